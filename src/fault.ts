@@ -1,0 +1,50 @@
+/** Why something failed, in a word that programs can match. docs/commands.md lists the exit codes. */
+export type FaultCode =
+  | "usage"
+  | "unknown-thread"
+  | "unknown-turn"
+  | "unknown-hunk"
+  | "unknown-path"
+  | "unknown-checkpoint"
+  | "unknown-action"
+  | "bad-config"
+  | "capture-off"
+  | "needs-confirmation"
+  | "stale"
+  | "busy"
+  | "not-covered"
+  | "damaged-store"
+  | "newer-store"
+  | "no-daemon"
+  | "failed";
+
+/** A fault as it crosses a process, and as `--json` prints it. */
+export interface FaultData {
+  code: FaultCode;
+  message: string;
+  hint: string;
+}
+
+/** Something went wrong. The message says what; the hint says what to do next. */
+export class Fault extends Error {
+  override readonly name = "Fault";
+  readonly code: FaultCode;
+  readonly hint: string;
+
+  constructor(code: FaultCode, message: string, hint: string) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export function faultData(error: unknown): FaultData {
+  if (error instanceof Fault) return { code: error.code, message: error.message, hint: error.hint };
+  const message = error instanceof Error ? error.message : String(error);
+  return { code: "failed", message, hint: "Fix the cause and try again; `keepundo check` tests the store." };
+}
+
+/** The code of a failed system call, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
