@@ -1,0 +1,109 @@
+import { diff, type Splice } from "./diff.ts";
+import {
+  allOff,
+  type Cell,
+  type Content,
+  dependents,
+  type Edit,
+  isVisible,
+  type Ledger,
+  now,
+  render,
+  type State,
+  switched,
+} from "./ledger.ts";
+
+/** Edits that stand or fall together, and what they come to. */
+export interface Hunk {
+  edits: Edit[];
+  /** Between the comparison's `before` and `after` lines. None when only the form or the mode changed. */
+  splices: Splice[];
+}
+
+/** A file with and without some edits. */
+export interface Comparison {
+  before: Content;
+  after: Content;
+  /** The cell behind each line of `before` and of `after`. */
+  cells: { before: Cell[]; after: Cell[] };
+  /** In file order. Edits that cancel out have no hunk. */
+  hunks: Hunk[];
+}
+
+/** Groups edits that overlap one another. */
+export function groups(edits: Iterable<Edit>): Edit[][] {
+  const left = new Set(edits);
+  const found: Edit[][] = [];
+  for (const first of left) {
+    const group = [first];
+    left.delete(first);
+    for (const edit of group) {
+      for (const other of [...edit.touches.keys(), ...edit.touchedBy])
+        if (left.delete(other)) group.push(other);
+    }
+    found.push(group);
+  }
+  return found;
+}
+
+/** What `edits`, all on in `state`, add up to. Lines that other edits added are context on both sides. */
+export function compare(ledger: Ledger, edits: Iterable<Edit>, state: State = now): Comparison {
+  const hunkOf = new Map<Edit, Hunk>();
+  for (const group of groups(edits)) {
+    const hunk: Hunk = { edits: group, splices: [] };
+    for (const edit of group) hunkOf.set(edit, hunk);
+  }
+  const without = switched(allOff(hunkOf.keys()), state);
+  const [before, after] = [render(ledger, without), render(ledger, state)];
+  const cells: Comparison["cells"] = { before: [], after: [] };
+  const hunks = new Set<Hunk>();
+  const owner = (cell: Cell): Hunk | undefined =>
+    [cell.addedBy, ...cell.removedBy].map((edit) => edit && hunkOf.get(edit)).find(Boolean);
+
+  for (const [track, key] of [
+    [ledger.forms, "form"],
+    [ledger.modes, "mode"],
+  ] as const) {
+    const cell = before[key] === after[key] ? undefined : track.findLast((cell) => isVisible(cell, state));
+    const hunk = cell && owner(cell);
+    if (hunk) hunks.add(hunk);
+  }
+
+  let run: { hunk: Hunk; from: number; start: number } | undefined;
+  const endRun = (): void => {
+    if (!run) return;
+    const { hunk, from, start } = run;
+    const [olds, news] = [
+      before.lines.slice(from, cells.before.length),
+      after.lines.slice(start, cells.after.length),
+    ];
+    // Lines in two encodings may be spelt alike and still be other bytes.
+    const recoded = before.form !== after.form;
+    const splices: Splice[] = recoded ? [[0, olds.length, 0, news.length]] : diff(olds, news);
+    for (const [a, b, c, d] of splices) hunk.splices.push([from + a, from + b, start + c, start + d]);
+    if (splices.length > 0) hunks.add(hunk);
+    run = undefined;
+  };
+  for (const cell of ledger.lines) {
+    const [was, is] = [isVisible(cell, without), isVisible(cell, state)];
+    if (!was && !is) continue;
+    const hunk = was && is ? undefined : owner(cell);
+    if (hunk !== run?.hunk) endRun();
+    if (hunk) run ??= { hunk, from: cells.before.length, start: cells.after.length };
+    if (was) cells.before.push(cell);
+    if (is) cells.after.push(cell);
+  }
+  endRun();
+  return { before, after, cells, hunks: [...hunks] };
+}
+
+/** Those of `edits` that later edits have reversed exactly: taking back both would change nothing. */
+export function reversed(ledger: Ledger, edits: readonly Edit[]): Set<Edit> {
+  const later = dependents(allOff(edits));
+  if (later.size === 0) return new Set();
+  const all = [...edits, ...later];
+  const felt = new Set(compare(ledger, all).hunks.flatMap((hunk) => hunk.edits));
+  const quiet = groups(all.filter((edit) => !felt.has(edit)));
+  const overtaken = quiet.filter((group) => group.some((edit) => later.has(edit))).flat();
+  return new Set(overtaken.filter((edit) => !later.has(edit)));
+}

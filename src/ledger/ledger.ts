@@ -1,0 +1,145 @@
+import { type Line, sameLines } from "./text.ts";
+
+/**
+ * What a path holds, as a ledger sees it. `form` and `mode` are opaque: a change of form (absent to text, one
+ * binary to another) replaces the whole, while lines and mode change by themselves.
+ */
+export interface Content {
+  form: string;
+  /** Empty where the form has none. */
+  mode: string;
+  lines: Line[];
+}
+
+/** A line, form or mode that was once in the file. Cells never leave a ledger and never change order. */
+export interface Cell {
+  readonly text: string;
+  /** Nothing for a cell of the first version. */
+  addedBy: Edit | undefined;
+  removedBy: readonly Edit[];
+}
+
+export interface Edit {
+  /** `<moment>.<n>`: the same in every replay. */
+  readonly id: string;
+  readonly kind: "lines" | "mode" | "whole";
+  on: boolean;
+  /** The moment at which it was made, then each moment at which it was switched. */
+  readonly flips: number[];
+  added: Cell[];
+  removed: Cell[];
+  /** The innermost edit whose block of lines holds this one. */
+  inside: Edit | undefined;
+  /** The earlier edits that this one overlaps, and whether each was on. */
+  readonly touches: Map<Edit, boolean>;
+  readonly touchedBy: Set<Edit>;
+}
+
+/** One file's history. Law: `render(ledger)` is the last content that was recorded or switched to. */
+export interface Ledger {
+  forms: Cell[];
+  modes: Cell[];
+  lines: Cell[];
+  readonly edits: Map<string, Edit>;
+}
+
+/** Which edits are on. */
+export type State = (edit: Edit) => boolean;
+
+/** Edits to turn on or off. */
+export type Switches = ReadonlyMap<Edit, boolean>;
+
+/** `edit` cannot be switched while `blocker` stays as it is. */
+export interface Overlap {
+  edit: Edit;
+  blocker: Edit;
+}
+
+const NO_EDITS: readonly Edit[] = [];
+
+export function newLedger({ form, mode, lines }: Content): Ledger {
+  const first = (text: string): Cell => newCell(text, undefined);
+  return { forms: [first(form)], modes: [first(mode)], lines: lines.map(first), edits: new Map() };
+}
+
+export function newCell(text: string, addedBy: Edit | undefined): Cell {
+  return { text, addedBy, removedBy: NO_EDITS };
+}
+
+export const now: State = (edit) => edit.on;
+
+/** The state just after `moment`. */
+export function asOf(moment: number): State {
+  return (edit) => edit.flips.findLastIndex((flip) => flip <= moment) % 2 === 0;
+}
+
+export function switched(switches: Switches, state: State = now): State {
+  return (edit) => switches.get(edit) ?? state(edit);
+}
+
+export function allOff(edits: Iterable<Edit>): Map<Edit, boolean> {
+  return new Map(Array.from(edits, (edit) => [edit, false]));
+}
+
+export function lastFlip(edit: Edit): number {
+  return edit.flips.at(-1) ?? 0;
+}
+
+/** A cell is in the file when the edit that added it is on and no edit that removed it is on. */
+export function isVisible(cell: Cell, state: State = now): boolean {
+  return (
+    (!cell.addedBy || state(cell.addedBy)) && (cell.removedBy.length === 0 || !cell.removedBy.some(state))
+  );
+}
+
+export function visibleText(cells: readonly Cell[], state: State = now): Line[] {
+  const lines: Line[] = [];
+  for (const cell of cells) if (isVisible(cell, state)) lines.push(cell.text);
+  return lines;
+}
+
+export function render(ledger: Ledger, state: State = now): Content {
+  const value = (cells: Cell[]): string => cells.findLast((cell) => isVisible(cell, state))?.text ?? "";
+  return { form: value(ledger.forms), mode: value(ledger.modes), lines: visibleText(ledger.lines, state) };
+}
+
+export function sameContent(a: Content, b: Content): boolean {
+  return a.form === b.form && a.mode === b.mode && sameLines(a.lines, b.lines);
+}
+
+/** Switches are allowed if every edit that is on afterwards finds the edits that it touches as it left them. */
+export function overlaps(switches: Switches): Overlap[] {
+  const after = switched(switches);
+  const found: Overlap[] = [];
+  for (const [edit, on] of switches) {
+    if (on)
+      for (const [earlier, was] of edit.touches)
+        if (after(earlier) !== was) found.push({ edit, blocker: earlier });
+    for (const later of edit.touchedBy) {
+      if (after(later) && later.touches.get(edit) !== on) found.push({ edit, blocker: later });
+    }
+  }
+  return found;
+}
+
+/** The edits that must go off too for `switches` to be allowed: those built on them, and so on. */
+export function dependents(switches: Switches, state: State = now): Set<Edit> {
+  const all = new Map(switches);
+  const found = new Set<Edit>();
+  for (const [edit, on] of all) {
+    for (const later of edit.touchedBy) {
+      if (all.has(later) || !state(later) || later.touches.get(edit) === on) continue;
+      all.set(later, false);
+      found.add(later);
+    }
+  }
+  return found;
+}
+
+export function flip(switches: Switches, moment: number): void {
+  for (const [edit, on] of switches) {
+    if (edit.on === on) continue;
+    edit.on = on;
+    edit.flips.push(moment);
+  }
+}

@@ -1,0 +1,127 @@
+import type { Splice } from "./diff.ts";
+import { type Cell, type Content, type Edit, isVisible, type Ledger, newCell, render } from "./ledger.ts";
+import type { Line } from "./text.ts";
+
+/**
+ * Adds the edits that turn the ledger's content into `after`, and returns them. `splices` is the diff of the
+ * lines; it comes from outside so that it can be stored and a better diff cannot renumber history.
+ */
+export function record(ledger: Ledger, after: Content, splices: readonly Splice[], moment: number): Edit[] {
+  const before = render(ledger);
+  const made: Edit[] = [];
+  const make = (kind: Edit["kind"]): Edit => {
+    const edit = newEdit(ledger, `${moment}.${made.length}`, kind, [moment]);
+    made.push(edit);
+    return edit;
+  };
+  const replace = (track: "forms" | "modes" | "lines", edit: Edit, texts: readonly string[]): void => {
+    remove(edit, ledger[track]);
+    ledger[track] = ledger[track].concat(add(edit, texts));
+  };
+  if (before.form === after.form) {
+    if (splices.length > 0) weave(ledger, splices, after.lines, () => make("lines"));
+  } else {
+    const edit = make("whole");
+    replace("forms", edit, [after.form]);
+    replace("lines", edit, after.lines);
+    if (!before.mode || !after.mode) replace("modes", edit, [after.mode]);
+  }
+  if (before.mode && after.mode && before.mode !== after.mode) replace("modes", make("mode"), [after.mode]);
+  return made;
+}
+
+export function newEdit(ledger: Ledger, id: string, kind: Edit["kind"], flips: number[]): Edit {
+  const edit: Edit = {
+    id,
+    kind,
+    on: true,
+    flips,
+    added: [],
+    removed: [],
+    inside: undefined,
+    touches: new Map(),
+    touchedBy: new Set(),
+  };
+  ledger.edits.set(id, edit);
+  return edit;
+}
+
+export function touch(edit: Edit, earlier: Edit | undefined, on: boolean = earlier?.on ?? true): void {
+  if (!earlier || earlier === edit) return;
+  edit.touches.set(earlier, on);
+  earlier.touchedBy.add(edit);
+}
+
+function weave(ledger: Ledger, splices: readonly Splice[], lines: readonly Line[], make: () => Edit): void {
+  const cells = ledger.lines;
+  const form = ledger.forms.findLast((cell) => isVisible(cell));
+  const positions = visiblePositions(cells);
+  const woven: Cell[] = [];
+  let copied = 0;
+  const copyTo = (end: number): void => {
+    for (const cell of cells.slice(copied, end)) woven.push(cell);
+    copied = end;
+  };
+  for (const [from, to, start, end] of splices) {
+    const edit = make();
+    touch(edit, form?.addedBy);
+    let at = (positions[to - 1] ?? -1) + 1;
+    if (from < to) remove(edit, cells.slice(positions[from], at));
+    else at = insertionPoint(edit, cells, at, positions[from] ?? cells.length);
+    edit.inside = blockAround(cells[at - 1], cells[at]);
+    touch(edit, edit.inside);
+    copyTo(at);
+    // A copy, since a slice of a string would keep that whole version of the file in memory.
+    for (const cell of add(edit, structuredClone(lines.slice(start, end)))) woven.push(cell);
+  }
+  copyTo(cells.length);
+  ledger.lines = woven;
+}
+
+export function visiblePositions(cells: readonly Cell[]): number[] {
+  const positions: number[] = [];
+  cells.forEach((cell, position) => isVisible(cell) && positions.push(position));
+  return positions;
+}
+
+function add(edit: Edit, texts: readonly string[]): Cell[] {
+  const cells = texts.map((text) => newCell(text, edit));
+  edit.added = edit.added.concat(cells);
+  return cells;
+}
+
+/** Removing a stretch overlaps whatever decides what the stretch holds, hidden cells included. */
+function remove(edit: Edit, stretch: readonly Cell[]): void {
+  for (const cell of stretch) {
+    touch(edit, cell.addedBy);
+    for (const remover of cell.removedBy) touch(edit, remover);
+    if (!isVisible(cell)) continue;
+    cell.removedBy = [...cell.removedBy, edit];
+    edit.removed.push(cell);
+  }
+}
+
+/**
+ * Where new lines go among the hidden cells from `start` to `end`: after the lines of undone edits and before
+ * replaced lines, so that no replacement is cut in two. It overlaps any edit that has no other place than this gap.
+ */
+function insertionPoint(edit: Edit, cells: readonly Cell[], start: number, end: number): number {
+  for (const { addedBy, removedBy } of cells.slice(start, end)) {
+    if (addedBy?.on === false && addedBy.removed.length === 0) touch(edit, addedBy);
+    for (const remover of removedBy) if (remover.on && remover.added.length === 0) touch(edit, remover);
+  }
+  for (const remover of cells[start - 1]?.removedBy ?? []) {
+    if (cells[end]?.removedBy.includes(remover)) touch(edit, remover);
+  }
+  let at = start;
+  while (at < end && cells[at]?.addedBy?.on === false) at++;
+  return at;
+}
+
+function blockAround(above: Cell | undefined, below: Cell | undefined): Edit | undefined {
+  const blocks = new Set<Edit>();
+  for (let block = above?.addedBy; block; block = block.inside) blocks.add(block);
+  let block = below?.addedBy;
+  while (block && !(block.on && blocks.has(block))) block = block.inside;
+  return block;
+}

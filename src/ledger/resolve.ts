@@ -1,0 +1,105 @@
+import { doubts } from "./doubt.ts";
+import { groups } from "./hunks.ts";
+import {
+  allOff,
+  type Content,
+  dependents,
+  type Edit,
+  type Ledger,
+  type Overlap,
+  overlaps,
+  render,
+  sameContent,
+  switched,
+  type Switches,
+  visibleText,
+} from "./ledger.ts";
+import { mergeWords } from "./merge.ts";
+import { terminated } from "./text.ts";
+
+/** Why a person should look before a result is written. */
+export type CloseCall = "repeated-lines" | "same-lines" | "last-line";
+
+export type Resolution =
+  | { kind: "blocked"; overlaps: Overlap[] }
+  | {
+      kind: "possible";
+      content: Content;
+      /** Always allowed. They include `reformats`, `cascaded` and `carried`. */
+      switches: Switches;
+      /** Later edits that only changed whitespace within the lines that go. */
+      reformats: Edit[];
+      /** Later edits that go too, because the user asked for that. */
+      cascaded: Edit[];
+      /** Later edits that go off in the ledger but whose work is in `content`, merged. */
+      carried: Edit[];
+      closeCall?: { why: CloseCall; overlaps: Overlap[] };
+    };
+
+export interface Leeway {
+  /** Take back whatever was built on the edits, too. */
+  cascade: boolean;
+  /** Whether an edit's author could be a formatter. */
+  mayBeFormatter(edit: Edit): boolean;
+}
+
+/** What making some switches would come to. It changes nothing. */
+export function resolve(ledger: Ledger, wanted: Switches, leeway: Leeway): Resolution {
+  const reformats = reformatsOf(ledger, wanted, leeway);
+  const own = new Map([...wanted, ...allOff(reformats)]);
+  const later = [...dependents(own)];
+  const switches = new Map([...own, ...allOff(later)]);
+  const blocked = { kind: "blocked", overlaps: overlaps(own) } as const;
+  if (overlaps(switches).length > 0) return blocked;
+
+  const content = render(ledger, switched(switches));
+  const possible = { kind: "possible" as const, content, switches, reformats, cascaded: [], carried: [] };
+  if (later.length === 0) return vetted(ledger, possible);
+  if (leeway.cascade) return vetted(ledger, { ...possible, cascaded: later });
+
+  const [ours, base] = [render(ledger), render(ledger, switched(allOff(later)))];
+  if (sameContent(ours, base)) return vetted(ledger, { ...possible, carried: later });
+  if (ours.form !== base.form || content.form !== base.form || ours.mode !== base.mode) return blocked;
+  const lines = mergeWords({ base: base.lines, ours: ours.lines, theirs: content.lines });
+  if (!lines) return blocked;
+  const closeCall = { why: "same-lines", overlaps: blocked.overlaps } as const;
+  return { ...possible, content: { ...content, lines }, carried: later, closeCall };
+}
+
+function vetted(ledger: Ledger, plain: Resolution & { kind: "possible" }): Resolution {
+  const { lines } = plain.content;
+  if (lines.some((line, index) => !line.endsWith("\n") && index < lines.length - 1)) {
+    const content = { ...plain.content, lines: [...terminated(lines).slice(0, -1), ...lines.slice(-1)] };
+    return { ...plain, content, closeCall: { why: "last-line", overlaps: [] } };
+  }
+  const pairs = doubts(ledger, plain.switches);
+  return pairs.length > 0 ? { ...plain, closeCall: { why: "repeated-lines", overlaps: pairs } } : plain;
+}
+
+/** Later edits that change only whitespace, and only in lines that the edits being undone added. */
+function reformatsOf(ledger: Ledger, wanted: Switches, leeway: Leeway): Edit[] {
+  const later = dependents(wanted);
+  const isOurs = (edit: Edit | undefined): boolean =>
+    !!edit && (wanted.get(edit) === false || later.has(edit));
+  const squeezed = (lines: string[]): string => lines.join("").replace(/[ \t\r\n]+/g, "");
+  const isReformat = (group: Edit[]): boolean => {
+    const within = (edit: Edit): boolean =>
+      edit.kind === "lines" &&
+      leeway.mayBeFormatter(edit) &&
+      (edit.removed.length > 0 ||
+        [...edit.touches.keys()].some((earlier) => isOurs(earlier) && earlier.added.length > 0)) &&
+      edit.removed.every((cell) => isOurs(cell.addedBy));
+    return group.every(within);
+  };
+  const candidates = groups(later).filter(isReformat);
+  const keepsWords = (edits: Edit[]): boolean => {
+    const cells = new Set(edits.flatMap((edit) => [...edit.removed, ...edit.added]));
+    const inOrder = edits.length === 1 ? [...cells] : ledger.lines.filter((cell) => cells.has(cell));
+    return squeezed(visibleText(inOrder)) === squeezed(visibleText(inOrder, switched(allOff(edits))));
+  };
+  // A diff of re-indented lines may pair one `}` with another, so its edits can be whitespace only when taken together.
+  const together = candidates.flat();
+  const sameWords = (): boolean =>
+    squeezed(visibleText(ledger.lines)) === squeezed(visibleText(ledger.lines, switched(allOff(together))));
+  return together.length > 0 && sameWords() ? together : candidates.filter(keepsWords).flat();
+}

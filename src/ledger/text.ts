@@ -1,0 +1,70 @@
+import { isUtf8 } from "node:buffer";
+
+/**
+ * One line, terminator included. It is a lossless spelling of bytes, not readable text: one character per
+ * byte, or per code unit in UTF-16. `readable` turns it into text for people.
+ */
+export type Line = string;
+
+export type Encoding = "bytes" | "utf16le" | "utf16be";
+
+export interface Text {
+  encoding: Encoding;
+  lines: Line[];
+}
+
+/** Larger files are kept and undone whole. */
+export const MAX_TEXT_BYTES: number = 16 * 1024 * 1024;
+
+/** The lines of a file, or nothing if it is binary. Law: `textBytes(readText(bytes))` equals `bytes`. */
+export function readText(bytes: Buffer): Text | undefined {
+  if (bytes.length > MAX_TEXT_BYTES) return undefined;
+  const encoding = encodingOf(bytes);
+  const whole =
+    encoding === "bytes" ? bytes.toString("latin1") : ordered(bytes, encoding).toString("utf16le");
+  return whole.includes("\0") ? undefined : { encoding, lines: splitLines(whole) };
+}
+
+export function textBytes({ encoding, lines }: Text): Buffer {
+  const whole = lines.join("");
+  return encoding === "bytes"
+    ? Buffer.from(whole, "latin1")
+    : ordered(Buffer.from(whole, "utf16le"), encoding);
+}
+
+export function splitLines(whole: string): Line[] {
+  const lines: Line[] = [];
+  for (let start = 0; start < whole.length;) {
+    const end = whole.indexOf("\n", start) + 1 || whole.length;
+    lines.push(whole.slice(start, end));
+    start = end;
+  }
+  return lines;
+}
+
+/** A line as a person reads it. Bytes that are not UTF-8 read as Latin-1. */
+export function readable(line: Line, encoding: Encoding): string {
+  if (encoding !== "bytes" || !/[\x80-\xff]/.test(line)) return line;
+  const bytes = Buffer.from(line, "latin1");
+  return isUtf8(bytes) ? bytes.toString("utf8") : line;
+}
+
+export function sameLines(a: readonly Line[], b: readonly Line[]): boolean {
+  return a.length === b.length && a.every((line, index) => line === b[index]);
+}
+
+/** Gives every line a terminator, in the style of the file's first line. */
+export function terminated(lines: readonly Line[]): Line[] {
+  const terminator = lines.find((line) => line.endsWith("\n"))?.endsWith("\r\n") ? "\r\n" : "\n";
+  return lines.map((line) => (line.endsWith("\n") ? line : line + terminator));
+}
+
+function encodingOf(bytes: Buffer): Encoding {
+  if (bytes.length % 2 === 1) return "bytes";
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf16le";
+  return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf16be" : "bytes";
+}
+
+function ordered(bytes: Buffer, encoding: Encoding): Buffer {
+  return encoding === "utf16be" ? Buffer.from(bytes).swap16() : bytes;
+}
