@@ -1,0 +1,80 @@
+import type { Assignee, Cause } from "./entry.ts";
+import type { Action, History, Step, Thread, Turn, Window } from "./history.ts";
+
+/** How well a change is known to be a thread's, from best to worst. docs/model.md explains each. */
+export const CERTAINTIES = ["exact", "observed", "unsure", "shared"] as const;
+export type Certainty = (typeof CERTAINTIES)[number];
+
+export type Author =
+  /** One turn for each thread that may have made the change. */
+  | { kind: "agent"; certainty: Certainty; turns: Turn[]; window: Window | undefined }
+  | { kind: "action"; action: Action }
+  | Exclude<Cause, { kind: "windows" }>;
+
+/** Every open window in which a change to `path` could have been made. */
+export function causeOf(history: History, path: string): Cause {
+  const windows = [...history.open].filter((window) => namedPaths(window)?.includes(path) ?? true);
+  return windows.length > 0
+    ? { kind: "windows", windows: windows.map(({ entry }) => entry.seq) }
+    : { kind: "outside" };
+}
+
+/**
+ * Worked out afresh each time, since a window is only later known to have been denied or lost. A window that
+ * ran as it should outweighs one in doubt, and an edit tool that named the file outweighs a command.
+ */
+export function authorOf(history: History, origin: Step | Action, assignee?: Assignee): Author {
+  if (assignee === "person") return { kind: "outside" };
+  const assigned = assignee === undefined ? undefined : history.turns.get(assignee);
+  if (assigned) return { kind: "agent", certainty: "exact", turns: [assigned], window: undefined };
+  if (origin.kind === "action") return { kind: "action", action: origin };
+  if (origin.cause.kind !== "windows") return origin.cause;
+
+  const ran = origin.cause.windows
+    .flatMap((seq) => history.windows.get(seq) ?? [])
+    .filter(({ outcome }) => outcome !== "denied");
+  const sound = ran.filter((window) => !inDoubt(window));
+  const exact = sound.filter(namedPaths);
+  const best = [exact, sound, ran].find((windows) => windows.length > 0);
+  if (!best) return { kind: "outside" };
+  const turns = [...new Map(best.map(({ turn }) => [turn.thread, turn])).values()];
+  const shared = turns.length > 1 || origin.cause.also !== undefined;
+  const certainty = shared ? "shared" : best === exact ? "exact" : best === sound ? "observed" : "unsure";
+  return { kind: "agent", certainty, turns, window: best.at(-1) };
+}
+
+export function inDoubt({ outcome }: Window): boolean {
+  return outcome === "background" || outcome === "lost" || outcome === "long";
+}
+
+export function namedPaths({ entry }: Window): string[] | undefined {
+  return entry.kind === "call" ? entry.paths : undefined;
+}
+
+export function commandOf({ entry }: Window): string | undefined {
+  return entry.kind === "call" ? entry.command : entry.window?.command;
+}
+
+/** The turn in which `thread` made, or may have made, a change. */
+export function turnIn(thread: Thread, author: Author): Turn | undefined {
+  return author.kind === "agent" ? author.turns.find((turn) => turn.thread === thread) : undefined;
+}
+
+export function describeTurn({ number, thread }: Turn): string {
+  return `turn ${number} of ${thread.name}`;
+}
+
+export function describeAuthor(author: Author): string {
+  switch (author.kind) {
+    case "agent":
+      return author.turns.map(describeTurn).join(" or ") + (author.certainty === "unsure" ? " or you" : "");
+    case "outside":
+      return "you or another program";
+    case "git":
+      return `git ${author.what}`;
+    case "neighbour":
+      return author.name;
+    case "action":
+      return `your ${author.action.verb} of ${author.action.subject}`;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Content } from "../ledger/ledger.ts";
+import type { CloseCall } from "../ledger/resolve.ts";
+import type { Target } from "./content.ts";
+import type { ActionEntry, ActionFile } from "./entry.ts";
+import { type Uncovered, UNCOVERED_REASONS, type Version } from "./version.ts";
+
+/** What a plan needs to know of the disk, as it was last captured. */
+export interface DiskView {
+  versionAt(path: string): Version;
+  /** The paths directly in a folder, covered or not. */
+  childrenOf(path: string): string[];
+}
+
+/** An action worked out in full, with nothing written yet. */
+export interface Draft {
+  action: Omit<ActionEntry, "kind" | "files" | "partial">;
+  files: DraftFile[];
+  blocked: Blocked[];
+  left: Left[];
+  notes: string[];
+}
+
+export interface DraftFile extends Omit<ActionFile, "write"> {
+  write?: DraftWrite;
+}
+
+export interface DraftWrite {
+  before: Version;
+  target: Target;
+  /** Both sides as lines, for the preview. Nothing for a folder that follows its files. */
+  contents?: { before: Content; after: Content };
+  /** The other half of a rename. */
+  partner?: string;
+  closeCall?: { why: CloseCall; conflicts: Conflict[] };
+  /** Who loses work that the user did not pick. */
+  loses?: string[];
+  /** What else the user should know about this file. */
+  remarks?: string[];
+}
+
+/** A hunk, and the later work that is in its way. */
+export interface Conflict {
+  hunk: string | undefined;
+  /** In the file as it is now. */
+  line: number | undefined;
+  by: string;
+}
+
+/** A path that cannot be written without guessing. */
+export interface Blocked {
+  path: string;
+  reason: string;
+  conflicts: Conflict[];
+}
+
+/** A path that stays as it is while the rest goes ahead. */
+export interface Left {
+  /** Empty when it is not known which paths are affected. */
+  path: string;
+  reason: string;
+  /** It was never meant to be covered, like build output, so the action still counts as done. */
+  expected?: true;
+}
+
+/** Ignored files and the like are meant to be left. A file that is too large or unreadable is not. */
+export function notCovered(path: string, why: Uncovered, when = ""): Left {
+  const expected = why !== "too-large" && why !== "unreadable" && why !== "outside";
+  return { path, reason: `not covered${when}: ${UNCOVERED_REASONS[why]}`, ...(expected && { expected }) };
+}
+
+export function newDraft(action: Draft["action"]): Draft {
+  return { action, files: [], blocked: [], left: [], notes: [] };
+}

@@ -1,0 +1,125 @@
+import type { Cut } from "../ledger/split.ts";
+import type { Change, Uncovered, Version } from "./version.ts";
+
+/** One fact in the journal. Entries are only ever appended; docs/format.md describes them. */
+export type Entry =
+  | ThreadEntry
+  | TurnEntry
+  | { kind: "turn-end"; thread: string; exitCode?: number; prompt?: string }
+  | CallEntry
+  | WindowEntry
+  | StepEntry
+  | ActionEntry
+  | { kind: "checkpoint"; name: string }
+  /** Something went unrecorded: in a thread's latest turn, or in the workspace. */
+  | { kind: "gap"; thread?: string; reason: string }
+  /** A git merge, rebase or the like began or, without a name, ended. */
+  | { kind: "operation"; name?: string }
+  /** A git commit was made. */
+  | { kind: "commit" }
+  /** The agent has heard of every action so far. */
+  | { kind: "told"; thread: string };
+
+/** An entry with its place in the journal, which is also its moment in every ledger, and its time. */
+export type Recorded<T extends Entry = Entry> = T & { seq: number; at: number };
+
+/** Creates a thread, or updates the one with this id. */
+export interface ThreadEntry {
+  kind: "thread";
+  id: string;
+  name: string;
+  agent?: string;
+  /** The agent's own id for the conversation. */
+  session?: string;
+}
+
+export interface TurnEntry {
+  kind: "turn";
+  thread: string;
+  prompt: string;
+  /** The agent's own id for the prompt. */
+  key?: string;
+  /** Present when no tool calls will be reported, so that the whole turn is one window. */
+  window?: { command?: string; pid?: number; terminal?: true };
+  /** Why there is no checkpoint before this turn. */
+  unprotected?: string;
+  /** This turn takes the place of the thread's latest, in which nothing happened. */
+  replaces?: true;
+}
+
+export interface CallEntry {
+  kind: "call";
+  thread: string;
+  id: string;
+  tool: string;
+  /** The files that an edit tool names. Without them the call is a command, and may write anywhere. */
+  paths?: string[];
+  command?: string;
+}
+
+/** `long` is a window that has been open for so long that a person has probably worked in it. */
+export type Outcome = "done" | "failed" | "denied" | "background" | "lost" | "long";
+
+/** How the window that entry `window` opened turned out. The latest word counts. */
+export interface WindowEntry {
+  kind: "window";
+  window: number;
+  outcome: Outcome;
+  stillOpen?: true;
+}
+
+/** What was known of a step's author when it was captured. */
+export type Cause =
+  /** `also` names a thread of a neighbouring workspace that was running too. */
+  | { kind: "windows"; windows: number[]; also?: string }
+  | { kind: "outside" }
+  | { kind: "git"; what: string }
+  /** An author in a workspace that holds this one or lies in it. */
+  | { kind: "neighbour"; name: string };
+
+export interface StepEntry {
+  kind: "step";
+  cause: Cause;
+  changes: Change[];
+  /** Paths that were seen to change but are not covered. */
+  skipped?: Skipped[];
+}
+
+export interface Skipped {
+  path: string;
+  why: Uncovered;
+}
+
+export type Verb = "keep" | "undo" | "redo" | "rewind" | "restore" | "assign";
+
+export interface ActionEntry {
+  kind: "action";
+  verb: Verb;
+  /** What the action was aimed at, in words: "turn 2 of claude-1". */
+  subject: string;
+  thread?: string;
+  /** The user's reason, for the agent. */
+  why?: string;
+  /** For a redo, the action that it takes back. */
+  takesBack?: number;
+  /** Some paths were left as they are. */
+  partial?: true;
+  files: ActionFile[];
+}
+
+/** A person, or the `turn` entry of a turn. */
+export type Assignee = "person" | number;
+
+/** What an action did to one path, in the order of the fields. Edits are named by their ids. */
+export interface ActionFile {
+  path: string;
+  cuts?: Cut[];
+  keep?: string[];
+  unkeep?: string[];
+  /** `null` gives an edit back to the author that was observed. */
+  assign?: Record<string, Assignee | null>;
+  switches?: Record<string, boolean>;
+  /** Edits among the switches whose work lives on, merged, in what was written. */
+  carried?: string[];
+  write?: { before: Version; after: Version };
+}

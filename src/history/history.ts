@@ -1,0 +1,226 @@
+import type {
+  ActionEntry,
+  ActionFile,
+  CallEntry,
+  Outcome,
+  Recorded,
+  StepEntry,
+  ThreadEntry,
+  TurnEntry,
+  WindowEntry,
+} from "./entry.ts";
+import { type Change, isCovered } from "./version.ts";
+
+export type Step = Recorded<StepEntry>;
+export type Action = Recorded<ActionEntry>;
+
+export interface Thread {
+  readonly id: string;
+  name: string;
+  agent: string | undefined;
+  session: string | undefined;
+  readonly turns: Turn[];
+  /** Every path in which the thread may have edits. */
+  readonly paths: Set<string>;
+  /** The last entry that the agent has been told about. */
+  toldUpTo: number;
+}
+
+export interface Turn {
+  readonly thread: Thread;
+  readonly number: number;
+  readonly entry: Recorded<TurnEntry>;
+  end: { at: number; exitCode: number | undefined } | undefined;
+  readonly windows: Window[];
+  readonly steps: Step[];
+  readonly paths: Set<string>;
+  readonly gaps: string[];
+}
+
+/** A stretch of time in which a thread may write: one tool call, or a whole turn. */
+export interface Window {
+  readonly turn: Turn;
+  readonly entry: Recorded<TurnEntry | CallEntry>;
+  outcome: Outcome | undefined;
+}
+
+export interface Checkpoint {
+  name: string;
+  seq: number;
+  at: number;
+}
+
+/** One thing that happened to one path. */
+export type PathEvent = { step: Step; change: Change } | { action: Action; file: ActionFile };
+
+/** All that the journal says, indexed. Law: it is a function of the entries alone. */
+export interface History {
+  seq: number;
+  /** Grows whenever steps that are already recorded may have another author. */
+  epoch: number;
+  /** The thread with the latest turn comes last. */
+  readonly threads: Map<string, Thread>;
+  readonly turns: Map<number, Turn>;
+  readonly windows: Map<number, Window>;
+  readonly open: Set<Window>;
+  readonly paths: Map<string, PathEvent[]>;
+  readonly actions: Map<number, Action>;
+  /** The actions that a redo has wholly taken back. */
+  readonly takenBack: Set<number>;
+  readonly checkpoints: Checkpoint[];
+  /** Gaps that belong to no turn. */
+  readonly gaps: { at: number; reason: string }[];
+  /** The merge, rebase or the like that is under way. */
+  operation: { name: string; since: number } | undefined;
+  lastCommit: number;
+}
+
+export function emptyHistory(): History {
+  return {
+    seq: 0,
+    epoch: 0,
+    threads: new Map(),
+    turns: new Map(),
+    windows: new Map(),
+    open: new Set(),
+    paths: new Map(),
+    actions: new Map(),
+    takenBack: new Set(),
+    checkpoints: [],
+    gaps: [],
+    operation: undefined,
+    lastCommit: 0,
+  };
+}
+
+export function advance(history: History, entry: Recorded): void {
+  history.seq = entry.seq;
+  const thread = "thread" in entry && entry.thread ? history.threads.get(entry.thread) : undefined;
+  const turn = thread?.turns.at(-1);
+  switch (entry.kind) {
+    case "thread":
+      return putThread(history, entry);
+    case "turn":
+      return thread && beginTurn(history, thread, entry);
+    case "turn-end":
+      if (turn) turn.end = { at: entry.at, exitCode: entry.exitCode };
+      if (turn) turn.entry.prompt ||= entry.prompt ?? "";
+      return;
+    case "call":
+      // A turn goes on when a hook sends the agent back to work.
+      if (turn) turn.end = undefined;
+      return turn && openWindow(history, turn, entry);
+    case "window":
+      return settleWindow(history, entry);
+    case "step":
+      return addStep(history, entry);
+    case "action":
+      return addAction(history, entry);
+    case "checkpoint":
+      return void history.checkpoints.push({ name: entry.name, seq: entry.seq, at: entry.at });
+    case "gap":
+      if (turn) turn.gaps.push(entry.reason);
+      else history.gaps.push({ at: entry.at, reason: entry.reason });
+      return;
+    case "operation":
+      history.operation = entry.name ? { name: entry.name, since: entry.seq } : undefined;
+      return;
+    case "commit":
+      history.lastCommit = entry.seq;
+      return;
+    case "told":
+      if (thread) thread.toldUpTo = entry.seq;
+  }
+}
+
+/** The change that an event made on the disk, if it made one. */
+export function changeOf(event: PathEvent): Pick<Change, "before" | "after"> | undefined {
+  return "step" in event ? event.change : event.file.write;
+}
+
+export function seqOf(event: PathEvent): number {
+  return "step" in event ? event.step.seq : event.action.seq;
+}
+
+function putThread(history: History, { id, name, agent, session, seq }: Recorded<ThreadEntry>): void {
+  const thread = history.threads.get(id);
+  if (thread) Object.assign(thread, { name, agent, session });
+  else history.threads.set(id, { id, name, agent, session, turns: [], paths: new Set(), toldUpTo: seq });
+}
+
+function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>): void {
+  if (entry.replaces) thread.turns.pop();
+  const previous = thread.turns.at(-1);
+  if (previous) previous.end ??= { at: entry.at, exitCode: undefined };
+  const turn: Turn = {
+    thread,
+    number: thread.turns.length + 1,
+    entry,
+    end: undefined,
+    windows: [],
+    steps: [],
+    paths: new Set(),
+    gaps: entry.unprotected ? [entry.unprotected] : [],
+  };
+  thread.turns.push(turn);
+  history.turns.set(entry.seq, turn);
+  history.threads.delete(thread.id);
+  history.threads.set(thread.id, thread);
+  if (entry.window && !entry.unprotected) openWindow(history, turn, entry);
+}
+
+function openWindow(history: History, turn: Turn, entry: Window["entry"]): void {
+  const window: Window = { turn, entry, outcome: undefined };
+  turn.windows.push(window);
+  history.windows.set(entry.seq, window);
+  history.open.add(window);
+}
+
+function settleWindow(history: History, { window: seq, outcome, stillOpen }: WindowEntry): void {
+  const window = history.windows.get(seq);
+  if (!window) return;
+  const hasSteps = (window.turn.steps.at(-1)?.seq ?? 0) > seq;
+  if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
+  window.outcome = outcome;
+  if (!stillOpen) history.open.delete(window);
+}
+
+function addStep(history: History, step: Step): void {
+  for (const change of step.changes) addEvent(history, change.path, { step, change });
+  const windows = step.cause.kind === "windows" ? step.cause.windows : [];
+  for (const turn of new Set(windows.map((seq) => history.windows.get(seq)?.turn))) {
+    turn?.steps.push(step);
+    for (const change of step.changes) if (turn && isCovered(change)) claim(turn, change.path);
+  }
+}
+
+function addAction(history: History, action: Action): void {
+  history.actions.set(action.seq, action);
+  if (action.takesBack !== undefined && !action.partial) {
+    // Taking back a redo puts the action before it in force again, and so on down the chain.
+    let undone = true;
+    for (let seq: number | undefined = action.takesBack; seq !== undefined; undone = !undone) {
+      if (undone) history.takenBack.add(seq);
+      else history.takenBack.delete(seq);
+      seq = history.actions.get(seq)?.takesBack;
+    }
+  }
+  for (const file of action.files) {
+    addEvent(history, file.path, { action, file });
+    for (const assignee of Object.values(file.assign ?? {})) {
+      const turn = typeof assignee === "number" && history.turns.get(assignee);
+      if (turn) claim(turn, file.path);
+    }
+  }
+}
+
+function claim(turn: Turn, path: string): void {
+  turn.paths.add(path);
+  turn.thread.paths.add(path);
+}
+
+function addEvent(history: History, path: string, event: PathEvent): void {
+  const events = history.paths.get(path);
+  if (events) events.push(event);
+  else history.paths.set(path, [event]);
+}

@@ -1,0 +1,97 @@
+import type { Edit } from "../ledger/ledger.ts";
+import { type Author, authorOf } from "./author.ts";
+import type { History, PathEvent, Step } from "./history.ts";
+import { ancestorsOf } from "./path.ts";
+import { renamesIn } from "./renames.ts";
+import { type MarkedLedger, markOf, replay, type Sources, startLedger } from "./replay.ts";
+import { isFolderChange } from "./version.ts";
+
+/** Cells kept in memory. A ledger that is dropped is replayed when it is next needed. */
+const MAX_CELLS = 300_000;
+
+interface StepFacts {
+  renames?: Map<string, string>;
+  implied?: Set<string>;
+}
+
+/** The ledgers of a history's paths, built on demand. They are a cache: the journal and the blobs are the truth. */
+export class Ledgers {
+  readonly history: History;
+  readonly sources: Sources;
+  readonly #cache = new Map<string, MarkedLedger>();
+  readonly #facts = new WeakMap<Step, StepFacts>();
+  #cells = 0;
+
+  constructor(history: History, sources: Sources) {
+    this.history = history;
+    this.sources = sources;
+  }
+
+  of(path: string): MarkedLedger {
+    const cached = this.#cache.get(path);
+    if (cached) this.#drop(cached);
+    // A ledger with no edits may have begun before the path was first covered.
+    const ledger =
+      cached && cached.seen.size > 0 ? cached : startLedger(path, this.#events(path), this.sources);
+    replay(ledger, this.#events(path), this.sources);
+    for (const oldest of this.#cache.values()) {
+      if (this.#cells <= MAX_CELLS) break;
+      this.#drop(oldest);
+    }
+    this.#cache.set(path, ledger);
+    this.#cells += weight(ledger);
+    return ledger;
+  }
+
+  /** A private copy, for a plan to cut. */
+  scratch(path: string): MarkedLedger {
+    const ledger = startLedger(path, this.#events(path), this.sources);
+    replay(ledger, this.#events(path), this.sources);
+    return ledger;
+  }
+
+  authorOf(ledger: MarkedLedger, edit: Edit): Author {
+    const { origin, assignee } = markOf(ledger, edit);
+    return authorOf(this.history, origin, assignee);
+  }
+
+  /** The other name of the file, if this edit is one half of a rename. */
+  renamedWith(ledger: MarkedLedger, edit: Edit): string | undefined {
+    const { origin } = markOf(ledger, edit);
+    if (edit.kind !== "whole" || origin.kind !== "step") return undefined;
+    return (this.#factsOf(origin).renames ??= renamesIn(origin, this.sources.readBlob)).get(ledger.path);
+  }
+
+  /** A folder that came or went with the files in it follows those files, and is not reviewed by itself. */
+  isImplied(ledger: MarkedLedger, edit: Edit): boolean {
+    const { origin } = markOf(ledger, edit);
+    if (edit.kind !== "whole" || origin.kind !== "step") return false;
+    return (this.#factsOf(origin).implied ??= impliedFolders(origin)).has(ledger.path);
+  }
+
+  #factsOf(step: Step): StepFacts {
+    const facts = this.#facts.get(step) ?? {};
+    this.#facts.set(step, facts);
+    return facts;
+  }
+
+  #events(path: string): PathEvent[] {
+    return this.history.paths.get(path) ?? [];
+  }
+
+  #drop(ledger: MarkedLedger): void {
+    this.#cache.delete(ledger.path);
+    this.#cells -= weight(ledger);
+  }
+}
+
+function weight(ledger: MarkedLedger): number {
+  return 20 + ledger.lines.length;
+}
+
+function impliedFolders({ changes }: Step): Set<string> {
+  const parents = new Set(changes.flatMap(({ path }) => ancestorsOf(path)));
+  return new Set(
+    changes.filter((change) => isFolderChange(change) && parents.has(change.path)).map(({ path }) => path),
+  );
+}

@@ -1,0 +1,52 @@
+import { Fault } from "../fault.ts";
+import { describeTurn } from "./author.ts";
+import type { Checkpoint, History, Thread, Turn } from "./history.ts";
+
+export function threadNamed(history: History, name: string): Thread | undefined {
+  return history.threads.get(name) ?? [...history.threads.values()].find((thread) => thread.name === name);
+}
+
+/** The thread with this name or id; without one, the thread with the latest turn. */
+export function findThread(history: History, name: string | undefined): Thread {
+  const threads = [...history.threads.values()];
+  const thread = name === undefined ? threads.at(-1) : threadNamed(history, name);
+  if (thread) return thread;
+  if (threads.length > 0) {
+    throw new Fault(
+      "unknown-thread",
+      `There is no thread "${name}" here.`,
+      "`keepundo status` lists the threads.",
+    );
+  }
+  throw new Fault(
+    "unknown-thread",
+    "No turn has been recorded in this workspace.",
+    "Record one with `keepundo run -- COMMAND`, or attach your agents with `keepundo setup`.",
+  );
+}
+
+export function findTurn(thread: Thread, number: number): Turn {
+  const turn = thread.turns[number - 1];
+  if (turn) return turn;
+  const message = `Thread ${thread.name} has no turn ${number}; its last is turn ${thread.turns.length}.`;
+  throw new Fault("unknown-turn", message, "`keepundo log` lists the turns.");
+}
+
+/** A checkpoint by its name, or the one before a turn by that turn's number. */
+export function findCheckpoint(history: History, name: string, threadName: string | undefined): Checkpoint {
+  const named = history.checkpoints.find((checkpoint) => checkpoint.name === name);
+  if (named) return named;
+  if (!isTurnNumber(name)) {
+    const hint = "`keepundo status` lists the named ones; a turn's number means the moment before that turn.";
+    throw new Fault("unknown-checkpoint", `There is no checkpoint "${name}".`, hint);
+  }
+  const turn = findTurn(findThread(history, threadName), Number(name));
+  const { seq, at, unprotected } = turn.entry;
+  if (!unprotected) return { name: `before ${describeTurn(turn)}`, seq, at };
+  const message = `There is no checkpoint before ${describeTurn(turn)}: ${unprotected}`;
+  throw new Fault("unknown-checkpoint", message, "Pick another turn from `keepundo log`.");
+}
+
+export function isTurnNumber(name: string): boolean {
+  return /^\d+$/.test(name);
+}

@@ -1,0 +1,58 @@
+import type { Edit } from "../ledger/ledger.ts";
+import { turnIn } from "./author.ts";
+import { type Draft, newDraft } from "./draft.ts";
+import type { Assignee } from "./entry.ts";
+import type { Thread } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { isWithin } from "./path.ts";
+import { markOf } from "./replay.ts";
+import { type Picked, select, type Selection } from "./select.ts";
+
+/** Marks the edits that the user saw. It writes no file. */
+export function draftKeep(ledgers: Ledgers, selection: Selection, subject: string): Draft {
+  const draft = newDraft({ verb: "keep", subject, thread: selection.thread.id });
+  for (const { ledger, edits, cuts } of select(ledgers, selection, "keep")) {
+    const keep = edits.filter((edit) => edit.on && !markOf(ledger, edit).kept).map(({ id }) => id);
+    if (keep.length > 0) draft.files.push({ path: ledger.path, cuts, keep });
+  }
+  return draft;
+}
+
+/** Moves edits to their true author: the person, or the turn of `to` in which they were made. */
+export function draftAssign(
+  ledgers: Ledgers,
+  picked: Picked[],
+  to: Thread | "person",
+  action: Draft["action"],
+): Draft {
+  const draft = newDraft(action);
+  for (const { ledger, edits, cuts } of picked) {
+    const assignee = (edit: Edit): Assignee => {
+      if (to === "person") return to;
+      const made = markOf(ledger, edit).origin.seq;
+      const turn =
+        turnIn(to, ledgers.authorOf(ledger, edit)) ??
+        to.turns.findLast(({ entry }) => entry.seq < made) ??
+        to.turns[0];
+      return turn?.entry.seq ?? "person";
+    };
+    const assign = Object.fromEntries(edits.map((edit) => [edit.id, assignee(edit)]));
+    draft.files.push({ path: ledger.path, cuts, assign });
+  }
+  return draft;
+}
+
+/** The edits in some paths that count as the person's and were made since a thread's first turn began. */
+export function personalEdits(ledgers: Ledgers, thread: Thread, paths: string[]): Picked[] {
+  const since = thread.turns[0]?.entry.seq ?? 0;
+  const named = [...ledgers.history.paths.keys()].filter((path) =>
+    paths.some((folder) => isWithin(path, folder)),
+  );
+  const picked = named.map((path) => {
+    const ledger = ledgers.of(path);
+    const isPersonal = (edit: Edit): boolean =>
+      edit.on && markOf(ledger, edit).origin.seq > since && ledgers.authorOf(ledger, edit).kind === "outside";
+    return { ledger, edits: [...ledger.edits.values()].filter(isPersonal) };
+  });
+  return picked.filter(({ edits }) => edits.length > 0);
+}

@@ -1,0 +1,29 @@
+/** The folder that holds a path. The workspace itself is the empty path. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name;
+}
+
+/** The folders above a path, nearest first, without the workspace itself. */
+export function ancestorsOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.push(folder);
+  return folders;
+}
+
+/** Whether `path` is `folder` or lies in it. */
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "" || path === folder || (path.startsWith(folder) && path[folder.length] === "/");
+}
+
+/** Sorts a folder before what it holds. */
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
+}

@@ -1,0 +1,61 @@
+import { Fault } from "../fault.ts";
+import { asOf, type Edit } from "../ledger/ledger.ts";
+import { type Draft, type DraftFile, newDraft } from "./draft.ts";
+import type { ActionFile, Assignee } from "./entry.ts";
+import type { Action, History, Thread } from "./history.ts";
+import { type MarkedLedger, markOf } from "./replay.ts";
+import { draftSwitches, type Planning } from "./switching.ts";
+
+/** The action with this id; without one, the latest undo, rewind or restore that still stands. */
+export function findAction(history: History, id: number | undefined, thread: Thread | undefined): Action {
+  const stands = ({ seq }: Action): boolean => !history.takenBack.has(seq);
+  const wrote = ({ verb }: Action): boolean => verb === "undo" || verb === "rewind" || verb === "restore";
+  const action =
+    id === undefined
+      ? [...history.actions.values()].findLast(
+          (each) => stands(each) && wrote(each) && (!thread || each.thread === thread.id),
+        )
+      : history.actions.get(id);
+  if (action && stands(action)) return action;
+  const message = action
+    ? `Action ${id} has already been taken back.`
+    : id === undefined
+      ? "There is no undo, rewind or restore to take back."
+      : `There is no action ${id}.`;
+  throw new Fault("unknown-action", message, "`keepundo log --actions` lists what you did.");
+}
+
+/** Takes an action back: the opposite switches and marks, under the same rules as an undo. */
+export function draftRedo(planning: Planning, action: Action, cascade: boolean): Draft {
+  const { ledgers } = planning;
+  const subject = `the ${action.verb} of ${action.subject}`;
+  const draft = newDraft({ verb: "redo", subject, thread: action.thread, takesBack: action.seq });
+  const thread = action.thread ? ledgers.history.threads.get(action.thread) : undefined;
+  const [before, after] = [asOf(action.seq - 1), asOf(action.seq)];
+  for (const file of action.files) {
+    const ledger = ledgers.of(file.path);
+    if (!file.write) {
+      draft.files.push(oppositeMarks(ledger, action, file));
+      continue;
+    }
+    const flipped = [...ledger.edits.values()].filter(
+      (edit) => before(edit) !== after(edit) && edit.on === after(edit),
+    );
+    const switches = new Map(flipped.map((edit) => [edit, !edit.on]));
+    draftSwitches(planning, draft, { ledger, switches, cascade, thread });
+  }
+  return draft;
+}
+
+function oppositeMarks(
+  ledger: MarkedLedger,
+  action: Action,
+  { path, keep, unkeep, assign }: ActionFile,
+): DraftFile {
+  const earlier = (edit: Edit): [string, Assignee | null] => [
+    edit.id,
+    markOf(ledger, edit).earlier?.get(action.seq) ?? null,
+  ];
+  const assigned = Object.keys(assign ?? {}).flatMap((id) => ledger.edits.get(id) ?? []);
+  return { path, keep: unkeep, unkeep: keep, assign: assign && Object.fromEntries(assigned.map(earlier)) };
+}

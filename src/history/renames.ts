@@ -1,0 +1,67 @@
+import type { Line } from "../ledger/text.ts";
+import { contentOf, type ReadBlob } from "./content.ts";
+import type { Step } from "./history.ts";
+import { nameOf } from "./path.ts";
+import { contentKey, type Version } from "./version.ts";
+
+interface Side {
+  path: string;
+  version: Version;
+}
+
+/** Beyond this many pairs, only files with the same name are compared line by line. */
+const MAX_PAIRS = 2500;
+
+/** Pairs the files that a step removed with those it made: the same bytes, or half of their lines. Maps both ways. */
+export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string> {
+  const holds = (version: Version): boolean =>
+    version.kind === "link" || (version.kind === "file" && version.size > 0);
+  const gone = changes.filter(({ before, after }) => holds(before) && after.kind === "absent");
+  const come = changes.filter(({ before, after }) => before.kind === "absent" && holds(after));
+  const olds = new Set<Side>(gone.map(({ path, before }) => ({ path, version: before })));
+  const news = new Set<Side>(come.map(({ path, after }) => ({ path, version: after })));
+  const pairs = new Map<string, string>();
+
+  const pairUp = (
+    key: (side: Side) => string,
+    best: (side: Side, among: Side[]) => Side | undefined,
+  ): void => {
+    const buckets = new Map<string, Side[]>();
+    for (const old of olds) {
+      const bucket = buckets.get(key(old)) ?? [];
+      buckets.set(key(old), bucket);
+      bucket.push(old);
+    }
+    for (const side of news) {
+      const among = buckets.get(key(side)) ?? [];
+      const old = among.length > 0 ? best(side, among) : undefined;
+      if (!old) continue;
+      among.splice(among.lastIndexOf(old), 1);
+      olds.delete(old);
+      news.delete(side);
+      pairs.set(old.path, side.path).set(side.path, old.path);
+    }
+  };
+  const any = (_: Side, among: Side[]): Side | undefined => among.at(-1);
+  pairUp((side) => `${contentKey(side.version)}/${nameOf(side.path)}`, any);
+  pairUp((side) => contentKey(side.version), any);
+
+  const lines = new Map<Side, Set<Line>>();
+  const linesOf = (side: Side): Set<Line> => {
+    const set = lines.get(side) ?? new Set(contentOf(side.version, read).lines);
+    lines.set(side, set);
+    return set;
+  };
+  const mostAlike = (side: Side, among: Side[]): Side | undefined => {
+    const scores = among.slice(-50).map((old) => ({ old, score: likeness(linesOf(old), linesOf(side)) }));
+    return scores.filter(({ score }) => score >= 0.5).sort((a, b) => b.score - a.score)[0]?.old;
+  };
+  pairUp(olds.size * news.size > MAX_PAIRS ? (side) => nameOf(side.path) : () => "", mostAlike);
+  return pairs;
+}
+
+function likeness(a: Set<Line>, b: Set<Line>): number {
+  let shared = 0;
+  for (const line of a) if (b.has(line)) shared++;
+  return shared / Math.max(a.size, b.size, 1);
+}

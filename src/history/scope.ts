@@ -1,0 +1,122 @@
+import { createHash } from "node:crypto";
+import { type Comparison, compare, groups, type Hunk } from "../ledger/hunks.ts";
+import { allOff, asOf, dependents, type Edit, isVisible, now, type State } from "../ledger/ledger.ts";
+import { turnIn } from "./author.ts";
+import type { Thread, Turn } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf } from "./replay.ts";
+
+/** Which of a thread's edits to look at. Without options: the pending ones. */
+export interface Scope {
+  thread: Thread;
+  /** What this turn did, kept or not, against the file as it was then. */
+  turn?: Turn;
+  /** With `turn`: edits that are now undone or parked too. */
+  undone?: boolean;
+  /** Kept edits too. */
+  kept?: boolean;
+  /** Only edits made after this moment. */
+  since?: number;
+}
+
+export type Standing = "pending" | "kept" | "undone" | "parked";
+
+export interface NamedHunk extends Hunk {
+  /** Tied to the hunk's edits and lines: when either changes, so does the id. */
+  id: string;
+  /** Later edits by others that overlap the hunk. */
+  later: Edit[];
+}
+
+/** One path's part of a scope. */
+export interface ScopedFile extends Comparison {
+  ledger: MarkedLedger;
+  hunks: NamedHunk[];
+  /** How many of the scope's hunks git has taken off the disk. */
+  parked: number;
+}
+
+/** Every edit of one path that is, or may be, a thread's: on or off, kept or not. */
+export function editsOf(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  thread: Thread,
+  turns?: ReadonlySet<Turn>,
+): Edit[] {
+  return [...ledger.edits.values()].filter((edit) => {
+    const turn = turnIn(thread, ledgers.authorOf(ledger, edit));
+    return turn && (turns?.has(turn) ?? true) && !ledgers.isImplied(ledger, edit);
+  });
+}
+
+export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): ScopedFile {
+  const all = editsOf(ledgers, ledger, scope.thread, scope.turn && new Set([scope.turn]));
+  if (scope.turn) {
+    const then = asOf(all.reduce((last, edit) => Math.max(last, markOf(ledger, edit).origin.seq), 0));
+    const made = all.filter(then);
+    const standing = made.filter((edit) => scope.undone || living(ledger, edit).length > 0);
+    const parked = made.some((edit) => standingOf(ledger, edit) === "parked");
+    return named(ledger, compare(ledger, standing, then), then, Number(parked));
+  }
+  const wanted = all.filter((edit) => {
+    const { kept, origin } = markOf(ledger, edit);
+    return (scope.kept || !kept) && origin.seq > (scope.since ?? 0);
+  });
+  let parked = groups(wanted.filter((edit) => standingOf(ledger, edit) === "parked")).length;
+  const shown: Edit[] = [];
+  const stand = new Set<Edit>();
+  for (const group of groups(wanted.filter(now))) {
+    const later = [...dependents(allOff(group))];
+    const replaced = later.some((edit) => edit.kind === "whole");
+    const overwritten = later.length > 0 && !group.some((edit) => edit.added.some((cell) => isVisible(cell)));
+    if (!replaced && !overwritten) shown.push(...group);
+    else if (later.some((edit) => ledgers.authorOf(ledger, edit).kind === "git")) parked++;
+    else if (!replaced) {
+      // Nothing that the hunk added is left, so it is shown by what stands in its place.
+      shown.push(...group, ...later);
+      for (const edit of later) stand.add(edit);
+    }
+  }
+  const comparison = compare(ledger, shown);
+  const own = new Set(wanted);
+  for (const hunk of comparison.hunks)
+    hunk.edits = hunk.edits.filter((edit) => own.has(edit) || !stand.has(edit));
+  return named(ledger, comparison, now, parked);
+}
+
+export function standingOf(ledger: MarkedLedger, edit: Edit): Standing {
+  const { kept, parked, heirs } = markOf(ledger, edit);
+  if (edit.on) return kept ? "kept" : "pending";
+  const [heir] = heirs?.flatMap((each) => living(ledger, each)) ?? [];
+  return heir ? standingOf(ledger, heir) : parked ? "parked" : "undone";
+}
+
+/** The edits that hold an edit's work today: itself, or those that a merge carried it into. */
+export function living(ledger: MarkedLedger, edit: Edit): Edit[] {
+  const { heirs = [], origin } = markOf(ledger, edit);
+  if (edit.on) return [edit];
+  return heirs
+    .filter((heir) => markOf(ledger, heir).origin === origin)
+    .flatMap((heir) => living(ledger, heir));
+}
+
+function named(ledger: MarkedLedger, comparison: Comparison, state: State, parked: number): ScopedFile {
+  const { before, after } = comparison;
+  const hunks = comparison.hunks.map((hunk) => {
+    const lines = hunk.splices.map(([from, to, start, end]) => [
+      before.lines.slice(from, to),
+      after.lines.slice(start, end),
+    ]);
+    const ids = hunk.edits.map(({ id }) => id).sort();
+    const id = createHash("sha256")
+      .update(JSON.stringify([ledger.path, ids, lines]))
+      .digest("hex")
+      .slice(0, 10);
+    return {
+      ...hunk,
+      id,
+      later: [...dependents(allOff(hunk.edits.filter((edit) => edit.on && state(edit))))],
+    };
+  });
+  return { ...comparison, ledger, hunks, parked };
+}

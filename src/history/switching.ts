@@ -1,0 +1,115 @@
+import { compare } from "../ledger/hunks.ts";
+import {
+  type Cell,
+  type Edit,
+  isVisible,
+  type Overlap,
+  render,
+  sameContent,
+  type Switches,
+} from "../ledger/ledger.ts";
+import { resolve } from "../ledger/resolve.ts";
+import { describeAuthor } from "./author.ts";
+import { isFile, targetOf } from "./content.ts";
+import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
+import type { Thread } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf, switchIds } from "./replay.ts";
+import { type Scope, scoped } from "./scope.ts";
+
+export interface Planning {
+  ledgers: Ledgers;
+  disk: DiskView;
+}
+
+export interface Wish {
+  ledger: MarkedLedger;
+  switches: Switches;
+  cascade: boolean;
+  /** Whose hunks to name when something is in the way. */
+  thread: Thread | undefined;
+}
+
+/** Adds to a draft what one path's switches come to: a write, a block, or nothing. Returns the write. */
+export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: Wish): DraftFile | undefined {
+  const { ledger, switches, cascade } = wish;
+  const { path } = ledger;
+  const before = disk.versionAt(path);
+  if (switches.size === 0) return undefined;
+  if (before.kind === "uncovered") {
+    draft.left.push({ path, reason: notCovered(path, before.why).reason });
+    return undefined;
+  }
+  const authors = (edits: Edit[]): string[] => [
+    ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit)))),
+  ];
+  const mayBeFormatter = (edit: Edit): boolean => ledgers.authorOf(ledger, edit).kind === "outside";
+  const resolution = resolve(ledger, switches, { cascade, mayBeFormatter });
+  if (resolution.kind === "blocked") {
+    const isAboutFiles = ledger.forms.some(({ text }) => text !== "folder" && text !== "absent");
+    const conflicts = conflictsOf(ledgers, wish, resolution.overlaps);
+    if (isAboutFiles) draft.blocked.push({ path, reason: "later edits overlap", conflicts });
+    return undefined;
+  }
+
+  const { content, closeCall, carried, cascaded, reformats } = resolution;
+  const current = render(ledger);
+  if (closeCall && sameContent(content, current)) return undefined;
+  const kept = [...switches].some(([edit, on]) => !on && markOf(ledger, edit).kept);
+  const file: DraftFile = {
+    path,
+    switches: switchIds(resolution.switches),
+    ...(carried.length > 0 && { carried: carried.map(({ id }) => id) }),
+    write: {
+      before,
+      target: targetOf(content),
+      contents: isFile(current) || isFile(content) ? { before: current, after: content } : undefined,
+      partner: [...switches.keys()].map((edit) => ledgers.renamedWith(ledger, edit)).find(Boolean),
+      closeCall: closeCall && {
+        why: closeCall.why,
+        conflicts: conflictsOf(ledgers, wish, closeCall.overlaps),
+      },
+      loses: authors(cascaded),
+      remarks: [
+        ...(kept ? ["includes edits that you kept"] : []),
+        ...(reformats.length > 0 ? ["a later change of whitespace in these lines goes with them"] : []),
+      ],
+    },
+  };
+  draft.files.push(file);
+  return file;
+}
+
+function conflictsOf(ledgers: Ledgers, { ledger, thread }: Wish, overlaps: Overlap[]): Conflict[] {
+  if (overlaps.length === 0) return [];
+  const hunkIds = new Map<Edit, string>();
+  const name = (scope: Scope): void => {
+    for (const { id, edits } of scoped(ledgers, ledger, scope).hunks)
+      for (const edit of edits) hunkIds.set(edit, id);
+  };
+  if (thread) [{ thread, kept: true }, { thread }].forEach(name);
+  const lines = lineNumbers(ledger);
+  const conflicts = overlaps.map(({ edit, blocker }): Conflict => {
+    const cell =
+      edit.kind === "lines"
+        ? (edit.added[0] ?? edit.removed[0])
+        : blocker.added.find((each) => lines.has(each));
+    const by = describeAuthor(ledgers.authorOf(ledger, blocker)) + (blocker.on ? "" : ", which is undone");
+    return { hunk: hunkIds.get(edit), line: cell && lines.get(cell), by };
+  });
+  const distinct = new Map(
+    conflicts.map((conflict) => [`${conflict.hunk ?? conflict.line} ${conflict.by}`, conflict]),
+  );
+  return [...distinct.values()];
+}
+
+/** For each cell, its line in the file, or the line that stands where it is hidden. */
+function lineNumbers(ledger: MarkedLedger): Map<Cell, number> {
+  let line = 1;
+  return new Map(ledger.lines.map((cell) => [cell, isVisible(cell) ? line++ : line]));
+}
+
+/** Whether taking these edits back would change the file at all. */
+export function isFelt(ledger: MarkedLedger, edits: Edit[]): boolean {
+  return compare(ledger, edits).hunks.length > 0;
+}

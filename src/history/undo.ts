@@ -1,0 +1,145 @@
+import { reversed } from "../ledger/hunks.ts";
+import { allOff, dependents, type Edit, render } from "../ledger/ledger.ts";
+import { type Certainty, describeTurn } from "./author.ts";
+import { kindOf } from "./content.ts";
+import { type Draft, type Left, newDraft, notCovered } from "./draft.ts";
+import type { Thread, Turn } from "./history.ts";
+import { isWithin } from "./path.ts";
+import { markOf } from "./replay.ts";
+import { scoped } from "./scope.ts";
+import { type Picked, select, type Selection } from "./select.ts";
+import { draftSwitches, isFelt, type Planning } from "./switching.ts";
+
+export interface UndoOptions {
+  /** Take back what was built on the edits, too. */
+  cascade?: boolean;
+  /** Take unsure edits, too. */
+  unsure?: boolean;
+}
+
+export function draftUndo(
+  planning: Planning,
+  selection: Selection,
+  action: Draft["action"],
+  options: UndoOptions,
+): Draft {
+  const draft = newDraft(action);
+  for (const picked of select(planning.ledgers, selection, "undo")) {
+    const { ledger, cuts } = picked;
+    const edits = unreversed({ ledger, edits: trusted(planning, draft, picked, selection, options) });
+    const reason = gitObjection(planning, { ledger, edits }, options);
+    if (reason) draft.blocked.push({ path: ledger.path, reason, conflicts: [] });
+    else {
+      const wish = {
+        ledger,
+        switches: allOff(edits),
+        cascade: options.cascade ?? false,
+        thread: selection.thread,
+      };
+      const file = draftSwitches(planning, draft, wish);
+      if (file && cuts) file.cuts = cuts;
+    }
+  }
+  if (!selection.hunks)
+    for (const turn of selection.turns ?? []) noteUnprotected(draft, turn, selection.paths);
+  return draft;
+}
+
+/** The latest turn that has not been undone. That may be one that changed nothing. */
+export function latestStanding(planning: Planning, thread: Thread): Turn | undefined {
+  return thread.turns.findLast((turn) => isStanding(planning, turn) || !hasChanged(planning, turn));
+}
+
+/** Whether undoing a turn has anything left to do. A folder that others have filled is not its to remove. */
+export function isStanding({ ledgers, disk }: Planning, turn: Turn): boolean {
+  return select(ledgers, { thread: turn.thread, turns: [turn] }, "undo").some((picked) => {
+    const { ledger } = picked;
+    const edits = unreversed(picked);
+    const filled =
+      ledger.forms.length === 2 &&
+      kindOf(render(ledger)) === "folder" &&
+      disk.childrenOf(ledger.path).length > 0;
+    const pending = edits.some((edit) => !edit.on) || dependents(allOff(edits)).size > 0;
+    return edits.length > 0 && !filled && (pending || isFelt(ledger, edits));
+  });
+}
+
+/** A turn that made a file and removed it again changed nothing. */
+function hasChanged({ ledgers }: Planning, turn: Turn): boolean {
+  return [...turn.paths].some(
+    (path) => scoped(ledgers, ledgers.of(path), { thread: turn.thread, turn, undone: true }).hunks.length > 0,
+  );
+}
+
+function unreversed({ ledger, edits }: Picked): Edit[] {
+  const gone = reversed(
+    ledger,
+    edits.filter(({ on }) => on),
+  );
+  return edits.filter((edit) => !gone.has(edit));
+}
+
+const DOUBTS: Partial<Record<Certainty, string>> = {
+  unsure: "this may be your own work; pick its hunks, or pass --unsure",
+  shared: "another thread was running too; pick its hunks, or settle it with `keepundo assign`",
+};
+
+/** Unsure and shared edits go only when the user picks them. Naming a file that has no other kind is a pick. */
+function trusted(
+  { ledgers }: Planning,
+  draft: Draft,
+  picked: Picked,
+  selection: Selection,
+  options: UndoOptions,
+): Edit[] {
+  const { ledger, edits } = picked;
+  if (selection.hunks) return edits;
+  const certainties = edits.map((edit) => {
+    const author = ledgers.authorOf(ledger, edit);
+    return author.kind === "agent" ? author.certainty : "exact";
+  });
+  const takeUnsure =
+    options.unsure ||
+    (selection.paths?.includes(ledger.path) && certainties.every((each) => each === "unsure"));
+  const doubts = certainties.map((certainty) =>
+    certainty === "unsure" && takeUnsure ? undefined : DOUBTS[certainty],
+  );
+  for (const reason of new Set(doubts)) if (reason) draft.left.push({ path: ledger.path, reason });
+  return edits.filter((_, index) => !doubts[index]);
+}
+
+function gitObjection(
+  { ledgers }: Planning,
+  { ledger, edits }: Picked,
+  options: UndoOptions,
+): string | undefined {
+  const { operation } = ledgers.history;
+  if (edits.some(({ on }) => !on)) {
+    return "parked: git took these edits off the disk. Bring back their branch or stash first";
+  }
+  if (operation && edits.some((edit) => markOf(ledger, edit).origin.seq < operation.since)) {
+    return `a git ${operation.name} is under way, and these edits are older. Finish or abort it first`;
+  }
+  const byGit = (edit: Edit): boolean => ledgers.authorOf(ledger, edit).kind === "git";
+  if (options.cascade && [...dependents(allOff(edits))].some(byGit)) {
+    return "git has changed these lines since, and --cascade does not take back what git brought";
+  }
+  return undefined;
+}
+
+function noteUnprotected(draft: Draft, turn: Turn, paths: string[] | undefined): void {
+  for (const gap of turn.gaps)
+    draft.left.push({ path: "", reason: `${describeTurn(turn)} is not fully protected: ${gap}` });
+  const listed = new Set(draft.left.map(({ path }) => path));
+  const wanted = ({ path }: Left): boolean =>
+    !listed.has(path) && (paths?.some((folder) => isWithin(path, folder)) ?? true);
+  draft.left.push(...notCoveredIn(turn).filter(wanted));
+}
+
+/** What a turn changed beyond our reach. */
+export function notCoveredIn(turn: Turn): Left[] {
+  const skipped = new Map(
+    turn.steps.flatMap((step) => step.skipped ?? []).map(({ path, why }) => [path, why]),
+  );
+  return Array.from(skipped, ([path, why]) => notCovered(path, why));
+}

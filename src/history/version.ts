@@ -1,0 +1,73 @@
+/** Why a path is not captured. Its content is then unknown, which is never the same as absent. */
+export type Uncovered =
+  | "ignored"
+  | "excluded"
+  | "dependencies"
+  | "worktree"
+  | "special"
+  | "too-large"
+  | "unreadable"
+  | "outside";
+
+export interface FileVersion {
+  kind: "file";
+  /** The id of the bytes in the store. */
+  blob: string;
+  size: number;
+  mode: number;
+  sealed?: true;
+}
+
+/** What one path holds at one moment. */
+export type Version =
+  | FileVersion
+  | { kind: "folder"; mode: number }
+  | { kind: "link"; target: string }
+  | { kind: "absent" }
+  | { kind: "uncovered"; why: Uncovered };
+
+/** Paths are relative to the workspace and use `/`. A byte that is not UTF-8 is the lone surrogate U+DC00 + byte. */
+export interface Change {
+  path: string;
+  before: Version;
+  after: Version;
+  /** The command threw away uncommitted work in this file. */
+  discards?: true;
+}
+
+export const ABSENT: Version = { kind: "absent" };
+
+export const UNCOVERED_REASONS: Record<Uncovered, string> = {
+  ignored: "ignored by git",
+  excluded: "matches capture.exclude",
+  dependencies: "installed dependencies",
+  worktree: "another worktree",
+  special: "not a regular file",
+  "too-large": "over the 100 MB limit",
+  unreadable: "could not be read",
+  outside: "outside the workspace",
+};
+
+/** Equal for equal content, whatever the mode. */
+export function contentKey(version: Version): string {
+  if (version.kind === "file") return version.blob;
+  if (version.kind === "link") return `link:${version.target}`;
+  return version.kind === "uncovered" ? `uncovered:${version.why}` : version.kind;
+}
+
+export function modeOf(version: Version): number | undefined {
+  return "mode" in version ? version.mode : undefined;
+}
+
+export function sameVersion(a: Version, b: Version): boolean {
+  return contentKey(a) === contentKey(b) && modeOf(a) === modeOf(b);
+}
+
+export function isCovered({ before, after }: Change): boolean {
+  return before.kind !== "uncovered" && after.kind !== "uncovered";
+}
+
+/** Whether a change is about a folder and no file or link. */
+export function isFolderChange({ before, after }: { before: Version; after: Version }): boolean {
+  return [before, after].every(({ kind }) => kind === "folder" || kind === "absent");
+}
