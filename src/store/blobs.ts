@@ -1,0 +1,168 @@
+import { hash } from "node:crypto";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { applyDelta, createDelta } from "fossil-delta";
+import { Fault } from "../fault.ts";
+import type { Seal } from "./seal.ts";
+import type { Database } from "./sqlite.ts";
+
+/** `loose` is raw bytes that wait to be packed. */
+type Codec = "loose" | "brotli" | "delta" | "sealed";
+
+export interface BlobName {
+  blob: string;
+  sealed?: true;
+}
+
+export interface PutOptions {
+  /** The previous version of the same file. */
+  base?: string;
+  /** Leave the packing for `pack`, to keep it out of a tool call's way. */
+  loose?: boolean;
+}
+
+const MAX_CHAIN = 40;
+const MAX_DELTA_BYTES = 4 * 1024 * 1024;
+const CACHE_BYTES = 8 * 1024 * 1024;
+
+/** The exact bytes of every version seen, by their hash. Every read is checked against that hash. */
+export class Blobs {
+  readonly #db: Database;
+  readonly #seal: Seal;
+  readonly #cache = new Map<string, Buffer>();
+  #cached = 0;
+
+  constructor(db: Database, seal: Seal) {
+    this.#db = db;
+    this.#seal = seal;
+  }
+
+  nameOf(bytes: Buffer, sealed: boolean): BlobName {
+    return sealed ? { blob: this.#seal.idOf(bytes), sealed } : { blob: hash("sha256", bytes, "base64url") };
+  }
+
+  put({ blob, sealed }: BlobName, bytes: Buffer, { base, loose }: PutOptions = {}): void {
+    if (this.#db.get("SELECT 1 FROM blobs WHERE id = ?", blob)) return;
+    if (sealed) this.#write(blob, "sealed", undefined, 0, this.#seal.close(bytes));
+    else if (loose && bytes.length <= MAX_DELTA_BYTES) this.#write(blob, "loose", base, 0, bytes);
+    else this.#write(blob, "brotli", undefined, 0, compress(bytes));
+  }
+
+  /** Like `put`, but it also replaces a copy that is damaged. Returns whether it had to write. */
+  mend(name: BlobName, bytes: Buffer): boolean {
+    if (this.isWhole(name)) return false;
+    this.#db.transaction(() => {
+      this.#db.run("DELETE FROM blobs WHERE id = ?", name.blob);
+      this.put(name, bytes);
+    });
+    return true;
+  }
+
+  /** The caller must not change the bytes. */
+  read({ blob, sealed }: BlobName): Buffer {
+    const bytes = this.#cache.get(blob) ?? this.#load(blob, MAX_CHAIN);
+    if (bytes) return bytes;
+    const cause = sealed ? "is missing, damaged or sealed with another key" : "is missing or damaged";
+    throw new Fault(
+      "damaged-store",
+      `A stored version (${blob.slice(0, 10)}) ${cause}.`,
+      "`keepundo check` says what can still be restored.",
+    );
+  }
+
+  /** Whether the store itself, not the cache, can give the bytes back. */
+  isWhole({ blob }: BlobName): boolean {
+    return this.#load(blob, MAX_CHAIN) !== undefined;
+  }
+
+  forgetCache(): void {
+    this.#cache.clear();
+    this.#cached = 0;
+  }
+
+  /** Packs some loose blobs, each as a delta from its base if that is much smaller. Returns whether any are left. */
+  pack(): boolean {
+    const batch = 32;
+    const loose = this.#db.all<[string, string | null]>(
+      "SELECT id, base FROM blobs WHERE codec = 'loose' ORDER BY rowid LIMIT ?",
+      batch,
+    );
+    this.#db.transaction(() => {
+      for (const [id, base] of loose) {
+        const bytes = this.#load(id, 0);
+        if (bytes) this.#packOne(id, bytes, base);
+        else this.#db.run("DELETE FROM blobs WHERE id = ?", id);
+      }
+    });
+    return loose.length === batch;
+  }
+
+  #packOne(id: string, bytes: Buffer, base: string | null): void {
+    const [depth] =
+      this.#db.get<[number]>("SELECT depth FROM blobs WHERE id = ? AND codec IN ('brotli', 'delta')", base) ??
+      [];
+    const source = base && depth !== undefined && depth < MAX_CHAIN ? this.#load(base, MAX_CHAIN) : undefined;
+    const delta =
+      source && source.length <= MAX_DELTA_BYTES ? createDelta<Uint8Array>(source, bytes) : undefined;
+    if (base && delta && delta.length < bytes.length / 3)
+      this.#write(id, "delta", base, (depth ?? 0) + 1, delta);
+    else this.#write(id, "brotli", undefined, 0, compress(bytes));
+  }
+
+  /** Replacing a row moves it to the end of the table, so that the pages of loose blobs empty out whole. */
+  #write(id: string, codec: Codec, base: string | undefined, depth: number, data: Uint8Array): void {
+    const sql =
+      "INSERT OR REPLACE INTO blobs (id, codec, base, depth, data) VALUES (?, ?, ?, ?, coalesce(?, x''))";
+    this.#db.run(sql, id, codec, base ?? null, depth, data);
+  }
+
+  #load(id: string, links: number): Buffer | undefined {
+    const row = this.#db.get<[Codec, string | null, Uint8Array]>(
+      "SELECT codec, base, data FROM blobs WHERE id = ?",
+      id,
+    );
+    if (!row) return undefined;
+    const [codec, base, data] = row;
+    const source =
+      codec === "delta" && base && links > 0
+        ? (this.#cache.get(base) ?? this.#load(base, links - 1))
+        : undefined;
+    const bytes = this.#decode(codec, asBuffer(data), source);
+    if (!bytes || this.nameOf(bytes, codec === "sealed").blob !== id) return undefined;
+    if (codec !== "sealed") this.#remember(id, bytes);
+    return bytes;
+  }
+
+  #decode(codec: Codec, data: Buffer, source: Buffer | undefined): Buffer | undefined {
+    try {
+      if (codec === "delta") return source && asBuffer(applyDelta<Uint8Array>(source, data));
+      return codec === "sealed"
+        ? this.#seal.open(data)
+        : codec === "brotli"
+          ? brotliDecompressSync(data)
+          : data;
+    } catch {
+      // Bytes that do not decode are damage like any other, and `read` reports them as that.
+      return undefined;
+    }
+  }
+
+  #remember(id: string, bytes: Buffer): void {
+    if (this.#cache.has(id) || bytes.length > CACHE_BYTES) return;
+    this.#cache.set(id, bytes);
+    this.#cached += bytes.buffer.byteLength;
+    for (const [oldest, dropped] of this.#cache) {
+      if (this.#cached <= CACHE_BYTES) break;
+      this.#cache.delete(oldest);
+      this.#cached -= dropped.buffer.byteLength;
+    }
+  }
+}
+
+function compress(bytes: Buffer): Buffer {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
+  return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, bytes.length >> 1) });
+}
+
+function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}

@@ -1,0 +1,44 @@
+import { hash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+/** A workspace that has been captured. */
+export interface Registration {
+  root: string;
+  /** The user made it by a command, so folders below it belong to it. */
+  chosen: boolean;
+}
+
+export function storesFolder(data: string): string {
+  return join(data, "workspaces");
+}
+
+export function storeFolder(data: string, root: string): string {
+  const label = basename(root)
+    .replace(/[^\w.-]/g, "_")
+    .slice(0, 32);
+  return join(storesFolder(data), `${label}-${hash("sha256", root).slice(0, 16)}`);
+}
+
+export function registration(data: string, root: string): Registration | undefined {
+  return registrationIn(storeFolder(data, root));
+}
+
+export function registrations(data: string): Registration[] {
+  const folder = storesFolder(data);
+  return existsSync(folder)
+    ? readdirSync(folder).flatMap((name) => registrationIn(join(folder, name)) ?? [])
+    : [];
+}
+
+export function register(data: string, entry: Registration): void {
+  // Made beside the stores, so that their folder's mtime tells other processes to look again.
+  const folder = storeFolder(data, entry.root);
+  writeFileSync(`${folder}.new`, JSON.stringify(entry), { flush: true });
+  renameSync(`${folder}.new`, join(folder, "workspace.json"));
+}
+
+function registrationIn(folder: string): Registration | undefined {
+  const file = join(folder, "workspace.json");
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+}

@@ -1,0 +1,165 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { Fault } from "../fault.ts";
+import type { Entry, Recorded } from "../history/entry.ts";
+import type { Reading } from "../history/replay.ts";
+import { Blobs } from "./blobs.ts";
+import { Seal } from "./seal.ts";
+import { Database } from "./sqlite.ts";
+
+export const FORMAT_VERSION = 1;
+
+const SCHEMA = `
+  CREATE TABLE journal (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, entry TEXT NOT NULL, crc INTEGER NOT NULL);
+  CREATE TABLE blobs (id TEXT NOT NULL UNIQUE, codec TEXT NOT NULL, base TEXT, depth INTEGER NOT NULL, data BLOB NOT NULL);
+  CREATE INDEX loose_blobs ON blobs (codec) WHERE codec = 'loose';
+  CREATE TABLE tree (revision INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, node TEXT);
+  CREATE TABLE readings (seq INTEGER, path TEXT, reading TEXT NOT NULL, PRIMARY KEY (seq, path)) WITHOUT ROWID;
+  CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  PRAGMA user_version = ${FORMAT_VERSION};
+`;
+
+const PAGE = 2000;
+
+/**
+ * One workspace's data; docs/format.md describes it. Callers hold the workspace's lock. Paths are stored as JSON
+ * strings, which can spell the lone surrogates that stand for bytes outside UTF-8.
+ */
+export class Store {
+  readonly folder: string;
+  readonly blobs: Blobs;
+  readonly #db: Database;
+
+  constructor(folder: string, keyFile: string) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.folder = folder;
+    this.#db = new Database(join(folder, "store.db"), 10_000);
+    try {
+      this.#prepare();
+    } catch (error) {
+      this.#db.close();
+      throw error;
+    }
+    this.blobs = new Blobs(this.#db, new Seal(keyFile));
+  }
+
+  transaction<T>(work: () => T): T {
+    return this.#db.transaction(work);
+  }
+
+  /** A transaction that, with all before it, survives a power cut. Others survive only the death of the process. */
+  durably(work: () => void): void {
+    this.#db.exec("PRAGMA synchronous = FULL");
+    try {
+      this.transaction(work);
+    } finally {
+      this.#db.exec("PRAGMA synchronous = NORMAL");
+    }
+  }
+
+  /** Changes whenever another connection has written. */
+  foreignWrites(): number {
+    return this.#db.get<[number]>("PRAGMA data_version")?.[0] ?? 0;
+  }
+
+  append<T extends Entry>(entry: T): Recorded<T> {
+    const [at, json] = [Date.now(), JSON.stringify(entry)];
+    const seq = this.#db.run("INSERT INTO journal (at, entry, crc) VALUES (?, ?, ?)", at, json, crc32(json));
+    return { ...entry, seq, at };
+  }
+
+  *entriesAfter(last: number): Generator<Recorded> {
+    const sql = "SELECT seq, at, entry, crc FROM journal WHERE seq > ? ORDER BY seq LIMIT ?";
+    for (let rows; (rows = this.#db.all<[number, number, string, number]>(sql, last, PAGE)).length > 0;) {
+      for (const [seq, at, json, crc] of rows) {
+        if (seq !== ++last || crc32(json) !== crc) {
+          const hint = `Your files are untouched. Move ${this.folder} away to start a new history, or put a backup of it back.`;
+          throw new Fault("damaged-store", `Entry ${last} of the journal is missing or damaged.`, hint);
+        }
+        yield Object.assign(JSON.parse(json), { seq, at });
+      }
+    }
+  }
+
+  /** Records what is at a path now, or with nothing, forgets it. Returns the tree's new revision. */
+  putNode(path: string, node: object | undefined): number {
+    const sql = "INSERT OR REPLACE INTO tree (path, node) VALUES (?, ?)";
+    return this.#db.run(sql, JSON.stringify(path), node ? JSON.stringify(node) : null);
+  }
+
+  *nodesAfter<Node>(last: number): Generator<{ revision: number; path: string; node: Node | undefined }> {
+    const sql = "SELECT revision, path, node FROM tree WHERE revision > ? ORDER BY revision LIMIT ?";
+    for (let rows; (rows = this.#db.all<[number, string, string | null]>(sql, last, PAGE)).length > 0;) {
+      for (const [revision, path, node] of rows) {
+        yield {
+          revision: (last = revision),
+          path: JSON.parse(path),
+          node: node ? JSON.parse(node) : undefined,
+        };
+      }
+    }
+  }
+
+  reading(seq: number, path: string): Reading | undefined {
+    const row = this.#db.get<[string]>(
+      "SELECT reading FROM readings WHERE seq = ? AND path = ?",
+      seq,
+      JSON.stringify(path),
+    );
+    return row && JSON.parse(row[0]);
+  }
+
+  putReading(seq: number, path: string, reading: Reading): void {
+    this.#db.run(
+      "INSERT OR IGNORE INTO readings VALUES (?, ?, ?)",
+      seq,
+      JSON.stringify(path),
+      JSON.stringify(reading),
+    );
+  }
+
+  note<T>(name: string): T | undefined {
+    const row = this.#db.get<[string]>("SELECT value FROM notes WHERE name = ?", name);
+    return row && JSON.parse(row[0]);
+  }
+
+  putNote(name: string, value: unknown): void {
+    if (value === undefined) this.#db.run("DELETE FROM notes WHERE name = ?", name);
+    else this.#db.run("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, JSON.stringify(value));
+  }
+
+  /** Gives free pages back to the disk and empties the write-ahead log. */
+  shrink(): void {
+    this.#db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
+  size(): number {
+    return (
+      this.#db.get<[number]>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")?.[0] ??
+      0
+    );
+  }
+
+  /** What SQLite finds wrong with its own file. */
+  faults(): string[] {
+    return this.#db
+      .all<[string]>("PRAGMA integrity_check")
+      .flatMap(([line]) => (line === "ok" ? [] : [line]));
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #prepare(): void {
+    const [version = 0] = this.#db.get<[number]>("PRAGMA user_version") ?? [];
+    if (version > FORMAT_VERSION) {
+      const message = `The store in ${this.folder} has format ${version}, and this keepundo reads up to ${FORMAT_VERSION}.`;
+      throw new Fault("newer-store", message, "Upgrade keepundo. The store has not been touched.");
+    }
+    if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+    this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -8000");
+    if (version === 0) this.transaction(() => this.#db.exec(SCHEMA));
+  }
+}
