@@ -1,0 +1,41 @@
+import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { systemCode } from "../fault.ts";
+import { ABSENT, type Version } from "../history/version.ts";
+import { decodeName, located } from "./names.ts";
+
+export const MAX_FILE_BYTES: number = 100 * 1024 * 1024;
+
+/** What is at a path, without following a link. Nothing means absent; "could not look" is thrown. */
+export function statAt(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(located(root, path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** A file's bytes. If a link or a pipe has just taken its place, this neither follows the one nor waits on the other. */
+export function bytesAt(root: string, path: string): Buffer {
+  const fd = openSync(located(root, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return readFileSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function modeIn(stats: Stats): number {
+  return stats.mode & 0o7777;
+}
+
+/** The version at a path, or nothing for a regular file, which has to be read. */
+export function versionUnlessFile(root: string, path: string, stats: Stats | undefined): Version | undefined {
+  if (!stats) return ABSENT;
+  if (stats.isFile())
+    return stats.size > MAX_FILE_BYTES ? { kind: "uncovered", why: "too-large" } : undefined;
+  if (stats.isDirectory()) return { kind: "folder", mode: modeIn(stats) };
+  if (stats.isSymbolicLink())
+    return { kind: "link", target: decodeName(readlinkSync(located(root, path), "buffer")) };
+  return { kind: "uncovered", why: "special" };
+}

@@ -1,0 +1,201 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { Fault, systemCode } from "../fault.ts";
+import type { Skipped } from "../history/entry.ts";
+import { ancestorsOf, parentOf } from "../history/path.ts";
+import { ABSENT, type Change, type FileVersion, sameVersion, type Version } from "../history/version.ts";
+import type { Store } from "../store/store.ts";
+import { bytesAt } from "./read.ts";
+import { isPrivateKey } from "./secrets.ts";
+import type { Node, Stamp, Tree } from "./tree.ts";
+import type { Sighting, Terrain, Walk } from "./walk.ts";
+
+export interface Limits {
+  files: number;
+  bytes: number;
+  /** What to do about a workspace that is over them. */
+  hint: string;
+}
+
+export interface Progress {
+  task: string;
+  done: number;
+  total?: number;
+}
+
+/** How the disk differs from the tree. The blobs that it names are already stored. */
+export interface Scan {
+  nodes: Map<string, Node | undefined>;
+  changes: Change[];
+  skipped: Skipped[];
+}
+
+/** Milliseconds of work between two turns of the event loop. */
+const SLICE = 100;
+/** Up to this many bytes are stored loose and packed later. */
+const LOOSE_BYTES = 2 * 1024 * 1024;
+const UNKNOWN: Version = { kind: "uncovered", why: "ignored" };
+
+/** Walks to the end, refusing as soon as the workspace is seen to be over its limits. Nothing has been read by then. */
+export async function finishWalk(
+  walk: Walk,
+  tree: Tree,
+  limits: Limits,
+  report: (progress: Progress) => void,
+): Promise<void> {
+  let { files, bytes } = tree;
+  let counted = 0;
+  let sliceEnd = performance.now() + SLICE;
+  for (let more = true; more;) {
+    more = await walk.step();
+    for (const { path, unread } of walk.sightings.slice(counted)) {
+      const old = tree.get(path)?.version;
+      files += Number(unread !== undefined) - Number(old?.kind === "file");
+      bytes += (unread?.size ?? 0) - (old?.kind === "file" ? old.size : 0);
+    }
+    counted = walk.sightings.length;
+    // Files that were moved count twice until the walk has seen both ends.
+    const [spareFiles, spareBytes] = more ? [tree.files, tree.bytes] : [0, 0];
+    if (files - spareFiles > limits.files) refuse(`${limits.files.toLocaleString("en")} files`, limits);
+    if (bytes - spareBytes > limits.bytes)
+      refuse(`${(limits.bytes / 2 ** 20).toLocaleString("en")} MB`, limits);
+    if (performance.now() < sliceEnd) continue;
+    report({ task: "Looking for changes", done: counted });
+    await breathe();
+    sliceEnd = performance.now() + SLICE;
+  }
+}
+
+function refuse(limit: string, { hint }: Limits): never {
+  throw new Fault("capture-off", `This folder holds more than ${limit}.`, hint);
+}
+
+/** Reads and stores the files that a walk found changed. `startedAt` is when that walk began. */
+export async function readSightings(
+  terrain: Terrain,
+  store: Store,
+  sightings: Sighting[],
+  startedAt: number,
+  report: (progress: Progress) => void,
+): Promise<Scan> {
+  const { tree, coverage } = terrain;
+  const unread = sightings.filter((sighting) => sighting.unread);
+  // Secrets go first, so that a copy made in the same step is known for one.
+  const secret = new Set(unread.filter(({ path }) => coverage.isSecret(path)));
+  const queue = [...secret, ...unread.filter((sighting) => !secret.has(sighting))];
+  const loose =
+    queue.length < 200 && queue.reduce((sum, { unread: file }) => sum + (file?.size ?? 0), 0) <= LOOSE_BYTES;
+  for (let done = 0; done < queue.length;) {
+    if (done > 0) {
+      report({ task: "Storing files", done, total: queue.length });
+      await breathe();
+    }
+    const sliceEnd = performance.now() + SLICE;
+    store.transaction(() => {
+      for (let sighting; performance.now() < sliceEnd && (sighting = queue[done]); done++) {
+        sighting.node = readFile(terrain, store, sighting, {
+          loose,
+          secret: secret.has(sighting),
+          startedAt,
+        });
+        sighting.unread = undefined;
+      }
+    });
+  }
+  const nodes = new Map(sightings.map(({ path, node }) => [path, node]));
+  return tree.root ? { nodes, ...differences(tree, sightings, nodes) } : { nodes, changes: [], skipped: [] };
+}
+
+function readFile(
+  { root, tree }: Terrain,
+  { blobs }: Store,
+  { path, unread }: Sighting,
+  { loose, secret, startedAt }: { loose: boolean; secret: boolean; startedAt: number },
+): Node | undefined {
+  if (!unread) return undefined;
+  let bytes: Buffer;
+  try {
+    bytes = bytesAt(root, path);
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+    const [size, mtime, , inode] = unread.stamp;
+    const gone = systemCode(error) === "ENOENT";
+    return gone
+      ? undefined
+      : { version: { kind: "uncovered", why: "unreadable" }, stamp: [size, mtime, 0, inode] };
+  }
+  const known = tree.get(path)?.version;
+  const old = known?.kind === "file" ? known : undefined;
+  const isCopyOfSecret = (): boolean =>
+    bytes.length >= 8 &&
+    tree.sealed.sizes.has(bytes.length) &&
+    tree.sealed.blobs.has(blobs.nameOf(bytes, true).blob);
+  let name = blobs.nameOf(bytes, old ? old.sealed === true : secret);
+  if (name.blob !== old?.blob) {
+    if (!name.sealed && (secret || isPrivateKey(bytes) || isCopyOfSecret())) name = blobs.nameOf(bytes, true);
+    blobs.put(name, bytes, { base: old?.blob, loose });
+  }
+  const version: FileVersion = { kind: "file", blob: name.blob, size: bytes.length, mode: unread.mode };
+  if (name.sealed) {
+    version.sealed = true;
+    tree.sealed.sizes.add(version.size);
+    tree.sealed.blobs.add(version.blob);
+  }
+  return { version, stamp: isSettled(unread.stamp, startedAt) ? unread.stamp : undefined };
+}
+
+/** A file that is as young as the scan could change again without its stamp changing. */
+function isSettled([, mtime, ctime]: Stamp, startedAt: number): boolean {
+  const tick = ctime % 10 === 0 ? 2000 : 20;
+  return ctime < startedAt - tick && Math.abs(mtime - startedAt) > tick;
+}
+
+function differences(tree: Tree, sightings: Sighting[], nodes: Scan["nodes"]): Omit<Scan, "nodes"> {
+  const arrived = movedIntoCoverage(tree, sightings);
+  const versionAfter = (path: string): Version => {
+    const node = nodes.has(path) ? nodes.get(path) : tree.get(path);
+    if (node) return node.version;
+    const parent = parentOf(path);
+    const above = versionAfter(parent);
+    return above.kind === "uncovered"
+      ? above
+      : (nodes.has(parent) ? nodes.get(parent) : tree.get(parent))?.partial
+        ? UNKNOWN
+        : ABSENT;
+  };
+  const changes: Change[] = [];
+  const skipped: Skipped[] = [];
+  for (const [path, node] of nodes) {
+    const wasHidden = arrived.size > 0 && [path, ...ancestorsOf(path)].some((each) => arrived.has(each));
+    const [before, after] = [wasHidden ? UNKNOWN : tree.versionAt(path), versionAfter(path)];
+    const known = tree.get(path);
+    const isKnown = (version: Version): boolean => version.kind !== "uncovered" && version.kind !== "absent";
+    if (!path) continue;
+    if ((isKnown(before) || isKnown(after)) && !sameVersion(before, after))
+      changes.push({ path, before, after });
+
+    if (after.kind === "uncovered" && node) {
+      const byRules = isKnown(before) && (after.why === "ignored" || after.why === "excluded");
+      const written = before.kind !== "uncovered" || (known && String(known.stamp) !== String(node.stamp));
+      if (written && !byRules) skipped.push({ path, why: after.why });
+    } else if (known?.version.kind === "uncovered" && after.kind === "absent") {
+      skipped.push({ path, why: known.version.why });
+    } else if (
+      known?.version.kind === "uncovered" &&
+      ["too-large", "unreadable"].includes(known.version.why)
+    ) {
+      skipped.push({ path, why: known.version.why });
+    }
+  }
+  return { changes, skipped };
+}
+
+/** Uncovered files and folders that were moved to a covered name. They are not new, and no undo may delete them. */
+function movedIntoCoverage(tree: Tree, sightings: Sighting[]): Set<string> {
+  const left = new Set<string>();
+  for (const { path, node } of sightings) {
+    const known = tree.get(path);
+    if (known?.version.kind === "uncovered" && !node && known.stamp) left.add(String(known.stamp.slice(2)));
+  }
+  const moved = sightings.filter(({ path, identity }) => identity && left.has(identity) && !tree.get(path));
+  return new Set(moved.map(({ path }) => path));
+}

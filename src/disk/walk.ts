@@ -1,0 +1,237 @@
+import type { Stats } from "node:fs";
+import { systemCode } from "../fault.ts";
+import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
+import { ABSENT, sameVersion, type Uncovered, type Version } from "../history/version.ts";
+import type { Coverage } from "./coverage.ts";
+import { listFolder } from "./names.ts";
+import { bytesAt, statAt, versionUnlessFile } from "./read.ts";
+import { inRepository, type Repository, type Rules, rulesAtTop, withIgnoreFile } from "./rules.ts";
+import type { Node, Stamp, Tree } from "./tree.ts";
+
+export interface Terrain {
+  root: string;
+  tree: Tree;
+  coverage: Coverage;
+  /** What git knows at a folder that is the workspace itself or holds a `.git`. */
+  repositoryAt(folder: string): Promise<Repository>;
+  /** Paths that are covered even if ignored, because an edit tool names them. */
+  named: readonly string[];
+  /** When given, files that have become ignored leave coverage, unless this holds them. */
+  holds?: (path: string) => boolean;
+  /** Called for each folder just before it is listed. */
+  onFolder(path: string): void;
+}
+
+/** A folder that is walked, with what its children need to know. */
+export interface Place {
+  rules: Rules;
+  ignored: Uncovered | undefined;
+  partial: boolean;
+}
+
+/** A path that is not as the tree has it. With no node and no stats it is gone. */
+export interface Sighting {
+  path: string;
+  node: Node | undefined;
+  /** A file that must be read before its node is known. */
+  unread?: { size: number; stamp: Stamp; mode: number; links: number };
+  /** Survives a move, unlike the path. */
+  identity?: string;
+}
+
+/** One pass over the disk that looks at names and stamps, and reads no file but the ignore files. */
+export class Walk {
+  readonly sightings: Sighting[] = [];
+  readonly #terrain: Terrain;
+  readonly #places: Map<string, Place>;
+  readonly #queue: {
+    path: string;
+    stats: Stats;
+    outer: Place | undefined;
+    ignored: Uncovered | undefined;
+  }[] = [];
+  readonly #named = new Map<string, Set<string>>();
+
+  /** `places` is kept between walks, so that the next can start at any folder. */
+  constructor(terrain: Terrain, places: Map<string, Place>) {
+    this.#terrain = terrain;
+    this.#places = places;
+    for (const path of terrain.named.flatMap((each) => [each, ...ancestorsOf(each)])) {
+      this.#named.set(
+        parentOf(path),
+        (this.#named.get(parentOf(path)) ?? new Set<string>()).add(nameOf(path)),
+      );
+    }
+  }
+
+  startAtRoot(stats: Stats): void {
+    this.#places.clear();
+    this.#queue.push({ path: "", stats, outer: undefined, ignored: undefined });
+  }
+
+  startAt(path: string): void {
+    const [folder, name] = [parentOf(path), nameOf(path)];
+    const place = this.#places.get(folder);
+    const known = this.#terrain.tree.get(path);
+    if (!place || name === ".git" || (place.partial && !known && !this.#isNamed(path))) return;
+    this.#visit(path, known, place, false);
+  }
+
+  /** Walks one more folder. Returns false when there is none. */
+  async step(): Promise<boolean> {
+    const next = this.#queue.pop();
+    if (!next) return false;
+    const { path, stats, outer, ignored } = next;
+    const { tree, coverage, root, holds } = this.#terrain;
+    const known = tree.get(path);
+    const partial = ignored !== undefined && !coverage.leadsToIncluded(path);
+    let names = partial && outer ? this.#askedFor(path, outer.rules) : [];
+    if (ignored && partial && names.length === 0) return this.#uncovered(path, known, stats, ignored);
+
+    this.#terrain.onFolder(path);
+    let rules: Rules;
+    try {
+      if (!partial) names = listFolder(root, path);
+      const isTop = !outer || (!partial && names.includes(".git"));
+      rules = isTop ? rulesAtTop(path, await this.#terrain.repositoryAt(path)) : outer.rules;
+      if (isTop && outer && rules.repository.isLinkedWorktree)
+        return this.#uncovered(path, known, stats, "worktree");
+      if (names.includes(".gitignore") && statAt(root, childOf(path, ".gitignore"))?.isFile()) {
+        rules = withIgnoreFile(rules, path, bytesAt(root, childOf(path, ".gitignore")).toString());
+      }
+    } catch (error) {
+      if (!outer || !systemCode(error)) throw error;
+      return systemCode(error) === "ENOENT"
+        ? this.#gone(path, known, outer)
+        : this.#uncovered(path, known, stats, "unreadable");
+    }
+
+    const place = { rules, ignored, partial };
+    const rejudge = holds !== undefined && known?.rules !== rules.digest;
+    const node: Node = {
+      version: { kind: "folder", mode: stats.mode & 0o7777 },
+      rules: (!holds && known?.rules) || rules.digest,
+    };
+    if (partial) node.partial = true;
+    if (
+      !known ||
+      !sameVersion(known.version, node.version) ||
+      known.rules !== node.rules ||
+      known.partial !== node.partial
+    ) {
+      this.sightings.push({ path, node, identity: identityOf(stats) });
+    }
+    this.#places.set(path, place);
+
+    const children = tree.childrenIn(path);
+    for (const name of names)
+      if (name !== ".git") this.#visit(childOf(path, name), children?.get(name), place, rejudge);
+    const listed = new Set(names);
+    for (const [name, child] of children ?? []) {
+      if (listed.has(name)) continue;
+      if (partial) this.#forget(childOf(path, name));
+      else this.#gone(childOf(path, name), child, place);
+    }
+    return true;
+  }
+
+  #visit(path: string, known: Node | undefined, place: Place, rejudge: boolean): void {
+    const { root, coverage, holds } = this.#terrain;
+    let stats: Stats | undefined;
+    let version: Version | undefined;
+    try {
+      stats = statAt(root, path);
+      version = versionUnlessFile(root, path, stats);
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+      return void this.#uncovered(path, known, undefined, "unreadable");
+    }
+    if (!stats) return void this.#gone(path, known, place);
+    const isFolder = stats.isDirectory();
+    if (coverage.isExcluded(path, isFolder)) return void this.#uncovered(path, known, stats, "excluded");
+
+    // A file stays covered until a turn starts under other rules, so most files need no matching at all.
+    const wasCovered = known !== undefined && known.version.kind !== "uncovered";
+    const stays = !isFolder && (this.#isNamed(path) || (wasCovered && (!rejudge || holds?.(path))));
+    const ignored = stays ? undefined : coverage.ignoredAs(place.rules, path, isFolder, place.ignored);
+    if (isFolder) return void this.#queue.push({ path, stats, outer: place, ignored });
+    if (ignored) return void this.#uncovered(path, known, stats, ignored);
+    if (version?.kind === "uncovered") return void this.#uncovered(path, known, stats, version.why);
+
+    if (known?.version.kind === "folder") this.#forgetChildren(path);
+    if (version) {
+      if (!known || !sameVersion(known.version, version)) this.sightings.push({ path, node: { version } });
+    } else if (known?.version.kind !== "file" || !isUnchanged(known.stamp, stats)) {
+      const stamp: Stamp = [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino];
+      const unread = { size: stats.size, stamp, mode: stats.mode & 0o7777, links: stats.nlink };
+      this.sightings.push({
+        path,
+        node: undefined,
+        unread,
+        identity: this.#terrain.tree.root && identityOf(stats),
+      });
+    }
+  }
+
+  /** The names in an ignored folder that are covered all the same. */
+  #askedFor(folder: string, rules: Rules): string[] {
+    const { tree, holds } = this.#terrain;
+    const stays = (path: string, { version }: Node): boolean =>
+      version.kind === "folder"
+        ? [...(tree.childrenIn(path) ?? [])].some(([name, node]) => stays(childOf(path, name), node))
+        : version.kind !== "uncovered" && (holds?.(path) ?? true);
+    const known = [...(tree.childrenIn(folder) ?? [])].filter(([name, node]) =>
+      stays(childOf(folder, name), node),
+    );
+    const tracked = rules.repository.trackedIn(inRepository(rules, folder));
+    return [...new Set([...known.map(([name]) => name), ...tracked, ...(this.#named.get(folder) ?? [])])];
+  }
+
+  #isNamed(path: string): boolean {
+    return this.#named.size > 0 && this.#named.get(parentOf(path))?.has(nameOf(path)) === true;
+  }
+
+  /** In a partial folder an absent path is remembered as absent, since there a missing node means unknown. */
+  #gone(path: string, known: Node | undefined, { partial }: Place): true {
+    if (partial ? known?.version.kind === "absent" : !known) return true;
+    this.sightings.push({ path, node: partial ? { version: ABSENT } : undefined });
+    this.#forgetChildren(path);
+    return true;
+  }
+
+  #uncovered(path: string, known: Node | undefined, stats: Stats | undefined, why: Uncovered): true {
+    const version: Version = { kind: "uncovered", why };
+    const [size, mtime] = stats?.isDirectory() ? [0, 0] : [stats?.size ?? 0, stats?.mtimeMs ?? 0];
+    const stamp: Stamp | undefined = stats && [size, mtime, stats.birthtimeMs, stats.ino];
+    if (known && sameVersion(known.version, version) && String(known.stamp) === String(stamp)) return true;
+    this.sightings.push({ path, node: { version, stamp } });
+    this.#forgetChildren(path);
+    return true;
+  }
+
+  #forget(path: string): void {
+    this.sightings.push({ path, node: undefined });
+    this.#forgetChildren(path);
+  }
+
+  #forgetChildren(folder: string): void {
+    this.#places.delete(folder);
+    for (const name of this.#terrain.tree.childrenIn(folder)?.keys() ?? [])
+      this.#forget(childOf(folder, name));
+  }
+}
+
+function isUnchanged(stamp: Stamp | undefined, { size, mtimeMs, ctimeMs, ino }: Stats): boolean {
+  return (
+    stamp !== undefined &&
+    stamp[0] === size &&
+    stamp[1] === mtimeMs &&
+    stamp[2] === ctimeMs &&
+    stamp[3] === ino
+  );
+}
+
+/** The same as the last two numbers of an uncovered path's stamp. */
+export function identityOf({ birthtimeMs, ino }: Stats): string {
+  return `${birthtimeMs},${ino}`;
+}

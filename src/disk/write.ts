@@ -1,0 +1,249 @@
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { promisify } from "node:util";
+import { faultData, systemCode } from "../fault.ts";
+import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
+import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
+import type { Blobs } from "../store/blobs.ts";
+import { located, native } from "./names.ts";
+import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
+
+/** The only module that writes the user's files. Both versions of every write are in the store before it starts. */
+export interface Write {
+  path: string;
+  before: Version;
+  after: Version;
+  /** The other half of a rename. The old name goes only once the new one is there. */
+  partner?: string;
+}
+
+export interface Site {
+  root: string;
+  blobs: Blobs;
+}
+
+/** For each path: the version that is now there, or why it was left. */
+export type Results = Map<string, { version: Version } | { reason: string }>;
+
+/** Files whose syncs overlap. */
+const BATCH = 16;
+
+/** The first path that no longer holds what its write expects. Damaged copies of the others are mended on the way. */
+export function firstStale(site: Site, writes: readonly Write[]): string | undefined {
+  return writes.find(({ path, before }) => {
+    const { version, bytes } = look(site, path, before);
+    if (!sameVersion(version, before)) return true;
+    if (bytes && before.kind === "file") site.blobs.mend(before, bytes);
+    return false;
+  })?.path;
+}
+
+/**
+ * Makes each path hold its `after`, if it still holds its `before`. Running it again after a crash finishes the
+ * job. `token` names the temporary files, so that such a run also removes them.
+ */
+export async function carryOut(site: Site, writes: readonly Write[], token: string): Promise<Results> {
+  const results: Results = new Map();
+  const failed = (path: string | undefined): boolean => "reason" in (results.get(path ?? "") ?? {});
+  const attempt = async (write: Write, work: (write: Write) => unknown): Promise<void> => {
+    if (failed(write.path)) return;
+    try {
+      await work(write);
+      results.set(write.path, { version: write.after });
+    } catch (error) {
+      results.set(write.path, { reason: reasonOf(error) });
+    }
+  };
+  const sorted = writes.toSorted(byPath);
+  const makes = sorted.filter(({ after }) => after.kind !== "absent");
+  const removes = sorted.filter(
+    ({ before, after }) =>
+      after.kind === "absent" || (before.kind === "folder") !== (after.kind === "folder"),
+  );
+  // Names may differ only in case or in how an accent is spelt, and some file systems take those for one name.
+  const folded = (path: string): string => path.normalize().toLowerCase();
+  const wanted = new Set(makes.map(({ path }) => folded(path)));
+  const inTheWay = ({ path }: Write): boolean =>
+    [path, ...ancestorsOf(path)].some((each) => wanted.has(folded(each)) && !isKeptFolder(each));
+  const keptFolders = new Set(
+    makes
+      .filter(({ before, after }) => before.kind === "folder" && after.kind === "folder")
+      .map(({ path }) => path),
+  );
+  const isKeptFolder = (path: string): boolean => keptFolders.has(path);
+
+  for (const write of removes.filter(inTheWay).reverse()) await attempt(write, (each) => remove(site, each));
+  const folders = makes.filter(({ after }) => after.kind === "folder");
+  for (const write of folders) await attempt(write, (each) => makeFolder(site, each));
+  const files = makes.filter(({ after }) => after.kind !== "folder");
+  for (let start = 0; start < files.length; start += BATCH) {
+    const temporary = ({ path }: Write, index: number): string =>
+      childOf(parentOf(path), `.keepundo-${token}-${start + index}.tmp`);
+    const batch = files.slice(start, start + BATCH);
+    await Promise.all(
+      batch.map((write, index) => attempt(write, (each) => makeFile(site, each, temporary(each, index)))),
+    );
+  }
+  for (const write of removes.filter((each) => !inTheWay(each)).reverse()) {
+    if (failed(write.partner)) results.set(write.path, { reason: `it is one rename with ${write.partner}` });
+    else await attempt(write, (each) => remove(site, each));
+  }
+  // Last, since a folder's own mode may forbid writing in it.
+  for (const write of folders.toReversed()) {
+    await attempt(
+      write,
+      ({ path, after }) => after.kind === "folder" && chmodSync(located(site.root, path), after.mode),
+    );
+  }
+  return withRealModes(site, results);
+}
+
+class Refusal extends Error {}
+
+function remove(site: Site, { path, before, after }: Write): void {
+  const { version } = look(site, path, before);
+  if (version.kind === "absent" || version.kind === after.kind) return;
+  expectSame(version, before);
+  if (version.kind === "folder") rmdirSync(located(site.root, path));
+  else unlinkSync(located(site.root, path));
+}
+
+function makeFolder(site: Site, { path }: Write): void {
+  expectFolders(site, path);
+  if (!statAt(site.root, path)?.isDirectory()) mkdirSync(located(site.root, path), { mode: 0o700 });
+}
+
+async function makeFile(site: Site, { path, before, after }: Write, temporary: string): Promise<void> {
+  expectFolders(site, path);
+  const [file, draft] = [located(site.root, path), located(site.root, temporary)];
+  rmSync(draft, { force: true });
+  const found = look(site, path, before.kind === "file" ? before : after);
+  if (sameVersion(found.version, after)) return;
+  const cleared = before.kind === "folder" && found.version.kind === "absent";
+  const inPlace =
+    found.stats?.isFile() && found.stats.nlink > 1 && before.kind === "file" && after.kind === "file";
+  if (!cleared && !(inPlace && found.bytes && isTorn(site, found.bytes, before, after)))
+    expectSame(found.version, before);
+
+  if (after.kind === "file" && contentKey(found.version) === after.blob) return chmodSync(file, after.mode);
+  if (inPlace) return overwrite(site, file, before, after);
+  try {
+    if (after.kind === "link") symlinkSync(native(after.target), draft);
+    else if (after.kind === "file")
+      await fill(openSync(draft, "wx", 0o600), site.blobs.read(after), after.mode, found.stats);
+    const latest = statAt(site.root, path);
+    if (latest?.ctimeMs !== found.stats?.ctimeMs || latest?.size !== found.stats?.size) throw changed();
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Writing in place keeps a file's other names. If it fails halfway, as on a full disk, the old bytes go back. */
+async function overwrite(
+  { blobs }: Site,
+  file: string | Buffer,
+  before: FileVersion,
+  after: FileVersion,
+): Promise<void> {
+  const [old, bytes] = [blobs.read(before), blobs.read(after)];
+  const open = (): number => openSync(file, constants.O_WRONLY | constants.O_NOFOLLOW);
+  const fd = open();
+  try {
+    await fill(fd, bytes, after.mode, undefined);
+  } catch (error) {
+    await fill(open(), old, before.mode, undefined);
+    throw error;
+  }
+}
+
+async function fill(fd: number, bytes: Buffer, mode: number, owner: Stats | undefined): Promise<void> {
+  try {
+    writeFileSync(fd, bytes);
+    ftruncateSync(fd, bytes.length);
+    if (owner && process.getuid?.() === 0) fchownSync(fd, owner.uid, owner.gid);
+    fchmodSync(fd, mode);
+    await promisify(fsync)(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Whether bytes are the start of `after` over the rest of `before`: a write in place that was cut short. */
+function isTorn({ blobs }: Site, bytes: Buffer, before: FileVersion, after: FileVersion): boolean {
+  const [old, wanted] = [blobs.read(before), blobs.read(after)];
+  let written = 0;
+  while (written < wanted.length && bytes[written] === wanted[written]) written++;
+  return bytes.length >= old.length && bytes.subarray(written).equals(old.subarray(written));
+}
+
+/** What is at a path now, with a file named as `like` is. Below a link nothing is ours, so nothing is there. */
+function look(
+  { root, blobs }: Site,
+  path: string,
+  like: Version,
+): { version: Version; stats?: Stats; bytes?: Buffer } {
+  const stats = notAFolder(root, path) === undefined ? statAt(root, path) : undefined;
+  const version = versionUnlessFile(root, path, stats);
+  if (version || !stats) return { version: version ?? { kind: "absent" }, stats };
+  const bytes = bytesAt(root, path);
+  const name = blobs.nameOf(bytes, like.kind === "file" && like.sealed === true);
+  return { version: { kind: "file", ...name, size: bytes.length, mode: modeIn(stats) }, stats, bytes };
+}
+
+function notAFolder(root: string, path: string): string | undefined {
+  return ancestorsOf(path).findLast((folder) => !statAt(root, folder)?.isDirectory());
+}
+
+function expectFolders({ root }: Site, path: string): void {
+  const obstacle = notAFolder(root, path);
+  if (obstacle !== undefined) throw new Refusal(`${obstacle} is not a folder`);
+}
+
+function expectSame(found: Version, expected: Version): void {
+  if (!sameVersion(found, expected)) throw changed();
+}
+
+function changed(): Refusal {
+  return new Refusal("it changed while it was being written");
+}
+
+/** Some file systems cannot hold every mode. History says what is really there. */
+function withRealModes({ root }: Site, results: Results): Results {
+  for (const [path, result] of results) {
+    if (!("version" in result) || !("mode" in result.version)) continue;
+    const stats = statAt(root, path);
+    if (stats) result.version = { ...result.version, mode: modeIn(stats) };
+  }
+  return results;
+}
+
+const REASONS: Record<string, string> = {
+  EACCES: "permission denied",
+  EPERM: "not permitted",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EBUSY: "another program holds it",
+  ENOTEMPTY: "the folder holds other files",
+};
+
+function reasonOf(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
+  return `could not be written: ${REASONS[systemCode(error) ?? ""] ?? faultData(error).message}`;
+}
