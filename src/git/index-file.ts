@@ -1,0 +1,113 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeName, encodeName } from "../disk/names.ts";
+import { type GitFolders, textOf } from "./repository.ts";
+
+export interface IndexEntry {
+  id: string;
+  /** The size and mtime that the file had when git last wrote or read it. */
+  size: number;
+  mtimeMs: number;
+  unmerged: boolean;
+}
+
+export function hashOf({ common }: GitFolders): "sha1" | "sha256" {
+  return /^\s*objectformat\s*=\s*sha256/im.test(textOf(join(common, "config"))) ? "sha256" : "sha1";
+}
+
+/** The entries of an index file for some paths. The file is read directly, so this needs no git program. */
+export function indexEntries(
+  folders: GitFolders,
+  file: string,
+  paths: Iterable<string>,
+): Map<string, IndexEntry> {
+  const wanted = new Map(Array.from(paths, (path) => [spelling(path), path]));
+  const entries = new Map<string, IndexEntry>();
+  if (wanted.size === 0) return entries;
+  eachEntry(folders, file, (name, data, at, flags, idLength) => {
+    const path = wanted.get(name);
+    if (path === undefined) return;
+    entries.set(path, {
+      id: data.toString("hex", at + 40, at + 40 + idLength),
+      size: data.readUInt32BE(at + 36),
+      mtimeMs: data.readUInt32BE(at + 8) * 1000 + data.readUInt32BE(at + 12) / 1e6,
+      unmerged: (flags & 0x3000) !== 0,
+    });
+  });
+  return entries;
+}
+
+/** The paths that git tracks, for look-ups by binary search. */
+export class Tracked {
+  readonly #names: string[] = [];
+
+  constructor(folders: GitFolders, files: string[]) {
+    for (const file of files) eachEntry(folders, file, (name) => this.#names.push(name));
+    if (files.length > 1) this.#names.sort();
+  }
+
+  has(path: string): boolean {
+    const name = spelling(path);
+    return this.#names[this.#firstFrom(name)] === name;
+  }
+
+  /** The names directly in a folder that are tracked or hold something tracked. */
+  namesIn(folder: string): string[] {
+    const prefix = `${spelling(folder)}/`;
+    const names = new Set<string>();
+    for (let at = this.#firstFrom(prefix), name; (name = this.#names[at])?.startsWith(prefix); at++) {
+      names.add(name.slice(prefix.length).split("/", 1)[0] ?? "");
+    }
+    // An index can hold any bytes, and these names are about to be joined to a path.
+    return [...names]
+      .filter((name) => !/^\.{0,2}$|\\/.test(name))
+      .map((name) => decodeName(Buffer.from(name, "latin1")));
+  }
+
+  #firstFrom(name: string): number {
+    let low = 0;
+    for (let high = this.#names.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if ((this.#names[middle] ?? "") < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/** One character for each byte, which sorts as git does. */
+function spelling(path: string): string {
+  return /^[ -~]*$/.test(path) ? path : encodeName(path).toString("latin1");
+}
+
+/** Index versions 2 to 4. A file that is cut short gives the entries that are whole. */
+function eachEntry(
+  folders: GitFolders,
+  file: string,
+  visit: (name: string, data: Buffer, at: number, flags: number, idLength: number) => void,
+): void {
+  const data = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+  if (data.length < 12 || data.toString("latin1", 0, 4) !== "DIRC") return;
+  const prefixed = data.readUInt32BE(4) === 4;
+  const idLength = hashOf(folders) === "sha256" ? 32 : 20;
+  let name = "";
+  for (let at = 12, left = data.readUInt32BE(8); left > 0 && at + idLength + 44 < data.length; left--) {
+    const flags = data.readUInt16BE(at + 40 + idLength);
+    let start = at + 42 + idLength + (flags & 0x4000 ? 2 : 0);
+    let kept = "";
+    if (prefixed) {
+      let dropped = -1;
+      for (let byte = 0x80; byte & 0x80;) {
+        byte = data[start++] ?? 0;
+        dropped = ((dropped + 1) << 7) | (byte & 0x7f);
+      }
+      kept = name.slice(0, name.length - dropped);
+    }
+    const end = data.indexOf(0, start);
+    if (end < 0) return;
+    // Joined through an array, which gives a flat string and not a chain that keeps every earlier name alive.
+    name = kept ? [kept, data.toString("latin1", start, end)].join("") : data.toString("latin1", start, end);
+    visit(name, data, at, flags, idLength);
+    at = prefixed ? end + 1 : at + ((end - at + 8) & ~7);
+  }
+}

@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { decodeName } from "../disk/names.ts";
+import { hashOf } from "./index-file.ts";
+import { type Environment, type GitFolders, readGit } from "./repository.ts";
+
+/** The blob of a path on both sides of a diff. Nothing stands for absent. */
+export interface BlobPair {
+  from: string | undefined;
+  to: string | undefined;
+}
+
+/** Reads one repository's objects. */
+export class Objects {
+  readonly folders: GitFolders;
+  readonly #env: Environment;
+  #hash: string | undefined;
+
+  constructor(env: Environment, folders: GitFolders) {
+    this.#env = env;
+    this.folders = folders;
+  }
+
+  /** The files that differ between two commits. Without `from`, all the files of `to`. */
+  async diff(from: string | undefined, to: string): Promise<Map<string, BlobPair>> {
+    const args = ["diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules"];
+    const output = await readGit(this.#env, this.folders, [
+      ...args,
+      from ?? this.#id("tree", Buffer.alloc(0)),
+      to,
+      "--",
+    ]);
+    const id = (hex = ""): string | undefined => (/^0*$/.test(hex) ? undefined : hex);
+    const records = output?.toString("latin1").matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0/g) ?? [];
+    return new Map(
+      Array.from(records, ([, a, b, path = ""]) => [
+        decodeName(Buffer.from(path, "latin1")),
+        { from: id(a), to: id(b) },
+      ]),
+    );
+  }
+
+  /** The bytes of objects, by id or as `COMMIT:PATH`. Those that do not exist are left out. */
+  async read(names: Iterable<string | undefined>): Promise<Map<string, Buffer>> {
+    const asked = [...new Set(names)].filter(
+      (name): name is string => name !== undefined && !name.includes("\n"),
+    );
+    const found = new Map<string, Buffer>();
+    const output =
+      asked.length > 0 &&
+      (await readGit(this.#env, this.folders, ["cat-file", "--batch"], `${asked.join("\n")}\n`));
+    let at = 0;
+    for (const name of asked) {
+      if (!output) break;
+      const start = output.indexOf("\n", at) + 1;
+      const size = /^\w+ \w+ (\d+)\n$/.exec(output.toString("latin1", at, start))?.[1];
+      at = size === undefined ? start : start + Number(size) + 1;
+      if (size !== undefined) found.set(name, output.subarray(start, at - 1));
+    }
+    return found;
+  }
+
+  /** Whether bytes from the disk are this blob, allowing for git's conversion of line ends. */
+  isBlob(bytes: Buffer | undefined, id: string | undefined): boolean {
+    if (!bytes || !id) return !bytes && !id;
+    return (
+      this.#id("blob", bytes) === id || (bytes.includes("\r\n") && this.#id("blob", withLf(bytes)) === id)
+    );
+  }
+
+  #id(type: string, bytes: Buffer): string {
+    this.#hash ??= hashOf(this.folders);
+    return createHash(this.#hash).update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+  }
+}
+
+function withLf(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+}
+
+/** A blob as a checkout would write it, judging by the line ends of the file on the disk. */
+export function likeDisk(blob: Buffer, disk: Buffer | undefined): Buffer {
+  if (!disk?.includes("\r\n") || blob.includes("\r\n") || blob.includes(0)) return blob;
+  return Buffer.from(blob.toString("latin1").replaceAll("\n", "\r\n"), "latin1");
+}

@@ -1,0 +1,106 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Environment, type GitFolders, readGit } from "./repository.ts";
+
+/** What a repository looked like at one capture. Comparing two tells what git did between them. */
+export interface Traces {
+  /** Of the files that change when HEAD or the stash does. While it is the same, git need not be asked. */
+  stamp: string;
+  indexStamp: string;
+  head: string | undefined;
+  /** The latest lines of HEAD's reflog, the newest first. */
+  reflog: string[];
+  /** The newest first. */
+  stashes: string[];
+  operation: string | undefined;
+}
+
+/** HEAD going from one commit to another. Nothing stands for a branch that has no commit yet. */
+export interface Move {
+  /** A `commit` records the disk and brings nothing. A `reset` may or may not touch the disk. */
+  kind: "commit" | "reset" | "switch";
+  what: string;
+  from: string | undefined;
+  to: string;
+}
+
+const OPERATIONS = [
+  ["rebase-merge", "rebase"],
+  ["rebase-apply", "rebase"],
+  ["MERGE_HEAD", "merge"],
+  ["CHERRY_PICK_HEAD", "cherry-pick"],
+  ["REVERT_HEAD", "revert"],
+] as const;
+
+const REFLOG_LINES = 2000;
+const REMEMBERED_LINES = 3;
+const STASHES = 10;
+
+export function stampOf(files: string[]): string {
+  return String(
+    files.map((file) => {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : "";
+    }),
+  );
+}
+
+/** The repository's traces now, and HEAD's moves since `last`, the oldest first. With no news, `last` itself. */
+export async function readTraces(
+  env: Environment,
+  folders: GitFolders,
+  last: Traces | undefined,
+): Promise<{ traces: Traces; moves: Move[] }> {
+  const { own, common } = folders;
+  const indexStamp = stampOf([join(own, "index")]);
+  // Git replaces files by renaming, so its folder's own stamp covers HEAD, the index and the marks of an operation.
+  const folderStamp = stampOf([own]);
+  const refsStamp = stampOf([
+    `${own}/logs/HEAD`,
+    `${own}/HEAD`,
+    `${common}/logs/refs/stash`,
+    `${own}/reftable`,
+    `${common}/refs/heads`,
+  ]);
+  const stamp = `${refsStamp} ${folderStamp}`;
+  if (last?.stamp === stamp && last.indexStamp === indexStamp) return { traces: last, moves: [] };
+  const operation = OPERATIONS.find(([mark]) => existsSync(join(own, mark)))?.[1];
+  if (last?.stamp.startsWith(`${refsStamp} `))
+    return { traces: { ...last, stamp, indexStamp, operation }, moves: [] };
+
+  const lines = async (...args: string[]): Promise<string[]> =>
+    (await readGit(env, folders, args))?.toString().split("\n").filter(Boolean) ?? [];
+  const count = last ? REFLOG_LINES : REMEMBERED_LINES;
+  const [[head], reflog, stashes] = await Promise.all([
+    lines("rev-parse", "--verify", "--quiet", "HEAD"),
+    lines("log", "--walk-reflogs", `-${count}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"),
+    lines("log", "--walk-reflogs", `-${STASHES}`, "--format=%H", "refs/stash", "--"),
+  ]);
+  const traces = { stamp, indexStamp, head, reflog: reflog.slice(0, REMEMBERED_LINES), stashes, operation };
+  return { traces, moves: last && head ? movesSince(last, reflog, head) : [] };
+}
+
+function movesSince(last: Traces, reflog: string[], head: string): Move[] {
+  const known = reflog.findIndex((_, at) =>
+    last.reflog.every((line, offset) => reflog[at + offset] === line),
+  );
+  const fresh = last.reflog.length === 0 ? reflog : reflog.slice(0, Math.max(0, known));
+  const moves: Move[] = [];
+  let from = last.head;
+  for (const line of fresh.toReversed()) {
+    const [, to = "", what = "", detail = ""] = /^(\w+) \S+ ?([\w-]*)(.*)/.exec(line) ?? [];
+    const kind =
+      what === "commit" || detail.startsWith(" (continue)")
+        ? "commit"
+        : what === "reset"
+          ? "reset"
+          : "switch";
+    const previous = moves.at(-1);
+    // A rebase, or leaving a branch and merging it, passes through commits that bring nothing in the end.
+    if (kind === "switch" && previous?.kind === "switch") previous.to = to;
+    else if (to !== from) moves.push({ kind, what: what || "checkout", from, to });
+    from = to;
+  }
+  if (from !== head) moves.push({ kind: "reset", what: "checkout", from, to: head });
+  return moves.filter((move) => move.from !== move.to);
+}
