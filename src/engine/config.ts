@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { Fault } from "../fault.ts";
+import type { Places } from "../places.ts";
+import { parseConfig, readConfigText, withValue, writeConfigText } from "./jsonc.ts";
+import { projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
+
+export const PROJECT_CONFIG = ".keepundo.json";
+
+export interface Config {
+  settings: Settings;
+  files: { user: string; project: string };
+}
+
+export function configFiles(places: Places, root: string): Config["files"] {
+  return { user: places.config, project: join(root, PROJECT_CONFIG) };
+}
+
+export function loadConfig(places: Places, root: string): Config {
+  const files = configFiles(places, root);
+  const user = parseConfig(files.user, readConfigText(files.user), userConfig);
+  const project = parseConfig(files.project, readConfigText(files.project), projectConfig);
+  return { settings: settingsOf(user, root, project), files };
+}
+
+/** Changes one setting in the user's file, for every workspace or for `root` alone. A bad value changes nothing. */
+export function setConfig(places: Places, key: string, value: unknown, root: string | undefined): void {
+  const text = readConfigText(places.config);
+  const path = [...(root === undefined ? [] : ["workspaces", root]), ...key.split(".")];
+  // Removing a key is how a file with an unknown one is mended, so only a new value needs a sound file to go into.
+  if (value !== undefined) parseConfig(places.config, text, userConfig);
+  const nested = path.reduceRight((inner, name) => ({ [name]: inner }), value);
+  const [issue] = userConfig.safeParse(nested).error?.issues ?? [];
+  const changed = issue && value !== undefined ? text : withValue(text, path, value);
+  if (issue && changed === text) {
+    const message =
+      issue.code === "unrecognized_keys" ? `There is no setting "${key}".` : `${key}: ${issue.message}.`;
+    throw new Fault("usage", message, "`keepundo config schema` lists the settings and their types.");
+  }
+  if (changed !== text) writeConfigText(places.config, changed);
+}

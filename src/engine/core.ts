@@ -1,0 +1,180 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Coverage } from "../disk/coverage.ts";
+import type { Progress } from "../disk/scan.ts";
+import { Scanner } from "../disk/scanner.ts";
+import { type Node, Tree } from "../disk/tree.ts";
+import type { Fault } from "../fault.ts";
+import { GitKnowledge } from "../git/knowledge.ts";
+import type { Environment } from "../git/repository.ts";
+import { stampOf } from "../git/traces.ts";
+import type { Entry, Recorded } from "../history/entry.ts";
+import { advance, emptyHistory, type History } from "../history/history.ts";
+import { Ledgers } from "../history/ledgers.ts";
+import type { Reading } from "../history/replay.ts";
+import type { Places } from "../places.ts";
+import { Lock } from "../store/lock.ts";
+import { storeFolder } from "../store/registry.ts";
+import { Store } from "../store/store.ts";
+import { configFiles, loadConfig } from "./config.ts";
+import { pathIn, resolved } from "./locate.ts";
+import { Memo } from "./memo.ts";
+import { Neighbours } from "./neighbours.ts";
+import type { Settings } from "./settings.ts";
+
+/** What goes into the store in one transaction. */
+export interface Commit {
+  entries?: Entry[];
+  nodes?: ReadonlyMap<string, Node | undefined>;
+  notes?: Record<string, unknown>;
+  /** It must survive a power cut. */
+  durable?: boolean;
+}
+
+/** As long as the largest first capture may take. */
+const LOCK_PATIENCE = 10 * 60_000;
+
+/**
+ * An open workspace, as the use cases see it. Law: inside `exclusive`, `history` and `tree` are exactly what the
+ * store holds, whichever process wrote it, and they change only through `commit`.
+ */
+export class Core {
+  readonly root: string;
+  readonly places: Places;
+  readonly store: Store;
+  readonly history: History = emptyHistory();
+  readonly tree: Tree = new Tree();
+  readonly ledgers: Ledgers;
+  readonly memo: Memo = new Memo(this.history);
+  readonly scanner: Scanner;
+  readonly git: GitKnowledge = new GitKnowledge();
+  readonly neighbours: Neighbours;
+  readonly listeners: Set<(entry: Recorded) => void> = new Set();
+  /** That of the latest caller to give one. Git runs with it. */
+  env: Environment = process.env;
+  report: (progress: Progress) => void = () => {};
+  /** A refusal that took a walk to find, so that every tool call does not pay for it again. */
+  refusal: { fault: Fault; until: number } | undefined;
+
+  readonly #lock: Lock;
+  readonly #readings = new Map<string, { seq: number; path: string; reading: Reading }>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #revision = 0;
+  #foreignWrites = -1;
+  #config: { stamp: string; settings: Settings; coverage: Coverage } | undefined;
+  #configChecked = false;
+
+  static async open(places: Places, root: string): Promise<Core> {
+    const folder = storeFolder(places.data, root);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const lock = new Lock(join(folder, "lock.db"));
+    try {
+      await lock.acquire(LOCK_PATIENCE);
+      const core = new Core(places, root, new Store(folder, places.key), lock);
+      lock.release();
+      return core;
+    } catch (error) {
+      lock.close();
+      throw error;
+    }
+  }
+
+  private constructor(places: Places, root: string, store: Store, lock: Lock) {
+    this.root = root;
+    this.places = places;
+    this.store = store;
+    this.#lock = lock;
+    this.scanner = new Scanner(root, store);
+    this.neighbours = new Neighbours(places, root);
+    this.ledgers = new Ledgers(this.history, {
+      readBlob: (version) => store.blobs.read(version),
+      reading: (seq, path) => this.#readings.get(`${seq} ${path}`)?.reading ?? store.reading(seq, path),
+      saveReading: (seq, path, reading) => this.#readings.set(`${seq} ${path}`, { seq, path, reading }),
+    });
+  }
+
+  /** Runs `work` while no other call, in this process or another, uses the workspace. */
+  exclusive<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#queue.then(async () => {
+      await this.#lock.acquire(LOCK_PATIENCE);
+      try {
+        this.#catchUp();
+        return await work();
+      } finally {
+        this.#lock.release();
+      }
+    });
+    // The caller gets the failure; the next in line only needs to know that this one is over.
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Readings go with the next commit, so they are stored no later than any entry that names their edits. */
+  commit({ entries = [], nodes = new Map(), notes = {}, durable }: Commit): Recorded[] {
+    const { store } = this;
+    let [recorded, revision]: [Recorded[], number] = [[], this.#revision];
+    const write = (): void => {
+      for (const { seq, path, reading } of this.#readings.values()) store.putReading(seq, path, reading);
+      recorded = entries.map((entry) => store.append(entry));
+      for (const [path, node] of nodes) revision = store.putNode(path, node);
+      for (const [name, value] of Object.entries(notes)) store.putNote(name, value);
+    };
+    if (durable) store.durably(write);
+    else store.transaction(write);
+    this.#readings.clear();
+    this.#revision = revision;
+    for (const [path, node] of nodes) this.tree.put(path, node);
+    for (const entry of recorded) this.#advance(entry);
+    return recorded;
+  }
+
+  get settings(): Settings {
+    return this.#loadedConfig().settings;
+  }
+
+  get coverage(): Coverage {
+    return this.#loadedConfig().coverage;
+  }
+
+  close(): void {
+    this.scanner.close();
+    this.neighbours.close();
+    this.store.close();
+    this.#lock.close();
+  }
+
+  #catchUp(): void {
+    this.#configChecked = false;
+    const foreignWrites = this.store.foreignWrites();
+    if (foreignWrites === this.#foreignWrites) return;
+    for (const { revision, path, node } of this.store.nodesAfter<Node>(this.#revision)) {
+      this.tree.put(path, node);
+      this.#revision = revision;
+      // Another process may have covered folders that this one does not watch.
+      if (node?.version.kind === "folder") this.scanner.doubt();
+    }
+    for (const entry of this.store.entriesAfter(this.history.seq)) this.#advance(entry);
+    this.#foreignWrites = foreignWrites;
+  }
+
+  #advance(entry: Recorded): void {
+    advance(this.history, entry);
+    for (const listener of this.listeners) listener(entry);
+  }
+
+  #loadedConfig(): { settings: Settings; coverage: Coverage } {
+    if (this.#config && this.#configChecked) return this.#config;
+    const stamp = stampOf(Object.values(configFiles(this.places, this.root)));
+    if (this.#config?.stamp !== stamp) {
+      const { settings } = loadConfig(this.places, this.root);
+      const own = [this.places.data, this.places.key].flatMap(
+        (path) => pathIn(this.root, resolved(path)) ?? [],
+      );
+      this.#config = { stamp, settings, coverage: new Coverage(this.root, settings.capture, own) };
+      this.refusal = undefined;
+      this.scanner.doubt();
+    }
+    this.#configChecked = true;
+    return this.#config;
+  }
+}

@@ -1,0 +1,98 @@
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type { z } from "zod";
+import { Fault } from "../fault.ts";
+
+const BOM = "\ufeff";
+const HINT = "Fix that line; `keepundo config schema` lists the settings.";
+
+/** The text of a file that people edit. One that is not there is empty. */
+export function readConfigText(file: string): string {
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
+}
+
+/** Parses JSON with comments. Any fault names the file and the line. */
+export function parseConfig<T>(file: string, text: string, schema: z.ZodType<T>): T {
+  const json = text.replace(/^\ufeff/, " ");
+  const fail = (offset: number, problem: string): never => {
+    throw new Fault("bad-config", `${file}:${json.slice(0, offset).split("\n").length}: ${problem}`, HINT);
+  };
+  if (json.includes("\0")) fail(0, "this file is not UTF-8 (it looks like UTF-16). Save it as UTF-8");
+  const errors: ParseError[] = [];
+  const tree = parseTree(json, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  for (const { offset, error } of errors)
+    fail(
+      offset,
+      `not valid JSON: ${printParseErrorCode(error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase()}`,
+    );
+  const repeated = tree && repeatedKey(tree);
+  if (repeated) fail(repeated.offset, `the key "${repeated.value}" is there twice`);
+
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {});
+  const [issue] = result.error?.issues ?? [];
+  if (result.success) return result.data;
+  if (!issue) throw result.error;
+  const path = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].filter(
+    (key) => typeof key !== "symbol",
+  );
+  const node = tree && findNodeAtLocation(tree, path);
+  const problem =
+    issue.code === "unrecognized_keys"
+      ? `unknown key "${path.join(".")}"`
+      : `${path.join(".") || "the file"}: ${issue.message}`;
+  return fail((node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0, problem);
+}
+
+/** Sets one value, or with `undefined` removes it, and keeps the comments and the layout of the rest. */
+export function withValue(text: string, path: (string | number)[], value: unknown): string {
+  const [bom, json] = text.startsWith(BOM) ? [BOM, text.slice(1)] : ["", text];
+  const tree = parseTree(json, [], { allowTrailingComma: true });
+  if (value === undefined && !(tree && findNodeAtLocation(tree, path))) return text;
+  const indent = /^[ \t]+(?=")/m.exec(json)?.[0] ?? "  ";
+  const formattingOptions = {
+    insertSpaces: indent !== "\t",
+    tabSize: indent.length,
+    insertFinalNewline: !tree,
+  };
+  const base = tree ? json : `${json}${json.trim() && !json.endsWith("\n") ? "\n" : ""}{}`;
+  return bom + applyEdits(base, modify(base, path, value, { formattingOptions }));
+}
+
+/** Replaces a file in one move, through its link if it is one, and keeps its mode. */
+export function writeConfigText(file: string, text: string): void {
+  const real = existsSync(file) ? realpathSync(file) : file;
+  const draft = `${real}.${process.pid}.tmp`;
+  mkdirSync(dirname(real), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, text, { mode: statSync(real, { throwIfNoEntry: false })?.mode ?? 0o600, flush: true });
+  renameSync(draft, real);
+}
+
+function repeatedKey(node: Node): Node | undefined {
+  const keys =
+    node.type === "object" ? (node.children ?? []).flatMap((property) => property.children?.[0] ?? []) : [];
+  const seen = new Set<unknown>();
+  return (
+    keys.find(({ value }) => seen.size === seen.add(value).size) ??
+    node.children?.map(repeatedKey).find(Boolean)
+  );
+}

@@ -1,0 +1,80 @@
+import type { Turn } from "../history/history.ts";
+import { findThread, findTurn } from "../history/lookup.ts";
+import type { Standing } from "../history/scope.ts";
+import { notCoveredIn } from "../history/undo.ts";
+import { tryCapture } from "./capture.ts";
+import { fileChange, total } from "./change.ts";
+import type { Core } from "./core.ts";
+import { nameOf, otherThreads } from "./pending.ts";
+import type { Requests } from "./requests.ts";
+import { review, weakest } from "./review.ts";
+import type { ActionView, Log, TurnFile, TurnView } from "./views.ts";
+
+export async function log(core: Core, request: Requests["log"]): Promise<Log> {
+  if (core.history.threads.size === 0 && (request.thread ?? request.turn) === undefined)
+    return { turns: [], others: [] };
+  const thread = findThread(core.history, request.thread);
+  const turns =
+    request.turn === undefined ? thread.turns.slice(-(request.limit ?? 0)) : [findTurn(thread, request.turn)];
+  // What turns did is in the past, and can be told even while capture is off.
+  if (core.tree.root) await tryCapture(core);
+  return {
+    thread: nameOf(thread),
+    turns: turns.map((turn) => turnView(core, turn)),
+    others: otherThreads(core, thread),
+  };
+}
+
+export function turnView(core: Core, turn: Turn): TurnView {
+  const all = [...turn.paths].sort().flatMap((path) => turnFile(core, turn, path) ?? []);
+  const files = all.filter(({ kind }) => kind !== "folder");
+  return {
+    number: turn.number,
+    prompt: turn.entry.prompt,
+    startedAt: turn.entry.at,
+    endedAt: turn.end?.at,
+    exitCode: turn.end?.exitCode,
+    standing: agreed((files.length > 0 ? files : all).map(({ standing }) => standing)),
+    ...total(files),
+    files,
+    folders: all.filter(({ kind }) => kind === "folder"),
+    notCovered: notCoveredIn(turn),
+    gaps: turn.gaps,
+  };
+}
+
+export function actions({ history }: Core, request: Requests["actions"]): ActionView[] {
+  const only = request.thread === undefined ? undefined : findThread(history, request.thread);
+  const chosen = [...history.actions.values()].filter(({ thread }) => !only || thread === only.id);
+  return chosen.map(({ seq, at, verb, subject, thread: id, why, files }) => {
+    const thread = id === undefined ? undefined : history.threads.get(id);
+    const paths = files.map(({ path }) => path);
+    return {
+      id: seq,
+      at,
+      verb,
+      subject,
+      thread: thread && nameOf(thread),
+      why,
+      paths,
+      takenBack: history.takenBack.has(seq),
+    };
+  });
+}
+
+function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
+  return core.memo.get(turn, path, () => {
+    const { file, partner } = review(core, { thread: turn.thread, turn }, path, { undone: true });
+    const value = file && {
+      ...fileChange(file.shown),
+      flags: file.flags,
+      certainty: weakest(file.hunks.map(({ certainty }) => certainty)),
+      standing: agreed(file.hunks.map(({ standing }) => standing)) ?? "undone",
+    };
+    return { value, paths: [path, partner ?? path] };
+  });
+}
+
+function agreed(standings: (Standing | "mixed")[]): Standing | "mixed" | undefined {
+  return new Set(standings).size > 1 ? "mixed" : standings[0];
+}

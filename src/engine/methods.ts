@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { Fault } from "../fault.ts";
+import { apply } from "./apply.ts";
+import { blame } from "./blame.ts";
+import { capture } from "./capture.ts";
+import { check } from "./check.ts";
+import { checkpoint } from "./checkpoint.ts";
+import { type Config, loadConfig, setConfig } from "./config.ts";
+import type { Core } from "./core.ts";
+import { diff, patch } from "./diff.ts";
+import { events } from "./events.ts";
+import { actions, log } from "./log.ts";
+import { takeNotice } from "./notice.ts";
+import { planned } from "./plan.ts";
+import { isMethod, REQUESTS, type Requests } from "./requests.ts";
+import { status } from "./status.ts";
+import { beginCall, beginTurn, endCall, endTurn, noteGap } from "./turns.ts";
+import type * as View from "./views.ts";
+
+/** What each method answers. */
+export interface Answers {
+  /** Records the disk, then starts a turn. If the capture fails, the turn's `gaps` say why it is not protected. */
+  beginTurn: View.TurnReport;
+  /** Records the disk, ends the turn and says what it changed. */
+  endTurn: View.TurnReport;
+  /** Call it before each tool call that may write. */
+  beginCall: void;
+  endCall: void;
+  /** What to tell the agent about the user's undos, once. */
+  takeNotice: { text?: string };
+  /** Notes that something went unrecorded. */
+  noteGap: void;
+  /** Records the disk now, for instance to have the first capture done before the first prompt. */
+  capture: void;
+  checkpoint: { name: string; files: number };
+  status: View.Status;
+  log: View.Log;
+  /** What the user did, the oldest first. */
+  actions: View.ActionView[];
+  /** A thread's pending changes. */
+  diff: View.Diff;
+  /** The same as a patch that `git apply` takes. */
+  patch: View.Patch;
+  blame: View.Blame;
+  /** What an action would do. It writes nothing. */
+  plan: View.Plan;
+  /** Carries out a plan, unless the files have changed since it was made. */
+  apply: View.Outcome;
+  events: View.WorkspaceEvent[];
+  config: Config;
+  setConfig: Config;
+  check: View.CheckReport;
+}
+
+export type Method = keyof Answers;
+
+const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[M] | Promise<Answers[M]> } = {
+  beginTurn,
+  endTurn,
+  beginCall,
+  endCall,
+  takeNotice,
+  noteGap,
+  capture: (core) => capture(core),
+  checkpoint,
+  status,
+  log,
+  actions,
+  diff,
+  patch,
+  blame,
+  plan: async (core, request) => (await planned(core, request)).plan,
+  apply,
+  events,
+  config: ({ places, root }) => loadConfig(places, root),
+  setConfig({ places, root }, { key, value, workspace }) {
+    setConfig(places, key, value, workspace ? root : undefined);
+    return loadConfig(places, root);
+  },
+  check,
+};
+
+const SCHEMAS: { [M in Method]: z.ZodType<Requests[M]> } = REQUESTS;
+
+export const METHODS: Method[] = Object.keys(USE_CASES).filter(isMethod);
+
+/** The caller holds the workspace's lock. */
+export async function runMethod<M extends Method>(
+  core: Core,
+  method: M,
+  input: unknown,
+): Promise<Answers[M]> {
+  const request = SCHEMAS[method].safeParse(input ?? {});
+  if (request.success) return USE_CASES[method](core, request.data);
+  const problems = z
+    .prettifyError(request.error)
+    .replaceAll("✖ ", "")
+    .replace(/\n\s*→/g, "")
+    .replaceAll("\n", "; ");
+  throw new Fault("usage", `Bad request for ${method}: ${problems}.`, "Correct it and try again.");
+}

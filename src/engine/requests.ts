@@ -1,0 +1,142 @@
+import { z } from "zod";
+
+const name = z.string().min(1).max(200);
+const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));
+const turn = z.int().positive();
+const lineNumbers = z.array(z.int().positive());
+
+/** A thread's name or id. Without one: the thread with the latest turn. */
+const thread = name.optional();
+
+/** A thread by name or id, or by an agent's own id for the conversation. It is created if it is new. */
+const owner = z.union([name, z.object({ agent: name, session: name })]);
+
+const selection = {
+  thread,
+  /** Files or folders: absolute, or from the workspace's root. */
+  paths: paths.optional(),
+  hunks: z.array(name).optional(),
+  /** Only these lines of `hunks`, by their numbers in the pending diff. */
+  lines: z.object({ path: z.string(), removed: lineNumbers, added: lineNumbers }).optional(),
+  /** This turn's edits, kept ones too. */
+  turn: turn.optional(),
+  /** Every pending edit of the thread. */
+  all: z.boolean().optional(),
+};
+
+const writing = {
+  /** Write the clear files even if others are blocked. */
+  partial: z.boolean().optional(),
+  /** Take back the edits that are in the way, too. */
+  cascade: z.boolean().optional(),
+  /** The user has seen the close calls, or takes them unseen. */
+  closeCalls: z.boolean().optional(),
+  /** Go ahead while a tool call runs. */
+  now: z.boolean().optional(),
+  /** The user's reason, which the agent is told. */
+  why: z.string().max(10_000).optional(),
+};
+
+const unsure = z.boolean().optional();
+
+const action = z.discriminatedUnion("verb", [
+  z.object({ verb: z.literal("keep"), ...selection }),
+  z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure }),
+  z.object({ verb: z.literal("rewind"), thread, turn, ...writing, unsure }),
+  z.object({ verb: z.literal("redo"), thread, action: z.int().optional(), ...writing }),
+  z.object({ verb: z.literal("restore"), thread, checkpoint: name, paths: paths.optional(), ...writing }),
+  z.object({
+    verb: z.literal("assign"),
+    ...selection,
+    /** A thread. Without one, the person. */
+    to: name.optional(),
+    /** Pick the person's edits in `paths`, not a thread's. */
+    mine: z.boolean().optional(),
+  }),
+]);
+
+const review = {
+  thread,
+  paths: paths.optional(),
+  /** What this turn did, kept or not. */
+  turn: turn.optional(),
+  /** Kept hunks too. */
+  kept: z.boolean().optional(),
+  /** With `turn`: hunks that are undone or parked too. */
+  undone: z.boolean().optional(),
+  /** Only edits made after the event with this `seq`. */
+  since: z.int().optional(),
+  /** Show the content of sealed files. */
+  reveal: z.boolean().optional(),
+};
+
+const nothing = z.object({});
+
+/** What each method of a workspace takes. Every caller's input is parsed with these, once. */
+export const REQUESTS = {
+  beginTurn: z.object({
+    thread: owner.optional(),
+    prompt: z.string().optional(),
+    /** The agent's own id for the prompt. A repeated one is ignored. */
+    key: name.optional(),
+    /** Tool calls will be reported, so the time between them is the person's. The default for an agent's conversation. */
+    calls: z.boolean().optional(),
+    /** The command that makes up the whole turn, and the process that waits for it. */
+    run: z.object({ command: z.string(), pid: z.int().positive(), terminal: z.boolean() }).optional(),
+    /** The thread of the `run` under which this agent was started. The conversation takes it over. */
+    under: name.optional(),
+  }),
+  endTurn: z.object({
+    thread: owner.optional(),
+    exitCode: z.int().optional(),
+    /** For a turn that was begun without one. */
+    prompt: z.string().optional(),
+  }),
+  beginCall: z.object({
+    thread: owner,
+    id: name,
+    tool: name,
+    /** The files that an edit tool names. Without them the call may write anywhere. */
+    paths: paths.optional(),
+    command: z.string().optional(),
+  }),
+  endCall: z.object({
+    thread: owner,
+    id: name,
+    outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
+  }),
+  takeNotice: z.object({ thread: owner }),
+  noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),
+  capture: nothing,
+  checkpoint: z.object({ name: name.optional() }),
+  status: nothing,
+  log: z.object({
+    thread,
+    turn: turn.optional(),
+    /** Only this many of the latest turns. */ limit: turn.optional(),
+  }),
+  actions: z.object({ thread }),
+  diff: z.object({
+    ...review,
+    /** Lines around each change. Without it, no lines at all. */ context: z.int().min(0).optional(),
+  }),
+  patch: z.object(review),
+  blame: z.object({ path: z.string(), reveal: z.boolean().optional() }),
+  plan: action,
+  apply: z.object({
+    request: action,
+    /** The id of the plan that was shown. Any other plan is refused as stale. */ id: name.optional(),
+  }),
+  events: z.object({ after: z.int().optional(), limit: turn.optional() }),
+  config: nothing,
+  setConfig: z.object({ key: name, value: z.unknown().optional(), workspace: z.boolean().optional() }),
+  check: nothing,
+};
+
+export type Requests = { [Method in keyof typeof REQUESTS]: z.output<(typeof REQUESTS)[Method]> };
+export type ActionRequest = Requests["plan"];
+export type ThreadOwner = z.output<typeof owner>;
+
+export function isMethod(name: string): name is keyof Requests {
+  return Object.hasOwn(REQUESTS, name);
+}

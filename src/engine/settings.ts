@@ -1,0 +1,66 @@
+import { z } from "zod";
+
+const patterns = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1)).optional().describe(`${description} Written like lines of a .gitignore.`);
+
+const capture = z.strictObject({
+  enabled: z.boolean().optional().describe("Whether changes are recorded. The default is true."),
+  include: patterns("Ignored files to capture all the same."),
+  exclude: patterns("Paths that are never captured, whatever else says so."),
+  secrets: patterns("More files to seal, beside .env files and private keys."),
+});
+
+const workspaceLayer = z.strictObject({ capture: capture.optional() });
+
+const schemaKey = { $schema: z.string().optional().describe("Where an editor finds this schema.") };
+
+/** The user's `config.json`. */
+export const userConfig = workspaceLayer.extend({
+  ...schemaKey,
+  workspaces: z
+    .record(z.string(), workspaceLayer)
+    .optional()
+    .describe("Settings for single workspaces, by their full path."),
+});
+
+/** A project's `.keepundo.json`. An agent or a stranger may have written it, so it can only add protection. */
+export const projectConfig = z.strictObject({
+  ...schemaKey,
+  capture: capture.pick({ include: true, secrets: true }).optional(),
+});
+
+export type UserConfig = z.output<typeof userConfig>;
+export type ProjectConfig = z.output<typeof projectConfig>;
+
+/** The settings in force in one workspace. */
+export interface Settings {
+  capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
+}
+
+/** The workspace's value wins over the user's. Lists add up. */
+export function settingsOf(user: UserConfig, root: string, project: ProjectConfig): Settings {
+  const own = user.workspaces?.[root];
+  const layers: NonNullable<UserConfig["capture"]>[] = [user.capture ?? {}, own?.capture ?? {}];
+  const list = (key: "include" | "exclude" | "secrets"): string[] =>
+    layers.flatMap((layer) => layer[key] ?? []);
+  // A project's `!pattern` would take back one of the user's.
+  const added = (key: "include" | "secrets"): string[] =>
+    (project.capture?.[key] ?? []).filter((each) => !each.startsWith("!"));
+  return {
+    capture: {
+      enabled: own?.capture?.enabled ?? user.capture?.enabled ?? true,
+      include: [...list("include"), ...added("include")],
+      exclude: list("exclude"),
+      secrets: [...list("secrets"), ...added("secrets")],
+    },
+  };
+}
+
+export function configSchema(): object {
+  return {
+    ...z.toJSONSchema(userConfig, { target: "draft-7" }),
+    title: "keepundo settings",
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}

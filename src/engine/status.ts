@@ -1,0 +1,48 @@
+import { faultData, type FaultData } from "../fault.ts";
+import type { Thread } from "../history/history.ts";
+import { captureRefusal, tryCapture } from "./capture.ts";
+import type { Core } from "./core.ts";
+import { nameOf, pendingOf } from "./pending.ts";
+import type { Status, ThreadStatus } from "./views.ts";
+
+const GAPS_SHOWN_FOR = 24 * 3600_000;
+
+export async function status(core: Core): Promise<Status> {
+  const { history, store, root } = core;
+  // Asking about a folder does not start recording it.
+  const fault = core.tree.root ? await tryCapture(core) : refusalOf(core);
+  return {
+    root,
+    capture: fault
+      ? { on: false, reason: fault.message, hint: fault.hint }
+      : { on: true, scanning: core.scanner.watchFault },
+    threads: [...history.threads.values()].reverse().map((thread) => threadStatus(core, thread)),
+    checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
+    gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
+    store: { folder: store.folder, bytes: store.size() },
+  };
+}
+
+function refusalOf(core: Core): FaultData | undefined {
+  try {
+    const refusal = captureRefusal(core);
+    return refusal && faultData(refusal);
+  } catch (error) {
+    return faultData(error);
+  }
+}
+
+function threadStatus(core: Core, thread: Thread): ThreadStatus {
+  const turn = thread.turns.at(-1);
+  const abandoned = turn?.windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
+  return {
+    ...nameOf(thread),
+    agent: thread.agent,
+    turns: thread.turns.length,
+    running: turn !== undefined && !turn.end && !abandoned,
+    prompt: turn?.entry.prompt ?? "",
+    startedAt: turn?.entry.at ?? 0,
+    gaps: turn?.gaps ?? [],
+    ...pendingOf(core, thread),
+  };
+}

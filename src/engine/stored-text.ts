@@ -1,0 +1,37 @@
+import { hasSecretName } from "../disk/secrets.ts";
+import { Fault } from "../fault.ts";
+import type { Core } from "./core.ts";
+
+const MAX_PROMPT = 100_000;
+const MAX_COMMAND = 4000;
+
+export function storedPrompt(prompt: string): string {
+  return clipped(prompt, MAX_PROMPT);
+}
+
+/** A command that names a secret file may carry its content, so only the program and that name are kept. */
+export function storedCommand(core: Core, command: string): string {
+  const words = command.split(/[\s"'`=<>|;&(),:\\]+/).filter((word) => word.length > 0 && word.length < 500);
+  const isSecret = secretTest(core);
+  const secret = words.find(
+    (word) => !/^(process|import\.meta)\.env/.test(word) && isSecret(word.replace(/^(\.?\/)+/, "")),
+  );
+  if (!secret) return clipped(command, MAX_COMMAND);
+  const program = /^[\w./-]+(?=\s)/.exec(command)?.[0] ?? "a command";
+  return `${program} … (not stored, since it names ${secret})`;
+}
+
+/** Broken settings stop the capture, not the record of the turn. */
+export function secretTest(core: Core): (path: string) => boolean {
+  try {
+    const { coverage, root } = core;
+    return (path) => path !== "" && coverage.isSecret(path.replace(`${root.slice(1)}/`, ""));
+  } catch (error) {
+    if (error instanceof Fault && error.code === "bad-config") return hasSecretName;
+    throw error;
+  }
+}
+
+function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

@@ -1,0 +1,159 @@
+import { resolve } from "node:path";
+import { Fault, type FaultData } from "../fault.ts";
+import type { Entry, Outcome, TurnEntry } from "../history/entry.ts";
+import type { Thread, Turn, Window } from "../history/history.ts";
+import { findThread, findTurn } from "../history/lookup.ts";
+import { tryCapture } from "./capture.ts";
+import type { Core } from "./core.ts";
+import { pathIn, resolved } from "./locate.ts";
+import { turnView } from "./log.ts";
+import type { Requests } from "./requests.ts";
+import { storedCommand, storedPrompt } from "./stored-text.ts";
+import { ensureThread, threadOf } from "./threads.ts";
+import type { TurnReport } from "./views.ts";
+import { settle } from "./windows.ts";
+
+export async function beginTurn(core: Core, request: Requests["beginTurn"]): Promise<TurnReport> {
+  const { thread: owner, key, run } = request;
+  const thread = ensureThread(core, owner, programOf(run?.command), request.under);
+  const last = thread.turns.at(-1);
+  if (last && key !== undefined && last.entry.key === key) return report(core, last);
+
+  // The hooks of an agent under `run` replace its window. Any other window that is still open has lost its end.
+  const isRun = ({ entry }: Window): boolean => entry.kind === "turn" && thread.id === request.under;
+  const [takenOver, lost] = [
+    openIn(core, thread).filter(isRun),
+    openIn(core, thread).filter((window) => !isRun(window)),
+  ];
+  if (lost.length > 0) core.commit({ entries: lost.map((window) => settle(window, "lost", true)) });
+  const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
+  const fault = await tryCapture(core, { full: true, betweenTurns, chosen: typeof owner !== "object" });
+
+  const command = run && storedCommand(core, run.command);
+  const calls = request.calls ?? typeof owner === "object";
+  const entry: TurnEntry = {
+    kind: "turn",
+    thread: thread.id,
+    prompt: storedPrompt(request.prompt ?? command ?? ""),
+    key,
+    window: calls ? undefined : { command, pid: run?.pid, ...(run?.terminal && { terminal: true }) },
+    unprotected: fault && reasonOf(fault),
+    ...(takenOver.length > 0 && last?.paths.size === 0 && { replaces: true }),
+  };
+  core.commit({ entries: [...takenOver.map((window) => settle(window, window.outcome ?? "done")), entry] });
+  return report(core, findTurn(thread, thread.turns.length));
+}
+
+export async function endTurn(
+  core: Core,
+  { thread: owner, exitCode, prompt }: Requests["endTurn"],
+): Promise<TurnReport> {
+  const { history } = core;
+  const running = [...history.threads.values()].findLast(
+    ({ turns }) => turns.length > 0 && !turns.at(-1)?.end,
+  );
+  const thread =
+    typeof owner === "object" ? ensureThread(core, owner, "") : owner ? findThread(history, owner) : running;
+  const turn = thread?.turns.at(-1);
+  if (!thread || !turn)
+    throw new Fault("unknown-turn", "No turn has been started.", "Start one with `keepundo turn start`.");
+  if (turn.end && openIn(core, thread).length === 0) return report(core, turn);
+
+  const calls = openIn(core, thread).filter(({ entry }) => entry.kind === "call");
+  if (calls.length > 0) core.commit({ entries: calls.map((window) => settle(window, "lost", true)) });
+  const fault = await tryCapture(core, { full: true });
+  const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
+  const ends = whole.map((window) => ending(window, window.outcome ?? "done", fault));
+  core.commit({
+    entries: [
+      ...ends,
+      ...gaps(thread, fault),
+      { kind: "turn-end", thread: thread.id, exitCode, prompt: prompt && storedPrompt(prompt) },
+    ],
+  });
+  return report(core, turn);
+}
+
+export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
+  const { thread: owner, id, tool, command } = request;
+  if (!threadOf(core.history, owner)?.turns.length) await beginTurn(core, { thread: owner, calls: true });
+  const thread = ensureThread(core, owner, "");
+  if (openCall(core, thread, id)) return;
+
+  // An edit tool writes through links, so the file that counts is the one at their end.
+  const named = request.paths?.map((path) => resolved(resolve(core.root, path)));
+  const paths = named
+    ?.flatMap((path) => pathIn(core.root, path) || [])
+    .filter((path) => !path.split("/").includes(".git"));
+  const fault = await tryCapture(core, { named: paths });
+  if (fault) return void core.commit({ entries: gaps(thread, fault) });
+
+  const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
+  const call: Entry = {
+    kind: "call",
+    thread: thread.id,
+    id,
+    tool,
+    paths,
+    command: command && storedCommand(core, command),
+  };
+  const recorded = core.commit({
+    entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],
+  });
+  const skipped = named
+    ?.filter((path) => pathIn(core.root, path) === undefined)
+    .map((path) => ({ path, why: "outside" as const }));
+  if (!skipped?.length) return;
+  const windows = recorded.slice(-1).map(({ seq }) => seq);
+  core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
+}
+
+export async function endCall(
+  core: Core,
+  { thread: owner, id, outcome = "done" }: Requests["endCall"],
+): Promise<void> {
+  const thread = threadOf(core.history, owner);
+  const window = thread && openCall(core, thread, id);
+  if (!window) return;
+  const fault = await tryCapture(core);
+  core.commit({ entries: [ending(window, outcome, fault), ...gaps(thread, fault)] });
+}
+
+export function noteGap(core: Core, { thread: owner, reason }: Requests["noteGap"]): void {
+  const thread = owner === undefined ? undefined : threadOf(core.history, owner);
+  core.commit({ entries: [{ kind: "gap", thread: thread?.id, reason: storedPrompt(reason) }] });
+}
+
+/** Without a capture at its end, a window stays open until the next one, and what that finds is unsure. */
+function ending(window: Window, outcome: Outcome, fault: FaultData | undefined): Entry {
+  return fault ? settle(window, "lost", true) : settle(window, outcome, outcome === "background");
+}
+
+function gaps(thread: Thread, fault: FaultData | undefined): Entry[] {
+  const reason = fault && reasonOf(fault);
+  return reason && !thread.turns.at(-1)?.gaps.includes(reason)
+    ? [{ kind: "gap", thread: thread.id, reason }]
+    : [];
+}
+
+function reasonOf({ message, hint }: FaultData): string {
+  return `${message} ${hint}`;
+}
+
+function openIn({ history }: Core, thread: Thread): Window[] {
+  return [...history.open].filter(({ turn }) => turn.thread === thread);
+}
+
+function openCall(core: Core, thread: Thread, id: string): Window | undefined {
+  return openIn(core, thread).find(
+    ({ entry, outcome }) => entry.kind === "call" && entry.id === id && outcome !== "lost",
+  );
+}
+
+function programOf(command: string | undefined): string {
+  return /^['"]?(?:\S*[/\\])?([\w-]{1,24})/.exec(command ?? "")?.[1] ?? "thread";
+}
+
+function report(core: Core, turn: Turn): TurnReport {
+  return { thread: { id: turn.thread.id, name: turn.thread.name }, ...turnView(core, turn) };
+}

@@ -1,0 +1,255 @@
+import type { Certainty } from "../history/author.ts";
+import type { ContentKind } from "../history/content.ts";
+import type { Blocked, Conflict, Left } from "../history/draft.ts";
+import type { Verb } from "../history/entry.ts";
+import type { Standing } from "../history/scope.ts";
+import type { CloseCall } from "../ledger/resolve.ts";
+import type { ActionRequest } from "./requests.ts";
+
+// What a workspace answers. All of it is plain JSON, the same from the library, the daemon and `--json`.
+
+export type { Blocked, Certainty, CloseCall, Conflict, Left, Standing, Verb };
+
+export interface Counts {
+  added: number;
+  removed: number;
+}
+
+export interface ThreadName {
+  id: string;
+  name: string;
+}
+
+/** Something about a change that deserves a look. */
+export interface Flag {
+  kind: "discarded-work";
+  message: string;
+}
+
+export interface DiffLine {
+  sign: " " | "+" | "-";
+  /** Without its terminator. */
+  text: string;
+  /** The terminator, unless it is a plain line feed. */
+  end?: "crlf" | "none";
+  /** The hunk that adds or removes the line. */
+  hunk?: string;
+}
+
+/** Changes that lie close together, with their context. Lines are numbered from 1. */
+export interface Block {
+  oldStart: number;
+  newStart: number;
+  lines: DiffLine[];
+}
+
+export interface FileChange extends Counts {
+  path: string;
+  oldPath?: string;
+  status: "added" | "deleted" | "modified" | "renamed";
+  /** What the path holds, or held if it is deleted. */
+  kind: Exclude<ContentKind, "absent">;
+  /** What the lines do not show, in words: a mode, a link's target, a binary's size. */
+  details: string[];
+  /** Present when lines were asked for. */
+  blocks?: Block[];
+}
+
+export interface HunkView extends Counts {
+  id: string;
+  /** Its first line on the new side. */
+  line: number;
+  turns: number[];
+  certainty: Certainty;
+  standing: Standing;
+  /** Who has since changed the same lines. */
+  changedSince: string[];
+}
+
+export interface FileDiff extends FileChange {
+  flags: Flag[];
+  hunks: HunkView[];
+}
+
+export interface Diff extends Counts {
+  /** Missing in a workspace that has no thread. */
+  thread?: ThreadName;
+  /** The latest event that this diff has seen. */
+  seq: number;
+  files: FileDiff[];
+  /** Empty folders that were made or removed. */
+  folders: FileDiff[];
+  /** Files whose hunks git has taken off the disk. */
+  parked: string[];
+  /** Other threads with pending work. */
+  others: ThreadName[];
+}
+
+export interface Patch extends Pick<Diff, "thread" | "parked" | "others"> {
+  /** The patch's bytes, in base64: file content need not be UTF-8. */
+  base64: string;
+}
+
+export interface TurnFile extends Omit<FileChange, "blocks"> {
+  flags: Flag[];
+  certainty: Certainty;
+  standing: Standing | "mixed";
+}
+
+export interface TurnView extends Counts {
+  number: number;
+  prompt: string;
+  startedAt: number;
+  /** Missing while the turn runs. */
+  endedAt?: number;
+  exitCode?: number;
+  /** Missing when the turn changed nothing. */
+  standing?: Standing | "mixed";
+  files: TurnFile[];
+  folders: TurnFile[];
+  /** Paths that the turn changed but that are not covered. */
+  notCovered: Left[];
+  /** Why some or all of the turn is not protected. */
+  gaps: string[];
+}
+
+export interface TurnReport extends TurnView {
+  thread: ThreadName;
+}
+
+export interface Log {
+  thread?: ThreadName;
+  turns: TurnView[];
+  others: ThreadName[];
+}
+
+export interface ThreadStatus extends ThreadName {
+  agent?: string;
+  turns: number;
+  running: boolean;
+  /** Of its latest turn. */
+  prompt: string;
+  startedAt: number;
+  gaps: string[];
+  pending: Counts & { files: number };
+  /** Files whose pending hunks git has taken off the disk. */
+  parked: number;
+}
+
+export interface Status {
+  root: string;
+  capture: {
+    on: boolean;
+    reason?: string;
+    hint?: string;
+    /** Why every capture is a full scan. */ scanning?: string;
+  };
+  /** The latest first. */
+  threads: ThreadStatus[];
+  checkpoints: { name: string; at: number }[];
+  /** Recent events that were missed and belong to no turn. */
+  gaps: { at: number; reason: string }[];
+  store: { folder: string; bytes: number };
+}
+
+export interface BlameLine {
+  text: string;
+  /** Missing for a line that is older than the record. */
+  author?: string;
+  thread?: ThreadName;
+  turn?: number;
+  prompt?: string;
+  certainty?: Certainty;
+  standing?: Standing;
+}
+
+export interface Blame {
+  path: string;
+  lines: BlameLine[];
+}
+
+export interface PlannedFile extends FileChange {
+  /** With `blocks`: the result that a person should look at first. */
+  closeCall?: { why: CloseCall; conflicts: Conflict[] };
+  /** Who loses work that was not picked. */
+  loses: string[];
+}
+
+/** What an action would do. Give it to `apply` as it is. */
+export interface Plan {
+  id: string;
+  request: ActionRequest;
+  verb: Verb;
+  subject: string;
+  thread?: ThreadName;
+  /** The files that are written or, by a keep or an assign, marked. */
+  files: PlannedFile[];
+  /** Folders that come back or go. */
+  folders: PlannedFile[];
+  /** Whether the user's files are written. */
+  writes: boolean;
+  blocked: Blocked[];
+  left: Left[];
+  notes: string[];
+  /** Tool calls that are running. `apply` refuses to write under them without `now`. */
+  running: string[];
+  /** Why `apply` would write nothing. */
+  refusal?: { why: "blocked" | "close-call"; hint: string };
+}
+
+export interface Outcome {
+  /** `partial` when any path that should have changed is in `left`. */
+  result: "done" | "nothing" | "partial" | "refused";
+  plan: Plan;
+  /** The id by which `redo` takes it back. */
+  action?: number;
+  written: string[];
+  left: Left[];
+}
+
+export interface ActionView {
+  id: number;
+  at: number;
+  verb: Verb;
+  subject: string;
+  thread?: ThreadName;
+  why?: string;
+  paths: string[];
+  takenBack: boolean;
+}
+
+export interface WorkspaceEvent {
+  seq: number;
+  at: number;
+  type:
+    | "turn-started"
+    | "turn-ended"
+    | "call-started"
+    | "call-ended"
+    | "edit-added"
+    | "kept"
+    | "undone"
+    | "redone"
+    | "rewound"
+    | "restored"
+    | "assigned"
+    | "checkpoint"
+    | "gap";
+  thread?: ThreadName;
+  turn?: number;
+  paths?: string[];
+  /** What happened, in words. It never holds a file's content. */
+  summary: string;
+}
+
+export interface CheckReport {
+  ok: boolean;
+  entries: number;
+  versions: number;
+  /** Damaged copies that were stored again from the disk. */
+  mended: string[];
+  /** Paths with versions that cannot be restored. Every other version can. */
+  lost: { path: string; versions: number; of: number }[];
+  /** What SQLite finds wrong with its file. */
+  faults: string[];
+}

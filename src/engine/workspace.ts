@@ -1,0 +1,127 @@
+import { type FSWatcher, watch } from "node:fs";
+import type { Progress } from "../disk/scan.ts";
+import type { Environment } from "../git/repository.ts";
+import type { Recorded } from "../history/entry.ts";
+import { type Places, places } from "../places.ts";
+import { recover } from "./apply.ts";
+import { Core } from "./core.ts";
+import { eventOf } from "./events.ts";
+import { workspaceRoot } from "./locate.ts";
+import { type Answers, type Method, METHODS, runMethod } from "./methods.ts";
+import type { Requests } from "./requests.ts";
+import type { WorkspaceEvent } from "./views.ts";
+
+export interface CallOptions {
+  /** Called during long work, such as the first capture. */
+  onProgress?: (progress: Progress) => void;
+  /** The environment in which git runs from now on. */
+  env?: Environment;
+}
+
+/** A method's request can be left out when all of its fields can. */
+export type Methods = {
+  [M in keyof Answers]: object extends Requests[M]
+    ? (request?: Requests[M], options?: CallOptions) => Promise<Answers[M]>
+    : (request: Requests[M], options?: CallOptions) => Promise<Answers[M]>;
+};
+
+/** One project folder. Any number of processes, the daemon among them, can have it open at once. */
+export interface Workspace extends Methods {
+  readonly root: string;
+  /** A method by its name, for input that comes from elsewhere. */
+  call<M extends Method>(method: M, request: unknown, options?: CallOptions): Promise<Answers[M]>;
+  /** Hears of everything that is recorded from now on, by this process or another. Returns the way to stop. */
+  subscribe(listener: (event: WorkspaceEvent) => void): () => void;
+  close(): Promise<void>;
+}
+
+/** Quiet time before new versions are packed. */
+const TIDY_AFTER = 1500;
+/** Lets another process finish its commit before this one looks. */
+const NEWS_AFTER = 25;
+
+/** Opens the workspace that holds `folder`. `home` moves keepundo's data and settings, as `KEEPUNDO_HOME` does. */
+export async function openWorkspace(folder: string, options: { home?: string } = {}): Promise<Workspace> {
+  const where = places(options.home);
+  return openRoot(where, workspaceRoot(where, folder));
+}
+
+export async function openRoot(where: Places, root: string): Promise<Workspace> {
+  const core = await Core.open(where, root);
+  const listeners = new Set<(event: WorkspaceEvent) => void>();
+  let [tidying, news]: (NodeJS.Timeout | undefined)[] = [];
+  let storeWatch: FSWatcher | undefined;
+  let closed = false;
+
+  // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
+  const unattended = (work: () => unknown): void =>
+    void core.exclusive(() => closed || work()).catch(() => {});
+  const tidy = (): void => (core.store.blobs.pack() ? unattended(tidy) : core.store.shrink());
+
+  const call: Workspace["call"] = (method, request, { onProgress = () => {}, env = core.env } = {}) =>
+    core.exclusive(async () => {
+      [core.report, core.env] = [onProgress, env];
+      const seq = core.history.seq;
+      try {
+        await recover(core);
+        return await runMethod(core, method, request);
+      } finally {
+        if (core.history.seq !== seq || method === "capture") {
+          clearTimeout(tidying);
+          tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
+        }
+      }
+    });
+
+  const announce = (entry: Recorded): void => {
+    const event = listeners.size > 0 ? eventOf(core.history, entry) : undefined;
+    // On a later tick, so that a listener that throws cannot break off a commit.
+    if (event) for (const listener of listeners) process.nextTick(listener, event);
+  };
+
+  const workspace = {
+    root,
+    call,
+    subscribe(listener: (event: WorkspaceEvent) => void) {
+      listeners.add(listener);
+      storeWatch ??= watch(core.store.folder, { persistent: false }, (_, name) => {
+        if (name !== "store.db-wal") return;
+        clearTimeout(news);
+        news = setTimeout(() => unattended(() => {}), NEWS_AFTER).unref();
+      }).on("error", () => {});
+      return () => void listeners.delete(listener);
+    },
+    async close() {
+      for (const timer of [tidying, news]) clearTimeout(timer);
+      storeWatch?.close();
+      if (closed) return;
+      closed = true;
+      try {
+        await core.exclusive(() => {
+          while (tidying && core.store.blobs.pack());
+        });
+      } finally {
+        core.close();
+      }
+    },
+  };
+  try {
+    await core.exclusive(() => core.listeners.add(announce));
+  } catch (error) {
+    core.close();
+    throw error;
+  }
+  return { ...methodsOver(METHODS, call), ...workspace };
+}
+
+/** One function for each method, all going through `call`. */
+export function methodsOver(
+  names: readonly Method[],
+  call: (method: Method, request: unknown, options?: CallOptions) => Promise<unknown>,
+): Methods {
+  const entries = names.map((method) => [
+    method,
+    (request: unknown, options?: CallOptions) => call(method, request, options),
+  ]);
+  return Object.fromEntries(entries);
+}
