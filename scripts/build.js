@@ -1,0 +1,52 @@
+// Installs what is missing, then builds dist/ if any source is newer than it. It needs only Node and npm.
+import { execSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+process.chdir(join(import.meta.dirname, ".."));
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+// What npm says of its own command, such as --global or --omit=dev, must not reach the install of our tools.
+const OWN_FLAGS =
+  /^npm_config_(global|location|prefix|local_prefix|omit|production|dry_run|json|pack_destination)$/i;
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_FLAGS.test(name)));
+const shell = (command) => execSync(command, { env, stdio: ["ignore", process.stderr, "inherit"] });
+
+if (
+  !existsSync("node_modules/rolldown") ||
+  modified("package-lock.json") > modified("node_modules/.package-lock.json") + 2000
+) {
+  shell("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
+}
+
+const sources = [
+  "package.json",
+  "scripts/build.js",
+  ...readdirSync("src", { recursive: true }).map((path) => join("src", path)),
+];
+if (sources.some((path) => modified(path) > modified("dist/types"))) await build();
+
+async function build() {
+  const { build: bundle } = await import("rolldown");
+  const { default: manifest } = await import("../package.json", { with: { type: "json" } });
+  rmSync("dist", { recursive: true, force: true });
+  await bundle({
+    input: {
+      index: "src/engine/index.ts",
+      cli: "src/cli/main.ts",
+      daemon: "src/daemon/main.ts",
+      worker: "src/daemon/worker.ts",
+    },
+    platform: "node",
+    external: Object.keys(manifest.dependencies),
+    output: { dir: "dist/lib", chunkFileNames: "part-[name].js" },
+  });
+  // The SQLite binding is bundled, prebuilt for each platform, so that installing keepundo runs no script.
+  const sqlite = "node_modules/@photostructure/sqlite";
+  cpSync(`${sqlite}/prebuilds`, "dist/prebuilds", { recursive: true });
+  cpSync(`${sqlite}/LICENSE`, "dist/prebuilds/LICENSE");
+  cpSync("node_modules/node-gyp-build/LICENSE", "dist/prebuilds/LICENSE-node-gyp-build");
+  writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.js config schema`));
+  shell(
+    "npx tsc --noEmit false --declaration --emitDeclarationOnly --noCheck --rootDir src --outDir dist/types",
+  );
+}

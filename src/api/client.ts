@@ -1,0 +1,124 @@
+import { type IncomingMessage, request as httpRequest } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Progress } from "../disk/scan.ts";
+import type { WorkspaceEvent } from "../engine/views.ts";
+import { Fault, systemCode } from "../fault.ts";
+import { type Places, places } from "../places.ts";
+import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
+import {
+  type About,
+  type Answers,
+  BUILD_HEADER,
+  type Envelope,
+  type Message,
+  type Method,
+  OTHER_BUILD,
+  type Requests,
+} from "./protocol.ts";
+
+export interface Listeners {
+  onProgress?: (progress: Progress) => void;
+  onEvent?: (event: WorkspaceEvent) => void;
+}
+
+const START_PATIENCE = 20_000;
+
+/** The daemon, as other processes see it. It is started, or replaced, when a call needs that. */
+export class Client {
+  readonly #places: Places;
+
+  constructor(where: Places = places()) {
+    this.#places = where;
+  }
+
+  call<M extends Method>(
+    folder: string,
+    method: M,
+    request: Requests[M],
+    listeners: Listeners = {},
+  ): Promise<Answers[M]> {
+    return this.post(`/api/${method}`, { folder, request, env: process.env } satisfies Envelope, listeners);
+  }
+
+  /** Passes on the events after `after`, past and future, until the daemon ends. */
+  subscribe(folder: string, after: number | undefined, onEvent: Listeners["onEvent"]): Promise<void> {
+    return this.post("/api/subscribe", { folder, request: { after } } satisfies Envelope, { onEvent });
+  }
+
+  about(): Promise<About> {
+    return this.post("/daemon/about", {});
+  }
+
+  /** Ends the daemon, whatever its build, once its work is done. Gives nothing if there was none. */
+  async stop(): Promise<About | undefined> {
+    const response = await this.#send("/daemon/stop", "{}");
+    return response && read<About>(response, {});
+  }
+
+  async post<Answer>(path: string, body: object, listeners: Listeners = {}): Promise<Answer> {
+    const json = JSON.stringify(body);
+    const deadline = Date.now() + START_PATIENCE;
+    let [launchedAt, crashed] = [0, false];
+    for (let pause = 10; !crashed && Date.now() < deadline; pause = Math.min(pause + 2, 100)) {
+      const response = await this.#send(path, json);
+      if (response && response.statusCode !== OTHER_BUILD) return read<Answer>(response, listeners);
+      if (response) {
+        response.resume();
+        await this.stop();
+      } else if (Date.now() - launchedAt > 3000) {
+        launchedAt = Date.now();
+        launchDaemon(this.#places, () => (crashed = true));
+      }
+      await sleep(pause);
+    }
+    throw new Fault(
+      "no-daemon",
+      "The keepundo daemon did not start.",
+      `Its log is ${daemonLog(this.#places)}.`,
+    );
+  }
+
+  /** Gives nothing when no daemon listens. */
+  #send(path: string, json: string): Promise<IncomingMessage | undefined> {
+    assertPrivateSocket(this.#places);
+    return new Promise((resolve, reject) => {
+      const headers = { [BUILD_HEADER]: currentBuild(), "content-type": "application/json" };
+      httpRequest({ socketPath: this.#places.socket, path, method: "POST", headers, agent: false }, resolve)
+        .on("error", (error) =>
+          ["ENOENT", "ECONNREFUSED"].includes(systemCode(error) ?? "")
+            ? resolve(undefined)
+            : reject(lost(error)),
+        )
+        .end(json);
+    });
+  }
+}
+
+function read<Answer>(response: IncomingMessage, { onProgress, onEvent }: Listeners): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    let unfinished = "";
+    response.setEncoding("utf8").on("data", (chunk: string) => {
+      const lines = chunk.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) {
+        const message: Message<Answer> = JSON.parse(line);
+        if ("progress" in message) onProgress?.(message.progress);
+        else if ("event" in message) onEvent?.(message.event);
+        else if ("error" in message)
+          reject(new Fault(message.error.code, message.error.message, message.error.hint));
+        else resolve(message.answer);
+      }
+    });
+    response.on("error", (error) => reject(lost(error))).on("close", () => reject(lost()));
+  });
+}
+
+function lost(cause?: Error): Fault {
+  const why = cause ? ` (${systemCode(cause) ?? cause.message})` : "";
+  return new Fault(
+    "no-daemon",
+    `The connection to the keepundo daemon broke${why}.`,
+    "Run the command again; any write that had begun is finished first.",
+  );
+}

@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { closeSync, lstatSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname, join, parse } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Fault } from "../fault.ts";
+import type { Places } from "../places.ts";
+
+/** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
+export const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
+
+/** All that the daemon inherits: what it takes to find its own folders, and git. */
+const INHERITED =
+  /^(HOME|PATH|KEEPUNDO_HOME|XDG_(CONFIG|DATA)_HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|PATHEXT|TE?MP|TMPDIR)$/i;
+
+/** Set inside the sandboxes of Codex, Gemini CLI and Claude Code. A daemon started there would be confined for good. */
+const SANDBOX_MARKS = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX", "SANDBOX_RUNTIME"];
+
+/** Changes whenever the package is installed or built anew, even at the same version. */
+export function currentBuild(): string {
+  const stats = statSync(DAEMON_FILE, { throwIfNoEntry: false });
+  return stats ? `${stats.ino}-${stats.ctimeMs}` : "uninstalled";
+}
+
+export function daemonLog(places: Places): string {
+  return join(places.data, "daemon.log");
+}
+
+/** Starts a daemon in the background. If another wins the race, this one leaves by itself. `onFailure` hears of a crash. */
+export function launchDaemon(places: Places, onFailure: () => void): void {
+  if (SANDBOX_MARKS.some((name) => process.env[name])) {
+    throw new Fault(
+      "no-daemon",
+      "keepundo is not running, and is never started inside an agent's sandbox.",
+      "Run `keepundo status` in your own terminal.",
+    );
+  }
+  mkdirSync(places.data, { recursive: true, mode: 0o700 });
+  const log = openSync(daemonLog(places), "a", 0o600);
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+  if (env.KEEPUNDO_HOME) env.KEEPUNDO_HOME = places.data;
+  spawn(process.execPath, ["--max-semi-space-size=4", DAEMON_FILE], {
+    cwd: parse(places.data).root,
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", log, log],
+  })
+    .on("error", onFailure)
+    .on("exit", (code) => code !== 0 && onFailure())
+    .unref();
+  closeSync(log);
+}
+
+/** A socket that had to go to the shared temporary folder is only used if its folder is ours alone. */
+export function assertPrivateSocket({ socket, data }: Places): void {
+  const folder = dirname(socket);
+  const stats = folder === data || !process.getuid ? undefined : lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats || (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0))
+    return;
+  throw new Fault(
+    "no-daemon",
+    `${folder} is open to other users.`,
+    "Remove it, or set KEEPUNDO_HOME to a shorter path.",
+  );
+}

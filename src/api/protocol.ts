@@ -1,0 +1,33 @@
+import type { Progress } from "../disk/scan.ts";
+import type { Answers, Method } from "../engine/methods.ts";
+import type { Requests } from "../engine/requests.ts";
+import type { WorkspaceEvent } from "../engine/views.ts";
+import type { FaultData } from "../fault.ts";
+
+// `POST /api/<method>` with an envelope as its body. The reply is JSON lines: any progress, then an answer or an error.
+
+export type { Answers, Method, Requests };
+
+export interface Envelope {
+  /** Any folder in the workspace. */
+  folder: string;
+  request?: unknown;
+  /** The environment in which programs run for this client. It is held in memory only. */
+  env?: Record<string, string | undefined>;
+}
+
+export type Message<Answer = unknown> =
+  | { progress: Progress }
+  | { event: WorkspaceEvent }
+  | { answer: Answer; done: true }
+  | { error: FaultData };
+
+/** What `POST /daemon/about` and `/daemon/stop` answer. */
+export interface About {
+  pid: number;
+  build: string;
+}
+
+/** A client names its build in this header. A daemon of another build answers 409, and the client replaces it. */
+export const BUILD_HEADER = "keepundo-build";
+export const OTHER_BUILD = 409;

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import type { ActionRequest } from "../engine/requests.ts";
+import type { Outcome, Plan } from "../engine/views.ts";
+import { Fault } from "../fault.ts";
+import { EXIT, type Session } from "./session.ts";
+import { outcomeRows, planRows } from "./show-plan.ts";
+import { plain } from "./style.ts";
+
+export interface AskOptions {
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+export interface WriteOptions extends AskOptions {
+  partial?: boolean;
+  cascade?: boolean;
+  closeCalls?: boolean;
+  now?: boolean;
+  message?: string;
+}
+
+export function withAsking(command: Command): Command {
+  return command.option("-y, --yes", "do not ask").option("--dry-run", "show the plan and stop");
+}
+
+export function withWriting(command: Command): Command {
+  return withAsking(command)
+    .option("--now", "go ahead while a tool call runs")
+    .option("-m, --message <why>", "your reason, which the agent is told");
+}
+
+export function withSwitching(command: Command): Command {
+  return withWriting(command)
+    .option("--partial", "write the clear files even if others are blocked")
+    .option("--cascade", "take back the later edits that are in the way, too")
+    .option("--close-calls", "take close calls without looking");
+}
+
+export function writingOf({
+  partial,
+  cascade,
+  closeCalls,
+  now,
+  message,
+}: WriteOptions): Omit<WriteOptions, "message"> & { why?: string } {
+  return { partial, cascade, closeCalls, now, why: message };
+}
+
+/** Plan, show, ask, apply: the one path of every command that acts. */
+export async function act(
+  session: Session,
+  request: ActionRequest,
+  { yes, dryRun, now }: WriteOptions,
+): Promise<void> {
+  let plan = await session.call("plan", request);
+  const willWrite = !dryRun && (yes || session.interactive);
+  if (willWrite && !now && plan.running.length > 0) plan = await afterCalls(session, plan);
+  session.say(planRows(plan));
+
+  const mayAsk = !yes && session.interactive && plan.refusal?.why !== "blocked";
+  if (dryRun) {
+    process.exitCode = plan.refusal ? EXIT.refused : EXIT.done;
+    return session.answer({ result: "dry-run", plan }, () => [
+      `Dry run: nothing was changed. ${plan.refusal?.hint ?? ""}`.trim(),
+    ]);
+  }
+  if (plan.writes && mayAsk) {
+    if (!(await confirmed(plan.refusal ? "Is this result right?" : "Go ahead?", !plan.refusal))) {
+      process.exitCode = EXIT.refused;
+      return session.say(["Nothing was written."]);
+    }
+    if (plan.refusal && "closeCalls" in request) plan.request = { ...request, closeCalls: true };
+  } else if (plan.writes && !yes && !plan.refusal) {
+    throw new Fault(
+      "needs-confirmation",
+      "Nothing was written, since there is no terminal to ask on.",
+      "Pass --yes, or --dry-run to see the plan.",
+    );
+  }
+  finish(session, await session.call("apply", { request: plan.request, id: plan.id }));
+}
+
+export async function confirmed(message: string, initialValue: boolean): Promise<boolean> {
+  const { confirm } = await import("@clack/prompts");
+  return (await confirm({ message, initialValue })) === true;
+}
+
+function finish(session: Session, outcome: Outcome): void {
+  const { result, plan } = outcome;
+  if (result === "refused" || result === "partial") process.exitCode = EXIT.refused;
+  const error = {
+    code: plan.refusal?.why ?? "not-covered",
+    message: "Nothing was written.",
+    hint: plan.refusal?.hint ?? "",
+  };
+  session.answer(result === "refused" ? { error, ...outcome } : outcome, () => outcomeRows(outcome));
+}
+
+async function afterCalls(session: Session, first: Plan): Promise<Plan> {
+  session.remark([
+    `Waiting for a tool call to end: ${plain(first.running.join(", "))}. Pass --now to go ahead.`,
+  ]);
+  let plan = first;
+  while (plan.running.length > 0) {
+    await sleep(300);
+    plan = await session.call("plan", plan.request);
+  }
+  return plan;
+}

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { CheckReport } from "../../engine/views.ts";
+import { EXIT, Session } from "../session.ts";
+import { paint, plain, plural } from "../style.ts";
+
+export function check(program: Command): void {
+  program
+    .command("check")
+    .description("verify the store, and say what can be restored")
+    .action(async (_, command: Command) => {
+      const session = new Session(command);
+      const report = await session.call("check", {});
+      if (!report.ok) process.exitCode = EXIT.failed;
+      session.answer(report, () => checkRows(report));
+    });
+}
+
+function checkRows({ ok, entries, versions, mended, lost, faults }: CheckReport): string[] {
+  return [
+    ...mended.map(
+      (path) => `${plain(path)}: the stored copy was damaged, and has been stored again from the disk.`,
+    ),
+    ...lost.map(({ path, versions: count, of }) =>
+      paint("red", `${plain(path)}: ${count} of ${plural(of, "version")} cannot be restored.`),
+    ),
+    ...faults.map((fault) => paint("red", `SQLite: ${plain(fault)}`)),
+    `Read ${plural(versions, "file version")} and ${plural(entries, "journal record")}. ` +
+      (ok
+        ? "All can be restored."
+        : "Every version not listed above can be restored; your files are untouched."),
+  ];
+}

@@ -1,0 +1,60 @@
+import type { Command } from "commander";
+import type { Diff, Patch } from "../../engine/views.ts";
+import { positive, threadOption, type ThreadOption } from "../options.ts";
+import { Session } from "../session.ts";
+import { fileDiffRows } from "../show-diff.ts";
+import { otherThreadsRemark } from "../show-files.ts";
+import { counts, paint, plain, plural, useColourOn } from "../style.ts";
+
+const CONTEXT = 3;
+
+export function diff(program: Command): void {
+  program
+    .command("diff")
+    .description("show pending changes; in a pipe, as a patch that `git apply` takes")
+    .argument("[path...]", "only these files or folders")
+    .addOption(threadOption())
+    .option("--turn <n>", "what this turn did, kept hunks too", positive)
+    .option("--reveal", "show the content of sealed files")
+    .action(
+      async (
+        paths: string[],
+        options: ThreadOption & { turn?: number; reveal?: boolean },
+        command: Command,
+      ) => {
+        const session = new Session(command);
+        const request = {
+          thread: options.thread,
+          turn: options.turn,
+          reveal: options.reveal,
+          paths: session.paths(paths),
+        };
+        if (session.json || process.stdout.isTTY) {
+          const answer = await session.call("diff", { ...request, context: CONTEXT });
+          return session.page(answer, () => diffRows(answer));
+        }
+        const patch = await session.call("patch", request);
+        process.stdout.write(Buffer.from(patch.base64, "base64"));
+        useColourOn(process.stderr);
+        session.remark(elsewhereRows(patch));
+      },
+    );
+}
+
+export function diffRows(answer: Diff): string[] {
+  const { thread, files, folders } = answer;
+  const where = thread ? ` in ${plain(thread.name)}` : "";
+  const summary =
+    files.length + folders.length > 0
+      ? `${plural(files.length, "file")}${where}, ${counts(answer)}. ${paint("dim", "`keepundo keep` and `keepundo undo` take a path or --hunk ID.")}`
+      : `Nothing is pending${where}.`;
+  return [...[...files, ...folders].flatMap(fileDiffRows), summary, ...elsewhereRows(answer)];
+}
+
+function elsewhereRows({ parked, others }: Omit<Patch, "base64">): string[] {
+  const names = plain(parked.slice(0, 5).join(", ")) + (parked.length > 5 ? ", …" : "");
+  return [
+    ...(parked.length > 0 ? [paint("dim", `Parked by a git stash or branch switch: ${names}`)] : []),
+    ...otherThreadsRemark(others),
+  ];
+}

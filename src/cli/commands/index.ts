@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { assign } from "./assign.ts";
+import { blame } from "./blame.ts";
+import { check } from "./check.ts";
+import { checkpoint } from "./checkpoint.ts";
+import { config } from "./config.ts";
+import { demo } from "./demo.ts";
+import { diff } from "./diff.ts";
+import { events } from "./events.ts";
+import { keep } from "./keep.ts";
+import { log } from "./log.ts";
+import { redo } from "./redo.ts";
+import { restore } from "./restore.ts";
+import { rewind } from "./rewind.ts";
+import { run } from "./run.ts";
+import { status } from "./status.ts";
+import { stop } from "./stop.ts";
+import { turn } from "./turn.ts";
+import { undo } from "./undo.ts";
+
+/** In the order of `--help`. Each command loads what is slow to load only when it runs. */
+export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
+  { group: "Record:", commands: [run, turn, checkpoint, demo] },
+  { group: "Review:", commands: [status, log, diff, blame] },
+  { group: "Decide:", commands: [keep, undo, redo, rewind, restore, assign] },
+  { group: "Look after keepundo:", commands: [config, events, check, stop] },
+];

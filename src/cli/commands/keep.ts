@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import { act, type AskOptions, withAsking } from "../act.ts";
+import { type SelectorOptions, selectorsOf, withSelectors } from "../options.ts";
+import { Session } from "../session.ts";
+
+export function keep(program: Command): void {
+  withAsking(withSelectors(program.command("keep")))
+    .description("mark changes as reviewed (default: all that `diff` shows)")
+    .action((paths: string[], options: SelectorOptions & AskOptions, command: Command) => {
+      const session = new Session(command);
+      return act(session, { verb: "keep", ...selectorsOf(session, paths, options) }, options);
+    });
+}

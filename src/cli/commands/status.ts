@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import type { Status, ThreadStatus } from "../../engine/views.ts";
+import { Session } from "../session.ts";
+import { ago, brief, counts, paint, plain, plural } from "../style.ts";
+
+export function status(program: Command): void {
+  program
+    .command("status")
+    .description("say whether capture is on, and what each thread has pending")
+    .action(async (_, command: Command) => {
+      const session = new Session(command);
+      const answer = await session.call("status", {});
+      const { pid } = await session.client.about();
+      session.answer({ ...answer, daemon: { pid } }, () => statusRows(answer));
+    });
+}
+
+function statusRows({ root, capture, threads, checkpoints, gaps }: Status): string[] {
+  const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
+  const next = threads.some(({ pending }) => pending.files > 0)
+    ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
+    : "Record a turn with `keepundo run -- COMMAND`.";
+  return [
+    `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
+    ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),
+    ...gaps.map(({ at, reason }) => paint("yellow", `Not recorded (${ago(at)}): ${plain(reason)}`)),
+    ...(threads.length > 0 ? threads.flatMap((thread) => threadRows(thread, width)) : ["No threads yet."]),
+    ...(checkpoints.length > 0
+      ? [`Checkpoints: ${checkpoints.map(({ name, at }) => `${plain(name)} (${ago(at)})`).join(", ")}`]
+      : []),
+    ...(capture.on ? [paint("dim", next)] : []),
+  ];
+}
+
+function threadRows(
+  { name, turns, running, prompt, startedAt, pending, parked, gaps }: ThreadStatus,
+  width: number,
+): string[] {
+  const facts = [
+    plural(turns, "turn"),
+    pending.files > 0 ? `${plural(pending.files, "file")} pending ${counts(pending)}` : "nothing pending",
+    ...(parked > 0 ? [`${plural(parked, "file")} parked by git`] : []),
+  ];
+  const latest = [running ? "running" : ago(startedAt), ...(prompt ? [brief(prompt, 40)] : [])].join(": ");
+  return [
+    `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
+    ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
+  ];
+}

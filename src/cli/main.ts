@@ -1,0 +1,65 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json" with { type: "json" };
+import { type FaultCode, faultData, type FaultData, systemCode } from "../fault.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { EXIT } from "./session.ts";
+import { paint, plain, useColourOn } from "./style.ts";
+
+const EXIT_CODES: Partial<Record<FaultCode, number>> = {
+  usage: EXIT.usage,
+  "needs-confirmation": EXIT.refused,
+  stale: EXIT.refused,
+  busy: EXIT.refused,
+};
+
+const program = new Command("keepundo")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+for (const { group, commands } of COMMANDS) for (const add of commands) add(program.commandsGroup(group));
+addCommonOptions(program);
+
+// A reader that has had enough, such as `head`, is no fault.
+process.stdout.on("error", (error) =>
+  process.exit(systemCode(error) === "EPIPE" ? process.exitCode : EXIT.failed),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) fail(faultData(error));
+  else if (error.code === "commander.help") process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  else if (error.exitCode !== 0) {
+    const message = error.message
+      .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+      .replaceAll("\n", " ");
+    fail({
+      code: "usage",
+      message,
+      hint: "`keepundo --help` lists the commands, and `keepundo COMMAND --help` their options.",
+    });
+  }
+}
+
+function addCommonOptions(command: Command): void {
+  command
+    .option("-C <dir>", "work as if started in this folder")
+    .option("--json", "answer with one JSON value");
+  command.commands.forEach(addCommonOptions);
+}
+
+function fail(error: FaultData): void {
+  process.exitCode = EXIT_CODES[error.code] ?? EXIT.failed;
+  const ownArguments = process.argv.slice(
+    0,
+    process.argv.includes("--") ? process.argv.indexOf("--") : undefined,
+  );
+  if (ownArguments.includes("--json")) return void process.stdout.write(`${JSON.stringify({ error })}\n`);
+  useColourOn(process.stderr);
+  process.stderr.write(
+    `${paint("red", "keepundo:")} ${plain(error.message)}\n${paint("dim", plain(error.hint))}\n`,
+  );
+}

@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Session } from "./session.ts";
+
+export interface ThreadOption {
+  thread?: string;
+}
+
+export interface SelectorOptions extends ThreadOption {
+  hunk?: string[];
+  turn?: number;
+  all?: boolean;
+}
+
+export function positive(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number, from 1.");
+}
+
+export function threadOption(description = "a thread's name or id (default: the latest)"): Option {
+  return new Option("-t, --thread <thread>", description);
+}
+
+export function withSelectors(command: Command): Command {
+  return command
+    .argument("[path...]", "pending edits in these files or folders")
+    .addOption(threadOption())
+    .option("--hunk <id>", "this hunk; may be repeated", (id: string, ids?: string[]) => [...(ids ?? []), id])
+    .option("--turn <n>", "this turn's edits, kept ones too", positive)
+    .option("--all", "every pending edit of the thread");
+}
+
+export function selectorsOf(
+  session: Session,
+  paths: string[],
+  { thread, hunk, turn, all }: SelectorOptions,
+): { thread?: string; paths?: string[]; hunks?: string[]; turn?: number; all?: boolean } {
+  return { thread, paths: session.paths(paths), hunks: hunk, turn, all };
+}

@@ -1,0 +1,83 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { Client } from "../api/client.ts";
+import type { Answers, Method, Requests } from "../api/protocol.ts";
+import type { Progress } from "../disk/scan.ts";
+import { paint, plural, useColourOn } from "./style.ts";
+
+export const EXIT = { done: 0, failed: 1, usage: 2, refused: 3 } as const;
+
+/** One run of one command: where it works, and how it answers. */
+export class Session {
+  readonly client: Client = new Client();
+  readonly folder: string;
+  readonly json: boolean;
+  #progressShown = false;
+
+  constructor(command: Command) {
+    const { C: folder = ".", json = false } = command.optsWithGlobals<{ C?: string; json?: boolean }>();
+    this.folder = resolve(folder);
+    this.json = json;
+    useColourOn(process.stdout);
+  }
+
+  /** A person is there to answer. */
+  get interactive(): boolean {
+    return !this.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
+  }
+
+  async call<M extends Method>(
+    method: M,
+    request: Requests[M],
+    folder: string = this.folder,
+  ): Promise<Answers[M]> {
+    try {
+      return await this.client.call(folder, method, request, {
+        onProgress: (progress) => this.#showProgress(progress),
+      });
+    } finally {
+      if (this.#progressShown && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+      this.#progressShown = false;
+    }
+  }
+
+  /** Paths as the user typed them, made absolute. None means no filter. */
+  paths(given: string[]): string[] | undefined {
+    return given.length > 0 ? given.map((path) => resolve(this.folder, path)) : undefined;
+  }
+
+  /** The command's one answer: the value with `--json`, else the lines for a person. */
+  answer(value: unknown, lines: () => string[]): void {
+    if (this.json) process.stdout.write(`${JSON.stringify(value ?? {})}\n`);
+    else this.say(lines());
+  }
+
+  /** Like `answer`, through the user's pager when the lines overflow the terminal. */
+  async page(value: unknown, lines: () => string[]): Promise<void> {
+    const all = this.json ? [] : lines();
+    if (!process.stdout.isTTY || all.length < process.stdout.rows) return this.answer(value, () => all);
+    const { showInPager } = await import("./pager.ts");
+    if (!(await showInPager(`${all.join("\n")}\n`))) this.say(all);
+  }
+
+  say(lines: string[]): void {
+    if (!this.json && lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
+  }
+
+  /** For what must stay out of a pipe. */
+  remark(lines: string[]): void {
+    if (lines.length > 0) process.stderr.write(`${lines.join("\n")}\n`);
+  }
+
+  #showProgress({ task, done, total }: Progress): void {
+    if (process.stderr.isTTY) {
+      const amount = total
+        ? `${Math.floor((100 * done) / total)}% of ${plural(total, "file")}`
+        : plural(done, "path");
+      process.stderr.write(`\r\x1b[K${paint("dim", `keepundo: ${task}… ${amount}`)}`);
+    } else if (!this.#progressShown && total && total > 5000)
+      process.stderr.write(`keepundo: ${task} (${plural(total, "file")})…\n`);
+    else return;
+    this.#progressShown = true;
+  }
+}

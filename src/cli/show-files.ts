@@ -1,0 +1,68 @@
+import type { FileChange, Left, ThreadName, TurnFile, TurnReport } from "../engine/views.ts";
+import { counts, paint, plain, plural, shellWord } from "./style.ts";
+
+const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" } as const;
+
+export function fileName({ path, oldPath, kind }: FileChange): string {
+  return plain((oldPath ? `${oldPath} → ` : "") + path + (kind === "folder" ? "/" : ""));
+}
+
+/** One row a file, in columns. Past `limit` the rest are counted. */
+export function fileRows<File extends FileChange>(
+  files: File[],
+  remarks: (file: File) => string[],
+  limit = Infinity,
+): string[] {
+  const shown = files.slice(0, limit);
+  const width = shown.reduce((widest, file) => Math.max(widest, Math.min(60, fileName(file).length)), 0);
+  const rows = shown.map((file) => {
+    const details = file.kind === "folder" ? [] : file.details.map((detail) => paint("dim", plain(detail)));
+    const facts = [...(file.added + file.removed > 0 ? [counts(file)] : []), ...details, ...remarks(file)];
+    return `  ${LETTERS[file.status]} ${fileName(file).padEnd(width)}  ${facts.join("  ")}`.trimEnd();
+  });
+  return files.length > limit
+    ? [...rows, paint("dim", `  and ${plural(files.length - limit, "more file")}`)]
+    : rows;
+}
+
+/** What about a thread's change calls for care. */
+export function cautions({ flags, certainty }: Pick<TurnFile, "flags" | "certainty">): string[] {
+  const doubt = certainty === "unsure" || certainty === "shared" ? [paint("yellow", certainty)] : [];
+  return [...doubt, ...flags.map(({ message }) => paint("yellow", `! ${plain(message)}`))];
+}
+
+export function leftRows(left: Left[]): string[] {
+  return left.map(({ path, reason }) => `  ${plain(path ? `${path}: ${reason}` : reason)}`);
+}
+
+export function otherThreadsRemark(others: ThreadName[]): string[] {
+  const names = others.slice(0, 8).map(({ name }) => `-t ${plain(shellWord(name))}`);
+  return names.length > 0
+    ? [paint("dim", `Other threads have pending work: ${names.join(", ")}${others.length > 8 ? ", …" : ""}`)]
+    : [];
+}
+
+export function unprotectedRows({ gaps }: Pick<TurnReport, "gaps">): string[] {
+  return gaps.map((gap) => paint("yellow", `keepundo: this turn is not protected. ${plain(gap)}`));
+}
+
+/** What a turn did, as it ends. */
+export function turnEndRows(turn: TurnReport): string[] {
+  const { number, thread, files, folders, notCovered, gaps } = turn;
+  const head = `keepundo: turn ${number} of ${plain(thread.name)}`;
+  const uncovered =
+    notCovered.length > 0 ? [paint("yellow", "Changed, but cannot be undone:"), ...leftRows(notCovered)] : [];
+  if (files.length + folders.length === 0)
+    return [
+      ...(gaps.length > 0
+        ? []
+        : [`${head} changed ${uncovered.length > 0 ? "no covered file" : "nothing"}.`]),
+      ...uncovered,
+    ];
+  return [
+    `${head} changed ${files.length > 0 ? `${plural(files.length, "file")}, ${counts(turn)}` : plural(folders.length, "folder")}`,
+    ...fileRows([...files, ...folders], cautions, 10),
+    ...uncovered,
+    paint("dim", "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."),
+  ];
+}

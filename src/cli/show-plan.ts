@@ -1,0 +1,83 @@
+import type { CloseCall, Conflict, Left, Outcome, Plan, PlannedFile, Verb } from "../engine/views.ts";
+import { blockRows } from "./show-diff.ts";
+import { fileName, fileRows, leftRows } from "./show-files.ts";
+import { paint, plain, plural } from "./style.ts";
+
+const MAX_ROWS = 200;
+
+const WORDS: Record<Verb, { do: string; did: string }> = {
+  keep: { do: "Keep", did: "Kept" },
+  undo: { do: "Undo", did: "Undid" },
+  redo: { do: "Take back", did: "Took back" },
+  rewind: { do: "Undo", did: "Undid" },
+  restore: { do: "Restore", did: "Restored" },
+  assign: { do: "Assign", did: "Assigned" },
+};
+
+const CLOSE_CALLS: Record<CloseCall, string> = {
+  "repeated-lines": "only repeated lines lie between this edit and a later one",
+  "same-lines": "a later edit changed the same lines, so this is a suggested merge",
+  "last-line": "the last line had no line end, and others now follow it",
+};
+
+export function planRows(plan: Plan): string[] {
+  const { verb, subject, files, folders, blocked, notes } = plan;
+  const losses = ({ loses, closeCall }: PlannedFile): string[] => [
+    ...(closeCall ? [paint("yellow", "close call")] : []),
+    ...(loses.length > 0 ? [paint("yellow", `loses work by ${plain(loses.join(", "))}`)] : []),
+  ];
+  // Folders that only follow their files need no row.
+  const bare = folders.filter(
+    ({ path }) =>
+      !files.some((file) => [file.path, file.oldPath].some((each) => each?.startsWith(`${path}/`))),
+  );
+  const rows = fileRows([...files, ...(folders.length * files.length > 1e6 ? [] : bare)], losses, MAX_ROWS);
+  return [
+    ...(rows.length + blocked.length > 0
+      ? [paint("bold", `${WORDS[verb].do} ${plain(subject)}`), ...rows]
+      : []),
+    ...files.flatMap(closeCallRows),
+    ...(blocked.length > 0 ? [paint("red", "Blocked:")] : []),
+    ...blocked.flatMap(({ path, reason, conflicts }) =>
+      conflicts.length > 0
+        ? conflicts.map((conflict) => conflictRow(path, conflict, "overlaps a later edit by"))
+        : leftRows([{ path, reason }]),
+    ),
+    ...leftSection(plan.left),
+    ...notes.map(plain),
+  ];
+}
+
+/** What follows the plan once it has been applied. */
+export function outcomeRows({ result, plan, written, left, action }: Outcome): string[] {
+  const { verb, subject, refusal } = plan;
+  if (result === "nothing") return plan.notes.length > 0 ? [] : [`Nothing to ${verb} in ${plain(subject)}.`];
+  if (result === "refused") return [`Nothing was written. ${refusal?.hint ?? ""}`.trim()];
+  const back =
+    verb === "undo" || verb === "rewind" || verb === "restore"
+      ? "keepundo redo"
+      : `keepundo redo --action ${action}`;
+  const done = plan.writes ? `${plural(written.length, "file")} written` : plural(plan.files.length, "file");
+  return [
+    ...(left.length > plan.left.length ? leftSection(left) : []),
+    `${result === "partial" ? `Partly ${WORDS[verb].did.toLowerCase()}` : WORDS[verb].did} ${plain(subject)}: ${done}.` +
+      (action === undefined ? "" : paint("dim", ` \`${back}\` takes this back.`)),
+  ];
+}
+
+function leftSection(left: Left[]): string[] {
+  return left.length > 0 ? [paint("yellow", "Left as they are:"), ...leftRows(left)] : [];
+}
+
+function closeCallRows(file: PlannedFile): string[] {
+  if (!file.closeCall) return [];
+  return [
+    paint("yellow", `Close call in ${fileName(file)}: ${CLOSE_CALLS[file.closeCall.why]}.`),
+    ...file.closeCall.conflicts.map((conflict) => conflictRow(file.path, conflict, "meets a later edit by")),
+    ...(file.blocks ?? []).flatMap((block) => blockRows(block)),
+  ];
+}
+
+function conflictRow(path: string, { hunk, line, by }: Conflict, relation: string): string {
+  return `  ${plain(path)}${line ? `:${line}` : ""}: ${hunk ? `hunk ${hunk}` : "this change"} ${relation} ${plain(by)}`;
+}

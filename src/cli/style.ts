@@ -1,0 +1,63 @@
+import type { Counts } from "../engine/views.ts";
+
+const CODES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  inverse: [7, 27],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+
+/** Control characters, marks that reorder text, and the lone surrogates that stand for stray bytes. */
+const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
+
+let colour = false;
+
+export function useColourOn(stream: NodeJS.WriteStream): void {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb");
+}
+
+export function paint(style: keyof typeof CODES, text: string): string {
+  return colour && text ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text;
+}
+
+/** Text from a file, a name or a prompt, made unable to act on a terminal. All of it passes through here. */
+export function plain(text: string): string {
+  return text.replace(UNPRINTABLE, (char) => {
+    const code = char.charCodeAt(0);
+    const byte = code < 0x100 ? code : code >= 0xdc80 && code <= 0xdcff ? code - 0xdc00 : undefined;
+    return byte === undefined ? `\\u${code.toString(16)}` : `\\x${byte.toString(16).padStart(2, "0")}`;
+  });
+}
+
+/** The start of a text, on one line. */
+export function brief(text: string, length: number): string {
+  const line = text
+    .trim()
+    .slice(0, length * 4)
+    .replace(/\s+/g, " ");
+  return plain(line.length > length ? `${line.slice(0, length - 1)}…` : line);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function counts({ added, removed }: Counts): string {
+  return `${paint("green", `+${added}`)} ${paint("red", `-${removed}`)}`;
+}
+
+export function ago(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  return `${minutes < 1440 ? plural(Math.floor(minutes / 60), "hour") : plural(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+/** A word as a shell would need it typed. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isAbsolute } from "node:path";
+import { z } from "zod";
+import type { Envelope, Message } from "../api/protocol.ts";
+import { workspaceRoot } from "../engine/locate.ts";
+import { isMethod, REQUESTS } from "../engine/requests.ts";
+import type { WorkspaceEvent } from "../engine/views.ts";
+import { Fault } from "../fault.ts";
+import { readBody, reply } from "./http.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+const envelope = z.object({
+  folder: z.string().refine(isAbsolute),
+  request: z.unknown().optional(),
+  env: z.record(z.string(), z.string()).optional(),
+}) satisfies z.ZodType<Envelope>;
+
+/** `POST /api/<method>`: one method of the workspace that holds a folder. */
+export function serveApi(
+  workspaces: Workspaces,
+  method: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  return reply(response, async (send) => {
+    const { folder, request: input, env } = parsed(envelope, await readBody(request));
+    const root = workspaceRoot(workspaces.places, folder);
+    if (method === "subscribe") return stream(workspaces, root, input, send, response);
+    if (!isMethod(method))
+      throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
+    return workspaces.forward(root, method, input, { env, onProgress: (progress) => send({ progress }) });
+  });
+}
+
+/** Past events first, then live ones, each once and in order, for as long as the client listens. */
+async function stream(
+  workspaces: Workspaces,
+  root: string,
+  input: unknown,
+  send: (message: Message) => void,
+  response: ServerResponse,
+): Promise<void> {
+  const { after } = REQUESTS.events.parse(input ?? {});
+  let held: WorkspaceEvent[] | undefined = [];
+  let sent = after ?? 0;
+  const pass = (event: WorkspaceEvent): void => {
+    if (held) held.push(event);
+    else if (event.seq > sent) send({ event });
+    if (!held) sent = Math.max(sent, event.seq);
+  };
+  const closed = once(response, "close");
+  const stop = workspaces.subscribe((from, event) => from === root && pass(event));
+  try {
+    const past = await workspaces.call(root, "events", { after: after ?? Number.MAX_SAFE_INTEGER });
+    const backlog = [...past, ...held];
+    held = undefined;
+    response.flushHeaders();
+    backlog.forEach(pass);
+    await closed;
+  } finally {
+    stop();
+  }
+}
+
+export function parsed<T>(schema: z.ZodType<T>, body: string): T {
+  try {
+    return schema.parse(JSON.parse(body));
+  } catch (error) {
+    const problem = error instanceof z.ZodError ? z.prettifyError(error) : "it is not JSON";
+    throw new Fault("usage", `Bad request: ${problem}.`, "docs/library.md describes the daemon's API.");
+  }
+}

@@ -1,0 +1,79 @@
+import { existsSync, mkdirSync, rmSync, watch } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { dirname, join } from "node:path";
+import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
+import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
+import { Fault } from "../fault.ts";
+import { places } from "../places.ts";
+import { Lock } from "../store/lock.ts";
+import { serveApi } from "./api.ts";
+import { reply } from "./http.ts";
+import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
+
+/** Long enough for a daemon that is leaving to let go. */
+const HANDOVER = 2000;
+
+const where = places();
+const about: About = { pid: process.pid, build: currentBuild() };
+const workspaces = new Workspaces(where);
+const answering = new Set<ServerResponse>();
+const server = createServer(
+  { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
+  (request, response) => {
+    answering.add(response);
+    response.on("close", () => answering.delete(response) && idle.refresh());
+    route(request, response).catch((error: unknown) => {
+      console.error(error);
+      response.destroy();
+    });
+  },
+);
+const idle = setTimeout(() => (answering.size > 0 ? idle.refresh() : void leave()), IDLE_AFTER);
+
+async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const [, area, name = ""] = (request.url ?? "").split(/[/?]/);
+  const build = request.headers[BUILD_HEADER];
+  if (area === "daemon" && name === "stop") return leave(() => reply(response, () => about));
+  if (build !== undefined && build !== about.build) return void response.writeHead(OTHER_BUILD).end();
+  if (area === "daemon" && name === "about") await reply(response, () => about);
+  else if (area === "api") await serveApi(workspaces, name, request, response);
+  else response.writeHead(404).end();
+  // Hooks name no build. After an upgrade, the next of them starts the new daemon.
+  if (currentBuild() !== about.build) await leave();
+}
+
+/** Takes no more calls, lets those that were made finish, and exits. */
+async function leave(farewell?: () => Promise<void>): Promise<void> {
+  server.close();
+  await workspaces.close();
+  await farewell?.();
+  setTimeout(() => process.exit(0), 10);
+}
+
+/** The lock, not the socket file, says whether a daemon runs: the system frees it when one dies. */
+async function start(): Promise<void> {
+  mkdirSync(where.data, { recursive: true, mode: 0o700 });
+  const lock = new Lock(join(where.data, "daemon.lock"));
+  await lock.acquire(HANDOVER).catch((error: unknown) => {
+    if (error instanceof Fault && error.code === "busy") process.exit(0);
+    throw error;
+  });
+  process.on("exit", () => lock.close());
+  if (process.platform === "win32") return void server.listen(where.socket);
+
+  mkdirSync(dirname(where.socket), { recursive: true, mode: 0o700 });
+  assertPrivateSocket(where);
+  rmSync(where.socket, { force: true });
+  const umask = process.umask(0o077);
+  server.listen(where.socket);
+  process.umask(umask);
+  try {
+    // With its folder gone, nobody could ever reach this daemon to stop it.
+    watch(dirname(where.socket), () => server.listening && !existsSync(where.socket) && void leave());
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void leave());
+await start();

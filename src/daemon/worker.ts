@@ -1,0 +1,70 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { parentPort, workerData } from "node:worker_threads";
+import type { Envelope, Message, Method } from "../api/protocol.ts";
+import { openRoot, type Workspace } from "../engine/workspace.ts";
+import { faultData } from "../fault.ts";
+import type { Places } from "../places.ts";
+import { storeFolder } from "../store/registry.ts";
+
+// One thread for each workspace, so that a long job in one never delays another.
+
+export interface WorkerData {
+  places: Places;
+  root: string;
+}
+
+export type ToWorker = ({ id: number; method: Method } & Omit<Envelope, "folder">) | "close";
+
+/** An event answers no call, and has the id 0. */
+export type FromWorker = { id: number; message: Message };
+
+const { places, root }: WorkerData = workerData;
+const storeIdentity = (): number | undefined =>
+  statSync(join(storeFolder(places.data, root), "store.db"), { throwIfNoEntry: false })?.ino;
+const send = (id: number, message: Message): void =>
+  parentPort?.postMessage({ id, message } satisfies FromWorker);
+
+let open: { workspace: Workspace; identity: number | undefined } | undefined;
+let queue = Promise.resolve();
+
+/** A store that the user has moved away or replaced is opened anew. */
+async function current(): Promise<Workspace> {
+  if (open && open.identity === storeIdentity()) return open.workspace;
+  await close();
+  const workspace = await openRoot(places, root);
+  workspace.subscribe((event) => send(0, { event }));
+  open = { workspace, identity: storeIdentity() };
+  return workspace;
+}
+
+async function close(): Promise<void> {
+  const closing = open;
+  open = undefined;
+  await closing?.workspace.close().catch((error: unknown) => console.error(error));
+}
+
+async function handle(order: ToWorker): Promise<void> {
+  if (order === "close") return close().then(() => parentPort?.close());
+  const { id, method, request, env } = order;
+  try {
+    const workspace = await current();
+    send(id, {
+      answer: await workspace.call(method, request, {
+        env,
+        onProgress: (progress) => send(id, { progress }),
+      }),
+      done: true,
+    });
+  } catch (error) {
+    const fault = faultData(error);
+    if (fault.code === "failed") console.error(error);
+    // What is in memory may have been read from the damage, or may outlive its repair.
+    if (fault.code === "damaged-store") await close();
+    send(id, { error: fault });
+  }
+}
+
+parentPort?.on("message", (order: ToWorker) => {
+  queue = queue.then(() => handle(order));
+});

@@ -1,0 +1,126 @@
+import { Worker } from "node:worker_threads";
+import type { Answers, Envelope, Message, Method, Requests } from "../api/protocol.ts";
+import type { Progress } from "../disk/scan.ts";
+import type { WorkspaceEvent } from "../engine/views.ts";
+import { Fault } from "../fault.ts";
+import type { Places } from "../places.ts";
+import type { FromWorker, ToWorker, WorkerData } from "./worker.ts";
+
+export interface CallOptions extends Pick<Envelope, "env"> {
+  onProgress?: (progress: Progress) => void;
+}
+
+interface Open {
+  worker: Worker;
+  waiting: Map<number, (message: Message<never>) => void>;
+  idle: NodeJS.Timeout;
+}
+
+export const IDLE_AFTER: number = 30 * 60_000;
+/** Beyond this many, the workspace that has been idle longest is closed. */
+const MAX_OPEN = 8;
+
+/** The daemon's open workspaces, by their roots. Each lives in a worker thread of its own. */
+export class Workspaces {
+  readonly places: Places;
+  readonly #open = new Map<string, Open>();
+  readonly #listeners = new Set<(root: string, event: WorkspaceEvent) => void>();
+  readonly #closing = new Set<Promise<unknown>>();
+  #calls = 0;
+
+  constructor(places: Places) {
+    this.places = places;
+  }
+
+  call<M extends Method>(
+    root: string,
+    method: M,
+    request: Requests[M],
+    options?: CallOptions,
+  ): Promise<Answers[M]> {
+    return this.forward(root, method, request, options);
+  }
+
+  /** For a request that came from outside. The engine parses it. */
+  forward<M extends Method>(
+    root: string,
+    method: M,
+    request: unknown,
+    { env, onProgress }: CallOptions = {},
+  ): Promise<Answers[M]> {
+    const { worker, waiting, idle } = this.#opened(root);
+    const id = ++this.#calls;
+    idle.refresh();
+    return new Promise((resolve, reject) => {
+      waiting.set(id, (message) => {
+        if ("progress" in message) return onProgress?.(message.progress);
+        waiting.delete(id);
+        if ("error" in message)
+          reject(new Fault(message.error.code, message.error.message, message.error.hint));
+        else if ("done" in message) resolve(message.answer);
+      });
+      worker.postMessage({ id, method, request, env } satisfies ToWorker);
+    });
+  }
+
+  /** Hears the events of every open workspace. Returns the way to stop. */
+  subscribe(listener: (root: string, event: WorkspaceEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Lets the calls that have been made finish first. */
+  async close(): Promise<void> {
+    for (const root of this.#open.keys()) this.#close(root);
+    await Promise.all(this.#closing);
+  }
+
+  #opened(root: string): Open {
+    const open = this.#open.get(root) ?? this.#start(root);
+    this.#open.delete(root);
+    for (const [other, { waiting }] of this.#open)
+      if (this.#open.size >= MAX_OPEN && waiting.size === 0) this.#close(other);
+    this.#open.set(root, open);
+    return open;
+  }
+
+  #start(root: string): Open {
+    const worker = new Worker(new URL("worker.js", import.meta.url), {
+      workerData: { places: this.places, root } satisfies WorkerData,
+      resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 4096 },
+    });
+    const idle = setTimeout(
+      () => (this.#listeners.size > 0 ? idle.refresh() : this.#close(root)),
+      IDLE_AFTER,
+    ).unref();
+    const open: Open = { worker, waiting: new Map(), idle };
+    worker.on("message", ({ id, message }: FromWorker & { message: Message<never> }) => {
+      if ("event" in message) for (const listener of this.#listeners) listener(root, message.event);
+      else open.waiting.get(id)?.(message);
+    });
+    worker.on("error", (error) => console.error(error));
+    worker.on("exit", () => {
+      clearTimeout(idle);
+      if (this.#open.get(root) === open) this.#open.delete(root);
+      const error = {
+        code: "failed",
+        message: `The work on ${root} crashed.`,
+        hint: "Run the command again. The daemon's log has the cause.",
+      } as const;
+      for (const answer of open.waiting.values()) answer({ error });
+    });
+    return open;
+  }
+
+  #close(root: string): void {
+    const open = this.#open.get(root);
+    if (!open) return;
+    this.#open.delete(root);
+    clearTimeout(open.idle);
+    open.worker.postMessage("close" satisfies ToWorker);
+    const closed: Promise<unknown> = new Promise((resolve) => open.worker.once("exit", resolve)).then(() =>
+      this.#closing.delete(closed),
+    );
+    this.#closing.add(closed);
+  }
+}
