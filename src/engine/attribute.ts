@@ -1,3 +1,5 @@
+import { existsSync, lstatSync } from "node:fs";
+import { located } from "../disk/names.ts";
 import type { Scan } from "../disk/scan.ts";
 import { causeOf, commandOf, namedPaths } from "../history/author.ts";
 import type { Cause, Skipped, StepEntry } from "../history/entry.ts";
@@ -32,7 +34,7 @@ export function attribute(
   };
   const witness = changes.length > 0 ? core.neighbours.witness() : undefined;
   const observed = (change: Change): Cause => {
-    const own = causeOf(history, change.path);
+    const own = causeOf(history, change.path, () => changedAt(core, change.path));
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;
     const sure = other.author.kind !== "agent" || other.author.certainty === "exact";
@@ -81,6 +83,18 @@ function noteSkipped(history: History, skipped: Skipped, stepFor: (cause: Cause)
   const list = (stepFor(cause).skipped ??= []);
   if (list.length < MAX_SKIPPED || skipped.why === "too-large" || skipped.why === "unreadable")
     list.push(skipped);
+}
+
+/** A file that came with a moved folder keeps its own times, so such a folder's count too. Of a deletion nothing is known. */
+function changedAt({ root, tree }: Core, path: string): number {
+  const times = [path, ...ancestorsOf(path).filter(Boolean)].map((each) => {
+    const stats =
+      existsSync(located(root, each)) && lstatSync(located(root, each), { throwIfNoEntry: false });
+    if (!stats) return Infinity;
+    const arrived = each === path || tree.versionAt(each).kind !== "folder" || stats.ctimeMs > stats.mtimeMs;
+    return arrived ? stats.ctimeMs : 0;
+  });
+  return Math.max(...times);
 }
 
 function isNamedBy(history: History, cause: Cause): boolean {

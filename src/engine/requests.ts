@@ -70,6 +70,9 @@ const review = {
   reveal: z.boolean().optional(),
 };
 
+/** The ids of calls that run on past the edge of a turn, as a subagent's may. Other open calls are lost. */
+const running = z.array(name).optional();
+
 const nothing = z.object({});
 
 /** What each method of a workspace takes. Every caller's input is parsed with these, once. */
@@ -85,10 +88,12 @@ export const REQUESTS = {
     run: z.object({ command: z.string(), pid: z.int().positive(), terminal: z.boolean() }).optional(),
     /** The thread of the `run` under which this agent was started. The conversation takes it over. */
     under: name.optional(),
+    running,
   }),
   endTurn: z.object({
     thread: owner.optional(),
     exitCode: z.int().optional(),
+    running,
     /** For a turn that was begun without one. */
     prompt: z.string().optional(),
   }),
@@ -104,6 +109,8 @@ export const REQUESTS = {
     thread: owner,
     id: name,
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
+    /** When the call began to run, if it first waited for the user's approval. What changed earlier is not its work. */
+    ranFrom: z.number().optional(),
   }),
   takeNotice: z.object({ thread: owner }),
   noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),

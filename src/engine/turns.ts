@@ -13,6 +13,9 @@ import { ensureThread, threadOf } from "./threads.ts";
 import type { TurnReport } from "./views.ts";
 import { settle } from "./windows.ts";
 
+/** Covers a report that comes late, and a file system that keeps times only to the second. */
+const CLOCK_SLACK = 1500;
+
 export async function beginTurn(core: Core, request: Requests["beginTurn"]): Promise<TurnReport> {
   const { thread: owner, key, run } = request;
   const thread = ensureThread(core, owner, programOf(run?.command), request.under);
@@ -23,7 +26,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
   const isRun = ({ entry }: Window): boolean => entry.kind === "turn" && thread.id === request.under;
   const [takenOver, lost] = [
     openIn(core, thread).filter(isRun),
-    openIn(core, thread).filter((window) => !isRun(window)),
+    openIn(core, thread).filter((window) => !isRun(window) && !runsOn(window, request.running)),
   ];
   if (lost.length > 0) core.commit({ entries: lost.map((window) => settle(window, "lost", true)) });
   const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
@@ -46,20 +49,22 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
 
 export async function endTurn(
   core: Core,
-  { thread: owner, exitCode, prompt }: Requests["endTurn"],
+  { thread: owner, exitCode, prompt, running: spared }: Requests["endTurn"],
 ): Promise<TurnReport> {
   const { history } = core;
   const running = [...history.threads.values()].findLast(
     ({ turns }) => turns.length > 0 && !turns.at(-1)?.end,
   );
   const thread =
-    typeof owner === "object" ? ensureThread(core, owner, "") : owner ? findThread(history, owner) : running;
+    typeof owner === "object" ? threadOf(history, owner) : owner ? findThread(history, owner) : running;
   const turn = thread?.turns.at(-1);
   if (!thread || !turn)
     throw new Fault("unknown-turn", "No turn has been started.", "Start one with `keepundo turn start`.");
   if (turn.end && openIn(core, thread).length === 0) return report(core, turn);
 
-  const calls = openIn(core, thread).filter(({ entry }) => entry.kind === "call");
+  const calls = openIn(core, thread).filter(
+    (window) => window.entry.kind === "call" && !runsOn(window, spared),
+  );
   if (calls.length > 0) core.commit({ entries: calls.map((window) => settle(window, "lost", true)) });
   const fault = await tryCapture(core, { full: true });
   const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
@@ -110,11 +115,13 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
 
 export async function endCall(
   core: Core,
-  { thread: owner, id, outcome = "done" }: Requests["endCall"],
+  { thread: owner, id, outcome = "done", ranFrom = 0 }: Requests["endCall"],
 ): Promise<void> {
   const thread = threadOf(core.history, owner);
   const window = thread && openCall(core, thread, id);
   if (!window) return;
+  const from = ranFrom - CLOCK_SLACK;
+  if (from > window.entry.at) core.commit({ entries: [{ ...settle(window, outcome, true), from }] });
   const fault = await tryCapture(core);
   core.commit({ entries: [ending(window, outcome, fault), ...gaps(thread, fault)] });
 }
@@ -142,6 +149,10 @@ function reasonOf({ message, hint }: FaultData): string {
 
 function openIn({ history }: Core, thread: Thread): Window[] {
   return [...history.open].filter(({ turn }) => turn.thread === thread);
+}
+
+function runsOn({ entry, outcome }: Window, ids: string[] = []): boolean {
+  return entry.kind === "call" && outcome === undefined && ids.includes(entry.id);
 }
 
 function openCall(core: Core, thread: Thread, id: string): Window | undefined {

@@ -11,9 +11,11 @@ export type Author =
   | { kind: "action"; action: Action }
   | Exclude<Cause, { kind: "windows" }>;
 
-/** Every open window in which a change to `path` could have been made. */
-export function causeOf(history: History, path: string): Cause {
-  const windows = [...history.open].filter((window) => namedPaths(window)?.includes(path) ?? true);
+/** Every open window in which a change to `path` could have been made, at the latest at `changedAt`. */
+export function causeOf(history: History, path: string, changedAt = (): number => Infinity): Cause {
+  const windows = [...history.open].filter(
+    (window) => (namedPaths(window)?.includes(path) ?? true) && (!window.from || window.from <= changedAt()),
+  );
   return windows.length > 0
     ? { kind: "windows", windows: windows.map(({ entry }) => entry.seq) }
     : { kind: "outside" };
@@ -32,7 +34,7 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
 
   const ran = origin.cause.windows
     .flatMap((seq) => history.windows.get(seq) ?? [])
-    .filter(({ outcome }) => outcome !== "denied");
+    .filter(({ outcome, from = 0 }) => outcome !== "denied" && from <= origin.at);
   const sound = ran.filter((window) => !inDoubt(window));
   const exact = sound.filter(namedPaths);
   const best = [exact, sound, ran].find((windows) => windows.length > 0);

@@ -66,6 +66,8 @@ export interface WindowEntry {
   window: number;
   outcome: Outcome;
   stillOpen?: true;
+  /** The call waited for approval until this time. */
+  from?: number;
 }
 
 /** What was known of a step's author when it was captured. */

@@ -42,6 +42,7 @@ export interface Window {
   readonly turn: Turn;
   readonly entry: Recorded<TurnEntry | CallEntry>;
   outcome: Outcome | undefined;
+  from?: number;
 }
 
 export interface Checkpoint {
@@ -176,12 +177,13 @@ function openWindow(history: History, turn: Turn, entry: Window["entry"]): void 
   history.open.add(window);
 }
 
-function settleWindow(history: History, { window: seq, outcome, stillOpen }: WindowEntry): void {
+function settleWindow(history: History, { window: seq, outcome, stillOpen, from }: WindowEntry): void {
   const window = history.windows.get(seq);
   if (!window) return;
   const hasSteps = (window.turn.steps.at(-1)?.seq ?? 0) > seq;
-  if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
+  if (hasSteps && (window.outcome || from || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
   window.outcome = outcome;
+  window.from ??= from;
   if (!stillOpen) history.open.delete(window);
 }
 
