@@ -35,6 +35,7 @@ async function build() {
       cli: "src/cli/main.ts",
       daemon: "src/daemon/main.ts",
       worker: "src/daemon/worker.ts",
+      opencode: "src/agents/opencode/plugin.ts",
     },
     platform: "node",
     external: Object.keys(manifest.dependencies),

@@ -7,6 +7,7 @@ import { Fault } from "../fault.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi } from "./api.ts";
+import { Hooks } from "./hooks.ts";
 import { reply } from "./http.ts";
 import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 
@@ -16,6 +17,7 @@ const HANDOVER = 2000;
 const where = places();
 const about: About = { pid: process.pid, build: currentBuild() };
 const workspaces = new Workspaces(where);
+const hooks = new Hooks(workspaces);
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -31,11 +33,13 @@ const server = createServer(
 const idle = setTimeout(() => (answering.size > 0 ? idle.refresh() : void leave()), IDLE_AFTER);
 
 async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const [, area, name = ""] = (request.url ?? "").split(/[/?]/);
+  const [, area, name = "", hook = ""] = (request.url ?? "").split(/[/?]/);
   const build = request.headers[BUILD_HEADER];
   if (area === "daemon" && name === "stop") return leave(() => reply(response, () => about));
   if (build !== undefined && build !== about.build) return void response.writeHead(OTHER_BUILD).end();
+  if (area === "api") await hooks.catchUp();
   if (area === "daemon" && name === "about") await reply(response, () => about);
+  else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "api") await serveApi(workspaces, name, request, response);
   else response.writeHead(404).end();
   // Hooks name no build. After an upgrade, the next of them starts the new daemon.

@@ -6,13 +6,16 @@ import { checkpoint } from "./checkpoint.ts";
 import { config } from "./config.ts";
 import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
+import { doctor } from "./doctor.ts";
 import { events } from "./events.ts";
+import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
 import { redo } from "./redo.ts";
 import { restore } from "./restore.ts";
 import { rewind } from "./rewind.ts";
 import { run } from "./run.ts";
+import { setup } from "./setup.ts";
 import { status } from "./status.ts";
 import { stop } from "./stop.ts";
 import { turn } from "./turn.ts";
@@ -20,8 +23,8 @@ import { undo } from "./undo.ts";
 
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
-  { group: "Record:", commands: [run, turn, checkpoint, demo] },
+  { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [status, log, diff, blame] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, restore, assign] },
-  { group: "Look after keepundo:", commands: [config, events, check, stop] },
+  { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },
 ];

@@ -1,0 +1,90 @@
+import { ZodError } from "zod";
+import type { AgentEvent, Origin, Reply, Report } from "./event.ts";
+
+/** All that keepundo knows of one agent. docs/agents.md says how to write one. */
+export interface Adapter {
+  /** Its name in commands and threads, and that of its program. */
+  name: string;
+  title: string;
+  /** The agent's own folder, which exists once it has been used. */
+  folder(env: NodeJS.ProcessEnv, home: string): string;
+  /** The file in that folder that holds our hooks. */
+  file: string;
+  hooks(launcher: Launcher): Hooks;
+  /** What the user must do, once the hooks are written, before the agent runs them. */
+  trustStep?: string;
+  /** Why the agent would not run hooks that are in place. */
+  obstacles?(installed: Installed): Promise<Obstacle[]> | Obstacle[];
+
+  /** Like a translation, this throws when the payload is malformed. */
+  origin(payload: unknown): Origin;
+  translations: Translations;
+  /** Translates a line of the transcript, for the ends of calls that no hook reports. */
+  overhear?(line: unknown): AgentEvent[];
+  /** What the hook must print, as one JSON value, to say `reply`. */
+  answer(hook: string, reply: Reply): object | undefined;
+}
+
+/** For each hook that we use, by its name, the events that a payload stands for. */
+export type Translations = Record<string, (payload: unknown) => AgentEvent[]>;
+
+/** Throws an error that says what is wrong with the payload, and never quotes it: it may hold a secret. */
+export function reportOf(adapter: Adapter, hook: string, text: string): Report {
+  const translate = Object.hasOwn(adapter.translations, hook) ? adapter.translations[hook] : undefined;
+  if (!translate) throw new Error(`keepundo knows no hook called ${hook}.`);
+  try {
+    const payload: unknown = JSON.parse(text);
+    return { ...adapter.origin(payload), events: translate(payload) };
+  } catch (error) {
+    const fields =
+      error instanceof ZodError ? error.issues.map(({ path }) => path.join(".") || "object") : [];
+    throw new Error(
+      `The payload of ${hook} ${fields.length > 0 ? `has no valid ${fields.join(", ")}` : "is not JSON"}.`,
+    );
+  }
+}
+
+/** The ways to reach keepundo's hook launcher. They stay the same through upgrades. */
+export interface Launcher {
+  /** A shell command line that passes a hook's payload on and prints the answer. */
+  command(hook: string): string;
+  /** The launcher as a program and its first arguments. */
+  argv: string[];
+  /** The file that says where keepundo is installed at present. */
+  installation: string;
+}
+
+export type Hooks =
+  /** One handler for each hook, to go under `hooks` in a JSON file that the user also writes. */
+  | { kind: "merged"; handlers: Record<string, Handler> }
+  /** A file that is ours alone. */
+  | { kind: "whole"; text: string };
+
+export interface Handler {
+  type: "command";
+  command: string;
+  name?: string;
+  timeout?: number;
+}
+
+export interface Installed {
+  folder: string;
+  /** The agent's program, if it is on PATH. */
+  program: string | undefined;
+  /** The parsed file that holds merged hooks. */
+  settings: unknown;
+}
+
+export interface Obstacle {
+  problem: string;
+  fix: string;
+}
+
+/**
+ * How long an agent is told to wait for the hook before a tool call. Most run the tool when that hook times
+ * out, so the limit that counts must be the launcher's own.
+ */
+export const PATIENCE_SECONDS = 86_400;
+
+/** The launcher's file name, by which a hook is known as ours. */
+export const LAUNCHER_NAME = "keepundo-hook";

@@ -1,0 +1,20 @@
+import { Fault } from "../fault.ts";
+import type { Adapter } from "./adapter.ts";
+import { claude } from "./claude/adapter.ts";
+import { codex } from "./codex/adapter.ts";
+import { copilot } from "./copilot/adapter.ts";
+import { gemini } from "./gemini/adapter.ts";
+import { opencode } from "./opencode/adapter.ts";
+
+export const adapters: Adapter[] = [claude, codex, gemini, copilot, opencode];
+
+export function adapterNamed(name: string): Adapter {
+  const adapter = adapters.find((adapter) => adapter.name === name);
+  if (adapter) return adapter;
+  const known = adapters.map(({ name }) => name).join(", ");
+  throw new Fault(
+    "usage",
+    `keepundo has no hooks for an agent called ${JSON.stringify(name)}.`,
+    `Name one of ${known}. \`keepundo run -- COMMAND\` records any other.`,
+  );
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import { answerOf, handlersFor, originOf } from "../dialect.ts";
+import type { AgentEvent, CallOutcome } from "../event.ts";
+import { callOf, type Tools } from "../tools.ts";
+
+const tools: Tools = {
+  edit: { Write: "file_path", Edit: "file_path", MultiEdit: "file_path", NotebookEdit: "notebook_path" },
+  shell: ["Bash", "PowerShell", "Monitor"],
+  passive: `Read Glob Grep LS LSP WebFetch WebSearch ToolSearch ListMcpResourcesTool ReadMcpResourceTool
+    Agent Task Workflow Skill ListAgents SendMessage TaskOutput BashOutput Sleep ScheduleWakeup
+    TodoWrite TaskCreate TaskGet TaskList TaskUpdate ReportFindings
+    AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/),
+};
+
+const Prompt = z.object({ prompt: z.string(), prompt_id: z.string().optional() });
+
+const ToolUse = z.object({
+  tool_name: z.string(),
+  tool_input: z.unknown(),
+  tool_use_id: z.string(),
+  /** Leaves out the time spent asking the user. */
+  duration_ms: z.number().optional(),
+});
+
+const Backgrounded = z.object({
+  tool_response: z.union([z.object({ backgroundTaskId: z.string() }), z.object({ taskId: z.string() })]),
+});
+
+function promptEvents(payload: unknown): AgentEvent[] {
+  const { prompt, prompt_id } = Prompt.parse(payload);
+  if (!prompt.startsWith("<task-notification>")) return [{ kind: "turn-start", prompt, key: prompt_id }];
+  // Not the user: Claude Code is telling the model about work in the background.
+  const id = /<tool-use-id>(.+?)</.exec(prompt)?.[1];
+  return id && prompt.includes("<status>") ? [{ kind: "call-end", call: { id }, outcome: "lost" }] : [];
+}
+
+function toolEvents(payload: unknown, outcome?: CallOutcome): AgentEvent[] {
+  const { tool_name, tool_input, tool_use_id, duration_ms } = ToolUse.parse(payload);
+  const call = callOf(tools, tool_name, tool_input, tool_use_id);
+  if (!call) return [];
+  if (!outcome) return [{ kind: "call-start", call }];
+  const end: AgentEvent = { kind: "call-end", call, outcome };
+  return duration_ms === undefined ? [end] : [{ kind: "call-run", call, at: Date.now() - duration_ms }, end];
+}
+
+const translations: Translations = {
+  SessionStart: () => [{ kind: "session-start" }],
+  UserPromptSubmit: promptEvents,
+  PreToolUse: (payload) => toolEvents(payload),
+  PostToolUse: (payload) =>
+    toolEvents(payload, Backgrounded.safeParse(payload).success ? "background" : "done"),
+  PostToolUseFailure: (payload) => toolEvents(payload, "failed"),
+  Stop: () => [{ kind: "turn-end" }],
+  SessionEnd: () => [{ kind: "interrupt" }],
+};
+
+const UserLine = z.object({
+  type: z.literal("user"),
+  toolDenialBeforeRun: z.boolean().optional(),
+  toolCallEnded: z.string().optional(),
+  message: z.object({
+    content: z.array(
+      z.object({
+        tool_use_id: z.string().optional(),
+        is_error: z.boolean().optional(),
+        text: z.string().optional(),
+      }),
+    ),
+  }),
+});
+
+const CallStarted = z.object({ type: z.literal("call-started"), toolUseId: z.string() });
+
+/** No hook fires when the user approves a call, refuses it or presses Esc. */
+function overhear(line: unknown): AgentEvent[] {
+  const started = CallStarted.safeParse(line).data;
+  if (started) return [{ kind: "call-run", call: { id: started.toolUseId }, at: Date.now() }];
+  const { data } = UserLine.safeParse(line);
+  if (!data) return [];
+  const stopped = data.toolCallEnded === "stopped_during_run";
+  const outcome = data.toolDenialBeforeRun ? "denied" : stopped ? "failed" : "lost";
+  return data.message.content.flatMap(({ tool_use_id: id, is_error, text }): AgentEvent[] => {
+    if (id && is_error) return [{ kind: "call-end", call: { id }, outcome }];
+    return text?.startsWith("[Request interrupted by user") ? [{ kind: "interrupt" }] : [];
+  });
+}
+
+const HooksOff = z.object({ disableAllHooks: z.literal(true) });
+
+export const claude: Adapter = {
+  name: "claude",
+  title: "Claude Code",
+  folder: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+  file: "settings.json",
+  hooks: (launcher) =>
+    handlersFor(translations, launcher, (hook) =>
+      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS } : {},
+    ),
+  obstacles: ({ folder, settings }) =>
+    HooksOff.safeParse(settings).success
+      ? [
+          {
+            problem: "all hooks are switched off",
+            fix: `Remove "disableAllHooks" from ${join(folder, claude.file)}.`,
+          },
+        ]
+      : [],
+  origin: originOf,
+  translations,
+  overhear,
+  answer: answerOf,
+};

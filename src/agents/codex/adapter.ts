@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import { answerOf, handlersFor, originOf } from "../dialect.ts";
+import type { AgentEvent, Call } from "../event.ts";
+import { callOf, type Tools } from "../tools.ts";
+import { TRUST_STEP, untrusted } from "./trust.ts";
+
+const tools: Tools = {
+  edit: {},
+  patch: ["apply_patch"],
+  shell: ["Bash"],
+  passive: `view_image web_search tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource
+    spawn_agent wait_agent send_input send_message followup_task resume_agent close_agent list_agents
+    list_agent_models update_plan request_user_input request_permissions sleep wait`.split(/\s+/),
+};
+
+const Prompt = z.object({ prompt: z.string(), turn_id: z.string().optional() });
+const ToolUse = z.object({ tool_name: z.string(), tool_input: z.unknown(), tool_use_id: z.string() });
+
+function callsIn(payload: unknown): Call[] {
+  const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
+  const call = callOf(tools, tool_name, tool_input, tool_use_id);
+  return call ? [call] : [];
+}
+
+const translations: Translations = {
+  SessionStart: () => [{ kind: "session-start" }],
+  UserPromptSubmit(payload) {
+    const { prompt, turn_id } = Prompt.parse(payload);
+    return [{ kind: "turn-start", prompt, key: turn_id }];
+  },
+  PreToolUse: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
+  PostToolUse: (payload) => callsIn(payload).map((call) => ({ kind: "call-end", call, outcome: "done" })),
+  Stop: () => [{ kind: "turn-end" }],
+  // An interrupted command lives on as a background terminal.
+  Interrupt: () => [{ kind: "interrupt" }],
+  SessionEnd: () => [{ kind: "interrupt" }],
+};
+
+const OutputLine = z.object({ payload: z.object({ call_id: z.string(), output: z.string() }) });
+
+/**
+ * No hook follows a patch that did not apply or a call that was refused. A command that outlasts its wait
+ * stays open: its hook comes once the model has waited for it.
+ */
+function overhear(line: unknown): AgentEvent[] {
+  const { data } = OutputLine.safeParse(line);
+  if (!data || /^Process running with session ID/m.test(data.payload.output)) return [];
+  const outcome = data.payload.output.startsWith("apply_patch verification failed") ? "denied" : "lost";
+  return [{ kind: "call-end", call: { id: data.payload.call_id }, outcome }];
+}
+
+export const codex: Adapter = {
+  name: "codex",
+  title: "Codex",
+  folder: (env, home) => env.CODEX_HOME || join(home, ".codex"),
+  file: "hooks.json",
+  // Codex trusts a hook by its hash: any change here makes every user trust it again.
+  hooks: (launcher) =>
+    handlersFor(translations, launcher, (hook) =>
+      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS } : {},
+    ),
+  trustStep: TRUST_STEP,
+  obstacles: untrusted,
+  origin: originOf,
+  translations,
+  overhear,
+  answer: answerOf,
+};

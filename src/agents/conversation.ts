@@ -1,0 +1,180 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { Answers, Method } from "../engine/methods.ts";
+import type { Requests } from "../engine/requests.ts";
+import { Fault, faultData } from "../fault.ts";
+import type { Adapter } from "./adapter.ts";
+import type { AgentEvent, CallOutcome, Reply, Report } from "./event.ts";
+import { engineId, type OpenCall, OpenCalls } from "./open-calls.ts";
+import { turnLine } from "./turn-line.ts";
+import { followTranscript } from "./transcript.ts";
+
+export interface Surroundings {
+  adapter: Adapter;
+  session: string;
+  /** The agent's own folder. */
+  folder: string;
+  /** Calls the engine in the conversation's workspace. */
+  call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
+  /** An event could not be recorded. Gives what to tell the agent. */
+  missed(event: AgentEvent, cause: string): Reply;
+}
+
+export interface Occasion {
+  /** The thread of the `keepundo run` under which the agent was started. */
+  under?: string;
+  /** Whether the agent is still waiting for a reply. */
+  listening(): boolean;
+}
+
+const Dated = z.object({ timestamp: z.coerce.date() });
+
+/** One conversation of an attached agent. It turns reports into engine calls, strictly in their order. */
+export class Conversation {
+  readonly #surroundings: Surroundings;
+  readonly #thread: { agent: string; session: string };
+  readonly #calls = new OpenCalls();
+  readonly #transcripts = new Map<string, () => void>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #turn: { key: string | undefined; startedAt: number } | undefined;
+  #lastLine: string | undefined;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.#thread = { agent: surroundings.adapter.name, session: surroundings.session };
+  }
+
+  /** Never fails: what cannot be recorded is reported as missed. */
+  hear(report: Report, occasion: Occasion): Promise<Reply> {
+    const reply = this.#queue.then(() => this.#record(report, occasion));
+    this.#queue = reply;
+    return reply;
+  }
+
+  async #record(report: Report, occasion: Occasion): Promise<Reply> {
+    let reply: Reply = {};
+    for (const event of report.events) {
+      try {
+        reply = (await this.#apply(event, report, occasion)) ?? reply;
+      } catch (error) {
+        // The end of a turn that began before the hooks were there.
+        if (error instanceof Fault && error.code === "unknown-turn") continue;
+        reply = this.#surroundings.missed(event, faultData(error).message);
+      }
+    }
+    this.#follow(report);
+    return reply;
+  }
+
+  async #apply(event: AgentEvent, report: Report, occasion: Occasion): Promise<Reply | void> {
+    const [thread, { call }] = [this.#thread, this.#surroundings];
+    const { subagent, cwd } = report;
+    // A notice is given once, so it must not go to a subagent, or to an agent that has stopped listening.
+    const notice = async (): Promise<Reply> =>
+      subagent || !occasion.listening() ? {} : { context: (await call("takeNotice", { thread })).text };
+
+    switch (event.kind) {
+      case "session-start":
+        return;
+      case "turn-start": {
+        if (subagent) return;
+        const { prompt, key } = event;
+        if (key === undefined || key !== this.#turn?.key) {
+          [this.#turn, this.#lastLine] = [{ key, startedAt: Date.now() }, undefined];
+          await call("beginTurn", {
+            thread,
+            prompt,
+            key,
+            under: occasion.under,
+            running: this.#spareSubagents(),
+          });
+        }
+        return notice();
+      }
+      case "call-start": {
+        const open = this.#calls.start(event.call, subagent);
+        const { tool, paths, command } = event.call;
+        if (!open) return;
+        return call("beginCall", {
+          thread,
+          id: open.id,
+          tool,
+          paths: paths?.map((path) => resolve(cwd, path)),
+          command,
+        });
+      }
+      case "call-run": {
+        const open = this.#calls.find(event.call);
+        if (open) open.ranFrom = Math.min(open.ranFrom ?? event.at, event.at);
+        return;
+      }
+      case "call-end": {
+        const open = this.#calls.find(event.call);
+        if (open) await this.#endCall(open, event.outcome, event.handle);
+        else if (event.call.tool)
+          await call("endCall", { thread, id: engineId(event.call), outcome: event.outcome });
+        // Not every agent passes on what a hook adds to a failure.
+        return event.outcome === "done" ? notice() : undefined;
+      }
+      case "turn-end":
+      case "interrupt": {
+        if (subagent) {
+          const its = this.#calls.all.filter((open) => open.subagent === subagent);
+          for (const open of its) await this.#endCall(open, "lost");
+          return;
+        }
+        if (event.kind === "interrupt") this.#calls.drop(() => true);
+        this.#turn = undefined;
+        const line = turnLine(await call("endTurn", { thread, running: this.#spareSubagents() }));
+        // An agent ends its turn once more for each piece of background work that wakes it.
+        if (event.kind === "interrupt" || line === this.#lastLine) return;
+        this.#lastLine = line;
+        return { message: line };
+      }
+    }
+  }
+
+  #endCall(open: OpenCall, outcome: CallOutcome, handle?: string): Promise<void> {
+    if (outcome === "background")
+      Object.assign(open, { background: true, call: { ...open.call, id: handle ?? open.call.id } });
+    else this.#calls.drop((each) => each === open);
+    return this.#surroundings.call("endCall", {
+      thread: this.#thread,
+      id: open.id,
+      outcome,
+      ranFrom: open.ranFrom,
+    });
+  }
+
+  /** At a turn's edge the engine takes every call for lost, but for these: subagents work on between turns. */
+  #spareSubagents(): string[] {
+    this.#calls.drop(({ subagent, background }) => !subagent || background === true);
+    return this.#calls.all.map(({ id }) => id);
+  }
+
+  /** Transcripts are followed only while something is under way. */
+  #follow(report: Report): void {
+    const transcript = report.transcript && resolve(this.#surroundings.folder, report.transcript);
+    if (!this.#turn && this.#calls.all.length === 0) {
+      for (const stop of this.#transcripts.values()) stop();
+      this.#transcripts.clear();
+    } else if (transcript && !this.#transcripts.has(transcript)) {
+      this.#transcripts.set(
+        transcript,
+        followTranscript(transcript, (line) => this.#overhear(line, report)),
+      );
+    }
+  }
+
+  #overhear(line: unknown, { session, cwd }: Report): void {
+    const events = this.#surroundings.adapter.overhear?.(line) ?? [];
+    if (events.length === 0) return;
+    const writtenAt = Dated.safeParse(line).data?.timestamp.getTime() ?? Date.now();
+    // Agents write their transcripts late, so a line may be about the turn before this one.
+    this.#queue = this.#queue.then(() =>
+      writtenAt < (this.#turn?.startedAt ?? 0)
+        ? undefined
+        : this.#record({ session, cwd, events }, { listening: () => false }),
+    );
+  }
+}

@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import type { AgentEvent, Call, Origin } from "../event.ts";
+import { callOf, type Tools } from "../tools.ts";
+
+const tools: Tools = {
+  edit: { create: "path", edit: "path" },
+  patch: ["apply_patch"],
+  shell: ["bash", "powershell"],
+  passive: `view grep rg glob lsp web_fetch web_search fetch_copilot_cli_documentation sql session_store_sql
+    read_bash list_bash read_powershell list_powershell task read_agent list_agents write_agent skill
+    report_intent update_todo store_memory task_complete ask_user exit_plan_mode`.split(/\s+/),
+};
+
+const Envelope = z.object({
+  sessionId: z.string().min(1),
+  cwd: z.string().min(1),
+  parentAgentId: z.string().nullish(),
+});
+const Prompt = z.object({ prompt: z.string(), timestamp: z.number().optional() });
+const ToolUse = z.object({ toolName: z.string(), toolArgs: z.unknown() });
+const Result = z.object({ toolResult: z.object({ textResultForLlm: z.string() }) });
+const ShellDone = z.object({ notification_type: z.literal("shell_completed"), message: z.string() });
+
+function callsIn(payload: unknown): Call[] {
+  const { toolName, toolArgs } = ToolUse.parse(payload);
+  const call = callOf(tools, toolName, toolArgs);
+  return call ? [call] : [];
+}
+
+function shellIn(text: string | undefined, pattern: RegExp): string | undefined {
+  return pattern.exec(text ?? "")?.[1];
+}
+
+const translations: Translations = {
+  sessionStart: () => [{ kind: "session-start" }],
+  userPromptSubmitted(payload) {
+    const { prompt, timestamp } = Prompt.parse(payload);
+    // Not the user: Copilot is telling the model about work in the background.
+    if (prompt.startsWith("<system_notification>")) return [];
+    return [{ kind: "turn-start", prompt, key: timestamp?.toString() }];
+  },
+  preToolUse: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
+  postToolUse(payload) {
+    const result = Result.safeParse(payload).data?.toolResult.textResultForLlm;
+    const handle = shellIn(result, /^<command (?:started in \w* ?background )?with shellId: ([^\s>]+)/m);
+    return callsIn(payload).map((call) => ({
+      kind: "call-end",
+      call,
+      outcome: handle ? "background" : "done",
+      handle,
+    }));
+  },
+  postToolUseFailure: (payload) =>
+    callsIn(payload).map((call) => ({ kind: "call-end", call, outcome: "failed" })),
+  notification(payload) {
+    const id = shellIn(ShellDone.safeParse(payload).data?.message, /\(shellId: (\S+)\)/);
+    return id ? [{ kind: "call-end", call: { id }, outcome: "lost" }] : [];
+  },
+  agentStop: () => [{ kind: "turn-end" }],
+  sessionEnd: () => [{ kind: "interrupt" }],
+};
+
+function origin(payload: unknown): Origin {
+  const { sessionId, cwd, parentAgentId } = Envelope.parse(payload);
+  if (parentAgentId) return { session: parentAgentId, subagent: sessionId, cwd };
+  return { session: sessionId, cwd, transcript: join("session-state", sessionId, "events.jsonl") };
+}
+
+const Line = z.object({
+  type: z.enum(["abort", "permission.completed"]),
+  timestamp: z.coerce.date(),
+  data: z.object({
+    decisionSource: z.string().optional(),
+    result: z.object({ kind: z.string() }).optional(),
+  }),
+});
+
+/** No hook fires when the user answers a question or presses Esc. */
+function overhear(line: unknown): AgentEvent[] {
+  const { data: entry } = Line.safeParse(line);
+  if (entry?.type === "abort") return [{ kind: "interrupt" }];
+  if (entry?.data.decisionSource !== "human_response") return [];
+  return entry.data.result?.kind.startsWith("approved")
+    ? [{ kind: "call-run", call: {}, at: entry.timestamp.getTime() }]
+    : [{ kind: "call-end", call: {}, outcome: "denied" }];
+}
+
+function hooks(launcher: Launcher): Hooks {
+  const handlers = Object.keys(translations).map((hook) => {
+    const command = launcher.command(hook);
+    const timeoutSec = hook === "preToolUse" ? PATIENCE_SECONDS : 60;
+    // Copilot denies a call whose hook fails, as it would on Windows once the launcher is gone.
+    const line = process.platform === "win32" ? { powershell: `${command}; exit 0` } : { bash: command };
+    return [hook, [{ type: "command", ...line, timeoutSec }]];
+  });
+  return {
+    kind: "whole",
+    text: `${JSON.stringify({ version: 1, hooks: Object.fromEntries(handlers) }, null, 2)}\n`,
+  };
+}
+
+export const copilot: Adapter = {
+  name: "copilot",
+  title: "Copilot CLI",
+  folder: (env, home) => env.COPILOT_HOME || join(home, ".copilot"),
+  file: join("hooks", "keepundo.json"),
+  hooks,
+  origin,
+  translations,
+  overhear,
+  answer(_, { context, message }) {
+    if (context) return { additionalContext: context };
+    return message ? { type: "progress", message } : undefined;
+  },
+};

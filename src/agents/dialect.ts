@@ -1,0 +1,38 @@
+/** The hook format that Claude Code began, and that Codex and Gemini CLI follow. */
+import { z } from "zod";
+import type { Handler, Hooks, Launcher, Translations } from "./adapter.ts";
+import type { Origin, Reply } from "./event.ts";
+
+const Envelope = z.object({
+  session_id: z.string().min(1),
+  cwd: z.string().min(1),
+  transcript_path: z.string().nullish(),
+  agent_id: z.string().nullish(),
+});
+
+export function originOf(payload: unknown): Origin {
+  const { session_id, cwd, transcript_path, agent_id } = Envelope.parse(payload);
+  return {
+    session: session_id,
+    subagent: agent_id ?? undefined,
+    cwd,
+    transcript: transcript_path ?? undefined,
+  };
+}
+
+export function answerOf(hook: string, { context, message }: Reply): object | undefined {
+  if (context) return { hookSpecificOutput: { hookEventName: hook, additionalContext: context } };
+  return message ? { systemMessage: message } : undefined;
+}
+
+export function handlersFor(
+  translations: Translations,
+  launcher: Launcher,
+  options: (hook: string) => Partial<Handler>,
+): Hooks {
+  const handlers = Object.keys(translations).map((hook): [string, Handler] => [
+    hook,
+    { type: "command", command: launcher.command(hook), ...options(hook) },
+  ]);
+  return { kind: "merged", handlers: Object.fromEntries(handlers) };
+}

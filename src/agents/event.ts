@@ -1,0 +1,49 @@
+/** What every adapter translates to and from. Nothing outside an adapter's folder knows an agent's own format. */
+
+export interface Call {
+  /** The agent's own id for the call, where it gives one. */
+  id?: string;
+  tool: string;
+  /** The files that an edit tool names. Without them the call may write anywhere. */
+  paths?: string[];
+  command?: string;
+}
+
+/** `denied` never ran, `background` still runs, and of `lost` nothing is known but that it is over. */
+export type CallOutcome = "done" | "failed" | "denied" | "background" | "lost";
+
+export type AgentEvent =
+  | { kind: "session-start" }
+  /** A prompt with the `key` of the running turn steers that turn. */
+  | { kind: "turn-start"; prompt: string; key?: string }
+  | { kind: "call-start"; call: Call }
+  /** The call began to run only `at` this time: until then the agent was asking its user. */
+  | { kind: "call-run"; call: Partial<Call>; at: number }
+  /** `handle` is the id by which the agent will report the end of a call that went to the background. */
+  | { kind: "call-end"; call: Partial<Call>; outcome: CallOutcome; handle?: string }
+  | { kind: "turn-end" }
+  /** The user cut the turn short, or the agent has left. Nothing of it runs on. */
+  | { kind: "interrupt" };
+
+/** Whose a hook payload is. */
+export interface Origin {
+  /** The agent's own id for the conversation; for a subagent, that of its parent. */
+  session: string;
+  subagent?: string;
+  cwd: string;
+  /** The agent's own log of the conversation, one JSON value a line. Absolute, or from the agent's folder. */
+  transcript?: string;
+}
+
+/** One hook payload, translated. */
+export interface Report extends Origin {
+  events: AgentEvent[];
+}
+
+/** What a hook tells the agent. Each part is optional, and an empty reply leaves the agent to itself. */
+export interface Reply {
+  /** For the model, with a prompt or a tool's result. */
+  context?: string;
+  /** For the user, at a turn's end. */
+  message?: string;
+}

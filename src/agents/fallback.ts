@@ -1,0 +1,78 @@
+/** The launcher's slow path, for when its own attempt has failed or it has no client to make one with. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { Fault, faultData } from "../fault.ts";
+import type { Places } from "../places.ts";
+import { type Adapter, reportOf } from "./adapter.ts";
+import { adapterNamed } from "./adapters.ts";
+import type { Report } from "./event.ts";
+import { gapOf, leaveGap } from "./gaps.ts";
+import { postHook, Refusal, Silence, SILENT_EXIT } from "./post.ts";
+
+export interface Delivery {
+  agent: string;
+  hook: string;
+  payload: string;
+  /** The exit code of the launcher's own attempt. */
+  failed: string | undefined;
+}
+
+const START_SECONDS = 8;
+
+/** Starts the daemon if it is down. If the payload still cannot be recorded, leaves a gap. Gives what to print. */
+export async function deliver(
+  places: Places,
+  delivery: Delivery,
+  startDaemon: () => Promise<unknown>,
+): Promise<string> {
+  const adapter = adapterNamed(delivery.agent);
+  const post = (): Promise<string> => postHook(places.socket, adapter.name, delivery.hook, delivery.payload);
+  try {
+    if (delivery.failed === String(SILENT_EXIT)) throw new Silence();
+    return await post().catch(async (error: unknown) => {
+      if (error instanceof Silence || error instanceof Refusal) throw error;
+      await Promise.race([startDaemon(), startFailure()]);
+      return post();
+    });
+  } catch (error) {
+    return missed(places, adapter, delivery, faultData(error).message);
+  }
+}
+
+async function startFailure(): Promise<never> {
+  await sleep(START_SECONDS * 1000, undefined, { ref: false });
+  throw new Fault(
+    "no-daemon",
+    `The daemon did not start within ${START_SECONDS} seconds.`,
+    "Run `keepundo doctor`.",
+  );
+}
+
+function missed(places: Places, adapter: Adapter, delivery: Delivery, cause: string): string {
+  const report = salvage(adapter, delivery);
+  // A passive tool's hook has nothing to record.
+  if (report?.events?.length === 0) return "";
+  const { gap, reply } = gapOf(
+    adapter,
+    { cwd: process.cwd(), ...report, events: report?.events ?? [] },
+    cause,
+  );
+  try {
+    if (gap) leaveGap(places, gap);
+  } catch {
+    // With no daemon and no room on the disk, the line at the turn's end is the only word that can be given.
+  }
+  return JSON.stringify(adapter.answer(delivery.hook, reply)) ?? "";
+}
+
+/** As much of a payload as can be read. */
+function salvage(adapter: Adapter, { hook, payload }: Delivery): Partial<Report> | undefined {
+  try {
+    return reportOf(adapter, hook, payload);
+  } catch {
+    try {
+      return adapter.origin(JSON.parse(payload));
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+/** Events that could not be recorded wait here, as files, until the daemon can note them on their turns. */
+import { hash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { storedPrompt } from "../engine/stored-text.ts";
+import type { Places } from "../places.ts";
+import type { Adapter } from "./adapter.ts";
+import type { Reply, Report } from "./event.ts";
+import { hooksFolder } from "./setup/installation.ts";
+import { unprotectedLine } from "./turn-line.ts";
+
+const Gap = z.object({
+  at: z.number(),
+  agent: z.string(),
+  cwd: z.string(),
+  /** Missing when the payload could not be read. */
+  session: z.string().optional(),
+  /** The turn whose start was missed, so that the gap is not put on the one before. */
+  turn: z.object({ prompt: z.string(), key: z.string().optional() }).optional(),
+  reason: z.string(),
+});
+
+export type Gap = z.infer<typeof Gap>;
+
+/** What it means that a report, or what could be read of it, went unrecorded: a gap, and a word to the user. */
+export function gapOf(
+  adapter: Adapter,
+  { session, subagent, cwd, events }: Omit<Report, "session"> & { session?: string },
+  cause: string,
+): { gap?: Gap; reply: Reply } {
+  // Nothing of a turn is lost with these.
+  if (events.length > 0 && events.every(({ kind }) => kind === "session-start" || kind === "interrupt"))
+    return { reply: {} };
+  const own = subagent ? [] : events;
+  const start = own.find((event) => event.kind === "turn-start");
+  const turn = start && { prompt: storedPrompt(start.prompt), key: start.key };
+  return {
+    gap: {
+      at: Date.now(),
+      agent: adapter.name,
+      cwd,
+      session,
+      turn,
+      reason: `Events of ${adapter.title} were missed. ${cause}`,
+    },
+    reply: own.some(({ kind }) => kind === "turn-end") ? { message: unprotectedLine(cause) } : {},
+  };
+}
+
+function folderOf(places: Places): string {
+  return join(hooksFolder(places), "gaps");
+}
+
+/** A fault that repeats with every event leaves one gap. */
+export function gapId(gap: Gap): string {
+  return `${hash("sha256", JSON.stringify([gap.agent, gap.cwd, gap.session, gap.turn, gap.reason])).slice(0, 32)}.json`;
+}
+
+export function leaveGap(places: Places, gap: Gap): void {
+  const file = join(folderOf(places), gapId(gap));
+  mkdirSync(folderOf(places), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${process.pid}`;
+  try {
+    writeFileSync(draft, JSON.stringify(gap), { mode: 0o600, flush: true });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function waitingGaps(places: Places): Gap[] {
+  const folder = folderOf(places);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.map((name) => Gap.parse(JSON.parse(readFileSync(join(folder, name), "utf8"))));
+}
+
+export function clearGap(places: Places, gap: Gap): void {
+  rmSync(join(folderOf(places), gapId(gap)), { force: true });
+}

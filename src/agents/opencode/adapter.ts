@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { z } from "zod";
+import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
+import type { AgentEvent, Call } from "../event.ts";
+import { callOf, type Tools } from "../tools.ts";
+
+const tools: Tools = {
+  edit: { write: "filePath", edit: "filePath", multiedit: "filePath" },
+  patch: ["apply_patch", "patch"],
+  shell: ["bash"],
+  passive: `read glob grep list lsp webfetch websearch codesearch task skill batch todowrite todoread
+    question plan_enter plan_exit invalid`.split(/\s+/),
+};
+
+// These payloads are made by plugin.ts.
+const Envelope = z.object({
+  session: z.string().min(1),
+  parent: z.string().optional(),
+  cwd: z.string().min(1),
+});
+const Prompt = z.object({ prompt: z.string(), key: z.string() });
+const ToolUse = z.object({ id: z.string(), tool: z.string(), args: z.unknown() });
+const Ending = z.object({ outcome: z.enum(["done", "failed", "denied"]), approvedAt: z.number().optional() });
+
+function callsIn(payload: unknown): Call[] {
+  const { id, tool, args } = ToolUse.parse(payload);
+  const call = callOf(tools, tool, args, id);
+  return call ? [call] : [];
+}
+
+const translations: Translations = {
+  start: () => [{ kind: "session-start" }],
+  prompt: (payload) => [{ kind: "turn-start", ...Prompt.parse(payload) }],
+  before: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
+  after(payload) {
+    const { outcome, approvedAt: at } = Ending.parse(payload);
+    return callsIn(payload).flatMap((call): AgentEvent[] => {
+      const end: AgentEvent = { kind: "call-end", call, outcome };
+      return at === undefined ? [end] : [{ kind: "call-run", call, at }, end];
+    });
+  },
+  idle: () => [{ kind: "turn-end" }],
+};
+
+/** A loader that never changes. The plugin itself comes from the installed package, and is upgraded with it. */
+function hooks({ argv, installation }: Launcher): Hooks {
+  const text = `// Written by \`keepundo setup\`; \`keepundo setup --remove\` takes it out.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const launcher = ${JSON.stringify(argv)};
+const file = ${JSON.stringify(installation)};
+const installation = () => JSON.parse(readFileSync(file, "utf8"));
+
+export const Keepundo = async (context) => {
+  if (!existsSync(file)) return {};
+  if (!existsSync(installation().plugin)) {
+    // The launcher finds a keepundo that has moved.
+    const input = JSON.stringify({ session: "none", cwd: context.directory });
+    spawnSync(launcher[0], [...launcher.slice(1), "opencode", "start"], { input });
+  }
+  const { plugin, socket } = installation();
+  return existsSync(plugin) ? (await import(pathToFileURL(plugin).href)).attach(context, socket, launcher) : {};
+};
+`;
+  return { kind: "whole", text };
+}
+
+export const opencode: Adapter = {
+  name: "opencode",
+  title: "OpenCode",
+  folder: (env, home) =>
+    env.OPENCODE_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode"),
+  file: join("plugins", "keepundo.js"),
+  hooks,
+  origin(payload) {
+    const { session, parent, cwd } = Envelope.parse(payload);
+    return parent ? { session: parent, subagent: session, cwd } : { session, cwd };
+  },
+  translations,
+  answer: (_, reply) => reply,
+};

@@ -1,0 +1,117 @@
+/** Runs inside OpenCode, and passes its events to the daemon without starting a process. */
+import { execFile } from "node:child_process";
+import type { Reply } from "../event.ts";
+import { postHook, Silence, SILENT_EXIT } from "../post.ts";
+import type { Context, Event, Plugin, ToolUse } from "./host.ts";
+
+export function attach({ client, directory }: Context, socket: string, launcher: string[]): Plugin {
+  const parents = new Map<string, string | undefined>();
+  /** For each session in a turn, the message that began it. A message that comes meanwhile steers that turn. */
+  const turns = new Map<string, string>();
+  const running = new Map<
+    string,
+    { session: string; question?: string; approvedAt?: number; denied?: true }
+  >();
+  /** OpenCode does not wait for its event handlers, so this keeps the order. */
+  let last: Promise<unknown> = Promise.resolve();
+
+  async function deliver(hook: string, payload: string): Promise<string> {
+    try {
+      return await postHook(socket, "opencode", hook, payload);
+    } catch (error) {
+      // The launcher starts the daemon, or records the gap.
+      const [program, ...args] = [...launcher, "opencode", hook];
+      if (error instanceof Silence) args.push(String(SILENT_EXIT));
+      return new Promise((resolve) => {
+        const child = execFile(program, args, { cwd: directory, windowsHide: true }, (_, stdout) =>
+          resolve(stdout),
+        );
+        child.stdin?.on("error", () => resolve("")).end(payload);
+      });
+    }
+  }
+
+  function send(hook: string, session: string, fields: object = {}): Promise<Reply> {
+    const reply = last
+      .then(async (): Promise<Reply> => {
+        if (hook !== "start" && !parents.has(session)) {
+          parents.set(session, (await client.session.get({ path: { id: session } })).data?.parentID);
+        }
+        const payload = { session, parent: parents.get(session), cwd: directory, ...fields };
+        return JSON.parse((await deliver(hook, JSON.stringify(payload))).trim() || "{}");
+      })
+      // OpenCode would take a throw as the denial of a call.
+      .catch((error: unknown): Reply => (show(`keepundo missed an event: ${String(error)}`), {}));
+    last = reply;
+    return reply;
+  }
+
+  function show(message: string | undefined): void {
+    if (message) void client.tui.showToast({ body: { message, variant: "info", duration: 10_000 } });
+  }
+
+  async function endTurn(session: string): Promise<void> {
+    // After Esc the session is idle before its calls have ended, and once more when they have.
+    if ([...running.values()].some((call) => call.session === session)) return;
+    if (turns.delete(session)) show((await send("idle", session)).message);
+  }
+
+  function endCall({ sessionID, callID: id, tool }: ToolUse, args: unknown, failed: boolean): Promise<Reply> {
+    const { approvedAt, denied } = running.get(id) ?? {};
+    running.delete(id);
+    const outcome = denied ? "denied" : failed ? "failed" : "done";
+    return send("after", sessionID, { id, tool, args, outcome, approvedAt });
+  }
+
+  async function onEvent({ type, properties }: Event): Promise<void> {
+    if (type === "session.idle") await endTurn(properties.sessionID);
+    if (type === "permission.asked") {
+      const call = running.get(properties.tool?.callID ?? "");
+      if (call) call.question = properties.id;
+    }
+    if (type === "permission.replied") {
+      const call = [...running.values()].find(({ question }) => question === properties.requestID);
+      if (call && properties.reply === "reject") call.denied = true;
+      else if (call) call.approvedAt = Date.now();
+    }
+    if (type === "message.part.updated") {
+      const { part } = properties;
+      if (part.state?.status === "error" && running.has(part.callID))
+        await endCall(part, part.state.input, true);
+    }
+  }
+
+  void send("start", "none");
+
+  return {
+    async "chat.message"({ sessionID }, { message, parts }) {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      const key = turns.get(sessionID) ?? message.id;
+      turns.set(sessionID, key);
+      if (parts.every((part) => part.synthetic)) return;
+      const { context } = await send("prompt", sessionID, {
+        key,
+        prompt: typed.map(({ text }) => text).join("\n"),
+      });
+      if (!context) return;
+      const id = `${parts.at(-1)?.id}k`; // Parts are sorted by id.
+      parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true });
+    },
+    async "tool.execute.before"({ sessionID, callID: id, tool }, { args }) {
+      running.set(id, { session: sessionID });
+      await send("before", sessionID, { id, tool, args });
+    },
+    async "tool.execute.after"(use, result) {
+      const { context } = await endCall(use, use.args, false);
+      if (!context) return;
+      if (result?.content) result.content.push({ type: "text", text: context });
+      else if (result) result.output = `${result.output}\n\n${context}`;
+    },
+    event: ({ event }) => onEvent(event),
+    async dispose() {
+      running.clear();
+      await Promise.all([...turns.keys()].map(endTurn));
+      await last;
+    },
+  };
+}

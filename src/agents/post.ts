@@ -1,0 +1,49 @@
+import { statSync } from "node:fs";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+
+/** A working daemon sends a space several times a second, so this much silence means that it hangs. */
+export const SILENCE_SECONDS = 5;
+/** What a client exits with after that silence. The number is curl's. */
+export const SILENT_EXIT = 28;
+
+/** Names the thread of the `keepundo run` under which the agent was started, if any. */
+export const RUN_HEADER = "keepundo-run";
+
+/** A payload that the daemon answers with its process id, and does not record. */
+export const PROBE = '{"keepundo":"probe"}';
+
+export class Silence extends Error {
+  override readonly message = `The daemon did not answer within ${SILENCE_SECONDS} seconds.`;
+}
+
+/** The daemon got the payload, and could make nothing of it. */
+export class Refusal extends Error {}
+
+/** Sends a hook's payload to the daemon, and returns what the hook should print. */
+export function postHook(socketPath: string, agent: string, hook: string, payload: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    if (process.getuid && statSync(socketPath).uid !== process.getuid()) {
+      throw new Error(`${socketPath} belongs to another user`);
+    }
+    const silence = setTimeout(() => {
+      reject(new Silence());
+      post.destroy();
+    }, SILENCE_SECONDS * 1000);
+    const fail = (error: unknown): void => {
+      clearTimeout(silence);
+      reject(error);
+    };
+    const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}`;
+    const headers = { [RUN_HEADER]: encodeURIComponent(process.env.KEEPUNDO_RUN ?? "") };
+    const post = request({ socketPath, path, method: "POST", headers, agent: false }, (response) => {
+      text(response).then((body) => {
+        clearTimeout(silence);
+        if (response.statusCode === 200) resolve(body.trim());
+        else reject(new Refusal(body.trim()));
+      }, fail);
+      response.on("data", () => silence.refresh());
+    });
+    post.on("error", fail).end(payload);
+  });
+}

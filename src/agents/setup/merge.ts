@@ -1,0 +1,117 @@
+/** Our handlers in a settings file of the shape `{ "hooks": { HOOK: [{ "hooks": [HANDLER] }] } }`. */
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { Fault } from "../../fault.ts";
+import { type Handler, LAUNCHER_NAME } from "../adapter.ts";
+import { append, remove } from "./json-text.ts";
+
+/** A settings file's text, and its path for messages. */
+export interface Settings {
+  path: string;
+  text: string;
+}
+
+/**
+ * The text with exactly these handlers of ours in it, and all else as it was. A container that held only
+ * our handlers goes with them, unless it is named in `keep`.
+ */
+export function withHandlers(settings: Settings, handlers: Record<string, Handler>, keep: string[]): string {
+  let { text } = settings;
+  for (;;) {
+    const next = step({ ...settings, text }, handlers, keep);
+    if (next === undefined) return text;
+    text = next;
+  }
+}
+
+/** One edit towards the goal, or nothing once it is reached. Each edit moves the offsets, so each parses anew. */
+function step(settings: Settings, handlers: Record<string, Handler>, keep: string[]): string | undefined {
+  const { text } = settings;
+  const root = parse(settings);
+  const hooks = child(settings, root, "hooks", "object");
+  const missing = new Map(Object.entries(handlers));
+
+  for (const { hook, handler } of ourHandlers(hooks)) {
+    const current = JSON.stringify(getNodeValue(handler), ["type", "command", "name", "timeout"]);
+    const wanted = JSON.stringify(missing.get(hook), ["type", "command", "name", "timeout"]);
+    if (current !== wanted) return remove(text, withEmptiedContainers(handler, keep));
+    missing.delete(hook);
+  }
+  for (const [hook, handler] of missing) {
+    if (!hooks) return append(text, root, { [hook]: [{ hooks: [handler] }] }, "hooks");
+    // Ours go last: Codex ties its trust in the user's hooks to their places.
+    const groups = child(settings, hooks, hook, "array");
+    return groups
+      ? append(text, groups, { hooks: [handler] })
+      : append(text, hooks, [{ hooks: [handler] }], hook);
+  }
+  return undefined;
+}
+
+/** The names of the containers that are there but empty, which removal must leave. */
+export function emptyContainers(settings: Settings): string[] {
+  const hooks = valueOf(parse(settings), "hooks");
+  return [hooks?.parent, ...(hooks?.children ?? [])]
+    .filter((property) => property?.children?.[1]?.children?.length === 0)
+    .map(keyOf);
+}
+
+export function parse({ path, text }: Settings): Node {
+  const errors: ParseError[] = [];
+  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error) {
+    const what = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
+    throw unusable({ path, text }, error.offset, what.toLowerCase());
+  }
+  if (root?.type !== "object") throw unusable({ path, text }, root?.offset ?? 0, "an object was expected");
+  return root;
+}
+
+function* ourHandlers(hooks: Node | undefined): Generator<{ hook: string; handler: Node }> {
+  for (const property of hooks?.children ?? []) {
+    for (const group of property.children?.[1]?.children ?? []) {
+      for (const handler of valueOf(group, "hooks")?.children ?? []) {
+        const command: unknown = valueOf(handler, "command")?.value;
+        if (typeof command === "string" && OUR_COMMAND.test(command))
+          yield { hook: keyOf(property), handler };
+      }
+    }
+  }
+}
+
+const OUR_COMMAND = new RegExp(`/${LAUNCHER_NAME}(\\.cjs)?['"] \\w+ \\w+$`);
+
+/** The outermost member that holds nothing but `handler`: itself, its group, its hook, or `hooks`. */
+function withEmptiedContainers(handler: Node, keep: string[]): Node {
+  const alone = (member: Node): boolean => member.parent?.children?.length === 1;
+  const group = handler.parent?.parent?.parent;
+  if (!group || !alone(handler)) return handler;
+  const hook = group.parent?.parent;
+  if (!hook || !alone(group) || keep.includes(keyOf(hook))) return group;
+  const hooks = hook.parent?.parent;
+  return hooks && alone(hook) && !keep.includes("hooks") ? hooks : hook;
+}
+
+function child(settings: Settings, object: Node, key: string, type: "object" | "array"): Node | undefined {
+  const value = valueOf(object, key);
+  if (value && value.type !== type) throw unusable(settings, value.offset, `"${key}" should be an ${type}`);
+  return value;
+}
+
+/** Of two equal keys the agents read the last. */
+function valueOf(object: Node, key: string): Node | undefined {
+  return object.children?.findLast((property) => keyOf(property) === key)?.children?.[1];
+}
+
+function keyOf(property: Node | undefined): string {
+  return property?.type === "property" ? String(property.children?.[0]?.value) : "";
+}
+
+function unusable({ path, text }: Settings, offset: number, what: string): Fault {
+  const line = text.slice(0, offset).split(/\r\n?|\n/).length;
+  return new Fault(
+    "bad-config",
+    `${path}, line ${line}: ${what}.`,
+    "Mend that line, then run `keepundo setup` again.",
+  );
+}

@@ -1,0 +1,76 @@
+/** The text of the launcher, the one program that agents run for a hook. */
+import { dirname } from "node:path";
+import { RUN_HEADER, SILENCE_SECONDS, SILENT_EXIT } from "../post.ts";
+import type { Installation } from "./installation.ts";
+
+export function shellQuote(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Perl without modules starts in a third of curl's time. The numbers are Linux's AF_UNIX and SOCK_STREAM. */
+const PERL_CLIENT = String.raw`
+    $SIG{ALRM} = sub { exit ${SILENT_EXIT} };
+    undef $/; $body = <STDIN>;
+    alarm ${SILENCE_SECONDS};
+    socket S, 1, 1, 0 and connect S, pack "S a108", 1, $ARGV[0] or exit 7;
+    syswrite S, "POST $ARGV[1] HTTP/1.0\r\n${RUN_HEADER}: $ARGV[2]\r\nContent-Length: " . length($body) . "\r\n\r\n$body";
+    alarm ${SILENCE_SECONDS} while sysread S, $got, 65536, length $got;
+    $got =~ /^\S+ 200 .*?\r\n\r\n *(.*)\n\z/s or exit 22;
+    print $1`;
+
+/** A command that posts its input to the daemon, prints the answer, and fails if there is none. */
+function client({ perl, curl }: Installation): string {
+  if (perl)
+    return `LC_ALL=C PERL5OPT= ${shellQuote(perl)} -C0 -e '${PERL_CLIENT}' "$socket" "/hook/$1/$2" "$KEEPUNDO_RUN"`;
+  if (!curl) return "false";
+  const patience = `--speed-limit 1 --speed-time ${SILENCE_SECONDS}`;
+  const request = `--unix-socket "$socket" -H Expect: -H "${RUN_HEADER}: $KEEPUNDO_RUN" --data-binary @- "http://keepundo/hook/$1/$2"`;
+  return `${shellQuote(curl)} -q -sf --noproxy '*' ${patience} ${request}`;
+}
+
+export function shellLauncher(installation: Installation): string {
+  const { node, entry, socket, env } = installation;
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${shellQuote(value)}`);
+  return `# Passes an agent's hook to keepundo, and always exits 0. Written by \`keepundo setup\`.
+# Arguments: AGENT HOOK [the exit code of an attempt that has already failed]
+exec 2>/dev/null
+node=${shellQuote(node)}
+entry=${shellQuote(entry)}
+socket=${shellQuote(socket)}
+payload=$(cat)
+[ -f "$entry" ] || command -v keepundo >/dev/null || exit 0
+
+failed=$3
+if [ -z "$failed" ] && [ -O "$socket" ]; then
+  printf %s "$payload" | ${client(installation)} && exit 0
+  failed=$?
+fi
+
+# Only now Node: to start the daemon, or to record the gap.
+export NODE_OPTIONS= ${variables.join(" ")}
+[ -x "$node" ] || node=node
+if [ -f "$entry" ]; then
+  printf %s "$payload" | "$node" "$entry" hook "$1" "$2" "$failed"
+else
+  printf %s "$payload" | PATH=${shellQuote(dirname(node))}:$PATH keepundo hook "$1" "$2" "$failed"
+fi
+exit 0
+`;
+}
+
+/** For Windows, where each agent has another shell and only `node FILE` means the same in all of them. */
+export function nodeLauncher({ node, entry, env }: Installation): string {
+  return `// Passes an agent's hook to keepundo, and always exits 0. Written by \`keepundo setup\`.
+const { spawnSync } = require("child_process");
+const { existsSync } = require("fs");
+const node = ${JSON.stringify(node)};
+const entry = ${JSON.stringify(entry)};
+if (existsSync(entry)) {
+  spawnSync(existsSync(node) ? node : process.execPath, [entry, "hook", ...process.argv.slice(2)], {
+    env: { ...process.env, NODE_OPTIONS: "", ...${JSON.stringify(env)} },
+    stdio: ["inherit", "inherit", "ignore"],
+    windowsHide: true,
+  });
+}
+`;
+}

@@ -1,0 +1,178 @@
+/** Puts our hooks into the agents' configs, and takes them out again. */
+import { existsSync, lstatSync, readdirSync, rmdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Fault, faultData, type FaultData } from "../../fault.ts";
+import type { Places } from "../../places.ts";
+import { type Adapter, LAUNCHER_NAME } from "../adapter.ts";
+import { adapterNamed, adapters } from "../adapters.ts";
+import { readConfig, removeConfig, writeConfig } from "./config-file.ts";
+import {
+  type Attachment,
+  launcherFor,
+  readInstallation,
+  removeInstallation,
+  thisInstallation,
+  writeInstallation,
+} from "./installation.ts";
+import { emptyContainers, withHandlers } from "./merge.ts";
+import { findProgram } from "./programs.ts";
+
+export interface SetupRequest {
+  /** None means all that are found. */
+  agents: string[];
+  remove: boolean;
+}
+
+/** What setup would do, or did, for one agent. */
+export interface AgentChange {
+  agent: string;
+  title: string;
+  file: string;
+  change: "none" | "create" | "edit" | "delete" | "failed";
+  /** What goes into the file. */
+  adds?: string;
+  trustStep?: string;
+  error?: FaultData;
+}
+
+interface Draft {
+  attachment: Attachment;
+  before: string | undefined;
+  after: string | undefined;
+  adds?: string;
+}
+
+const EMPTY = "{}\n";
+
+export function folderOf(adapter: Adapter): string {
+  return resolve(adapter.folder(process.env, homedir()));
+}
+
+export function isFound(adapter: Adapter): boolean {
+  return findProgram(adapter.name, process.env) !== undefined || existsSync(folderOf(adapter));
+}
+
+export function planSetup(places: Places, request: SetupRequest): AgentChange[] {
+  return targets(places, request).map((target) =>
+    attempt(target, () => draft(places, target, request.remove)),
+  );
+}
+
+/** Each file is read again, so that what its agent has written since the plan stays. */
+export function applySetup(places: Places, request: SetupRequest): AgentChange[] {
+  let attachments = readInstallation(places)?.attachments ?? [];
+  const all = targets(places, request);
+  if (!request.remove) writeInstallation(places, thisInstallation(places, attachments));
+  const changes = all.map((target) =>
+    attempt(target, () => {
+      const drafted = draft(places, target, request.remove);
+      write(drafted);
+      attachments = attachments.map((each) => (isSame(each, target) ? drafted.attachment : each));
+      if (request.remove) attachments = attachments.filter((each) => !isSame(each, target));
+      else if (!attachments.includes(drafted.attachment)) attachments.push(drafted.attachment);
+      return drafted;
+    }),
+  );
+  const installation = readInstallation(places);
+  if (request.remove && attachments.length === 0) removeInstallation(places);
+  else if (installation) writeInstallation(places, { ...installation, attachments });
+  return changes;
+}
+
+/** Removal also looks wherever an earlier setup, with other variables, put hooks. */
+function targets(places: Places, { agents, remove }: SetupRequest): Attachment[] {
+  const known = readInstallation(places)?.attachments ?? [];
+  const chosen =
+    agents.length > 0
+      ? [...new Set(agents)].map(adapterNamed)
+      : adapters.filter((each) => remove || isFound(each));
+  return chosen.flatMap((adapter) => {
+    const here: Attachment = { agent: adapter.name, folder: folderOf(adapter), keep: [] };
+    const elsewhere = known.filter((each) => remove && each.agent === here.agent && !isSame(each, here));
+    return [known.find((each) => isSame(each, here)) ?? here, ...elsewhere];
+  });
+}
+
+function draft(places: Places, attachment: Attachment, remove: boolean): Draft {
+  const path = fileOf(attachment);
+  const hooks = adapterNamed(attachment.agent).hooks(launcherFor(places, attachment.agent));
+  const before = readConfig(path);
+  const hasOurs = before?.includes(LAUNCHER_NAME) ?? false;
+  if (remove && !hasOurs) return { attachment, before, after: before };
+  const first = { ...attachment, made: outermostMissing(path) };
+
+  if (hooks.kind === "whole") {
+    if (before?.trim() && !hasOurs) {
+      throw new Fault(
+        "bad-config",
+        `${path} was not written by keepundo.`,
+        "Rename it, then run `keepundo setup` again.",
+      );
+    }
+    return {
+      attachment: hasOurs ? attachment : first,
+      before,
+      ...(remove ? { after: undefined } : { after: hooks.text, adds: hooks.text }),
+    };
+  }
+  const settings = { path, text: before?.trim() ? before : EMPTY };
+  if (remove) {
+    const rest = withHandlers(settings, {}, attachment.keep);
+    return { attachment, before, after: rest === EMPTY && attachment.made ? undefined : rest };
+  }
+  return {
+    attachment: hasOurs ? attachment : { ...first, keep: emptyContainers(settings) },
+    before,
+    after: withHandlers(settings, hooks.handlers, attachment.keep),
+    adds: withHandlers({ path, text: EMPTY }, hooks.handlers, []),
+  };
+}
+
+function write({ attachment, before, after }: Draft): void {
+  const path = fileOf(attachment);
+  if (after === before) return;
+  if (after !== undefined) return writeConfig(path, after);
+  removeConfig(path);
+  const { made = path } = attachment;
+  for (
+    let folder = dirname(path);
+    folder.startsWith(made) && readdirSync(folder).length === 0;
+    folder = dirname(folder)
+  ) {
+    rmdirSync(folder);
+  }
+}
+
+/** One agent's fault leaves its file as it was, and does not stop the others. */
+function attempt(target: Attachment, work: () => Draft): AgentChange {
+  const { name: agent, title, trustStep } = adapterNamed(target.agent);
+  const file = fileOf(target);
+  try {
+    const { before, after, adds } = work();
+    if (after === before) return { agent, title, file, change: "none" };
+    const change = before === undefined ? "create" : after === undefined ? "delete" : "edit";
+    return { agent, title, file, change, ...(adds && { adds, trustStep }) };
+  } catch (error) {
+    const hint = "Fix the cause, then run `keepundo setup` again.";
+    return {
+      agent,
+      title,
+      file,
+      change: "failed",
+      error: error instanceof Fault ? faultData(error) : { ...faultData(error), hint },
+    };
+  }
+}
+
+export function fileOf({ agent, folder }: Pick<Attachment, "agent" | "folder">): string {
+  return join(folder, adapterNamed(agent).file);
+}
+
+function isSame(a: Attachment, b: Attachment): boolean {
+  return a.agent === b.agent && a.folder === b.folder;
+}
+
+function outermostMissing(path: string): string | undefined {
+  return lstatSync(path, { throwIfNoEntry: false }) ? undefined : (outermostMissing(dirname(path)) ?? path);
+}

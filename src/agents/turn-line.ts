@@ -1,0 +1,47 @@
+import type { TurnReport } from "../engine/views.ts";
+
+const MASS_DELETION = 10;
+const PATHS_NAMED = 3;
+
+/** The one line that the user sees at a turn's end. A turn that changed nothing and missed nothing has none. */
+export function turnLine({
+  thread,
+  number,
+  files,
+  added,
+  removed,
+  notCovered,
+  gaps,
+}: TurnReport): string | undefined {
+  const deleted = files.filter(({ status }) => status === "deleted");
+  const unsure = files.filter(({ certainty }) => certainty === "unsure" || certainty === "shared");
+  const discarded = files.filter(({ flags }) => flags.some(({ kind }) => kind === "discarded-work"));
+  const sentences = [
+    files.length > 0 && `${count(files)} changed, +${added} -${removed}.`,
+    deleted.length >= MASS_DELETION && `Warning: ${count(deleted)} deleted.`,
+    discarded.length > 0 && `Warning: uncommitted work discarded in ${names(discarded)}.`,
+    unsure.length > 0 && `Not sure who changed ${names(unsure)}.`,
+    notCovered.length > 0 && `Not covered, so no undo: ${names(notCovered)}.`,
+    gaps.length > 0 && `Not protected: ${gaps[0]}`,
+    files.length > 0 && `Review: keepundo diff -t ${thread.name} --turn ${number}`,
+  ].filter((sentence) => sentence !== false);
+  return sentences.length > 0 ? line(sentences.join(" ")) : undefined;
+}
+
+export function unprotectedLine(reason: string): string {
+  return line(`Not protected: ${reason.replace(/\.?$/, ".")} Run \`keepundo doctor\`.`);
+}
+
+/** A file's name must not be able to move the cursor or break the line. */
+function line(text: string): string {
+  return `keepundo: ${text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?")}`;
+}
+
+function count({ length }: unknown[]): string {
+  return length === 1 ? "1 file" : `${length} files`;
+}
+
+function names(files: { path: string }[]): string {
+  const named = files.slice(0, PATHS_NAMED).map(({ path }) => path);
+  return named.join(", ") + (files.length > PATHS_NAMED ? ` and ${files.length - PATHS_NAMED} more` : "");
+}

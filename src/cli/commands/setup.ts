@@ -1,0 +1,100 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import type { Command } from "commander";
+import type { AgentChange } from "../../agents/setup/setup.ts";
+import { Fault } from "../../fault.ts";
+import { places } from "../../places.ts";
+import { type AskOptions, confirmed, withAsking } from "../act.ts";
+import { EXIT, Session } from "../session.ts";
+import { paint, plain } from "../style.ts";
+
+const SECRETS =
+  "Secret files such as .env are recorded too, encrypted, so that they can be brought back. To leave one out:\n" +
+  `  keepundo config set capture.exclude '["**/.env"]'`;
+
+export function setup(program: Command): void {
+  withAsking(program.command("setup"))
+    .description("hook into your coding agents, so that every prompt becomes a turn")
+    .argument("[agent...]", "claude, codex, gemini, copilot or opencode (default: all that are found)")
+    .option("--remove", "take keepundo's hooks out again")
+    .action(async (agents: string[], options: AskOptions & { remove?: boolean }, command: Command) => {
+      const { applySetup, planSetup } = await import("../../agents/setup/setup.ts");
+      const session = new Session(command);
+      const { yes, dryRun, remove = false } = options;
+      const plan = planSetup(places(), { agents, remove });
+      if (plan.length === 0) {
+        const hint =
+          "Name yours, as in `keepundo setup claude`. `keepundo run -- COMMAND` records any other.";
+        throw new Fault("failed", "No coding agent was found on this machine.", hint);
+      }
+      session.say(planRows(plan, remove, dryRun === true));
+      if (dryRun) return finish(session, "dry-run", plan, ["Dry run: nothing was changed."]);
+
+      if (plan.some(writes) && !yes) {
+        if (!session.interactive) {
+          const message = "Nothing was written, since there is no terminal to ask on.";
+          throw new Fault("needs-confirmation", message, "Pass --yes, or --dry-run to see the plan.");
+        }
+        if (!(await confirmed("Go ahead?", true))) {
+          process.exitCode = EXIT.refused;
+          return session.say(["Nothing was written."]);
+        }
+      }
+      const done = applySetup(places(), { agents, remove });
+      const newFailures = done.filter(({ error }, index) => error && !plan[index]?.error);
+      const rows = [
+        ...planRows(newFailures, remove, false),
+        ...(remove ? removedRows(done) : addedRows(done)),
+      ];
+      finish(session, done.some(writes) ? "done" : "nothing", done, rows);
+    });
+}
+
+function writes({ change }: AgentChange): boolean {
+  return change !== "none" && change !== "failed";
+}
+
+function finish(session: Session, result: string, agents: AgentChange[], rows: string[]): void {
+  const error = agents.find(({ error }) => error)?.error;
+  if (error) process.exitCode = agents.every(({ error }) => error) ? EXIT.failed : EXIT.refused;
+  session.answer({ result: error && result === "done" ? "partial" : result, agents, error }, () => rows);
+}
+
+function planRows(plan: AgentChange[], remove: boolean, inFull: boolean): string[] {
+  const width = Math.max(...plan.map(({ title }) => title.length));
+  return plan.flatMap(({ title, file, change, adds, error }) => {
+    const path = plain(file.startsWith(homedir() + sep) ? `~${file.slice(homedir().length)}` : file);
+    const what = {
+      none: paint("dim", remove ? "has no hooks of ours" : `is set up already, in ${path}`),
+      create: `create ${path} with keepundo's hooks`,
+      edit: remove
+        ? `take keepundo's hooks out of ${path}`
+        : `add keepundo's hooks to ${path}; the rest stays as it is`,
+      delete: `delete ${path}, which holds only keepundo's hooks`,
+      failed: paint("red", `left alone. ${plain(error?.message ?? "")}`),
+    }[change];
+    const details = error ? [error.hint] : inFull && adds ? adds.trimEnd().split("\n") : [];
+    return [`${title.padEnd(width)}  ${what}`, ...details.map((line) => paint("dim", `    ${plain(line)}`))];
+  });
+}
+
+function addedRows(done: AgentChange[]): string[] {
+  const added = done.filter(writes);
+  if (added.length === 0) return ["Nothing was changed."];
+  return [
+    "",
+    `Set up ${added.map(({ title }) => title).join(", ")}. Restart any that is running; then each prompt is a turn.`,
+    ...added.flatMap(({ title, trustStep }) =>
+      trustStep ? paint("yellow", `${title} needs one more step. ${trustStep}`) : [],
+    ),
+    ...(/[\\/](_npx|dlx)[\\/]/.test(import.meta.dirname)
+      ? [paint("yellow", "This copy of keepundo lies in a cache. Keep it with `npm install -g keepundo`.")]
+      : []),
+    SECRETS,
+    paint("dim", "`keepundo doctor` proves that the hooks work. `keepundo setup --remove` takes them out."),
+  ];
+}
+
+function removedRows(done: AgentChange[]): string[] {
+  return [done.some(writes) ? "Removed. What has been recorded is still there." : "Nothing was changed."];
+}

@@ -1,0 +1,175 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Adapter, reportOf } from "../agents/adapter.ts";
+import { adapterNamed } from "../agents/adapters.ts";
+import { Conversation, type Occasion } from "../agents/conversation.ts";
+import type { AgentEvent, Origin, Reply, Report } from "../agents/event.ts";
+import { clearGap, type Gap, gapId, gapOf, leaveGap, waitingGaps } from "../agents/gaps.ts";
+import { PROBE, RUN_HEADER } from "../agents/post.ts";
+import { followUpgrade, lastHeardFile, readInstallation } from "../agents/setup/installation.ts";
+import { conversationRoot, workspaceRoot } from "../engine/locate.ts";
+import { faultData } from "../fault.ts";
+import { readBody } from "./http.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+const HEARTBEAT = 250;
+/** The agent goes on without us after this long, which is before the least patient of them gives up. */
+const DEADLINE_SECONDS = 25;
+/** How long other work waits for gaps to be noted. They may belong to a workspace that is busy. */
+const CATCH_UP = 2000;
+const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
+
+/** The daemon's side of the agents' hooks. */
+export class Hooks {
+  readonly #workspaces: Workspaces;
+  readonly #conversations = new Map<string, Conversation>();
+  /** Gaps that could not even be left on the disk. */
+  readonly #heldGaps = new Map<string, Gap>();
+  readonly #lastHeard = new Map<string, number>();
+  #catchingUp: Promise<void> | undefined;
+
+  constructor(workspaces: Workspaces) {
+    this.#workspaces = workspaces;
+    logFailure(() => followUpgrade(workspaces.places));
+  }
+
+  /**
+   * `POST /hook/<agent>/<hook>` with the agent's payload. The reply is what the hook prints: a space now and
+   * then while work goes on, any answer, and a line end. A payload that cannot be read gets status 400.
+   */
+  async serve(
+    agent: string,
+    hook: string,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    let adapter: Adapter, report: Report;
+    try {
+      const payload = await readBody(request);
+      adapter = adapterNamed(agent);
+      if (payload === PROBE) return void response.end(`${JSON.stringify({ pid: process.pid })}\n`);
+      report = reportOf(adapter, hook, payload);
+    } catch (error) {
+      return void response.writeHead(400).end(`${faultData(error).message}\n`);
+    }
+    const listening = (): boolean => !response.writableEnded && !response.closed;
+    const finish = (reply: Reply): void => {
+      if (listening()) response.end(`${JSON.stringify(adapter.answer(hook, reply)) ?? ""}\n`);
+    };
+    // Nothing that an agent does next depends on these.
+    if (report.events.every(({ kind }) => kind === "session-start")) finish({});
+
+    const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
+    const deadline = setTimeout(() => {
+      if (listening()) this.#missed(adapter, report, [], `Recording took over ${DEADLINE_SECONDS} seconds.`);
+      finish({});
+    }, DEADLINE_SECONDS * 1000);
+    const under = request.headers[RUN_HEADER]?.toString() || undefined;
+    try {
+      finish(await this.#record(adapter, report, { under, listening }));
+    } finally {
+      clearInterval(heartbeat);
+      clearTimeout(deadline);
+    }
+    this.#noteHeard(agent);
+  }
+
+  /** Notes the gaps that wait on their turns. Call it before anything that reads or adds to a turn. */
+  async catchUp(): Promise<void> {
+    const waiting = logFailure(() => waitingGaps(this.#workspaces.places)) ?? [];
+    const gaps = [...waiting, ...this.#heldGaps.values()].sort((a, b) => a.at - b.at);
+    if (gaps.length === 0) return;
+    this.#catchingUp ??= (async () => {
+      for (const gap of gaps) await this.#note(gap);
+    })().finally(() => (this.#catchingUp = undefined));
+    await Promise.race([this.#catchingUp, sleep(CATCH_UP, undefined, { ref: false })]);
+  }
+
+  async #record(adapter: Adapter, report: Report, occasion: Occasion): Promise<Reply> {
+    const workspaces = this.#workspaces;
+    if (report.events.length === 0) return {};
+    await this.catchUp();
+    try {
+      if (report.events[0]?.kind === "session-start") {
+        await workspaces.call(workspaceRoot(workspaces.places, report.cwd), "capture", {});
+        return {};
+      }
+      return await this.#conversation(adapter, report).hear(report, occasion);
+    } catch (error) {
+      return this.#missed(adapter, report, report.events, faultData(error).message);
+    }
+  }
+
+  #conversation(adapter: Adapter, origin: Origin): Conversation {
+    const { session, subagent, cwd } = origin;
+    const workspaces = this.#workspaces;
+    let conversation = this.#conversations.get(`${adapter.name} ${session}`);
+    if (!conversation) {
+      const root = conversationRoot(workspaces.places, cwd, { agent: adapter.name, session });
+      const attachments = readInstallation(workspaces.places)?.attachments;
+      conversation = new Conversation({
+        adapter,
+        session,
+        folder: attachments?.findLast(({ agent }) => agent === adapter.name)?.folder ?? "",
+        call: (method, request) => workspaces.call(root, method, request),
+        missed: (event, cause) => this.#missed(adapter, { session, cwd: root }, [event], cause),
+      });
+    }
+    // A subagent's own subagents name it as their parent.
+    for (const id of [session, subagent ?? session])
+      this.#conversations.set(`${adapter.name} ${id}`, conversation);
+    return conversation;
+  }
+
+  #missed(adapter: Adapter, origin: Origin, events: AgentEvent[], cause: string): Reply {
+    const { gap, reply } = gapOf(adapter, { ...origin, events }, cause);
+    try {
+      if (gap) leaveGap(this.#workspaces.places, gap);
+    } catch {
+      if (gap) this.#heldGaps.set(gapId(gap), gap);
+    }
+    return reply;
+  }
+
+  async #note(gap: Gap): Promise<void> {
+    const workspaces = this.#workspaces;
+    const { agent, session, cwd, turn, reason } = gap;
+    try {
+      const thread = session === undefined ? undefined : { agent, session };
+      const root = thread
+        ? conversationRoot(workspaces.places, cwd, thread)
+        : workspaceRoot(workspaces.places, cwd);
+      if (thread && turn) await workspaces.call(root, "beginTurn", { thread, ...turn });
+      await workspaces.call(root, "noteGap", { thread, reason });
+    } catch (error) {
+      // It waits for the store to be mended or the disk to have room, unless its folder is gone.
+      const hopeless = ["unknown-path", "usage"].includes(faultData(error).code);
+      if (!hopeless && Date.now() - gap.at < GAPS_KEPT_FOR) return;
+    }
+    this.#heldGaps.delete(gapId(gap));
+    logFailure(() => clearGap(workspaces.places, gap));
+  }
+
+  /** For `doctor`, which needs the time only to the minute. */
+  #noteHeard(agent: string): void {
+    if (Date.now() - (this.#lastHeard.get(agent) ?? 0) < 30_000) return;
+    this.#lastHeard.set(agent, Date.now());
+    const file = lastHeardFile(this.#workspaces.places, agent);
+    logFailure(() => {
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      writeFileSync(file, "");
+    });
+  }
+}
+
+/** For housekeeping, whose failure must not stop a hook. */
+function logFailure<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    console.error(error);
+    return undefined;
+  }
+}

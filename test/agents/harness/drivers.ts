@@ -1,0 +1,206 @@
+import { join } from "node:path";
+import type { ToolCall } from "./wire.ts";
+
+/** How to run one real agent offline, and what its model calls its tools. Paths are absolute. */
+export interface Driver {
+  program: "claude" | "codex" | "gemini" | "copilot" | "opencode";
+  env(model: string): Record<string, string>;
+  /** Files under the home folder that point the agent at the model and keep it from asking questions. */
+  home(model: string, project: string): Record<string, string | object>;
+  /** Arguments for one prompt without a terminal, in a new conversation or in the latest one. */
+  headless(prompt: string, resume: boolean): string[];
+  /** Arguments for a terminal, and what its screen shows once it takes a prompt. */
+  interactive: { args: string[]; ready: RegExp };
+  write(path: string, content: string): ToolCall;
+  edit(path: string, before: string, after: string): ToolCall;
+  shell(command: string): ToolCall;
+  background(command: string): ToolCall;
+  subagent(prompt: string): ToolCall;
+  /** The one tool of mcp-server.js. */
+  mcp(path: string, text: string): ToolCall;
+}
+
+const notes = { command: process.execPath, args: [join(import.meta.dirname, "mcp-server.js")] };
+const description = "A part of the job";
+
+const claudeMayWrite = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__notes"];
+
+export const claude: Driver = {
+  program: "claude",
+  env: (model) => ({
+    ANTHROPIC_BASE_URL: model,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+  }),
+  home: (_, project) => ({
+    ".claude.json": {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ["dummy"] },
+      projects: { [project]: { hasTrustDialogAccepted: true } },
+      mcpServers: { notes },
+    },
+  }),
+  headless: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : []), ...claudeMayWrite],
+  interactive: { args: claudeMayWrite, ready: /accept edits on/ },
+  write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "Edit",
+    input: { file_path, old_string, new_string },
+  }),
+  shell: (command) => ({ name: "Bash", input: { command } }),
+  background: (command) => ({ name: "Bash", input: { command, run_in_background: true } }),
+  subagent: (prompt) => ({ name: "Agent", input: { description, prompt, subagent_type: "general-purpose" } }),
+  mcp: (path, text) => ({ name: "mcp__notes__save", input: { path, text } }),
+};
+
+const patch = (...lines: string[]): ToolCall => ({
+  name: "apply_patch",
+  input: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n"),
+});
+const signed = (sign: string, text: string) => text.replace(/\n$/, "").replace(/^/gm, sign);
+const codexMayWrite = ["-s", "workspace-write", "--dangerously-bypass-hook-trust"];
+
+export const codex: Driver = {
+  program: "codex",
+  env: () => ({ SCRIPTED_KEY: "dummy" }),
+  home: (model, project) => ({
+    ".codex/config.toml": `
+model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics = { enabled = false }
+feedback = { enabled = false }
+notice = { model_migrations = { "gpt-5.5" = "gpt-6-sol" } }
+features = { plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }
+
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${model}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_KEY"
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+
+[mcp_servers.notes]
+command = ${JSON.stringify(notes.command)}
+args = ${JSON.stringify(notes.args)}
+default_tools_approval_mode = "approve"
+`,
+  }),
+  headless: (prompt, resume) => ["exec", ...codexMayWrite, ...(resume ? ["resume", "--last"] : []), prompt],
+  interactive: { args: codexMayWrite, ready: /gpt-5\.5/i },
+  write: (path, content) => patch(`*** Add File: ${path}`, signed("+", content)),
+  edit: (path, before, after) =>
+    patch(`*** Update File: ${path}`, "@@", signed("-", before), signed("+", after)),
+  shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
+  background: (cmd) => ({ name: "exec_command", input: { cmd, yield_time_ms: 250 } }),
+  subagent: (message) => ({ namespace: "multi_agent_v1", name: "spawn_agent", input: { message } }),
+  mcp: (path, text) => ({ namespace: "mcp__notes", name: "save", input: { path, text } }),
+};
+
+export const gemini: Driver = {
+  program: "gemini",
+  env: (model) => ({
+    GOOGLE_GEMINI_BASE_URL: model,
+    GEMINI_API_KEY: "dummy",
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
+  }),
+  home: () => ({
+    ".gemini/settings.json": {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      model: { name: "gemini-2.5-pro" },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      telemetry: { enabled: false },
+      mcpServers: { notes },
+    },
+  }),
+  headless: (prompt, resume) => [
+    "-p",
+    prompt,
+    "--approval-mode",
+    "yolo",
+    ...(resume ? ["--resume", "latest"] : []),
+  ],
+  interactive: { args: ["--approval-mode", "yolo"], ready: /Type your message/ },
+  write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "replace",
+    input: { file_path, old_string, new_string, instruction: description },
+  }),
+  shell: (command) => ({ name: "run_shell_command", input: { command } }),
+  background: (command) => ({ name: "run_shell_command", input: { command, is_background: true } }),
+  subagent: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
+  mcp: (path, text) => ({ name: "mcp_notes_save", input: { path, text } }),
+};
+
+export const copilot: Driver = {
+  program: "copilot",
+  env: (model) => ({
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+    COPILOT_PROVIDER_BASE_URL: `${model}/v1`,
+    COPILOT_PROVIDER_API_KEY: "dummy",
+    COPILOT_MODEL: "gpt-4.1",
+  }),
+  home: (_, project) => ({
+    ".copilot/config.json": { trustedFolders: [project] },
+    ".copilot/mcp-config.json": { mcpServers: { notes: { type: "local", tools: ["*"], ...notes } } },
+  }),
+  headless: (prompt, resume) => ["-p", prompt, "--allow-all-tools", ...(resume ? ["--continue"] : [])],
+  interactive: { args: ["--allow-all-tools"], ready: /commands/ },
+  write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
+  edit: (path, old_str, new_str) => ({ name: "edit", input: { path, old_str, new_str } }),
+  shell: (command) => ({ name: "bash", input: { command, description } }),
+  background: (command) => ({ name: "bash", input: { command, description, mode: "async" } }),
+  subagent: (prompt) => ({
+    name: "task",
+    input: { name: "part", description, prompt, agent_type: "general-purpose", mode: "sync" },
+  }),
+  mcp: (path, text) => ({ name: "notes-save", input: { path, text } }),
+};
+
+const pluginPackage = { dependencies: { "@opencode-ai/plugin": "*" } };
+
+export const opencode: Driver = {
+  program: "opencode",
+  env: () =>
+    Object.fromEntries(
+      ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE"].map((name) => [
+        `OPENCODE_DISABLE_${name}`,
+        "1",
+      ]),
+    ),
+  home: (model) => ({
+    ".config/opencode/opencode.json": {
+      model: "scripted/scripted",
+      provider: {
+        scripted: {
+          npm: "@ai-sdk/openai-compatible",
+          options: { baseURL: `${model}/v1`, apiKey: "dummy" },
+          models: { scripted: {} },
+        },
+      },
+      mcp: { notes: { type: "local", command: [notes.command, ...notes.args] } },
+    },
+    // Without these three, OpenCode tries for 80 s to install its plugin package.
+    ".config/opencode/node_modules/.keep": "",
+    ".config/opencode/package.json": pluginPackage,
+    ".config/opencode/package-lock.json": { lockfileVersion: 3, packages: { "": pluginPackage } },
+  }),
+  headless: (prompt, resume) => ["run", ...(resume ? ["--continue"] : []), ...prompt.split(" ")],
+  interactive: { args: [], ready: /Ask anything/ },
+  write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+  edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
+  shell: (command) => ({ name: "bash", input: { command, description } }),
+  background: (command) => ({
+    name: "bash",
+    input: { command: `(${command}) >/dev/null 2>&1 &`, description },
+  }),
+  subagent: (prompt) => ({ name: "task", input: { description, prompt, subagent_type: "general" } }),
+  mcp: (path, text) => ({ name: "notes_save", input: { path, text } }),
+};
+
+export const drivers = [claude, codex, gemini, copilot, opencode];

@@ -1,0 +1,130 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { networkInterfaces, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished } from "vitest";
+import type { Log } from "../../../src/engine/views.ts";
+import { CLI } from "../../support/project.ts";
+import type { Driver } from "./drivers.ts";
+import { type Move, ScriptedModel } from "./model.ts";
+import { Terminal } from "./terminal.ts";
+
+const programs = join(import.meta.dirname, "../node_modules/.bin");
+
+export type Sandbox = Awaited<ReturnType<typeof aSandbox>>;
+
+/** A git project, a scripted model, and a new home folder in which these agents are set up. All go when the test ends. */
+export async function aSandbox(drivers: Driver[], files: Record<string, string> = {}) {
+  const reachable = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
+  if (reachable.some((address) => !address.internal)) {
+    throw new Error("Real agents run only where the network is loopback alone. Use `npm run test:agents`.");
+  }
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "keepundo-agents-")));
+  const [home, project] = [join(root, "home"), join(root, "project")];
+  const model = await ScriptedModel.start();
+  onTestFinished(async () => {
+    await run(process.execPath, CLI, "stop");
+    model.stop();
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  // Built from nothing: no variable of this machine reaches an agent.
+  const env: Record<string, string> = {
+    HOME: home,
+    PATH: [programs, dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
+    LANG: "C.UTF-8",
+    DO_NOT_TRACK: "1",
+    KEEPUNDO_HOME: join(root, "keepundo"),
+  };
+  for (const driver of drivers) {
+    Object.assign(env, driver.env(model.url));
+    writeFiles(home, driver.home(model.url, project));
+  }
+  writeFiles(project, files);
+  execFileSync("git", ["init", "--quiet"], { cwd: project, env });
+
+  async function run(program: string, ...args: string[]) {
+    const child = spawn(program, args, { cwd: project, env, stdio: ["ignore", "pipe", "pipe"] });
+    const [stdout, stderr, [code]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "exit"),
+    ]);
+    return { code: code as number, stdout, stderr };
+  }
+
+  /** Runs keepundo, which must succeed, and gives its output. */
+  async function keepundo(...args: string[]) {
+    const { code, stdout, stderr } = await run(process.execPath, CLI, ...args);
+    expect(code, stdout + stderr).toBe(0);
+    return stdout;
+  }
+  await keepundo("setup", "--yes", ...drivers.map(({ program }) => program));
+
+  async function converse(driver: Driver, prompt: string, moves: Move[], resume: boolean) {
+    model.on(prompt, ...moves);
+    const result = await run(driver.program, ...driver.headless(prompt, resume));
+    expect(result.code, result.stdout + result.stderr).toBe(0);
+    return result;
+  }
+
+  return {
+    home,
+    project,
+    env,
+    model,
+    run,
+    keepundo,
+    json: async (...args: string[]) => JSON.parse(await keepundo(...args, "--json")),
+    /** Each turn of a thread: its prompt, and how sure keepundo is of each file. */
+    async turns(thread?: string) {
+      const { turns }: Log = JSON.parse(await keepundo("log", "--json", ...(thread ? ["-t", thread] : [])));
+      return turns
+        .sort((a, b) => a.number - b.number)
+        .map(({ prompt, files, gaps }) => ({
+          prompt,
+          files: Object.fromEntries(files.map(({ path, certainty }) => [path, certainty])),
+          ...(gaps.length > 0 && { gaps }),
+        }));
+    },
+    exists: (name: string) => existsSync(join(project, name)),
+    path: (name: string) => join(project, name),
+    read: (name: string) => readFileSync(join(project, name), "utf8"),
+    write: (files: Record<string, string>) => writeFiles(project, files),
+    /** One turn in a new conversation, in which the model makes these moves. */
+    prompt: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, false),
+    /** One more turn in the agent's latest conversation. */
+    resume: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, true),
+    /** The agent in a real terminal, ready for a prompt. */
+    async terminal(driver: Driver, args = driver.interactive.args) {
+      const terminal = new Terminal(join(root, `${driver.program}.tmux`), project, env, [
+        driver.program,
+        ...args,
+      ]);
+      onTestFinished(() => terminal.close());
+      await terminal.shows(driver.interactive.ready);
+      return terminal;
+    },
+  };
+}
+
+export function writeFiles(folder: string, files: Record<string, string | object>) {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(
+      join(folder, name),
+      typeof content === "string" ? content : JSON.stringify(content, null, 2),
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect } from "vitest";
+
+/** A program in a tmux server of its own. */
+export class Terminal {
+  readonly #tmux: (...args: string[]) => string;
+
+  constructor(socket: string, cwd: string, env: Record<string, string>, command: string[]) {
+    this.#tmux = (...args) =>
+      execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...args], { cwd, env, encoding: "utf8" });
+    this.#tmux("new-session", "-d", "-x", "160", "-y", "60", ...command, ";", "set", "remain-on-exit", "on");
+  }
+
+  get screen() {
+    return this.#tmux("capture-pane", "-p", "-J");
+  }
+
+  async shows(text: string | RegExp) {
+    await expect.poll(() => this.screen, { timeout: 40_000, interval: 100 }).toMatch(text);
+  }
+
+  press(...keys: string[]) {
+    this.#tmux("send-keys", ...keys);
+  }
+
+  async enter(line: string) {
+    this.press("-l", line);
+    await this.shows(line);
+    await sleep(400); // An Enter that follows the text at once is taken as part of a paste.
+    this.press("Enter");
+  }
+
+  /** Hangs up, as closing the window does, and waits for the program to leave. */
+  async close() {
+    const pid = this.#tmux("display", "-p", "#{pane_pid}").trim();
+    this.#tmux("kill-server");
+    const session = () => spawnSync("ps", ["-o", "stat=", "-s", pid], { encoding: "utf8" }).stdout;
+    await expect.poll(session, { timeout: 20_000 }).not.toMatch(/^[^Z]/m);
+  }
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/agents/*.test.ts"],
+    testTimeout: 180_000,
+    fileParallelism: false,
+  },
+});
