@@ -1,0 +1,187 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { aProject, numbered } from "../support/project.ts";
+
+const THIRTY = numbered(30);
+const set = (line: number, text: string, file = "a.txt") => `perl -pi -e 's/^line ${line}\\b.*/${text}/' ${file}`;
+const changedLines = (patch: string) => patch.match(/^[+-]\w.*/gm) ?? [];
+const aRepository = () => aProject({ "a.txt": THIRTY, "b.txt": THIRTY }, { git: true });
+
+/** A repository whose origin is one commit ahead, made by `script`. */
+async function behindOrigin(script: string) {
+  const project = await aRepository();
+  await project.person(`git clone -q . ../origin; git remote add origin ../origin; (cd ../origin; ${script}; git add -A; git commit -qm theirs)`);
+  return project;
+}
+
+test("an undo leaves the index, HEAD, refs and objects alone", async () => {
+  const project = await aRepository();
+  await project.person(`${set(5, "staged")}; git add a.txt; ${set(10, "unstaged")}`);
+  const state = "find .git -type f | sort | xargs cksum";
+  const before = await project.person(state);
+  await project.turn(set(20, "agent"));
+  await project.keepundo("undo --yes");
+  expect(await project.person(state)).toBe(before);
+  expect(project.read("a.txt")).toBe(THIRTY.replace("line 5", "staged").replace("line 10", "unstaged"));
+});
+
+const MANY = "mkdir lib; for n in $(seq 800); do echo $n > lib/$n.txt; done";
+
+test("a pull of 800 files between turns is not the agent's", async () => {
+  const project = await behindOrigin(MANY);
+  await project.turn(set(2, "one"));
+  await project.person("git pull -q origin main");
+  await project.turn(set(20, "two"));
+  expect(await project.pending()).toEqual(["a.txt"]);
+  expect((await project.json("blame lib/7.txt")).lines[0].author).toBe("git pull");
+});
+
+test("a pull inside a turn is not the agent's, and its edit to a pulled file is", async () => {
+  const project = await behindOrigin(`${MANY}; ${set(2, "upstream")}`);
+  await project.turn(`git pull -q origin main; ${set(20, "agent")}`);
+  expect(changedLines((await project.keepundo("diff")).stdout)).toEqual(["-line 20", "+agent"]);
+  await project.keepundo("undo --yes");
+  expect(await project.person("git status --porcelain")).toBe("");
+});
+
+test("edit, commit and pull --rebase in one command are told apart", async () => {
+  const project = await behindOrigin(set(2, "upstream"));
+  await project.turn(`${set(20, "agent")}; git commit -qam mine; git pull -q --rebase origin main`);
+  expect(changedLines((await project.keepundo("diff")).stdout)).toEqual(["-line 20", "+agent"]);
+});
+
+test("a person's uncommitted work is not the agent's after it pulls with --autostash", async () => {
+  const project = await behindOrigin(set(2, "upstream"));
+  await project.person(set(10, "mine"));
+  await project.turn(`git pull -q --rebase --autostash origin main; ${set(20, "agent")}`);
+  await project.keepundo("undo --yes");
+  expect(project.read("a.txt")).toBe(THIRTY.replace("line 2\n", "upstream\n").replace("line 10", "mine"));
+});
+
+test.each(["git checkout .", "git restore a.txt", "git reset -q --hard", "git checkout -qf -b other"])(
+  "work that the agent discarded with `%s` is flagged, and comes back",
+  async (command) => {
+    const project = await aRepository();
+    await project.person(set(5, "mine"));
+    await project.turn(command);
+    expect((await project.json("diff")).files[0].flags).toMatchObject([{ kind: "discarded-work" }]);
+    await project.keepundo("undo --yes");
+    expect(project.read("a.txt")).toContain("mine");
+  },
+);
+
+test("untracked files that the agent cleaned away are flagged, and come back", async () => {
+  const project = await aRepository();
+  project.write("drafts/idea.txt", "mine\n");
+  await project.turn("git clean -fdq");
+  expect((await project.json("diff")).files[0].flags).toMatchObject([{ kind: "discarded-work" }]);
+  await project.keepundo("undo --yes");
+  expect(project.read("drafts/idea.txt")).toBe("mine\n");
+});
+
+test("what the agent commits or stages is still pending, and an undo says that the commit stays", async () => {
+  const project = await aRepository();
+  await project.turn(`${set(2, "agent")}; git commit -qam work; ${set(2, "agent", "b.txt")}; git add b.txt`);
+  await project.person("git status");
+  const { files } = await project.json("diff");
+  expect(files).toMatchObject([{ path: "a.txt", flags: [] }, { path: "b.txt", flags: [] }]);
+  expect((await project.keepundo("undo --yes")).stdout).toContain("a.txt remains in a commit");
+  expect(await project.person("git log --format=%s -1")).toBe("work\n");
+});
+
+test("a person's staging and commit keep the hunks that they hold, and a discard drops them", async () => {
+  const project = await aRepository();
+  await project.turn(`${set(2, "first")}; ${set(20, "second")}; ${set(2, "third", "b.txt")}; echo new > c.txt`);
+  await project.person("printf 'y\\nn\\n' | git add -p a.txt");
+  expect(changedLines((await project.keepundo("diff a.txt")).stdout)).toEqual(["-line 20", "+second"]);
+  await project.person("git add c.txt; git commit -qm mine; git checkout -q b.txt");
+  expect(await project.pending()).toEqual(["a.txt"]);
+  const { files } = (await project.json("log")).turns[0];
+  expect(files.map(({ standing }: { standing: string }) => standing)).toEqual(["mixed", "undone", "kept"]);
+});
+
+test.each([
+  ["a stash", "git stash -qu", "git stash pop -q"],
+  ["a stash that is applied", "git stash -qu", "git stash apply -q"],
+  ["a stash that comes back onto a new commit", "git stash -qu", `${set(28, "later")}; git commit -qam later; git stash pop -q`],
+])("edits are parked by %s, and pending again after it", async (_, leave, back) => {
+  const project = await aRepository();
+  await project.person(set(10, "mine"));
+  await project.turn(`${set(2, "agent")}; echo new > c.txt`);
+  await project.turn("perl -pi -e 's/agent/agent again/' a.txt");
+  await project.person(leave);
+  expect(await project.json("diff")).toMatchObject({ files: [], parked: ["a.txt", "c.txt"] });
+  expect((await project.attempt("undo --yes")).code).toBe(3);
+  await project.person(back);
+  expect(await project.pending()).toEqual(["a.txt", "c.txt"]);
+  await project.keepundo("undo --all --yes");
+  expect(project.read("a.txt").replace("later", "line 28")).toBe(THIRTY.replace("line 10", "mine"));
+  expect(project.exists("c.txt")).toBe(false);
+});
+
+test("on a branch without the edits an undo is refused, and back on theirs it works", async () => {
+  const project = await aRepository();
+  await project.person(`git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`);
+  await project.turn(`${set(2, "agent")}; git commit -qam work`);
+  await project.person("git checkout -q other");
+  for (const flags of ["", " --all", " --cascade", " --close-calls"]) expect((await project.attempt(`undo --yes${flags}`)).code).toBe(3);
+  expect([await project.person("git status --porcelain"), await project.pending()]).toEqual(["", []]);
+  await project.person("git checkout -q main");
+  expect(await project.pending()).toEqual(["a.txt"]);
+  await project.keepundo("undo --yes");
+  expect(project.read("a.txt")).toBe(THIRTY);
+});
+
+test("during a merge only edits made since it began can be undone", async () => {
+  const project = await aRepository();
+  await project.person(`git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`);
+  await project.turn(`${set(2, "ours")}; ${set(2, "ours", "b.txt")}; git commit -qam work`);
+  await project.turn("git merge other || true");
+  expect((await project.json("log --turn 2")).turns[0].files).toEqual([]);
+  const conflicted = project.read("a.txt");
+  await project.turn("perl -ni -e 'print unless /^[<=>]{7}/' a.txt");
+  const { code, stdout } = await project.attempt("undo --turn 1 b.txt --yes");
+  expect([code, stdout]).toEqual([3, expect.stringContaining("merge is under way")]);
+  await project.keepundo("undo --yes");
+  expect(project.read("a.txt")).toBe(conflicted);
+});
+
+test("GIT_DIR, signing and a translated git change nothing", async () => {
+  const project = await behindOrigin(set(2, "upstream", "b.txt"));
+  await project.person(`printf '#!/bin/sh\\ntouch %s/signed\\n' '${project.base}' > ../signer; chmod +x ../signer
+    git config commit.gpgsign true; git config log.showSignature true; git config gpg.program '${project.base}/signer'`);
+  const state = "find ../origin/.git -type f | sort | xargs cksum";
+  const before = await project.person(state);
+  const hostile = { GIT_DIR: join(project.base, "origin/.git"), LANGUAGE: "de", LC_ALL: "de_DE.UTF-8" };
+  await project.attempt(["run", "--", "sh", "-c", `unset GIT_DIR; git pull -q origin main; ${set(2, "agent")}`], hostile);
+  expect((await project.attempt("undo --yes", hostile)).code).toBe(0);
+  expect([project.read("a.txt"), project.read("b.txt")]).toEqual([THIRTY, THIRTY.replace("line 2\n", "upstream\n")]);
+  expect([await project.person(state), project.exists("../signed")]).toEqual([before, false]);
+});
+
+test("without the git program, ignore rules and tracked files still count", async () => {
+  const project = await aProject({ "dist/tracked.js": "one\n", "dist/also.js": "one\n" }, { git: true });
+  project.write(".gitignore", "dist/\n");
+  project.write("dist/built.js", "one\n");
+  mkdirSync(join(project.base, "bin"));
+  symlinkSync("/bin/sh", join(project.base, "bin/sh"));
+  project.env.PATH = join(project.base, "bin");
+  await project.turn("echo two > dist/tracked.js; echo two > dist/built.js");
+  await project.keepundo("undo --yes");
+  expect([project.read("dist/tracked.js"), project.read("dist/built.js")]).toEqual(["one\n", "two\n"]);
+});
+
+test.each(["git update-index --index-version 4", "git update-index --split-index"])("tracked files are known after `%s`", async (command) => {
+  const project = await aProject({ "out/a/one.js": "1\n", "out/a/two.js": "2\n", "out/b.js": "3\n" }, { git: true });
+  await project.person(`${command}; echo out > .gitignore`);
+  await project.turn("rm -r out");
+  expect(await project.pending()).toEqual(["out/a/one.js", "out/a/two.js", "out/b.js"]);
+});
+
+test("a pull inside a nested repository is not the agent's", async () => {
+  const project = await behindOrigin(set(2, "upstream"));
+  await project.person("git clone -q . vendor; git -C vendor remote set-url origin ../../origin");
+  await project.turn(`git -C vendor pull -q; ${set(2, "agent", "vendor/b.txt")}`);
+  expect(await project.pending()).toEqual(["vendor/b.txt"]);
+});
