@@ -134,6 +134,7 @@ export interface ThreadStatus extends ThreadName {
   pending: Counts & { files: number };
   /** Files whose pending hunks git has taken off the disk. */
   parked: number;
+  damaged: Left[];
 }
 
 export interface Status {

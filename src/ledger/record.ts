@@ -64,7 +64,7 @@ function weave(ledger: Ledger, splices: readonly Splice[], lines: readonly Line[
   };
   for (const [from, to, start, end] of splices) {
     const edit = make();
-    touch(edit, form?.addedBy);
+    if (form) relyOn(edit, form);
     let at = (positions[to - 1] ?? -1) + 1;
     if (from < to) remove(edit, cells.slice(positions[from], at));
     else at = insertionPoint(edit, cells, at, positions[from] ?? cells.length);
@@ -90,11 +90,15 @@ function add(edit: Edit, texts: readonly string[]): Cell[] {
   return cells;
 }
 
-/** Removing a stretch overlaps whatever decides what the stretch holds, hidden cells included. */
+/** Overlaps every edit that decides whether a cell is visible. */
+function relyOn(edit: Edit, { addedBy, removedBy }: Cell): void {
+  for (const earlier of [addedBy, ...removedBy]) touch(edit, earlier);
+}
+
+/** Removing a stretch relies on all that it holds, hidden cells included. */
 function remove(edit: Edit, stretch: readonly Cell[]): void {
   for (const cell of stretch) {
-    touch(edit, cell.addedBy);
-    for (const remover of cell.removedBy) touch(edit, remover);
+    relyOn(edit, cell);
     if (!isVisible(cell)) continue;
     cell.removedBy = [...cell.removedBy, edit];
     edit.removed.push(cell);

@@ -10,8 +10,15 @@ function snapshot(project: Project, folder = Buffer.from(project.root)): string[
     .flatMap((name) => {
       const path = Buffer.concat([folder, Buffer.from("/"), name]);
       const stats = lstatSync(path);
-      const content = stats.isFile() ? readFileSync(path, "latin1") : stats.isSymbolicLink() ? readlinkSync(path) : "";
-      return [`${path.toString("latin1")} ${stats.mode.toString(8)} ${content}`, ...(stats.isDirectory() ? snapshot(project, path) : [])];
+      const content = stats.isFile()
+        ? readFileSync(path, "latin1")
+        : stats.isSymbolicLink()
+          ? readlinkSync(path)
+          : "";
+      return [
+        `${path.toString("latin1")} ${stats.mode.toString(8)} ${content}`,
+        ...(stats.isDirectory() ? snapshot(project, path) : []),
+      ];
     });
 }
 
@@ -44,21 +51,26 @@ const ENCODINGS: Record<string, (text: string) => Buffer> = {
   "Latin-1": (text) => Buffer.from(text, "latin1"),
 };
 
-test.each(Object.entries(ENCODINGS))("%s comes back exactly, by hunk and by file, and reads well", async (_, encode) => {
-  const project = await aProject({ "a.txt": encode(numbered(20)) }, { git: true });
-  await project.person("git config core.autocrlf true; git config filter.loud.clean 'tr a-z A-Z'; echo '* text=auto filter=loud' > .git/info/attributes");
-  await project.keepundo("turn start -t agent");
-  project.write("a.txt", encode(numbered(20).replace("line 2\n", "café\n").replace("line 20", "end")));
-  await project.keepundo("turn end");
+test.each(Object.entries(ENCODINGS))(
+  "%s comes back exactly, by hunk and by file, and reads well",
+  async (_, encode) => {
+    const project = await aProject({ "a.txt": encode(numbered(20)) }, { git: true });
+    await project.person(
+      "git config core.autocrlf true; git config filter.loud.clean 'tr a-z A-Z'; echo '* text=auto filter=loud' > .git/info/attributes",
+    );
+    await project.keepundo("turn start -t agent");
+    project.write("a.txt", encode(numbered(20).replace("line 2\n", "café\n").replace("line 20", "end")));
+    await project.keepundo("turn end");
 
-  const [{ hunks, blocks }] = (await project.json("diff")).files;
-  expect(blocks[0].lines).toContainEqual(expect.objectContaining({ sign: "+", text: "café" }));
-  expect((await project.keepundo("diff")).stdout).toContain("+end");
-  await project.keepundo(`undo --hunk ${hunks[0].id} --yes`);
-  expect(project.bytes("a.txt")).toEqual(encode(numbered(20).replace("line 20", "end")));
-  await project.keepundo("undo a.txt --yes");
-  expect(project.bytes("a.txt")).toEqual(encode(numbered(20)));
-});
+    const [{ hunks, blocks }] = (await project.json("diff")).files;
+    expect(blocks[0].lines).toContainEqual(expect.objectContaining({ sign: "+", text: "café" }));
+    expect((await project.keepundo("diff")).stdout).toContain("+end");
+    await project.keepundo(`undo --hunk ${hunks[0].id} --yes`);
+    expect(project.bytes("a.txt")).toEqual(encode(numbered(20).replace("line 20", "end")));
+    await project.keepundo("undo a.txt --yes");
+    expect(project.bytes("a.txt")).toEqual(encode(numbered(20)));
+  },
+);
 
 test("lines added after a last line that had no line end are never joined to it", async () => {
   const project = await aProject({ "a.txt": "one\ntwo" });
@@ -69,19 +81,33 @@ test("lines added after a last line that had no line end are never joined to it"
   expect(project.read("a.txt")).toBe("one\ntwo\nmine\n");
 });
 
-const NAMES = ["a b.txt", "-rf", "*.[ch]", "日本語.txt", "cafe\u0301.txt", 'quote"\\', "new\nline", "\u001b[31mred", "😀"];
+const NAMES = [
+  "a b.txt",
+  "-rf",
+  "*.[ch]",
+  "日本語.txt",
+  "cafe\u0301.txt",
+  'quote"\\',
+  "new\nline",
+  "\u001b[31mred",
+  "😀",
+];
 
 test("odd names are each restored", async () => {
   const project = await aProject(Object.fromEntries(NAMES.map((name) => [name, `${name}\n`])));
   await roundTrip(project, 'for name in ./*; do echo more >> "$name"; done; rm ./-rf');
   await project.keepundo(["undo", "--yes", "--", "*.[ch]", "-rf"]);
-  expect((await project.pending()).sort()).toEqual(NAMES.filter((name) => name !== "*.[ch]" && name !== "-rf").sort());
+  expect((await project.pending()).sort()).toEqual(
+    NAMES.filter((name) => name !== "*.[ch]" && name !== "-rf").sort(),
+  );
   expect((await project.keepundo("log")).stdout).not.toContain("\u001b");
 });
 
 test.runIf(process.platform === "linux")("names that are not UTF-8 are restored", async () => {
   const project = await aProject();
-  await project.person(`mkdir "$(printf 'd\\351')"; echo one > "$(printf 'd\\351/f\\377')"; echo one > "$(printf 'g\\376')"`);
+  await project.person(
+    `mkdir "$(printf 'd\\351')"; echo one > "$(printf 'd\\351/f\\377')"; echo one > "$(printf 'g\\376')"`,
+  );
   await roundTrip(project, "rm -r d*; for name in g*; do echo two >> $name; ln -s $name link; done");
 });
 
@@ -100,17 +126,30 @@ test.each([
   ["a new empty file and folder", "touch fresh; mkdir -p made/inner"],
   ["an emptied file", ": > a.txt"],
   ["a binary file", "printf 'a\\0b' > a.txt; printf '\\0\\1' >> image.bin"],
-  ["sed -i, a heredoc and rm", "sed -i.bak s/line/LINE/ a.txt; cat > new.txt <<EOF\nhello\nEOF\nrm dir/b.txt"],
+  [
+    "sed -i, a heredoc and rm",
+    "sed -i.bak s/line/LINE/ a.txt; cat > new.txt <<EOF\nhello\nEOF\nrm dir/b.txt",
+  ],
 ])("%s is undone and redone exactly", async (_, script) => {
-  const project = await aProject({ "a.txt": numbered(5), "dir/b.txt": "b\n", "dir/sub/c.txt": "c\n", empty: "", "image.bin": "\0\0" });
-  await project.person("mkdir hollow; echo secret > private; chmod 600 private; chmod 750 dir; ln -s a.txt link");
+  const project = await aProject({
+    "a.txt": numbered(5),
+    "dir/b.txt": "b\n",
+    "dir/sub/c.txt": "c\n",
+    empty: "",
+    "image.bin": "\0\0",
+  });
+  await project.person(
+    "mkdir hollow; echo secret > private; chmod 600 private; chmod 750 dir; ln -s a.txt link",
+  );
   await roundTrip(project, script);
 });
 
 test("a rename is listed and undone as one thing, with its edit", async () => {
   const project = await aProject({ "old.txt": numbered(10) });
   await project.turn("mv old.txt new.txt; echo more >> new.txt");
-  expect((await project.json("diff")).files).toMatchObject([{ path: "new.txt", oldPath: "old.txt", added: 1, removed: 0 }]);
+  expect((await project.json("diff")).files).toMatchObject([
+    { path: "new.txt", oldPath: "old.txt", added: 1, removed: 0 },
+  ]);
   await project.keepundo("undo new.txt --yes");
   expect([project.read("old.txt"), project.exists("new.txt")]).toEqual([numbered(10), false]);
 });
@@ -120,7 +159,11 @@ test("half of a rename is never undone", async () => {
   await project.turn("mv old.txt new.txt; echo x > other.txt");
   await project.person("echo mine >> new.txt");
   expect((await project.attempt("undo --yes --partial")).code).toBe(3);
-  expect([project.exists("old.txt"), project.exists("new.txt"), project.read("other.txt")]).toEqual([false, true, ""]);
+  expect([project.exists("old.txt"), project.exists("new.txt"), project.read("other.txt")]).toEqual([
+    false,
+    true,
+    "",
+  ]);
 });
 
 test("a folder replaced by a link that leaves the workspace is restored, and nothing is written outside", async () => {
@@ -128,7 +171,10 @@ test("a folder replaced by a link that leaves the workspace is restored, and not
   await roundTrip(project, "rm -r dir; ln -s ../outside dir");
   const { code, stdout } = await project.attempt("undo dir/b.txt --yes");
   expect([code, stdout]).toEqual([3, expect.stringContaining("dir is no longer a folder")]);
-  expect([readdirSync(project.path("../outside")), project.read("../outside/b.txt")]).toEqual([["b.txt"], "outside\n"]);
+  expect([readdirSync(project.path("../outside")), project.read("../outside/b.txt")]).toEqual([
+    ["b.txt"],
+    "outside\n",
+  ]);
 });
 
 test("a hard-linked file keeps its link", async () => {
@@ -148,15 +194,28 @@ test("a same-size edit with its mtime put back is seen", async () => {
 test("the other 99 files keep their mtime and inode", async () => {
   const names = Array.from({ length: 100 }, (_, index) => `${index}.txt`);
   const project = await aProject(Object.fromEntries(names.map((name) => [name, name])));
-  const stamps = () => names.slice(1).map((name) => statSync(project.path(name))).map(({ ino, mtimeMs }) => [ino, mtimeMs]);
+  const stamps = () =>
+    names
+      .slice(1)
+      .map((name) => statSync(project.path(name)))
+      .map(({ ino, mtimeMs }) => [ino, mtimeMs]);
   const before = stamps();
   await roundTrip(project, "echo more >> 0.txt");
   expect(stamps()).toEqual(before);
 });
 
 test("the piped diff is a patch that git applies", async () => {
-  const files = { ...Object.fromEntries(NAMES.map((name) => [name, "one\n"])), "old.txt": numbered(9), "bin": "\0a", "gone": "x", "kind": "x\n" };
-  const project = await aProject({ ...files, "wide.txt": ENCODINGS["UTF-16"]!("one\n"), "long.txt": numbered(40) }, { git: true });
+  const files = {
+    ...Object.fromEntries(NAMES.map((name) => [name, "one\n"])),
+    "old.txt": numbered(9),
+    bin: "\0a",
+    gone: "x",
+    kind: "x\n",
+  };
+  const project = await aProject(
+    { ...files, "wide.txt": ENCODINGS["UTF-16"]!("one\n"), "long.txt": numbered(40) },
+    { git: true },
+  );
   const before = snapshot(project);
   await project.turn(`for name in ./a\\ b.txt ./-rf ./q* ./n* ./日本語.txt; do printf two >> "$name"; done
     mv old.txt moved.txt; echo more >> moved.txt; head -c 500 /dev/urandom >> bin; rm gone; touch empty; chmod +x ./-rf

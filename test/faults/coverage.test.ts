@@ -14,22 +14,40 @@ test.each([
   ["edited", "echo KEY=swordfish > .env"],
   ["deleted", "rm .env"],
   ["moved to a harmless name", "mv .env notes.txt"],
-])("an ignored .env that is %s comes back, and its content is never shown or stored plain", async (_, script) => {
-  const project = await aProject({ ".gitignore": ".env\n", ".env": "KEY=hunter2\n" }, { git: true });
-  const { stdout, stderr } = await project.turn(script);
-  let output = stdout + stderr;
-  for (const command of ["diff", "diff --json", "log", "log --json", "status --json", "events --json", "blame .env", "undo --dry-run --json", "undo --yes"]) {
-    const result = await project.attempt(command);
-    output += result.stdout + result.stderr;
-  }
-  expect(project.read(".env")).toBe("KEY=hunter2\n");
-  expect(output).toContain(".env");
-  expect(output).not.toMatch(SECRETS);
-  expect(storedBytes(project)).not.toMatch(SECRETS);
-});
+])(
+  "an ignored .env that is %s comes back, and its content is never shown or stored plain",
+  async (_, script) => {
+    const project = await aProject({ ".gitignore": ".env\n", ".env": "KEY=hunter2\n" }, { git: true });
+    const { stdout, stderr } = await project.turn(script);
+    let output = stdout + stderr;
+    for (const command of [
+      "diff",
+      "diff --json",
+      "log",
+      "log --json",
+      "status --json",
+      "events --json",
+      "blame .env",
+      "undo --dry-run --json",
+      "undo --yes",
+    ]) {
+      const result = await project.attempt(command);
+      output += result.stdout + result.stderr;
+    }
+    expect(project.read(".env")).toBe("KEY=hunter2\n");
+    expect(output).toContain(".env");
+    expect(output).not.toMatch(SECRETS);
+    expect(storedBytes(project)).not.toMatch(SECRETS);
+  },
+);
 
 test("secrets are known by name, by content and by setting, and shown only on request", async () => {
-  const project = await aProject({ ".env.example": "A=1\n", ".env.local": "A=1\nB=1\n", deploy: "-----BEGIN OPENSSH PRIVATE KEY-----\n", "vault.yml": "a\n" });
+  const project = await aProject({
+    ".env.example": "A=1\n",
+    ".env.local": "A=1\nB=1\n",
+    deploy: "-----BEGIN OPENSSH PRIVATE KEY-----\n",
+    "vault.yml": "a\n",
+  });
   await project.keepundo(["config", "set", "capture.secrets", '["vault.yml"]']);
   await project.turn("for name in .e* d* v*; do echo added >> $name; done");
   const kinds = (await project.json("diff")).files.map(({ kind }: { kind: string }) => kind);
@@ -38,15 +56,28 @@ test("secrets are known by name, by content and by setting, and shown only on re
 });
 
 test("capture.exclude wins over secrets and tracked files, and capture.include reaches into an ignored folder", async () => {
-  const project = await aProject({ ".gitignore": "out/\n", "tracked.txt": "1\n", "out/keep/a": "1\n", "out/b": "1\n" }, { git: true });
+  const project = await aProject(
+    { ".gitignore": "out/\n", "tracked.txt": "1\n", "out/keep/a": "1\n", "out/b": "1\n" },
+    { git: true },
+  );
   project.write(".env", "1\n");
-  project.write("../data/config.json", '{ "capture": { "exclude": [".env", "tracked.txt"], "include": ["out/keep/**"] } }');
-  await project.turn("for name in .e* tracked.txt out/keep/a out/b; do echo 2 > $name; done; echo new > out/keep/c");
+  project.write(
+    "../data/config.json",
+    '{ "capture": { "exclude": [".env", "tracked.txt"], "include": ["out/keep/**"] } }',
+  );
+  await project.turn(
+    "for name in .e* tracked.txt out/keep/a out/b; do echo 2 > $name; done; echo new > out/keep/c",
+  );
   expect(await project.pending()).toEqual(["out/keep/a", "out/keep/c"]);
 });
 
 test("a change of ignore rules deletes no file that was there before", async () => {
-  const project = await aProject({ ".gitignore": "*.log\nbuild/\n", "old.log": "log\n", "build/out.js": "out\n", "src/a.txt": "a\n" });
+  const project = await aProject({
+    ".gitignore": "*.log\nbuild/\n",
+    "old.log": "log\n",
+    "build/out.js": "out\n",
+    "src/a.txt": "a\n",
+  });
   await project.turn("echo src/ > .gitignore; echo more >> src/a.txt");
   expect(await project.pending()).toEqual([".gitignore", "src/a.txt"]);
   await project.turn("true");
@@ -65,16 +96,39 @@ test("a file that has become ignored leaves coverage when the next turn starts",
 });
 
 test("ignored files that a turn moved into view are not deleted by its undo", async () => {
-  const project = await aProject({ ".gitignore": "build/\n*.db\n", "build/out.js": "out\n", "dev.db": "data\n" });
+  const project = await aProject({
+    ".gitignore": "build/\n*.db\n",
+    "build/out.js": "out\n",
+    "dev.db": "data\n",
+  });
   await project.turn("mv build public; mv dev.db data.txt");
   await project.keepundo("undo --yes");
   expect([project.read("public/out.js"), project.read("data.txt")]).toEqual(["out\n", "data\n"]);
 });
 
 test("coverage agrees with git on nested, negated and global rules", async () => {
-  const names = ["a.o", "keep.o", "sub/b.o", "sub/build/x", "build/x", "sub/deep/only", "sub/only", "s [1]/tmp", "s [1]/in/tmp", "x.swp", "local", "sub/#a", "doc/a/b.md"];
+  const names = [
+    "a.o",
+    "keep.o",
+    "sub/b.o",
+    "sub/build/x",
+    "build/x",
+    "sub/deep/only",
+    "sub/only",
+    "s [1]/tmp",
+    "s [1]/in/tmp",
+    "x.swp",
+    "local",
+    "sub/#a",
+    "doc/a/b.md",
+  ];
   const project = await aProject(
-    { ".gitignore": "\ufeff*.o\r\n!keep.o\r\nbuild/\r\ndoc/**/*.md\r\n", "sub/.gitignore": "!build/\n/only\n\\#a\n", "s [1]/.gitignore": "tmp\n", "../home/ignore": "*.swp\n" },
+    {
+      ".gitignore": "\ufeff*.o\r\n!keep.o\r\nbuild/\r\ndoc/**/*.md\r\n",
+      "sub/.gitignore": "!build/\n/only\n\\#a\n",
+      "s [1]/.gitignore": "tmp\n",
+      "../home/ignore": "*.swp\n",
+    },
     { git: true },
   );
   await project.person("git config --global core.excludesFile '~/ignore'; echo local >> .git/info/exclude");
@@ -86,8 +140,12 @@ test("coverage agrees with git on nested, negated and global rules", async () =>
 
 test("dependencies and special files are left out, said so, and a lock file brings a reminder", async () => {
   const project = await aProject({ "package-lock.json": "{}\n" });
-  const { stderr } = await project.turn("mkdir -p node_modules/x; echo 1 > node_modules/x/i.js; mkfifo pipe; echo >> package-lock.json");
-  expect(stderr).toMatch(/node_modules: not covered.*\n.*pipe: not covered|pipe: not covered.*\n.*node_modules: not covered/);
+  const { stderr } = await project.turn(
+    "mkdir -p node_modules/x; echo 1 > node_modules/x/i.js; mkfifo pipe; echo >> package-lock.json",
+  );
+  expect(stderr).toMatch(
+    /node_modules: not covered.*\n.*pipe: not covered|pipe: not covered.*\n.*node_modules: not covered/,
+  );
   expect((await project.keepundo("undo --yes")).stdout).toContain("reinstall");
   expect(project.exists("node_modules/x/i.js")).toBe(true);
 });
@@ -100,7 +158,11 @@ test("nested repositories and submodules are restored, and every .git is untouch
   const before = await project.person(state);
   await project.turn("echo x >> module/a.txt; rm cloned/a.txt; echo x > bare/a.txt; echo x > bare/new");
   await project.keepundo("undo --yes");
-  expect(["module/a.txt", "cloned/a.txt", "bare/a.txt"].map(project.read)).toEqual(["lib\n", "lib\n", "bare\n"]);
+  expect(["module/a.txt", "cloned/a.txt", "bare/a.txt"].map(project.read)).toEqual([
+    "lib\n",
+    "lib\n",
+    "bare\n",
+  ]);
   expect([await project.person(state), project.exists("bare/new")]).toEqual([before, false]);
 });
 
@@ -117,7 +179,9 @@ test("a step in a nested workspace has the same author in both", async () => {
   await project.keepundo(["run", "-C", "inner", "-t", "inside", "--", "sh", "-c", "echo two >> b.txt"]);
   await project.turn("echo three >> inner/b.txt", "outside");
   for (const command of ["blame inner/b.txt", "blame -C inner b.txt"]) {
-    const authors = (await project.json(command)).lines.map(({ author = "" }) => author.replace(/ in .*/, ""));
+    const authors = (await project.json(command)).lines.map(({ author = "" }) =>
+      author.replace(/ in .*/, ""),
+    );
     expect(authors.at(1)).toContain("turn 1 of inside");
     expect(authors.at(2)).toContain("turn 1 of outside");
   }
@@ -134,16 +198,25 @@ test("an edit tool covers the ignored file that it names, and one outside the wo
     await workspace.endCall({ thread, id: path });
   }
   const { notCovered } = await workspace.endTurn({ thread });
-  expect(notCovered).toEqual([{ path: join(project.base, "elsewhere.txt"), reason: "not covered: outside the workspace" }]);
+  expect(notCovered).toEqual([
+    { path: join(project.base, "elsewhere.txt"), reason: "not covered: outside the workspace" },
+  ]);
   expect((await workspace.apply(await workspace.plan({ verb: "undo" }))).result).toBe("partial");
-  expect([project.read("out/a.js"), project.exists("out/new"), project.read("out/b.js")]).toEqual(["one\n", false, "one\n"]);
+  expect([project.read("out/a.js"), project.exists("out/new"), project.read("out/b.js")]).toEqual([
+    "one\n",
+    false,
+    "one\n",
+  ]);
 });
 
 test("a home folder is refused, and the command still runs", async () => {
   const project = await aProject();
   const { stdout, stderr } = await project.keepundo(["run", "-C", project.env.HOME!, "--", "echo", "ran"]);
   expect([stdout, stderr]).toEqual(["ran\n", expect.stringMatching(/not protected.*home folder/)]);
-  expect((await project.json(["status", "-C", project.env.HOME!])).capture).toMatchObject({ on: false, reason: expect.stringContaining("home") });
+  expect((await project.json(["status", "-C", project.env.HOME!])).capture).toMatchObject({
+    on: false,
+    reason: expect.stringContaining("home"),
+  });
 });
 
 test("a file over the limit is a named skip, and is never deleted", async () => {
@@ -154,7 +227,9 @@ test("a file over the limit is a named skip, and is never deleted", async () => 
     truncateSync(project.path(name), 101 * 2 ** 20);
   }
   project.write("a.txt", "b\n");
-  expect((await project.keepundo("turn end")).stdout).toContain("new.bin: not covered: over the 100 MB limit");
+  expect((await project.keepundo("turn end")).stdout).toContain(
+    "new.bin: not covered: over the 100 MB limit",
+  );
   const { code, stdout } = await project.attempt("undo --yes");
   expect([code, project.read("a.txt"), project.exists("new.bin")]).toEqual([3, "a\n", true]);
   expect(stdout).toMatch(/Left as they are:[^]*grows.bin/);
@@ -178,7 +253,10 @@ test("capture can be switched off for one workspace or for the user", async () =
   const project = await aProject({ "a.txt": "a\n", "../other/b.txt": "b\n" });
   await project.keepundo("config set capture.enabled false --workspace");
   expect((await project.turn("echo b > a.txt")).stderr).toContain("not protected");
-  expect([(await project.json("status")).capture.on, (await project.json("status -C ../other")).capture.on]).toEqual([false, true]);
+  expect([
+    (await project.json("status")).capture.on,
+    (await project.json("status -C ../other")).capture.on,
+  ]).toEqual([false, true]);
   await project.keepundo("config unset capture.enabled --workspace");
   expect((await project.attempt("undo --yes")).code).toBe(3);
   expect((await project.attempt("restore 1 --yes")).stderr).toContain("no checkpoint before turn 1");

@@ -23,11 +23,19 @@ async function asPlainUser(project: Project) {
   const repository = join(dirname(CLI), "../..");
   const copy = join(project.base, "keepundo");
   mkdirSync(copy);
-  for (const name of ["dist/lib", "dist/prebuilds", "package.json"]) cpSync(join(repository, name), join(copy, name), { recursive: true });
+  for (const name of ["dist/lib", "dist/prebuilds", "package.json"])
+    cpSync(join(repository, name), join(copy, name), { recursive: true });
   symlinkSync(join(repository, "node_modules"), join(copy, "node_modules"));
   await project.person(`chown -hR 65534:65534 '${project.base}'`);
   return (line: string | string[]) =>
-    project.exec("setpriv", ["--reuid=65534", "--regid=65534", "--clear-groups", process.execPath, join(copy, "dist/lib/cli.js"), ...[line].flat()]);
+    project.exec("setpriv", [
+      "--reuid=65534",
+      "--regid=65534",
+      "--clear-groups",
+      process.execPath,
+      join(copy, "dist/lib/cli.js"),
+      ...[line].flat(),
+    ]);
 }
 
 test.each([
@@ -42,13 +50,23 @@ test.each([
     expect([code, stderr]).toEqual([1, expect.stringContaining("keepundo check")]);
   }
   expect([project.read("a.txt"), project.read("b.bin")]).toEqual(["two\n", "\0two"]);
-  expect(await project.json("check")).toMatchObject({ ok: false, mended: ["a.txt", "b.bin"], lost: [{ versions: 1, of: 2 }, { versions: 1, of: 2 }] });
+  expect(await project.json("check")).toMatchObject({
+    ok: false,
+    mended: ["a.txt", "b.bin"],
+    lost: [
+      { versions: 1, of: 2 },
+      { versions: 1, of: 2 },
+    ],
+  });
 });
 
 test("one file's lost history does not stop work on the others", async () => {
   const project = await aProject({ "a.txt": "one\n", "b.txt": "uno\n" });
   await project.turn("echo two > a.txt");
-  await tamper(project, "DELETE FROM blobs WHERE rowid = (SELECT min(rowid) FROM blobs WHERE instr(data, 'one'))");
+  await tamper(
+    project,
+    "DELETE FROM blobs WHERE rowid = (SELECT min(rowid) FROM blobs WHERE instr(data, 'one'))",
+  );
   expect((await project.turn("echo dos > b.txt", "other")).stderr).toContain("changed 1 file");
   expect((await project.keepundo("status")).stdout).toContain("keepundo check");
   expect(await project.pending()).toEqual(["b.txt"]);
@@ -57,8 +75,15 @@ test("one file's lost history does not stop work on the others", async () => {
 });
 
 test.each([
-  ["a changed journal entry", (project: Project) => tamper(project, "UPDATE journal SET entry = replace(entry, 'a.txt', 'b.txt')")],
-  ["a store full of noise", (project: Project) => project.keepundo("stop").then(() => writeFileSync(storeFile(project), "noise".repeat(2000)))],
+  [
+    "a changed journal entry",
+    (project: Project) => tamper(project, "UPDATE journal SET entry = replace(entry, 'a.txt', 'b.txt')"),
+  ],
+  [
+    "a store full of noise",
+    (project: Project) =>
+      project.keepundo("stop").then(() => writeFileSync(storeFile(project), "noise".repeat(2000))),
+  ],
 ])("%s gives one message, stops no command, and can be moved away", async (_, damage) => {
   const project = await aProject({ "a.txt": "one\n" });
   await project.turn("echo two > a.txt");
@@ -101,46 +126,57 @@ test("a file or folder that cannot be read is never taken for absent", async () 
   expect([project.read("a.txt"), project.read("dir/b.txt")]).toEqual(["two\n", "one\n"]);
 });
 
-test.each(["capture", "undo"])("after kill -9 during %s, the next command recovers by itself", async (phase) => {
-  const names = Array.from({ length: 1500 }, (_, index) => `${index}.txt`);
-  const project = await aProject(Object.fromEntries(names.map((name) => [name, name + numbered(50)])));
-  await project.keepundo("turn start -t agent");
-  const { daemon } = await project.json("status");
-  for (const name of names) project.write(name, `changed ${name}`);
-  if (phase === "undo") await project.keepundo("turn end");
+test.each(["capture", "undo"])(
+  "after kill -9 during %s, the next command recovers by itself",
+  async (phase) => {
+    const names = Array.from({ length: 1500 }, (_, index) => `${index}.txt`);
+    const project = await aProject(Object.fromEntries(names.map((name) => [name, name + numbered(50)])));
+    await project.keepundo("turn start -t agent");
+    const { daemon } = await project.json("status");
+    for (const name of names) project.write(name, `changed ${name}`);
+    if (phase === "undo") await project.keepundo("turn end");
 
-  const interrupted = project.attempt(phase === "undo" ? "undo --yes" : "turn end");
-  if (phase === "undo") while (project.read("0.txt").startsWith("changed")) await sleep(1);
-  else await sleep(90);
-  process.kill(daemon.pid, "SIGKILL");
-  await interrupted;
-  expect(names.filter((name) => ![name + numbered(50), `changed ${name}`].includes(project.read(name)))).toEqual([]);
+    const interrupted = project.attempt(phase === "undo" ? "undo --yes" : "turn end");
+    if (phase === "undo") while (project.read("0.txt").startsWith("changed")) await sleep(1);
+    else await sleep(90);
+    process.kill(daemon.pid, "SIGKILL");
+    await interrupted;
+    expect(
+      names.filter((name) => ![name + numbered(50), `changed ${name}`].includes(project.read(name))),
+    ).toEqual([]);
 
-  await project.keepundo("undo --yes");
-  expect(names.filter((name) => project.read(name) !== name + numbered(50))).toEqual([]);
-  expect(readdirSync(project.root)).toHaveLength(names.length);
-  expect((await project.json("check")).ok).toBe(true);
-});
+    await project.keepundo("undo --yes");
+    expect(names.filter((name) => project.read(name) !== name + numbered(50))).toEqual([]);
+    expect(readdirSync(project.root)).toHaveLength(names.length);
+    expect((await project.json("check")).ok).toBe(true);
+  },
+);
 
 test("a `run` that is killed leaves its changes unsure", async () => {
   const project = await aProject({ "a.txt": "one\n" });
-  const run = spawn(process.execPath, [CLI, "run", "--", "sh", "-c", "echo two > a.txt; kill -9 $PPID"], { cwd: project.root, env: project.env });
+  const run = spawn(process.execPath, [CLI, "run", "--", "sh", "-c", "echo two > a.txt; kill -9 $PPID"], {
+    cwd: project.root,
+    env: project.env,
+  });
   await once(run, "exit");
   expect((await project.json("diff")).files[0].hunks[0].certainty).toBe("unsure");
 });
 
-test.runIf(process.platform === "linux")("a full disk stops no command, loses nothing, and needs no repair", async () => {
-  const project = await aProject({ "a.txt": "one\n" });
-  const script = `k() { '${process.execPath}' '${CLI}' "$@"; }
+test.runIf(process.platform === "linux")(
+  "a full disk stops no command, loses nothing, and needs no repair",
+  async () => {
+    const project = await aProject({ "a.txt": "one\n" });
+    const script = `k() { '${process.execPath}' '${CLI}' "$@"; }
     mount -t tmpfs -o size=3m full ../data; mkdir ../data/project; cp a.txt ../data/project; cd ../data/project
     k run -t agent -- sh -c 'head -c 200000 /dev/urandom | od > a.txt'; k keep; cp a.txt ../../kept; k run -t agent -- sh -c 'echo two > a.txt'
     cat /dev/zero > ../ballast
     k run -t other -- echo ran; k undo -t agent --yes; echo "code $? $(cat a.txt) $(ls -A)"
     rm ../ballast; k undo -t agent --yes; cmp a.txt ../../kept && echo restored; k check; k stop`;
-  mkdirSync(project.data);
-  const { stdout } = await project.exec("unshare", ["--map-root-user", "--mount", "sh", "-c", script]);
-  expect(stdout).toMatch(/^ran$[^]*^code [13] two a.txt$[^]*^restored$[^]*All can be restored/m);
-});
+    mkdirSync(project.data);
+    const { stdout } = await project.exec("unshare", ["--map-root-user", "--mount", "sh", "-c", script]);
+    expect(stdout).toMatch(/^ran$[^]*^code [13] two a.txt$[^]*^restored$[^]*All can be restored/m);
+  },
+);
 
 test("eight processes capture at once, beside the daemon, and nothing is recorded twice", async () => {
   const project = await aProject({ "a.txt": "one\n" });
@@ -148,8 +184,14 @@ test("eight processes capture at once, beside the daemon, and nothing is recorde
   project.write("a.txt", "two\n");
   const script = `const { openWorkspace } = await import(${JSON.stringify(join(dirname(CLI), "index.js"))});
     const workspace = await openWorkspace("."); await workspace.checkpoint(); await workspace.close();`;
-  const library = Array.from({ length: 8 }, () => project.exec(process.execPath, ["--input-type=module", "-e", script]));
-  const results = await Promise.all([...library, project.attempt("checkpoint"), project.attempt("checkpoint")]);
+  const library = Array.from({ length: 8 }, () =>
+    project.exec(process.execPath, ["--input-type=module", "-e", script]),
+  );
+  const results = await Promise.all([
+    ...library,
+    project.attempt("checkpoint"),
+    project.attempt("checkpoint"),
+  ]);
   expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(results.map(() => [0, ""]));
   const types = (await project.json("events")).events.map(({ type }: { type: string }) => type);
   expect(types).toEqual(["turn-started", "edit-added", ...results.map(() => "checkpoint")]);

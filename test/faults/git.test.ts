@@ -4,14 +4,17 @@ import { expect, test } from "vitest";
 import { aProject, numbered } from "../support/project.ts";
 
 const THIRTY = numbered(30);
-const set = (line: number, text: string, file = "a.txt") => `perl -pi -e 's/^line ${line}\\b.*/${text}/' ${file}`;
+const set = (line: number, text: string, file = "a.txt") =>
+  `perl -pi -e 's/^line ${line}\\b.*/${text}/' ${file}`;
 const changedLines = (patch: string) => patch.match(/^[+-]\w.*/gm) ?? [];
 const aRepository = () => aProject({ "a.txt": THIRTY, "b.txt": THIRTY }, { git: true });
 
 /** A repository whose origin is one commit ahead, made by `script`. */
 async function behindOrigin(script: string) {
   const project = await aRepository();
-  await project.person(`git clone -q . ../origin; git remote add origin ../origin; (cd ../origin; ${script}; git add -A; git commit -qm theirs)`);
+  await project.person(
+    `git clone -q . ../origin; git remote add origin ../origin; (cd ../origin; ${script}; git add -A; git commit -qm theirs)`,
+  );
   return project;
 }
 
@@ -85,14 +88,19 @@ test("what the agent commits or stages is still pending, and an undo says that t
   await project.turn(`${set(2, "agent")}; git commit -qam work; ${set(2, "agent", "b.txt")}; git add b.txt`);
   await project.person("git status");
   const { files } = await project.json("diff");
-  expect(files).toMatchObject([{ path: "a.txt", flags: [] }, { path: "b.txt", flags: [] }]);
+  expect(files).toMatchObject([
+    { path: "a.txt", flags: [] },
+    { path: "b.txt", flags: [] },
+  ]);
   expect((await project.keepundo("undo --yes")).stdout).toContain("a.txt remains in a commit");
   expect(await project.person("git log --format=%s -1")).toBe("work\n");
 });
 
 test("a person's staging and commit keep the hunks that they hold, and a discard drops them", async () => {
   const project = await aRepository();
-  await project.turn(`${set(2, "first")}; ${set(20, "second")}; ${set(2, "third", "b.txt")}; echo new > c.txt`);
+  await project.turn(
+    `${set(2, "first")}; ${set(20, "second")}; ${set(2, "third", "b.txt")}; echo new > c.txt`,
+  );
   await project.person("printf 'y\\nn\\n' | git add -p a.txt");
   expect(changedLines((await project.keepundo("diff a.txt")).stdout)).toEqual(["-line 20", "+second"]);
   await project.person("git add c.txt; git commit -qm mine; git checkout -q b.txt");
@@ -104,7 +112,11 @@ test("a person's staging and commit keep the hunks that they hold, and a discard
 test.each([
   ["a stash", "git stash -qu", "git stash pop -q"],
   ["a stash that is applied", "git stash -qu", "git stash apply -q"],
-  ["a stash that comes back onto a new commit", "git stash -qu", `${set(28, "later")}; git commit -qam later; git stash pop -q`],
+  [
+    "a stash that comes back onto a new commit",
+    "git stash -qu",
+    `${set(28, "later")}; git commit -qam later; git stash pop -q`,
+  ],
 ])("edits are parked by %s, and pending again after it", async (_, leave, back) => {
   const project = await aRepository();
   await project.person(set(10, "mine"));
@@ -122,10 +134,13 @@ test.each([
 
 test("on a branch without the edits an undo is refused, and back on theirs it works", async () => {
   const project = await aRepository();
-  await project.person(`git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`);
+  await project.person(
+    `git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`,
+  );
   await project.turn(`${set(2, "agent")}; git commit -qam work`);
   await project.person("git checkout -q other");
-  for (const flags of ["", " --all", " --cascade", " --close-calls"]) expect((await project.attempt(`undo --yes${flags}`)).code).toBe(3);
+  for (const flags of ["", " --all", " --cascade", " --close-calls"])
+    expect((await project.attempt(`undo --yes${flags}`)).code).toBe(3);
   expect([await project.person("git status --porcelain"), await project.pending()]).toEqual(["", []]);
   await project.person("git checkout -q main");
   expect(await project.pending()).toEqual(["a.txt"]);
@@ -135,7 +150,9 @@ test("on a branch without the edits an undo is refused, and back on theirs it wo
 
 test("during a merge only edits made since it began can be undone", async () => {
   const project = await aRepository();
-  await project.person(`git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`);
+  await project.person(
+    `git checkout -qb other; ${set(2, "other")}; git commit -qam other; git checkout -q main`,
+  );
   await project.turn(`${set(2, "ours")}; ${set(2, "ours", "b.txt")}; git commit -qam work`);
   await project.turn("git merge other || true");
   expect((await project.json("log --turn 2")).turns[0].files).toEqual([]);
@@ -154,9 +171,15 @@ test("GIT_DIR, signing and a translated git change nothing", async () => {
   const state = "find ../origin/.git -type f | sort | xargs cksum";
   const before = await project.person(state);
   const hostile = { GIT_DIR: join(project.base, "origin/.git"), LANGUAGE: "de", LC_ALL: "de_DE.UTF-8" };
-  await project.attempt(["run", "--", "sh", "-c", `unset GIT_DIR; git pull -q origin main; ${set(2, "agent")}`], hostile);
+  await project.attempt(
+    ["run", "--", "sh", "-c", `unset GIT_DIR; git pull -q origin main; ${set(2, "agent")}`],
+    hostile,
+  );
   expect((await project.attempt("undo --yes", hostile)).code).toBe(0);
-  expect([project.read("a.txt"), project.read("b.txt")]).toEqual([THIRTY, THIRTY.replace("line 2\n", "upstream\n")]);
+  expect([project.read("a.txt"), project.read("b.txt")]).toEqual([
+    THIRTY,
+    THIRTY.replace("line 2\n", "upstream\n"),
+  ]);
   expect([await project.person(state), project.exists("../signed")]).toEqual([before, false]);
 });
 
@@ -172,12 +195,18 @@ test("without the git program, ignore rules and tracked files still count", asyn
   expect([project.read("dist/tracked.js"), project.read("dist/built.js")]).toEqual(["one\n", "two\n"]);
 });
 
-test.each(["git update-index --index-version 4", "git update-index --split-index"])("tracked files are known after `%s`", async (command) => {
-  const project = await aProject({ "out/a/one.js": "1\n", "out/a/two.js": "2\n", "out/b.js": "3\n" }, { git: true });
-  await project.person(`${command}; echo out > .gitignore`);
-  await project.turn("rm -r out");
-  expect(await project.pending()).toEqual(["out/a/one.js", "out/a/two.js", "out/b.js"]);
-});
+test.each(["git update-index --index-version 4", "git update-index --split-index"])(
+  "tracked files are known after `%s`",
+  async (command) => {
+    const project = await aProject(
+      { "out/a/one.js": "1\n", "out/a/two.js": "2\n", "out/b.js": "3\n" },
+      { git: true },
+    );
+    await project.person(`${command}; echo out > .gitignore`);
+    await project.turn("rm -r out");
+    expect(await project.pending()).toEqual(["out/a/one.js", "out/a/two.js", "out/b.js"]);
+  },
+);
 
 test("a pull inside a nested repository is not the agent's", async () => {
   const project = await behindOrigin(set(2, "upstream"));

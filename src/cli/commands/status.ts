@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { Session } from "../session.ts";
+import { leftRows } from "../show-files.ts";
 import { ago, brief, counts, paint, plain, plural } from "../style.ts";
 
 export function status(program: Command): void {
@@ -33,7 +34,7 @@ function statusRows({ root, capture, threads, checkpoints, gaps }: Status): stri
 }
 
 function threadRows(
-  { name, turns, running, prompt, startedAt, pending, parked, gaps }: ThreadStatus,
+  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps }: ThreadStatus,
   width: number,
 ): string[] {
   const facts = [
@@ -44,6 +45,7 @@ function threadRows(
   const latest = [running ? "running" : ago(startedAt), ...(prompt ? [brief(prompt, 40)] : [])].join(": ");
   return [
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
+    ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
   ];
 }
