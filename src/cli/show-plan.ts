@@ -17,6 +17,7 @@ const WORDS: Record<Verb, { do: string; did: string }> = {
 const CLOSE_CALLS: Record<CloseCall, string> = {
   "repeated-lines": "only repeated lines lie between this edit and a later one",
   "same-lines": "a later edit changed the same lines, so this is a suggested merge",
+  "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
   "last-line": "the last line had no line end, and others now follow it",
 };
 

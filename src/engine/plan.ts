@@ -108,7 +108,7 @@ function plannedFiles(core: Core, files: DraftFile[]): PlannedFile[] {
   return files.flatMap((file) => {
     const { path, write } = file;
     if (!write) return markedFile(core, file) ?? [];
-    if (sameVersion(write.before, versionOf(core, write.target))) return [];
+    if (!write.closeCall && sameVersion(write.before, versionOf(core, write.target))) return [];
     const partner = write.partner === undefined ? undefined : writes.get(write.partner);
     const [isOld, isNew] = [isMove(write, partner), isMove(partner, write)];
     return isOld

@@ -1,13 +1,5 @@
 import { compare } from "../ledger/hunks.ts";
-import {
-  type Cell,
-  type Edit,
-  isVisible,
-  type Overlap,
-  render,
-  sameContent,
-  type Switches,
-} from "../ledger/ledger.ts";
+import { type Cell, type Edit, isVisible, type Overlap, render, type Switches } from "../ledger/ledger.ts";
 import { resolve } from "../ledger/resolve.ts";
 import { describeAuthor } from "./author.ts";
 import { isFile, targetOf } from "./content.ts";
@@ -45,6 +37,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   ];
   const mayBeFormatter = (edit: Edit): boolean => ledgers.authorOf(ledger, edit).kind === "outside";
   const resolution = resolve(ledger, switches, { cascade, mayBeFormatter });
+  if (resolution.kind === "reversed") return undefined;
   if (resolution.kind === "blocked") {
     const isAboutFiles = ledger.forms.some(({ text }) => text !== "folder" && text !== "absent");
     const conflicts = conflictsOf(ledgers, wish, resolution.overlaps);
@@ -54,7 +47,6 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
 
   const { content, closeCall, carried, cascaded, reformats } = resolution;
   const current = render(ledger);
-  if (closeCall && sameContent(content, current)) return undefined;
   const kept = [...switches].some(([edit, on]) => !on && markOf(ledger, edit).kept);
   const file: DraftFile = {
     path,

@@ -17,11 +17,16 @@ interface Change {
   items: Sequence;
 }
 
+/** A stretch that both sides changed. The changes count from its start. */
+interface Region extends Sides {
+  changes: Change[];
+}
+
 interface Rules {
   /** Whether two changes that meet end to end can both be made. */
   mayMeet(first: Change, second: Change, base: Sequence): boolean;
   /** A last resort for a region that both sides changed. */
-  resolve(region: Sides): Sequence | undefined;
+  resolve(region: Region): Sequence | undefined;
 }
 
 /** A plain three-way merge, as strict as git's: changes that meet conflict. */
@@ -30,23 +35,55 @@ export function mergeLines(sides: Sides): Line[] | undefined {
 }
 
 /** A merge that goes on word by word where lines conflict. Its result is a suggestion for a person to confirm. */
-export function mergeWords({ base, ours, theirs }: Sides): Line[] | undefined {
+export function mergeWords(sides: Sides): Line[] | undefined {
+  return suggest(sides, byWord);
+}
+
+/** Like `mergeWords`, and lines that `ours` deleted stay deleted, whatever `theirs` does to them. */
+export function mergeOverDeletions(sides: Sides): Line[] | undefined {
+  return suggest(sides, (region) => byWord(region) ?? overDeletions(region));
+}
+
+export function withoutBlanks(items: Sequence): string {
+  return items.join("").replace(/[ \t\r\n]+/g, "");
+}
+
+function suggest({ base, ours, theirs }: Sides, resolve: Rules["resolve"]): Line[] | undefined {
   // Whether the last line has a terminator is merged apart, so that it does not clash with lines added after it.
   const sides = { base: terminated(base), ours: terminated(ours), theirs: terminated(theirs) };
-  const merged = merge(sides, { mayMeet: notTwoInsertions, resolve: byWord });
+  const merged = merge(sides, { mayMeet: notTwoInsertions, resolve });
   const open =
     endsOpen(base) === endsOpen(theirs) ? endsOpen(ours) : endsOpen(theirs) && ours.at(-1) === base.at(-1);
   return merged && splitLines(open ? merged.join("").replace(/\r?\n$/, "") : merged.join(""));
 }
 
-/** Words, runs of blanks, line ends and single marks. Joined, they give the text back. */
+/** Words, dotted numbers, runs of blanks, line ends and single marks. Joined, they give the text back. */
 export function words(text: string): string[] {
-  return text.match(/[\w\x80-\uffff]+|[ \t]+|\r?\n|[^]/g) ?? [];
+  return text.match(/[\w\x80-\uffff]+(?:(?<=\d)\.\d\w*)*|[ \t]+|\r?\n|[^]/g) ?? [];
 }
 
 function byWord({ base, ours, theirs }: Sides): Sequence | undefined {
   const sides = { base: words(base.join("")), ours: words(ours.join("")), theirs: words(theirs.join("")) };
-  return merge(sides, { mayMeet: withinLine, resolve: () => undefined });
+  return merge(sides, { mayMeet: withinLine, resolve: overBlanks });
+}
+
+/** A change of words wins over a change of the blanks among them. */
+function overBlanks({ base, ours, theirs }: Sides): Sequence | undefined {
+  if (withoutBlanks(ours) === withoutBlanks(base)) return theirs;
+  return withoutBlanks(theirs) === withoutBlanks(base) ? ours : undefined;
+}
+
+/** What `theirs` adds is dropped only where `ours` deleted the lines around it too. */
+function overDeletions({ base, changes }: Region): Sequence | undefined {
+  const deletions = changes.filter(({ side }) => side === "ours");
+  if (deletions.some(({ items }) => items.length > 0)) return undefined;
+  const lines = base.map((line) => [line]);
+  for (const { from, to } of changes) lines.fill([], from, to);
+  for (const { from, to, items } of changes) {
+    const swallowed = deletions.some((deletion) => deletion.from < from && to < deletion.to);
+    if (!swallowed) lines[from] = [...items, ...(lines[from] ?? [])];
+  }
+  return lines.flat();
 }
 
 function notTwoInsertions(first: Change, second: Change): boolean {
@@ -77,8 +114,9 @@ function merge(sides: Sides, rules: Rules): string[] | undefined {
         to,
         members.filter((change) => change.side === side),
       );
+    const within = members.map((change) => ({ ...change, from: change.from - from, to: change.to - from }));
     const items = settled(
-      { base: base.slice(from, to), ours: version("ours"), theirs: version("theirs") },
+      { base: base.slice(from, to), ours: version("ours"), theirs: version("theirs"), changes: within },
       rules,
     );
     if (!items) return undefined;
@@ -87,7 +125,7 @@ function merge(sides: Sides, rules: Rules): string[] | undefined {
   return patched(base, 0, base.length, merged);
 }
 
-function settled(region: Sides, rules: Rules): Sequence | undefined {
+function settled(region: Region, rules: Rules): Sequence | undefined {
   if (sameLines(region.base, region.ours)) return region.theirs;
   if (sameLines(region.base, region.theirs) || sameLines(region.ours, region.theirs)) return region.ours;
   return rules.resolve(region);
@@ -100,7 +138,19 @@ function changesBy(side: Change["side"], sides: Sides): Change[] {
     to,
     items: sides[side].slice(start, end),
   });
-  return diff(sides.base, sides[side]).map(change);
+  return diff(sides.base, sides[side])
+    .flatMap((splice) => lineByLine(splice, sides.base, sides[side]))
+    .map(change);
+}
+
+/** Lines that were only re-indented are so many changes, which can each give way or stand. */
+function lineByLine(splice: Splice, a: Sequence, b: Sequence): Splice[] {
+  const [from, to, start, end] = splice;
+  const olds = a.slice(from, to);
+  const isReindented = (line: string, n: number): boolean =>
+    withoutBlanks([line]) === withoutBlanks([b[start + n] ?? ""]);
+  if (to - from !== end - start || !olds.every(isReindented)) return [splice];
+  return olds.map((_, n) => [from + n, from + n + 1, start + n, start + n + 1]);
 }
 
 function regions(

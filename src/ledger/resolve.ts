@@ -14,14 +14,16 @@ import {
   type Switches,
   visibleText,
 } from "./ledger.ts";
-import { mergeWords } from "./merge.ts";
-import { terminated } from "./text.ts";
+import { mergeOverDeletions, mergeWords, withoutBlanks } from "./merge.ts";
+import { sameLines, terminated } from "./text.ts";
 
 /** Why a person should look before a result is written. */
-export type CloseCall = "repeated-lines" | "same-lines" | "last-line";
+export type CloseCall = "repeated-lines" | "same-lines" | "deleted-lines" | "last-line";
 
 export type Resolution =
   | { kind: "blocked"; overlaps: Overlap[] }
+  /** Later edits have already brought about what the switches would. */
+  | { kind: "reversed" }
   | {
       kind: "possible";
       content: Content;
@@ -60,9 +62,12 @@ export function resolve(ledger: Ledger, wanted: Switches, leeway: Leeway): Resol
   const [ours, base] = [render(ledger), render(ledger, switched(allOff(later)))];
   if (sameContent(ours, base)) return vetted(ledger, { ...possible, carried: later });
   if (ours.form !== base.form || content.form !== base.form || ours.mode !== base.mode) return blocked;
-  const lines = mergeWords({ base: base.lines, ours: ours.lines, theirs: content.lines });
+  const sides = { base: base.lines, ours: ours.lines, theirs: content.lines };
+  const byWord = mergeWords(sides);
+  if (byWord && sameLines(byWord, ours.lines)) return { kind: "reversed" };
+  const lines = byWord ?? mergeOverDeletions(sides);
   if (!lines) return blocked;
-  const closeCall = { why: "same-lines", overlaps: blocked.overlaps } as const;
+  const closeCall = { why: byWord ? "same-lines" : "deleted-lines", overlaps: blocked.overlaps } as const;
   return { ...possible, content: { ...content, lines }, carried: later, closeCall };
 }
 
@@ -81,7 +86,6 @@ function reformatsOf(ledger: Ledger, wanted: Switches, leeway: Leeway): Edit[] {
   const later = dependents(wanted);
   const isOurs = (edit: Edit | undefined): boolean =>
     !!edit && (wanted.get(edit) === false || later.has(edit));
-  const squeezed = (lines: string[]): string => lines.join("").replace(/[ \t\r\n]+/g, "");
   const isReformat = (group: Edit[]): boolean => {
     const within = (edit: Edit): boolean =>
       edit.kind === "lines" &&
@@ -95,11 +99,14 @@ function reformatsOf(ledger: Ledger, wanted: Switches, leeway: Leeway): Edit[] {
   const keepsWords = (edits: Edit[]): boolean => {
     const cells = new Set(edits.flatMap((edit) => [...edit.removed, ...edit.added]));
     const inOrder = edits.length === 1 ? [...cells] : ledger.lines.filter((cell) => cells.has(cell));
-    return squeezed(visibleText(inOrder)) === squeezed(visibleText(inOrder, switched(allOff(edits))));
+    return (
+      withoutBlanks(visibleText(inOrder)) === withoutBlanks(visibleText(inOrder, switched(allOff(edits))))
+    );
   };
   // A diff of re-indented lines may pair one `}` with another, so its edits can be whitespace only when taken together.
   const together = candidates.flat();
   const sameWords = (): boolean =>
-    squeezed(visibleText(ledger.lines)) === squeezed(visibleText(ledger.lines, switched(allOff(together))));
+    withoutBlanks(visibleText(ledger.lines)) ===
+    withoutBlanks(visibleText(ledger.lines, switched(allOff(together))));
   return together.length > 0 && sameWords() ? together : candidates.filter(keepsWords).flat();
 }

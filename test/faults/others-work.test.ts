@@ -195,3 +195,12 @@ test("another thread's work that a merge carried is still that thread's", async 
   await project.keepundo("undo -t B --yes");
   expect(project.read("a.js")).toBe("const total = price * 2;\n");
 });
+
+test("an edit that a person has trimmed is a close call, and what they deleted stays deleted", async () => {
+  const project = await aProject({ "a.txt": THIRTY });
+  await project.turn(`perl -pi -e 's/^line 2$/line 2\\na\\nb\\nc/; s/^line 20$/agent/' a.txt`);
+  await project.person("perl -ni -e 'print unless /^(b|line 19|agent|line 21)$/' a.txt");
+  expect((await project.attempt("undo --yes")).code).toBe(3);
+  await project.keepundo("undo --yes --close-calls");
+  expect(project.read("a.txt")).toBe(THIRTY.replace("line 19\nline 20\nline 21\n", ""));
+});

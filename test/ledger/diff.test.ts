@@ -55,6 +55,8 @@ test.each([
   ["x = 1/", "x = 3/", "x = 2/", undefined, undefined],
   ["a/new/b/", "a/# new/b/", "a/b/", undefined, undefined],
   ["a/b/", "a/x/b/", "a/y/b/", undefined, undefined],
+  ["v 1.2.3/", "v 1.2.4/", "v 1.1.3/", undefined, undefined],
+  ["{/a/new/b/}/", "{/  a/  new/  b/}/", "{/a/b/}/", undefined, "{/  a/  b/}/"],
   ["a/B", "a/B/c", "a/b", undefined, "a/b/c"],
 ])("merging %s with %s and %s", (base, ours, theirs, byLine, byWord) => {
   const split = (text: string) => splitLines(text.replaceAll("/", "\n"));

@@ -79,7 +79,7 @@ function play({ first, moves }: Story) {
     const switches = new Map(edits.map((edit) => [edit, !edits[0]!.on]));
     const resolution = resolve(ledger, switches, STRICT);
     expect(render(ledger), "planning and refusing change nothing").toEqual(before);
-    if (resolution.kind === "blocked" || resolution.carried.length > 0)
+    if (resolution.kind !== "possible" || resolution.carried.length > 0)
       return void expect(overlaps(switches)).not.toEqual([]);
 
     const back = new Map(edits.map((edit) => [edit, edit.on]));
