@@ -6,12 +6,14 @@ import { git, keepundo, median, memoryOf, printTable, scratch, time } from "./me
 
 const folder = resolve(process.argv[2]);
 const megabytes = (path) => Number.parseInt(execFileSync("du", ["-sm", path]).toString());
+/** Both sides start with the tree in the page cache and nothing waiting to be written. */
+const settle = () => execFileSync("sh", ["-c", "sync; find . -type f -print0 | xargs -0 cat >/dev/null"], { cwd: folder });
 const [ours, theirs] = [[], []];
 for (let round = 0; round < Number(process.env.ROUNDS ?? 3); round++) {
   const [home, shadow] = [scratch(), join(scratch(), "shadow")];
   const options = { cwd: folder, env: { GIT_DIR: shadow, GIT_WORK_TREE: folder } };
   git(["init", "-q", "--bare", shadow]);
-  execFileSync("sync");
+  settle();
   const gitMs = await time(() =>
     [
       ["add", "-A"],
@@ -24,7 +26,7 @@ for (let round = 0; round < Number(process.env.ROUNDS ?? 3); round++) {
     megabytes(shadow),
   ]);
 
-  execFileSync("sync");
+  settle();
   let files;
   const ms = await time(() => ({ files } = JSON.parse(keepundo(home, folder, "checkpoint", "--json"))));
   const { peak } = memoryOf(JSON.parse(keepundo(home, folder, "status", "--json")).daemon.pid);

@@ -159,7 +159,7 @@ export class Blobs {
 }
 
 function compress(bytes: Buffer): Buffer {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
   return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, bytes.length >> 1) });
 }
 
