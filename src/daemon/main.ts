@@ -79,5 +79,7 @@ async function start(): Promise<void> {
   }
 }
 
+// The log may lie on a full disk.
+process.stderr.on("error", () => {});
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void leave());
 await start();

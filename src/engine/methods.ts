@@ -14,7 +14,7 @@ import { takeNotice } from "./notice.ts";
 import { planned } from "./plan.ts";
 import { isMethod, REQUESTS, type Requests } from "./requests.ts";
 import { status } from "./status.ts";
-import { beginCall, beginTurn, endCall, endTurn, noteGap } from "./turns.ts";
+import { beginCall, beginTurn, endCall, endTurn, noteGap, runCall } from "./turns.ts";
 import type * as View from "./views.ts";
 
 /** What each method answers. */
@@ -25,6 +25,8 @@ export interface Answers {
   endTurn: View.TurnReport;
   /** Call it before each tool call that may write. */
   beginCall: void;
+  /** For a call that waited for approval: when it began to run. What changed earlier is not its work. */
+  runCall: void;
   endCall: void;
   /** What to tell the agent about the user's undos, once. */
   takeNotice: { text?: string };
@@ -58,6 +60,7 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   beginTurn,
   endTurn,
   beginCall,
+  runCall,
   endCall,
   takeNotice,
   noteGap,

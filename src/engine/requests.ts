@@ -105,12 +105,11 @@ export const REQUESTS = {
     paths: paths.optional(),
     command: z.string().optional(),
   }),
+  runCall: z.object({ thread: owner, id: name, at: z.number() }),
   endCall: z.object({
     thread: owner,
     id: name,
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
-    /** When the call began to run, if it first waited for the user's approval. What changed earlier is not its work. */
-    ranFrom: z.number().optional(),
   }),
   takeNotice: z.object({ thread: owner }),
   noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),

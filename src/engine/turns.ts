@@ -113,21 +113,28 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
 }
 
+export function runCall(core: Core, { thread: owner, id, at }: Requests["runCall"]): void {
+  const thread = threadOf(core.history, owner);
+  const window = thread && openCall(core, thread, id);
+  const from = at - CLOCK_SLACK;
+  if (!window || window.from || from <= window.entry.at) return;
+  core.commit({ entries: [{ kind: "waited", window: window.entry.seq, until: from }] });
+}
+
 export async function endCall(
   core: Core,
-  { thread: owner, id, outcome = "done", ranFrom = 0 }: Requests["endCall"],
+  { thread: owner, id, outcome = "done" }: Requests["endCall"],
 ): Promise<void> {
   const thread = threadOf(core.history, owner);
   const window = thread && openCall(core, thread, id);
   if (!window) return;
-  const from = ranFrom - CLOCK_SLACK;
-  if (from > window.entry.at) core.commit({ entries: [{ ...settle(window, outcome, true), from }] });
   const fault = await tryCapture(core);
   core.commit({ entries: [ending(window, outcome, fault), ...gaps(thread, fault)] });
 }
 
 export function noteGap(core: Core, { thread: owner, reason }: Requests["noteGap"]): void {
   const thread = owner === undefined ? undefined : threadOf(core.history, owner);
+  if (thread?.turns.at(-1)?.gaps.includes(reason)) return;
   core.commit({ entries: [{ kind: "gap", thread: thread?.id, reason: storedPrompt(reason) }] });
 }
 

@@ -8,6 +8,8 @@ export type Entry =
   | { kind: "turn-end"; thread: string; exitCode?: number; prompt?: string }
   | CallEntry
   | WindowEntry
+  /** The call that entry `window` began did not run before this time. */
+  | { kind: "waited"; window: number; until: number }
   | StepEntry
   | ActionEntry
   | { kind: "checkpoint"; name: string }
@@ -66,8 +68,6 @@ export interface WindowEntry {
   window: number;
   outcome: Outcome;
   stillOpen?: true;
-  /** The call waited for approval until this time. */
-  from?: number;
 }
 
 /** What was known of a step's author when it was captured. */

@@ -42,6 +42,7 @@ export interface Window {
   readonly turn: Turn;
   readonly entry: Recorded<TurnEntry | CallEntry>;
   outcome: Outcome | undefined;
+  /** When its call began to run, if it waited for approval first. */
   from?: number;
 }
 
@@ -113,6 +114,12 @@ export function advance(history: History, entry: Recorded): void {
       return turn && openWindow(history, turn, entry);
     case "window":
       return settleWindow(history, entry);
+    case "waited": {
+      const window = history.windows.get(entry.window);
+      if (window) window.from = entry.until;
+      if ((window?.turn.steps.at(-1)?.seq ?? 0) > entry.window) history.epoch++;
+      return;
+    }
     case "step":
       return addStep(history, entry);
     case "action":
@@ -177,13 +184,12 @@ function openWindow(history: History, turn: Turn, entry: Window["entry"]): void 
   history.open.add(window);
 }
 
-function settleWindow(history: History, { window: seq, outcome, stillOpen, from }: WindowEntry): void {
+function settleWindow(history: History, { window: seq, outcome, stillOpen }: WindowEntry): void {
   const window = history.windows.get(seq);
   if (!window) return;
   const hasSteps = (window.turn.steps.at(-1)?.seq ?? 0) > seq;
-  if (hasSteps && (window.outcome || from || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
+  if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
   window.outcome = outcome;
-  window.from ??= from;
   if (!stillOpen) history.open.delete(window);
 }
 
