@@ -19,8 +19,10 @@ export interface Adapter {
   /** Like a translation, this throws when the payload is malformed. */
   origin(payload: unknown): Origin;
   translations: Translations;
-  /** Translates a line of the transcript, for the ends of calls that no hook reports. */
-  overhear?(line: unknown): AgentEvent[];
+  /** Whether a payload comes from another program that has borrowed this agent's hooks. */
+  disowns?(payload: unknown): boolean;
+  /** Makes a translator for the lines of one transcript, which tell what no hook does. */
+  overhear?(): (line: unknown) => AgentEvent[];
   /** What the hook must print, as one JSON value, to say `reply`. */
   answer(hook: string, reply: Reply): object | undefined;
 }
@@ -28,12 +30,16 @@ export interface Adapter {
 /** For each hook that we use, by its name, the events that a payload stands for. */
 export type Translations = Record<string, (payload: unknown) => AgentEvent[]>;
 
-/** Throws an error that says what is wrong with the payload, and never quotes it: it may hold a secret. */
-export function reportOf(adapter: Adapter, hook: string, text: string): Report {
+/**
+ * Nothing for another program's payload. For a malformed one, throws an error that says what is wrong and
+ * never quotes it: it may hold a secret.
+ */
+export function reportOf(adapter: Adapter, hook: string, text: string): Report | undefined {
   const translate = Object.hasOwn(adapter.translations, hook) ? adapter.translations[hook] : undefined;
   if (!translate) throw new Error(`keepundo knows no hook called ${hook}.`);
   try {
     const payload: unknown = JSON.parse(text);
+    if (adapter.disowns?.(payload)) return undefined;
     return { ...adapter.origin(payload), events: translate(payload) };
   } catch (error) {
     const fields =

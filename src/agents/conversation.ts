@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import type { Answers, Method } from "../engine/methods.ts";
 import type { Requests } from "../engine/requests.ts";
-import { Fault, faultData } from "../fault.ts";
+import { faultData } from "../fault.ts";
 import type { Adapter } from "./adapter.ts";
 import type { AgentEvent, CallOutcome, Reply, Report } from "./event.ts";
 import { engineId, type OpenCall, OpenCalls } from "./open-calls.ts";
-import { turnLine } from "./turn-line.ts";
+import { turnLine, unprotectedLine } from "./turn-line.ts";
 import { followTranscript } from "./transcript.ts";
 
 export interface Surroundings {
@@ -27,6 +27,9 @@ export interface Occasion {
   listening(): boolean;
 }
 
+/** After an interrupt, how long the hooks of its calls are given to say how they ended. */
+const LAST_HOOKS = 750;
+
 const Dated = z.object({ timestamp: z.coerce.date() });
 
 /** One conversation of an attached agent. It turns reports into engine calls, strictly in their order. */
@@ -36,8 +39,12 @@ export class Conversation {
   readonly #calls = new OpenCalls();
   readonly #transcripts = new Map<string, () => void>();
   #queue: Promise<unknown> = Promise.resolve();
-  #turn: { key: string | undefined; startedAt: number } | undefined;
+  /** The turn that is running. */
+  #turn: { key: string | undefined } | undefined;
+  #turnStartedAt = 0;
   #lastLine: string | undefined;
+  /** Why an event of this turn went unrecorded. On a full disk the store cannot say so itself. */
+  #trouble: string | undefined;
 
   constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
@@ -57,9 +64,10 @@ export class Conversation {
       try {
         reply = (await this.#apply(event, report, occasion)) ?? reply;
       } catch (error) {
-        // The end of a turn that began before the hooks were there.
-        if (error instanceof Fault && error.code === "unknown-turn") continue;
-        reply = this.#surroundings.missed(event, faultData(error).message);
+        const { code, message } = faultData(error);
+        // There is no turn to end: its start was missed, or came before the hooks were there.
+        if (code !== "unknown-turn") this.#trouble = message;
+        if (this.#trouble) reply = this.#surroundings.missed(event, this.#trouble);
       }
     }
     this.#follow(report);
@@ -80,7 +88,8 @@ export class Conversation {
         if (subagent) return;
         const { prompt, key } = event;
         if (key === undefined || key !== this.#turn?.key) {
-          [this.#turn, this.#lastLine] = [{ key, startedAt: Date.now() }, undefined];
+          [this.#turn, this.#turnStartedAt] = [{ key }, Date.now()];
+          this.#lastLine = this.#trouble = undefined;
           await call("beginTurn", {
             thread,
             prompt,
@@ -105,11 +114,11 @@ export class Conversation {
       }
       case "call-run": {
         const open = this.#calls.find(event.call);
-        if (open) open.ranFrom = Math.min(open.ranFrom ?? event.at, event.at);
-        return;
+        return open && call("runCall", { thread, id: open.id, at: event.at });
       }
       case "call-end": {
-        const open = this.#calls.find(event.call);
+        const open =
+          event.outcome === "denied" ? this.#calls.find(event.call) : this.#calls.findRan(event.call);
         if (open) await this.#endCall(open, event.outcome, event.handle);
         else if (event.call.tool)
           await call("endCall", { thread, id: engineId(event.call), outcome: event.outcome });
@@ -125,7 +134,9 @@ export class Conversation {
         }
         if (event.kind === "interrupt") this.#calls.drop(() => true);
         this.#turn = undefined;
-        const line = turnLine(await call("endTurn", { thread, running: this.#spareSubagents() }));
+        const turn = await call("endTurn", { thread, running: this.#spareSubagents() });
+        const line =
+          this.#trouble && turn.gaps.length === 0 ? unprotectedLine(this.#trouble) : turnLine(turn);
         // An agent ends its turn once more for each piece of background work that wakes it.
         if (event.kind === "interrupt" || line === this.#lastLine) return;
         this.#lastLine = line;
@@ -142,7 +153,6 @@ export class Conversation {
       thread: this.#thread,
       id: open.id,
       outcome,
-      ranFrom: open.ranFrom,
     });
   }
 
@@ -154,27 +164,32 @@ export class Conversation {
 
   /** Transcripts are followed only while something is under way. */
   #follow(report: Report): void {
-    const transcript = report.transcript && resolve(this.#surroundings.folder, report.transcript);
+    const { adapter, folder } = this.#surroundings;
+    const transcript = report.transcript && resolve(folder, report.transcript);
     if (!this.#turn && this.#calls.all.length === 0) {
       for (const stop of this.#transcripts.values()) stop();
       this.#transcripts.clear();
-    } else if (transcript && !this.#transcripts.has(transcript)) {
+    } else if (adapter.overhear && transcript && !this.#transcripts.has(transcript)) {
+      const translate = adapter.overhear();
       this.#transcripts.set(
         transcript,
-        followTranscript(transcript, (line) => this.#overhear(line, report)),
+        followTranscript(transcript, (line) => this.#overhear(line, translate(line), report)),
       );
     }
   }
 
-  #overhear(line: unknown, { session, cwd }: Report): void {
-    const events = this.#surroundings.adapter.overhear?.(line) ?? [];
+  #overhear(line: unknown, events: AgentEvent[], { session, cwd }: Report): void {
     if (events.length === 0) return;
     const writtenAt = Dated.safeParse(line).data?.timestamp.getTime() ?? Date.now();
-    // Agents write their transcripts late, so a line may be about the turn before this one.
-    this.#queue = this.#queue.then(() =>
-      writtenAt < (this.#turn?.startedAt ?? 0)
-        ? undefined
-        : this.#record({ session, cwd, events }, { listening: () => false }),
-    );
+    const record = (): void => {
+      // Agents write their transcripts late, so a line may be about the turn before this one.
+      this.#queue = this.#queue.then(() =>
+        writtenAt < this.#turnStartedAt
+          ? undefined
+          : this.#record({ session, cwd, events }, { listening: () => false }),
+      );
+    };
+    if (events.some(({ kind }) => kind === "interrupt")) setTimeout(record, LAST_HOOKS).unref();
+    else record();
   }
 }

@@ -6,7 +6,7 @@ import { type Adapter, reportOf } from "./adapter.ts";
 import { adapterNamed } from "./adapters.ts";
 import type { Report } from "./event.ts";
 import { gapOf, leaveGap } from "./gaps.ts";
-import { postHook, Refusal, Silence, SILENT_EXIT } from "./post.ts";
+import { postHook, PROBE, Refusal, Silence, SILENT_EXIT } from "./post.ts";
 
 export interface Delivery {
   agent: string;
@@ -49,8 +49,8 @@ async function startFailure(): Promise<never> {
 
 function missed(places: Places, adapter: Adapter, delivery: Delivery, cause: string): string {
   const report = salvage(adapter, delivery);
-  // A passive tool's hook has nothing to record.
-  if (report?.events?.length === 0) return "";
+  // Neither a passive tool's hook nor doctor's probe has anything to record.
+  if (report?.events?.length === 0 || delivery.payload === PROBE) return "";
   const { gap, reply } = gapOf(
     adapter,
     { cwd: process.cwd(), ...report, events: report?.events ?? [] },
@@ -67,7 +67,7 @@ function missed(places: Places, adapter: Adapter, delivery: Delivery, cause: str
 /** As much of a payload as can be read. */
 function salvage(adapter: Adapter, { hook, payload }: Delivery): Partial<Report> | undefined {
   try {
-    return reportOf(adapter, hook, payload);
+    return reportOf(adapter, hook, payload) ?? { events: [] };
   } catch {
     try {
       return adapter.origin(JSON.parse(payload));

@@ -17,7 +17,9 @@ const Gap = z.object({
   /** Missing when the payload could not be read. */
   session: z.string().optional(),
   /** The turn whose start was missed, so that the gap is not put on the one before. */
-  turn: z.object({ prompt: z.string(), key: z.string().optional() }).optional(),
+  turn: z.object({ prompt: z.string(), key: z.string() }).optional(),
+  /** The end of a turn was missed. */
+  ends: z.boolean(),
   reason: z.string(),
 });
 
@@ -32,16 +34,18 @@ export function gapOf(
   // Nothing of a turn is lost with these.
   if (events.length > 0 && events.every(({ kind }) => kind === "session-start" || kind === "interrupt"))
     return { reply: {} };
+  const at = Date.now();
   const own = subagent ? [] : events;
   const start = own.find((event) => event.kind === "turn-start");
-  const turn = start && { prompt: storedPrompt(start.prompt), key: start.key };
+  const turn = start && { prompt: storedPrompt(start.prompt), key: start.key ?? `missed at ${at}` };
   return {
     gap: {
-      at: Date.now(),
+      at,
       agent: adapter.name,
       cwd,
       session,
       turn,
+      ends: own.some(({ kind }) => kind === "turn-end"),
       reason: `Events of ${adapter.title} were missed. ${cause}`,
     },
     reply: own.some(({ kind }) => kind === "turn-end") ? { message: unprotectedLine(cause) } : {},
@@ -52,9 +56,10 @@ function folderOf(places: Places): string {
   return join(hooksFolder(places), "gaps");
 }
 
-/** A fault that repeats with every event leaves one gap. */
-export function gapId(gap: Gap): string {
-  return `${hash("sha256", JSON.stringify([gap.agent, gap.cwd, gap.session, gap.turn, gap.reason])).slice(0, 32)}.json`;
+/** A fault that repeats with every call leaves one gap. The edges of turns each leave their own. */
+export function gapId({ at, agent, cwd, session, turn, ends, reason }: Gap): string {
+  const identity = JSON.stringify([agent, cwd, session, reason, (turn || ends) && at]);
+  return `${hash("sha256", identity).slice(0, 32)}.json`;
 }
 
 export function leaveGap(places: Places, gap: Gap): void {

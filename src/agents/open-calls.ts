@@ -6,8 +6,6 @@ export interface OpenCall {
   id: string;
   call: Call;
   subagent: string | undefined;
-  /** When it began to run, if that was later than its start. */
-  ranFrom?: number;
   background?: true;
 }
 
@@ -29,17 +27,18 @@ export class OpenCalls {
     return open;
   }
 
-  /**
-   * The call with this id; without one, the latest with the same input. Failing that, the only call that it
-   * can be, since the user or another hook may have changed the input.
-   */
+  /** The call with this id, or without one the latest with the same input. */
   find(wanted: Partial<Call>): OpenCall | undefined {
     if (wanted.id !== undefined) return this.#calls.find(({ call }) => call.id === wanted.id);
-    const candidates = this.#calls.filter(
-      ({ call, background }) => !background && call.tool === (wanted.tool ?? call.tool),
+    return this.#calls.findLast(({ call, background }) => !background && engineId(call) === engineId(wanted));
+  }
+
+  /** For a call that has run. The user or another hook may have changed its input, so the only one of its tool will do. */
+  findRan(wanted: Partial<Call>): OpenCall | undefined {
+    const alike = this.#calls.filter(
+      ({ call, background }) => !background && !call.id && call.tool === wanted.tool,
     );
-    const same = candidates.findLast(({ call }) => engineId(call) === engineId(wanted));
-    return same ?? (candidates.length === 1 ? candidates[0] : undefined);
+    return this.find(wanted) ?? (alike.length === 1 ? alike[0] : undefined);
   }
 
   drop(which: (open: OpenCall) => boolean): void {

@@ -1,6 +1,10 @@
-import { createReadStream, statSync, watch } from "node:fs";
+import { createReadStream, existsSync, type FSWatcher, statSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ParseError, parse } from "jsonc-parser";
+
+/** An agent makes its transcript's folder only some time after its first prompt. */
+const FOLDER_PATIENCE = 10_000;
 
 /**
  * Follows what an agent appends to its transcript from now on, until the returned function is called. It keeps
@@ -9,14 +13,32 @@ import { type ParseError, parse } from "jsonc-parser";
 export function followTranscript(path: string, onLine: (line: unknown) => void): () => void {
   let offset = 0;
   let partial = Buffer.alloc(0);
-  let reading = Promise.resolve();
   let following = true;
+  let watcher: FSWatcher | undefined;
+
+  function stop(): void {
+    following = false;
+    watcher?.close();
+  }
+
+  async function start(): Promise<void> {
+    offset = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    const deadline = Date.now() + FOLDER_PATIENCE;
+    while (following && !existsSync(dirname(path)) && Date.now() < deadline)
+      await sleep(100, null, { ref: false });
+    if (!following) return;
+    watcher = watch(dirname(path), { persistent: false }, (_, name) => {
+      if (name === basename(path)) reading = reading.then(read).catch(stop);
+    }).on("error", stop);
+    await read();
+  }
 
   async function read(): Promise<void> {
+    if (!following || !existsSync(path)) return;
     const chunks: Buffer[] = await createReadStream(path, { start: offset }).toArray();
-    offset += chunks.reduce((sum, chunk) => sum + chunk.length, 0);
     const bytes = Buffer.concat([partial, ...chunks]);
     const end = bytes.lastIndexOf("\n") + 1;
+    offset += bytes.length - partial.length;
     partial = bytes.subarray(end);
     for (const line of bytes.toString("utf8", 0, end).split("\n")) {
       const errors: ParseError[] = [];
@@ -25,19 +47,6 @@ export function followTranscript(path: string, onLine: (line: unknown) => void):
     }
   }
 
-  try {
-    offset = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    // The folder is watched, since an agent's first call can come before it has written the file.
-    const watcher = watch(dirname(path), { persistent: false }, (_, name) => {
-      if (name === basename(path)) reading = reading.then(read).catch(stop);
-    });
-    function stop(): void {
-      following = false;
-      watcher.close();
-    }
-    watcher.on("error", stop);
-    return stop;
-  } catch {
-    return () => {};
-  }
+  let reading = start().catch(stop);
+  return stop;
 }

@@ -50,7 +50,9 @@ export class Hooks {
       const payload = await readBody(request);
       adapter = adapterNamed(agent);
       if (payload === PROBE) return void response.end(`${JSON.stringify({ pid: process.pid })}\n`);
-      report = reportOf(adapter, hook, payload);
+      const own = reportOf(adapter, hook, payload);
+      if (!own) return void response.end("\n");
+      report = own;
     } catch (error) {
       return void response.writeHead(400).end(`${faultData(error).message}\n`);
     }
@@ -82,7 +84,12 @@ export class Hooks {
     const gaps = [...waiting, ...this.#heldGaps.values()].sort((a, b) => a.at - b.at);
     if (gaps.length === 0) return;
     this.#catchingUp ??= (async () => {
-      for (const gap of gaps) await this.#note(gap);
+      // A conversation's gaps are noted in their order, or not yet.
+      const stuck = new Set<string>();
+      for (const gap of gaps) {
+        const whose = gap.session ?? gap.cwd;
+        if (!stuck.has(whose) && !(await this.#note(gap))) stuck.add(whose);
+      }
     })().finally(() => (this.#catchingUp = undefined));
     await Promise.race([this.#catchingUp, sleep(CATCH_UP, undefined, { ref: false })]);
   }
@@ -133,9 +140,10 @@ export class Hooks {
     return reply;
   }
 
-  async #note(gap: Gap): Promise<void> {
+  /** Says whether the gap is done with. */
+  async #note(gap: Gap): Promise<boolean> {
     const workspaces = this.#workspaces;
-    const { agent, session, cwd, turn, reason } = gap;
+    const { agent, session, cwd, turn, ends, reason } = gap;
     try {
       const thread = session === undefined ? undefined : { agent, session };
       const root = thread
@@ -143,13 +151,15 @@ export class Hooks {
         : workspaceRoot(workspaces.places, cwd);
       if (thread && turn) await workspaces.call(root, "beginTurn", { thread, ...turn });
       await workspaces.call(root, "noteGap", { thread, reason });
+      if (thread && ends) await workspaces.call(root, "endTurn", { thread });
     } catch (error) {
       // It waits for the store to be mended or the disk to have room, unless its folder is gone.
-      const hopeless = ["unknown-path", "usage"].includes(faultData(error).code);
-      if (!hopeless && Date.now() - gap.at < GAPS_KEPT_FOR) return;
+      const hopeless = ["unknown-path", "unknown-turn", "usage"].includes(faultData(error).code);
+      if (!hopeless && Date.now() - gap.at < GAPS_KEPT_FOR) return false;
     }
     this.#heldGaps.delete(gapId(gap));
     logFailure(() => clearGap(workspaces.places, gap));
+    return true;
   }
 
   /** For `doctor`, which needs the time only to the minute. */

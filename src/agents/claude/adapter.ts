@@ -20,8 +20,6 @@ const ToolUse = z.object({
   tool_name: z.string(),
   tool_input: z.unknown(),
   tool_use_id: z.string(),
-  /** Leaves out the time spent asking the user. */
-  duration_ms: z.number().optional(),
 });
 
 const Backgrounded = z.object({
@@ -37,12 +35,10 @@ function promptEvents(payload: unknown): AgentEvent[] {
 }
 
 function toolEvents(payload: unknown, outcome?: CallOutcome): AgentEvent[] {
-  const { tool_name, tool_input, tool_use_id, duration_ms } = ToolUse.parse(payload);
+  const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
   const call = callOf(tools, tool_name, tool_input, tool_use_id);
   if (!call) return [];
-  if (!outcome) return [{ kind: "call-start", call }];
-  const end: AgentEvent = { kind: "call-end", call, outcome };
-  return duration_ms === undefined ? [end] : [{ kind: "call-run", call, at: Date.now() - duration_ms }, end];
+  return [outcome ? { kind: "call-end", call, outcome } : { kind: "call-start", call }];
 }
 
 const translations: Translations = {
@@ -87,6 +83,12 @@ function overhear(line: unknown): AgentEvent[] {
   });
 }
 
+/** Copilot CLI and Cursor run hooks that they find in Claude Code's settings, with fields of their own. */
+const Borrowed = z.union([
+  z.object({ timestamp: z.string(), prompt_id: z.never().optional() }),
+  z.object({ cursor_version: z.string() }),
+]);
+
 const HooksOff = z.object({ disableAllHooks: z.literal(true) });
 
 export const claude: Adapter = {
@@ -109,6 +111,7 @@ export const claude: Adapter = {
       : [],
   origin: originOf,
   translations,
-  overhear,
+  disowns: (payload) => Borrowed.safeParse(payload).success,
+  overhear: () => overhear,
   answer: answerOf,
 };

@@ -65,6 +65,6 @@ export const codex: Adapter = {
   obstacles: untrusted,
   origin: originOf,
   translations,
-  overhear,
+  overhear: () => overhear,
   answer: answerOf,
 };

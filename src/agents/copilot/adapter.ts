@@ -68,23 +68,37 @@ function origin(payload: unknown): Origin {
   return { session: sessionId, cwd, transcript: join("session-state", sessionId, "events.jsonl") };
 }
 
-const Line = z.object({
-  type: z.enum(["abort", "permission.completed"]),
-  timestamp: z.coerce.date(),
-  data: z.object({
-    decisionSource: z.string().optional(),
-    result: z.object({ kind: z.string() }).optional(),
+const Line = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("abort") }),
+  z.object({
+    type: z.literal("tool.execution_start"),
+    data: z.object({ toolCallId: z.string(), toolName: z.string(), arguments: z.unknown() }),
   }),
-});
+  z.object({
+    type: z.literal("permission.completed"),
+    timestamp: z.coerce.date(),
+    data: z.object({ toolCallId: z.string(), result: z.object({ kind: z.string() }) }),
+  }),
+]);
 
 /** No hook fires when the user answers a question or presses Esc. */
-function overhear(line: unknown): AgentEvent[] {
-  const { data: entry } = Line.safeParse(line);
-  if (entry?.type === "abort") return [{ kind: "interrupt" }];
-  if (entry?.data.decisionSource !== "human_response") return [];
-  return entry.data.result?.kind.startsWith("approved")
-    ? [{ kind: "call-run", call: {}, at: entry.timestamp.getTime() }]
-    : [{ kind: "call-end", call: {}, outcome: "denied" }];
+function overhear(): (line: unknown) => AgentEvent[] {
+  // The transcript gives calls ids, which the hooks do not.
+  const calls = new Map<string, Call | undefined>();
+  return (text) => {
+    const line = Line.safeParse(text).data;
+    if (!line) return [];
+    if (line.type === "abort") return [{ kind: "interrupt" }];
+    if (line.type === "tool.execution_start") {
+      calls.set(line.data.toolCallId, callOf(tools, line.data.toolName, line.data.arguments));
+      return [];
+    }
+    const call = calls.get(line.data.toolCallId);
+    if (!call) return [];
+    return line.data.result.kind.startsWith("approved")
+      ? [{ kind: "call-run", call, at: line.timestamp.getTime() }]
+      : [{ kind: "call-end", call, outcome: "denied" }];
+  };
 }
 
 function hooks(launcher: Launcher): Hooks {

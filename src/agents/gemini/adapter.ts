@@ -110,6 +110,6 @@ export const gemini: Adapter = {
   obstacles,
   origin: originOf,
   translations,
-  overhear,
+  overhear: () => overhear,
   answer: answerOf,
 };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
-import type { AgentEvent, Call } from "../event.ts";
+import type { Call } from "../event.ts";
 import { callOf, type Tools } from "../tools.ts";
 
 const tools: Tools = {
@@ -20,7 +20,8 @@ const Envelope = z.object({
 });
 const Prompt = z.object({ prompt: z.string(), key: z.string() });
 const ToolUse = z.object({ id: z.string(), tool: z.string(), args: z.unknown() });
-const Ending = z.object({ outcome: z.enum(["done", "failed", "denied"]), approvedAt: z.number().optional() });
+const Approval = z.object({ id: z.string(), at: z.number() });
+const Ending = z.object({ outcome: z.enum(["done", "failed", "denied"]) });
 
 function callsIn(payload: unknown): Call[] {
   const { id, tool, args } = ToolUse.parse(payload);
@@ -32,13 +33,11 @@ const translations: Translations = {
   start: () => [{ kind: "session-start" }],
   prompt: (payload) => [{ kind: "turn-start", ...Prompt.parse(payload) }],
   before: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
-  after(payload) {
-    const { outcome, approvedAt: at } = Ending.parse(payload);
-    return callsIn(payload).flatMap((call): AgentEvent[] => {
-      const end: AgentEvent = { kind: "call-end", call, outcome };
-      return at === undefined ? [end] : [{ kind: "call-run", call, at }, end];
-    });
+  approved(payload) {
+    const { id, at } = Approval.parse(payload);
+    return [{ kind: "call-run", call: { id }, at }];
   },
+  after: (payload) => callsIn(payload).map((call) => ({ kind: "call-end", call, ...Ending.parse(payload) })),
   idle: () => [{ kind: "turn-end" }],
 };
 

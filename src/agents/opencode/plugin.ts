@@ -8,10 +8,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   const parents = new Map<string, string | undefined>();
   /** For each session in a turn, the message that began it. A message that comes meanwhile steers that turn. */
   const turns = new Map<string, string>();
-  const running = new Map<
-    string,
-    { session: string; question?: string; approvedAt?: number; denied?: true }
-  >();
+  const running = new Map<string, { session: string; question?: string; denied?: true }>();
   /** OpenCode does not wait for its event handlers, so this keeps the order. */
   let last: Promise<unknown> = Promise.resolve();
 
@@ -57,10 +54,10 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   }
 
   function endCall({ sessionID, callID: id, tool }: ToolUse, args: unknown, failed: boolean): Promise<Reply> {
-    const { approvedAt, denied } = running.get(id) ?? {};
+    const denied = running.get(id)?.denied;
     running.delete(id);
     const outcome = denied ? "denied" : failed ? "failed" : "done";
-    return send("after", sessionID, { id, tool, args, outcome, approvedAt });
+    return send("after", sessionID, { id, tool, args, outcome });
   }
 
   async function onEvent({ type, properties }: Event): Promise<void> {
@@ -70,9 +67,9 @@ export function attach({ client, directory }: Context, socket: string, launcher:
       if (call) call.question = properties.id;
     }
     if (type === "permission.replied") {
-      const call = [...running.values()].find(({ question }) => question === properties.requestID);
+      const [id, call] = [...running].find(([, { question }]) => question === properties.requestID) ?? [];
       if (call && properties.reply === "reject") call.denied = true;
-      else if (call) call.approvedAt = Date.now();
+      else if (call) await send("approved", call.session, { id, at: Date.now() });
     }
     if (type === "message.part.updated") {
       const { part } = properties;

@@ -9,8 +9,10 @@ export interface Driver {
   home(model: string, project: string): Record<string, string | object>;
   /** Arguments for one prompt without a terminal, in a new conversation or in the latest one. */
   headless(prompt: string, resume: boolean): string[];
-  /** Arguments for a terminal, and what its screen shows once it takes a prompt. */
-  interactive: { args: string[]; ready: RegExp };
+  /** In a terminal: arguments to run everything or to ask first, what the screen shows, and the keys to press. */
+  interactive: { args: string[]; asking: string[]; ready: RegExp; question: RegExp; interrupt: string[] };
+  /** Variables with which it asks before a command, if arguments are not enough. */
+  askingEnv?: Record<string, string>;
   write(path: string, content: string): ToolCall;
   edit(path: string, before: string, after: string): ToolCall;
   shell(command: string): ToolCall;
@@ -42,7 +44,13 @@ export const claude: Driver = {
     },
   }),
   headless: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : []), ...claudeMayWrite],
-  interactive: { args: claudeMayWrite, ready: /accept edits on/ },
+  interactive: {
+    args: claudeMayWrite,
+    asking: ["--permission-mode", "acceptEdits"],
+    ready: /accept edits on/,
+    question: /Do you want to/,
+    interrupt: ["Escape"],
+  },
   write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({
     name: "Edit",
@@ -90,7 +98,13 @@ default_tools_approval_mode = "approve"
 `,
   }),
   headless: (prompt, resume) => ["exec", ...codexMayWrite, ...(resume ? ["resume", "--last"] : []), prompt],
-  interactive: { args: codexMayWrite, ready: /gpt-5\.5/i },
+  interactive: {
+    args: codexMayWrite,
+    asking: ["-s", "read-only", "--dangerously-bypass-hook-trust"],
+    ready: /gpt-5\.5/i,
+    question: /Would you like to/,
+    interrupt: ["Escape"],
+  },
   write: (path, content) => patch(`*** Add File: ${path}`, signed("+", content)),
   edit: (path, before, after) =>
     patch(`*** Update File: ${path}`, "@@", signed("-", before), signed("+", after)),
@@ -124,7 +138,13 @@ export const gemini: Driver = {
     "yolo",
     ...(resume ? ["--resume", "latest"] : []),
   ],
-  interactive: { args: ["--approval-mode", "yolo"], ready: /Type your message/ },
+  interactive: {
+    args: ["--approval-mode", "yolo"],
+    asking: [],
+    ready: /Type your message/,
+    question: /Allow once/,
+    interrupt: ["Escape"],
+  },
   write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({
     name: "replace",
@@ -150,7 +170,13 @@ export const copilot: Driver = {
     ".copilot/mcp-config.json": { mcpServers: { notes: { type: "local", tools: ["*"], ...notes } } },
   }),
   headless: (prompt, resume) => ["-p", prompt, "--allow-all-tools", ...(resume ? ["--continue"] : [])],
-  interactive: { args: ["--allow-all-tools"], ready: /commands/ },
+  interactive: {
+    args: ["--allow-all-tools"],
+    asking: [],
+    ready: /commands/,
+    question: /Do you want to/,
+    interrupt: ["Escape", "Escape"],
+  },
   write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
   edit: (path, old_str, new_str) => ({ name: "edit", input: { path, old_str, new_str } }),
   shell: (command) => ({ name: "bash", input: { command, description } }),
@@ -191,7 +217,14 @@ export const opencode: Driver = {
     ".config/opencode/package-lock.json": { lockfileVersion: 3, packages: { "": pluginPackage } },
   }),
   headless: (prompt, resume) => ["run", ...(resume ? ["--continue"] : []), ...prompt.split(" ")],
-  interactive: { args: [], ready: /Ask anything/ },
+  interactive: {
+    args: [],
+    asking: [],
+    ready: /Ask anything/,
+    question: /Allow once/,
+    interrupt: ["Escape", "Escape"],
+  },
+  askingEnv: { OPENCODE_PERMISSION: '{"bash":"ask"}' },
   write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
   edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
   shell: (command) => ({ name: "bash", input: { command, description } }),

@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { type Answer, type Json, type Message, type ToolCall, wires } from "./wire.ts";
 
 /** One answer of the model: a tool call, several at once, or a function that first does something else. */
-export type Move = ToolCall | ToolCall[] | (() => Promise<ToolCall | ToolCall[] | undefined>);
+export type Move = ToolCall | ToolCall[] | (() => Promise<ToolCall | ToolCall[] | void>);
 
 export interface ModelRequest {
   messages: Message[];

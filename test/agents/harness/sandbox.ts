@@ -9,6 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -33,14 +34,16 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
   const [home, project] = [join(root, "home"), join(root, "project")];
   const model = await ScriptedModel.start();
   onTestFinished(async () => {
-    await run(process.execPath, CLI, "stop");
+    // First the hooks, or an agent that is still leaving would start another daemon.
+    for (const args of [["setup", "--remove", "--yes"], ["stop"]]) await run(process.execPath, CLI, ...args);
     model.stop();
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    await rm(root, { recursive: true, force: true, maxRetries: 10 });
   });
 
   // Built from nothing: no variable of this machine reaches an agent.
   const env: Record<string, string> = {
     HOME: home,
+    TMPDIR: join(root, "tmp"),
     PATH: [programs, dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
     LANG: "C.UTF-8",
     DO_NOT_TRACK: "1",
@@ -50,6 +53,7 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     Object.assign(env, driver.env(model.url));
     writeFiles(home, driver.home(model.url, project));
   }
+  mkdirSync(join(root, "tmp"));
   writeFiles(project, files);
   execFileSync("git", ["init", "--quiet"], { cwd: project, env });
 
@@ -97,6 +101,12 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
           ...(gaps.length > 0 && { gaps }),
         }));
     },
+    /** Keeps the daemon from starting, until the function that this gives is called. */
+    breakDaemon() {
+      const lock = join(root, "keepundo/daemon.lock");
+      mkdirSync(lock);
+      return () => rmSync(lock, { recursive: true });
+    },
     exists: (name: string) => existsSync(join(project, name)),
     path: (name: string) => join(project, name),
     read: (name: string) => readFileSync(join(project, name), "utf8"),
@@ -106,11 +116,14 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     /** One more turn in the agent's latest conversation. */
     resume: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, true),
     /** The agent in a real terminal, ready for a prompt. */
-    async terminal(driver: Driver, args = driver.interactive.args) {
-      const terminal = new Terminal(join(root, `${driver.program}.tmux`), project, env, [
-        driver.program,
-        ...args,
-      ]);
+    async terminal(driver: Driver, { asks = false } = {}) {
+      const args = asks ? driver.interactive.asking : driver.interactive.args;
+      const terminal = new Terminal(
+        join(root, `${driver.program}.tmux`),
+        project,
+        { ...env, ...(asks && driver.askingEnv) },
+        [driver.program, ...args],
+      );
       onTestFinished(() => terminal.close());
       await terminal.shows(driver.interactive.ready);
       return terminal;

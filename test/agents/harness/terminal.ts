@@ -20,15 +20,17 @@ export class Terminal {
     await expect.poll(() => this.screen, { timeout: 40_000, interval: 100 }).toMatch(text);
   }
 
-  press(...keys: string[]) {
-    this.#tmux("send-keys", ...keys);
+  async press(...keys: string[]) {
+    for (const key of keys) {
+      await sleep(400); // A key that follows another at once is taken as part of a paste or of an escape sequence.
+      this.#tmux("send-keys", key);
+    }
   }
 
   async enter(line: string) {
-    this.press("-l", line);
+    this.#tmux("send-keys", "-l", line);
     await this.shows(line);
-    await sleep(400); // An Enter that follows the text at once is taken as part of a paste.
-    this.press("Enter");
+    await this.press("Enter");
   }
 
   /** Hangs up, as closing the window does, and waits for the program to leave. */

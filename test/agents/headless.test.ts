@@ -1,0 +1,146 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { CLI } from "../support/project.ts";
+import { claude, codex, copilot, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { aSandbox } from "./harness/sandbox.ts";
+
+/** A command that ends once the test, or another command, has made this file. */
+const until = (name: string) => `until [ -e ${name} ]; do sleep 0.05; done`;
+const patiently = { timeout: 30_000 };
+
+describe.for(drivers)("$program", (agent) => {
+  test("subagents, MCP tools, and parallel, repeated and failed calls are all the turn's", async () => {
+    const box = await aSandbox([agent], { "a.txt": "one\n" });
+    box.model.on("do a part", agent.write(box.path("part.txt"), "part\n"));
+    await box.prompt(
+      agent,
+      "do it all",
+      agent.mcp(box.path("note.txt"), "note\n"),
+      [agent.shell("sleep 0.2; echo 1 > slow.txt"), agent.shell("echo 2 > quick.txt")],
+      agent.shell("echo x >> twice.txt"),
+      agent.shell("echo x >> twice.txt"),
+      agent.shell("echo x > failed.txt; exit 3"),
+      agent.edit(box.path("a.txt"), "not there", "two"),
+      async () => {
+        await sleep(500);
+        box.write({ "a.txt": "a person mends it\n" });
+        return agent.subagent("do a part");
+      },
+      async () => {
+        await expect.poll(async () => (await box.turns())[0]?.files, patiently).toHaveProperty(["part.txt"]);
+      },
+    );
+    const observed = ["note.txt", "slow.txt", "quick.txt", "twice.txt", "failed.txt"].map((path) => [
+      path,
+      "observed",
+    ]);
+    const files = { ...Object.fromEntries(observed), "part.txt": "exact" };
+    expect(await box.turns()).toEqual([{ prompt: "do it all", files }]);
+    expect((await box.json("status")).threads).toMatchObject([{ running: false, pending: { added: 7 } }]);
+  });
+
+  test("an undo in the middle of a turn is told with the next tool result", async () => {
+    const box = await aSandbox([agent]);
+    await box.prompt(agent, "write two", agent.write(box.path("wrong.txt"), "wrong\n"), async () => {
+      await box.keepundo("undo", "wrong.txt", "--yes", "-m", "not that file");
+      return agent.write(box.path("right.txt"), "right\n");
+    });
+    expect(box.model.heard.match(/not that file/g)).toHaveLength(1);
+  });
+
+  test("under `run`, its hooks replace the one wide window", async () => {
+    const box = await aSandbox([agent]);
+    box.model.on("write one", async () => {
+      box.write({ "mine.txt": "mine\n" });
+      return agent.write(box.path("its.txt"), "its\n");
+    });
+    await box.keepundo("run", "-t", "job", "--", agent.program, ...agent.headless("write one", false));
+    expect((await box.json("status")).threads).toHaveLength(1);
+    expect(await box.turns("job")).toEqual([{ prompt: "write one", files: { "its.txt": "exact" } }]);
+  });
+
+  test("it works on when the daemon cannot start, and the turn says so", async () => {
+    const box = await aSandbox([agent]);
+    const mend = box.breakDaemon();
+    await box.prompt(agent, "write one", agent.write(box.path("its.txt"), "its\n"));
+    expect(box.read("its.txt")).toBe("its\n");
+    mend();
+    expect(await box.turns()).toMatchObject([{ prompt: "write one", gaps: expect.any(Array) }]);
+  });
+});
+
+test.for(drivers.filter((agent) => agent !== opencode))(
+  "$program: what a command writes in the background is unsure",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    await box.prompt(
+      agent,
+      "start it",
+      agent.background(`${until(".git/go")}; echo x > late.txt`),
+      async () => {
+        box.write({ ".git/go": "" });
+        await expect.poll(() => box.exists("late.txt"), patiently).toBe(true);
+      },
+    );
+    expect(await box.turns()).toEqual([{ prompt: "start it", files: { "late.txt": "unsure" } }]);
+  },
+);
+
+test("two agents in one folder: each has its own edits, and what their commands may both have done is shared", async () => {
+  const box = await aSandbox([claude, gemini], { "both.txt": "top\n\n\n\nbottom\n" });
+  await Promise.all([
+    box.prompt(
+      claude,
+      "first job",
+      claude.edit(box.path("both.txt"), "top", "TOP"),
+      claude.shell(`touch waiting.txt; ${until("whose.txt")}`),
+    ),
+    box.prompt(
+      gemini,
+      "second job",
+      async () => {
+        await expect.poll(() => box.exists("waiting.txt"), patiently).toBe(true);
+        return gemini.edit(box.path("both.txt"), "bottom", "BOTTOM");
+      },
+      gemini.shell("touch whose.txt"),
+    ),
+  ]);
+  const files = { "both.txt": "exact", "whose.txt": "shared" };
+  expect(await box.turns("claude-1")).toEqual([
+    { prompt: "first job", files: { ...files, "waiting.txt": "observed" } },
+  ]);
+  expect(await box.turns("gemini-1")).toEqual([{ prompt: "second job", files }]);
+
+  await box.run(process.execPath, CLI, "undo", "-t", "claude-1", "--yes");
+  expect(box.read("both.txt")).toBe("top\n\n\n\nBOTTOM\n");
+  expect(box.exists("whose.txt")).toBe(true);
+});
+
+test("Copilot CLI is recorded once when it also runs Claude Code's hooks from a project's settings", async () => {
+  const box = await aSandbox([claude, copilot]);
+  box.write({ ".claude/settings.json": readFileSync(join(box.home, ".claude/settings.json"), "utf8") });
+  await box.prompt(copilot, "write one", copilot.shell("echo x > its.txt"));
+  expect(await box.json("status")).toMatchObject({ threads: [{ name: "copilot-1" }], gaps: [] });
+  expect(await box.turns()).toEqual([{ prompt: "write one", files: { "its.txt": "observed" } }]);
+});
+
+test("doctor names Codex's trust step until it has been taken in Codex", async () => {
+  const box = await aSandbox([codex]);
+  const doctor = () => box.run(process.execPath, CLI, "doctor");
+  expect(await doctor()).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/7 of 7 hooks are not trusted\n.*\/hooks/),
+  });
+
+  const untrusting = { ...codex, interactive: { ...codex.interactive, args: [], ready: /Trust all/ } };
+  const terminal = await box.terminal(untrusting);
+  await terminal.press("Down", "Enter");
+  await terminal.shows(codex.interactive.ready);
+  expect(await doctor()).toMatchObject({ code: 0 });
+
+  box.model.on("write one", codex.write(box.path("its.txt"), "its\n"));
+  await box.run("codex", "exec", "-s", "workspace-write", "write one");
+  expect(await box.turns()).toEqual([{ prompt: "write one", files: { "its.txt": "exact" } }]);
+});

@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { claude, codex, copilot, type Driver, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { LAST_WORDS } from "./harness/model.ts";
+import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
+
+const patiently = { timeout: 30_000 };
+
+const turnHasEnded = (box: Sandbox, turns: number) =>
+  expect
+    .poll(async () => (await box.json("status")).threads, patiently)
+    .toMatchObject([{ turns, running: false }]);
+
+/** A command that every agent asks about. */
+function doubtful(agent: Driver, path: string) {
+  const { name, input } = agent.shell(`node -p 1 > ${path}`);
+  const escalation = agent === codex && {
+    sandbox_permissions: "require_escalated",
+    justification: "It writes",
+  };
+  return { name, input: { ...(input as object), ...escalation } };
+}
+
+describe.for(drivers)("$program", (agent) => {
+  test("the line at a turn's end is seen; after Esc a hand edit is the person's; compaction keeps the thread", async () => {
+    const box = await aSandbox([agent], { "mine.txt": "one\n" });
+    const terminal = await box.terminal(agent);
+
+    box.model.on("first job", agent.write(box.path("its.txt"), "a\nb\n"));
+    await terminal.enter("first job");
+    await terminal.shows("keepundo: 1 file changed, +2 -0.");
+
+    box.model.on("second job", agent.shell("echo half > half.txt; sleep 60"));
+    await terminal.enter("second job");
+    await expect.poll(() => box.exists("half.txt"), patiently).toBe(true);
+    await terminal.press(...agent.interactive.interrupt);
+    await turnHasEnded(box, 2);
+    box.write({ "mine.txt": "by hand\n" });
+
+    await terminal.enter(agent === gemini ? "/compress" : "/compact");
+    await terminal.shows(/Compacted|compacted|Compression|compressed|Compaction (completed|·)/);
+    box.model.on("third job", agent.shell("rm its.txt"));
+    await terminal.enter("third job");
+    await turnHasEnded(box, 3);
+
+    // These two tell nothing of how an interrupted command ended.
+    const half = agent === codex || agent === copilot ? "unsure" : "observed";
+    expect(await box.turns()).toEqual([
+      { prompt: "first job", files: { "its.txt": "exact" } },
+      { prompt: "second job", files: { "half.txt": half } },
+      { prompt: "third job", files: { "its.txt": "observed" } },
+    ]);
+  });
+
+  test("a call that the user refuses ends at once", async () => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent, { asks: true });
+    box.model.on("first job", doubtful(agent, "never.txt"));
+    await terminal.enter("first job");
+    await terminal.shows(agent.interactive.question);
+    await terminal.press("Escape");
+    await turnHasEnded(box, 1);
+    box.write({ "mine.txt": "by hand\n" });
+    expect(await box.turns()).toEqual([{ prompt: "first job", files: {} }]);
+  });
+});
+
+test.for([claude, copilot, opencode])(
+  "$program: a save while it waits for approval is the person's",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent, { asks: true });
+    box.model.on("first job", doubtful(agent, "its.txt"));
+    await terminal.enter("first job");
+    await terminal.shows(agent.interactive.question);
+    box.write({ "mine.txt": "by hand\n" });
+    await sleep(2000);
+    await terminal.press("Enter");
+    await terminal.shows(LAST_WORDS);
+    await turnHasEnded(box, 1);
+    expect(await box.turns()).toEqual([{ prompt: "first job", files: { "its.txt": "observed" } }]);
+  },
+);
+
+test.for([claude, codex])(
+  "$program: a subagent that works on after the turn's end stays in that turn",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent);
+    box.model.on(
+      "do a part",
+      agent.shell("echo x > early.txt; until [ -e .git/go ]; do sleep 0.05; done; echo x > late.txt"),
+    );
+    box.model.on("first job", agent.subagent("do a part"), async () => {
+      await expect.poll(() => box.exists("early.txt"), patiently).toBe(true);
+    });
+    await terminal.enter("first job");
+    await turnHasEnded(box, 1);
+    box.write({ ".git/go": "" });
+    const files = { "early.txt": "observed", "late.txt": "observed" };
+    await expect.poll(() => box.turns(), patiently).toEqual([{ prompt: "first job", files }]);
+  },
+);
