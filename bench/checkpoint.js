@@ -18,7 +18,11 @@ agent.destroy();
 async function measure(source) {
   const base = scratch();
   const [folder, home] = [join(base, "tree"), join(base, "home")];
-  cpSync(source, folder, { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith("/.git") });
+  cpSync(source, folder, {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (path) => !path.endsWith("/.git"),
+  });
   mkdirSync(home);
   const plain = shadow(folder, join(base, "plain"), false);
   const monitored = hasMonitor ? shadow(folder, join(base, "monitored"), true) : undefined;
@@ -81,7 +85,11 @@ async function measure(source) {
   }
 
   await sleep(5000);
-  const ticks = () => readFileSync(`/proc/${daemon.pid}/stat`, "utf8").split(" ").slice(13, 15).reduce((a, b) => a + Number(b), 0);
+  const ticks = () =>
+    readFileSync(`/proc/${daemon.pid}/stat`, "utf8")
+      .split(" ")
+      .slice(13, 15)
+      .reduce((a, b) => a + Number(b), 0);
   const busy = ticks();
   await sleep(5000);
   const [idle, memory] = [ticks() - busy, memoryOf(daemon.pid)];
@@ -91,7 +99,9 @@ async function measure(source) {
   const ms = (name) => median(samples[name] ?? [Infinity]);
   const row = (name, ours, theirs) => [name, ours, theirs, `${(theirs / ours).toFixed(1)}x`];
   const fastest = Math.min(ms("git plain"), ms("git monitored"));
-  console.log(`\n${files} files. Git's checkpoint: ${ms("git plain").toFixed(1)} ms plain, ${ms("git monitored").toFixed(1)} ms with fsmonitor.\n`);
+  console.log(
+    `\n${files} files. Git's checkpoint: ${ms("git plain").toFixed(1)} ms plain, ${ms("git monitored").toFixed(1)} ms with fsmonitor.\n`,
+  );
   printTable([
     ["Median, ms", "keepundo", "peer", "ratio"],
     row("checkpoint after 10 edits, open socket", ms("socket"), fastest),
@@ -112,15 +122,26 @@ function shadow(folder, gitFolder, monitor) {
   const options = { cwd: folder, env: { GIT_DIR: gitFolder, GIT_WORK_TREE: folder } };
   const run = (...args) => git(args, options);
   run("init", "-q");
-  for (const [key, value] of Object.entries({ "feature.manyFiles": true, "gc.auto": 0, "maintenance.auto": false, "core.fsmonitor": monitor })) {
+  for (const [key, value] of Object.entries({
+    "feature.manyFiles": true,
+    "gc.auto": 0,
+    "maintenance.auto": false,
+    "core.fsmonitor": monitor,
+  })) {
     run("config", key, String(value));
   }
   run("add", "-A");
   run("commit", "-qm", "first");
   const checkpoint = () => {
     if (monitor) {
-      const changed = run("status", "--porcelain", "-z", "--no-renames", "-uall").toString().split("\0").filter((line) => line[1] && line[1] !== " ");
-      git(["update-index", "--add", "--remove", "-z", "--stdin"], { ...options, input: changed.map((line) => `${line.slice(3)}\0`).join("") });
+      const changed = run("status", "--porcelain", "-z", "--no-renames", "-uall")
+        .toString()
+        .split("\0")
+        .filter((line) => line[1] && line[1] !== " ");
+      git(["update-index", "--add", "--remove", "-z", "--stdin"], {
+        ...options,
+        input: changed.map((line) => `${line.slice(3)}\0`).join(""),
+      });
     } else run("add", "-A");
     return run("write-tree").toString().trim();
   };
@@ -130,7 +151,9 @@ function shadow(folder, gitFolder, monitor) {
 
 /** Inserts a line at a random place in ten random source files. */
 function editor(folder, paths) {
-  const sources = paths.filter((path) => /\.(c|h|js|ts|py|rs|go|rst|md)$/.test(path) && statSync(join(folder, path)).size < 500_000);
+  const sources = paths.filter(
+    (path) => /\.(c|h|js|ts|py|rs|go|rst|md)$/.test(path) && statSync(join(folder, path)).size < 500_000,
+  );
   const random = seeded(1);
   return () => {
     const chosen = new Set();
@@ -173,6 +196,8 @@ function post(home, method, body) {
 
 /** The sum of the files' lengths, which flatters git: each of its loose objects really takes a whole block. */
 function bytesIn(folder) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
   return files.reduce((sum, entry) => sum + statSync(join(entry.parentPath, entry.name)).size, 0);
 }

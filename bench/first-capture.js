@@ -7,7 +7,8 @@ import { git, keepundo, median, memoryOf, printTable, scratch, time } from "./me
 const folder = resolve(process.argv[2]);
 const megabytes = (path) => Number.parseInt(execFileSync("du", ["-sm", path]).toString());
 /** Both sides start with the tree in the page cache and nothing waiting to be written. */
-const settle = () => execFileSync("sh", ["-c", "sync; find . -type f -print0 | xargs -0 cat >/dev/null"], { cwd: folder });
+const settle = () =>
+  execFileSync("sh", ["-c", "sync; find . -type f -print0 | xargs -0 cat >/dev/null"], { cwd: folder });
 const [ours, theirs] = [[], []];
 for (let round = 0; round < Number(process.env.ROUNDS ?? 3); round++) {
   const [home, shadow] = [scratch(), join(scratch(), "shadow")];

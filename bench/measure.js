@@ -23,7 +23,7 @@ export function git(args, options = {}) {
 
 export function keepundo(home, folder, ...args) {
   const env = { PATH: process.env.PATH, HOME: home, KEEPUNDO_HOME: home };
-  return execFileSync(process.execPath, [join(LIB, "cli.js"), ...args], {
+  return execFileSync(process.execPath, [join(LIB, "cli.cjs"), ...args], {
     cwd: folder,
     env,
     maxBuffer: 2 ** 30,

@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { licencesOf } from "./licences.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -29,24 +30,32 @@ async function build() {
   const { build: bundle } = await import("rolldown");
   const { default: manifest } = await import("../package.json", { with: { type: "json" } });
   rmSync("dist", { recursive: true, force: true });
-  await bundle({
+  const common = { platform: "node", external: Object.keys(manifest.dependencies) };
+  const modules = await bundle({
+    ...common,
     input: {
       index: "src/engine/index.ts",
-      cli: "src/cli/main.ts",
       daemon: "src/daemon/main.ts",
       worker: "src/daemon/worker.ts",
       opencode: "src/agents/opencode/plugin.ts",
     },
-    platform: "node",
-    external: Object.keys(manifest.dependencies),
     output: { dir: "dist/lib", chunkFileNames: "part-[name].js" },
   });
+  // CommonJS, because Node's ES module loader would add a third to the time of a command.
+  const cli = await bundle({
+    ...common,
+    input: { cli: "src/cli/main.ts" },
+    output: {
+      dir: "dist/lib",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "part-[name].cjs",
+    },
+  });
+  writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output]));
   // The SQLite binding is bundled, prebuilt for each platform, so that installing keepundo runs no script.
-  const sqlite = "node_modules/@photostructure/sqlite";
-  cpSync(`${sqlite}/prebuilds`, "dist/prebuilds", { recursive: true });
-  cpSync(`${sqlite}/LICENSE`, "dist/prebuilds/LICENSE");
-  cpSync("node_modules/node-gyp-build/LICENSE", "dist/prebuilds/LICENSE-node-gyp-build");
-  writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.js config schema`));
+  cpSync("node_modules/@photostructure/sqlite/prebuilds", "dist/prebuilds", { recursive: true });
+  writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.cjs config schema`));
   shell(
     "npx tsc --noEmit false --declaration --emitDeclarationOnly --noCheck --rootDir src --outDir dist/types",
   );

@@ -27,9 +27,7 @@ process.stdout.on("error", (error) =>
   process.exit(systemCode(error) === "EPIPE" ? process.exitCode : EXIT.failed),
 );
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) fail(faultData(error));
   else if (error.code === "commander.help") process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   else if (error.exitCode !== 0) {
@@ -42,7 +40,7 @@ try {
       hint: "`keepundo --help` lists the commands, and `keepundo COMMAND --help` their options.",
     });
   }
-}
+});
 
 function addCommonOptions(command: Command): void {
   command

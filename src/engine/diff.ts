@@ -6,7 +6,7 @@ import { total } from "./change.ts";
 import type { Core } from "./core.ts";
 import { userPath } from "./locate.ts";
 import { patchOf } from "./patch.ts";
-import { nameOf, otherThreads } from "./pending.ts";
+import { nameOf, otherThreads, waitingIn } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { fileDiff, review, type Reviewed } from "./review.ts";
 import type { Diff, Patch } from "./views.ts";
@@ -46,9 +46,11 @@ async function reviewAll<T>(
   const paths = new Set(
     pathsOf({ thread, turns: turn && [turn], paths: request.paths?.map((path) => userPath(root, path)) }),
   );
+  const waiting = turn || request.kept ? undefined : waitingIn(core, thread);
   const rendered: T[] = [];
   const parked: string[] = [];
   for (const path of paths) {
+    if (waiting && !waiting.has(path)) continue;
     const { file, partner, parked: isParked } = review(core, scope, path, request);
     if (file) rendered.push(render(file));
     else if (partner) paths.add(partner);

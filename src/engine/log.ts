@@ -5,7 +5,7 @@ import { notCoveredIn } from "../history/undo.ts";
 import { tryCapture } from "./capture.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "./core.ts";
-import { DAMAGED } from "./memo.ts";
+import { DAMAGED, unlessDamaged } from "./damage.ts";
 import { nameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { review, weakest } from "./review.ts";
@@ -27,7 +27,9 @@ export async function log(core: Core, request: Requests["log"]): Promise<Log> {
 }
 
 export function turnView(core: Core, turn: Turn): TurnView {
-  const found = [...turn.paths].sort().map((path) => ({ path, file: turnFile(core, turn, path) }));
+  const found = [...turn.paths]
+    .sort()
+    .map((path) => ({ path, file: unlessDamaged(() => turnFile(core, turn, path)) }));
   const all = found.flatMap(({ file }) => (file && file !== DAMAGED ? file : []));
   const damaged = found.flatMap(({ path, file }) => (file === DAMAGED ? { path, reason: DAMAGED } : []));
   const files = all.filter(({ kind }) => kind !== "folder");
@@ -65,7 +67,7 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
   });
 }
 
-function turnFile(core: Core, turn: Turn, path: string): TurnFile | typeof DAMAGED | undefined {
+function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
   return core.memo.get(turn, path, () => {
     const { file, partner } = review(core, { thread: turn.thread, turn }, path, { undone: true });
     const value = file && {

@@ -1,9 +1,21 @@
 import type { Thread } from "../history/history.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "./core.ts";
-import { DAMAGED } from "./memo.ts";
+import { DAMAGED, unlessDamaged } from "./damage.ts";
 import { review } from "./review.ts";
-import type { Counts, Left, ThreadName, ThreadStatus } from "./views.ts";
+import type { Counts, ThreadName, ThreadStatus } from "./views.ts";
+
+/** One path of a thread that has something to show. */
+interface Waiting {
+  /** Missing for a folder, and for the old name of a rename. */
+  counts?: Counts;
+  parked?: boolean;
+  damaged?: true;
+  partner?: string;
+}
+
+/** What waits in each thread, as of a place in the history's trail. Keeping it up costs only what has changed. */
+const tallies = new WeakMap<Thread, { waiting: Map<string, Waiting>; upTo: number; epoch: number }>();
 
 export function nameOf({ id, name }: Thread): ThreadName {
   return { id, name };
@@ -11,34 +23,50 @@ export function nameOf({ id, name }: Thread): ThreadName {
 
 /** How much of a thread waits for review. */
 export function pendingOf(core: Core, thread: Thread): Pick<ThreadStatus, "pending" | "parked" | "damaged"> {
-  const paths = Array.from(thread.paths, (path) => pendingIn(core, thread, path));
-  const files = paths.flatMap(({ counts }) => counts ?? []);
+  const paths = [...waitingIn(core, thread)];
+  const files = paths.flatMap(([, { counts }]) => counts ?? []);
   return {
     pending: { files: files.length, ...total(files) },
-    parked: paths.filter(({ parked }) => parked).length,
-    damaged: paths.flatMap(({ damaged }) => damaged ?? []),
+    parked: paths.filter(([, { parked }]) => parked).length,
+    damaged: paths.flatMap(([path, { damaged }]) => (damaged ? { path, reason: DAMAGED } : [])),
   };
 }
 
 export function otherThreads(core: Core, own: Thread): ThreadName[] {
-  const isPending = (thread: Thread): boolean =>
-    [...thread.paths].some((path) => pendingIn(core, thread, path).counts);
+  const isPending = (thread: Thread): boolean => {
+    for (const { counts } of waitingIn(core, thread).values()) if (counts) return true;
+    return false;
+  };
   return [...core.history.threads.values()]
     .filter((thread) => thread !== own && isPending(thread))
     .map(nameOf)
     .reverse();
 }
 
-function pendingIn(
-  core: Core,
-  thread: Thread,
-  path: string,
-): { counts?: Counts; parked?: boolean; damaged?: Left } {
-  const found = core.memo.get(thread, path, () => {
-    const { file, parked, partner } = review(core, { thread }, path);
-    const change = file && fileChange(file.shown);
-    const counts = change && change.kind !== "folder" ? total([change]) : undefined;
-    return { value: { counts, parked }, paths: [path, partner ?? path] };
-  });
-  return found === DAMAGED ? { damaged: { path, reason: DAMAGED } } : found;
+/** The paths of a thread that have pending or parked hunks. */
+export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiting> {
+  const { trail, epoch } = core.history;
+  const known = tallies.get(thread);
+  const current = known?.epoch === epoch ? known : undefined;
+  const waiting = current?.waiting ?? new Map<string, Waiting>();
+  const stale = new Set(
+    current ? trail.slice(current.upTo).filter((path) => thread.paths.has(path)) : thread.paths,
+  );
+  for (const path of stale) {
+    const now = waitingAt(core, thread, path);
+    for (const partner of [waiting.get(path)?.partner, now?.partner]) if (partner) stale.add(partner);
+    if (now) waiting.set(path, now);
+    else waiting.delete(path);
+  }
+  tallies.set(thread, { waiting, upTo: trail.length, epoch });
+  return waiting;
+}
+
+function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefined {
+  const reviewed = unlessDamaged(() => review(core, { thread }, path));
+  if (reviewed === DAMAGED) return { damaged: true };
+  const { file, parked, partner } = reviewed;
+  const change = file && fileChange(file.shown);
+  const counts = change && change.kind !== "folder" ? total([change]) : undefined;
+  return file || parked || partner ? { counts, parked, partner } : undefined;
 }

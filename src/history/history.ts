@@ -66,6 +66,8 @@ export interface History {
   readonly windows: Map<number, Window>;
   readonly open: Set<Window>;
   readonly paths: Map<string, PathEvent[]>;
+  /** The path of every event, in order, for those who keep up with what has changed. */
+  readonly trail: string[];
   readonly actions: Map<number, Action>;
   /** The actions that a redo has wholly taken back. */
   readonly takenBack: Set<number>;
@@ -86,6 +88,7 @@ export function emptyHistory(): History {
     windows: new Map(),
     open: new Set(),
     paths: new Map(),
+    trail: [],
     actions: new Map(),
     takenBack: new Set(),
     checkpoints: [],
@@ -228,6 +231,7 @@ function claim(turn: Turn, path: string): void {
 }
 
 function addEvent(history: History, path: string, event: PathEvent): void {
+  history.trail.push(path);
   const events = history.paths.get(path);
   if (events) events.push(event);
   else history.paths.set(path, [event]);

@@ -33,7 +33,7 @@ async function asPlainUser(project: Project) {
       "--regid=65534",
       "--clear-groups",
       process.execPath,
-      join(copy, "dist/lib/cli.js"),
+      join(copy, "dist/lib/cli.cjs"),
       ...[line].flat(),
     ]);
 }

@@ -62,7 +62,7 @@ export async function aMachine(files: Record<string, string> = {}) {
       for (const part of ["dist", "package.json"])
         cpSync(join(from, part), join(to, part), { recursive: true });
       symlinkSync(join(from, "node_modules"), join(to, "node_modules"));
-      return join(to, "dist/lib/cli.js");
+      return join(to, "dist/lib/cli.cjs");
     },
   };
 }

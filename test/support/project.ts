@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openWorkspace } from "../../src/engine/index.ts";
 
-export const CLI = join(import.meta.dirname, "../../dist/lib/cli.js");
+export const CLI = join(import.meta.dirname, "../../dist/lib/cli.cjs");
 
 /** Numbered lines, so that a test can say "line 25". */
 export const numbered = (count: number) =>

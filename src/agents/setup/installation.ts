@@ -83,7 +83,7 @@ export function thisInstallation(places: Places, attachments: Attachment[]): Ins
   return {
     version,
     node: process.execPath,
-    entry: built("cli.js"),
+    entry: built("cli.cjs"),
     plugin: built("opencode.js"),
     socket: places.socket,
     perl: process.platform === "linux" ? findProgram("perl", { PATH: "/usr/bin" }) : undefined,

@@ -11,8 +11,8 @@ export function status(program: Command): void {
     .action(async (_, command: Command) => {
       const session = new Session(command);
       const answer = await session.call("status", {});
-      const { pid } = await session.client.about();
-      session.answer({ ...answer, daemon: { pid } }, () => statusRows(answer));
+      const daemon = session.json ? { pid: (await session.client.about()).pid } : undefined;
+      session.answer({ ...answer, daemon }, () => statusRows(answer));
     });
 }
 
