@@ -14,7 +14,9 @@ import type { Diff, Patch } from "./views.ts";
 type Render<T> = (file: NonNullable<Reviewed["file"]>) => T;
 
 export async function diff(core: Core, request: Requests["diff"]): Promise<Diff> {
-  const { rendered, ...about } = await reviewAll(core, request, (file) => fileDiff(file, request.context));
+  const { rendered, ...about } = await reviewAll(core, request, (file) =>
+    fileDiff(core, file, request.context),
+  );
   const [files, folders] = [
     rendered.filter(({ kind }) => kind !== "folder"),
     rendered.filter(({ kind }) => kind === "folder"),

@@ -2,7 +2,7 @@ import { Fault } from "../fault.ts";
 import { describeTurn } from "../history/author.ts";
 import { type Draft, newDraft } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
-import type { Thread } from "../history/history.ts";
+import { revisionOf, type Thread } from "../history/history.ts";
 import { findCheckpoint, findThread, findTurn } from "../history/lookup.ts";
 import { draftAssign, draftKeep, personalEdits } from "../history/marks.ts";
 import { draftRedo, findAction } from "../history/redo.ts";
@@ -110,9 +110,14 @@ function selectionOf({ history, root }: Core, request: Selecting): Selection {
       "Name at least one path or hunk; lines need their hunks.",
     );
   }
+  if (lines?.revision && lines.revision !== revisionOf(history, userPath(root, lines.path))) {
+    const message = `${lines.path} has changed since its lines were picked. Nothing was written.`;
+    throw new Fault("stale", message, "Pick them again.");
+  }
   const thread = findThread(history, request.thread);
   return {
     thread,
+    since: request.since,
     turns: turn === undefined ? undefined : [findTurn(thread, turn)],
     paths: paths?.map((path) => userPath(root, path)),
     hunks,
@@ -123,6 +128,8 @@ function selectionOf({ history, root }: Core, request: Selecting): Selection {
 function subjectOf({ thread, turns: [turn] = [], paths, hunks, lines }: Selection): string {
   const where = turn ? describeTurn(turn) : thread.name;
   if (lines) return `lines of ${lines.path} in ${where}`;
+  if (hunks && paths)
+    return `${hunks.length === 1 ? "a hunk" : `${hunks.length} hunks`} of ${listed(paths, "files")} in ${where}`;
   if (hunks)
     return `${listed(
       hunks.map((id) => `hunk ${id}`),

@@ -77,6 +77,8 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
         paths,
       );
     }
+    case "shelved":
+      return event("shelved", entry.shelf ?? "brought back", undefined);
     case "checkpoint":
       return event("checkpoint", entry.name, undefined);
     case "gap":

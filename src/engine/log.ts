@@ -67,7 +67,7 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
   });
 }
 
-function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
+export function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
   return core.memo.get(turn, path, () => {
     const { file, partner } = review(core, { thread: turn.thread, turn }, path, { undone: true });
     const value = file && {

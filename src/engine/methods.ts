@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { Fault } from "../fault.ts";
 import { apply } from "./apply.ts";
+import { autoKeep, stopAutoKeep } from "./auto-keep.ts";
 import { blame } from "./blame.ts";
+import { bookmark } from "./bookmark.ts";
 import { capture } from "./capture.ts";
 import { check } from "./check.ts";
 import { checkpoint } from "./checkpoint.ts";
@@ -9,11 +11,15 @@ import { type Config, loadConfig, setConfig } from "./config.ts";
 import type { Core } from "./core.ts";
 import { diff, patch } from "./diff.ts";
 import { events } from "./events.ts";
+import { images } from "./images.ts";
 import { actions, log } from "./log.ts";
 import { takeNotice } from "./notice.ts";
+import { overview } from "./overview.ts";
 import { planned } from "./plan.ts";
 import { isMethod, REQUESTS, type Requests } from "./requests.ts";
 import { status } from "./status.ts";
+import { shelve } from "./threads.ts";
+import { timeline } from "./timeline.ts";
 import { beginCall, beginTurn, endCall, endTurn, noteGap, runCall } from "./turns.ts";
 import type * as View from "./views.ts";
 
@@ -44,6 +50,20 @@ export interface Answers {
   /** The same as a patch that `git apply` takes. */
   patch: View.Patch;
   blame: View.Blame;
+  /** Both sides of a picture in a diff. */
+  images: View.Images;
+  /** One thread, and how far its review has come. */
+  overview: View.Overview;
+  /** A thread's turns with their tool calls. */
+  timeline: View.TimelineTurn[];
+  /** Archives or deletes a thread or, without a shelf, brings it back. No file changes. */
+  shelve: void;
+  /** Remembers where the user is in a thread's review. */
+  bookmark: void;
+  /** Keeps the turns whose countdown is over, and says when the next one is. The daemon calls it. */
+  autoKeep: { next?: number };
+  /** Ends a thread's countdowns, so that its turns stay pending. */
+  stopAutoKeep: void;
   /** What an action would do. It writes nothing. */
   plan: View.Plan;
   /** Carries out a plan, unless the files have changed since it was made. */
@@ -72,6 +92,13 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   diff,
   patch,
   blame,
+  images,
+  overview,
+  timeline,
+  shelve,
+  bookmark,
+  autoKeep,
+  stopAutoKeep,
   plan: async (core, request) => (await planned(core, request)).plan,
   apply,
   events,

@@ -38,7 +38,7 @@ export function otherThreads(core: Core, own: Thread): ThreadName[] {
     return false;
   };
   return [...core.history.threads.values()]
-    .filter((thread) => thread !== own && isPending(thread))
+    .filter((thread) => thread !== own && !thread.shelf && isPending(thread))
     .map(nameOf)
     .reverse();
 }

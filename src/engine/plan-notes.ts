@@ -4,17 +4,15 @@ import { gitFoldersAt } from "../git/repository.ts";
 import type { Target } from "../history/content.ts";
 import type { Draft } from "../history/draft.ts";
 import { seqOf } from "../history/history.ts";
-import { nameOf } from "../history/path.ts";
 import type { Version } from "../history/version.ts";
 import type { Core } from "./core.ts";
+import { isLockFile } from "./generated.ts";
 
-const LOCK_FILE =
-  /\.lockb?$|-lock\.(json|yaml)$|^(npm-shrinkwrap\.json|go\.sum|packages\.lock\.json|gradle\.lockfile)$/;
 const MAX_ASKED = 200;
 
 /** What writing the files does not do. */
 export async function planNotes(core: Core, draft: Draft): Promise<string[]> {
-  const locks = draft.files.filter(({ path, write }) => write?.contents && LOCK_FILE.test(nameOf(path)));
+  const locks = draft.files.filter(({ path, write }) => write?.contents && isLockFile(path));
   const committed =
     draft.action.verb === "undo" || draft.action.verb === "rewind" ? await stillCommitted(core, draft) : [];
   const some =

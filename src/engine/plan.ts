@@ -5,7 +5,7 @@ import { fitIntoTree } from "../history/folders.ts";
 import { sameVersion, type Version } from "../history/version.ts";
 import { compare } from "../ledger/hunks.ts";
 import { capture } from "./capture.ts";
-import { fileChange, guarded, wholeDiff } from "./change.ts";
+import { countsOf, fileChange, guarded, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { draftOf } from "./drafts.ts";
 import { nameOf } from "./pending.ts";
@@ -21,6 +21,8 @@ export interface Planned {
 }
 
 const PREVIEW_CONTEXT = 3;
+/** The changed lines that one preview holds. Files beyond it have only their counts. */
+const PREVIEW_LINES = 600;
 
 /** Preview, dry run and action all come through here. */
 export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
@@ -31,7 +33,9 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
   const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
   const { verb, subject, thread: threadId } = draft.action;
   const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
-  const views = plannedFiles(core, draft.files);
+  const views = plannedFiles(core, draft.files, {
+    left: "preview" in request && request.preview ? PREVIEW_LINES : 0,
+  });
   const writes = draft.files.some(({ write }) => write);
   const plan: Plan = {
     id: idOf(core, draft),
@@ -103,7 +107,7 @@ function idOf(core: Core, { files }: Draft): string {
   return hash("sha256", JSON.stringify(facts)).slice(0, 16);
 }
 
-function plannedFiles(core: Core, files: DraftFile[]): PlannedFile[] {
+function plannedFiles(core: Core, files: DraftFile[], budget: { left: number }): PlannedFile[] {
   const writes = new Map(files.map(({ path, write }) => [path, write]));
   return files.flatMap((file) => {
     const { path, write } = file;
@@ -118,6 +122,7 @@ function plannedFiles(core: Core, files: DraftFile[]): PlannedFile[] {
           path,
           write,
           isNew && write.partner !== undefined && partner ? [write.partner, partner] : undefined,
+          budget,
         );
   });
 }
@@ -131,13 +136,17 @@ function writtenFile(
   path: string,
   write: DraftWrite,
   old: [string, DraftWrite] | undefined,
+  budget: { left: number },
 ): PlannedFile {
   const { contents, closeCall, loses = [], remarks = [] } = write;
   const folder = ({ kind }: { kind: string }): typeof NOTHING => ({ ...NOTHING, form: kind });
   const before = old?.[1].contents?.before ?? contents?.before ?? folder(write.before);
   const after = contents?.after ?? folder(write.target);
   const shown = guarded(core, { path, oldPath: old?.[0], before, after, splices: wholeDiff(before, after) });
-  const change = fileChange(shown, closeCall && PREVIEW_CONTEXT);
+  const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
+  const fits = added + removed < budget.left;
+  if (fits) budget.left -= added + removed;
+  const change = fileChange(shown, closeCall || fits ? PREVIEW_CONTEXT : undefined);
   return { ...change, details: [...change.details, ...remarks], closeCall, loses };
 }
 

@@ -17,14 +17,29 @@ const selection = {
   paths: paths.optional(),
   hunks: z.array(name).optional(),
   /** Only these lines of `hunks`, by their numbers in the pending diff. */
-  lines: z.object({ path: z.string(), removed: lineNumbers, added: lineNumbers }).optional(),
+  lines: z
+    .object({
+      path: z.string(),
+      removed: lineNumbers,
+      added: lineNumbers,
+      /** Of the file in that diff. With any other, the numbers may mean other lines and are refused. */
+      revision: name.optional(),
+    })
+    .optional(),
+  /** The `since` of the diff that showed `hunks`. */
+  since: z.int().optional(),
   /** This turn's edits, kept ones too. */
   turn: turn.optional(),
   /** Every pending edit of the thread. */
   all: z.boolean().optional(),
 };
 
+/** The user's reason, which the agent is told. */
+const why = z.string().max(10_000).optional();
+
 const writing = {
+  /** Put the lines that would change in the plan, as far as they are few. */
+  preview: z.boolean().optional(),
   /** Write the clear files even if others are blocked. */
   partial: z.boolean().optional(),
   /** Take back the edits that are in the way, too. */
@@ -33,14 +48,13 @@ const writing = {
   closeCalls: z.boolean().optional(),
   /** Go ahead while a tool call runs. */
   now: z.boolean().optional(),
-  /** The user's reason, which the agent is told. */
-  why: z.string().max(10_000).optional(),
+  why,
 };
 
 const unsure = z.boolean().optional();
 
 const action = z.discriminatedUnion("verb", [
-  z.object({ verb: z.literal("keep"), ...selection }),
+  z.object({ verb: z.literal("keep"), ...selection, why }),
   z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure }),
   z.object({ verb: z.literal("rewind"), thread, turn, ...writing, unsure }),
   z.object({ verb: z.literal("redo"), thread, action: z.int().optional(), ...writing }),
@@ -115,7 +129,7 @@ export const REQUESTS = {
   noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),
   capture: nothing,
   checkpoint: z.object({ name: name.optional() }),
-  status: nothing,
+  status: z.object({ /** Deleted threads too. */ deleted: z.boolean().optional() }),
   log: z.object({
     thread,
     turn: turn.optional(),
@@ -127,6 +141,17 @@ export const REQUESTS = {
     /** Lines around each change. Without it, no lines at all. */ context: z.int().min(0).optional(),
   }),
   patch: z.object(review),
+  images: z.object({ ...review, path: z.string() }),
+  overview: z.object({ thread }),
+  timeline: z.object({ thread, /** Leave out the turns up to this one. */ after: z.int().min(0).optional() }),
+  shelve: z.object({ thread: name, shelf: z.enum(["archived", "deleted"]).optional() }),
+  bookmark: z.object({
+    thread: name,
+    seen: z.int().optional(),
+    collapsed: z.record(z.string(), z.boolean()).optional(),
+  }),
+  autoKeep: nothing,
+  stopAutoKeep: z.object({ thread: name }),
   blame: z.object({ path: z.string(), reveal: z.boolean().optional() }),
   plan: action,
   apply: z.object({

@@ -1,6 +1,6 @@
 import { CERTAINTIES, type Certainty, describeAuthor, turnIn } from "../history/author.ts";
 import { isFile } from "../history/content.ts";
-import type { Thread } from "../history/history.ts";
+import { revisionOf, type Thread } from "../history/history.ts";
 import { markOf } from "../history/replay.ts";
 import {
   type NamedHunk,
@@ -12,6 +12,7 @@ import {
 } from "../history/scope.ts";
 import { countsOf, fileChange, guarded, type Shown, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
+import { isGenerated } from "./generated.ts";
 import type { FileDiff, Flag, HunkView } from "./views.ts";
 
 export interface ReviewOptions {
@@ -62,8 +63,19 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   return { file: { shown, hunks, flags }, parked, partner: rename?.from.ledger.path };
 }
 
-export function fileDiff({ shown, hunks, flags }: NonNullable<Reviewed["file"]>, context?: number): FileDiff {
-  return { ...fileChange(shown, context), flags, hunks };
+export function fileDiff(
+  { history }: Core,
+  { shown, hunks, flags }: NonNullable<Reviewed["file"]>,
+  context?: number,
+): FileDiff {
+  return {
+    ...fileChange(shown, context),
+    flags,
+    hunks,
+    revision: revisionOf(history, shown.path),
+    length: shown.hidden ? 0 : shown.after.lines.length,
+    generated: isGenerated(shown),
+  };
 }
 
 export function weakest(certainties: Certainty[]): Certainty {

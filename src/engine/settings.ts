@@ -10,7 +10,18 @@ const capture = z.strictObject({
   secrets: patterns("More files to seal, beside .env files and private keys."),
 });
 
-const workspaceLayer = z.strictObject({ capture: capture.optional() });
+const review = z.strictObject({
+  advance: z
+    .boolean()
+    .optional()
+    .describe("Whether the page shows the next pending change after a decision. The default is true."),
+  autoKeep: z
+    .union([z.literal(false), z.int().min(0).max(600)], "expected false, or a number of seconds up to 600")
+    .optional()
+    .describe("Keep a turn's edits this many seconds after it ends. The default is false: never."),
+});
+
+const workspaceLayer = z.strictObject({ capture: capture.optional(), review: review.optional() });
 
 const schemaKey = { $schema: z.string().optional().describe("Where an editor finds this schema.") };
 
@@ -35,6 +46,7 @@ export type ProjectConfig = z.output<typeof projectConfig>;
 /** The settings in force in one workspace. */
 export interface Settings {
   capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
+  review: { advance: boolean; autoKeep: number | false };
 }
 
 /** The workspace's value wins over the user's. Lists add up. */
@@ -53,6 +65,7 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
       exclude: list("exclude"),
       secrets: [...list("secrets"), ...added("secrets")],
     },
+    review: { advance: true, autoKeep: false, ...user.review, ...own?.review },
   };
 }
 

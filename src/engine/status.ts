@@ -3,11 +3,13 @@ import type { Thread } from "../history/history.ts";
 import { captureRefusal, tryCapture } from "./capture.ts";
 import type { Core } from "./core.ts";
 import { nameOf, pendingOf } from "./pending.ts";
+import type { Requests } from "./requests.ts";
+import { tallyOf } from "./tally.ts";
 import type { Status, ThreadStatus } from "./views.ts";
 
 const GAPS_SHOWN_FOR = 24 * 3600_000;
 
-export async function status(core: Core): Promise<Status> {
+export async function status(core: Core, { deleted }: Requests["status"]): Promise<Status> {
   const { history, store, root } = core;
   // Asking about a folder does not start recording it.
   const fault = core.tree.root ? await tryCapture(core) : refusalOf(core);
@@ -16,7 +18,10 @@ export async function status(core: Core): Promise<Status> {
     capture: fault
       ? { on: false, reason: fault.message, hint: fault.hint }
       : { on: true, scanning: core.scanner.watchFault },
-    threads: [...history.threads.values()].reverse().map((thread) => threadStatus(core, thread)),
+    threads: [...history.threads.values()]
+      .filter(({ shelf }) => deleted || shelf !== "deleted")
+      .reverse()
+      .map((thread) => threadStatus(core, thread)),
     checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
     gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
     store: { folder: store.folder, bytes: store.size() },
@@ -32,13 +37,16 @@ function refusalOf(core: Core): FaultData | undefined {
   }
 }
 
-function threadStatus(core: Core, thread: Thread): ThreadStatus {
+export function threadStatus(core: Core, thread: Thread): ThreadStatus {
   const turn = thread.turns.at(-1);
+  const tally = tallyOf(core, thread);
   const abandoned = turn?.windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
   return {
     ...nameOf(thread),
     agent: thread.agent,
+    shelf: thread.shelf,
     turns: thread.turns.length,
+    files: tally.left + tally.kept + tally.undone,
     running: turn !== undefined && !turn.end && !abandoned,
     prompt: turn?.entry.prompt ?? "",
     startedAt: turn?.entry.at ?? 0,

@@ -3,7 +3,7 @@ import type { ThreadEntry } from "../history/entry.ts";
 import type { History, Thread } from "../history/history.ts";
 import { findThread, threadNamed } from "../history/lookup.ts";
 import type { Core } from "./core.ts";
-import type { ThreadOwner } from "./requests.ts";
+import type { Requests, ThreadOwner } from "./requests.ts";
 
 export function threadOf(history: History, owner: ThreadOwner): Thread | undefined {
   if (typeof owner === "string") return threadNamed(history, owner);
@@ -35,6 +35,11 @@ export function ensureThread(
         };
   core.commit({ entries: [entry] });
   return findThread(history, entry.id);
+}
+
+export function shelve(core: Core, { thread: name, shelf }: Requests["shelve"]): void {
+  const thread = findThread(core.history, name);
+  if (thread.shelf !== shelf) core.commit({ entries: [{ kind: "shelved", thread: thread.id, shelf }] });
 }
 
 function freeName(history: History, stem: string): string {

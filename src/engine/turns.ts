@@ -3,6 +3,7 @@ import { Fault, type FaultData } from "../fault.ts";
 import type { Entry, Outcome, TurnEntry } from "../history/entry.ts";
 import type { Thread, Turn, Window } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
+import { startCountdown } from "./auto-keep.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "./core.ts";
 import { pathIn, resolved } from "./locate.ts";
@@ -68,6 +69,7 @@ export async function endTurn(
   if (calls.length > 0) core.commit({ entries: calls.map((window) => settle(window, "lost", true)) });
   const fault = await tryCapture(core, { full: true });
   const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
+  if (!fault) startCountdown(core, turn);
   const ends = whole.map((window) => ending(window, window.outcome ?? "done", fault));
   core.commit({
     entries: [

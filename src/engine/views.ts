@@ -1,14 +1,14 @@
 import type { Certainty } from "../history/author.ts";
 import type { ContentKind } from "../history/content.ts";
 import type { Blocked, Conflict, Left } from "../history/draft.ts";
-import type { Verb } from "../history/entry.ts";
+import type { Shelf, Verb } from "../history/entry.ts";
 import type { Standing } from "../history/scope.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { ActionRequest } from "./requests.ts";
 
 // What a workspace answers. All of it is plain JSON, the same from the library, the daemon and `--json`.
 
-export type { Blocked, Certainty, CloseCall, Conflict, Left, Standing, Verb };
+export type { Blocked, Certainty, CloseCall, Conflict, Left, Shelf, Standing, Verb };
 
 export interface Counts {
   added: number;
@@ -69,6 +69,12 @@ export interface HunkView extends Counts {
 export interface FileDiff extends FileChange {
   flags: Flag[];
   hunks: HunkView[];
+  /** Changes whenever the file or its marks do. */
+  revision: string;
+  /** How many lines the new side has. */
+  length: number;
+  /** A program wrote it, not an author: a lock file, a bundle, a snapshot. */
+  generated: boolean;
 }
 
 export interface Diff extends Counts {
@@ -125,7 +131,10 @@ export interface Log {
 
 export interface ThreadStatus extends ThreadName {
   agent?: string;
+  shelf?: Shelf;
   turns: number;
+  /** How many files it has changed, whatever became of them. */
+  files: number;
   running: boolean;
   /** Of its latest turn. */
   prompt: string;
@@ -135,6 +144,52 @@ export interface ThreadStatus extends ThreadName {
   /** Files whose pending hunks git has taken off the disk. */
   parked: number;
   damaged: Left[];
+}
+
+/** How far the review of a thread has come, in files. One with any pending hunk is left. */
+export interface Tally {
+  left: number;
+  kept: number;
+  undone: number;
+}
+
+/** Where the user was in a thread's review. */
+export interface Bookmark {
+  /** The latest event that the user has looked at. */
+  seen: number;
+  /** The files that the user has collapsed or expanded. */
+  collapsed: Record<string, boolean>;
+}
+
+export interface Overview extends ThreadStatus {
+  tally: Tally;
+  /** The start of each turn's prompt. */
+  prompts: string[];
+  bookmark: Bookmark;
+  /** When auto-keep next takes one of its turns. */
+  keepsAt?: number;
+}
+
+/** One tool call, or the command that made up a whole turn. */
+export interface CallView extends Counts {
+  id: number;
+  tool: string;
+  command?: string;
+  /** The files that it changed or, if it changed none, named. */
+  paths: string[];
+  state: "running" | "done" | "failed" | "denied" | "background" | "lost" | "long";
+}
+
+export interface TimelineTurn extends TurnView {
+  calls: CallView[];
+  /** The latest undo or rewind of its edits that still stands. */
+  undoneBy?: number;
+}
+
+/** Both sides of a changed picture as `data:` addresses. A side is missing if it is absent, too large or no picture. */
+export interface Images {
+  before?: string;
+  after?: string;
 }
 
 export interface Status {
@@ -234,6 +289,7 @@ export interface WorkspaceEvent {
     | "rewound"
     | "restored"
     | "assigned"
+    | "shelved"
     | "checkpoint"
     | "gap";
   thread?: ThreadName;

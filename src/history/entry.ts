@@ -20,7 +20,12 @@ export type Entry =
   /** A git commit was made. */
   | { kind: "commit" }
   /** The agent has heard of every action so far. */
-  | { kind: "told"; thread: string };
+  | { kind: "told"; thread: string }
+  /** The user put a thread away or, without a shelf, brought it back. */
+  | { kind: "shelved"; thread: string; shelf?: Shelf };
+
+/** Where a thread goes that the user is done with. Its edits stay in the files, and its next turn brings it back. */
+export type Shelf = "archived" | "deleted";
 
 /** An entry with its place in the journal, which is also its moment in every ledger, and its time. */
 export type Recorded<T extends Entry = Entry> = T & { seq: number; at: number };

@@ -4,6 +4,7 @@ import type {
   CallEntry,
   Outcome,
   Recorded,
+  Shelf,
   StepEntry,
   ThreadEntry,
   TurnEntry,
@@ -24,6 +25,7 @@ export interface Thread {
   readonly paths: Set<string>;
   /** The last entry that the agent has been told about. */
   toldUpTo: number;
+  shelf?: Shelf;
 }
 
 export interface Turn {
@@ -139,6 +141,9 @@ export function advance(history: History, entry: Recorded): void {
     case "commit":
       history.lastCommit = entry.seq;
       return;
+    case "shelved":
+      if (thread) thread.shelf = entry.shelf;
+      return;
     case "told":
       if (thread) thread.toldUpTo = entry.seq;
   }
@@ -147,6 +152,11 @@ export function advance(history: History, entry: Recorded): void {
 /** The change that an event made on the disk, if it made one. */
 export function changeOf(event: PathEvent): Pick<Change, "before" | "after"> | undefined {
   return "step" in event ? event.change : event.file.write;
+}
+
+/** Changes whenever anything happens that could change how a path is shown. */
+export function revisionOf({ epoch, paths }: History, path: string): string {
+  return `${epoch}.${paths.get(path)?.length ?? 0}`;
 }
 
 export function seqOf(event: PathEvent): number {
@@ -174,6 +184,7 @@ function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>)
     gaps: entry.unprotected ? [entry.unprotected] : [],
   };
   thread.turns.push(turn);
+  thread.shelf = undefined;
   history.turns.set(entry.seq, turn);
   history.threads.delete(thread.id);
   history.threads.set(thread.id, thread);

@@ -9,9 +9,10 @@ export function threadNamed(history: History, name: string): Thread | undefined 
 /** The thread with this name or id; without one, the thread with the latest turn. */
 export function findThread(history: History, name: string | undefined): Thread {
   const threads = [...history.threads.values()];
-  const thread = name === undefined ? threads.at(-1) : threadNamed(history, name);
+  const thread =
+    name === undefined ? threads.findLast(({ shelf }) => shelf !== "deleted") : threadNamed(history, name);
   if (thread) return thread;
-  if (threads.length > 0) {
+  if (name !== undefined && threads.length > 0) {
     throw new Fault(
       "unknown-thread",
       `There is no thread "${name}" here.`,

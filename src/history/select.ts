@@ -24,6 +24,8 @@ export interface Selection {
   hunks?: string[];
   /** Only these lines of `hunks`. */
   lines?: LineSelection;
+  /** `hunks` may come from the diff of all that was edited after this moment, kept or not. */
+  since?: number;
 }
 
 /** The selected edits of one path. Parked ones are among them, and are off. */
@@ -84,13 +86,18 @@ function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Pi
 }
 
 /** A hunk id may come from the pending diff, the whole thread's, or one turn's. */
-function pickHunks(ledgers: Ledgers, { thread, turns }: Selection, paths: string[], ids: string[]): Picked[] {
+function pickHunks(
+  ledgers: Ledgers,
+  { thread, turns, since }: Selection,
+  paths: string[],
+  ids: string[],
+): Picked[] {
   const missing = new Set(ids);
   const picked = new Map<string, Picked>();
   const turnScopes = (turns ?? thread.turns).toReversed().map((turn) => ({ thread, turn }));
   const scopes: Scope[] = turns
     ? [...turnScopes, { thread }]
-    : [{ thread }, { thread, kept: true }, ...turnScopes];
+    : [{ thread, since, kept: since !== undefined }, { thread, kept: true }, ...turnScopes];
   for (const scope of scopes) {
     for (const path of paths) {
       if (missing.size === 0) return [...picked.values()];

@@ -20,6 +20,11 @@ export function storeFolder(data: string, root: string): string {
   return join(storesFolder(data), `${label}-${hash("sha256", root).slice(0, 16)}`);
 }
 
+/** Auto-keep's countdowns. They lie beside the store, so that a starting daemon need not open every store to find them. */
+export function countdownsFile(folder: string): string {
+  return join(folder, "countdowns.json");
+}
+
 export function registration(data: string, root: string): Registration | undefined {
   return registrationIn(storeFolder(data, root));
 }
