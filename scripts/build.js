@@ -22,6 +22,7 @@ if (
 const sources = [
   "package.json",
   "scripts/build.js",
+  "scripts/build-page.js",
   ...readdirSync("src", { recursive: true }).map((path) => join("src", path)),
 ];
 if (sources.some((path) => modified(path) > modified("dist/types"))) await build();
@@ -53,6 +54,7 @@ async function build() {
     },
   });
   writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output]));
+  await (await import("./build-page.js")).buildPage("dist/web");
   // The SQLite binding is bundled, prebuilt for each platform, so that installing keepundo runs no script.
   cpSync("node_modules/@photostructure/sqlite/prebuilds", "dist/prebuilds", { recursive: true });
   writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.cjs config schema`));

@@ -27,7 +27,7 @@ process.stdout.on("error", (error) =>
   process.exit(systemCode(error) === "EPIPE" ? process.exitCode : EXIT.failed),
 );
 
-program.parseAsync().catch((error: unknown) => {
+program.parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) fail(faultData(error));
   else if (error.code === "commander.help") process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   else if (error.exitCode !== 0) {
@@ -41,6 +41,13 @@ program.parseAsync().catch((error: unknown) => {
     });
   }
 });
+
+/** With only options of `open`, `keepundo` opens the page. A mistyped command is still an error. */
+function withDefaultCommand(words: string[]): string[] {
+  const isForOpen = (word: string, index: number): boolean =>
+    ["-C", "--json", "--no-open"].includes(word) || words[index - 1] === "-C";
+  return words.every(isForOpen) ? ["open", ...words] : words;
+}
 
 function addCommonOptions(command: Command): void {
   command

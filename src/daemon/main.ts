@@ -7,8 +7,10 @@ import { Fault } from "../fault.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi } from "./api.ts";
+import { AutoKeeper } from "./auto-keeper.ts";
 import { Hooks } from "./hooks.ts";
 import { reply } from "./http.ts";
+import { Page } from "./page/page.ts";
 import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 
 /** Long enough for a daemon that is leaving to let go. */
@@ -18,6 +20,8 @@ const where = places();
 const about: About = { pid: process.pid, build: currentBuild() };
 const workspaces = new Workspaces(where);
 const hooks = new Hooks(workspaces);
+const keeper = new AutoKeeper(workspaces);
+const page = new Page(workspaces, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -30,7 +34,10 @@ const server = createServer(
     });
   },
 );
-const idle = setTimeout(() => (answering.size > 0 ? idle.refresh() : void leave()), IDLE_AFTER);
+const idle = setTimeout(
+  () => (answering.size > 0 || page.isOpen ? idle.refresh() : void leave()),
+  IDLE_AFTER,
+);
 
 async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const [, area, name = "", hook = ""] = (request.url ?? "").split(/[/?]/);
@@ -40,6 +47,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   if (area === "api") await hooks.catchUp();
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
+  else if (area === "daemon" && name === "open") await page.open(request, response);
   else if (area === "api") await serveApi(workspaces, name, request, response);
   else response.writeHead(404).end();
   // Hooks name no build. After an upgrade, the next of them starts the new daemon.
@@ -49,6 +57,8 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
 /** Takes no more calls, lets those that were made finish, and exits. */
 async function leave(farewell?: () => Promise<void>): Promise<void> {
   server.close();
+  page.close();
+  keeper.close();
   await workspaces.close();
   await farewell?.();
   setTimeout(() => process.exit(0), 10);
@@ -83,3 +93,5 @@ async function start(): Promise<void> {
 process.stderr.on("error", () => {});
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void leave());
 await start();
+keeper.resume();
+page.resume();

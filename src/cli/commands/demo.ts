@@ -1,23 +1,25 @@
 import type { Command } from "commander";
 import { Session } from "../session.ts";
 import { paint, plain, shellWord } from "../style.ts";
-import { logRows } from "./log.ts";
+import { type OpenOptions, openPage, withOpening } from "./open.ts";
 
 export function demo(program: Command): void {
-  program
-    .command("demo")
-    .description("make a sample project and record some turns in it")
-    .action(async (_, command: Command) => {
+  withOpening(program.command("demo"))
+    .description("make a sample project, record some turns in it and open the review page")
+    .action(async (options: OpenOptions, command: Command) => {
       const session = new Session(command);
       const { recordSample } = await import("../sample/record.ts");
-      const { folder, thread } = await recordSample(session);
-      const log = await session.call("log", { thread }, folder);
-      session.answer({ folder }, () => [
-        ...logRows(log, Infinity),
+      const folder = await recordSample(session);
+      const { url, rows } = await openPage(session, folder, options);
+      session.answer({ folder, url }, () => [
+        `The sample project is in ${paint("bold", plain(folder))}.`,
+        "Two threads have worked in it, and a person has edited it since.",
         "",
-        `The sample project is in ${paint("bold", plain(folder))}. A person has edited it since. Try:`,
+        ...rows,
+        "",
+        "The same from the terminal:",
         `  cd ${plain(shellWord(folder))}`,
-        "  keepundo diff",
+        "  keepundo log",
         "  keepundo undo --turn 2",
       ]);
     });

@@ -11,6 +11,7 @@ import { events } from "./events.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
+import { open } from "./open.ts";
 import { redo } from "./redo.ts";
 import { restore } from "./restore.ts";
 import { rewind } from "./rewind.ts";
@@ -24,7 +25,7 @@ import { undo } from "./undo.ts";
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
   { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
-  { group: "Review:", commands: [status, log, diff, blame] },
+  { group: "Review:", commands: [open, status, log, diff, blame] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, restore, assign] },
   { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },
 ];

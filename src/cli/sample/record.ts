@@ -1,37 +1,49 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Session } from "../session.ts";
-import { FILES, type SampleEdit, STORY } from "./story.ts";
+import { FILES, type SampleEdit } from "./project.ts";
+import { type SampleCall, STORY } from "./story.ts";
 
-/** Plays the sample story in a new folder, through the calls that any agent makes. Returns the latest thread too. */
-export async function recordSample(
-  session: Session,
-): Promise<{ folder: string; thread: string | undefined }> {
+/** Plays the sample story in a new folder, through the calls that any agent makes. Returns the folder. */
+export async function recordSample(session: Session): Promise<string> {
   const folder = join(realpathSync(mkdtempSync(join(tmpdir(), "keepundo-demo-"))), "cart");
-  const edit = ({ path, find, put }: SampleEdit): void => {
-    const file = join(folder, path);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, find === undefined ? put : readFileSync(file, "utf8").replace(find, () => put));
-  };
-  FILES.forEach(edit);
-  for (const { thread, prompt, edits } of STORY) {
+  for (const file of FILES) edit(folder, file);
+  for (const { thread, prompt, calls } of STORY) {
     if (!thread) {
-      edits.forEach(edit);
+      for (const call of calls) perform(folder, call);
       continue;
     }
     await session.call("beginTurn", { thread, prompt, calls: true }, folder);
-    for (const [index, each] of edits.entries()) {
-      const call = { thread, id: String(index) };
-      await session.call(
-        "beginCall",
-        { ...call, tool: each.find ? "Edit" : "Write", paths: [each.path] },
-        folder,
-      );
-      edit(each);
-      await session.call("endCall", call, folder);
+    for (const [index, call] of calls.entries()) {
+      const id = String(index);
+      await session.call("beginCall", { thread, id, ...described(call) }, folder);
+      await session.call("endCall", { thread, id, outcome: perform(folder, call) }, folder);
     }
     await session.call("endTurn", { thread }, folder);
   }
-  return { folder, thread: STORY.findLast(({ thread }) => thread)?.thread };
+  return folder;
+}
+
+function described(call: SampleCall): { tool: string; paths?: string[]; command?: string } {
+  if ("node" in call)
+    return {
+      tool: "Shell",
+      command: `node ${call.node.map((word) => (word.includes("(") ? `"${word}"` : word)).join(" ")}`,
+    };
+  return { tool: call.find ? "Edit" : "Write", paths: [call.path] };
+}
+
+function perform(folder: string, call: SampleCall): "done" | "failed" {
+  if ("node" in call)
+    return spawnSync(process.execPath, call.node, { cwd: folder }).status === 0 ? "done" : "failed";
+  edit(folder, call);
+  return "done";
+}
+
+function edit(folder: string, { path, find, put }: SampleEdit): void {
+  const file = join(folder, path);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, find === undefined ? put : readFileSync(file, "utf8").replace(find, () => String(put)));
 }

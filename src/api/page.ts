@@ -1,0 +1,48 @@
+import type { WorkspaceEvent } from "../engine/views.ts";
+import type { Method } from "./protocol.ts";
+
+// What passes between the review page and the daemon. Every call is a POST with the token, and is answered in JSON lines.
+
+/** The workspace methods that the page may call, as `/api/<method>`. None of them records a turn. */
+export const PAGE_METHODS = [
+  "status",
+  "overview",
+  "timeline",
+  "diff",
+  "images",
+  "blame",
+  "plan",
+  "apply",
+  "actions",
+  "shelve",
+  "bookmark",
+  "stopAutoKeep",
+  "config",
+  "setConfig",
+] as const satisfies Method[];
+
+export type PageMethod = (typeof PAGE_METHODS)[number];
+
+/** What `/page/<name>` answers. */
+export interface PageAnswers {
+  /** The token, in exchange for itself or for a ticket. */
+  enter: string;
+  /** The root of every workspace, the latest used first. */
+  workspaces: string[];
+  /** The root of the workspace that holds a thread. */
+  locate: string;
+}
+
+/** One line of `/page/events`. */
+export interface News {
+  root: string;
+  event: WorkspaceEvent;
+}
+
+/** What `/daemon/open` answers on the daemon's socket. */
+export interface Opened {
+  /** It holds the token. */
+  url: string;
+  /** The same with a ticket that works once, since other users can read a browser's command line. */
+  onceUrl: string;
+}

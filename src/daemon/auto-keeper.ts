@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { countdownsFile, registrations, storeFolder } from "../store/registry.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+/** The clock of auto-keep. What is kept, and when, is the engine's to say. */
+export class AutoKeeper {
+  readonly #workspaces: Workspaces;
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  #closed = false;
+
+  constructor(workspaces: Workspaces) {
+    this.#workspaces = workspaces;
+    workspaces.subscribe((root, { type }) => type === "turn-ended" && this.#tick(root));
+  }
+
+  /** Takes up the countdowns that an earlier daemon left. */
+  resume(): void {
+    for (const { root } of registrations(this.#workspaces.places.data)) this.#tick(root);
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  #tick(root: string): void {
+    clearTimeout(this.#timers.get(root));
+    if (this.#closed || !existsSync(countdownsFile(storeFolder(this.#workspaces.places.data, root)))) return;
+    this.#workspaces.call(root, "autoKeep", {}).then(({ next }) => {
+      if (next !== undefined)
+        this.#timers.set(
+          root,
+          setTimeout(() => this.#tick(root), next - Date.now()),
+        );
+    }, console.error);
+  }
+}

@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { z } from "zod";
+import { type News, PAGE_METHODS } from "../../api/page.ts";
+import { Fault } from "../../fault.ts";
+import { parsed } from "../api.ts";
+import { readBody, reply } from "../http.ts";
+import type { Workspaces } from "../workspaces.ts";
+import type { Directory } from "./directory.ts";
+
+/** Unlike the socket's envelope it has no `env`: a page never chooses how programs run. */
+const envelope = z.object({ root: z.string(), request: z.unknown().optional() });
+const threadId = z.object({ thread: z.string() });
+
+/** Answers a call that has passed the gate. */
+export function serveCall(
+  { workspaces, directory }: { workspaces: Workspaces; directory: Directory },
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  if (path === "/page/events") return stream(workspaces, response);
+  return reply(response, async () => {
+    const body = await readBody(request);
+    if (path === "/page/workspaces") return directory.roots();
+    if (path === "/page/locate") return directory.locate(parsed(threadId, body).thread);
+    const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
+    if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
+    const { root, request: input } = parsed(envelope, body);
+    if (!directory.has(root))
+      throw new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
+    return workspaces.forward(root, method, input);
+  });
+}
+
+async function stream(workspaces: Workspaces, response: ServerResponse): Promise<void> {
+  response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
+  const stop = workspaces.subscribe((root, event) =>
+    response.write(`${JSON.stringify({ root, event } satisfies News)}\n`),
+  );
+  await once(response, "close").finally(stop);
+}

@@ -1,0 +1,100 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { z } from "zod";
+import type { Opened } from "../../api/page.ts";
+import { workspaceRoot } from "../../engine/locate.ts";
+import { parsed } from "../api.ts";
+import { readBody, reply } from "../http.ts";
+import type { Workspaces } from "../workspaces.ts";
+import { hasAddress, listen, LOOPBACK } from "./address.ts";
+import { serveAsset } from "./assets.ts";
+import { serveCall } from "./calls.ts";
+import { Directory } from "./directory.ts";
+import { Gate, SAFETY_HEADERS } from "./gate.ts";
+
+const opening = z.object({ folder: z.string(), thread: z.string().optional() });
+
+/** The review page's server. No port is open until the user has first asked for the page. */
+export class Page {
+  readonly #workspaces: Workspaces;
+  readonly #directory: Directory;
+  readonly #catchUp: () => Promise<unknown>;
+  readonly #server: Server = createServer((request, response) => this.#accept(request, response));
+  #gate: Promise<Gate> | undefined;
+  #answering = 0;
+
+  /** `catchUp` records whatever agents have done that has not been heard of yet. */
+  constructor(workspaces: Workspaces, catchUp: () => Promise<unknown>) {
+    this.#workspaces = workspaces;
+    this.#directory = new Directory(workspaces);
+    this.#catchUp = catchUp;
+  }
+
+  /** A browser is listening for events. */
+  get isOpen(): boolean {
+    return this.#answering > 0;
+  }
+
+  /** Serves the pages that an earlier daemon left open. */
+  resume(): void {
+    if (hasAddress(this.#workspaces.places.data)) this.#listening().catch(console.error);
+  }
+
+  /** `POST /daemon/open` on the socket: the address of what most needs a look in a folder's workspace. */
+  open(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    return reply(response, async (): Promise<Opened> => {
+      const { folder, thread } = parsed(opening, await readBody(request));
+      const screen = await this.#screenFor(workspaceRoot(this.#workspaces.places, folder), thread);
+      const gate = await this.#listening();
+      const base = `http://${LOOPBACK}:${gate.address.port}${screen}#token=`;
+      return { url: base + gate.address.token, onceUrl: base + gate.issueTicket() };
+    });
+  }
+
+  /** Frees the port for the next daemon. Calls that have been made are still answered. */
+  close(): void {
+    this.#server.close();
+  }
+
+  async #screenFor(root: string, name: string | undefined): Promise<string> {
+    await this.#catchUp();
+    if (name === undefined && !this.#directory.has(root)) return "/";
+    const threads = (await this.#directory.threadsIn(root)).filter(({ shelf }) => !shelf);
+    const thread =
+      name === undefined
+        ? (threads.find(({ pending }) => pending.files > 0) ?? threads[0])
+        : await this.#workspaces.call(root, "overview", { thread: name });
+    if (!thread) return "/";
+    return `/thread/${thread.id}${thread.pending.files > 0 ? "/diff" : ""}`;
+  }
+
+  #listening(): Promise<Gate> {
+    return (this.#gate ??= listen(this.#server, this.#workspaces.places.data).then(
+      (address) => new Gate(address),
+    ));
+  }
+
+  #accept(request: IncomingMessage, response: ServerResponse): void {
+    this.#answering++;
+    response.on("close", () => this.#answering--).setHeaders(SAFETY_HEADERS);
+    this.#route(request, response).catch((error: unknown) => {
+      console.error(error);
+      response.destroy();
+    });
+  }
+
+  async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const gate = await this.#listening();
+    const [path = ""] = (request.url ?? "").split("?");
+    if (!this.#server.listening) return void response.destroy();
+    if (!gate.isOwnOrigin(request)) return void response.writeHead(403).end();
+    if (request.method === "GET") return serveAsset(path, response);
+    if (request.method !== "POST") return void response.writeHead(405).end();
+
+    const entering = path === "/page/enter";
+    if (!gate.hasToken(request) && !(entering && gate.takeTicket(request)))
+      return void response.writeHead(401).end();
+    if (entering) return reply(response, () => gate.address.token);
+    await this.#catchUp();
+    return serveCall({ workspaces: this.#workspaces, directory: this.#directory }, path, request, response);
+  }
+}

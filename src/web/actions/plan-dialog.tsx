@@ -1,0 +1,148 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { ActionRequest } from "../../engine/requests.ts";
+import type { Outcome, Plan } from "../../engine/views.ts";
+import { faultData } from "../../fault.ts";
+import { useCell } from "../cell.ts";
+import { call } from "../link/client.ts";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Warning } from "../parts/states.tsx";
+import { legible, plural } from "../words.ts";
+import { type Question, question, takeBack, VERBS } from "./act.ts";
+import { LeftList, PlanView } from "./plan-view.tsx";
+
+type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>>;
+
+export function PlanDialog(): VNode | null {
+  const asked = useCell(question);
+  return asked ? <Asking key={asked} {...asked} /> : null;
+}
+
+function Asking({ root, plan: first, answer }: Question): VNode {
+  const [plan, setPlan] = useState(first);
+  const [report, setReport] = useState<Outcome>();
+  const [trouble, setTrouble] = useState<string>();
+  const [busy, setBusy] = useState(false);
+
+  const finish = (outcome?: Outcome): void => {
+    question.set(undefined);
+    answer(outcome);
+  };
+  const withChoices = (choices: Choices): ActionRequest => ({ ...plan.request, ...choices });
+  const replan = async (choices: Choices): Promise<void> =>
+    setPlan(await call(root, "plan", withChoices(choices)));
+  const apply = async (): Promise<void> => {
+    const request = withChoices({
+      closeCalls: plan.refusal?.why === "close-call" || undefined,
+      now: plan.running.length > 0,
+    });
+    const outcome = await call(root, "apply", { request, id: plan.id });
+    if (outcome.left.length > plan.left.length + plan.blocked.length) setReport(outcome);
+    else finish(outcome);
+  };
+  /** After a fault the plan is made anew, so that the next yes is to what is true now. */
+  const run = async (work: () => Promise<void>): Promise<void> => {
+    if (busy) return;
+    setBusy(true);
+    setTrouble(undefined);
+    try {
+      await work().catch(async (error: unknown) => {
+        await replan({});
+        const { code, message } = faultData(error);
+        setTrouble(
+          code === "stale"
+            ? "The files changed while this was open, so nothing was written. This is the new plan."
+            : message,
+        );
+      });
+    } catch (error) {
+      setTrouble(faultData(error).message);
+    }
+    setBusy(false);
+  };
+
+  if (report) return <Report root={root} outcome={report} onClose={() => finish(report)} />;
+  return (
+    <Dialog title={`${VERBS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
+      <div class="dialog-body plan" tabIndex={0}>
+        {trouble && (
+          <div role="alert">
+            <Warning>{legible(trouble)}</Warning>
+          </div>
+        )}
+        <PlanView plan={plan} />
+      </div>
+      <div class="dialog-foot">
+        <Offers
+          plan={plan}
+          onCancel={() => busy || finish()}
+          onChoose={(choices) => void run(() => replan(choices))}
+          onApply={() => void run(apply)}
+        />
+      </div>
+    </Dialog>
+  );
+}
+
+interface OffersProps {
+  plan: Plan;
+  onCancel: () => void;
+  onChoose: (choices: Choices) => void;
+  onApply: () => void;
+}
+
+/** A choice only changes the plan that is shown. Writing always takes one more yes. */
+function Offers({ plan, onCancel, onChoose, onApply }: OffersProps): VNode {
+  const { verb, files, folders, blocked, refusal, running, request } = plan;
+  const isBlocked = refusal?.why === "blocked";
+  const ready = !isBlocked && files.length + folders.length > 0;
+  const doubtful =
+    plan.left.some(({ reason }) => reason.includes("--unsure")) && !("unsure" in request && request.unsure);
+  const risky = refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0);
+  const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
+  return (
+    <>
+      <Button first={!ready || risky} onClick={onCancel}>
+        {ready || isBlocked ? "Cancel" : "Close"}
+      </Button>
+      {doubtful && <Button onClick={() => onChoose({ unsure: true })}>Include what may be mine</Button>}
+      {isBlocked && files.length > 0 && (
+        <Button onClick={() => onChoose({ partial: true })}>Only the clear files</Button>
+      )}
+      {isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0) && (
+        <Button onClick={() => onChoose({ cascade: true })}>Take back the later edits too</Button>
+      )}
+      {ready && (
+        <Button key="apply" first={!risky} tone={risky ? "danger" : "primary"} onClick={onApply}>
+          {refusal
+            ? "Use this result"
+            : `${verb === "redo" ? "Write" : VERBS[verb].do} ${what}${running.length > 0 ? " now" : ""}`}
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** Shown when more was left than the plan foresaw, as when a file could not be written. */
+function Report({ root, outcome, onClose }: { root: string; outcome: Outcome; onClose: () => void }): VNode {
+  const { action, written, left } = outcome;
+  const redo = (id: number): void => {
+    onClose();
+    void takeBack(root, id);
+  };
+  return (
+    <Dialog title={written.length > 0 ? "Only partly done" : "Nothing was written"} onClose={onClose}>
+      <div class="dialog-body plan" tabIndex={0}>
+        {written.length > 0 && <p>{plural(written.length, "file")} written.</p>}
+        <LeftList left={left} />
+      </div>
+      <div class="dialog-foot">
+        {action !== undefined && <Button onClick={() => redo(action)}>Redo</Button>}
+        <Button first tone="primary" onClick={onClose}>
+          Close
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

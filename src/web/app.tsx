@@ -1,0 +1,51 @@
+import type { VNode } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { faultData } from "../fault.ts";
+import { PlanDialog } from "./actions/plan-dialog.tsx";
+import { useCell } from "./cell.ts";
+import { connection } from "./link/client.ts";
+import { Empty, Failure } from "./parts/states.tsx";
+import { HistoryScreen } from "./screens/history.tsx";
+import { SettingsScreen } from "./screens/settings.tsx";
+import { ThreadsScreen } from "./screens/threads.tsx";
+import { Guide } from "./shell/guide.tsx";
+import { address } from "./shell/route.tsx";
+import { Toast } from "./shell/toast.tsx";
+import { ThreadScreens } from "./thread/screens.tsx";
+
+export function App(): VNode {
+  const [crash] = useErrorBoundary();
+  const refused = useCell(connection) === "refused";
+  if (crash)
+    return (
+      <main>
+        <Failure fault={{ ...faultData(crash), hint: "Reload the page. Your files are untouched." }} />
+      </main>
+    );
+  if (refused) return <Locked />;
+  return (
+    <>
+      <Screen />
+      <PlanDialog />
+      <Guide />
+      <Toast />
+    </>
+  );
+}
+
+function Screen(): VNode {
+  const [, area, id, screen] = useCell(address).pathname.split("/");
+  if (area === "thread" && id) return <ThreadScreens key={id} id={id} screen={screen} />;
+  if (area === "history") return <HistoryScreen />;
+  return area === "settings" ? <SettingsScreen /> : <ThreadsScreen />;
+}
+
+function Locked(): VNode {
+  return (
+    <main>
+      <Empty icon="lock" title="This page is locked" heading="h1">
+        Run <code>keepundo</code> in your project. It opens the page with the token that unlocks it.
+      </Empty>
+    </main>
+  );
+}

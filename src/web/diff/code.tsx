@@ -1,0 +1,65 @@
+import type { ComponentChild, VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { useCell } from "../cell.ts";
+import { display } from "../shell/display.ts";
+import { legible, plural } from "../words.ts";
+import type { Token } from "./highlighter.ts";
+import type { Line } from "./lines.ts";
+import { grammarsLoaded, tokensOf } from "./syntax.ts";
+import { type Range, wordMarks } from "./word-marks.ts";
+
+/** More of one line than this is shown only when asked for. */
+export const LINE_START = 2000;
+
+/** The text of one line, with its colours and its changed words. */
+export function Code({ path, line }: { path: string; line: Line }): VNode {
+  const { syntax, words } = useCell(display);
+  const grammars = useCell(grammarsLoaded);
+  const [length, setLength] = useState(LINE_START);
+  const parts = useMemo(() => {
+    const tokens = (syntax ? tokensOf(path, line) : undefined) ?? [
+      { text: legible(line.text.slice(0, length)) },
+    ];
+    return marked(tokens, words ? wordMarks(line) : []);
+  }, [line, syntax, words, grammars, length]);
+  const ending = endingOf(line);
+  return (
+    <span class="code">
+      <span>
+        {parts}
+        {line.text.length > length && (
+          <button type="button" class="aside" onClick={() => setLength(length * 10)}>
+            {plural(line.text.length - length, "more character")}
+          </button>
+        )}
+        {ending && <span class="aside">{ending}</span>}
+      </span>
+    </span>
+  );
+}
+
+/** A line's end is named only where it is part of the change. */
+function endingOf({ sign, end, partner }: Line): string | undefined {
+  if (sign === " " || (partner ? partner.end === end : end !== "none")) return undefined;
+  return end === "none"
+    ? "no line end"
+    : end === "crlf"
+      ? "CRLF"
+      : partner?.end === "crlf"
+        ? "LF"
+        : undefined;
+}
+
+function marked(tokens: Token[], marks: Range[]): ComponentChild[] {
+  let end = 0;
+  return tokens.flatMap(({ text, kind }) => {
+    const start = end;
+    end += text.length;
+    const cuts = [start, ...marks.flat().filter((cut) => cut > start && cut < end)];
+    return cuts.map((cut, index) => {
+      const part = text.slice(cut - start, (cuts[index + 1] ?? end) - start);
+      if (marks.some(([from, to]) => from <= cut && cut < to)) return <mark class={kind}>{part}</mark>;
+      return kind ? <span class={kind}>{part}</span> : part;
+    });
+  });
+}

@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import { Code } from "./code.tsx";
+import type { Line } from "./lines.ts";
+
+interface Props {
+  path: string;
+  line: Line;
+  /** In a side-by-side diff, the side that it stands on. */
+  side?: "old" | "new";
+  /** It belongs to the hunk that the keys act on. */
+  current?: boolean;
+  selected?: boolean;
+  /** Given when the line can be selected by its number. */
+  onPick?: (extend: boolean) => void;
+}
+
+const SIGNS = { "+": "+", "-": "−", " ": "" };
+
+export function LineView({ path, line, side, current, selected, onPick }: Props): VNode {
+  const press = (event: MouseEvent): void => {
+    event.preventDefault();
+    onPick?.(event.shiftKey);
+  };
+  return (
+    <div
+      class="line"
+      data-sign={line.sign}
+      data-current={current || undefined}
+      data-selected={selected || undefined}
+    >
+      <span
+        class={onPick ? "gutter pickable" : "gutter"}
+        onMouseDown={onPick && press}
+        onMouseEnter={onPick && (({ buttons }) => buttons === 1 && onPick(true))}
+      >
+        {side !== "new" && <span>{line.sign !== "+" && line.old}</span>}
+        {side !== "old" && <span>{line.sign !== "-" && line.new}</span>}
+        <span class="sign">{SIGNS[line.sign]}</span>
+      </span>
+      <Code path={path} line={line} />
+    </div>
+  );
+}

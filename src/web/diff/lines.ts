@@ -1,0 +1,45 @@
+import type { Block, DiffLine } from "../../engine/views.ts";
+
+/** A line of a diff, in its place. */
+export interface Line extends DiffLine {
+  /** Its number on each side. On a side that it is not on, the number of the next line there. */
+  old: number;
+  new: number;
+  /** The line that it replaces, or that replaces it. */
+  partner?: Line;
+  /** The neighbours together with which it is coloured. */
+  passage: Line[];
+}
+
+/** A passage ends at the first top-level line after the usual length, and at the longest whatever follows. */
+const PASSAGE = { usual: 80, longest: 240 };
+
+const numbered = new WeakMap<Block[], Line[]>();
+
+export function linesOf(blocks: Block[]): Line[] {
+  const lines = numbered.get(blocks) ?? blocks.flatMap(number);
+  numbered.set(blocks, lines);
+  return lines;
+}
+
+function number({ oldStart, newStart, lines }: Block): Line[] {
+  let [old, next] = [oldStart, newStart];
+  let passage: Line[] = [];
+  let removed: Line[] = [];
+  let paired = 0;
+  return lines.map(({ sign, text, end, hunk }, index) => {
+    const previous = lines[index - 1];
+    const isTopLevel = previous?.text === "" && /^\S/.test(text);
+    if (passage.length >= (isTopLevel ? PASSAGE.usual : PASSAGE.longest)) passage = [];
+    const line: Line = { sign, text, end, hunk, old, new: next, partner: undefined, passage };
+    passage.push(line);
+    if (sign !== "+") old++;
+    if (sign !== "-") next++;
+
+    if (hunk !== previous?.hunk || (sign === "-" && previous?.sign !== "-")) [removed, paired] = [[], 0];
+    if (sign === "-") removed.push(line);
+    if (sign === "+") line.partner = removed[paired++];
+    if (line.partner) line.partner.partner = line;
+    return line;
+  });
+}

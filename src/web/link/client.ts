@@ -1,0 +1,56 @@
+import type { PageAnswers, PageMethod } from "../../api/page.ts";
+import type { Answers, Message, Requests } from "../../api/protocol.ts";
+import { Fault } from "../../fault.ts";
+import { Cell } from "../cell.ts";
+
+export type Connection = "open" | "lost" | "refused";
+
+export const connection: Cell<Connection> = new Cell<Connection>("open");
+
+/** Takes the secret out of the address. It is kept in this origin's storage: a cookie would go to every local port. */
+export async function enter(): Promise<void> {
+  const secret = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!secret) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  // A ticket that is used up is no fault while an earlier token still works. If none does, the first call says so.
+  const response = await send("/page/enter", {}, secret);
+  if (response?.ok) localStorage.setItem("token", await answerOf<PageAnswers["enter"]>(response));
+}
+
+export function call<M extends PageMethod>(
+  root: string,
+  method: M,
+  request: Requests[M],
+): Promise<Answers[M]> {
+  return post(`/api/${method}`, { root, request });
+}
+
+export function ask<Name extends keyof PageAnswers>(
+  name: Name,
+  body: object = {},
+): Promise<PageAnswers[Name]> {
+  return post(`/page/${name}`, body);
+}
+
+/** Gives nothing when no daemon listens. */
+export function send(
+  path: string,
+  body: object,
+  secret: string | null = localStorage.getItem("token"),
+): Promise<Response | undefined> {
+  const headers = { authorization: `Bearer ${secret}`, "content-type": "application/json" };
+  return fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => undefined);
+}
+
+async function post<Answer>(path: string, body: object): Promise<Answer> {
+  const response = await send(path, body);
+  if (response?.ok) return answerOf(response);
+  if (response?.status === 401) connection.set("refused");
+  throw new Fault("no-daemon", "keepundo did not answer.", "Run `keepundo` in a terminal to start it again.");
+}
+
+async function answerOf<Answer>(response: Response): Promise<Answer> {
+  const message: Extract<Message<Answer>, { done: true } | { error: unknown }> = await response.json();
+  if ("error" in message) throw new Fault(message.error.code, message.error.message, message.error.hint);
+  return message.answer;
+}

@@ -1,0 +1,52 @@
+import type { News } from "../../api/page.ts";
+import { Cell } from "../cell.ts";
+import { type Connection, connection, send } from "./client.ts";
+
+type Bulletin = { news: News } | { state: Connection };
+
+const RETRY_AFTER = 700;
+
+/** Set whenever what is shown may be out of date: in one workspace or, without a root, in any. */
+export const changed: Cell<Partial<News>> = new Cell<Partial<News>>({});
+
+/** A browser allows six connections to one server, so one tab listens and tells the others. */
+export function stayConnected(): void {
+  const tabs = new BroadcastChannel("news");
+  tabs.onmessage = ({ data }: MessageEvent<Bulletin>) => hear(data);
+  // A person's own edits raise no event. They are found by the capture that every look begins with.
+  addEventListener("focus", () => changed.set({}));
+  void navigator.locks.request("news", async () => {
+    for (;;) {
+      await listen((bulletin) => {
+        hear(bulletin);
+        tabs.postMessage(bulletin);
+      });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+    }
+  });
+}
+
+function hear(bulletin: Bulletin): void {
+  if ("news" in bulletin) return changed.set(bulletin.news);
+  const wasOpen = connection.value === "open";
+  connection.set(bulletin.state);
+  if (bulletin.state === "open" && !wasOpen) changed.set({});
+}
+
+/** Lasts as long as the daemon does. */
+async function listen(tell: (bulletin: Bulletin) => void): Promise<void> {
+  const response = await send("/page/events", {});
+  if (response?.status === 401) return tell({ state: "refused" });
+  if (!response?.ok || !response.body) return tell({ state: "lost" });
+  tell({ state: "open" });
+  let unfinished = "";
+  const lines = new WritableStream<string>({
+    write(chunk) {
+      const whole = (unfinished + chunk).split("\n");
+      unfinished = whole.pop() ?? "";
+      for (const line of whole) tell({ news: JSON.parse(line) });
+    },
+  });
+  const lost = (): void => tell({ state: "lost" });
+  await response.body.pipeThrough(new TextDecoderStream()).pipeTo(lines).then(lost, lost);
+}

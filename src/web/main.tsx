@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { enter } from "./link/client.ts";
+import { stayConnected } from "./link/news.ts";
+import { listenForKeys } from "./shell/commands.ts";
+
+await enter();
+stayConnected();
+listenForKeys();
+render(<App />, document.body);

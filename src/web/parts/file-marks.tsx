@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import type { Certainty, Counts, FileChange, Standing } from "../../engine/views.ts";
+import { capitalised, figure, legible } from "../words.ts";
+
+export function LineCounts({ of: { added, removed } }: { of: Counts }): VNode {
+  return (
+    <span class="counts">
+      {added > 0 && <span class="added">+{figure(added)}</span>}{" "}
+      {removed > 0 && <span class="removed">−{figure(removed)}</span>}
+    </span>
+  );
+}
+
+export function StatusMark({ status }: Pick<FileChange, "status">): VNode {
+  return (
+    <span class="status-mark" data-status={status} role="img" aria-label={status} title={capitalised(status)}>
+      {status.charAt(0).toUpperCase()}
+    </span>
+  );
+}
+
+/** With `nameFirst` the folder follows the name, and is what a narrow list cuts off. */
+export function FilePath({ path, nameFirst }: { path: string; nameFirst?: boolean }): VNode {
+  const text = legible(path).replaceAll("\n", "␊");
+  const cut = text.lastIndexOf("/") + 1;
+  const [folder, name] = [text.slice(0, cut), text.slice(cut)];
+  return nameFirst ? (
+    <span class="path clip" title={text}>
+      {name} <span class="folder">{folder.slice(0, -1)}</span>
+    </span>
+  ) : (
+    <span class="path whole" title={text}>
+      <span class="folder clip">{folder}</span>
+      <span class="clip">{name}</span>
+    </span>
+  );
+}
+
+const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };
+
+export function StandingTag({ standing }: { standing: Standing | "mixed" | undefined }): VNode | null {
+  return standing && standing !== "pending" ? (
+    <span class="tag" data-tone={standing}>
+      {STANDINGS[standing]}
+    </span>
+  ) : null;
+}
+
+const DOUBTS: Partial<Record<Certainty, [label: string, why: string]>> = {
+  unsure: ["May be yours", "The tool call never reported its end, so you may have made this change."],
+  shared: ["Shared", "Two threads were running, and either may have made this change."],
+};
+
+export function DoubtTag({ certainty }: { certainty: Certainty }): VNode | null {
+  const doubt = DOUBTS[certainty];
+  return doubt ? (
+    <span class="tag" data-tone="warning" title={doubt[1]}>
+      {doubt[0]}
+    </span>
+  ) : null;
+}

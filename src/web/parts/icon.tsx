@@ -1,0 +1,40 @@
+import type { VNode } from "preact";
+
+/** Strokes on a grid of 16. */
+const PATHS = {
+  archive: "M2 3h12v3H2zM3 6v7h10V6M6.5 9h3",
+  back: "M13 8H3M7 4 3 8l4 4",
+  beside: "M2 3h12v10H2zM8 3v10",
+  check: "m3 8.5 3.2 3.2L13 4.5",
+  close: "m4 4 8 8M12 4l-8 8",
+  dialog: "M2 3h12v10H2zM5 6h6v4H5z",
+  down: "m4 6 4 4 4-4",
+  edit: "m3 13 .6-3L11 2.6 13.4 5 6 12.4z",
+  file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
+  full: "M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9",
+  help: "M8 14.25a6.25 6.25 0 1 0 0-12.5 6.25 6.25 0 0 0 0 12.5M6.2 6.4a1.85 1.85 0 1 1 2.7 1.6c-.6.3-.9.6-.9 1.2M8 11.4v.1",
+  history: "M2.3 6A6 6 0 1 1 2.2 9.5M2 2.5V6h3.5M8 5v3.2l2 1.3",
+  list: "M2 3h12v10H2zM6 3v10",
+  lock: "M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2",
+  more: "M3.5 8h.1M8 8h.1M12.5 8h.1",
+  rewind: "M8 4 3 8l5 4zM13.5 4l-5 4 5 4z",
+  right: "m6 4 4 4-4 4",
+  search: "M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9M10.5 10.5l3 3",
+  settings:
+    "M2 4.5h6M11.5 4.5H14M2 11.5h2.5M8 11.5h6M9.75 6.25a1.75 1.75 0 1 0 0-3.5 1.75 1.75 0 0 0 0 3.5M6.25 13.25a1.75 1.75 0 1 0 0-3.5 1.75 1.75 0 0 0 0 3.5",
+  terminal: "m3 4.5 3.5 3.5L3 11.5M8.5 12H13",
+  trash: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9",
+  undo: "M5.5 3 2.5 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7",
+  up: "m4 10 4-4 4 4",
+  warning: "M8 2.2 14.3 13.3H1.7zM8 6.5v3M8 11.3v.1",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): VNode {
+  return (
+    <svg class="icon" data-name={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

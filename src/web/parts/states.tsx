@@ -1,0 +1,59 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { FaultData } from "../../fault.ts";
+import type { Live } from "../link/use-answer.ts";
+import { legible } from "../words.ts";
+import { Icon, type IconName } from "./icon.tsx";
+
+interface EmptyProps {
+  icon: IconName;
+  title: string;
+  heading?: "h1" | "h2";
+  children?: ComponentChildren;
+}
+
+export function Empty({ icon, title, heading: Heading = "h2", children }: EmptyProps): VNode {
+  return (
+    <div class="empty">
+      <Icon name={icon} />
+      <Heading>{title}</Heading>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Failure({ fault }: { fault: FaultData }): VNode {
+  return (
+    <div class="empty" role="alert">
+      <Icon name="warning" />
+      <h2>{legible(fault.message)}</h2>
+      <p>
+        <Prose text={fault.hint} />
+      </p>
+    </div>
+  );
+}
+
+/** What stands in the place of an answer that has not come, or has failed. */
+export function Waiting({ fault }: Pick<Live<unknown>, "fault">): VNode {
+  return fault ? <Failure fault={fault} /> : <p class="waiting">Loading…</p>;
+}
+
+export function Warning({ children }: { children: ComponentChildren }): VNode {
+  return (
+    <p class="warning">
+      <Icon name="warning" />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+/** A sentence of the engine's, whose commands stand between backticks. */
+export function Prose({ text }: { text: string }): VNode {
+  return (
+    <>
+      {legible(text)
+        .split("`")
+        .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
+    </>
+  );
+}

@@ -1,0 +1,142 @@
+import type { VNode } from "preact";
+import type { FileDiff, HunkView } from "../../engine/views.ts";
+import { Button, IconButton } from "../parts/button.tsx";
+import { DoubtTag, FilePath, LineCounts, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Link, threadAddress } from "../shell/route.tsx";
+import { legible, plural } from "../words.ts";
+import type { Span } from "./rows.ts";
+import type { Review } from "./use-review.ts";
+
+const STEP = 20;
+
+export function FileHeading({ review, file }: { review: Review; file: FileDiff }): VNode {
+  const { thread, openTo, decide } = review;
+  const [collapsed, current, name] = [review.isCollapsed(file), review.file === file, legible(file.path)];
+  return (
+    <div class="file-heading" data-current={current || undefined}>
+      <IconButton
+        icon={collapsed ? "right" : "down"}
+        label={`${collapsed ? "Expand" : "Collapse"} ${name}`}
+        expanded={!collapsed}
+        onClick={() => review.setCollapsed([file], !collapsed)}
+      />
+      <StatusMark status={file.status} />
+      <h2>
+        <FilePath path={file.path} />
+      </h2>
+      <LineCounts of={file} />
+      {file.generated && <span class="tag">Generated</span>}
+      {file.flags.length > 0 && (
+        <span class="tag" data-tone="warning">
+          Flagged
+        </span>
+      )}
+      <span class="spacer" />
+      {file.kind === "text" && file.status !== "deleted" && (
+        <Link
+          to={threadAddress(thread.id, "/files", { path: file.path })}
+          class="button icon-only"
+          label="Open in Files"
+        >
+          <Icon name="file" />
+        </Link>
+      )}
+      {openTo("undo", file).length > 0 && (
+        <Button
+          keys={current ? "r" : undefined}
+          label={`Undo file ${name}`}
+          onClick={() => decide("undo", { files: [file] })}
+        >
+          Undo file
+        </Button>
+      )}
+      {openTo("keep", file).length > 0 && (
+        <Button
+          keys={current ? "a" : undefined}
+          label={`Keep file ${name}`}
+          onClick={() => decide("keep", { files: [file] })}
+        >
+          Keep file
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff; hunk: HunkView }): VNode {
+  const { turns, changedSince, certainty } = hunk;
+  const [standing, current] = [review.standingOf(hunk), review.hunk === hunk];
+  const prompt = review.thread.prompts[(turns.at(-1) ?? 0) - 1];
+  const since = `Changed since by ${legible(changedSince.join(", "))}`;
+  const button = (verdict: "keep" | "undo" | "assign", text: string, key: string, label?: string): VNode => (
+    <Button
+      tone={current && verdict === "keep" ? "primary" : "quiet"}
+      keys={current && label ? key : undefined}
+      label={label}
+      onClick={() => review.decide(verdict, { file, hunk })}
+    >
+      {text}
+    </Button>
+  );
+  return (
+    <div class="hunk-bar" data-current={current || undefined}>
+      <b>
+        {turns.length > 1 ? "Turns" : "Turn"} {turns.join(", ")}
+      </b>
+      <span class="prompt-start clip" title={prompt}>
+        {prompt}
+      </span>
+      <DoubtTag certainty={certainty} />
+      {changedSince.length > 0 && (
+        <span class="tag clip" data-tone="warning" title={since}>
+          {since}
+        </span>
+      )}
+      <StandingTag standing={standing} />
+      {(standing === "pending" || standing === "kept") && (
+        <span class="hunk-actions">
+          {button("assign", "This was me", "m")}
+          {button("undo", "Undo", "u", "Undo hunk")}
+          {standing === "pending" && button("keep", "Keep", "y", "Keep hunk")}
+        </span>
+      )}
+    </div>
+  );
+}
+
+/** Unchanged lines that are folded away. `length` is the file's. */
+export function Gap({
+  span: [first, last],
+  length,
+  onOpen,
+}: {
+  span: Span;
+  length: number;
+  onOpen: (span: Span) => void;
+}): VNode {
+  const count = last - first + 1;
+  return (
+    <div class="gap">
+      <span>
+        {count > STEP && first > 1 && (
+          <IconButton
+            icon="down"
+            label={`Show the next ${STEP} lines`}
+            onClick={() => onOpen([first, first + STEP - 1])}
+          />
+        )}
+        {count > STEP && last < length && (
+          <IconButton
+            icon="up"
+            label={`Show the previous ${STEP} lines`}
+            onClick={() => onOpen([last - STEP + 1, last])}
+          />
+        )}
+      </span>
+      <Button tone="quiet" onClick={() => onOpen([first, last])}>
+        Show {plural(count, "unchanged line")}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import type { Diff, FileDiff } from "../../engine/views.ts";
+import { Cell } from "../cell.ts";
+import { call } from "../link/client.ts";
+import { CONTEXT } from "./rows.ts";
+import type { Scope } from "./scope.ts";
+
+/** What more the user has asked to see of one file. */
+interface Extras {
+  whole?: boolean;
+  reveal?: boolean;
+}
+
+/** Beyond this many lines, those of the files that have been out of view longest are let go. */
+const MAX_LINES = 20_000;
+const WHOLE_FILE = 1e9;
+
+/** One scope's changes: a list of every file, and the lines of those near the view. */
+export class Changes {
+  /** The diff as it is to be shown. A file has `blocks` once its lines are here. */
+  readonly shown: Cell<Diff | undefined> = new Cell<Diff | undefined>(undefined);
+  readonly #root: string;
+  readonly #request: Scope & { thread: string };
+  /** The least recently wanted first. */
+  readonly #loaded = new Map<string, FileDiff>();
+  readonly #extras = new Map<string, Extras>();
+  readonly #asked = new Set<string>();
+  #list: Diff | undefined;
+  #wanted: string[] = [];
+
+  constructor(root: string, thread: string, scope: Scope) {
+    this.#root = root;
+    this.#request = { thread, ...scope };
+  }
+
+  /** The list and the lines in view change in one go, so that nothing blinks. */
+  async refresh(): Promise<void> {
+    const list = await call(this.#root, "diff", this.#request);
+    const revisions = new Map([...list.files, ...list.folders].map(({ path, revision }) => [path, revision]));
+    const isStale = (path: string): boolean => this.#loaded.get(path)?.revision !== revisions.get(path);
+    const fresh = await this.#fetch(this.#wanted.filter((path) => revisions.has(path) && isStale(path)));
+    for (const path of this.#loaded.keys()) if (isStale(path)) this.#loaded.delete(path);
+    this.#list = list;
+    this.#asked.clear();
+    this.#publish(fresh);
+  }
+
+  /** Names the files that are in view or next in line. */
+  async want(paths: string[]): Promise<void> {
+    this.#wanted = paths;
+    for (const file of paths.flatMap((path) => this.#loaded.get(path) ?? [])) this.#keep(file);
+    const missing = paths.filter((path) => !this.#loaded.has(path) && !this.#asked.has(path));
+    for (const path of missing) this.#asked.add(path);
+    if (missing.length > 0) this.#publish(await this.#fetch(missing));
+  }
+
+  async showMore(path: string, extras: Extras): Promise<void> {
+    const known = this.#extras.get(path);
+    if (extras.whole && known?.whole) return;
+    this.#extras.set(path, { ...known, ...extras });
+    this.#publish(await this.#fetch([path]));
+  }
+
+  async #fetch(paths: string[]): Promise<FileDiff[]> {
+    const plain = paths.filter((path) => !this.#extras.has(path));
+    const batches = [plain, ...paths.filter((path) => this.#extras.has(path)).map((path) => [path])];
+    const answers = batches
+      .filter((batch) => batch.length > 0)
+      .map(async (batch) => {
+        const { whole, reveal } = this.#extras.get(batch[0] ?? "") ?? {};
+        const context = whole ? WHOLE_FILE : CONTEXT;
+        const { files, folders } = await call(this.#root, "diff", {
+          ...this.#request,
+          paths: batch,
+          context,
+          reveal,
+        });
+        const asked = [...files, ...folders].filter(({ path }) => batch.includes(path));
+        return reveal ? asked.map((file): FileDiff => ({ ...file, kind: "sealed" })) : asked;
+      });
+    return (await Promise.all(answers)).flat();
+  }
+
+  #keep(file: FileDiff): void {
+    this.#loaded.delete(file.path);
+    this.#loaded.set(file.path, file);
+  }
+
+  #publish(fresh: FileDiff[]): void {
+    for (const file of fresh) this.#keep(file);
+    let lines = [...this.#loaded.values()].reduce((sum, file) => sum + weightOf(file), 0);
+    for (const [path, file] of this.#loaded) {
+      if (lines <= MAX_LINES || this.#wanted.includes(path)) continue;
+      lines -= weightOf(file);
+      this.#loaded.delete(path);
+      this.#asked.delete(path);
+    }
+    if (!this.#list) return;
+    const files = [...this.#list.files, ...this.#list.folders].map(
+      (file) => this.#loaded.get(file.path) ?? file,
+    );
+    this.shown.set({ ...this.#list, files: files.sort(inReadingOrder) });
+  }
+}
+
+function weightOf({ blocks = [] }: FileDiff): number {
+  return blocks.reduce((sum, { lines }) => sum + lines.length, 0);
+}
+
+function inReadingOrder(a: FileDiff, b: FileDiff): number {
+  return Number(a.generated) - Number(b.generated) || (a.path < b.path ? -1 : 1);
+}

@@ -1,0 +1,140 @@
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { FileDiff } from "../../engine/views.ts";
+import { useCell } from "../cell.ts";
+import { LineView } from "../diff/line-view.tsx";
+import { type Line, linesOf } from "../diff/lines.ts";
+import { Sideways, widestOf } from "../diff/sideways.tsx";
+import { LongList } from "../parts/long-list.tsx";
+import { Empty } from "../parts/states.tsx";
+import { display } from "../shell/display.ts";
+import { tellFault } from "../shell/toast.tsx";
+import { cursorOn } from "./cursor.ts";
+import { Facts } from "./facts.tsx";
+import { FileHeading, Gap, HunkBar } from "./bars.tsx";
+import { type DiffRow, hunkIn, rowsOf, type Span } from "./rows.ts";
+import type { Review } from "./use-review.ts";
+
+export function DiffPane({ review, split }: { review: Review; split: boolean }): VNode {
+  const { files, file: current, cursor, isCollapsed, changes, move } = review;
+  const { files: mode, wrap } = useCell(display);
+  const [opened, setOpened] = useState(new Map<string, Span[]>());
+  const only = mode === "one" ? current : undefined;
+  const shown = useMemo(() => (mode === "all" ? files : only ? [only] : []), [files, mode, only]);
+  const rows = useMemo(
+    () =>
+      shown.flatMap((file) =>
+        rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
+      ),
+    [shown, isCollapsed, split, opened],
+  );
+  const columns = useMemo(
+    () => (wrap ? 0 : widestOf(shown.flatMap(({ blocks }) => (blocks ? linesOf(blocks) : [])))),
+    [shown, wrap],
+  );
+
+  const open = async ({ path }: FileDiff, span: Span): Promise<void> => {
+    await changes.showMore(path, { whole: true });
+    setOpened((last) => new Map(last).set(path, [...(last.get(path) ?? []), span]));
+  };
+  /** The cursor's neighbours too, so that the next file is there before it is asked for. */
+  const load = (drawn: DiffRow[]): void => {
+    const index = current ? files.indexOf(current) : 0;
+    const near = new Set([
+      ...drawn.map(({ file }) => file),
+      ...files.slice(Math.max(index - 1, 0), index + 3),
+    ]);
+    changes.want([...near].filter((file) => !isCollapsed(file)).map(({ path }) => path)).catch(tellFault);
+  };
+  /** The keys act on what is in view, so the cursor does not stay behind. */
+  const follow = (inView: DiffRow[]): void => {
+    const clear = inView.slice(2);
+    if (clear.some((row) => hunkIn(row) === cursor.hunk && row.file.path === cursor.path)) return;
+    const row = clear.find(hunkIn) ?? clear[0];
+    const next = row && cursorOn(review, row.file.path, hunkIn(row));
+    if (next) move(row && hunkIn(row) ? next : { ...next, hunk: undefined });
+  };
+
+  if (rows.length === 0)
+    return (
+      <Empty icon="check" title="That file is decided">
+        Press <kbd>j</kbd> for the next one.
+      </Empty>
+    );
+  return (
+    <Sideways columns={columns}>
+      <LongList
+        key={only?.path}
+        rows={rows}
+        label="Changes"
+        class={split ? "diff split" : "diff"}
+        aim={review.aim}
+        isHeading={({ kind }) => kind === "heading"}
+        onDrawn={load}
+        onScrolled={follow}
+      >
+        {(row) => (
+          <RowView review={review} row={row} onOpen={(span) => void open(row.file, span).catch(tellFault)} />
+        )}
+      </LongList>
+    </Sideways>
+  );
+}
+
+function RowView({
+  review,
+  row,
+  onOpen,
+}: {
+  review: Review;
+  row: DiffRow;
+  onOpen: (span: Span) => void;
+}): VNode {
+  const { file } = row;
+  const lineView = (line: Line | undefined, side?: "old" | "new"): VNode => {
+    if (!line) return <div class="line blank" />;
+    const pickable = line.sign !== " " && review.canPick(file);
+    return (
+      <LineView
+        path={file.path}
+        line={line}
+        side={side}
+        current={line.hunk !== undefined && line.hunk === review.cursor.hunk}
+        selected={review.selection?.lines.has(line)}
+        onPick={
+          pickable ? (extend) => review.pick(file, line, { extend, oneSide: side !== undefined }) : undefined
+        }
+      />
+    );
+  };
+  const point = (): void => {
+    if (hunkIn(row)) review.move(cursorOn(review, file.path, hunkIn(row)));
+  };
+  switch (row.kind) {
+    case "heading":
+      return <FileHeading review={review} file={file} />;
+    case "facts":
+      return <Facts review={review} file={file} />;
+    case "hunk":
+      return (
+        <div onMouseDown={point}>
+          <HunkBar review={review} file={file} hunk={row.hunk} />
+        </div>
+      );
+    case "gap":
+      return <Gap span={row.span} length={file.length} onOpen={onOpen} />;
+    case "line":
+      return <div onMouseDown={point}>{lineView(row.line)}</div>;
+    case "pair":
+      return (
+        <div class="pair" onMouseDown={point}>
+          {lineView(row.old, "old")}
+          {lineView(row.new, "new")}
+        </div>
+      );
+    case "loading":
+      return <div style={{ height: `${row.height}px` }} />;
+    case "end":
+      return <div class="file-end" />;
+  }
+}

@@ -1,0 +1,25 @@
+import type { VNode } from "preact";
+import { Warning } from "../parts/states.tsx";
+import { legible, plural } from "../words.ts";
+import type { Review } from "./use-review.ts";
+
+/** What belongs to the thread but is not in the diff. */
+export function Notices({ review: { diff, thread } }: { review: Review }): VNode {
+  const { parked } = diff;
+  return (
+    <div class="notices">
+      {parked.length > 0 && (
+        <Warning>
+          Git has taken changes to{" "}
+          {parked.length > 3 ? plural(parked.length, "file") : legible(parked.join(", "))} off the disk. They
+          are pending again when their branch or stash returns.
+        </Warning>
+      )}
+      {thread.gaps.length > 0 && (
+        <Warning>
+          Turn {thread.turns} is not fully recorded, so some of its changes may be missing here.
+        </Warning>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import type { FileDiff, HunkView } from "../../engine/views.ts";
+import { type Line, linesOf } from "../diff/lines.ts";
+import type { Row } from "../parts/viewport.ts";
+
+/** Lines of the new side, by number, both ends included. */
+export type Span = [first: number, last: number];
+
+/** One row of the scrolling diff. */
+export type DiffRow = Row & { file: FileDiff } & (
+    | { kind: "heading" | "facts" | "loading" | "end" }
+    | { kind: "hunk"; hunk: HunkView }
+    | { kind: "gap"; span: Span }
+    | { kind: "line"; line: Line }
+    | { kind: "pair"; old: Line | undefined; new: Line | undefined }
+  );
+
+export interface Arrangement {
+  collapsed: boolean;
+  split: boolean;
+  /** Unchanged lines that the user has asked to see. */
+  opened: Span[] | undefined;
+}
+
+export const CONTEXT = 3;
+
+/** As in the style sheet. A row that turns out otherwise is measured. */
+const HEIGHT = { heading: 40, facts: 40, hunk: 32, gap: 28, line: 20, end: 14 };
+
+const arranged = new WeakMap<FileDiff, Arrangement & { rows: DiffRow[] }>();
+
+export function headingKey(path: string): string {
+  return `heading ${path}`;
+}
+
+export function hunkKey(id: string): string {
+  return `hunk ${id}`;
+}
+
+export function rowsOf(file: FileDiff, how: Arrangement): DiffRow[] {
+  const known = arranged.get(file);
+  if (known?.collapsed === how.collapsed && known.split === how.split && known.opened === how.opened)
+    return known.rows;
+  const plain = (kind: "heading" | "facts" | "loading" | "end", height: number): DiffRow => ({
+    kind,
+    key: `${kind} ${file.path}`,
+    file,
+    height,
+  });
+  const guess = (file.added + file.removed + 2 * CONTEXT * file.hunks.length) * HEIGHT.line;
+  const rows = how.collapsed
+    ? [plain("heading", HEIGHT.heading)]
+    : [
+        plain("heading", HEIGHT.heading),
+        ...(hasFacts(file) ? [plain("facts", HEIGHT.facts)] : []),
+        ...(file.blocks ? bodyOf(file, linesOf(file.blocks), how) : [plain("loading", guess)]),
+        plain("end", HEIGHT.end),
+      ];
+  arranged.set(file, { ...how, rows });
+  return rows;
+}
+
+/** Whether something happened to a file that its lines do not show. */
+export function hasFacts({ status, kind, details, flags, added, removed }: FileDiff): boolean {
+  return (
+    status === "renamed" || kind !== "text" || details.length + flags.length > 0 || added + removed === 0
+  );
+}
+
+export function hunkIn(row: DiffRow): string | undefined {
+  if (row.kind === "pair") return (row.new ?? row.old)?.hunk;
+  return row.kind === "hunk" ? row.hunk.id : row.kind === "line" ? row.line.hunk : undefined;
+}
+
+function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangement): DiffRow[] {
+  const rows: DiffRow[] = [];
+  const unseen = new Map(file.hunks.map((hunk) => [hunk.id, hunk]));
+  const hunkRow = (hunk: HunkView): DiffRow => ({
+    kind: "hunk",
+    key: hunkKey(hunk.id),
+    file,
+    hunk,
+    height: HEIGHT.hunk,
+  });
+  const gap = (span: Span, near: string): void => {
+    if (span[0] <= span[1]) rows.push({ kind: "gap", key: `gap ${near}`, file, span, height: HEIGHT.gap });
+  };
+  const paired = split && file.status !== "added" && file.status !== "deleted";
+  let next = 1;
+  for (const { line, key, distance } of placed(lines)) {
+    if (distance > CONTEXT && !opened.some(([first, last]) => first <= line.new && line.new <= last))
+      continue;
+    gap([next, line.new - 1], key);
+    next = line.sign === "-" ? line.new : line.new + 1;
+    const hunk = unseen.get(line.hunk ?? "");
+    if (hunk && unseen.delete(hunk.id)) rows.push(hunkRow(hunk));
+    if (!paired) rows.push({ kind: "line", key, file, line, height: HEIGHT.line });
+    else if (line.sign !== "+" || !line.partner) {
+      const [old, now] =
+        line.sign === " " ? [line, line] : line.sign === "-" ? [line, line.partner] : [undefined, line];
+      rows.push({ kind: "pair", key, file, old, new: now, height: HEIGHT.line });
+    }
+  }
+  if (lines.length > 0) gap([next, file.length], file.path);
+  // A hunk without lines, such as a new mode, comes first.
+  return [...Array.from(unseen.values(), hunkRow), ...rows];
+}
+
+/**
+ * Names each line after the nearest changed line, and that after its hunk. Unlike a line's number, such a name
+ * outlasts edits elsewhere in the file, which is what holds the view still while an agent works.
+ */
+function placed(lines: Line[]): { line: Line; key: string; distance: number }[] {
+  const counts = new Map<string | undefined, number>();
+  const changes = lines.flatMap((line, index) => {
+    if (line.sign === " ") return [];
+    counts.set(line.hunk, (counts.get(line.hunk) ?? 0) + 1);
+    return { line, index, key: `${line.hunk}:${counts.get(line.hunk)}` };
+  });
+  let following = 0;
+  return lines.map((line, index) => {
+    const after = changes[following];
+    if (after?.index === index) return (following++, { line, key: after.key, distance: 0 });
+    const before = changes[following - 1];
+    const up = before ? line.old - before.line.old + Number(before.line.sign === "+") : Infinity;
+    const down = after ? after.line.old - line.old : Infinity;
+    return up <= down
+      ? { line, key: `${before?.key}+${up}`, distance: up }
+      : { line, key: `${after?.key}-${down}`, distance: down };
+  });
+}

@@ -1,0 +1,51 @@
+import type { FileDiff } from "../../engine/views.ts";
+import { type Line, linesOf } from "../diff/lines.ts";
+
+/** Changed lines of one file, as it was shown when they were picked. */
+export interface Selection {
+  file: FileDiff;
+  lines: Set<Line>;
+  /** Where a range starts. */
+  anchor: Line;
+}
+
+/** The engine splits only the pending lines of a plain text file that has one name. */
+export function hasPickableLines({ kind, status }: FileDiff): boolean {
+  return kind === "text" && status !== "renamed";
+}
+
+/** Toggles one line or, with `extend`, takes the range up to it. With `oneSide`, a range down one side stays on it. */
+export function picked(
+  last: Selection | undefined,
+  file: FileDiff,
+  line: Line,
+  { extend, oneSide }: { extend: boolean; oneSide?: boolean },
+): Selection | undefined {
+  const known = last?.file === file ? last : undefined;
+  const lines = new Set(known?.lines);
+  if (!known || !extend) {
+    if (!lines.delete(line) && line.sign !== " ") lines.add(line);
+    return lines.size > 0 ? { file, lines, anchor: line } : undefined;
+  }
+  const all = linesOf(file.blocks ?? []);
+  const ends = [all.indexOf(known.anchor), all.indexOf(line)];
+  const signs = oneSide && line.sign === known.anchor.sign ? line.sign : "+-";
+  const range = all.slice(Math.min(...ends), Math.max(...ends) + 1);
+  return { ...known, lines: new Set(range.filter(({ sign }) => signs.includes(sign))) };
+}
+
+export function linesRequest({ file: { path, revision }, lines }: Selection): {
+  hunks: string[];
+  lines: { path: string; revision: string; removed: number[]; added: number[] };
+} {
+  const all = [...lines];
+  return {
+    hunks: [...new Set(all.flatMap(({ hunk }) => hunk ?? []))],
+    lines: {
+      path,
+      revision,
+      removed: all.filter(({ sign }) => sign === "-").map((line) => line.old),
+      added: all.filter(({ sign }) => sign === "+").map((line) => line.new),
+    },
+  };
+}

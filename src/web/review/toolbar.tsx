@@ -1,0 +1,127 @@
+import type { VNode } from "preact";
+import type { Tally } from "../../engine/views.ts";
+import { useCell } from "../cell.ts";
+import { Button } from "../parts/button.tsx";
+import { Choice, Switch } from "../parts/fields.tsx";
+import { Menu } from "../parts/menu.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { display, setDisplay } from "../shell/display.ts";
+import type { OpenThread } from "../thread/open-thread.ts";
+import { figure, plural } from "../words.ts";
+import { PENDING, type Scope, sinceScope, turnScope, WHOLE_THREAD } from "./scope.ts";
+import type { Review } from "./use-review.ts";
+
+export function ScopePicker({
+  thread,
+  scope,
+  onScope,
+}: {
+  thread: OpenThread;
+  scope: Scope;
+  onScope: (scope: Scope) => void;
+}): VNode {
+  const options = [
+    { title: "Pending", scope: PENDING },
+    { title: "Whole thread", scope: WHOLE_THREAD },
+    { title: "Since I last looked", scope: sinceScope(scope.since ?? thread.lastLooked) },
+    ...thread.prompts
+      .map((prompt, index) => ({
+        title: `Turn ${index + 1}: ${prompt.slice(0, 60)}`,
+        scope: turnScope(index + 1),
+      }))
+      .reverse(),
+  ];
+  const chosen = options.findIndex((option) => JSON.stringify(option.scope) === JSON.stringify(scope));
+  useCommands(
+    options.map((option) => ({ title: `Show: ${option.title}`, run: () => onScope(option.scope) })),
+  );
+  return (
+    <select
+      class="scope"
+      aria-label="Scope"
+      value={chosen}
+      onChange={({ currentTarget }) => onScope(options[currentTarget.selectedIndex]?.scope ?? PENDING)}
+    >
+      {options.map(({ title }, index) => (
+        <option value={index}>{title}</option>
+      ))}
+    </select>
+  );
+}
+
+export function Progress({ tally: { left, kept, undone } }: { tally: Tally }): VNode {
+  return (
+    <span class="progress">
+      <span class="meter" aria-hidden="true">
+        <span data-part="kept" style={{ flexGrow: kept }} />
+        <span data-part="undone" style={{ flexGrow: undone }} />
+        <span style={{ flexGrow: left }} />
+      </span>
+      <span class="clip">
+        <b>{plural(left, "file")} left</b> · {figure(kept)} kept · {figure(undone)} undone
+      </span>
+    </span>
+  );
+}
+
+export function BulkActions({ review: { files, filter, openTo, decide } }: { review: Review }): VNode {
+  const which = filter ? "shown" : "all";
+  const none = (verdict: "keep" | "undo"): boolean => !files.some((file) => openTo(verdict, file).length > 0);
+  return (
+    <>
+      <Button disabled={none("undo")} onClick={() => decide("undo", { files })}>
+        Undo {which}
+      </Button>
+      <Button disabled={none("keep")} tone="primary" onClick={() => decide("keep", { files })}>
+        Keep {which}
+      </Button>
+    </>
+  );
+}
+
+export function ViewMenu({ review: { files, setCollapsed } }: { review: Review }): VNode {
+  return (
+    <Menu label="View" named>
+      <DiffOptions />
+      <div class="menu-buttons">
+        <Button onClick={() => setCollapsed(files, false)}>Expand all</Button>
+        <Button onClick={() => setCollapsed(files, true)}>Collapse all</Button>
+      </div>
+    </Menu>
+  );
+}
+
+export function DiffOptions(): VNode {
+  const { layout, files, wrap, syntax, words, accessible } = useCell(display);
+  return (
+    <>
+      <Choice
+        label="Layout"
+        value={layout}
+        options={[
+          ["auto", "Automatic"],
+          ["inline", "Inline"],
+          ["split", "Side by side"],
+        ]}
+        onChange={(value) => setDisplay({ layout: value })}
+      />
+      <Choice
+        label="Files"
+        value={files}
+        options={[
+          ["all", "All in one scroll"],
+          ["one", "One at a time"],
+        ]}
+        onChange={(value) => setDisplay({ files: value })}
+      />
+      <Switch label="Word wrap" value={wrap} onChange={(value) => setDisplay({ wrap: value })} />
+      <Switch label="Syntax colour" value={syntax} onChange={(value) => setDisplay({ syntax: value })} />
+      <Switch label="Word highlights" value={words} onChange={(value) => setDisplay({ words: value })} />
+      <Switch
+        label="Accessible diff view"
+        value={accessible}
+        onChange={(value) => setDisplay({ accessible: value })}
+      />
+    </>
+  );
+}

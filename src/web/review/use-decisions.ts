@@ -1,0 +1,79 @@
+import { useRef, useState } from "preact/hooks";
+import type { FileDiff, HunkView, Standing } from "../../engine/views.ts";
+import { act } from "../actions/act.ts";
+import type { OpenThread } from "../thread/open-thread.ts";
+import type { Scope } from "./scope.ts";
+import { linesRequest, type Selection } from "./selection.ts";
+
+export type Verdict = "keep" | "undo" | "assign";
+
+/** Everything shown, or some of it. */
+export type Target = { files: FileDiff[] } | { file: FileDiff; hunk: HunkView } | Selection;
+
+export interface Decisions {
+  /** A hunk's standing, with the decisions that the diff does not show yet. */
+  standingOf: (hunk: HunkView) => Standing;
+  /** The hunks of a file that a verdict would act on. */
+  openTo: (verdict: Verdict, file: FileDiff) => HunkView[];
+  /** `onDecided` hears of the hunks as soon as they count as dealt with. */
+  decide: (verdict: Verdict, target: Target, onDecided?: (hunks: Set<string>) => void) => Promise<void>;
+}
+
+/** Every request names the hunks that were shown, and a hunk's id is tied to its content, so it can act on no other. */
+export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq: number): Decisions {
+  /** A decision shows at once, until a diff arrives that has seen its action. */
+  const [early, setEarly] = useState(new Map<string, { standing: Standing; until: number }>());
+  const writing = useRef(false);
+
+  const standingOf = ({ id, standing }: HunkView): Standing => {
+    const decision = early.get(id);
+    return decision && seq < decision.until ? decision.standing : standing;
+  };
+  const isOpenTo = (verdict: Verdict, hunk: HunkView): boolean =>
+    standingOf(hunk) === "pending" || (verdict !== "keep" && standingOf(hunk) === "kept");
+  const openTo = (verdict: Verdict, file: FileDiff): HunkView[] =>
+    file.hunks.filter((hunk) => isOpenTo(verdict, hunk));
+  const mark = (hunks: string[], standing: Standing, until: number): void =>
+    setEarly(
+      (last) =>
+        new Map([
+          ...[...last].filter(([, each]) => seq < each.until),
+          ...hunks.map((id) => [id, { standing, until }] as const),
+        ]),
+    );
+
+  const decide: Decisions["decide"] = async (verb, target, onDecided) => {
+    const files =
+      "files" in target ? target.files.filter((file) => openTo(verb, file).length > 0) : [target.file];
+    const whole =
+      "hunk" in target
+        ? [target.hunk].filter((hunk) => isOpenTo(verb, hunk))
+        : "files" in target
+          ? files.flatMap((file) => openTo(verb, file))
+          : [];
+    const ids = whole.map(({ id }) => id);
+    const part = "lines" in target ? linesRequest(target) : { hunks: ids };
+    if (part.hunks.length === 0 || writing.current) return;
+    const request = {
+      verb,
+      thread,
+      turn: scope.turn,
+      since: scope.since,
+      paths: files.map(({ path }) => path),
+      ...part,
+    };
+
+    if (verb === "keep") {
+      mark(ids, "kept", Infinity);
+      onDecided?.(new Set(ids));
+      return mark(ids, "kept", (await act(root, request)) ?? 0);
+    }
+    writing.current = true;
+    const action = await act(root, request, { ask: "files" in target });
+    writing.current = false;
+    if (action === undefined) return;
+    mark(ids, "undone", action);
+    onDecided?.(new Set(ids));
+  };
+  return { standingOf, openTo, decide };
+}

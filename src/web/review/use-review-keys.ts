@@ -1,0 +1,87 @@
+import { useCommands } from "../shell/commands.ts";
+import { display, setDisplay } from "../shell/display.ts";
+import { go, threadAddress } from "../shell/route.tsx";
+import { legible } from "../words.ts";
+import { cursorOn, nextFile, nextHunk } from "./cursor.ts";
+import type { Verdict } from "./use-decisions.ts";
+import type { Review } from "./use-review.ts";
+
+export function useReviewKeys(
+  review: Review,
+  { split, onFilter }: { split: boolean; onFilter: () => void },
+): void {
+  const { files, file, hunk, cursor, selection, move, decide, setCollapsed, thread } = review;
+  const toggle = (name: "wrap" | "syntax" | "words" | "accessible") => (): void =>
+    setDisplay({ [name]: !display.value[name] });
+
+  /** A key never decides on lines that are not shown: it shows them instead. */
+  const decideHunk = (verdict: Verdict) => (): void => {
+    if (selection) decide(verdict, selection);
+    else if (!file || !hunk) move(nextHunk(review, cursor, 1), "hunk");
+    else if (review.isCollapsed(file) && !display.value.accessible) setCollapsed([file], false);
+    else if (file.blocks) decide(verdict, { file, hunk });
+  };
+  const decideFile = (verdict: Verdict) => (): void =>
+    file ? decide(verdict, { files: [file] }) : move(nextFile(review, cursor, 1), "file");
+
+  useCommands([
+    {
+      title: "Next file",
+      keys: ["j", "ArrowDown"],
+      repeats: true,
+      run: () => move(nextFile(review, cursor, 1), "file"),
+    },
+    {
+      title: "Previous file",
+      keys: ["k", "ArrowUp"],
+      repeats: true,
+      run: () => move(nextFile(review, cursor, -1), "file"),
+    },
+    { title: "Keep file", keys: ["a"], run: decideFile("keep") },
+    { title: "Undo file", keys: ["r"], run: decideFile("undo") },
+    { title: "Next hunk", keys: ["n"], repeats: true, run: () => move(nextHunk(review, cursor, 1), "hunk") },
+    {
+      title: "Previous hunk",
+      keys: ["p"],
+      repeats: true,
+      run: () => move(nextHunk(review, cursor, -1), "hunk"),
+    },
+    { title: "Keep hunk or selected lines", keys: ["y"], run: decideHunk("keep") },
+    { title: "Undo hunk or selected lines", keys: ["u"], run: decideHunk("undo") },
+    { title: "This was me", keys: ["m"], run: decideHunk("assign") },
+    { title: "Keep all", run: () => decide("keep", { files }) },
+    { title: "Undo all", run: () => decide("undo", { files }) },
+    {
+      title: "Collapse or expand file",
+      keys: ["x"],
+      run: () => file && setCollapsed([file], !review.isCollapsed(file)),
+    },
+    { title: "Collapse all files", run: () => setCollapsed(files, true) },
+    { title: "Expand all files", run: () => setCollapsed(files, false) },
+    {
+      title: "Open in Files",
+      keys: ["o"],
+      run: () => go(threadAddress(thread.id, "/files", { path: file?.path })),
+    },
+    { title: "Filter files", keys: ["/"], run: onFilter },
+    {
+      title: "Inline or side by side",
+      keys: ["s"],
+      run: () => setDisplay({ layout: split ? "inline" : "split" }),
+    },
+    {
+      title: "All files or one at a time",
+      keys: ["f"],
+      run: () => setDisplay({ files: display.value.files === "all" ? "one" : "all" }),
+    },
+    { title: "Word wrap", keys: ["w"], run: toggle("wrap") },
+    { title: "Syntax colour", run: toggle("syntax") },
+    { title: "Word highlights", run: toggle("words") },
+    { title: "Accessible diff view", keys: ["v", "F7"], run: toggle("accessible") },
+    ...(selection ? [{ title: "Clear the selection", keys: ["Escape"], run: review.clearSelection }] : []),
+    ...files.map(({ path }) => ({
+      title: `Go to ${legible(path)}`,
+      run: () => move(cursorOn(review, path), "file"),
+    })),
+  ]);
+}

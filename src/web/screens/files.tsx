@@ -1,0 +1,160 @@
+import type { VNode } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { BlameLine, FileDiff } from "../../engine/views.ts";
+import { LineView } from "../diff/line-view.tsx";
+import { linesOf } from "../diff/lines.ts";
+import { Sideways, widestOf } from "../diff/sideways.tsx";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { FilePath } from "../parts/file-marks.tsx";
+import { type Aim, LongList } from "../parts/long-list.tsx";
+import { Empty, Waiting } from "../parts/states.tsx";
+import { Sidebar } from "../review/file-list.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { go, Link, threadAddress } from "../shell/route.tsx";
+import type { OpenThread } from "../thread/open-thread.ts";
+import { capitalised, legible } from "../words.ts";
+
+const LINE_HEIGHT = 20;
+
+/** Whole files as they are now, with the prompt behind each line. */
+export function FilesScreen({
+  thread,
+  path: asked,
+}: {
+  thread: OpenThread;
+  path: string | undefined;
+}): VNode {
+  const { answer: diff, fault } = useAnswer(thread.root, "diff", { thread: thread.id, kept: true });
+  const [filter, setFilter] = useState("");
+  const element = useRef<HTMLDivElement>(null);
+  const files = useMemo(
+    () =>
+      diff?.files.filter(
+        ({ path, status }) => status !== "deleted" && path.toLowerCase().includes(filter.toLowerCase()),
+      ) ?? [],
+    [diff, filter],
+  );
+  const path = asked ?? files.find(({ kind }) => kind === "text")?.path;
+  const index = files.findIndex((file) => file.path === path);
+  const open = (to: string | undefined): void => {
+    if (to) go(threadAddress(thread.id, "/files", { path: to }), { replace: true });
+  };
+  useCommands([
+    { title: "Next file", keys: ["j", "ArrowDown"], repeats: true, run: () => open(files[index + 1]?.path) },
+    {
+      title: "Previous file",
+      keys: ["k", "ArrowUp"],
+      repeats: true,
+      run: () => open(files[index - 1]?.path),
+    },
+    { title: "Filter files", keys: ["/"], run: () => element.current?.querySelector("input")?.focus() },
+  ]);
+  if (!diff) return <Waiting fault={fault} />;
+  return (
+    <div class="review-body files" ref={element}>
+      <Sidebar files={files} current={path} filter={filter} onFilter={setFilter} onOpen={open} />
+      <div class="pane">
+        {path === undefined ? (
+          <Empty icon="file" title="No file to show">
+            This thread has no changes in a text file.
+          </Empty>
+        ) : (
+          <File key={path} thread={thread} path={path} change={files[index]} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function File({
+  thread,
+  path,
+  change,
+}: {
+  thread: OpenThread;
+  path: string;
+  change: FileDiff | undefined;
+}): VNode {
+  const [reveal, setReveal] = useState(false);
+  const { answer: blame, fault } = useAnswer(thread.root, "blame", { path, reveal });
+  return (
+    <>
+      <div class="file-heading">
+        <h2>
+          <FilePath path={path} />
+        </h2>
+      </div>
+      {change?.kind === "sealed" && !reveal ? (
+        <Empty icon="lock" title="This file is sealed">
+          It may hold secrets.<Button onClick={() => setReveal(true)}>Reveal</Button>
+        </Empty>
+      ) : fault?.code === "not-covered" ? (
+        <Empty icon="file" title={legible(fault.message)} />
+      ) : !blame ? (
+        <Waiting fault={fault} />
+      ) : blame.lines.length === 0 ? (
+        <Empty icon="file" title="This file is empty" />
+      ) : (
+        <Lines path={path} origins={blame.lines} start={change?.hunks[0]?.line} />
+      )}
+    </>
+  );
+}
+
+function Lines({ path, origins, start = 1 }: { path: string; origins: BlameLine[]; start?: number }): VNode {
+  const { rows, columns } = useMemo(() => {
+    const lines = linesOf([
+      { oldStart: 1, newStart: 1, lines: origins.map(({ text }) => ({ sign: " ", text })) },
+    ]);
+    return {
+      rows: lines.map((line) => ({ key: String(line.new), height: LINE_HEIGHT, line })),
+      columns: widestOf(lines),
+    };
+  }, [origins]);
+  const [aim] = useState<Aim>({ key: String(start), where: "reading" });
+  return (
+    <Sideways columns={columns}>
+      <LongList rows={rows} label="Lines" class="diff" aim={aim}>
+        {({ line }) => (
+          <div class="blamed">
+            <Origin path={path} origin={origins[line.new - 1]} above={origins[line.new - 2]} />
+            <LineView path={path} line={line} side="new" />
+          </div>
+        )}
+      </LongList>
+    </Sideways>
+  );
+}
+
+/** Written out where the author changes. On the lines below, the bar goes on and hovering tells. */
+function Origin({
+  path,
+  origin,
+  above,
+}: {
+  path: string;
+  origin: BlameLine | undefined;
+  above: BlameLine | undefined;
+}): VNode {
+  if (!origin?.author) return <span class="origin" />;
+  const { author, thread, turn, prompt, standing } = origin;
+  const title = legible(
+    `${capitalised(author)}${prompt ? `: ${prompt}` : ""}${standing ? ` (${standing})` : ""}`,
+  );
+  return (
+    <span class="origin" data-standing={standing ?? "outside"} title={title}>
+      {author !== above?.author &&
+        (thread ? (
+          <Link to={threadAddress(thread.id, "/diff", { turn, path })} class="clip">
+            <b>
+              {legible(thread.name)} {turn}
+            </b>{" "}
+            {prompt}
+          </Link>
+        ) : (
+          <span class="clip">{legible(capitalised(author))}</span>
+        ))}
+    </span>
+  );
+}

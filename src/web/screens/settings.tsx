@@ -1,0 +1,128 @@
+import type { ComponentChildren, VNode } from "preact";
+import { attempt } from "../actions/act.ts";
+import { useCell } from "../cell.ts";
+import { call } from "../link/client.ts";
+import { useAnswer } from "../link/use-answer.ts";
+import { Choice, Fact, Switch } from "../parts/fields.tsx";
+import { Prose, Waiting, Warning } from "../parts/states.tsx";
+import { DiffOptions } from "../review/toolbar.tsx";
+import { display, setDisplay } from "../shell/display.ts";
+import { legible, size } from "../words.ts";
+import { WorkspaceSheet } from "./workspaces.tsx";
+
+const DELAYS = [0, 5, 10, 30, 60, 300];
+
+export function SettingsScreen(): VNode {
+  const { theme, opens } = useCell(display);
+  return (
+    <WorkspaceSheet title="Settings">
+      {(root) => (
+        <>
+          {root !== undefined && <Stored key={root} root={root} />}
+          <Group title="Display" reach="This browser">
+            <Choice
+              label="Theme"
+              value={theme}
+              options={[
+                ["system", "System"],
+                ["light", "Light"],
+                ["dark", "Dark"],
+              ]}
+              onChange={(value) => setDisplay({ theme: value })}
+            />
+            <Choice
+              label="A thread’s diffs open"
+              value={opens}
+              options={[
+                ["beside", "Beside it"],
+                ["dialog", "In a dialog"],
+              ]}
+              onChange={(value) => setDisplay({ opens: value })}
+            />
+            <DiffOptions />
+          </Group>
+        </>
+      )}
+    </WorkspaceSheet>
+  );
+}
+
+/** The settings that live in the user's config file. */
+function Stored({ root }: { root: string }): VNode {
+  const { answer: config, fault } = useAnswer(root, "config", {});
+  const { answer: status, fault: statusFault } = useAnswer(root, "status", {});
+  if (!config || !status) return <Waiting fault={fault ?? statusFault} />;
+  const set = (key: string, value: unknown, workspace = false): void =>
+    void attempt(root, call(root, "setConfig", { key, value, workspace }));
+  const { advance, autoKeep } = config.settings.review;
+  const { capture, store, gaps } = status;
+  return (
+    <>
+      <Group title="Capture" reach="This workspace">
+        <Switch
+          label="Record changes"
+          hint={capture.on ? "Capture is on." : "Capture is off: what agents do here cannot be undone."}
+          value={config.settings.capture.enabled}
+          onChange={(value) => set("capture.enabled", value, true)}
+        />
+        {capture.reason && config.settings.capture.enabled && (
+          <Warning>
+            <Prose text={`${capture.reason} ${capture.hint}`} />
+          </Warning>
+        )}
+        {gaps.map(({ reason }) => (
+          <Warning>
+            Not recorded: <Prose text={reason} />
+          </Warning>
+        ))}
+        <Fact label="Store size" hint={legible(store.folder)}>
+          <b>{size(store.bytes)}</b>
+        </Fact>
+      </Group>
+      <Group title="Review" reach="Every workspace">
+        <Switch
+          label="Show the next change after a decision"
+          value={advance}
+          onChange={(value) => set("review.advance", value)}
+        />
+        <Fact
+          label="Auto-keep"
+          hint="Keeps a turn’s changes after it ends, with or without this page. Hovering over the countdown stops it."
+        >
+          <select
+            aria-label="Auto-keep"
+            value={String(autoKeep)}
+            onChange={({ currentTarget }) => set("review.autoKeep", JSON.parse(currentTarget.value))}
+          >
+            <option value="false">Off</option>
+            {[...new Set([...DELAYS, autoKeep || 0])].map((delay) => (
+              <option value={delay}>{delay === 0 ? "At once" : `After ${delay} seconds`}</option>
+            ))}
+          </select>
+        </Fact>
+        <Fact label="More settings" hint={legible(config.files.user)}>
+          <code>keepundo config</code>
+        </Fact>
+      </Group>
+    </>
+  );
+}
+
+function Group({
+  title,
+  reach,
+  children,
+}: {
+  title: string;
+  reach: string;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section>
+      <h2>
+        {title} <span class="muted">{reach}</span>
+      </h2>
+      <div class="card">{children}</div>
+    </section>
+  );
+}

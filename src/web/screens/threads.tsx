@@ -1,0 +1,173 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Shelf, ThreadStatus } from "../../engine/views.ts";
+import { attempt } from "../actions/act.ts";
+import { call } from "../link/client.ts";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button, IconButton } from "../parts/button.tsx";
+import { Segments } from "../parts/fields.tsx";
+import { LineCounts } from "../parts/file-marks.tsx";
+import { Some } from "../parts/some.tsx";
+import { Empty, Prose, Waiting, Warning } from "../parts/states.tsx";
+import { Ago } from "../parts/time.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { Frame } from "../shell/frame.tsx";
+import { Link, threadAddress } from "../shell/route.tsx";
+import { tell } from "../shell/toast.tsx";
+import { lastName, legible, plural } from "../words.ts";
+import { useWorkspaces } from "./workspaces.tsx";
+
+type Tab = Shelf | "active";
+
+export function ThreadsScreen(): VNode {
+  const { answer: roots, fault } = useWorkspaces();
+  const [tab, setTab] = useState<Tab>("active");
+  useCommands([
+    { title: "Next thread", keys: ["j", "ArrowDown"], repeats: true, run: () => focusThread(1) },
+    { title: "Previous thread", keys: ["k", "ArrowUp"], repeats: true, run: () => focusThread(-1) },
+  ]);
+  return (
+    <Frame title="Threads">
+      <div class="sheet">
+        <div class="sheet-head">
+          <h1>Threads</h1>
+          <Segments
+            label="Show"
+            value={tab}
+            options={[
+              ["active", "Active"],
+              ["archived", "Archived"],
+              ["deleted", "Deleted"],
+            ]}
+            onChange={setTab}
+          />
+        </div>
+        {roots ? (
+          roots.map((root) => <Workspace key={root} root={root} tab={tab} />)
+        ) : (
+          <Waiting fault={fault} />
+        )}
+        {roots && (
+          <div class="when-bare">
+            {tab === "active" ? (
+              <Empty icon="terminal" title="No threads yet">
+                Attach your agents with <code>keepundo setup</code>, or record one command with{" "}
+                <code>keepundo run -- COMMAND</code>. To look around first, run <code>keepundo demo</code>.
+              </Empty>
+            ) : (
+              <Empty icon={tab === "archived" ? "archive" : "trash"} title={`No ${tab} threads`} />
+            )}
+          </div>
+        )}
+      </div>
+    </Frame>
+  );
+}
+
+function focusThread(step: 1 | -1): void {
+  const links = [...document.querySelectorAll<HTMLElement>(".thread-link")];
+  links[
+    Math.max(0, links.findIndex((link) => link.parentElement?.contains(document.activeElement)) + step)
+  ]?.focus();
+}
+
+function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
+  const { answer: status, fault } = useAnswer(root, "status", { deleted: true });
+  const threads = status?.threads.filter(({ shelf = "active" }) => shelf === tab) ?? [];
+  if (!status && !fault) return <span class="workspace" hidden />;
+  if (!fault && threads.length === 0) return null;
+  const trouble = fault ? `${fault.message} ${fault.hint}` : status?.capture.reason;
+  return (
+    <section class="workspace">
+      <h2>
+        {legible(lastName(root))} <span class="muted clip">{legible(root)}</span>
+      </h2>
+      {trouble && (
+        <Warning>
+          <Prose text={trouble} />
+        </Warning>
+      )}
+      <Some of={threads} first={15} class="card">
+        {(thread) => <Thread key={thread.id} root={root} thread={thread} />}
+      </Some>
+    </section>
+  );
+}
+
+function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode {
+  const { id, agent, turns, files, prompt, startedAt, pending, shelf } = thread;
+  const name = legible(thread.name);
+  const shelve = async (to: Shelf | undefined, from: Shelf | undefined): Promise<void> => {
+    if (!(await attempt(root, call(root, "shelve", { thread: id, shelf: to })))) return;
+    const text = to
+      ? `${to === "archived" ? "Archived" : "Deleted"} ${name}. Its changes stay in your files.`
+      : `Brought back ${name}.`;
+    tell({ text, reverse: { label: "Take back", run: () => void shelve(from, to) } });
+  };
+  return (
+    <li class="thread-row">
+      <Link to={threadAddress(id)} class="thread-link">
+        <span class="thread-title">
+          <b class="clip">{name}</b>
+          {agent && <span class="tag">{legible(agent)}</span>}
+          <span class="muted clip">{prompt.slice(0, 200)}</span>
+        </span>
+        <span class="muted">
+          {plural(turns, "turn")} · {plural(files, "file")}
+          {turns > 0 && (
+            <>
+              {" "}
+              · <Ago time={startedAt} />
+            </>
+          )}
+        </span>
+      </Link>
+      <State thread={thread} />
+      <LineCounts of={pending} />
+      {pending.files > 0 && (
+        <Link to={threadAddress(id, "/diff")} class="button">
+          Review {plural(pending.files, "file")}
+        </Link>
+      )}
+      {shelf ? (
+        <Button label={`Bring back ${name}`} onClick={() => void shelve(undefined, shelf)}>
+          Bring back
+        </Button>
+      ) : (
+        <IconButton icon="archive" label={`Archive ${name}`} onClick={() => void shelve("archived", shelf)} />
+      )}
+      {shelf !== "deleted" && (
+        <IconButton icon="trash" label={`Delete ${name}`} onClick={() => void shelve("deleted", shelf)} />
+      )}
+    </li>
+  );
+}
+
+function State({ thread: { running, gaps, pending, parked, files } }: { thread: ThreadStatus }): VNode {
+  if (running)
+    return (
+      <span class="tag" data-tone="running">
+        Running
+      </span>
+    );
+  if (gaps.length > 0)
+    return (
+      <span class="tag" data-tone="warning">
+        Not protected
+      </span>
+    );
+  if (pending.files > 0)
+    return (
+      <span class="tag" data-tone="pending">
+        Waiting
+      </span>
+    );
+  if (parked > 0) return <span class="tag">Parked by git</span>;
+  return files > 0 ? (
+    <span class="tag" data-tone="kept">
+      Reviewed
+    </span>
+  ) : (
+    <span class="tag">No changes</span>
+  );
+}

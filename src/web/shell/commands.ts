@@ -1,0 +1,53 @@
+import { type Context, createContext, type RefObject } from "preact";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
+import { Cell } from "../cell.ts";
+
+/** Something that the user can do. Keys, the palette and the help all read the same list. */
+export interface Command {
+  title: string;
+  /** As `KeyboardEvent.key` names them. `Mod+` is Ctrl, or ⌘ on a Mac. */
+  keys?: string[];
+  /** Holding the key down repeats it. No decision does. */
+  repeats?: boolean;
+  run: () => void;
+}
+
+/** The page, or one dialog. Only the commands of the top layer answer to keys. */
+export type Layer = Set<RefObject<Command[]>>;
+
+const PAGE: Layer = new Set();
+
+export const LayerContext: Context<Layer> = createContext(PAGE);
+export const layers: Cell<Layer[]> = new Cell([PAGE]);
+
+export function useCommands(commands: Command[]): void {
+  const layer = useContext(LayerContext);
+  const latest = useRef(commands);
+  latest.current = commands;
+  useLayoutEffect(() => {
+    layer.add(latest);
+    return () => void layer.delete(latest);
+  }, [layer]);
+}
+
+export function commandsOnTop(): Command[] {
+  return [...(layers.value.at(-1) ?? [])].flatMap(({ current }) => current ?? []);
+}
+
+export function listenForKeys(): void {
+  addEventListener("keydown", (event) => {
+    const modified = event.ctrlKey || event.metaKey;
+    if (event.defaultPrevented || event.altKey || (!modified && belongsToField(event))) return;
+    const key = modified ? `Mod+${event.key}` : event.key;
+    const command = commandsOnTop().find(({ keys }) => keys?.includes(key));
+    if (!command) return;
+    event.preventDefault();
+    if (!event.repeat || command.repeats) command.run();
+  });
+}
+
+function belongsToField({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  const typing = target.matches("textarea, input:not([type=checkbox], [type=radio])");
+  return typing || (key.startsWith("Arrow") && target.matches("select, input"));
+}

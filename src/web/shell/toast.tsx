@@ -1,0 +1,67 @@
+import type { VNode } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import { faultData } from "../../fault.ts";
+import { Cell, useCell } from "../cell.ts";
+import { Button, IconButton } from "../parts/button.tsx";
+import { legible } from "../words.ts";
+import { LayerContext, layers } from "./commands.ts";
+
+interface Notice {
+  text: string;
+  failed?: boolean;
+  reverse?: { label: string; keys?: string; run: () => void };
+}
+
+const SHOWN_FOR = 8000;
+
+const notice = new Cell<Notice | undefined>(undefined);
+
+export function tell(news: Notice): void {
+  notice.set(news);
+}
+
+export function tellFault(error: unknown): void {
+  const { code, message } = faultData(error);
+  const outdated = code === "stale" || code === "unknown-hunk";
+  tell({
+    failed: true,
+    text: outdated ? "That has changed since it was shown, so nothing was done. Have another look." : message,
+  });
+}
+
+/** The latest notice. Every layer has one, since a dialog puts all that lies under it out of reach. */
+export function Toast(): VNode {
+  const onTop = useCell(layers).at(-1) === useContext(LayerContext);
+  const shown = useCell(notice);
+  return (
+    <div class="toast-place" role="status">
+      {onTop && shown && <Card shown={shown} />}
+    </div>
+  );
+}
+
+function Card({ shown }: { shown: Notice }): VNode {
+  const { text, failed, reverse } = shown;
+  const [held, setHeld] = useState(false);
+  const dismiss = (): void => notice.set(undefined);
+  useEffect(() => {
+    const timer = held || failed ? undefined : setTimeout(dismiss, SHOWN_FOR);
+    return () => clearTimeout(timer);
+  }, [shown, held]);
+  return (
+    <div
+      class="toast"
+      data-failed={failed}
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+    >
+      <span>{legible(text)}</span>
+      {reverse && (
+        <Button keys={reverse.keys} onClick={reverse.run}>
+          {reverse.label}
+        </Button>
+      )}
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Diff, FileDiff } from "../../engine/views.ts";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button, IconButton } from "../parts/button.tsx";
+import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
+import { Some } from "../parts/some.tsx";
+import { Warning } from "../parts/states.tsx";
+import { PENDING } from "../review/scope.ts";
+import { useDecisions } from "../review/use-decisions.ts";
+import { legible, plural } from "../words.ts";
+import type { OpenThread } from "./open-thread.ts";
+
+interface Props {
+  thread: OpenThread;
+  onOpen: (path: string) => void;
+}
+
+/** The files that wait for review, under the thread. */
+export function PendingStrip(props: Props): VNode | null {
+  const { answer: diff, fault } = useAnswer(props.thread.root, "diff", { thread: props.thread.id });
+  if (fault) return <Warning>{fault.message}</Warning>;
+  return diff ? <Strip {...props} diff={diff} /> : null;
+}
+
+function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
+  const { openTo, decide } = useDecisions(thread, PENDING, diff.seq);
+  const [open, setOpen] = useState(true);
+  const files = [...diff.files, ...diff.folders].filter((file) => openTo("keep", file).length > 0);
+  const on = (verdict: "keep" | "undo", some: FileDiff[]) => (): void =>
+    void decide(verdict, { files: some });
+  if (files.length === 0) return null;
+  return (
+    <section class="strip" aria-label="Pending files">
+      <div class="strip-head">
+        <IconButton
+          icon={open ? "down" : "right"}
+          label="List of pending files"
+          expanded={open}
+          onClick={() => setOpen(!open)}
+        />
+        <h2>{plural(files.length, "file")} pending</h2>
+        <LineCounts of={diff} />
+        <span class="spacer" />
+        <Button onClick={on("undo", files)}>Undo all</Button>
+        <Button tone="primary" onClick={on("keep", files)}>
+          Keep all
+        </Button>
+      </div>
+      {open && (
+        <Some of={files} first={50}>
+          {(file) => (
+            <li key={file.path}>
+              <button type="button" class="file-line" onClick={() => onOpen(file.path)}>
+                <StatusMark status={file.status} />
+                <FilePath path={file.path} />
+                <LineCounts of={file} />
+              </button>
+              <Button tone="quiet" label={`Undo ${legible(file.path)}`} onClick={on("undo", [file])}>
+                Undo
+              </Button>
+              <Button tone="quiet" label={`Keep ${legible(file.path)}`} onClick={on("keep", [file])}>
+                Keep
+              </Button>
+            </li>
+          )}
+        </Some>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import type { VNode } from "preact";
+import { takeBackLast } from "../actions/act.ts";
+import { useCell } from "../cell.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Waiting } from "../parts/states.tsx";
+import { ReviewPane } from "../review/review.tsx";
+import { scopeIn, scopeQuery } from "../review/scope.ts";
+import { FilesScreen } from "../screens/files.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { Frame } from "../shell/frame.tsx";
+import { address, go, Link, threadAddress } from "../shell/route.tsx";
+import { figure, lastName, legible } from "../words.ts";
+import { Countdown } from "./countdown.tsx";
+import { type OpenThread, useOpenThread } from "./open-thread.ts";
+import { ThreadScreen } from "./thread.tsx";
+
+/** The three screens of one thread: its turns, its review and its files. */
+export function ThreadScreens({ id, screen }: { id: string; screen: string | undefined }): VNode {
+  const { answer: thread, fault } = useOpenThread(id);
+  const query = useCell(address).searchParams;
+  useCommands(
+    thread
+      ? [
+          { title: "Take back the last action", keys: ["z"], run: () => void takeBackLast(thread.root, id) },
+          screen ? { title: "Back to thread", keys: ["t"], run: () => go(threadAddress(id)) } : undefined,
+          screen === "diff"
+            ? undefined
+            : { title: "Review changes", keys: ["d"], run: () => go(threadAddress(id, "/diff")) },
+        ].filter((command) => command !== undefined)
+      : [],
+  );
+  if (!thread)
+    return (
+      <Frame title="Thread">
+        <Waiting fault={fault} />
+      </Frame>
+    );
+
+  const [scope, path] = [scopeIn(query), query.get("path") ?? undefined];
+  return (
+    <Frame title={thread.name} root={thread.root} place={<Place thread={thread} screen={screen} />}>
+      {screen === "diff" ? (
+        <ReviewPane
+          key={JSON.stringify(scope)}
+          thread={thread}
+          scope={scope}
+          start={path}
+          onScope={(next) => go(threadAddress(id, "/diff", scopeQuery(next)))}
+        />
+      ) : screen === "files" ? (
+        <FilesScreen thread={thread} path={path} />
+      ) : (
+        <ThreadScreen thread={thread} />
+      )}
+    </Frame>
+  );
+}
+
+function Place({ thread, screen }: { thread: OpenThread; screen: string | undefined }): VNode {
+  const { id, name, root, running, pending, shelf } = thread;
+  return (
+    <>
+      <div class="crumbs">
+        <span class="workspace-name clip" title={root}>
+          {legible(lastName(root))}
+        </span>
+        <h1 class="clip">{legible(name)}</h1>
+        {running && (
+          <span class="tag" data-tone="running">
+            Running
+          </span>
+        )}
+        {shelf && <span class="tag">{shelf === "archived" ? "Archived" : "Deleted"}</span>}
+      </div>
+      <Countdown thread={thread} />
+      {screen && (
+        <Link to={threadAddress(id)} class="button">
+          <Icon name="back" />
+          Back to thread
+        </Link>
+      )}
+      {screen !== "diff" && (
+        <Link
+          to={threadAddress(id, "/diff")}
+          class={pending.files > 0 && !screen ? "button primary" : "button"}
+        >
+          Review changes{pending.files > 0 && <span class="badge">{figure(pending.files)}</span>}
+        </Link>
+      )}
+    </>
+  );
+}

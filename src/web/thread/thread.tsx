@@ -1,0 +1,80 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { Empty, Waiting } from "../parts/states.tsx";
+import { PENDING, turnScope } from "../review/scope.ts";
+import { plural } from "../words.ts";
+import type { OpenThread } from "./open-thread.ts";
+import { type Look, Peek } from "./peek.tsx";
+import { PendingStrip } from "./pending-strip.tsx";
+import { Turn } from "./turn.tsx";
+
+const TURNS_AT_A_TIME = 30;
+/** A reader who is this close to the end is following the agent. */
+const NEAR_THE_END = 40;
+
+export function ThreadScreen({ thread }: { thread: OpenThread }): VNode {
+  const [look, setLook] = useState<Look>();
+  return (
+    <div class="thread">
+      <div class="conversation">
+        <Turns thread={thread} onLook={setLook} />
+        <div class="thread-foot">
+          <PendingStrip thread={thread} onOpen={(path) => setLook({ scope: PENDING, path })} />
+        </div>
+      </div>
+      {look && <Peek thread={thread} look={look} onLook={setLook} />}
+    </div>
+  );
+}
+
+function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: Look) => void }): VNode {
+  // Counted from the start, so that a new turn does not push out the one being read.
+  const [hidden, setHidden] = useState(Math.max(0, thread.turns - TURNS_AT_A_TIME));
+  const { answer: turns, fault } = useAnswer(thread.root, "timeline", { thread: thread.id, after: hidden });
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    const follow = (): void => {
+      if (following.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+    };
+    const sizes = new ResizeObserver(follow);
+    if (scroller.current) sizes.observe(scroller.current);
+    return () => sizes.disconnect();
+  }, [turns]);
+  return (
+    <div
+      ref={scroller}
+      class="turns"
+      role="region"
+      aria-label="Turns"
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+        (following.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END)
+      }
+    >
+      {hidden > 0 && turns && (
+        <p class="earlier">
+          <Button icon="up" onClick={() => setHidden(Math.max(0, hidden - TURNS_AT_A_TIME))}>
+            {plural(hidden, "earlier turn")}
+          </Button>
+        </p>
+      )}
+      {!turns && <Waiting fault={fault} />}
+      {turns?.length === 0 && (
+        <Empty icon="terminal" title="No turns yet">
+          The first prompt appears here.
+        </Empty>
+      )}
+      {turns?.map((turn) => (
+        <Turn
+          key={turn.number}
+          thread={thread}
+          turn={turn}
+          onOpen={(path) => onLook({ scope: turnScope(turn.number), path })}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,177 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { CallView, TimelineTurn } from "../../engine/views.ts";
+import { act, takeBack } from "../actions/act.ts";
+import { LeftList } from "../actions/plan-view.tsx";
+import { Button } from "../parts/button.tsx";
+import { DoubtTag, FilePath, LineCounts, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Menu } from "../parts/menu.tsx";
+import { Some } from "../parts/some.tsx";
+import { Prose, Warning } from "../parts/states.tsx";
+import { Ago } from "../parts/time.tsx";
+import { legible, plural } from "../words.ts";
+import type { OpenThread } from "./open-thread.ts";
+
+interface Props {
+  thread: OpenThread;
+  turn: TimelineTurn;
+  /** Opens the turn's diff at a file. */
+  onOpen: (path?: string) => void;
+}
+
+const PROMPT_START = 600;
+
+const CALL_STATES: Record<CallView["state"], string | undefined> = {
+  running: "Running",
+  done: undefined,
+  failed: "Failed",
+  denied: "Denied",
+  background: "In the background",
+  lost: "Interrupted",
+  long: "Ran long",
+};
+
+export function Turn({ thread, turn, onOpen }: Props): VNode {
+  const { number, prompt, startedAt, endedAt, exitCode, standing, calls, files, folders, notCovered, gaps } =
+    turn;
+  const changed = [...files, ...folders];
+  return (
+    <article class="turn" aria-label={`Turn ${number}`} data-standing={standing}>
+      <div class="turn-head">
+        <h2>Turn {number}</h2>
+        <span class="muted">
+          <Ago time={startedAt} />
+        </span>
+        {endedAt === undefined && thread.running && (
+          <span class="tag" data-tone="running">
+            Running
+          </span>
+        )}
+        {exitCode ? (
+          <span class="tag" data-tone="warning">
+            Exit code {exitCode}
+          </span>
+        ) : null}
+        <StandingTag standing={standing} />
+        <span class="spacer" />
+        <TurnActions thread={thread} turn={turn} />
+      </div>
+      <Prompt text={prompt} />
+      {gaps.map((gap) => (
+        <Warning>
+          Not protected. <Prose text={gap} />
+        </Warning>
+      ))}
+      <Some of={calls} first={10} class="calls">
+        {(call) => <Call key={call.id} call={call} />}
+      </Some>
+      {changed.length > 0 ? (
+        <div class="turn-files">
+          <button type="button" class="file-line summary" onClick={() => onOpen()}>
+            <span class="path">{plural(files.length, "file")} changed</span>
+            <LineCounts of={turn} />
+          </button>
+          <Some of={changed} first={8}>
+            {(file) => (
+              <li key={file.path}>
+                <button type="button" class="file-line" onClick={() => onOpen(file.path)}>
+                  <StatusMark status={file.status} />
+                  <FilePath path={file.path} />
+                  {file.flags.length > 0 && (
+                    <span class="tag" data-tone="warning">
+                      Flagged
+                    </span>
+                  )}
+                  <DoubtTag certainty={file.certainty} />
+                  {file.standing !== standing || standing === "mixed" ? (
+                    <StandingTag standing={file.standing} />
+                  ) : null}
+                  <LineCounts of={file} />
+                </button>
+              </li>
+            )}
+          </Some>
+        </div>
+      ) : (
+        endedAt !== undefined && gaps.length === 0 && <p class="muted">No file changed.</p>
+      )}
+      <LeftList left={notCovered} title="Not covered, so undo leaves them as they are" />
+    </article>
+  );
+}
+
+function TurnActions({
+  thread: { root, id: thread },
+  turn: { number, standing, undoneBy },
+}: Omit<Props, "onOpen">): VNode {
+  const ask = { ask: true };
+  return (
+    <>
+      {undoneBy !== undefined && <Button onClick={() => void takeBack(root, undoneBy, ask)}>Redo</Button>}
+      {standing !== undefined && standing !== "undone" && (
+        <Button
+          tone="quiet"
+          icon="undo"
+          onClick={() => void act(root, { verb: "undo", thread, turn: number }, ask)}
+        >
+          Undo only this
+        </Button>
+      )}
+      <Button
+        tone="quiet"
+        icon="rewind"
+        onClick={() => void act(root, { verb: "rewind", thread, turn: number }, ask)}
+      >
+        Rewind to before
+      </Button>
+      <Menu label={`More for turn ${number}`}>
+        <button
+          type="button"
+          class="menu-item"
+          onClick={() => void act(root, { verb: "restore", thread, checkpoint: String(number) }, ask)}
+        >
+          Restore the whole workspace…
+          <small>Every file as it was before this turn. Your own later work goes too.</small>
+        </button>
+      </Menu>
+    </>
+  );
+}
+
+function Prompt({ text }: { text: string }): VNode {
+  const [whole, setWhole] = useState(false);
+  const start = text.slice(0, PROMPT_START).split("\n").slice(0, 8).join("\n");
+  if (!text) return <p class="prompt muted">No prompt was recorded.</p>;
+  return (
+    <p class="prompt">
+      {legible((whole ? text : start).replaceAll("\r\n", "\n"))}
+      {start !== text && (
+        <button type="button" class="aside" onClick={() => setWhole(!whole)}>
+          {whole ? "Show less" : "… Show all"}
+        </button>
+      )}
+    </p>
+  );
+}
+
+function Call({ call }: { call: CallView }): VNode {
+  const { tool, command, paths, state } = call;
+  const text = legible(command ?? (paths.length > 2 ? plural(paths.length, "file") : paths.join(", ")));
+  return (
+    <li>
+      <Icon name={command === undefined ? "edit" : "terminal"} />
+      {command === undefined && <span>{legible(tool)}</span>}
+      <code class={command === undefined ? "clip" : "command"} title={text}>
+        {text}
+      </code>
+      {CALL_STATES[state] && (
+        <span class="tag" data-tone={state === "running" ? "running" : "warning"}>
+          {CALL_STATES[state]}
+        </span>
+      )}
+      {command !== undefined && paths.length > 0 && <span class="muted">{plural(paths.length, "file")}</span>}
+      <LineCounts of={call} />
+    </li>
+  );
+}
