@@ -1,25 +1,10 @@
-import type { CloseCall, Conflict, Left, Outcome, Plan, PlannedFile, Verb } from "../engine/views.ts";
+import { CLOSE_CALLS, VERBS } from "../api/words.ts";
+import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { blockRows } from "./show-diff.ts";
 import { fileName, fileRows, leftRows } from "./show-files.ts";
 import { paint, plain, plural } from "./style.ts";
 
 const MAX_ROWS = 200;
-
-const WORDS: Record<Verb, { do: string; did: string }> = {
-  keep: { do: "Keep", did: "Kept" },
-  undo: { do: "Undo", did: "Undid" },
-  redo: { do: "Take back", did: "Took back" },
-  rewind: { do: "Undo", did: "Undid" },
-  restore: { do: "Restore", did: "Restored" },
-  assign: { do: "Assign", did: "Assigned" },
-};
-
-const CLOSE_CALLS: Record<CloseCall, string> = {
-  "repeated-lines": "only repeated lines lie between this edit and a later one",
-  "same-lines": "a later edit changed the same lines, so this is a suggested merge",
-  "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
-  "last-line": "the last line had no line end, and others now follow it",
-};
 
 export function planRows(plan: Plan): string[] {
   const { verb, subject, files, folders, blocked, notes } = plan;
@@ -35,7 +20,7 @@ export function planRows(plan: Plan): string[] {
   const rows = fileRows([...files, ...(folders.length * files.length > 1e6 ? [] : bare)], losses, MAX_ROWS);
   return [
     ...(rows.length + blocked.length > 0
-      ? [paint("bold", `${WORDS[verb].do} ${plain(subject)}`), ...rows]
+      ? [paint("bold", `${VERBS[verb].do} ${plain(subject)}`), ...rows]
       : []),
     ...files.flatMap(closeCallRows),
     ...(blocked.length > 0 ? [paint("red", "Blocked:")] : []),
@@ -61,7 +46,7 @@ export function outcomeRows({ result, plan, written, left, action }: Outcome): s
   const done = plan.writes ? `${plural(written.length, "file")} written` : plural(plan.files.length, "file");
   return [
     ...(left.length > plan.left.length ? leftSection(left) : []),
-    `${result === "partial" ? `Partly ${WORDS[verb].did.toLowerCase()}` : WORDS[verb].did} ${plain(subject)}: ${done}.` +
+    `${result === "partial" ? `Partly ${VERBS[verb].did.toLowerCase()}` : VERBS[verb].did} ${plain(subject)}: ${done}.` +
       (action === undefined ? "" : paint("dim", ` \`${back}\` takes this back.`)),
   ];
 }

@@ -1,5 +1,6 @@
+import { VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
-import type { ActionView, Outcome, Plan, Verb } from "../../engine/views.ts";
+import type { ActionView, Outcome, Plan } from "../../engine/views.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
@@ -13,15 +14,6 @@ export interface Question {
 }
 
 export const question: Cell<Question | undefined> = new Cell<Question | undefined>(undefined);
-
-export const VERBS: Record<Verb, { do: string; did: string }> = {
-  keep: { do: "Keep", did: "Kept" },
-  undo: { do: "Undo", did: "Undid" },
-  rewind: { do: "Undo", did: "Undid" },
-  redo: { do: "Take back", did: "Took back" },
-  restore: { do: "Restore", did: "Restored" },
-  assign: { do: "Assign", did: "Assigned" },
-};
 
 /** The actions that were made in this tab. Taking back any other is previewed first. */
 const madeHere = new Set<string>();

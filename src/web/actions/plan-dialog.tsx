@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
@@ -9,7 +10,7 @@ import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Warning } from "../parts/states.tsx";
 import { legible, plural } from "../words.ts";
-import { type Question, question, takeBack, VERBS } from "./act.ts";
+import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 
 type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>>;

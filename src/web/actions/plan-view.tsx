@@ -1,18 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Blocked, CloseCall, Conflict, Left, Plan, PlannedFile } from "../../engine/views.ts";
+import { CLOSE_CALLS } from "../../api/words.ts";
+import type { Blocked, Conflict, Left, Plan, PlannedFile } from "../../engine/views.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { legible } from "../words.ts";
-
-const CLOSE_CALLS: Record<CloseCall, string> = {
-  "repeated-lines": "only repeated lines lie between this edit and a later one",
-  "same-lines": "a later edit changed the same lines, so this is a suggested merge",
-  "last-line": "the last line had no line end, and others now follow it",
-};
 
 const EFFECTS: Record<PlannedFile["status"], string> = {
   added: "comes back",

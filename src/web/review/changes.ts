@@ -1,7 +1,7 @@
 import type { Diff, FileDiff } from "../../engine/views.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
-import { CONTEXT } from "./rows.ts";
+import { REACH } from "./rows.ts";
 import type { Scope } from "./scope.ts";
 
 /** What more the user has asked to see of one file. */
@@ -67,7 +67,7 @@ export class Changes {
       .filter((batch) => batch.length > 0)
       .map(async (batch) => {
         const { whole, reveal } = this.#extras.get(batch[0] ?? "") ?? {};
-        const context = whole ? WHOLE_FILE : CONTEXT;
+        const context = whole ? WHOLE_FILE : REACH;
         const { files, folders } = await call(this.#root, "diff", {
           ...this.#request,
           paths: batch,
@@ -106,6 +106,8 @@ function weightOf({ blocks = [] }: FileDiff): number {
   return blocks.reduce((sum, { lines }) => sum + lines.length, 0);
 }
 
+/** As in a tree, a folder's own files come after its folders. Generated files come last. */
 function inReadingOrder(a: FileDiff, b: FileDiff): number {
-  return Number(a.generated) - Number(b.generated) || (a.path < b.path ? -1 : 1);
+  const key = ({ path }: FileDiff): string => `${path.slice(0, path.lastIndexOf("/") + 1)}\uffff${path}`;
+  return Number(a.generated) - Number(b.generated) || (key(a) < key(b) ? -1 : 1);
 }

@@ -22,6 +22,8 @@ export interface Arrangement {
 }
 
 export const CONTEXT = 3;
+/** The context that is fetched. What lies beyond the usual is shown where folding it would save next to nothing. */
+export const REACH = 5;
 
 /** As in the style sheet. A row that turns out otherwise is measured. */
 const HEIGHT = { heading: 40, facts: 40, hunk: 32, gap: 28, line: 20, end: 14 };
@@ -81,14 +83,13 @@ function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangeme
     hunk,
     height: HEIGHT.hunk,
   });
-  const gap = (span: Span, near: string): void => {
-    if (span[0] <= span[1]) rows.push({ kind: "gap", key: `gap ${near}`, file, span, height: HEIGHT.gap });
+  const gap = (span: Span, above: string): void => {
+    if (span[0] <= span[1]) rows.push({ kind: "gap", key: `gap ${above}`, file, span, height: HEIGHT.gap });
   };
   const paired = split && file.status !== "added" && file.status !== "deleted";
   let next = 1;
-  for (const { line, key, distance } of placed(lines)) {
-    if (distance > CONTEXT && !opened.some(([first, last]) => first <= line.new && line.new <= last))
-      continue;
+  for (const { line, key, near } of placed(lines, file.length)) {
+    if (!near && !opened.some(([first, last]) => first <= line.new && line.new <= last)) continue;
     gap([next, line.new - 1], key);
     next = line.sign === "-" ? line.new : line.new + 1;
     const hunk = unseen.get(line.hunk ?? "");
@@ -109,7 +110,7 @@ function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangeme
  * Names each line after the nearest changed line, and that after its hunk. Unlike a line's number, such a name
  * outlasts edits elsewhere in the file, which is what holds the view still while an agent works.
  */
-function placed(lines: Line[]): { line: Line; key: string; distance: number }[] {
+function placed(lines: Line[], length: number): { line: Line; key: string; near: boolean }[] {
   const counts = new Map<string | undefined, number>();
   const changes = lines.flatMap((line, index) => {
     if (line.sign === " ") return [];
@@ -119,12 +120,15 @@ function placed(lines: Line[]): { line: Line; key: string; distance: number }[] 
   let following = 0;
   return lines.map((line, index) => {
     const after = changes[following];
-    if (after?.index === index) return (following++, { line, key: after.key, distance: 0 });
+    if (after?.index === index) {
+      following++;
+      return { line, key: after.key, near: true };
+    }
     const before = changes[following - 1];
     const up = before ? line.old - before.line.old + Number(before.line.sign === "+") : Infinity;
     const down = after ? after.line.old - line.old : Infinity;
-    return up <= down
-      ? { line, key: `${before?.key}+${up}`, distance: up }
-      : { line, key: `${after?.key}-${down}`, distance: down };
+    const stretch = (before ? up : line.new + REACH) + (after ? down : length - line.new + 1 + REACH) - 1;
+    const near = Math.min(up, down) <= CONTEXT || stretch <= 2 * REACH;
+    return { line, key: up <= down ? `${before?.key}+${up}` : `${after?.key}-${down}`, near };
   });
 }

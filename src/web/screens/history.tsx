@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { VERBS } from "../../api/words.ts";
 import type { ActionView, Verb } from "../../engine/views.ts";
-import { takeBack, takeBackLast, VERBS } from "../actions/act.ts";
+import { takeBack, takeBackLast } from "../actions/act.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";

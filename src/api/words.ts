@@ -1,0 +1,19 @@
+import type { CloseCall, Verb } from "../engine/views.ts";
+
+// How every client puts the engine's terms into words.
+
+export const VERBS: Record<Verb, { do: string; did: string }> = {
+  keep: { do: "Keep", did: "Kept" },
+  undo: { do: "Undo", did: "Undid" },
+  redo: { do: "Take back", did: "Took back" },
+  rewind: { do: "Undo", did: "Undid" },
+  restore: { do: "Restore", did: "Restored" },
+  assign: { do: "Assign", did: "Assigned" },
+};
+
+export const CLOSE_CALLS: Record<CloseCall, string> = {
+  "repeated-lines": "only repeated lines lie between this edit and a later one",
+  "same-lines": "a later edit changed the same lines, so this is a suggested merge",
+  "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
+  "last-line": "the last line had no line end, and others now follow it",
+};
