@@ -6,8 +6,8 @@ import { faultData } from "../fault.ts";
 import type { Adapter } from "./adapter.ts";
 import type { AgentEvent, CallOutcome, Reply, Report } from "./event.ts";
 import { engineId, type OpenCall, OpenCalls } from "./open-calls.ts";
-import { turnLine, unprotectedLine } from "./turn-line.ts";
 import { followTranscript } from "./transcript.ts";
+import { turnLine, unprotectedLine } from "./turn-line.ts";
 
 export interface Surroundings {
   adapter: Adapter;
@@ -42,6 +42,8 @@ export class Conversation {
   /** The turn that is running. */
   #turn: { key: string | undefined } | undefined;
   #turnStartedAt = 0;
+  /** When the agent itself last took a prompt or began a call. */
+  #activeAt = 0;
   #lastLine: string | undefined;
   /** Why an event of this turn went unrecorded. On a full disk the store cannot say so itself. */
   #trouble: string | undefined;
@@ -81,6 +83,8 @@ export class Conversation {
     const notice = async (): Promise<Reply> =>
       subagent || !occasion.listening() ? {} : { context: (await call("takeNotice", { thread })).text };
 
+    if (!subagent && (event.kind === "turn-start" || event.kind === "call-start"))
+      this.#activeAt = Date.now();
     switch (event.kind) {
       case "session-start":
         return;
@@ -146,14 +150,9 @@ export class Conversation {
   }
 
   #endCall(open: OpenCall, outcome: CallOutcome, handle?: string): Promise<void> {
-    if (outcome === "background")
-      Object.assign(open, { background: true, call: { ...open.call, id: handle ?? open.call.id } });
+    if (outcome === "background") this.#calls.toBackground(open, handle);
     else this.#calls.drop((each) => each === open);
-    return this.#surroundings.call("endCall", {
-      thread: this.#thread,
-      id: open.id,
-      outcome,
-    });
+    return this.#surroundings.call("endCall", { thread: this.#thread, id: open.id, outcome });
   }
 
   /** At a turn's edge the engine takes every call for lost, but for these: subagents work on between turns. */
@@ -181,15 +180,16 @@ export class Conversation {
   #overhear(line: unknown, events: AgentEvent[], { session, cwd }: Report): void {
     if (events.length === 0) return;
     const writtenAt = Dated.safeParse(line).data?.timestamp.getTime() ?? Date.now();
+    const interrupts = events.some(({ kind }) => kind === "interrupt");
     const record = (): void => {
-      // Agents write their transcripts late, so a line may be about the turn before this one.
+      // Agents write their transcripts late, so a line may have been overtaken.
       this.#queue = this.#queue.then(() =>
-        writtenAt < this.#turnStartedAt
+        writtenAt < (interrupts ? this.#activeAt : this.#turnStartedAt)
           ? undefined
           : this.#record({ session, cwd, events }, { listening: () => false }),
       );
     };
-    if (events.some(({ kind }) => kind === "interrupt")) setTimeout(record, LAST_HOOKS).unref();
+    if (interrupts) setTimeout(record, LAST_HOOKS).unref();
     else record();
   }
 }

@@ -7,7 +7,7 @@ import type { Places } from "../places.ts";
 import type { Adapter, Obstacle } from "./adapter.ts";
 import { adapters } from "./adapters.ts";
 import { PROBE } from "./post.ts";
-import { readConfig } from "./setup/config-file.ts";
+import { readConfig } from "../disk/config-file.ts";
 import { type Installation, lastHeardFile, launcherFor, readInstallation } from "./setup/installation.ts";
 import { findProgram } from "./setup/programs.ts";
 import { folderOf, isFound, planSetup } from "./setup/setup.ts";

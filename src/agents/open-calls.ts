@@ -41,6 +41,12 @@ export class OpenCalls {
     return this.find(wanted) ?? (alike.length === 1 ? alike[0] : undefined);
   }
 
+  /** From now on the agent knows the call by `handle`, if it gives one. */
+  toBackground(open: OpenCall, handle = open.call.id): void {
+    open.background = true;
+    open.call = { ...open.call, id: handle };
+  }
+
   drop(which: (open: OpenCall) => boolean): void {
     this.#calls = this.#calls.filter((open) => !which(open));
   }

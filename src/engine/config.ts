@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { writeConfig } from "../disk/config-file.ts";
 import { Fault } from "../fault.ts";
 import type { Places } from "../places.ts";
-import { parseConfig, readConfigText, withValue, writeConfigText } from "./jsonc.ts";
+import { parseConfig, readConfigText, withValue } from "./jsonc.ts";
 import { projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
 
 export const PROJECT_CONFIG = ".keepundo.json";
@@ -36,5 +37,5 @@ export function setConfig(places: Places, key: string, value: unknown, root: str
       issue.code === "unrecognized_keys" ? `There is no setting "${key}".` : `${key}: ${issue.message}.`;
     throw new Fault("usage", message, "`keepundo config schema` lists the settings and their types.");
   }
-  if (changed !== text) writeConfigText(places.config, changed);
+  if (changed !== text) writeConfig(places.config, changed);
 }

@@ -1,13 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import {
   applyEdits,
   findNodeAtLocation,
@@ -76,15 +67,6 @@ export function withValue(text: string, path: (string | number)[], value: unknow
   };
   const base = tree ? json : `${json}${json.trim() && !json.endsWith("\n") ? "\n" : ""}{}`;
   return bom + applyEdits(base, modify(base, path, value, { formattingOptions }));
-}
-
-/** Replaces a file in one move, through its link if it is one, and keeps its mode. */
-export function writeConfigText(file: string, text: string): void {
-  const real = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${real}.${process.pid}.tmp`;
-  mkdirSync(dirname(real), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: statSync(real, { throwIfNoEntry: false })?.mode ?? 0o600, flush: true });
-  renameSync(draft, real);
 }
 
 function repeatedKey(node: Node): Node | undefined {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -124,6 +124,35 @@ test("Copilot CLI is recorded once when it also runs Claude Code's hooks from a 
   await box.prompt(copilot, "write one", copilot.shell("echo x > its.txt"));
   expect(await box.json("status")).toMatchObject({ threads: [{ name: "copilot-1" }], gaps: [] });
   expect(await box.turns()).toEqual([{ prompt: "write one", files: { "its.txt": "observed" } }]);
+});
+
+test("codex: a long command that the model waits for is observed", async () => {
+  const box = await aSandbox([codex]);
+  await box.prompt(
+    codex,
+    "start it",
+    codex.background(`${until(".git/go")}; echo x > late.txt`),
+    async () => {
+      box.write({ ".git/go": "" });
+      const session_id = Number(/session ID (\d+)/.exec(box.model.heard)?.[1]);
+      return { name: "write_stdin", input: { session_id, chars: "", yield_time_ms: 30_000 } };
+    },
+  );
+  expect(await box.turns()).toEqual([{ prompt: "start it", files: { "late.txt": "observed" } }]);
+});
+
+test("codex: a newer model calls its tools from a script, and its waits open no window", async () => {
+  const box = await aSandbox([codex]);
+  const config = join(box.home, ".codex/config.toml");
+  writeFileSync(config, readFileSync(config, "utf8").replace('model = "gpt-5.5"', 'model = "gpt-6.2-sol"'));
+  const script = `await tools.exec_command({ cmd: "echo x > ran.txt" });
+    await tools.apply_patch(${JSON.stringify(codex.write("patched.txt", "x\n").input)});`;
+  const wait = { namespace: "clock", name: "sleep", input: { duration_ms: 10 } };
+  await box.prompt(codex, "do both", wait, { name: "exec", input: script });
+  expect(await box.turns()).toEqual([
+    { prompt: "do both", files: { "ran.txt": "observed", "patched.txt": "exact" } },
+  ]);
+  expect((await box.keepundo("events")).match(/call-started/g)).toHaveLength(2);
 });
 
 test("doctor names Codex's trust step until it has been taken in Codex", async () => {

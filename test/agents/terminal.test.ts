@@ -52,6 +52,26 @@ describe.for(drivers)("$program", (agent) => {
     ]);
   });
 
+  test("a message sent while a command runs loses nothing", async () => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent);
+    box.model.on("first job", agent.shell("echo x > first.txt; until [ -e .git/go ]; do sleep 0.05; done"));
+    box.model.on("and another", agent.write(box.path("second.txt"), "x\n"));
+    await terminal.enter("first job");
+    await expect.poll(() => box.exists("first.txt"), patiently).toBe(true);
+    await terminal.enter("and another");
+    await sleep(500);
+    box.write({ ".git/go": "" });
+
+    // Copilot CLI moves the command to the background.
+    const [first, second] = [
+      { "first.txt": agent === copilot ? "unsure" : "observed" },
+      { "second.txt": "exact" },
+    ];
+    const turns = agent === gemini ? [first, second] : [{ ...first, ...second }];
+    await expect.poll(async () => (await box.turns()).map(({ files }) => files), patiently).toEqual(turns);
+  });
+
   test("a call that the user refuses ends at once", async () => {
     const box = await aSandbox([agent]);
     const terminal = await box.terminal(agent, { asks: true });

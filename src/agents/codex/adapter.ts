@@ -11,9 +11,12 @@ const tools: Tools = {
   patch: ["apply_patch"],
   shell: ["Bash"],
   passive: `view_image web_search tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource
-    spawn_agent wait_agent send_input send_message followup_task resume_agent close_agent list_agents
-    list_agent_models update_plan request_user_input request_permissions sleep wait`.split(/\s+/),
+    spawn_agent list_agent_models update_plan wait request_permissions
+    request_user_input request_user_input_async send_message_to_user_async`.split(/\s+/),
 };
+
+/** Tools that steer subagents or wait. A hook gets a tool's namespace and name run together. */
+const PASSIVE_NAMESPACES = /^(multi_agent_v\d+|collaboration|clock)/;
 
 const Prompt = z.object({ prompt: z.string(), turn_id: z.string().optional() });
 const ToolUse = z.object({ tool_name: z.string(), tool_input: z.unknown(), tool_use_id: z.string() });
@@ -21,7 +24,7 @@ const ToolUse = z.object({ tool_name: z.string(), tool_input: z.unknown(), tool_
 function callsIn(payload: unknown): Call[] {
   const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
   const call = callOf(tools, tool_name, tool_input, tool_use_id);
-  return call ? [call] : [];
+  return call && !PASSIVE_NAMESPACES.test(tool_name) ? [call] : [];
 }
 
 const translations: Translations = {

@@ -8,6 +8,8 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   const parents = new Map<string, string | undefined>();
   /** For each session in a turn, the message that began it. A message that comes meanwhile steers that turn. */
   const turns = new Map<string, string>();
+  /** Sessions whose turn is over but for its calls. After Esc a session is idle before they have ended. */
+  const ending = new Set<string>();
   const running = new Map<string, { session: string; question?: string; denied?: true }>();
   /** OpenCode does not wait for its event handlers, so this keeps the order. */
   let last: Promise<unknown> = Promise.resolve();
@@ -47,21 +49,27 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     if (message) void client.tui.showToast({ body: { message, variant: "info", duration: 10_000 } });
   }
 
-  async function endTurn(session: string): Promise<void> {
-    // After Esc the session is idle before its calls have ended, and once more when they have.
+  async function endIfOver(session: string): Promise<void> {
     if ([...running.values()].some((call) => call.session === session)) return;
-    if (turns.delete(session)) show((await send("idle", session)).message);
+    if (ending.delete(session)) show((await send("idle", session)).message);
   }
 
   function endCall({ sessionID, callID: id, tool }: ToolUse, args: unknown, failed: boolean): Promise<Reply> {
     const denied = running.get(id)?.denied;
     running.delete(id);
     const outcome = denied ? "denied" : failed ? "failed" : "done";
-    return send("after", sessionID, { id, tool, args, outcome });
+    const reply = send("after", sessionID, { id, tool, args, outcome });
+    void endIfOver(sessionID);
+    return reply;
+  }
+
+  function onIdle(session: string): Promise<void> {
+    if (turns.delete(session)) ending.add(session);
+    return endIfOver(session);
   }
 
   async function onEvent({ type, properties }: Event): Promise<void> {
-    if (type === "session.idle") await endTurn(properties.sessionID);
+    if (type === "session.idle") await onIdle(properties.sessionID);
     if (type === "permission.asked") {
       const call = running.get(properties.tool?.callID ?? "");
       if (call) call.question = properties.id;
@@ -82,6 +90,9 @@ export function attach({ client, directory }: Context, socket: string, launcher:
 
   return {
     async "chat.message"({ sessionID }, { message, parts }) {
+      if (ending.delete(sessionID)) {
+        for (const [id, { session }] of running) if (session === sessionID) running.delete(id);
+      }
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       const key = turns.get(sessionID) ?? message.id;
       turns.set(sessionID, key);
@@ -107,7 +118,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     event: ({ event }) => onEvent(event),
     async dispose() {
       running.clear();
-      await Promise.all([...turns.keys()].map(endTurn));
+      await Promise.all([...turns.keys(), ...ending].map(onIdle));
       await last;
     },
   };

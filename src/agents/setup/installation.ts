@@ -7,7 +7,7 @@ import { z } from "zod";
 import { version } from "../../../package.json" with { type: "json" };
 import type { Places } from "../../places.ts";
 import { type Launcher, LAUNCHER_NAME } from "../adapter.ts";
-import { readConfig, writeConfig } from "./config-file.ts";
+import { readConfig, writeConfig } from "../../disk/config-file.ts";
 import { findProgram } from "./programs.ts";
 import { nodeLauncher, shellLauncher, shellQuote } from "./scripts.ts";
 

@@ -6,7 +6,7 @@ import { Fault, faultData, type FaultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import { type Adapter, LAUNCHER_NAME } from "../adapter.ts";
 import { adapterNamed, adapters } from "../adapters.ts";
-import { readConfig, removeConfig, writeConfig } from "./config-file.ts";
+import { readConfig, removeConfig, writeConfig } from "../../disk/config-file.ts";
 import {
   type Attachment,
   launcherFor,

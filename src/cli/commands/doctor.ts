@@ -110,7 +110,7 @@ async function workspaceFindings(session: Session): Promise<Finding[]> {
 
 function watcherFinding({ capture: { scanning } }: Status): Finding {
   const subject = "watcher";
-  if (!scanning) return { subject, state: "ok", message: "within its limits" };
+  if (!scanning) return { subject, state: "ok", message: "no limit has been reached" };
   const message = `every capture scans all files, which is safe but slower: ${scanning}`;
   const limit = /fs\.inotify\.\w+/.exec(scanning)?.[0];
   if (!limit) return { subject, state: "note", message };

@@ -88,5 +88,7 @@ export class ScriptedModel {
 /** A request for a title or the like, which must not use up a move. */
 function isAside(body: Json): boolean {
   const format = body.output_config?.format ?? body.text?.format ?? body.response_format;
-  return !body.tools?.length || format?.type === "json_schema";
+  const hasTools =
+    body.tools?.length > 0 || body.input?.some(({ type }: Json) => type === "additional_tools");
+  return !hasTools || format?.type === "json_schema";
 }

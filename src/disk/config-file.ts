@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { isUtf8 } from "node:buffer";
 import { dirname, resolve } from "node:path";
-import { Fault, systemCode } from "../../fault.ts";
+import { Fault, systemCode } from "../fault.ts";
 
 /** The file's text, BOM included, or nothing if it does not exist. */
 export function readConfig(path: string): string | undefined {
@@ -29,11 +29,7 @@ export function readConfig(path: string): string | undefined {
     );
   }
   if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
-  throw new Fault(
-    "bad-config",
-    `${path} is not UTF-8 text.`,
-    "Save it as UTF-8, then run `keepundo setup` again.",
-  );
+  throw new Fault("bad-config", `${path} is not UTF-8 text.`, "Save it as UTF-8, then try again.");
 }
 
 /** Replaces the file's text at one stroke. Links to it, its mode and its owner stay. */
@@ -41,15 +37,15 @@ export function writeConfig(path: string, text: string): void {
   const target = followLinks(path);
   const old = statSync(target, { throwIfNoEntry: false });
   if (old && (old.mode & 0o200) === 0) {
-    const hint = "Make it writable, or add what `keepundo setup --dry-run` shows to whatever generates it.";
+    const hint = "Make it writable, or make the change in whatever generates it.";
     throw new Fault("bad-config", `${target} is read-only.`, hint);
   }
   if (old && old.nlink > 1) return writeFileSync(target, text);
 
-  mkdirSync(dirname(target), { recursive: true });
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   const temporary = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, text, { mode: old?.mode, flush: true });
+    writeFileSync(temporary, text, { mode: old?.mode ?? 0o600, flush: true });
     if (old) chmodSync(temporary, old.mode);
     if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
     renameSync(temporary, target);
