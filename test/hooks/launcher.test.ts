@@ -9,9 +9,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { SILENCE_SECONDS } from "../../src/agents/post.ts";
 import type { Installation } from "../../src/agents/setup/installation.ts";
 import { nodeLauncher, shellLauncher } from "../../src/agents/setup/scripts.ts";
+import { Lock } from "../../src/store/lock.ts";
 import { CLI } from "../support/project.ts";
 import { aMachine, QUIET, withClaude } from "./machine.ts";
 
@@ -43,6 +46,28 @@ test.each([
   writeFileSync(launcherOf(machine), shellLauncher({ ...installationOf(machine), node, ...clients }));
   await expectATurn(machine, `quotes ' " $HOME \\n %s, 漢字\nand ${"much ".repeat(10_000)}`);
   expect(readFileSync(`${node}.log`, "utf8")).toBe("started\n");
+});
+
+test("a daemon that is busy for long is not taken for one that hangs, by any client", async () => {
+  const machine = await withClaude();
+  const lock = new Lock(join((await machine.json("status")).store.folder, "lock.db"));
+  await lock.acquire(5000);
+  const hooks = [{}, { perl: undefined }, { perl: undefined, curl: undefined }].map((clients, index) => {
+    writeFileSync(
+      `${launcherOf(machine)}${index}`,
+      shellLauncher({ ...installationOf(machine), ...clients }),
+    );
+    const payload = JSON.stringify({ session_id: `${index}`, cwd: machine.root, prompt: "go" });
+    return machine.pipe(`sh '${launcherOf(machine)}${index}' claude UserPromptSubmit`, payload);
+  });
+  await sleep((SILENCE_SECONDS + 3) * 1000);
+  lock.release();
+  lock.close();
+  expect(await Promise.all(hooks)).toEqual([QUIET, QUIET, QUIET]);
+  expect(await machine.json("status")).toMatchObject({
+    gaps: [],
+    threads: hooks.map(() => ({ turns: 1, gaps: [] })),
+  });
 });
 
 test("with neither Perl nor curl, Node does it all", async () => {
