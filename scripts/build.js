@@ -31,7 +31,11 @@ async function build() {
   const { build: bundle } = await import("rolldown");
   const { default: manifest } = await import("../package.json", { with: { type: "json" } });
   rmSync("dist", { recursive: true, force: true });
-  const common = { platform: "node", external: Object.keys(manifest.dependencies) };
+  // Zod is a dependency for its types. Bundled, without its translations, it takes the daemon far less memory.
+  const common = {
+    platform: "node",
+    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+  };
   const modules = await bundle({
     ...common,
     input: {

@@ -15,6 +15,14 @@ const INHERITED =
 /** Set inside the sandboxes of Codex, Gemini CLI and Claude Code. A daemon started there would be confined for good. */
 const SANDBOX_MARKS = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX", "SANDBOX_RUNTIME"];
 
+/** Left to themselves, V8 and glibc each hold on to several times the memory that the daemon uses. */
+const LEAN_FLAGS = ["--max-semi-space-size=2", "--heap-growing-percent=20", "--expose-gc"];
+const LEAN_MALLOC = {
+  MALLOC_ARENA_MAX: "1",
+  MALLOC_TRIM_THRESHOLD_: "1000000",
+  MALLOC_MMAP_THRESHOLD_: "32768",
+};
+
 /** Changes whenever the package is installed or built anew, even at the same version. */
 export function currentBuild(): string {
   const stats = statSync(DAEMON_FILE, { throwIfNoEntry: false });
@@ -38,9 +46,9 @@ export function launchDaemon(places: Places, onFailure: () => void): void {
   const log = openSync(daemonLog(places), "a", 0o600);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
   if (env.KEEPUNDO_HOME) env.KEEPUNDO_HOME = places.data;
-  spawn(process.execPath, ["--max-semi-space-size=4", DAEMON_FILE], {
+  spawn(process.execPath, [...LEAN_FLAGS, DAEMON_FILE], {
     cwd: parse(places.data).root,
-    env,
+    env: { ...env, ...LEAN_MALLOC },
     detached: true,
     windowsHide: true,
     stdio: ["ignore", log, log],

@@ -27,6 +27,8 @@ const send = (id: number, message: Message): void =>
 
 let open: { workspace: Workspace; identity: number | undefined } | undefined;
 let queue = Promise.resolve();
+/** V8 collects only when it needs room, so an idle daemon would sit on the garbage of its last job. */
+const collecting = setTimeout(() => globalThis.gc?.(), 3000).unref();
 
 /** A store that the user has moved away or replaced is opened anew. */
 async function current(): Promise<Workspace> {
@@ -66,5 +68,5 @@ async function handle(order: ToWorker): Promise<void> {
 }
 
 parentPort?.on("message", (order: ToWorker) => {
-  queue = queue.then(() => handle(order));
+  queue = queue.then(() => handle(order)).then(() => void collecting.refresh());
 });

@@ -87,7 +87,7 @@ export class Workspaces {
   #start(root: string): Open {
     const worker = new Worker(new URL("worker.js", import.meta.url), {
       workerData: { places: this.places, root } satisfies WorkerData,
-      resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 4096 },
+      resourceLimits: { maxOldGenerationSizeMb: 4096 },
     });
     const idle = setTimeout(
       () => (this.#listeners.size > 0 ? idle.refresh() : this.#close(root)),

@@ -1,4 +1,13 @@
-import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+} from "node:fs";
 import { systemCode } from "../fault.ts";
 import { ABSENT, type Version } from "../history/version.ts";
 import { decodeName, located } from "./names.ts";
@@ -15,10 +24,18 @@ export function statAt(root: string, path: string): Stats | undefined {
   }
 }
 
-/** A file's bytes. If a link or a pipe has just taken its place, this neither follows the one nor waits on the other. */
-export function bytesAt(root: string, path: string): Buffer {
+/**
+ * A file's bytes. If a link or a pipe has just taken its place, this neither follows the one nor waits on the other.
+ * A file that fits is read into `scratch`, which spares a scan of many files as many allocations.
+ */
+export function bytesAt(root: string, path: string, scratch?: Buffer): Buffer {
   const fd = openSync(located(root, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
+    for (let size = 0; scratch && size < scratch.length;) {
+      const count = readSync(fd, scratch, size, scratch.length - size, size);
+      if (count === 0) return scratch.subarray(0, size);
+      size += count;
+    }
     return readFileSync(fd);
   } finally {
     closeSync(fd);

@@ -43,6 +43,11 @@ export function withIgnoreFile(rules: Rules, folder: string, text: string): Rule
   };
 }
 
+/** A matcher remembers every path that it was asked about, which after a full scan is most of them. */
+export function dropAnswers(rules: Rules): void {
+  rules.matcher = matcherOf(rules.matcher);
+}
+
 export function ignores(rules: Rules, path: string, isFolder: boolean): boolean {
   return rules.matcher.ignores(inRepository(rules, path) + (isFolder ? "/" : ""));
 }

@@ -1,12 +1,12 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { Fault, systemCode } from "../fault.ts";
 import type { Skipped } from "../history/entry.ts";
-import { ancestorsOf, parentOf } from "../history/path.ts";
-import { ABSENT, type Change, type FileVersion, sameVersion, type Version } from "../history/version.ts";
+import { ancestorsOf } from "../history/path.ts";
+import { type Change, type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import type { Store } from "../store/store.ts";
 import { bytesAt } from "./read.ts";
 import { isPrivateKey } from "./secrets.ts";
-import type { Node, Stamp, Tree } from "./tree.ts";
+import { type Node, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
 import type { Sighting, Terrain, Walk } from "./walk.ts";
 
 export interface Limits {
@@ -33,7 +33,8 @@ export interface Scan {
 const SLICE = 100;
 /** Up to this many bytes are stored loose and packed later. */
 const LOOSE_BYTES = 2 * 1024 * 1024;
-const UNKNOWN: Version = { kind: "uncovered", why: "ignored" };
+
+const SCRATCH = Buffer.allocUnsafeSlow(1024 * 1024);
 
 /** Walks to the end, refusing as soon as the workspace is seen to be over its limits. Nothing has been read by then. */
 export async function finishWalk(
@@ -114,7 +115,7 @@ function readFile(
   if (!unread) return undefined;
   let bytes: Buffer;
   try {
-    bytes = bytesAt(root, path);
+    bytes = bytesAt(root, path, unread.size < SCRATCH.length ? SCRATCH : undefined);
   } catch (error) {
     if (!systemCode(error)) throw error;
     const [size, mtime, , inode] = unread.stamp;
@@ -151,22 +152,12 @@ function isSettled([, mtime, ctime]: Stamp, startedAt: number): boolean {
 
 function differences(tree: Tree, sightings: Sighting[], nodes: Scan["nodes"]): Omit<Scan, "nodes"> {
   const arrived = movedIntoCoverage(tree, sightings);
-  const versionAfter = (path: string): Version => {
-    const node = nodes.has(path) ? nodes.get(path) : tree.get(path);
-    if (node) return node.version;
-    const parent = parentOf(path);
-    const above = versionAfter(parent);
-    return above.kind === "uncovered"
-      ? above
-      : (nodes.has(parent) ? nodes.get(parent) : tree.get(parent))?.partial
-        ? UNKNOWN
-        : ABSENT;
-  };
+  const nodeAfter = (path: string): Node | undefined => (nodes.has(path) ? nodes.get(path) : tree.get(path));
   const changes: Change[] = [];
   const skipped: Skipped[] = [];
   for (const [path, node] of nodes) {
     const wasHidden = arrived.size > 0 && [path, ...ancestorsOf(path)].some((each) => arrived.has(each));
-    const [before, after] = [wasHidden ? UNKNOWN : tree.versionAt(path), versionAfter(path)];
+    const [before, after] = [wasHidden ? UNKNOWN : tree.versionAt(path), versionAmong(nodeAfter, path)];
     const known = tree.get(path);
     const isKnown = (version: Version): boolean => version.kind !== "uncovered" && version.kind !== "absent";
     if (!path) continue;

@@ -3,6 +3,7 @@ import { Fault } from "../fault.ts";
 import { ancestorsOf, nameOf } from "../history/path.ts";
 import type { Store } from "../store/store.ts";
 import { statAt } from "./read.ts";
+import { dropAnswers } from "./rules.ts";
 import { finishWalk, type Limits, type Progress, readSightings, type Scan } from "./scan.ts";
 import { identityOf, type Place, type Terrain, Walk } from "./walk.ts";
 import { Watcher } from "./watcher.ts";
@@ -63,6 +64,7 @@ export class Scanner {
     const full = !walk || walk.sightings.some(({ unread }) => unread && unread.links > 1);
     if (!walk || full) walk = await run((each) => each.startAtRoot(stats));
     this.#identity = identityOf(stats);
+    if (full) new Set(Array.from(this.#places.values(), ({ rules }) => rules)).forEach(dropAnswers);
     if (full || walk.sightings.some(({ node, unread }) => !unread && node?.version.kind !== "folder")) {
       watcher.keepOnly((folder) => this.#places.has(folder));
     }

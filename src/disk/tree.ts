@@ -1,9 +1,9 @@
 import type { DiskView } from "../history/draft.ts";
 import { childOf, nameOf, parentOf } from "../history/path.ts";
 import { ABSENT, type Version } from "../history/version.ts";
+import { FileSlots, type Stamp } from "./slots.ts";
 
-/** Size, mtime, ctime and inode. Of a path that is not covered: its birth time in the place of ctime. */
-export type Stamp = [size: number, mtime: number, ctime: number, inode: number];
+export type { Stamp };
 
 /** What the last capture saw at one path. */
 export interface Node {
@@ -16,11 +16,21 @@ export interface Node {
   rules?: string;
 }
 
-const UNKNOWN: Version = { kind: "uncovered", why: "ignored" };
+export const UNKNOWN: Version = { kind: "uncovered", why: "ignored" };
+
+/** What a path holds, given each path's node. One without a node is absent, unless its folder is not wholly covered. */
+export function versionAmong(nodeAt: (path: string) => Node | undefined, path: string): Version {
+  const node = nodeAt(path);
+  if (node || !path) return node?.version ?? UNKNOWN;
+  const above = versionAmong(nodeAt, parentOf(path));
+  return above.kind === "uncovered" ? above : nodeAt(parentOf(path))?.partial ? UNKNOWN : ABSENT;
+}
 
 /** The workspace as it was last captured. Paths can be put in any order. */
 export class Tree implements DiskView {
-  readonly #folders = new Map<string, Map<string, Node>>();
+  /** A file's node is kept in a slot. */
+  readonly #folders = new Map<string, Map<string, Node | number>>();
+  readonly #slots = new FileSlots();
   /** The sizes and ids of the sealed versions seen, by which a copy of a secret is known for one. */
   readonly sealed: { sizes: Set<number>; blobs: Set<string> } = { sizes: new Set(), blobs: new Set() };
   root: Node | undefined;
@@ -28,11 +38,16 @@ export class Tree implements DiskView {
   bytes = 0;
 
   get(path: string): Node | undefined {
-    return path ? this.#folders.get(parentOf(path))?.get(nameOf(path)) : this.root;
+    return path ? this.child(parentOf(path), nameOf(path)) : this.root;
   }
 
-  childrenIn(folder: string): ReadonlyMap<string, Node> | undefined {
-    return this.#folders.get(folder);
+  child(folder: string, name: string): Node | undefined {
+    const kept = this.#folders.get(folder)?.get(name);
+    return typeof kept === "number" ? this.#slots.get(kept) : kept;
+  }
+
+  namesIn(folder: string): string[] {
+    return [...(this.#folders.get(folder)?.keys() ?? [])];
   }
 
   put(path: string, node: Node | undefined): void {
@@ -41,33 +56,34 @@ export class Tree implements DiskView {
       return;
     }
     const [folder, name] = [parentOf(path), nameOf(path)];
-    const children = this.#folders.get(folder) ?? new Map<string, Node>();
-    this.#count(children.get(name), -1);
+    const children = this.#folders.get(folder) ?? new Map<string, Node | number>();
+    const old = children.get(name);
+    this.#count(this.child(folder, name), -1);
     this.#count(node, 1);
-    if (node) children.set(name, node);
-    else children.delete(name);
+    if (typeof old === "number") this.#slots.remove(old);
+    if (!node) children.delete(name);
+    else {
+      const { version, stamp } = node;
+      children.set(detached(name), version.kind === "file" ? this.#slots.add({ version, stamp }) : node);
+    }
     if (children.size > 0) this.#folders.set(folder, children);
     else this.#folders.delete(folder);
   }
 
   versionAt(path: string): Version {
-    const node = this.get(path);
-    if (node || !path) return node?.version ?? UNKNOWN;
-    const parent = parentOf(path);
-    const above = this.versionAt(parent);
-    return above.kind === "uncovered" ? above : this.get(parent)?.partial ? UNKNOWN : ABSENT;
+    return versionAmong((each) => this.get(each), path);
   }
 
   childrenOf(folder: string): string[] {
-    const known = [...(this.#folders.get(folder) ?? [])].filter(
-      ([, { version }]) => version.kind !== "absent",
+    const present = this.namesIn(folder).filter(
+      (name) => this.child(folder, name)?.version.kind !== "absent",
     );
-    return known.map(([name]) => childOf(folder, name));
+    return present.map((name) => childOf(folder, name));
   }
 
-  *entries(): Generator<[path: string, node: Node]> {
+  *paths(): Generator<string> {
     for (const [folder, children] of this.#folders)
-      for (const [name, node] of children) yield [childOf(folder, name), node];
+      for (const name of children.keys()) yield childOf(folder, name);
   }
 
   #count(node: Node | undefined, sign: number): void {
@@ -79,4 +95,9 @@ export class Tree implements DiskView {
     this.sealed.sizes.add(size);
     this.sealed.blobs.add(blob);
   }
+}
+
+/** A copy, since a slice of a string keeps the whole string in memory. */
+function detached(name: string): string {
+  return JSON.parse(JSON.stringify(name));
 }

@@ -123,14 +123,13 @@ export class Walk {
     }
     this.#places.set(path, place);
 
-    const children = tree.childrenIn(path);
     for (const name of names)
-      if (name !== ".git") this.#visit(childOf(path, name), children?.get(name), place, rejudge);
+      if (name !== ".git") this.#visit(childOf(path, name), tree.child(path, name), place, rejudge);
     const listed = new Set(names);
-    for (const [name, child] of children ?? []) {
+    for (const name of tree.namesIn(path)) {
       if (listed.has(name)) continue;
       if (partial) this.#forget(childOf(path, name));
-      else this.#gone(childOf(path, name), child, place);
+      else this.#gone(childOf(path, name), tree.child(path, name), place);
     }
     return true;
   }
@@ -176,15 +175,13 @@ export class Walk {
   /** The names in an ignored folder that are covered all the same. */
   #askedFor(folder: string, rules: Rules): string[] {
     const { tree, holds } = this.#terrain;
-    const stays = (path: string, { version }: Node): boolean =>
-      version.kind === "folder"
-        ? [...(tree.childrenIn(path) ?? [])].some(([name, node]) => stays(childOf(path, name), node))
-        : version.kind !== "uncovered" && (holds?.(path) ?? true);
-    const known = [...(tree.childrenIn(folder) ?? [])].filter(([name, node]) =>
-      stays(childOf(folder, name), node),
-    );
+    const staying = (parent: string): string[] =>
+      tree.namesIn(parent).filter((name) => {
+        const [path, kind] = [childOf(parent, name), tree.child(parent, name)?.version.kind];
+        return kind === "folder" ? staying(path).length > 0 : kind !== "uncovered" && (holds?.(path) ?? true);
+      });
     const tracked = rules.repository.trackedIn(inRepository(rules, folder));
-    return [...new Set([...known.map(([name]) => name), ...tracked, ...(this.#named.get(folder) ?? [])])];
+    return [...new Set([...staying(folder), ...tracked, ...(this.#named.get(folder) ?? [])])];
   }
 
   #isNamed(path: string): boolean {
@@ -216,8 +213,7 @@ export class Walk {
 
   #forgetChildren(folder: string): void {
     this.#places.delete(folder);
-    for (const name of this.#terrain.tree.childrenIn(folder)?.keys() ?? [])
-      this.#forget(childOf(folder, name));
+    for (const name of this.#terrain.tree.namesIn(folder)) this.#forget(childOf(folder, name));
   }
 }
 

@@ -18,7 +18,7 @@ export async function check(core: Core): Promise<CheckReport> {
       versions.set(path, (versions.get(path) ?? new Map<string, FileVersion>()).set(version.blob, version));
   };
   // The present version first: mending it also mends those that are stored as its deltas.
-  for (const [path, { version }] of tree.entries()) note(path, version);
+  for (const path of tree.paths()) note(path, tree.versionAt(path));
   for (const [path, events] of history.paths) {
     for (const change of events.map(changeOf))
       for (const version of [change?.before, change?.after]) note(path, version);

@@ -7,7 +7,7 @@ import { type MarkedLedger, markOf, replay, type Sources, startLedger } from "./
 import { isFolderChange } from "./version.ts";
 
 /** Cells kept in memory. A ledger that is dropped is replayed when it is next needed. */
-const MAX_CELLS = 100_000;
+const MAX_CELLS = 50_000;
 
 interface StepFacts {
   renames?: Map<string, string>;

@@ -22,7 +22,7 @@ export interface PutOptions {
 
 const MAX_CHAIN = 40;
 const MAX_DELTA_BYTES = 4 * 1024 * 1024;
-const CACHE_BYTES = 8 * 1024 * 1024;
+const CACHE_BYTES = 4 * 1024 * 1024;
 
 /** The exact bytes of every version seen, by their hash. Every read is checked against that hash. */
 export class Blobs {
@@ -81,7 +81,7 @@ export class Blobs {
 
   /** Packs some loose blobs, each as a delta from its base if that is much smaller. Returns whether any are left. */
   pack(): boolean {
-    const batch = 32;
+    const batch = 8;
     const loose = this.#db.all<[string, string | null]>(
       "SELECT id, base FROM blobs WHERE codec = 'loose' ORDER BY rowid LIMIT ?",
       batch,
@@ -160,7 +160,7 @@ export class Blobs {
 
 function compress(bytes: Buffer): Buffer {
   const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
-  return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, bytes.length >> 1) });
+  return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, Math.ceil(bytes.length / 2.5)) });
 }
 
 function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {

@@ -159,7 +159,7 @@ export class Store {
       throw new Fault("newer-store", message, "Upgrade keepundo. The store has not been touched.");
     }
     if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
-    this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -8000");
+    this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000");
     if (version === 0) this.transaction(() => this.#db.exec(SCHEMA));
   }
 }
