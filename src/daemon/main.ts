@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync, watch } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
-import { Fault } from "../fault.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi } from "./api.ts";
@@ -68,10 +68,10 @@ async function leave(farewell?: () => Promise<void>): Promise<void> {
 async function start(): Promise<void> {
   mkdirSync(where.data, { recursive: true, mode: 0o700 });
   const lock = new Lock(join(where.data, "daemon.lock"));
-  await lock.acquire(HANDOVER).catch((error: unknown) => {
-    if (error instanceof Fault && error.code === "busy") process.exit(0);
-    throw error;
-  });
+  // A daemon that holds the lock and has no socket is starting or leaving.
+  for (const deadline = Date.now() + HANDOVER; !lock.tryAcquire(); await sleep(10)) {
+    if (existsSync(where.socket) || Date.now() > deadline) process.exit(0);
+  }
   process.on("exit", () => lock.close());
   if (process.platform === "win32") return void server.listen(where.socket);
 

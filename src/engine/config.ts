@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { writeConfig } from "../disk/config-file.ts";
-import { Fault } from "../fault.ts";
+import { Fault, faultData, type FaultData } from "../fault.ts";
 import type { Places } from "../places.ts";
-import { parseConfig, readConfigText, withValue } from "./jsonc.ts";
-import { projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
+import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
+import { type ProjectConfig, projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
 
 export const PROJECT_CONFIG = ".keepundo.json";
 
 export interface Config {
   settings: Settings;
   files: { user: string; project: string };
+  /** What is wrong with the project's file. */
+  problem?: FaultData;
 }
 
 export function configFiles(places: Places, root: string): Config["files"] {
@@ -19,8 +21,26 @@ export function configFiles(places: Places, root: string): Config["files"] {
 export function loadConfig(places: Places, root: string): Config {
   const files = configFiles(places, root);
   const user = parseConfig(files.user, readConfigText(files.user), userConfig);
-  const project = parseConfig(files.project, readConfigText(files.project), projectConfig);
-  return { settings: settingsOf(user, root, project), files };
+  const { project, problem } = projectIn(files.project);
+  return { settings: settingsOf(user, root, project), files, problem };
+}
+
+/** An agent can write this file, so breaking it must not stop the recording. What can be read of it still counts. */
+function projectIn(file: string): { project: ProjectConfig; problem?: FaultData } {
+  let text = "";
+  try {
+    text = readConfigText(file);
+    return { project: parseConfig(file, text, projectConfig) };
+  } catch (error) {
+    return { project: salvage(text, projectConfig) ?? {}, problem: faultData(error) };
+  }
+}
+
+/** For the commands that are about settings, to which any fault in them is an error. */
+export function soundConfig(places: Places, root: string): Config {
+  const config = loadConfig(places, root);
+  if (config.problem) throw new Fault(config.problem.code, config.problem.message, config.problem.hint);
+  return config;
 }
 
 /** Changes one setting in the user's file, for every workspace or for `root` alone. A bad value changes nothing. */

@@ -16,7 +16,7 @@ import type { Places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { storeFolder } from "../store/registry.ts";
 import { Store } from "../store/store.ts";
-import { configFiles, loadConfig } from "./config.ts";
+import { type Config, configFiles, loadConfig } from "./config.ts";
 import { pathIn, resolved } from "./locate.ts";
 import { Memo } from "./memo.ts";
 import { Neighbours } from "./neighbours.ts";
@@ -61,7 +61,7 @@ export class Core {
   #queue: Promise<unknown> = Promise.resolve();
   #revision = 0;
   #foreignWrites = -1;
-  #config: { stamp: string; settings: Settings; coverage: Coverage } | undefined;
+  #config: (Config & { stamp: string; coverage: Coverage }) | undefined;
   #configChecked = false;
 
   static async open(places: Places, root: string): Promise<Core> {
@@ -132,6 +132,11 @@ export class Core {
     return this.#loadedConfig().settings;
   }
 
+  /** What is wrong with the project's settings, which are then used as far as they can be read. */
+  get configProblem(): string | undefined {
+    return this.#config?.problem?.message;
+  }
+
   get coverage(): Coverage {
     return this.#loadedConfig().coverage;
   }
@@ -162,15 +167,15 @@ export class Core {
     for (const listener of this.listeners) listener(entry);
   }
 
-  #loadedConfig(): { settings: Settings; coverage: Coverage } {
+  #loadedConfig(): Config & { coverage: Coverage } {
     if (this.#config && this.#configChecked) return this.#config;
     const stamp = stampOf(Object.values(configFiles(this.places, this.root)));
     if (this.#config?.stamp !== stamp) {
-      const { settings } = loadConfig(this.places, this.root);
+      const config = loadConfig(this.places, this.root);
       const own = [this.places.data, this.places.key].flatMap(
         (path) => pathIn(this.root, resolved(path)) ?? [],
       );
-      this.#config = { stamp, settings, coverage: new Coverage(this.root, settings.capture, own) };
+      this.#config = { ...config, stamp, coverage: new Coverage(this.root, config.settings.capture, own) };
       this.refusal = undefined;
       this.scanner.doubt();
     }

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import {
   applyEdits,
   findNodeAtLocation,
   getNodeValue,
   modify,
   type Node,
+  parse,
   type ParseError,
   parseTree,
   printParseErrorCode,
@@ -13,11 +14,32 @@ import type { z } from "zod";
 import { Fault } from "../fault.ts";
 
 const BOM = "\ufeff";
+const MAX_BYTES = 1024 * 1024;
 const HINT = "Fix that line; `keepundo config schema` lists the settings.";
 
 /** The text of a file that people edit. One that is not there is empty. */
 export function readConfigText(file: string): string {
-  return existsSync(file) ? readFileSync(file, "utf8") : "";
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return "";
+  if (stats.isFile() && stats.size <= MAX_BYTES) return readFileSync(file, "utf8");
+  throw new Fault("bad-config", `${file} is not a regular file of at most 1 MB.`, "Remove it or replace it.");
+}
+
+/** What is left of a faulty file once each value that the schema objects to is dropped. */
+export function salvage<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  let json = JSON.stringify(parse(text.replace(BOM, " "), [], { allowTrailingComma: true }) ?? {});
+  for (let tries = 0; tries < 20; tries++) {
+    const result = schema.safeParse(JSON.parse(json));
+    const [issue] = result.error?.issues ?? [];
+    if (!issue || pathOf(issue).length === 0) return result.data;
+    json = withValue(json, pathOf(issue), undefined);
+  }
+  return undefined;
+}
+
+function pathOf(issue: z.core.$ZodIssue): (string | number)[] {
+  const path = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  return path.filter((key) => typeof key !== "symbol");
 }
 
 /** Parses JSON with comments. Any fault names the file and the line. */
@@ -43,9 +65,7 @@ export function parseConfig<T>(file: string, text: string, schema: z.ZodType<T>)
   const [issue] = result.error?.issues ?? [];
   if (result.success) return result.data;
   if (!issue) throw result.error;
-  const path = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].filter(
-    (key) => typeof key !== "symbol",
-  );
+  const path = pathOf(issue);
   const node = tree && findNodeAtLocation(tree, path);
   const problem =
     issue.code === "unrecognized_keys"

@@ -7,7 +7,7 @@ import { bookmark } from "./bookmark.ts";
 import { capture } from "./capture.ts";
 import { check } from "./check.ts";
 import { checkpoint } from "./checkpoint.ts";
-import { type Config, loadConfig, setConfig } from "./config.ts";
+import { type Config, loadConfig, setConfig, soundConfig } from "./config.ts";
 import type { Core } from "./core.ts";
 import { diff, patch } from "./diff.ts";
 import { events } from "./events.ts";
@@ -102,7 +102,7 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   plan: async (core, request) => (await planned(core, request)).plan,
   apply,
   events,
-  config: ({ places, root }) => loadConfig(places, root),
+  config: ({ places, root }) => soundConfig(places, root),
   setConfig({ places, root }, { key, value, workspace }) {
     setConfig(places, key, value, workspace ? root : undefined);
     return loadConfig(places, root);

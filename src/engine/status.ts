@@ -24,6 +24,7 @@ export async function status(core: Core, { deleted }: Requests["status"]): Promi
       .map((thread) => threadStatus(core, thread)),
     checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
     gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
+    configProblem: core.configProblem,
     store: { folder: store.folder, bytes: store.size() },
   };
 }

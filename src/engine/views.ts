@@ -205,6 +205,8 @@ export interface Status {
   checkpoints: { name: string; at: number }[];
   /** Recent events that were missed and belong to no turn. */
   gaps: { at: number; reason: string }[];
+  /** A fault in the project's settings, which stops nothing. */
+  configProblem?: string;
   store: { folder: string; bytes: number };
 }
 

@@ -98,7 +98,9 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       closed = true;
       try {
         await core.exclusive(() => {
-          while (tidying && core.store.blobs.pack());
+          if (!tidying) return;
+          while (core.store.blobs.pack());
+          core.store.shrink();
         });
       } finally {
         core.close();

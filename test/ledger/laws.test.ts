@@ -80,7 +80,7 @@ function play({ first, moves }: Story) {
     const resolution = resolve(ledger, switches, STRICT);
     expect(render(ledger), "planning and refusing change nothing").toEqual(before);
     if (resolution.kind !== "possible" || resolution.carried.length > 0)
-      return void expect(overlaps(switches)).not.toEqual([]);
+      return expect(overlaps(switches)).not.toEqual([]);
 
     const back = new Map(edits.map((edit) => [edit, edit.on]));
     flip(switches, moment);

@@ -16,7 +16,7 @@ export function status(program: Command): void {
     });
 }
 
-function statusRows({ root, capture, threads, checkpoints, gaps }: Status): string[] {
+function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }: Status): string[] {
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
@@ -24,6 +24,7 @@ function statusRows({ root, capture, threads, checkpoints, gaps }: Status): stri
   return [
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),
+    ...(configProblem ? [paint("yellow", plain(configProblem))] : []),
     ...gaps.map(({ at, reason }) => paint("yellow", `Not recorded (${ago(at)}): ${plain(reason)}`)),
     ...(threads.length > 0 ? threads.flatMap((thread) => threadRows(thread, width)) : ["No threads yet."]),
     ...(checkpoints.length > 0
