@@ -3,10 +3,12 @@ import { describeTurn } from "../history/author.ts";
 import { type Draft, newDraft } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
 import { revisionOf, type Thread } from "../history/history.ts";
+import type { Ledgers } from "../history/ledgers.ts";
 import { findCheckpoint, findThread, findTurn } from "../history/lookup.ts";
 import { draftAssign, draftKeep, personalEdits } from "../history/marks.ts";
 import { draftRedo, findAction } from "../history/redo.ts";
 import { draftRestore } from "../history/restore.ts";
+import { scoped } from "../history/scope.ts";
 import { select, type Selection } from "../history/select.ts";
 import type { Planning } from "../history/switching.ts";
 import { draftUndo, isStanding, latestStanding } from "../history/undo.ts";
@@ -30,7 +32,7 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
   switch (request.verb) {
     case "keep": {
       const selection = selectionOf(core, request);
-      return draftKeep(ledgers, selection, subjectOf(selection));
+      return draftKeep(ledgers, selection, subjectOf(ledgers, selection));
     }
     case "undo":
       return undo(planning, selectionOf(core, request), request);
@@ -60,7 +62,8 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
 function undo(planning: Planning, selection: Selection, request: Request<"undo">): Draft {
   const { thread } = selection;
   const action = (subject: string): Draft["action"] => ({ verb: "undo", subject, thread: thread.id });
-  if (hasSelector(request)) return draftUndo(planning, selection, action(subjectOf(selection)), request);
+  if (hasSelector(request))
+    return draftUndo(planning, selection, action(subjectOf(planning.ledgers, selection)), request);
 
   const turn = latestStanding(planning, thread);
   if (!turn)
@@ -92,7 +95,7 @@ function assign(core: Core, request: Request<"assign">): Draft {
       : select(ledgers, selection, "undo");
   const what = request.mine
     ? `your edits in ${listed(selection.paths ?? [], "files")}`
-    : subjectOf(selection);
+    : subjectOf(ledgers, selection);
   const subject = `${what} to ${to === "person" ? "you" : to.name}`;
   return draftAssign(ledgers, picked, to, { verb: "assign", subject, thread: selection.thread.id });
 }
@@ -125,9 +128,13 @@ function selectionOf({ history, root }: Core, request: Selecting): Selection {
   };
 }
 
-function subjectOf({ thread, turns: [turn] = [], paths, hunks, lines }: Selection): string {
+function subjectOf(ledgers: Ledgers, { thread, turns: [turn] = [], paths, hunks, lines }: Selection): string {
   const where = turn ? describeTurn(turn) : thread.name;
   if (lines) return `lines of ${lines.path} in ${where}`;
+  const isWhole = (path: string): boolean =>
+    scoped(ledgers, ledgers.of(path), { thread, turn }).hunks.every(({ id }) => hunks?.includes(id));
+  if (hunks && paths && paths.length <= 2 && paths.every(isWhole))
+    return `${listed(paths, "files")} in ${where}`;
   if (hunks && paths)
     return `${hunks.length === 1 ? "a hunk" : `${hunks.length} hunks`} of ${listed(paths, "files")} in ${where}`;
   if (hunks)
