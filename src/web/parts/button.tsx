@@ -28,7 +28,6 @@ export function Button({ tone, icon, keys, label, first, children, ...rest }: Bu
     >
       {icon && <Icon name={icon} />}
       {children}
-      {keys && <kbd aria-hidden="true">{keys}</kbd>}
     </button>
   );
 }

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import type { Certainty, Counts, FileChange, Standing } from "../../engine/views.ts";
 import { capitalised, figure, legible } from "../words.ts";
 
-export function LineCounts({ of: { added, removed } }: { of: Counts }): VNode {
+export function LineCounts({ of: { added, removed } }: { of: Counts }): VNode | null {
+  if (added + removed === 0) return null;
   return (
     <span class="counts">
       {added > 0 && <span class="added">+{figure(added)}</span>}{" "}

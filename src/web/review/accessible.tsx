@@ -109,19 +109,21 @@ function HunkLines({ review, file, hunk }: { review: Review; file: FileDiff; hun
             key={index}
             id={`line-${index}`}
             role="option"
-            aria-label={spoken(line)}
             aria-selected={selected}
             aria-posinset={index + 1}
             aria-setsize={lines.length}
             data-active={index === active || undefined}
             onClick={() => setActive(index)}
           >
-            <LineView
-              path={file.path}
-              line={line}
-              selected={selected}
-              onPick={pickable && line.sign !== " " ? (extend) => pick(line, extend) : undefined}
-            />
+            <span class="spoken">{spoken(line)}</span>
+            <div aria-hidden="true">
+              <LineView
+                path={file.path}
+                line={line}
+                selected={selected}
+                onPick={pickable && line.sign !== " " ? (extend) => pick(line, extend) : undefined}
+              />
+            </div>
           </div>
         );
       })}

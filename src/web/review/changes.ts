@@ -107,7 +107,7 @@ function weightOf({ blocks = [] }: FileDiff): number {
 }
 
 /** As in a tree, a folder's own files come after its folders. Generated files come last. */
-function inReadingOrder(a: FileDiff, b: FileDiff): number {
+export function inReadingOrder(a: FileDiff, b: FileDiff): number {
   const key = ({ path }: FileDiff): string => `${path.slice(0, path.lastIndexOf("/") + 1)}\uffff${path}`;
   return Number(a.generated) - Number(b.generated) || (key(a) < key(b) ? -1 : 1);
 }

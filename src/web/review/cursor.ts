@@ -15,18 +15,14 @@ export interface Terrain {
   isCollapsed: (file: FileDiff) => boolean;
 }
 
-/** A file's cursor: on the hunk named, else on its first waiting one. */
-export function cursorOn(
-  { files, isWaiting }: Terrain,
-  path: string | undefined,
-  id?: string,
-): Cursor | undefined {
+/** A file's cursor: on the hunk named, else on its first. */
+export function cursorOn({ files }: Terrain, path: string | undefined, id?: string): Cursor | undefined {
   const index = files.findIndex((file) => file.path === path);
   const file = files[index];
   if (!file) return undefined;
   const place = Math.max(
     0,
-    file.hunks.findIndex((hunk) => (id === undefined ? isWaiting(hunk) : hunk.id === id)),
+    file.hunks.findIndex((hunk) => hunk.id === id),
   );
   return { path: file.path, hunk: file.hunks[place]?.id, place: [index, place] };
 }

@@ -26,7 +26,7 @@ export function FileList({ review }: { review: Review }): VNode {
           )}
           {!file.hunks.some(isWaiting) && (
             <span class="muted" role="img" aria-label="decided">
-              <Icon name="check" />
+              <Icon name={file.hunks.some(({ standing }) => standing !== "undone") ? "check" : "undo"} />
             </span>
           )}
           <LineCounts of={file} />

@@ -155,7 +155,7 @@ function SelectionBar({ review: { selection, decide, clearSelection } }: { revie
   if (!selection) return null;
   return (
     <div class="selection-bar" role="group" aria-label="Selected lines">
-      <span>{plural(selection.lines.size, "line")}</span>
+      <b>{plural(selection.lines.size, "line")} selected</b>
       <Button keys="u" onClick={() => decide("undo", selection)}>
         Undo lines
       </Button>

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Diff, FileDiff, HunkView } from "../../engine/views.ts";
 import type { Line } from "../diff/lines.ts";
 import { call } from "../link/client.ts";
@@ -82,6 +82,7 @@ export function useReview(
     if (isInside && to.hunk) setAim({ key: hunkKey(to.hunk), where: "reading", meanwhile: heading });
     else if (show) setAim({ key: heading, where: "top" });
   };
+  const remember = useReturn(terrain, (to) => move(to, "hunk"));
   return {
     ...decisions,
     ...terrain,
@@ -114,9 +115,29 @@ export function useReview(
     decide(verdict, target) {
       void decisions.decide(verdict, target, (hunks) => {
         setPicks(undefined);
+        remember(hunks);
         if (thread.settings.advance && hunks.size > 0) move(nextWaiting(terrain, cursor, hunks), "hunk");
       });
     },
+  };
+}
+
+/** Goes back to a decided hunk when it waits again, because the decision failed or was taken back. */
+function useReturn(
+  terrain: Terrain,
+  onReturn: (to: Cursor | undefined) => void,
+): (decided: Set<string>) => void {
+  const { current: decisions } = useRef<Set<string>[]>([]);
+  useLayoutEffect(() => {
+    const isBack = (hunk: HunkView): boolean =>
+      decisions.at(-1)?.has(hunk.id) === true && terrain.isWaiting(hunk);
+    const file = terrain.files.find(({ hunks }) => hunks.some(isBack));
+    if (!file) return;
+    onReturn(cursorOn(terrain, file.path, file.hunks.find(isBack)?.id));
+    decisions.pop();
+  });
+  return (decided) => {
+    if (decided.size > 0) decisions.push(decided);
   };
 }
 

@@ -5,17 +5,19 @@ import { LineView } from "../diff/line-view.tsx";
 import { linesOf } from "../diff/lines.ts";
 import { Sideways, widestOf } from "../diff/sideways.tsx";
 import { useAnswer } from "../link/use-answer.ts";
-import { Button } from "../parts/button.tsx";
+import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath } from "../parts/file-marks.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
+import { inReadingOrder } from "../review/changes.ts";
 import { Sidebar } from "../review/file-list.tsx";
 import { useCommands } from "../shell/commands.ts";
-import { go, Link, threadAddress } from "../shell/route.tsx";
+import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
 import { capitalised, legible } from "../words.ts";
 
 const LINE_HEIGHT = 20;
+const ROOM_FOR_LIST = 900;
 
 /** Whole files as they are now, with the prompt behind each line. */
 export function FilesScreen({
@@ -27,12 +29,15 @@ export function FilesScreen({
 }): VNode {
   const { answer: diff, fault } = useAnswer(thread.root, "diff", { thread: thread.id, kept: true });
   const [filter, setFilter] = useState("");
+  const [listed, setListed] = useState(innerWidth >= ROOM_FOR_LIST);
   const element = useRef<HTMLDivElement>(null);
   const files = useMemo(
     () =>
-      diff?.files.filter(
-        ({ path, status }) => status !== "deleted" && path.toLowerCase().includes(filter.toLowerCase()),
-      ) ?? [],
+      diff?.files
+        .toSorted(inReadingOrder)
+        .filter(
+          ({ path, status }) => status !== "deleted" && path.toLowerCase().includes(filter.toLowerCase()),
+        ) ?? [],
     [diff, filter],
   );
   const path = asked ?? files.find(({ kind }) => kind === "text")?.path;
@@ -48,13 +53,33 @@ export function FilesScreen({
       repeats: true,
       run: () => open(files[index - 1]?.path),
     },
-    { title: "Filter files", keys: ["/"], run: () => element.current?.querySelector("input")?.focus() },
+    {
+      title: "Filter files",
+      keys: ["/"],
+      run: () => {
+        setListed(true);
+        setTimeout(() => element.current?.querySelector("input")?.focus());
+      },
+    },
   ]);
   if (!diff) return <Waiting fault={fault} />;
   return (
     <div class="review-body files" ref={element}>
-      <Sidebar files={files} current={path} filter={filter} onFilter={setFilter} onOpen={open} />
+      {listed && <Sidebar files={files} current={path} filter={filter} onFilter={setFilter} onOpen={open} />}
       <div class="pane">
+        <div class="file-heading">
+          <IconButton
+            icon="list"
+            label="List of files"
+            expanded={listed}
+            onClick={() => setListed(!listed)}
+          />
+          {path && (
+            <h2>
+              <FilePath path={path} />
+            </h2>
+          )}
+        </div>
         {path === undefined ? (
           <Empty icon="file" title="No file to show">
             This thread has no changes in a text file.
@@ -78,28 +103,16 @@ function File({
 }): VNode {
   const [reveal, setReveal] = useState(false);
   const { answer: blame, fault } = useAnswer(thread.root, "blame", { path, reveal });
-  return (
-    <>
-      <div class="file-heading">
-        <h2>
-          <FilePath path={path} />
-        </h2>
-      </div>
-      {change?.kind === "sealed" && !reveal ? (
-        <Empty icon="lock" title="This file is sealed">
-          It may hold secrets.<Button onClick={() => setReveal(true)}>Reveal</Button>
-        </Empty>
-      ) : fault?.code === "not-covered" ? (
-        <Empty icon="file" title={legible(fault.message)} />
-      ) : !blame ? (
-        <Waiting fault={fault} />
-      ) : blame.lines.length === 0 ? (
-        <Empty icon="file" title="This file is empty" />
-      ) : (
-        <Lines path={path} origins={blame.lines} start={change?.hunks[0]?.line} />
-      )}
-    </>
-  );
+  if (change?.kind === "sealed" && !reveal)
+    return (
+      <Empty icon="lock" title="This file is sealed">
+        It may hold secrets.<Button onClick={() => setReveal(true)}>Reveal</Button>
+      </Empty>
+    );
+  if (fault?.code === "not-covered") return <Empty icon="file" title={legible(fault.message)} />;
+  if (!blame) return <Waiting fault={fault} />;
+  if (blame.lines.length === 0) return <Empty icon="file" title="This file is empty" />;
+  return <Lines path={path} origins={blame.lines} start={change?.hunks[0]?.line} />;
 }
 
 function Lines({ path, origins, start = 1 }: { path: string; origins: BlameLine[]; start?: number }): VNode {
@@ -118,7 +131,7 @@ function Lines({ path, origins, start = 1 }: { path: string; origins: BlameLine[
       <LongList rows={rows} label="Lines" class="diff" aim={aim}>
         {({ line }) => (
           <div class="blamed">
-            <Origin path={path} origin={origins[line.new - 1]} above={origins[line.new - 2]} />
+            <Origin origin={origins[line.new - 1]} above={origins[line.new - 2]} />
             <LineView path={path} line={line} side="new" />
           </div>
         )}
@@ -128,33 +141,28 @@ function Lines({ path, origins, start = 1 }: { path: string; origins: BlameLine[
 }
 
 /** Written out where the author changes. On the lines below, the bar goes on and hovering tells. */
-function Origin({
-  path,
-  origin,
-  above,
-}: {
-  path: string;
-  origin: BlameLine | undefined;
-  above: BlameLine | undefined;
-}): VNode {
+function Origin({ origin, above }: Record<"origin" | "above", BlameLine | undefined>): VNode {
   if (!origin?.author) return <span class="origin" />;
-  const { author, thread, turn, prompt, standing } = origin;
+  const { author, turn, prompt, standing } = origin;
   const title = legible(
     `${capitalised(author)}${prompt ? `: ${prompt}` : ""}${standing ? ` (${standing})` : ""}`,
   );
   return (
     <span class="origin" data-standing={standing ?? "outside"} title={title}>
-      {author !== above?.author &&
-        (thread ? (
-          <Link to={threadAddress(thread.id, "/diff", { turn, path })} class="clip">
-            <b>
-              {legible(thread.name)} {turn}
-            </b>{" "}
-            {prompt}
-          </Link>
-        ) : (
-          <span class="clip">{legible(capitalised(author))}</span>
-        ))}
+      {author !== above?.author && (
+        <span class="clip">
+          {turn ? (
+            <>
+              <b>
+                {legible(origin.thread?.name ?? "")} {turn}
+              </b>{" "}
+              {prompt}
+            </>
+          ) : (
+            title
+          )}
+        </span>
+      )}
     </span>
   );
 }

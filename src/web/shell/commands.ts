@@ -30,8 +30,9 @@ export function useCommands(commands: Command[]): void {
   }, [layer]);
 }
 
+/** The latest to come are the most particular, and go first. */
 export function commandsOnTop(): Command[] {
-  return [...(layers.value.at(-1) ?? [])].flatMap(({ current }) => current ?? []);
+  return [...(layers.value.at(-1) ?? [])].reverse().flatMap(({ current }) => current ?? []);
 }
 
 export function listenForKeys(): void {

@@ -6,6 +6,7 @@ import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
+import { inReadingOrder } from "../review/changes.ts";
 import { PENDING } from "../review/scope.ts";
 import { useDecisions } from "../review/use-decisions.ts";
 import { legible, plural } from "../words.ts";
@@ -26,7 +27,9 @@ export function PendingStrip(props: Props): VNode | null {
 function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
   const { openTo, decide } = useDecisions(thread, PENDING, diff.seq);
   const [open, setOpen] = useState(true);
-  const files = [...diff.files, ...diff.folders].filter((file) => openTo("keep", file).length > 0);
+  const files = [...diff.files, ...diff.folders]
+    .sort(inReadingOrder)
+    .filter((file) => openTo("keep", file).length > 0);
   const on = (verdict: "keep" | "undo", some: FileDiff[]) => (): void =>
     void decide(verdict, { files: some });
   if (files.length === 0) return null;

@@ -1,0 +1,189 @@
+// The review page beside difit, from the command to a readable diff, and how the page then answers.
+// Usage: node bench/page.js   (ROUNDS=5; DIFIT=5, the version that is installed into a temporary folder)
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { chromiumPath } from "../scripts/chromium.js";
+import { git, keepundo, median, printTable, scratch, time } from "./measure.js";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const PRESSES = 10;
+const PATIENCE = 120_000;
+/** In every changed line, and nowhere else. */
+const MARK = "afterwards";
+
+/** In each file, `changed` lines out of `every` are rewritten. */
+const CASES = [
+  { name: "15 files", files: 15, lines: 200, changed: 4, every: 40 },
+  { name: "1,000 files, 100,000 changed lines", files: 1000, lines: 200, changed: 10, every: 40 },
+  { name: "20,000 lines, 1,000 hunks", files: 1, lines: 20_000, changed: 1, every: 20 },
+];
+
+const difit = installDifit();
+const browser = await chromium.launch({
+  executablePath: chromiumPath(),
+  args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
+});
+const opening = [["Open, ms", "keepundo", "keepundo, no daemon yet", `difit ${difit.version}`]];
+const answering = [
+  [
+    "Use, ms",
+    "Next, median",
+    "worst",
+    "Keep, median",
+    "worst",
+    "Keep stored, median",
+    "Longest scroll task",
+    "Heap, MB",
+  ],
+];
+for (const each of CASES) await measure(each);
+await browser.close();
+printTable(opening);
+console.log();
+printTable(answering);
+
+async function measure(shape) {
+  const base = scratch();
+  const [folder, home] = [join(base, "project"), join(base, "home")];
+  const run = (...words) => JSON.parse(keepundo(home, folder, ...words, "--json"));
+  mkdirSync(home);
+  writeProject(folder, shape, false);
+  for (const words of ["init -q", "add -A", "commit -qm first"]) git(words.split(" "), { cwd: folder });
+  run("turn", "start", "-m", "Rewrite it");
+  writeProject(folder, shape, true);
+  run("turn", "end");
+
+  const ours = () => run("open", "--no-open").url;
+  const [warm, cold, theirs] = [[], [], []];
+  try {
+    for (let round = 0; round < ROUNDS; round++) {
+      warm.push(await timeToRead(ours));
+      run("stop");
+      cold.push(await timeToRead(ours));
+      theirs.push(await timeDifit(folder));
+    }
+    opening.push([shape.name, ...[warm, cold, theirs].map((times) => Math.round(median(times)))]);
+    answering.push([shape.name, ...(await use(ours(), shape.files > 1 ? ["j", "a"] : ["n", "y"]))]);
+  } finally {
+    run("stop");
+  }
+}
+
+function writeProject(folder, { files, lines, changed, every }, after) {
+  for (let file = 0; file < files; file++) {
+    const line = (_, index) => {
+      const isChanged = after && (index + every - 5) % every < changed;
+      return `export const value${index} = compute(${file}, "${isChanged ? MARK : "at first"}", { retries: ${index % 7} });\n`;
+    };
+    const path = join(folder, `src/part${file % 20}/module${file}.ts`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, Array.from({ length: lines }, line).join(""));
+  }
+}
+
+function installDifit() {
+  const folder = scratch();
+  const words = [
+    "install",
+    "--ignore-scripts",
+    "--silent",
+    "--prefix",
+    folder,
+    `difit@${process.env.DIFIT ?? 5}`,
+  ];
+  execFileSync("npm", words, { stdio: "inherit" });
+  const { version, bin } = JSON.parse(readFileSync(join(folder, "node_modules/difit/package.json"), "utf8"));
+  return { version, cli: join(folder, "node_modules/difit", bin.difit) };
+}
+
+/** As `git diff | difit`, the one form that needs no terminal. */
+async function timeDifit(folder) {
+  let server;
+  const start = () =>
+    new Promise((resolve, reject) => {
+      server = spawn(process.execPath, [difit.cli, "-", "--no-open", "--host", "127.0.0.1"], { cwd: folder });
+      server.stdin.end(git(["diff"], { cwd: folder }));
+      server.stdout.on("data", (text) => /http:\S+/.test(text) && resolve(/http:\S+/.exec(text)[0]));
+      server.on("exit", () => reject(new Error("difit ended before it gave an address.")));
+    });
+  return timeToRead(start).finally(() => server?.kill("SIGKILL"));
+}
+
+async function blankPage() {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(PATIENCE);
+  return page;
+}
+
+/** From starting the command, with a blank tab ready, until a frame with a changed line has been drawn. */
+async function timeToRead(start) {
+  const page = await blankPage();
+  const spent = await time(async () => show(page, await start()));
+  await page.close();
+  return spent;
+}
+
+async function show(page, url) {
+  await page.goto(url, { waitUntil: "commit" });
+  await page.evaluate(async (mark) => {
+    while (!document.body?.textContent.includes(mark)) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  }, MARK);
+}
+
+async function use(url, [next, keep]) {
+  const page = await blankPage();
+  await show(page, url);
+  await sleep(500);
+  const [moves, keeps, stored] = [[], [], []];
+  for (let count = 0; count < PRESSES; count++) moves.push(await timeToAnswer(page, next));
+  for (let count = 0; count < PRESSES; count++) {
+    const applied = time(() => page.waitForResponse("**/api/apply"));
+    keeps.push(await timeToAnswer(page, keep));
+    stored.push(await applied);
+  }
+  const longest = await scrollThrough(page);
+  const session = await page.context().newCDPSession(page);
+  await session.send("HeapProfiler.collectGarbage");
+  const { usedSize } = await session.send("Runtime.getHeapUsage");
+  await page.close();
+  const spread = (times) => [median(times), Math.max(...times)].map(Math.round);
+  return [...spread(moves), ...spread(keeps), Math.round(median(stored)), longest, usedSize / 1e6];
+}
+
+/** From the key going down until a frame has been drawn in which the lines of another hunk are marked. */
+async function timeToAnswer(page, key) {
+  await page.evaluate(() => {
+    const marked = () => document.querySelector(".line[data-current]")?.textContent;
+    const before = marked();
+    window.answered = new Promise((resolve) =>
+      addEventListener("keydown", resolve, { once: true, capture: true }),
+    ).then(async ({ timeStamp }) => {
+      do await new Promise(requestAnimationFrame);
+      while (!marked() || marked() === before);
+      await new Promise((resolve) => setTimeout(resolve));
+      return performance.now() - timeStamp;
+    });
+  });
+  await page.keyboard.press(key);
+  const spent = await page.evaluate(() => window.answered);
+  await sleep(400);
+  return spent;
+}
+
+/** 200 steady frames, then 200 jumps that span the whole diff. The browser reports only tasks over 50 ms. */
+function scrollThrough(page) {
+  return page.evaluate(async () => {
+    const tasks = [];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+    const list = document.querySelector(".diff");
+    for (let step = 0; step < 400; step++) {
+      list.scrollTop = step < 200 ? step * 120 : (list.scrollHeight * (step - 199)) / 200;
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, step < 200 ? 0 : 30)));
+    }
+    return tasks.length > 0 ? Math.round(Math.max(...tasks.map(({ duration }) => duration))) : "under 50";
+  });
+}
