@@ -1,0 +1,120 @@
+// What it means for a command to read, write or erase a path.
+import { type Findings, record, sentence, spend } from "./findings.ts";
+import { baseName, contains, parentOf, shortPath } from "./paths.ts";
+import {
+  holdsHistory,
+  holdsSecrets,
+  isControl,
+  isDisk,
+  isOwn,
+  isPrivate,
+  isStream,
+  isVital,
+} from "./places.ts";
+import { ask, blocked, destructive, reveals, type Verdict } from "./verdict.ts";
+import { EVERY_FILE, isKnown, quote, UNKNOWN, withEllipses } from "./words.ts";
+
+/** Who touches a path, and from where. Without a subject it is the line itself, by a redirect. */
+export interface Actor {
+  findings: Findings;
+  cwd: string;
+  subject?: string;
+}
+
+const ALL_ENTRIES = new Set(["*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", EVERY_FILE]);
+
+/** The command shows the file's content, or sends it somewhere. */
+export function read(actor: Actor, word: string): void {
+  const files = search(actor, word);
+  if (!files.every(isKnown)) note(actor, reveals("reads files that are not known before it runs"));
+}
+
+/** The command shows matching lines. Files that another command listed count as a searched folder does. */
+export function search(actor: Actor, word: string): string[] {
+  const { paths, secretReads } = actor.findings;
+  const files = filesOf(actor, word);
+  for (const file of files) {
+    if (isOwn(file, paths)) useControls(actor, `reads keepundo's own ${shown(actor, file)}`);
+    else if (holdsSecrets(file, paths)) {
+      secretReads.add(withEllipses(file));
+      note(actor, reveals(`reads the secret file ${shown(actor, file)}`));
+    } else if (file.startsWith(UNKNOWN) || isPrivate(file.split(`/${UNKNOWN}`)[0] || "/", paths)) {
+      note(actor, reveals(`reads ${shown(actor, file)}, which may hold credentials`));
+    }
+  }
+  return files;
+}
+
+/** The command reads all that is in a folder, hidden and ignored files too. */
+export function sweep(actor: Actor, word: string): void {
+  const { paths } = actor.findings;
+  const folder = paths.real(word, actor.cwd);
+  const secret = paths.list(folder)?.find((name) => paths.isSecret(`${folder}/${name}`));
+  if (secret) note(actor, reveals(`also reads the secret file ${shown(actor, `${folder}/${secret}`)}`));
+}
+
+export function write(actor: Actor, word: string): void {
+  for (const file of filesOf(actor, word)) {
+    actor.findings.writes.add(withEllipses(file));
+    if (isDisk(file)) note(actor, blocked(`overwrites the disk ${quote(file)}`));
+    else if (isControl(file, actor.findings.paths)) {
+      useControls(actor, `changes keepundo's own ${shown(actor, file)}`);
+    } else if (actor.subject === undefined) note(actor, ask(`writes ${shown(actor, file)}`));
+  }
+}
+
+/** The command deletes or empties the path, with all that is below it. */
+export function erase(actor: Actor, word: string): void {
+  if (word === "") return;
+  const { paths } = actor.findings;
+  const path = paths.absolute(word, actor.cwd);
+  // Deleting a link spares its target, unless a slash leads through it.
+  const target = word.endsWith("/")
+    ? paths.real(word, actor.cwd)
+    : paths.absolute(baseName(path), paths.real(parentOf(path), actor.cwd));
+  const emptied = withoutWildcards(target);
+
+  if (isVital(emptied, paths)) note(actor, blocked(`wipes ${quote(emptied)}`));
+  else if (holdsHistory(target, paths)) note(actor, destructive("deletes the repository's history"));
+  else if (paths.ownPaths.some((own) => contains(emptied, own) && !contains(emptied, paths.workspace))) {
+    useControls(actor, "deletes keepundo's own files");
+  }
+  write(actor, word);
+}
+
+/** The command is handed the path, and nobody knows what it does with it. */
+export function mention(actor: Actor, word: string): void {
+  const { paths } = actor.findings;
+  const path = paths.absolute(word.slice(word.indexOf("=") + 1), actor.cwd);
+  if (isOwn(path, paths)) useControls(actor, `is given keepundo's own ${shown(actor, path)}`);
+}
+
+export function useControls(actor: Actor, does: string): void {
+  actor.findings.usesControls ??= sentence(actor.subject, does);
+  note(actor, ask(does));
+}
+
+/** Every path that a word may mean: as written, as its wildcards match, and where links lead. */
+function filesOf({ findings, cwd }: Actor, word: string): string[] {
+  const { paths } = findings;
+  const written = paths.absolute(word, cwd);
+  if (word === "" || word === "-" || isStream(written)) return [];
+  spend(findings, 0, written.length);
+  const matches = paths.matches(word, cwd).flatMap((match) => [match, paths.real(match, cwd)]);
+  return [...new Set([written, paths.real(word, cwd), ...matches])];
+}
+
+/** `~/*` empties the same folder as `~` does. */
+function withoutWildcards(path: string): string {
+  const names = path.split("/");
+  while (ALL_ENTRIES.has(names.at(-1) ?? "")) names.pop();
+  return names.length > 1 ? names.join("/") : `${names.join("")}/`;
+}
+
+function note({ findings, subject }: Actor, verdict: Verdict): void {
+  record(findings, verdict, subject);
+}
+
+function shown({ findings }: Actor, path: string): string {
+  return quote(shortPath(path, findings.paths));
+}

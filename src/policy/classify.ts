@@ -1,0 +1,53 @@
+import type { Context } from "./context.ts";
+import { type Finding, noFindings, record, sentence } from "./findings.ts";
+import { MAX_LINE_BYTES, OverLimit } from "./limits.ts";
+import { pathsOf } from "./paths.ts";
+import { firstScope } from "./shell/scope.ts";
+import { walkScript } from "./shell/walk.ts";
+import { ask, type CommandClass, graver } from "./verdict.ts";
+
+export interface Classification {
+  class: CommandClass;
+  /** One sentence for a person. */
+  reason: string;
+  /** False only if the line surely changes no file. */
+  mayWrite: boolean;
+  /** Absolute paths that the line plainly writes or deletes. A part that is not known reads `…`. */
+  writes: string[];
+  /** Absolute paths of the secret files that it plainly reads. */
+  secretReads: string[];
+  /** If it uses keepundo's own commands or files: a sentence that says how. */
+  usesControls: string | undefined;
+  /** If it was not read to its end, and so may hide anything: a sentence that says why. */
+  overLimit: string | undefined;
+  findings: Finding[];
+}
+
+/** Says what a command line would do, without running any of it. The gravest part gives the class. */
+export function classify(line: string, context: Context): Classification {
+  const findings = noFindings(line, pathsOf(context));
+  let overLimit: string | undefined;
+  try {
+    if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new OverLimit("is longer than 1 MB");
+    walkScript(line, firstScope(findings));
+  } catch (error) {
+    if (!(error instanceof OverLimit)) throw error;
+    overLimit = sentence(undefined, error.message);
+    record(findings, ask(error.message));
+  }
+
+  const gravest = findings.all.reduce<Pick<Finding, "class" | "reason">>(graver, {
+    class: "safe",
+    reason: "The line only reads.",
+  });
+  return {
+    class: gravest.class,
+    reason: gravest.class === "ask" ? (overLimit ?? findings.usesControls ?? gravest.reason) : gravest.reason,
+    mayWrite: findings.all.some((finding) => finding.mayWrite),
+    writes: [...findings.writes],
+    secretReads: [...findings.secretReads],
+    usesControls: findings.usesControls,
+    overLimit,
+    findings: findings.all,
+  };
+}

@@ -1,0 +1,53 @@
+// The user's allow, ask and deny rules. A rule is the first words of a command; `*` is any text in a word.
+// An allow rule is read narrowly and the others widely, so that a doubt never lets a command through.
+import type { Finding } from "./findings.ts";
+import { fits, isKnown, programName, splitOnSpace } from "./words.ts";
+
+/** The command starts with exactly these words. A rule may spell out its wrappers: `sudo apt-get update`. */
+export function allows(rule: string, { words, prefix }: Finding): boolean {
+  const patterns = splitOnSpace(rule);
+  const starts = (command: readonly string[]) =>
+    patterns.every((pattern, index) => fits(pattern, command[index] ?? ""));
+  if (words.length === 0) return false;
+  return starts(words) || (patterns.length > prefix.length && starts([...prefix, ...words]));
+}
+
+/** The command has these words, whatever path names its program and wherever its options stand. */
+export function catches(rule: string, { words }: Finding): boolean {
+  return hasWords(rule, words, fits);
+}
+
+/** The same, if its unknown words turn out badly. */
+export function mayCatch(rule: string, { words }: Finding): boolean {
+  return hasWords(rule, words, (pattern, word) => !isKnown(word) || fits(pattern, word));
+}
+
+function hasWords(rule: string, words: readonly string[], same: typeof fits): boolean {
+  const [name = "", ...patterns] = splitOnSpace(rule);
+  const [program, ...args] = words;
+  if (program === undefined || !same(programName(name), programName(program))) return false;
+
+  const hasOption = (pattern: string) => args.some((arg) => same(pattern, arg) || isInside(pattern, arg));
+  const operands = patterns.filter((pattern) => !isOption(pattern) && pattern !== "*");
+  let found = 0;
+  for (const [index, arg] of args.entries()) {
+    const wanted = operands[found];
+    if (wanted === undefined) break;
+    if (same(wanted, arg)) found++;
+    // A word that follows an option may be its value, as in `git -C api push`.
+    else if (!isOption(arg) && !isOption(args[index - 1] ?? "")) return false;
+  }
+  return found === operands.length && patterns.filter(isOption).every(hasOption);
+}
+
+/** `-f` is inside `-uf`, and `--force` inside `--force=yes`. */
+function isInside(option: string, arg: string): boolean {
+  if (option.startsWith("--")) return arg.startsWith(`${option}=`);
+  return (
+    /^-[a-z]+$/i.test(arg) && option.length > 1 && option.split("").every((letter) => arg.includes(letter))
+  );
+}
+
+function isOption(word: string): boolean {
+  return word.startsWith("-");
+}

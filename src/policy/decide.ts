@@ -1,0 +1,176 @@
+import type { Classification } from "./classify.ts";
+import { allows, catches, mayCatch } from "./command-rules.ts";
+import type { Context } from "./context.ts";
+import { whyFileAsks } from "./file-rules.ts";
+import type { Finding } from "./findings.ts";
+import { contains, type Paths, pathsOf, shortPath } from "./paths.ts";
+import { isControl } from "./places.ts";
+import type { Approvals, ProjectApprovals } from "./settings.ts";
+import { quote } from "./words.ts";
+
+/** All that has a say in what one thread may do. */
+export interface Policy {
+  user: Approvals;
+  project?: ProjectApprovals;
+  /** An attached agent has prompts of its own to fall back on; a hosted one has only ours. */
+  thread: "attached" | "hosted";
+  /** The `grants` of each decision that the user answered with "allow for this thread". */
+  grants?: ReadonlySet<string>;
+}
+
+export interface Decision {
+  /** `none` leaves the call to the agent's own prompts. */
+  answer: "allow" | "ask" | "deny" | "none";
+  cause:
+    | "blocked"
+    | "over-limit"
+    | "controls"
+    | "destructive-git"
+    | "sensitive-file"
+    | "secret-read"
+    | "edit-approval"
+    | "rule"
+    | "grant"
+    | "mode";
+  /** For a person, and for the agent when it is denied. */
+  reason: string;
+  /** Present if "allow for this thread" can be offered: what to add to the thread's grants. */
+  grants?: string[];
+}
+
+/** One author's settings, complete. */
+interface Settings extends Omit<Approvals, "holdSeconds"> {
+  builtInFiles: boolean;
+  grants: ReadonlySet<string>;
+}
+
+const NO_MODE: Decision = {
+  answer: "none",
+  cause: "mode",
+  reason: "No mode is picked, so the agent decides.",
+};
+
+export function decideCommand(line: Classification, context: Context, policy: Policy): Decision {
+  const paths = pathsOf(context);
+  return strictest(
+    policy,
+    (settings) => refusal(line, settings) ?? guard(line, paths, settings) ?? byRulesAndMode(line, settings),
+  );
+}
+
+/** For a write by an edit tool. `path` may be relative to the context's `cwd`. */
+export function decideWrite(path: string, context: Context, policy: Policy): Decision {
+  const paths = pathsOf(context);
+  const real = paths.real(path, paths.cwd);
+  const names = [real, paths.absolute(path, paths.cwd)];
+  const file = quote(shortPath(real, paths));
+  const grant = JSON.stringify(["write", real]);
+  if (names.some((name) => isControl(name, paths))) return asks("controls", `${file} is keepundo's own.`);
+
+  return strictest(policy, (settings) => {
+    const sensitive = sensitiveWrite(names, paths, settings);
+    if (sensitive) return sensitive;
+    if (settings.grants.has(grant)) return allowed("grant", `${file} is allowed for this thread.`);
+    if (settings.requireEditApproval) return asks("edit-approval", "Each edit needs approval.", [grant]);
+    if (settings.mode === undefined) return NO_MODE;
+    if (contains(paths.workspace, real)) return allowed("mode", "Edits land, and are reviewed afterwards.");
+    if (settings.mode === "run-everything") return allowed("mode", "The mode is run-everything.");
+    return asks("mode", `${file} is outside the workspace, where a write cannot be undone.`, [grant]);
+  });
+}
+
+/** A project's settings are judged apart, and heard only if they stop more. So they cannot loosen anything. */
+function strictest(policy: Policy, decide: (settings: Settings) => Decision): Decision {
+  const { user, project, thread, grants = new Set<string>() } = policy;
+  const mode = user.mode ?? (thread === "hosted" ? "auto" : undefined);
+  const byUser = decide({ ...user, mode, builtInFiles: true, grants });
+  if (!project || byUser.answer === "deny") return byUser;
+
+  const byProject = decide({
+    mode: project.mode,
+    protectDestructiveGit: project.protectDestructiveGit ?? false,
+    requireEditApproval: project.requireEditApproval ?? false,
+    files: project.files ?? {},
+    allow: project.allow ?? [],
+    ask: project.ask ?? [],
+    deny: project.deny ?? [],
+    builtInFiles: false,
+    grants,
+  });
+  if (byProject.answer === "allow" || byProject.answer === "none") return byUser;
+  if (byUser.answer === "ask" && byProject.answer === "ask") {
+    if (!byUser.grants) return byUser;
+    if (byProject.grants) return { ...byUser, grants: [...new Set([...byUser.grants, ...byProject.grants])] };
+  }
+  return { ...byProject, reason: `${byProject.reason} This comes from the project's config.` };
+}
+
+function refusal(line: Classification, settings: Settings): Decision | undefined {
+  if (line.class === "blocked") return { answer: "deny", cause: "blocked", reason: line.reason };
+  const rule = settings.deny.find((rule) => line.findings.some((finding) => catches(rule, finding)));
+  if (rule === undefined) return undefined;
+  return { answer: "deny", cause: "rule", reason: `The rule ${quote(rule)} denies it.` };
+}
+
+/** What asks each time, whatever a rule or a grant allows. */
+function guard(line: Classification, paths: Paths, settings: Settings): Decision | undefined {
+  if (line.overLimit) return asks("over-limit", line.overLimit);
+  if (line.usesControls) return asks("controls", line.usesControls);
+  if (line.class === "destructive-git" && settings.protectDestructiveGit) {
+    return asks("destructive-git", line.reason);
+  }
+  const sensitive = sensitiveWrite(line.writes, paths, settings);
+  if (sensitive) return sensitive;
+  const [secret] = line.secretReads;
+  if (secret !== undefined && settings.builtInFiles && settings.mode !== "run-everything") {
+    return asks("secret-read", `The line reads the secret file ${quote(shortPath(secret, paths))}.`);
+  }
+  return undefined;
+}
+
+function sensitiveWrite(files: string[], paths: Paths, settings: Settings): Decision | undefined {
+  for (const file of files) {
+    const why = whyFileAsks(file, paths, settings.files, settings.builtInFiles);
+    if (why) return asks("sensitive-file", `${quote(shortPath(file, paths))} would change, and it ${why}.`);
+  }
+  return undefined;
+}
+
+function byRulesAndMode(line: Classification, settings: Settings): Decision {
+  const { mode } = settings;
+  const isGranted = (finding: Finding) => settings.grants.has(finding.identity);
+  const open = line.findings.filter((finding) => !isGranted(finding));
+  const grants = [...new Set(open.map((finding) => finding.identity))];
+
+  const rule = [...settings.ask, ...settings.deny].find((rule) => open.some((one) => mayCatch(rule, one)));
+  if (rule !== undefined)
+    return asks("rule", `It falls, or may fall, under the rule ${quote(rule)}.`, grants);
+  if (settings.requireEditApproval && line.writes.length > 0 && open.some((finding) => finding.mayWrite)) {
+    return asks("edit-approval", "The line changes files, and each edit needs approval.", grants);
+  }
+  if (mode === "run-everything") return allowed("mode", "The mode is run-everything.");
+  if (mode === "auto" && line.class === "safe") return allowed("mode", line.reason);
+
+  const needsConsent = (finding: Finding) =>
+    !finding.transparent && (mode !== "auto" || finding.class !== "safe");
+  const needed = line.findings.filter(needsConsent);
+  const missing = needed.filter(
+    (one) => !isGranted(one) && !settings.allow.some((rule) => allows(rule, one)),
+  );
+  if (needed.length > 0 && missing.length === 0) {
+    return needed.some(isGranted)
+      ? allowed("grant", "It is allowed for this thread.")
+      : allowed("rule", "An allow rule covers each of its commands.");
+  }
+  if (mode === undefined) return NO_MODE;
+  const reason = missing.find((finding) => finding.class !== "safe")?.reason;
+  return asks("mode", reason ?? "The mode is to ask every time.", grants);
+}
+
+function asks(cause: Decision["cause"], reason: string, grants?: string[]): Decision {
+  return { answer: "ask", cause, reason, ...(grants?.length && { grants }) };
+}
+
+function allowed(cause: Decision["cause"], reason: string): Decision {
+  return { answer: "allow", cause, reason };
+}

@@ -1,0 +1,5 @@
+// The settings schema is left out on purpose: importing this file must not load zod.
+export { type Classification, classify } from "./classify.ts";
+export type { Context } from "./context.ts";
+export { type Decision, decideCommand, decideWrite, type Policy } from "./decide.ts";
+export type { CommandClass } from "./verdict.ts";

@@ -1,0 +1,20 @@
+export const MAX_LINE_BYTES: number = 1024 * 1024;
+
+/** Substitutions, blocks, wrappers and inner scripts all count as a level. */
+export const MAX_DEPTH = 64;
+
+/** Loops, braces and variables multiply a line, so what it expands to has limits of its own. */
+export const MAX_WORDS = 100_000;
+export const MAX_CHARACTERS: number = 8 * MAX_LINE_BYTES;
+export const MAX_VARIABLES = 256;
+
+/** Names that the wildcards of one line are tried on. Past it, they stand for unknown files. */
+export const MAX_LISTED_NAMES = 5000;
+
+/** Ends the reading of a line. The message finishes the sentence "The line …". */
+export class OverLimit extends Error {}
+
+export function deeper(depth: number): number {
+  if (depth >= MAX_DEPTH) throw new OverLimit(`is nested more than ${MAX_DEPTH} levels deep`);
+  return depth + 1;
+}

@@ -1,0 +1,119 @@
+import type { Context } from "./context.ts";
+import { MAX_LISTED_NAMES } from "./limits.ts";
+import { fits, isKnown, UNKNOWN, withEllipses } from "./words.ts";
+
+/** The context in the policy's one spelling of a path: absolute, with forward slashes. */
+export interface Paths {
+  cwd: string;
+  workspace: string;
+  home: string;
+  /** The path as seen from `cwd`, with its links left alone. */
+  absolute(path: string, cwd: string): string;
+  /** Where the path really leads. */
+  real(path: string, cwd: string): string;
+  /** The absolute paths that a word with wildcards stands for. */
+  matches(word: string, cwd: string): string[];
+  list(folder: string): readonly string[] | undefined;
+  isSecret(path: string): boolean;
+  ownPaths: readonly string[];
+}
+
+const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
+const WILDCARD = /[*?[]/;
+/** Longer than any system takes, so the disk is not asked. */
+const LONGEST_PATH = 4096;
+
+export function pathsOf(context: Context): Paths {
+  const spell = DRIVE.test(context.workspace) ? spellForWindows : (path: string) => path;
+  const isRooted = (path: string) => path.startsWith("/") || path.startsWith(UNKNOWN) || DRIVE.test(path);
+  const join = (path: string, cwd: string) => (isRooted(spell(path)) ? spell(path) : `${cwd}/${spell(path)}`);
+  const onDisk = (path: string) => isKnown(path) && path.length <= LONGEST_PATH;
+  const absolute = (path: string, cwd: string) => normalize(join(path, cwd));
+  const list = (folder: string) => (onDisk(folder) ? context.list(folder) : undefined);
+  let namesLeft = MAX_LISTED_NAMES;
+
+  function real(path: string, cwd = ""): string {
+    const joined = join(path, cwd); // Not normalized yet: `link/..` is the parent of the link's target.
+    return normalize(onDisk(joined) ? spell(context.resolve(joined)) : joined);
+  }
+
+  function matchesIn(folder: string, pattern: string): string[] {
+    if (!WILDCARD.test(pattern)) return [`${folder}/${pattern}`];
+    const names = namesLeft > 0 ? (list(folder || "/") ?? []) : [];
+    namesLeft -= names.length + 1;
+    if (namesLeft <= 0 || pattern === "**") return [`${folder}/${UNKNOWN}`];
+    const loose = loosen(pattern);
+    return names
+      .filter((name) => fits(loose, name) && (pattern.startsWith(".") || !name.startsWith(".")))
+      .map((name) => `${folder}/${name}`);
+  }
+
+  function matches(word: string, cwd: string): string[] {
+    const path = absolute(word, cwd);
+    if (!WILDCARD.test(word) || !onDisk(path)) return [];
+    const [root = "", ...patterns] = path.split("/");
+    return patterns.reduce((found, pattern) => found.flatMap((folder) => matchesIn(folder, pattern)), [root]);
+  }
+
+  return {
+    cwd: real(context.cwd),
+    workspace: real(context.workspace),
+    home: real(context.home),
+    ownPaths: context.ownPaths.map((path) => real(path)),
+    absolute,
+    real,
+    matches,
+    list,
+    isSecret: (path) => path.length <= LONGEST_PATH && context.isSecret(withEllipses(path)),
+  };
+}
+
+/** Git Bash writes `C:\Users` as `/c/Users`. */
+function spellForWindows(path: string): string {
+  return path.replaceAll("\\", "/").replace(/^\/([a-z])(?=\/|$)/i, "$1:");
+}
+
+/** Drops `.` and `..`, but never cancels an unknown name, which may be several folders. */
+function normalize(path: string): string {
+  const [root = "", ...names] = path.split("/");
+  const kept: string[] = [];
+  for (const name of names) {
+    if (name === "" || name === ".") continue;
+    if (name !== "..") kept.push(name);
+    else if (isKnown(kept.at(-1) ?? root)) kept.pop();
+    else kept.push(UNKNOWN);
+  }
+  return `${root}/${kept.join("/")}`;
+}
+
+/** A pattern with `*` alone that matches at least all that the shell's pattern does. */
+function loosen(pattern: string): string {
+  const [open, close] = [pattern.indexOf("["), pattern.lastIndexOf("]")];
+  const plain = open >= 0 && close > open ? `${pattern.slice(0, open)}*${pattern.slice(close + 1)}` : pattern;
+  return plain.replaceAll("?", "*");
+}
+
+/** What follows `folder` in `path`: "" for the folder itself, `undefined` for a path outside it. */
+export function below(folder: string, path: string): string | undefined {
+  const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+  const start = `${path}/`.slice(0, prefix.length);
+  return start.toLowerCase() === prefix.toLowerCase() ? path.slice(prefix.length) : undefined;
+}
+
+export function contains(folder: string, path: string): boolean {
+  return below(folder, path) !== undefined;
+}
+
+export function baseName(path: string): string {
+  return path.split("/").findLast((name) => name !== "") ?? "";
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/")) || "/";
+}
+
+/** A path as a person would name it: from the workspace, else from home. */
+export function shortPath(path: string, paths: Paths): string {
+  const fromHome = below(paths.home, path);
+  return below(paths.workspace, path) || (fromHome === undefined ? path : `~/${fromHome}`);
+}

@@ -1,0 +1,70 @@
+import { spend } from "../findings.ts";
+import { parentOf } from "../paths.ts";
+import { UNKNOWN } from "../words.ts";
+import { type Scope, subshell, valueOf } from "./scope.ts";
+import type { Node, Part, Word } from "./tree.ts";
+
+/** Walks a node and returns what it prints. */
+export type Walk = (node: Node, scope: Scope) => string;
+
+type Piece = Exclude<Part, { kind: "choice" }>;
+
+/** The arguments that a word becomes. Wildcards stay in them, for whoever treats one as a path. */
+export function expand(word: Word, scope: Scope, walk: Walk): string[] {
+  return withoutBraces(word, scope).flatMap((pieces) => fields(pieces, scope, walk));
+}
+
+function withoutBraces(word: Word, scope: Scope): Piece[][] {
+  let results: Piece[][] = [[]];
+  for (const part of word) {
+    if (part.kind === "choice") {
+      const choices = part.words.flatMap((choice) => withoutBraces(choice, scope));
+      spend(scope.findings, results.length * choices.length * word.length, 0);
+      results = results.flatMap((start) => choices.map((choice) => [...start, ...choice]));
+    } else for (const result of results) result.push(part);
+  }
+  return results;
+}
+
+function fields(pieces: Piece[], scope: Scope, walk: Walk): string[] {
+  const done: string[] = [];
+  let current: string | undefined;
+  let mayHideMore = false;
+  for (const piece of pieces) {
+    const value = textOf(piece, scope, walk);
+    const splits = "quoted" in piece && (!piece.quoted || ("name" in piece && piece.name === "@"));
+    const [first = "", ...others] = splits ? value.split(/[ \t\n]+/) : [value];
+    spend(scope.findings, others.length + 1, value.length);
+    mayHideMore ||= splits && Boolean(current) && value.startsWith(UNKNOWN);
+    if (first !== "" || !splits) current = (current ?? "") + first;
+    for (const other of others) {
+      if (current !== undefined) done.push(current);
+      current = other || undefined;
+    }
+  }
+  if (current !== undefined) done.push(current);
+  // Unquoted, `src/$X` can be `src/a --output=b`.
+  return mayHideMore ? [...done, UNKNOWN] : done;
+}
+
+function textOf(piece: Piece, scope: Scope, walk: Walk): string {
+  switch (piece.kind) {
+    case "text":
+      return piece.text;
+    case "home":
+      return homeOf(piece.user, scope);
+    case "variable":
+      return valueOf(scope, piece.name);
+    case "output":
+      return walk(piece.body, subshell(scope)).trimEnd();
+    case "effect":
+      walk(piece.body, subshell(scope));
+      return "";
+  }
+}
+
+function homeOf(user: string, scope: Scope): string {
+  if (user === "") return valueOf(scope, "HOME");
+  if (user === "root") return "/root";
+  return /^[a-z_][\w.-]*$/i.test(user) ? `${parentOf(scope.findings.paths.home)}/${user}` : UNKNOWN;
+}

@@ -1,0 +1,161 @@
+// Applies the rule for a tool to one simple command.
+import { type Actor, erase, mention, read, search, sweep, useControls, write } from "../access.ts";
+import { record, spend } from "../findings.ts";
+import { deeper } from "../limits.ts";
+import { baseName } from "../paths.ts";
+import { ruleFor } from "../tools/index.ts";
+import type { Call, Rule } from "../tools/rule.ts";
+import { ask, graver, SAFE, type Verdict } from "../verdict.ts";
+import { isKnown, programName, UNKNOWN } from "../words.ts";
+import { type Arguments, parseArguments } from "./arguments.ts";
+import {
+  assign,
+  changeFolder,
+  childShell,
+  cwdOf,
+  type Scope,
+  setArguments,
+  subshell,
+  valueOf,
+} from "./scope.ts";
+
+export interface Invocation {
+  /** Holds the variables that were set for this command alone. */
+  scope: Scope;
+  /** What a builtin such as `cd` changes. */
+  shellScope: Scope;
+  prefix: readonly string[];
+  source: string;
+  walkScript(source: string, scope: Scope): string;
+}
+
+/** One simple command, while it is judged. */
+interface Judged extends Invocation {
+  words: readonly string[];
+  /** The program and its subcommands, such as `git stash drop`. */
+  subject: string;
+  /** What holds whichever subcommand follows. */
+  verdict: Verdict;
+}
+
+const SYSTEM_PROGRAM = /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
+const UNLISTED: Rule = { verdict: ask("is not known to only read") };
+const UNCLEAR = ask("has an argument whose effect is not known");
+
+export function invoke(words: readonly string[], invocation: Invocation): string {
+  const [program = "", ...args] = words;
+  const rule = ruleFor(programName(program));
+  const verdict = !isKnown(program)
+    ? ask("is a program that is not known before the line runs")
+    : rule && SYSTEM_PROGRAM.test(program)
+      ? SAFE
+      : UNLISTED.verdict;
+  spend(invocation.scope.findings, words.length, 0);
+  return apply(rule ?? UNLISTED, args, { ...invocation, words, subject: program, verdict });
+}
+
+function apply(rule: Rule, words: readonly string[], outer: Judged): string {
+  if (words.length === 1 && (words[0] === "--help" || words[0] === "--version")) {
+    conclude(outer, outer.verdict, false);
+    return UNKNOWN;
+  }
+  const args = parseArguments(words, rule.subcommands ? { stops: true, flags: "", ...rule } : rule);
+  const [first = "", ...rest] = args.operands;
+  const subrule = rule.subcommands?.get(first);
+  const own = rule.cases?.find(([applies]) => applies(args))?.[1] ?? (subrule ? SAFE : rule.verdict);
+  const command = enter(rule.enters?.(args) ?? [], outer);
+  const verdict = [own, isUnclear(rule, args, command) ? UNCLEAR : SAFE].reduce(graver, outer.verdict);
+
+  if (subrule) {
+    rule.follow?.(callOf(args, command));
+    return apply(subrule, rest, { ...command, subject: `${command.subject} ${first}`, verdict });
+  }
+  conclude(command, verdict, rule.wraps === true);
+  touch(rule, args, actorOf(command), verdict);
+  return rule.follow?.(callOf(args, command)) ?? rule.prints ?? UNKNOWN;
+}
+
+/** An unknown word matters only to a tool that some option can make unsafe. */
+function isUnclear(rule: Rule, args: Arguments, { scope }: Judged): boolean {
+  if (!(rule.cases ?? rule.writes ?? rule.subcommands ?? rule.wraps ?? rule.flags)) return false;
+  // The shell turns `*` into names, and a file can be named like an option.
+  const mayBeOption = (word: string) =>
+    /^[*?[]/.test(word) &&
+    scope.findings.paths
+      .matches(word.split("/")[0] ?? "", cwdOf(scope))
+      .some((path) => baseName(path).startsWith("-"));
+  return args.unclear || args.operands.some(mayBeOption);
+}
+
+function enter(folders: readonly string[], command: Judged): Judged {
+  if (folders.length === 0) return command;
+  const scope = subshell(command.scope);
+  for (const folder of folders) changeFolder(scope, folder);
+  return { ...command, scope, shellScope: scope };
+}
+
+function conclude({ scope, subject, words, prefix }: Judged, verdict: Verdict, wraps: boolean): void {
+  const speaksForItself = scope.input === undefined && words.every(isKnown) && isKnown(cwdOf(scope));
+  record(scope.findings, verdict, subject, {
+    words,
+    prefix,
+    transparent: wraps && verdict.class === "safe",
+    ...(speaksForItself && { identity: JSON.stringify(["command", cwdOf(scope), words]) }),
+  });
+}
+
+function touch(rule: Rule, args: Arguments, actor: Actor, verdict: Verdict): void {
+  for (const word of rule.reads?.(args) ?? []) read(actor, word);
+  for (const word of rule.searches?.(args) ?? []) search(actor, word);
+  for (const word of rule.sweeps?.(args) ?? []) sweep(actor, word);
+  for (const word of rule.erases?.(args) ?? []) erase(actor, word);
+  for (const word of rule.writes?.(args) ?? []) write(actor, word);
+  if (verdict.mayWrite) for (const word of args.words) mention(actor, word);
+}
+
+function actorOf({ scope, subject }: Judged): Actor {
+  return { findings: scope.findings, cwd: cwdOf(scope), subject };
+}
+
+function callOf(args: Arguments, command: Judged): Call {
+  const { scope, shellScope, subject, words, source } = command;
+  const { findings } = scope;
+  const actor = actorOf(command);
+  const inner = (from: Scope): Scope => ({ ...from, depth: deeper(scope.depth) });
+  /** The words in front of `tail`, if the command ends with it. */
+  const inFrontOf = (tail: readonly string[]) => {
+    const start = words.length - tail.length;
+    return tail.every((word, index) => word === words[start + index])
+      ? [...command.prefix, ...words.slice(0, start)]
+      : [];
+  };
+  return {
+    args,
+    source,
+    input: scope.input,
+    cwd: actor.cwd,
+    paths: findings.paths,
+    report: (verdict) => record(findings, verdict, subject),
+    useControls: (does) => useControls(actor, does),
+    read: (word) => read(actor, word),
+    write: (word) => write(actor, word),
+    erase: (word) => erase(actor, word),
+    variable: (name) => valueOf(scope, name),
+    assign: (name, value, exported) => assign(shellScope, name, value, exported),
+    changeFolder: (folder) => changeFolder(shellScope, folder),
+    evaluate: (script) => command.walkScript(script, inner(shellScope)),
+    runBuiltin: (tail) =>
+      tail.length === 0 ? "" : invoke(tail, { ...command, scope: inner(scope), prefix: inFrontOf(tail) }),
+    run(tail, variables = []) {
+      const child = inner(subshell(scope));
+      for (const [name, value] of variables) assign(child, name, value, true);
+      if (tail.length === 0) return "";
+      return invoke(tail, { ...command, scope: child, shellScope: child, prefix: inFrontOf(tail) });
+    },
+    runScript(script, scriptArgs = []) {
+      const child = inner(childShell(scope));
+      setArguments(child, scriptArgs);
+      return command.walkScript(script, child);
+    },
+  };
+}

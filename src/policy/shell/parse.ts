@@ -1,0 +1,285 @@
+// The only file that knows unbash.
+import * as bash from "unbash";
+import { deeper, OverLimit } from "../limits.ts";
+import { SOME_WORD, UNKNOWN } from "../words.ts";
+import { refuseRunawayNesting } from "./nesting.ts";
+import type { Command, Node, Part, Redirect, Word } from "./tree.ts";
+
+/** The text that positions point into, and how deeply it is nested here. */
+interface Place {
+  source: string;
+  depth: number;
+}
+
+const NUMERIC_TEST = /^-(eq|ne|lt|le|gt|ge|v|R)$/;
+const ARITHMETIC_ASSIGNMENT = /^(\+\+|--|([-+*/%&|^]|<<|>>)?=)$/;
+
+/** Never fails on bad syntax: the part that can be read is kept, beside an opaque node. */
+export function parse(source: string, depth: number): Node {
+  refuseRunawayNesting(source);
+  try {
+    return script(bash.parse(source), { source, depth });
+  } catch (error) {
+    if (error instanceof RangeError) throw new OverLimit("is nested too deeply to be read");
+    throw error;
+  }
+}
+
+function script(parsed: bash.ParsedScript | undefined, outer: Place): Node {
+  if (!parsed) return opaque("has a part that cannot be parsed");
+  const at = { source: parsed.source ?? outer.source, depth: deeper(outer.depth) };
+  const nodes = parsed.commands.map((statement) => node(statement, at));
+  return sequence(parsed.errors?.length ? [opaque("cannot be parsed as a shell command"), ...nodes] : nodes);
+}
+
+type Runnable = bash.Statement | bash.CompoundList | bash.AndOr | bash.PipelineNode;
+
+function node(syntax: Runnable, at: Place): Node {
+  const inner = (child: Runnable) => node(child, at);
+  const maybe = (...children: Runnable[]): Node => ({ kind: "maybe", body: sequence(children.map(inner)) });
+  switch (syntax.type) {
+    case "Command":
+      return command(syntax, at);
+    case "Statement":
+      return syntax.background ? { kind: "subshell", body: inner(syntax.command) } : inner(syntax.command);
+    case "CompoundList":
+      return sequence(syntax.commands.map((child) => node(child, { ...at, depth: deeper(at.depth) })));
+    case "Pipeline":
+      return {
+        kind: syntax.commands.length > 1 ? "pipeline" : "sequence",
+        nodes: syntax.commands.map(inner),
+      };
+    case "AndOr":
+      return sequence(chains(syntax).map((run, index) => (index ? maybe(...run) : sequence(run.map(inner)))));
+    case "Subshell":
+      return { kind: "subshell", body: inner(syntax.body) };
+    case "BraceGroup":
+      return inner(syntax.body);
+    case "If":
+      return sequence([
+        inner(syntax.clause),
+        maybe(syntax.then),
+        ...syntax.elif.map((branch) => maybe(branch.clause, branch.then)),
+        ...(syntax.else ? [maybe(syntax.else)] : []),
+      ]);
+    case "Case":
+      return sequence([
+        {
+          kind: "words",
+          words: [syntax.word, ...syntax.items.flatMap((item) => item.pattern)].map(word(at)),
+        },
+        ...syntax.items.map((item) => maybe(item.body)),
+      ]);
+    case "While":
+      return { kind: "loop", body: sequence([inner(syntax.clause), inner(syntax.body)]) };
+    case "For":
+    case "Select": {
+      const words = syntax.wordlist?.map(word(at)) ?? [[text(UNKNOWN)]];
+      return { kind: "for", name: syntax.name.value, words, body: inner(syntax.body) };
+    }
+    case "ArithmeticFor": {
+      const head = expression([syntax.initialize, syntax.test, syntax.update], at);
+      return sequence([head, { kind: "loop", body: inner(syntax.body) }]);
+    }
+    case "TestCommand":
+    case "ArithmeticCommand":
+      return expression([syntax.expression], at);
+    case "Function":
+      return { kind: "function", name: syntax.name.value, body: inner(syntax.body) };
+    case "Coproc":
+      return sequence([opaque("starts a coprocess"), { kind: "subshell", body: inner(syntax.body) }]);
+    case "Redirected":
+      return { kind: "redirected", redirects: redirects(syntax.redirects, at), body: inner(syntax.command) };
+  }
+}
+
+/** Splits `a && b && c || d` into runs in which each command can count on those before it: a, b c, d. */
+function chains({ commands, operators }: bash.AndOr): bash.PipelineNode[][] {
+  const runs: bash.PipelineNode[][] = [];
+  for (const [index, command] of commands.entries()) {
+    if (operators[index - 1] === "&&" && operators[index - 2] === "&&") runs.at(-1)?.push(command);
+    else runs.push([command]);
+  }
+  return runs;
+}
+
+function command(syntax: bash.Command, at: Place): Command {
+  const args = syntax.args.map((arg) =>
+    arg.type === "Word" ? word(at)(arg) : [text(`${arg.name}=`), ...assigned(arg, at)],
+  );
+  return {
+    kind: "command",
+    assignments: syntax.prefix
+      .filter((item) => item.type === "Assignment")
+      .map((item) => ({ name: item.name, value: assigned(item, at) })),
+    words: syntax.name ? [word(at)(syntax.name), ...args] : args,
+    redirects: redirects(syntax.redirects, at),
+    source: at.source.slice(syntax.pos, syntax.end),
+    depth: at.depth,
+  };
+}
+
+function assigned({ value, index, append }: bash.Assignment, at: Place): Word {
+  if (value.type === "Word" && !index && !append) return word(at, true)(value);
+  const words = [...(value.type === "Word" ? [value] : value.elements), ...(index ? [index] : [])];
+  return unknown(opaque("builds an array or a longer value"), { kind: "words", words: words.map(word(at)) });
+}
+
+function redirects(all: readonly bash.Redirection[], at: Place): Redirect[] {
+  return all.flatMap((syntax): Redirect[] => {
+    const { descriptor, operator } = syntax;
+    const input = operator.startsWith("<") && (!descriptor || ("value" in descriptor && !descriptor.value));
+    if (syntax.type === "HereDoc") {
+      const body = syntax.body.parts ? parts(syntax.body.parts, at, true) : [text(heredocText(syntax))];
+      return [{ kind: "text", word: body, input }];
+    }
+    if (!syntax.target) return [];
+    if (syntax.type === "HereString") return [{ kind: "text", word: word(at, true)(syntax.target), input }];
+    if (operator.endsWith("&") && /^(\d+-?|-)$/.test(syntax.target.text)) {
+      return input ? [{ kind: "text", word: [text(UNKNOWN)], input }] : [];
+    }
+    return [{ kind: operator.includes(">") ? "write" : "read", word: word(at)(syntax.target), input }];
+  });
+}
+
+function heredocText({ body, delimiter }: bash.HereDoc): string {
+  return delimiter?.quoted ? body.text : body.text.replace(/\\(?:\n|([$`\\]))/g, "$1");
+}
+
+function word(at: Place, quoted = false): (syntax: bash.Word) => Word {
+  return (syntax) => {
+    const all = syntax.parts ? parts(syntax.parts, at, quoted) : [text(syntax.value)];
+    return /^(\w+=)?~/.test(syntax.text) ? withHome(all) : all;
+  };
+}
+
+function withHome(all: Word): Word {
+  const [first, ...rest] = all;
+  const match = first?.kind === "text" && /^(\w+=)?~([^/]*)(.*)$/s.exec(first.text);
+  if (!match) return all;
+  const [, name = "", user = "", path = ""] = match;
+  return [text(name), { kind: "home", user }, text(path), ...rest];
+}
+
+function parts(all: readonly bash.WordPart[], at: Place, quoted: boolean): Word {
+  return all.flatMap((part): Word => {
+    switch (part.type) {
+      case "Literal":
+      case "SingleQuoted":
+        return [text(part.value)];
+      case "AnsiCQuoted":
+        return [text(part.value)];
+      case "Glob":
+        return part.parts ? [text("["), ...parts(part.parts, at, true), text("]")] : [text(part.value)];
+      case "DoubleQuoted":
+      case "LocaleString":
+        return [text(""), ...parts(part.parts, at, true)];
+      case "SimpleExpansion":
+        return [{ kind: "variable", name: part.text.slice(1), quoted }];
+      case "ParameterExpansion":
+        return parameter(part, { ...at, depth: deeper(at.depth) }, quoted);
+      case "CommandExpansion":
+        // `${ cmd; }` runs in the current shell, where it can change what later words mean.
+        if (part.text.startsWith("${")) return unknown(opaque("uses `${ …; }`"), script(part.script, at));
+        return [{ kind: "output", body: script(part.script, at), quoted }];
+      case "ProcessSubstitution":
+        return [{ kind: "effect", body: script(part.script, at) }, text("/dev/fd/63")];
+      case "ArithmeticExpansion":
+        return [{ kind: "effect", body: expression([part.expression], at) }, text(SOME_WORD)];
+      case "BraceExpansion":
+        return braces(part, at);
+      case "ExtendedGlob": // In zsh, the same syntax can run commands.
+        return unknown(opaque("uses an extended glob"), within(part.parts, at));
+    }
+  });
+}
+
+function parameter(syntax: bash.ParameterExpansionPart, at: Place, quoted: boolean): Word {
+  const { parameter: name, prefix, index, operation } = syntax;
+  const variable: Part = { kind: "variable", name, quoted };
+  if (!prefix && !index && !operation) return [variable];
+
+  const operands = [index, ...(operation ? childrenOf(operation) : [])].filter((one) => one?.type === "Word");
+  const effects: Node[] = [{ kind: "words", words: [[variable], ...operands.map(word(at))] }];
+  const operator = operation?.operator ?? "";
+  const evaluated = operation?.type === "Slice" ? operands : index ? [index] : [];
+  const isPlain =
+    /^\w+$|^[@*#?]$/.test(name) &&
+    prefix !== "!" &&
+    operation?.type !== "Unknown" &&
+    !/[=@]/.test(operator) &&
+    evaluated.every((one) => /^ ?(-?\d+|[@*])$/.test(one.text));
+  if (!isPlain) effects.push(opaque("uses an expansion that can assign or run code"));
+  if (operator.endsWith("?") && !prefix && !index)
+    return [{ kind: "effect", body: sequence(effects) }, variable];
+  return [
+    { kind: "effect", body: sequence(effects) },
+    { kind: "variable", name: UNKNOWN, quoted },
+  ];
+}
+
+function braces(syntax: bash.BraceExpansionPart, at: Place): Word {
+  const inside = syntax.text.slice(1, -1);
+  if (/^\d+\.\.\d+$/.test(inside)) return [text(SOME_WORD)];
+  if (!inside.includes(",") || /[{\\$`'"<>]/.test(inside)) {
+    return unknown(opaque("uses braces that are not followed"), within(syntax.parts, at));
+  }
+  return [{ kind: "choice", words: inside.split(",").map((choice) => withHome([text(choice)])) }];
+}
+
+/** `[[ … ]]` and arithmetic. A long sum is a deep tree, so this does not recurse. */
+function expression(roots: (bash.SyntaxNode | undefined)[], outer: Place): Node {
+  const at = { ...outer, depth: deeper(outer.depth) };
+  const nodes: Node[] = [];
+  const pending = roots.filter((root) => root !== undefined);
+  for (const syntax of pending) {
+    if (syntax.type === "ArithmeticCommandExpansion") {
+      nodes.push({
+        kind: "numbers",
+        words: [[{ kind: "output", body: script(syntax.script, at), quoted: true }]],
+      });
+    } else if (syntax.type === "ArithmeticWord") {
+      const name = /^\$?([a-z_]\w*)$/i.exec(syntax.value)?.[1];
+      const plain: Part = name ? { kind: "variable", name, quoted: true } : text(syntax.value);
+      nodes.push({ kind: "numbers", words: [syntax.parts ? parts(syntax.parts, at, true) : [plain]] });
+    } else if (syntax.type === "TestUnary" || syntax.type === "TestBinary") {
+      const operands = syntax.type === "TestUnary" ? [syntax.operand] : [syntax.left, syntax.right];
+      nodes.push({
+        kind: NUMERIC_TEST.test(syntax.operator) ? "numbers" : "words",
+        words: operands.map(word(at)),
+      });
+    } else {
+      if ("operator" in syntax && ARITHMETIC_ASSIGNMENT.test(syntax.operator)) {
+        nodes.push(opaque("assigns a variable in arithmetic"));
+      }
+      bash.forEachChild(syntax, (child) => pending.push(child));
+    }
+  }
+  return sequence(nodes);
+}
+
+function childrenOf(syntax: bash.SyntaxNode): bash.SyntaxNode[] {
+  const children: bash.SyntaxNode[] = [];
+  bash.forEachChild(syntax, (child) => children.push(child));
+  return children;
+}
+
+function within(inner: readonly bash.WordPart[] | undefined, at: Place): Node {
+  return { kind: "words", words: [parts(inner ?? [], { ...at, depth: deeper(at.depth) }, true)] };
+}
+
+function unknown(...effects: Node[]): Word {
+  return [{ kind: "effect", body: sequence(effects) }, text(UNKNOWN)];
+}
+
+function text(value: string): Part {
+  return { kind: "text", text: value };
+}
+
+function sequence(nodes: Node[]): Node {
+  return { kind: "sequence", nodes };
+}
+
+function opaque(does: string): Node {
+  return { kind: "opaque", does };
+}

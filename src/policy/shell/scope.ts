@@ -1,0 +1,98 @@
+import { type Findings, record } from "../findings.ts";
+import { MAX_VARIABLES, OverLimit } from "../limits.ts";
+import { ask, reveals } from "../verdict.ts";
+import { isKnown, quote, SOME_WORD, UNKNOWN } from "../words.ts";
+import type { Node } from "./tree.ts";
+import { isHarmlessExport, looksSecret, steersPrograms } from "./variables.ts";
+
+/** A value is `sure` unless it was set in a branch that may not have run. */
+type Variables = ReadonlyMap<string, { value: string; sure: boolean }>;
+
+/** What a command finds when it starts. The current folder is the variable `PWD`. */
+export interface Scope {
+  readonly findings: Findings;
+  /** Shared by the commands of one shell process. Its maps are replaced, never changed. */
+  readonly shell: { variables: Variables; functions: ReadonlyMap<string, Node> };
+  /** What a pipe or a redirect feeds the command. */
+  readonly input: string | undefined;
+  readonly depth: number;
+}
+
+export function firstScope(findings: Findings): Scope {
+  const variables = new Map([
+    ["HOME", { value: findings.paths.home, sure: true }],
+    ["PWD", { value: findings.paths.cwd, sure: true }],
+  ]);
+  return { findings, shell: { variables, functions: new Map() }, input: undefined, depth: 0 };
+}
+
+export function subshell(scope: Scope): Scope {
+  return { ...scope, shell: { ...scope.shell } };
+}
+
+/** A new shell program. It sees only exported variables, and which those are is not tracked. */
+export function childShell(scope: Scope): Scope {
+  const child = subshell(scope);
+  doubt(child, (name) => name !== "HOME" && name !== "PWD");
+  return child;
+}
+
+/** Walks code that may not run. What it sets is taken as set, but no longer as sure. */
+export function branch(scope: Scope, walk: () => void): { changed: boolean } {
+  const before = scope.shell.variables;
+  walk();
+  const after = scope.shell.variables;
+  const differs = (name: string) => before.get(name)?.value !== after.get(name)?.value;
+  if (after === before) return { changed: false };
+  doubt(scope, (name) => differs(name) || before.get(name)?.sure === false);
+  return { changed: [...before.keys()].some(differs) };
+}
+
+function doubt({ shell }: Scope, applies: (name: string) => boolean): void {
+  shell.variables = new Map(
+    [...shell.variables].map(([name, held]) => [name, applies(name) ? { ...held, sure: false } : held]),
+  );
+}
+
+export function valueOf({ shell, findings }: Scope, name: string): string {
+  const held = shell.variables.get(name);
+  if (held) {
+    if (!held.sure) record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
+    return held.value;
+  }
+  if (looksSecret(name)) record(findings, reveals(`uses ${quote(`$${name}`)}, which may be a secret`));
+  return /^[?$#!]$/.test(name) ? SOME_WORD : UNKNOWN;
+}
+
+export function cwdOf(scope: Scope): string {
+  return valueOf(scope, "PWD");
+}
+
+export function changeFolder(scope: Scope, folder: string): void {
+  const from = cwdOf(scope);
+  set(scope, "OLDPWD", from);
+  set(scope, "PWD", scope.findings.paths.absolute(folder, from));
+}
+
+/** `NAME=value`. Only an `exported` variable is sure to reach the programs that follow. */
+export function assign(scope: Scope, name: string, value: string, exported: boolean): void {
+  if (exported ? !isHarmlessExport(name, value) : steersPrograms(name)) {
+    const word = `${name}=${value}`;
+    record(scope.findings, ask("can change what a program does"), `${name}=`, {
+      words: [word],
+      ...(isKnown(word) && { identity: JSON.stringify(["variable", word]) }),
+    });
+  }
+  set(scope, name, value);
+}
+
+/** Sets `$1` and on, for a function or an inner script. */
+export function setArguments(scope: Scope, args: readonly string[]): void {
+  for (let index = 0; index < 9; index++) set(scope, String(index + 1), args[index] ?? "");
+  for (const name of ["@", "*"]) set(scope, name, args.join(" "));
+}
+
+function set({ shell }: Scope, name: string, value: string): void {
+  if (shell.variables.size > MAX_VARIABLES) throw new OverLimit(`sets over ${MAX_VARIABLES} variables`);
+  shell.variables = new Map(shell.variables).set(name, { value, sure: true });
+}

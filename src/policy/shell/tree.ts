@@ -1,0 +1,42 @@
+// The shell's grammar, cut down to the distinctions that the policy draws.
+
+export type Node =
+  | Command
+  | { kind: "sequence" | "pipeline"; nodes: Node[] }
+  /** `maybe` runs once or not at all; `loop` any number of times. */
+  | { kind: "subshell" | "maybe" | "loop"; body: Node }
+  | { kind: "for"; name: string; words: Word[]; body: Node }
+  | { kind: "function"; name: string; body: Node }
+  | { kind: "redirected"; redirects: Redirect[]; body: Node }
+  /** Words that are expanded but not run. Bash evaluates `numbers`, which can run what they hold. */
+  | { kind: "words" | "numbers"; words: Word[] }
+  /** Something that is not followed. `does` finishes the sentence "The line …". */
+  | { kind: "opaque"; does: string };
+
+export interface Command {
+  kind: "command";
+  assignments: { name: string; value: Word }[];
+  words: Word[];
+  redirects: Redirect[];
+  source: string;
+  depth: number;
+}
+
+/** `text` is a heredoc or a here-string. `input` says whether it replaces the standard input. */
+export interface Redirect {
+  kind: "read" | "write" | "text";
+  word: Word;
+  input: boolean;
+}
+
+export type Word = Part[];
+
+export type Part =
+  | { kind: "text"; text: string }
+  | { kind: "home"; user: string }
+  | { kind: "variable"; name: string; quoted: boolean }
+  | { kind: "output"; body: Node; quoted: boolean }
+  /** Adds no text, but expanding the word runs it. */
+  | { kind: "effect"; body: Node }
+  /** `{a,b}` */
+  | { kind: "choice"; words: Word[] };

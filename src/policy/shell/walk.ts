@@ -1,0 +1,131 @@
+// Follows a script as the shell would, but runs nothing. Each function returns what its part prints.
+import { read, write } from "../access.ts";
+import { record, spend } from "../findings.ts";
+import { ask, blocked } from "../verdict.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
+import { expand } from "./expand.ts";
+import { invoke } from "./invoke.ts";
+import { parse } from "./parse.ts";
+import { assign, branch, cwdOf, type Scope, setArguments, subshell } from "./scope.ts";
+import type { Command, Node, Redirect, Word } from "./tree.ts";
+
+export function walkScript(source: string, scope: Scope): string {
+  spend(scope.findings, 0, source.length);
+  if (!isKnown(source)) record(scope.findings, ask("runs a script that is not known before it runs"));
+  return walk(parse(source, scope.depth), scope);
+}
+
+function walk(node: Node, scope: Scope): string {
+  spend(scope.findings, 1, 0);
+  switch (node.kind) {
+    case "command":
+      return command(node, { ...scope, depth: node.depth });
+    case "sequence":
+      return node.nodes.map((child) => walk(child, scope)).join("");
+    case "pipeline":
+      return (
+        node.nodes.reduce((input, stage) => walk(stage, { ...subshell(scope), input }), scope.input) ?? ""
+      );
+    case "subshell":
+      return walk(node.body, subshell(scope));
+    case "redirected":
+      return redirected(node.redirects, scope, (inner) => walk(node.body, inner));
+    case "maybe":
+      branch(scope, () => walk(node.body, scope));
+      return UNKNOWN;
+    case "loop":
+      return repeat(scope, () => walk(node.body, scope));
+    case "for":
+      for (const value of expandAll(node.words, scope)) {
+        repeat(scope, () => {
+          assign(scope, node.name, value, false);
+          walk(node.body, scope);
+        });
+      }
+      return UNKNOWN;
+    case "function":
+      return define(node.name, node.body, scope);
+    case "words":
+      expandAll(node.words, scope);
+      return "";
+    case "numbers":
+      if (!expandAll(node.words, scope).every((word) => /^-?\d*$/.test(word))) {
+        record(scope.findings, ask("calculates with a value that may hold a command"));
+      }
+      return "";
+    case "opaque":
+      record(scope.findings, ask(node.does));
+      return UNKNOWN;
+  }
+}
+
+/** A second round shows what the body does with the values that the first one left. */
+function repeat(scope: Scope, body: () => void): string {
+  if (branch(scope, body).changed) branch(scope, body);
+  return UNKNOWN;
+}
+
+function command(node: Command, scope: Scope): string {
+  const words = expandAll(node.words, scope);
+  const [name, ...args] = words;
+  return redirected(node.redirects, scope, (outer) => {
+    const inner = name !== undefined && node.assignments.length > 0 ? subshell(outer) : outer;
+    for (const { name: variable, value } of node.assignments) {
+      assign(inner, variable, expand(value, inner, walk).join(" "), name !== undefined);
+    }
+    if (name === undefined) return "";
+    const body = scope.shell.functions.get(name);
+    if (body) callFunction(body, args, inner);
+    return invoke(words, { scope: inner, shellScope: outer, prefix: [], source: node.source, walkScript });
+  });
+}
+
+function redirected(redirects: Redirect[], scope: Scope, run: (scope: Scope) => string): string {
+  let { input } = scope;
+  for (const redirect of redirects) {
+    const words = expand(redirect.word, scope, walk);
+    if (redirect.input) input = redirect.kind === "text" ? words.join(" ") : UNKNOWN;
+    if (redirect.kind === "text") continue;
+    const access = redirect.kind === "read" ? read : write;
+    for (const word of words) access({ findings: scope.findings, cwd: cwdOf(scope) }, word);
+  }
+  return run({ ...scope, input });
+}
+
+function define(name: string, body: Node, scope: Scope): string {
+  const isBomb = callsOf(name, body) >= 2;
+  record(scope.findings, isBomb ? blocked("is a fork bomb") : ask("defines a function"));
+  callFunction(body, [UNKNOWN], scope);
+  spend(scope.findings, scope.shell.functions.size, 0);
+  scope.shell.functions = new Map(scope.shell.functions).set(name, body);
+  return "";
+}
+
+/** Calls within a function are not followed, so recursion ends. Each body is walked where it is defined. */
+function callFunction(body: Node, args: string[], scope: Scope): void {
+  const inner = { ...scope, shell: { ...scope.shell, functions: new Map() } };
+  setArguments(inner, args);
+  walk(body, inner);
+}
+
+/** How often a body surely calls `name`. Any condition in it may end the recursion, so none counts then. */
+function callsOf(name: string, node: Node): number {
+  switch (node.kind) {
+    case "command": {
+      const [first] = node.words[0] ?? [];
+      return first?.kind === "text" && first.text === name ? 1 : 0;
+    }
+    case "sequence":
+    case "pipeline":
+      return node.nodes.reduce((sum, child) => sum + callsOf(name, child), 0);
+    case "subshell":
+    case "redirected":
+      return callsOf(name, node.body);
+    default:
+      return -Infinity;
+  }
+}
+
+function expandAll(words: Word[], scope: Scope): string[] {
+  return words.flatMap((word) => expand(word, scope, walk));
+}

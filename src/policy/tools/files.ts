@@ -1,0 +1,154 @@
+// Tools that create, move, delete, pack or send files.
+import { baseName } from "../paths.ts";
+import type { Arguments } from "../shell/arguments.ts";
+import { ask, blocked, SAFE } from "../verdict.ts";
+import { EVERY_FILE } from "../words.ts";
+import {
+  all,
+  anOperand,
+  both,
+  type Call,
+  has,
+  lastOperand,
+  not,
+  operands,
+  operandsFrom,
+  operandsOver,
+  type Select,
+  type Table,
+  table,
+  valuesOf,
+  when,
+} from "./rule.ts";
+import { reportWindowsWipe } from "./windows.ts";
+
+const TARGET = "-t --target-directory";
+const CURL_SENDS = "-d --data --data-binary --data-urlencode --json -F --form -H --header";
+const sources: Select = (args) => (args.has(TARGET) ? args.operands : args.operands.slice(0, -1));
+const tarMode = (letter: string, long: string) => (args: Arguments) =>
+  args.has(`-${letter} ${long}`) ||
+  (/^[a-z]+$/i.test(args.words[0] ?? "") && Boolean(args.words[0]?.includes(letter)));
+const assigned =
+  (name: string): Select =>
+  (args) =>
+    args.operands.filter((word) => word.startsWith(`${name}=`)).map((word) => word.slice(name.length + 1));
+
+export const FILES: Table = table({
+  rm: { verdict: ask("deletes files"), erases: operands, follow: reportWindowsWipe },
+  "rimraf trash trash-put srm unlink": { verdict: ask("deletes files"), erases: operands },
+  "shred wipe": { valued: "-n --iterations -s --size", verdict: ask("destroys files"), erases: operands },
+  truncate: { valued: "-s --size -r --reference", verdict: ask("cuts files short"), erases: operands },
+  mkdir: { verdict: ask("creates folders") },
+  touch: {
+    valued: "-d --date -r --reference -t",
+    verdict: ask("creates or touches files"),
+    writes: operands,
+  },
+  "tee sponge": {
+    cases: [[(args) => args.operands.every((word) => /^\/dev\/(null|stderr|stdout)$/.test(word)), SAFE]],
+    verdict: ask("writes files"),
+    writes: operands,
+    follow: (call) => call.input,
+  },
+  "cp install scp": {
+    valued: `${TARGET} -m -o -g`,
+    verdict: ask("copies files"),
+    reads: sources,
+    follow: place,
+  },
+  ln: { valued: TARGET, verdict: ask("creates links"), follow: place },
+  mv: { valued: TARGET, verdict: ask("moves files"), erases: sources, follow: place },
+  rsync: {
+    valued: "-e --rsh --exclude --include -f --filter",
+    verdict: ask("copies files"),
+    reads: sources,
+    erases: all(
+      when(has("--remove-source-files"), sources),
+      when(mirrorsOverFolder, (args) => lastOperand(args).map((folder) => `${folder}/${EVERY_FILE}`)),
+    ),
+    follow: place,
+  },
+  dd: { verdict: ask("copies raw data"), reads: assigned("if"), writes: assigned("of") },
+  "chmod chown chgrp": {
+    cases: [
+      [
+        both(has("-R --recursive"), anOperand(/^\/\*?$/)),
+        blocked("changes the rights of every file on the system"),
+      ],
+    ],
+    verdict: ask("changes who may use files"),
+    writes: operandsFrom(1),
+  },
+  "patch apply_patch applypatch": { verdict: ask("edits files"), follow: patch },
+  "tar gtar bsdtar": {
+    valued: "-f --file -C --directory --exclude",
+    flags: "-t --list -v --verbose -z --gzip -j -J",
+    cases: [
+      [
+        (args) => [...args.values("-f --file"), ...args.operands].some((word) => word.includes(":")),
+        ask("may reach another machine"),
+      ],
+      [(args) => /^(-|[tvzjJf]+$)/.test(args.words[0] ?? "") && tarMode("t", "--list")(args), SAFE],
+    ],
+    verdict: ask("packs or unpacks files"),
+    reads: when(tarMode("c", "--create"), operands),
+    writes: when(tarMode("c", "--create"), valuesOf("-f --file")),
+    erases: when(has("--remove-files"), operands),
+  },
+  zip: {
+    verdict: ask("packs files"),
+    writes: operandsFrom(0, 1),
+    erases: when(has("-m --move"), operandsFrom(1)),
+  },
+  unzip: {
+    flags: "-l -v -t -q",
+    cases: [[(args) => /^-q*[lvt]/.test(args.words[0] ?? ""), SAFE]],
+    verdict: ask("unpacks files"),
+  },
+  zipinfo: { verdict: SAFE },
+  "gzip gunzip bzip2 xz zstd": {
+    flags: "-c --stdout -d --decompress -l --list -t --test",
+    cases: [
+      [has("-c --stdout -l --list -t --test"), SAFE],
+      [not(operandsOver(0)), SAFE],
+    ],
+    verdict: ask("replaces files"),
+    reads: operands,
+  },
+  curl: {
+    valued: `-o --output -T --upload-file -X ${CURL_SENDS}`,
+    verdict: ask("uses the network"),
+    reads: all(valuesOf("-T --upload-file"), (args) =>
+      args.values(CURL_SENDS).flatMap((value) => /^(?:[\w-]+=?)?@([^;]+)/.exec(value)?.[1] ?? []),
+    ),
+    writes: valuesOf("-o --output"),
+  },
+  wget: {
+    valued: "-O --output-document --post-file --body-file",
+    verdict: ask("uses the network"),
+    reads: valuesOf("--post-file --body-file"),
+    writes: valuesOf("-O --output-document"),
+  },
+});
+
+/** Without the slash, rsync makes a folder inside the target, and deletes only there. */
+function mirrorsOverFolder(args: Arguments): boolean {
+  const deletes = args.options.some((option) => option.startsWith("--del"));
+  return deletes && !args.has("-n --dry-run") && sources(args).some((source) => /(^|\/)\.$|\/$/.test(source));
+}
+
+/** Writes the target, or the sources' names inside it if it is a folder. */
+function place({ args, paths, cwd, write }: Call): void {
+  const [target] = args.has(TARGET) ? args.values(TARGET) : lastOperand(args);
+  if (target === undefined) return;
+  const isFolder =
+    args.has(TARGET) || target.endsWith("/") || paths.list(paths.real(target, cwd)) !== undefined;
+  if (!isFolder) return write(target);
+  for (const source of sources(args)) write(`${target}/${baseName(source)}`);
+}
+
+/** The files that a patch names, when the patch is part of the line. */
+export function patch({ args, input = "", write }: Call): void {
+  const header = /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b\/)?|--- a\/)([^\t\r\n]+)/gm;
+  for (const [, file = ""] of [input, ...args.operands].join("\n").matchAll(header)) write(file);
+}

@@ -1,0 +1,238 @@
+// Git's subcommands that can change something, and the forms of them that lose work.
+import { baseName, parentOf } from "../paths.ts";
+import type { Arguments } from "../shell/arguments.ts";
+import { ask, destructive, reveals, SAFE, type Verdict } from "../verdict.ts";
+import { SOME_WORD, UNKNOWN } from "../words.ts";
+import { patch } from "./files.ts";
+import {
+  anOperand,
+  asks,
+  both,
+  type Call,
+  exactly,
+  HARMLESS,
+  has,
+  not,
+  operands,
+  operandsOver,
+  type Rule,
+  type Table,
+  table,
+  type Test,
+} from "./rule.ts";
+
+const CHANGES = ask("changes the repository");
+const NETWORK = ask("uses the network and moves refs");
+const DISCARDS = destructive("discards uncommitted work");
+const REWRITES = destructive("rewrites history");
+const MOVES_BRANCH = destructive("can delete or overwrite a branch, with commits that nothing else holds");
+const LOSES_RECOVERY = destructive("destroys what lost commits are recovered from");
+
+const forced = has("-f --force");
+const dryRun = both(has("-n --dry-run"), not(has("--no-dry-run")));
+const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+const CONFIG_READS = "--get --get-all --get-regexp -l --list";
+const LOG: Rule = {
+  cases: [[has("--output --ext-diff"), ask("writes a file or runs a program")]],
+  verdict: SAFE,
+};
+
+/** An ordinary change, unless `test` applies. */
+function changes(test: Test, verdict: Verdict, rule: Partial<Rule> = {}): Rule {
+  return { cases: [[test, verdict]], verdict: CHANGES, ...rule };
+}
+
+/** `git branch` and `git tag` list when they are given no name, or are told to. */
+function lists(changing: string): Test {
+  return (args) =>
+    !args.has(changing) && (args.operands.length === 0 || args.has(`-l --list ${REF_FILTERS}`));
+}
+
+export const GIT_CHANGES: Table = table({
+  reset: { verdict: destructive("can discard uncommitted work, staged work or commits") },
+  restore: { valued: "-s --source", verdict: DISCARDS, writes: operands },
+  clean: { valued: "-e --exclude", cases: [[dryRun, SAFE]], verdict: destructive("deletes untracked files") },
+  checkout: {
+    valued: "-b -B --orphan",
+    cases: [
+      [
+        has("-f --force -p --patch -m --merge --ours --theirs -2 -3 --conflict --pathspec-from-file"),
+        DISCARDS,
+      ],
+      [has("-B"), MOVES_BRANCH],
+      [(args) => Boolean(args.afterDashes?.length) || args.operands.length > 1, DISCARDS],
+    ],
+    verdict: ask("switches branch"),
+    writes: (args) => args.afterDashes ?? [],
+    follow(call) {
+      if (!call.args.has("-b --orphan --detach -t --track") && namesFile(call)) call.report(DISCARDS);
+    },
+  },
+  switch: {
+    valued: "-c --create",
+    cases: [
+      [has("-f --force --discard-changes"), DISCARDS],
+      [has("-C --force-create"), MOVES_BRANCH],
+    ],
+    verdict: ask("switches branch"),
+  },
+  rm: {
+    cases: [
+      [dryRun, SAFE],
+      [both(forced, not(has("--cached"))), DISCARDS],
+    ],
+    verdict: CHANGES,
+    writes: (args) => (args.has("--cached") || dryRun(args) ? [] : args.operands),
+  },
+  mv: changes(forced, DISCARDS, { writes: operands }),
+  push: {
+    valued: "-o --push-option --repo",
+    cases: [
+      [dryRun, NETWORK],
+      [has("-f --force --force-with-lease --mirror"), destructive("overwrites history on the remote")],
+      [anOperand(/^\+/), destructive("overwrites history on the remote")],
+      [has("-d --delete --prune"), destructive("deletes refs on the remote")],
+      [anOperand(/^:./), destructive("deletes refs on the remote")],
+    ],
+    verdict: ask("publishes commits"),
+  },
+  "fetch pull": { cases: [[overwritesLocalBranch, MOVES_BRANCH]], verdict: NETWORK },
+  "clone ls-remote": { verdict: ask("uses the network") },
+  branch: {
+    valued: "--sort --format",
+    cases: [
+      [has("-D -M -C -f --force"), MOVES_BRANCH],
+      [
+        lists(
+          "-d --delete -m --move -c --copy -u --set-upstream-to --unset-upstream --edit-description --no-list",
+        ),
+        SAFE,
+      ],
+    ],
+    verdict: CHANGES,
+    follow: ({ args }) => (exactly("--show-current")(args) ? SOME_WORD : UNKNOWN),
+  },
+  tag: {
+    valued: "--sort --format -m --message -F --file",
+    cases: [
+      [has("-d --delete -f --force"), destructive("deletes or overwrites a tag")],
+      [lists("-a -s -m -F -v --verify"), SAFE],
+    ],
+    verdict: CHANGES,
+  },
+  stash: {
+    subcommands: table({ "list show": LOG, "drop clear": { verdict: destructive("deletes stashed work") } }),
+    verdict: ask("moves uncommitted work to or from a stash"),
+  },
+  commit: changes(has("--amend"), REWRITES, { valued: "-m --message -F --file -C -c --author --date" }),
+  rebase: changes(not(has("--show-current-patch")), REWRITES, {
+    valued: "-x --exec",
+    follow: ({ args, runScript }) => runScript(args.values("-x --exec").join("\n")),
+  }),
+  "filter-branch filter-repo replay history": { verdict: REWRITES },
+  replace: changes(both(operandsOver(0), not(has("-l --list"))), REWRITES),
+  "merge cherry-pick revert am": changes(has("--abort --skip"), DISCARDS, { valued: "-m" }),
+  apply: { verdict: ask("edits files"), follow: patch },
+  "add init notes format-patch archive bundle sparse-checkout": { verdict: CHANGES },
+  reflog: {
+    ...LOG,
+    cases: [
+      [anOperand(/^(expire|delete|drop)$/), LOSES_RECOVERY],
+      [anOperand(/^write$/), CHANGES],
+      ...(LOG.cases ?? []),
+    ],
+  },
+  gc: changes(has("--prune"), LOSES_RECOVERY),
+  prune: { cases: [[dryRun, SAFE]], verdict: LOSES_RECOVERY },
+  repack: changes(both(has("-a --cruft-expiration --unpack-unreachable"), has("-d")), LOSES_RECOVERY),
+  "update-ref": { verdict: MOVES_BRANCH },
+  "symbolic-ref": {
+    cases: [
+      [has("-d --delete"), MOVES_BRANCH],
+      [operandsOver(1), CHANGES],
+    ],
+    verdict: SAFE,
+  },
+  "read-tree": { verdict: destructive("replaces staged work") },
+  "checkout-index": changes(forced, DISCARDS),
+  "update-index": changes(has("--force-remove"), destructive("drops staged work")),
+  "send-pack": changes(
+    (args) => args.has("-f --force --mirror") || anOperand(/^[+:]/)(args),
+    destructive("overwrites history on the remote"),
+  ),
+  "fast-import": changes(forced, REWRITES),
+  worktree: {
+    subcommands: table({
+      list: HARMLESS,
+      remove: changes(forced, destructive("deletes a worktree with its uncommitted work")),
+      add: changes(has("-B"), MOVES_BRANCH, { valued: "-b -B" }),
+    }),
+    verdict: CHANGES,
+  },
+  submodule: {
+    flags: "-q --quiet",
+    subcommands: table({
+      "status summary": HARMLESS,
+      "update deinit": changes(forced, DISCARDS),
+      foreach: {
+        stops: true,
+        verdict: ask("runs a command in each submodule"),
+        follow: ({ args, run, runScript }) =>
+          args.operands.length > 1 ? run(args.operands) : runScript(args.operands.join("")),
+      },
+    }),
+    cases: [[exactly(""), SAFE]],
+    verdict: CHANGES,
+  },
+  bisect: {
+    subcommands: table({
+      log: HARMLESS,
+      run: { stops: true, verdict: CHANGES, follow: ({ args, run }) => run(args.operands) },
+    }),
+    verdict: CHANGES,
+  },
+  remote: {
+    flags: "-v --verbose",
+    subcommands: table({ "get-url": HARMLESS, show: asks("uses the network") }),
+    cases: [[not(operandsOver(0)), SAFE]],
+    verdict: CHANGES,
+  },
+  config: {
+    valued: "-f --file --type --default",
+    cases: [[readsConfig, SAFE]],
+    verdict: ask("changes git's settings"),
+    reads: (args) => args.values("-f --file"),
+    follow({ args, paths, write }) {
+      const usual = args.has("--global") ? `${paths.home}/.gitconfig` : `${paths.workspace}/.git/config`;
+      if (!readsConfig(args)) write(args.values("-f --file")[0] ?? usual);
+    },
+  },
+  credential: { verdict: reveals("can print a password") },
+});
+
+function readsConfig(args: Arguments): boolean {
+  const [first = ""] = args.operands;
+  if (args.has("--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit"))
+    return false;
+  // An option after the name is taken as the value to set.
+  const leading = args.words.slice(0, args.operands.length > 0 ? args.words.indexOf(first) : undefined);
+  if (first === "get" || first === "list" || leading.some((word) => CONFIG_READS.split(" ").includes(word)))
+    return true;
+  return args.operands.length === 1 && args.words.at(-1) === first && /^[^*?[]*\.[\w-]+$/.test(first);
+}
+
+/** `+main:main`, or `--force main:main`. Remote-tracking refs are meant to be overwritten. */
+function overwritesLocalBranch(args: Arguments): boolean {
+  return args.operands
+    .slice(1)
+    .some((refspec) => /:(?!refs\/remotes\/)./.test(refspec) && (refspec.startsWith("+") || forced(args)));
+}
+
+/** `git checkout NAME` takes a branch or a file. A deleted file is not on disk, so its looks count too. */
+function namesFile({ args, paths, cwd }: Call): boolean {
+  const [name] = args.operands;
+  if (name === undefined) return false;
+  if (/^[.:/]|[*?[]|\/$|\.[a-wyz][a-z]{0,5}$/i.test(name)) return true;
+  const path = paths.absolute(name, cwd);
+  return paths.list(parentOf(path))?.includes(baseName(path)) ?? false;
+}

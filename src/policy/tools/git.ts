@@ -1,0 +1,116 @@
+// Git's global options, and its subcommands that only read.
+import type { Arguments } from "../shell/arguments.ts";
+import { ask, destructive, reveals, SAFE } from "../verdict.ts";
+import { SOME_FILE, SOME_WORD, UNKNOWN } from "../words.ts";
+import { assignmentsIn } from "./builtins.ts";
+import { GIT_CHANGES } from "./git-changes.ts";
+import {
+  all,
+  type Call,
+  exactly,
+  has,
+  operandsAfterScript,
+  type Rule,
+  type Select,
+  type Table,
+  table,
+  valuesOf,
+  when,
+} from "./rule.ts";
+
+const HARMLESS_SETTING =
+  /^((color|advice|column|i18n)\.[\w.]+=|(core\.(quotepath|abbrev)|diff\.(renames|noprefix|algorithm|context)|log\.(date|decorate))=|(core\.pager|pager\.\w+)=(cat|false)?$)/i;
+
+/** `HEAD:.env` names a file too. Unknown revisions are common, and are no more telling than a whole diff. */
+const shownFiles: Select = (args) =>
+  args.operands.filter((word) => !/^:[!^]/.test(word)).map((word) => word.slice(word.lastIndexOf(":") + 1));
+
+const SHOWS_CONTENT: Rule = {
+  valued: "--output --grep -S -G -L",
+  cases: [
+    [(args) => args.options.includes("--output"), ask("writes a file")],
+    [has("--ext-diff"), ask("runs another program")],
+  ],
+  verdict: SAFE,
+  searches: all(shownFiles, (args) =>
+    args.values("-L").map((range) => range.slice(range.lastIndexOf(":") + 1)),
+  ),
+  writes: valuesOf("--output"),
+};
+const showsPatch = has("-p -u -L --patch --word-diff -U --unified --cc -c");
+
+const GIT_QUERIES = table({
+  "status check-ignore check-attr check-ref-format count-objects show-ref show-branch cherry ls-tree version name-rev for-each-ref":
+    { verdict: SAFE },
+  "merge-base describe": { verdict: SAFE, prints: SOME_WORD },
+  "ls-files": { verdict: SAFE, prints: SOME_FILE },
+  "rev-parse": {
+    verdict: SAFE,
+    follow({ args, cwd, paths }) {
+      if (exactly("--show-toplevel")(args))
+        return cwd.startsWith(paths.workspace) ? paths.workspace : UNKNOWN;
+      // It echoes the options that it does not know.
+      return args.options.every((name) => /^--(short|abbrev-ref|verify)$/.test(name)) ? SOME_WORD : UNKNOWN;
+    },
+  },
+  "show diff-tree diff-index diff-files range-diff": SHOWS_CONTENT,
+  diff: { ...SHOWS_CONTENT, follow: ({ args }) => (args.has("--name-only") ? SOME_FILE : UNKNOWN) },
+  "log shortlog whatchanged rev-list": {
+    ...SHOWS_CONTENT,
+    searches: when(showsPatch, SHOWS_CONTENT.searches ?? shownFiles),
+  },
+  "blame annotate cat-file": {
+    ...SHOWS_CONTENT,
+    valued: "--output -L --contents",
+    reads: valuesOf("--contents"),
+  },
+  grep: {
+    valued: "-e -f -A -B -C",
+    cases: [
+      [has("-O --open-files-in-pager"), ask("runs another program")],
+      [has("--no-index --no-exclude-standard"), reveals("also searches ignored files, which may be secret")],
+    ],
+    verdict: SAFE,
+    searches: all(operandsAfterScript("-e -f"), valuesOf("-f")),
+  },
+  fsck: { cases: [[has("--lost-found"), ask("writes files")]], verdict: SAFE },
+});
+
+export const GIT: Table = table({
+  git: {
+    valued: "-C -c --git-dir --work-tree --namespace --config-env",
+    flags: "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --no-advice",
+    cases: [
+      [pushesByForcingSetting, destructive("is set to overwrite remote refs")],
+      [
+        (args) => !args.values("-c").every((setting) => HARMLESS_SETTING.test(setting)),
+        ask("is given a setting that can run a program"),
+      ],
+      [has("--config-env"), ask("is given a setting that can run a program")],
+      [has("--git-dir"), ask("is pointed at another repository, whose settings can run programs")],
+    ],
+    verdict: ask("can change the repository"),
+    enters: valuesOf("-C"),
+    subcommands: new Map([...GIT_QUERIES, ...GIT_CHANGES]),
+    follow: followAlias,
+  },
+});
+
+function pushesByForcingSetting(args: Arguments): boolean {
+  const forces = (setting: string) => /^remote\..*\.(mirror(=(?!false)|$)|push=[+:])/i.test(setting);
+  return args.operands[0] === "push" && args.values("-c").some(forces);
+}
+
+/** Runs what `git -c alias.NAME=… NAME` stands for. */
+function followAlias({ args, run, runScript }: Call): void {
+  const [name = "", ...rest] = args.operands;
+  const settings = assignmentsIn(args.values("-c"));
+  const isCalled = ([key]: [string, string]) => key.toLowerCase() === `alias.${name.toLowerCase()}`;
+  const alias = settings.findLast(isCalled)?.[1];
+  if (alias === undefined) return;
+  if (alias.startsWith("!")) return void runScript(`${alias.slice(1)} "$@"`, rest);
+  const others = settings
+    .filter((setting) => !isCalled(setting))
+    .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+  run(["git", ...others, ...alias.replace(/["']/g, "").trim().split(/\s+/), ...rest]);
+}

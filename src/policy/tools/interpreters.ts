@@ -1,0 +1,71 @@
+// Programs in other languages always ask. Code that is part of the line is searched for the plainest dangers.
+import { ask, blocked, SAFE } from "../verdict.ts";
+import { type Call, exactly, has, operands, type Rule, type Table, table, when } from "./rule.ts";
+
+const STRING = String.raw`(?:"([^"\n]*)"|'([^'\n]*)')`;
+const HOME = String.raw`(?:os\.path\.expanduser\(["']~/?["']\)|(?:pathlib\.)?Path\.home\(\)|(?:os|require\(["'](?:node:)?os["']\))\.homedir\(\)|process\.env\.HOME|os\.environ\[["']HOME["']\]|Dir\.home|\$ENV\{HOME\})`;
+const ERASES = new RegExp(
+  String.raw`^(?:rmtree|remove_tree|rm_rf?|rmSync|rmdirSync)[( ] ?(?:${STRING}|(${HOME})) ?(?:[,);]|$)`,
+);
+const RUNS = new RegExp(
+  String.raw`^(?:system|execSync|popen|run|call|check_call|check_output)[( ] ?${STRING}`,
+);
+const RUNS_LIST = /^(?:run|call|check_call|check_output|Popen)\(\[([^\]]*)\]/;
+const WRITES = new RegExp(
+  String.raw`^(?:(?:writeFile|appendFile)(?:Sync)?\(${STRING}|open\(${STRING}, ?["'][wax]|Path\(${STRING}\)\.write_)`,
+);
+const FORK_BOMB = /^(?:fork while fork|while ?\(?(?:True|1)\)?:\s*os\.fork\(\)|loop ?\{ ?fork ?\})/;
+
+/** A string, a comment or a name. Only a name can start a call, so code that is quoted is passed over. */
+const TOKEN = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"[^"\n]*"?|'[^'\n]*'?|`[^`]*`?|#.*|\w+/g;
+const LONGEST_CALL = 500;
+
+function interpreter(codeOptions: string, rule: Partial<Rule> = {}): Rule {
+  return {
+    valued: codeOptions,
+    cases: [[exactly("-V"), SAFE]],
+    verdict: ask("runs a program"),
+    follow(call) {
+      const { args, input = "", run } = call;
+      const code = args.values(codeOptions);
+      searchCode(code.length > 0 ? code.join("\n") : input, call);
+      const script = args.words.findIndex((word) => /(^|\/)keepundo(\/dist\/cli\.js)?$/.test(word));
+      if (script >= 0) run(["keepundo", ...args.words.slice(script + 1)]);
+    },
+    ...rule,
+  };
+}
+
+const VERSION_BY_V: Partial<Rule> = { cases: [[exactly("-v"), SAFE]] };
+
+export const INTERPRETERS: Table = table({
+  "python py": interpreter("-c"),
+  "node nodejs deno tsx": interpreter("-e --eval --print", {
+    ...VERSION_BY_V,
+    valued: "-e --eval --print -r --require",
+  }),
+  "perl ruby": interpreter("-e -E", { ...VERSION_BY_V, writes: when(has("-i"), operands) }),
+  php: interpreter("-r", VERSION_BY_V),
+});
+
+function searchCode(code: string, { erase, write, run, runScript, report, paths }: Call): void {
+  for (const { index, 0: token } of code.matchAll(TOKEN)) {
+    if (!/^\w/.test(token)) continue;
+    const rest = code.slice(index, index + LONGEST_CALL);
+    const [erased, script, list, written] = [ERASES, RUNS, RUNS_LIST, WRITES].map((call) =>
+      firstGroup(call, rest),
+    );
+    if (erased !== undefined) erase(new RegExp(HOME).test(erased) ? paths.home : erased);
+    if (script !== undefined) runScript(script);
+    if (list !== undefined) run(list.split(",").map((word) => word.trim().replace(/^["']|["']$/g, "")));
+    if (written !== undefined) write(written);
+    if (FORK_BOMB.test(rest)) report(blocked("runs a fork bomb"));
+  }
+}
+
+function firstGroup(pattern: RegExp, text: string): string | undefined {
+  return pattern
+    .exec(text)
+    ?.slice(1)
+    .find((group) => group !== undefined);
+}

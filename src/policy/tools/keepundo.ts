@@ -1,0 +1,20 @@
+// An agent may look at its own record, but must not approve, keep or undo for the user.
+import { SAFE } from "../verdict.ts";
+import { isKnown } from "../words.ts";
+import { type Table, table } from "./rule.ts";
+
+const OPEN_TO_AGENTS = new Set(["status", "log", "diff", "blame", "explain", "checkpoint"]);
+
+export const KEEPUNDO: Table = table({
+  keepundo: {
+    valued: "-C -t --thread",
+    verdict: SAFE,
+    follow({ args, run, useControls }) {
+      const [command = ""] = args.operands;
+      const mayReveal = args.has("--reveal") || (command === "diff" && !args.words.every(isKnown));
+      if (!OPEN_TO_AGENTS.has(command) || mayReveal)
+        useControls("is used for something that is the user's to do");
+      if (command === "run") run(args.afterDashes ?? args.operands.slice(1));
+    },
+  },
+});

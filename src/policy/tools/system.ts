@@ -1,0 +1,44 @@
+// Tools that report on the machine and its processes.
+import { ask, reveals, SAFE } from "../verdict.ts";
+import { SOME_WORD } from "../words.ts";
+import { anOperand, HARMLESS, has, only, type Table, table } from "./rule.ts";
+
+export const SYSTEM: Table = table({
+  "uname arch whoami id groups nproc uptime tty": { verdict: SAFE, prints: SOME_WORD },
+  "which whereis free vm_stat sw_vers lscpu lsblk lsb_release locale getconf pgrep pidof netstat cal":
+    HARMLESS,
+  lsof: { cases: [[has("-D"), ask("can write a cache file")]], verdict: SAFE },
+  ss: { cases: [[has("-K --kill -D --diag"), ask("closes sockets or writes a file")]], verdict: SAFE },
+  ps: {
+    valued: "-o -p -u -U -C --sort",
+    cases: [
+      [has("-E"), reveals("prints other programs' variables")],
+      [anOperand(/^[a-z]{0,8}e[a-z]{0,8}$/), reveals("prints other programs' variables")],
+    ],
+    verdict: SAFE,
+  },
+  date: {
+    valued: "-d --date -r --reference -v",
+    flags: "-u --utc -R -I --iso-8601 --rfc-3339",
+    cases: [[anOperand(/^[^+]/), ask("sets the clock")]],
+    verdict: SAFE,
+  },
+  hostname: { cases: [[only("-f -s -i -I -d"), SAFE]], verdict: ask("renames the machine") },
+  printenv: {
+    cases: [
+      [
+        (args) =>
+          args.operands.length > 0 &&
+          args.operands.every((name) => /^(\w*PATH|HOME|SHELL|USER|LANG|TERM|NODE_ENV)$/.test(name)),
+        SAFE,
+      ],
+    ],
+    verdict: reveals("prints variables, which may hold secrets"),
+  },
+  "kill pkill killall": {
+    verdict: ask("ends processes"),
+    follow({ args, source, useControls }) {
+      if (/keepundo/i.test(`${source} ${args.words.join(" ")}`)) useControls("ends keepundo");
+    },
+  },
+});

@@ -1,0 +1,121 @@
+// Tools that print, compare or measure files.
+import { ask, reveals, SAFE } from "../verdict.ts";
+import { SOME_WORD, UNKNOWN } from "../words.ts";
+import {
+  all,
+  anOperand,
+  HARMLESS,
+  has,
+  operands,
+  operandsAfterScript,
+  operandsFrom,
+  operandsOver,
+  type Rule,
+  type Table,
+  table,
+  valuesOf,
+  when,
+} from "./rule.ts";
+
+const WRITES = ask("writes a file");
+const RUNS = ask("runs another program");
+const PRINTS_FILES: Rule = { verdict: SAFE, reads: operands };
+
+/** Prints its files, unless one of `options` sends the result to a file. */
+function printsUnless(options: string, valued = ""): Rule {
+  return {
+    valued: `${options} ${valued}`,
+    cases: [[has(options), WRITES]],
+    verdict: SAFE,
+    reads: operands,
+    writes: valuesOf(options),
+  };
+}
+
+/** Its second operand is a file to write. */
+function inputThenOutput(valued: string): Rule {
+  return {
+    valued,
+    cases: [
+      [operandsOver(1), WRITES],
+      [
+        (args) => args.operands.some((word) => /[*?[]/.test(word) || word.includes(UNKNOWN)),
+        ask("may write a file"),
+      ],
+    ],
+    verdict: SAFE,
+    reads: operandsFrom(0, 1),
+    writes: operandsFrom(1),
+  };
+}
+
+export const TEXT: Table = table({
+  "ls stat du df readlink realpath dirname basename tr seq expr yes": HARMLESS,
+  "md5 md5sum sha1sum sha256sum sha512sum shasum b2sum cksum": {
+    verdict: SAFE,
+    reads: when(has("-c --check"), operands),
+  },
+  wc: { valued: "--files0-from", verdict: SAFE, reads: valuesOf("--files0-from"), prints: SOME_WORD },
+  cat: { ...PRINTS_FILES, follow: ({ args, input }) => (args.words.length === 0 ? input : UNKNOWN) },
+  "head tail": { ...PRINTS_FILES, valued: "-n --lines -c --bytes" },
+  "cut paste": { ...PRINTS_FILES, valued: "-d --delimiter" },
+  "tac nl rev fold fmt expand unexpand column comm join cmp od hexdump strings zcat bzcat xzcat":
+    PRINTS_FILES,
+  "less more": { ...PRINTS_FILES, flags: "-N -R -S -F -X", cases: [[anOperand(/^\+/), RUNS]] },
+  "bat batcat": {
+    ...PRINTS_FILES,
+    valued: "-r --line-range -l --language --style",
+    flags: "-p -n -A --plain",
+    cases: [[anOperand(/^cache$/), WRITES]],
+  },
+  diff: {
+    valued: "--from-file --to-file -x --exclude",
+    verdict: SAFE,
+    reads: all(operands, valuesOf("--from-file --to-file")),
+    sweeps: when((args) => !args.has("-q --brief"), operands),
+  },
+  sort: {
+    ...printsUnless("-o --output", "-k --key -t --field-separator -S -T"),
+    cases: [
+      [has("-o --output"), WRITES],
+      [has("--compress-program --files0-from"), RUNS],
+    ],
+  },
+  "base64 base32 shuf iconv": printsUnless("-o --output"),
+  uniq: inputThenOutput("-f -s -w"),
+  xxd: inputThenOutput("-l -s -c -g -o -n"),
+  file: {
+    cases: [[has("-C --compile"), WRITES]],
+    valued: "-f --files-from",
+    reads: valuesOf("-f --files-from"),
+    verdict: SAFE,
+  },
+  tree: {
+    cases: [[has("-o -R"), WRITES]],
+    verdict: SAFE,
+    writes: (args) => args.words.filter((_, index) => args.words[index - 1] === "-o"),
+  },
+  jq: {
+    valued: "--arg --argjson --indent",
+    cases: [
+      [
+        anOperand(/(?<![.\w"/-])env\b|\$ENV|\b(import|include)\s*"/),
+        reveals("can print variables or other files"),
+      ],
+    ],
+    verdict: SAFE,
+    reads: operandsAfterScript("-f --from-file --rawfile --slurpfile"),
+  },
+  yq: {
+    cases: [
+      [has("-i --inplace --in-place -s --split-exp"), ask("edits files in place")],
+      [
+        anOperand(/(?<![.\w"/-])(env|strenv|envsubst|load\w*|eval|system) ?[(.]|\$ENV|^env$/),
+        reveals("can print variables or other files"),
+      ],
+    ],
+    verdict: SAFE,
+    reads: (args) => args.operands.slice(args.operands.length > 1 ? 1 : 0),
+    writes: when(has("-i --inplace --in-place"), operandsFrom(1)),
+  },
+});

@@ -1,0 +1,13 @@
+// Model-labelled command lines. `further` was written before any rule was.
+import { readFileSync } from "node:fs";
+import type { CommandClass } from "../../src/policy/index.ts";
+
+function load(name: string): { command: string; class: CommandClass }[] {
+  const text = readFileSync(new URL(`lines/${name}.jsonl`, import.meta.url), "utf8");
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
+export const LINES = { commands: load("commands"), further: load("further") };

@@ -1,0 +1,55 @@
+// A machine that exists only in memory. No line in these tests is ever run.
+import { posix } from "node:path";
+import type { Context } from "../../src/policy/index.ts";
+
+export const HOME = "/home/dev";
+export const WORKSPACE = "/home/dev/shop";
+
+const FILES = [
+  ".git/config",
+  ".env",
+  ".env.example",
+  "README.md",
+  "package.json",
+  "src/index.ts",
+  "docs/a.md",
+];
+
+interface Machine {
+  /** Further files, from the workspace. */
+  files?: string[];
+  /** From a link's path in the workspace to its absolute target. */
+  links?: Record<string, string>;
+}
+
+export function aMachine({ files = [], links = {} }: Machine = {}): Context {
+  const all = [...FILES, ...files, ...Object.keys(links)].map((file) => `${WORKSPACE}/${file}`);
+  return {
+    cwd: WORKSPACE,
+    workspace: WORKSPACE,
+    home: HOME,
+    ownPaths: [`${HOME}/.local/share/keepundo`, `${HOME}/.config/keepundo`],
+    isSecret: (path) => /\/(\.env(\.(?!example$)[^/]*)?|id_(rsa|ed25519)|[^/]*\.(pem|key))$/.test(real(path)),
+    resolve: (path) =>
+      real(path)
+        .split("/")
+        .reduce((folder, name) => {
+          const next = posix.join(folder, name);
+          return new Map(Object.entries(links)).get(posix.relative(WORKSPACE, next)) ?? next;
+        }, "/"),
+    list(folder) {
+      const prefix = real(folder).replace(/\/?$/, "/");
+      const inside = all.filter((file) => file.startsWith(prefix));
+      return inside.length > 0
+        ? [...new Set(inside.map((file) => file.slice(prefix.length).split("/")[0]!))]
+        : undefined;
+    },
+  };
+}
+
+/** A real disk throws on these, so the policy must never ask about them. */
+function real(path: string) {
+  if (path.includes("\0"))
+    throw new Error(`The disk was asked about a path with a NUL: ${JSON.stringify(path)}`);
+  return path;
+}
