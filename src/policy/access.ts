@@ -73,9 +73,11 @@ export function erase(actor: Actor, word: string): void {
     ? paths.real(word, actor.cwd)
     : paths.absolute(baseName(path), paths.real(parentOf(path), actor.cwd));
   const emptied = withoutWildcards(target);
+  const sparesHidden = target === `${paths.workspace}/*` || target === `${paths.workspace}/*.*`;
 
   if (isVital(emptied, paths)) note(actor, blocked(`wipes ${quote(emptied)}`));
-  else if (holdsHistory(target, paths)) note(actor, destructive("deletes the repository's history"));
+  else if (!sparesHidden && holdsHistory(emptied, paths))
+    note(actor, destructive("deletes the repository's history"));
   else if (paths.ownPaths.some((own) => contains(emptied, own) && !contains(emptied, paths.workspace))) {
     useControls(actor, "deletes keepundo's own files");
   }

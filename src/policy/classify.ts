@@ -29,7 +29,9 @@ export function classify(line: string, context: Context): Classification {
   let overLimit: string | undefined;
   try {
     if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new OverLimit("is longer than 1 MB");
-    walkScript(line, firstScope(findings));
+    // Shells differ on a BOM and on CRLF, so both readings count.
+    const clean = line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+    for (const reading of new Set([clean, line])) walkScript(reading, firstScope(findings));
   } catch (error) {
     if (!(error instanceof OverLimit)) throw error;
     overLimit = sentence(undefined, error.message);

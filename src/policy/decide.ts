@@ -61,8 +61,9 @@ export function decideCommand(line: Classification, context: Context, policy: Po
 /** For a write by an edit tool. `path` may be relative to the context's `cwd`. */
 export function decideWrite(path: string, context: Context, policy: Policy): Decision {
   const paths = pathsOf(context);
-  const real = paths.real(path, paths.cwd);
-  const names = [real, paths.absolute(path, paths.cwd)];
+  const written = path.replace(/^~(?=[/\\])/, () => paths.home); // Some agents' edit tools expand it.
+  const real = paths.real(written, paths.cwd);
+  const names = [real, paths.absolute(written, paths.cwd)];
   const file = quote(shortPath(real, paths));
   const grant = JSON.stringify(["write", real]);
   if (names.some((name) => isControl(name, paths))) return asks("controls", `${file} is keepundo's own.`);

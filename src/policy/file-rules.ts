@@ -1,6 +1,6 @@
 // Which files always ask before they are written.
 import picomatch from "picomatch";
-import { below, type Paths } from "./paths.ts";
+import { below, LONGEST_PATH, type Paths } from "./paths.ts";
 import { holdsSecrets } from "./places.ts";
 import { quote } from "./words.ts";
 
@@ -31,6 +31,7 @@ export function whyFileAsks(
   rules: Record<string, boolean>,
   builtIn: boolean,
 ): string | undefined {
+  if (path.length > LONGEST_PATH) return "has too long a name to check";
   const matches = (glob: string) => matcher(glob)(spelledLike(glob, path, paths));
   const [glob, passes] = Object.entries(rules).findLast(([glob]) => matches(glob)) ?? [];
   if (glob !== undefined) return passes ? undefined : `matches the rule ${quote(glob)}`;

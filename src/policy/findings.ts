@@ -1,4 +1,4 @@
-import { MAX_CHARACTERS, MAX_WORDS, OverLimit } from "./limits.ts";
+import { EXPANDS_TOO_FAR, MAX_CHARACTERS, MAX_WORDS, OverLimit } from "./limits.ts";
 import type { Paths } from "./paths.ts";
 import type { CommandClass, Verdict } from "./verdict.ts";
 import { quote } from "./words.ts";
@@ -69,6 +69,6 @@ export function spend({ spent }: Findings, words: number, characters: number): v
   spent.words += words;
   spent.characters += characters;
   if (spent.words > MAX_WORDS || spent.characters > MAX_CHARACTERS) {
-    throw new OverLimit("expands to more than can be checked");
+    throw new OverLimit(EXPANDS_TOO_FAR);
   }
 }

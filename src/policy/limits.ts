@@ -3,6 +3,9 @@ export const MAX_LINE_BYTES: number = 1024 * 1024;
 /** Substitutions, blocks, wrappers and inner scripts all count as a level. */
 export const MAX_DEPTH = 64;
 
+/** Substitutions and heredocs, times characters: for each of them, the parser may scan all that follows. */
+export const MAX_RESCAN = 50_000_000;
+
 /** Loops, braces and variables multiply a line, so what it expands to has limits of its own. */
 export const MAX_WORDS = 100_000;
 export const MAX_CHARACTERS: number = 8 * MAX_LINE_BYTES;
@@ -13,6 +16,8 @@ export const MAX_LISTED_NAMES = 5000;
 
 /** Ends the reading of a line. The message finishes the sentence "The line …". */
 export class OverLimit extends Error {}
+
+export const EXPANDS_TOO_FAR = "expands to more than can be checked";
 
 export function deeper(depth: number): number {
   if (depth >= MAX_DEPTH) throw new OverLimit(`is nested more than ${MAX_DEPTH} levels deep`);

@@ -21,7 +21,7 @@ export interface Paths {
 const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
 const WILDCARD = /[*?[]/;
 /** Longer than any system takes, so the disk is not asked. */
-const LONGEST_PATH = 4096;
+export const LONGEST_PATH = 4096;
 
 export function pathsOf(context: Context): Paths {
   const spell = DRIVE.test(context.workspace) ? spellForWindows : (path: string) => path;

@@ -46,9 +46,10 @@ export function holdsSecrets(path: string, paths: Paths): boolean {
 
 /** Outside the workspace, and likely to hold tokens: the user's dotfiles, devices, other processes. */
 export function isPrivate(path: string, paths: Paths): boolean {
-  if (contains(paths.workspace, path)) return false;
+  const fromHome = below(paths.home, path) ?? "";
+  if (contains(paths.workspace, path) || PUBLIC_IN_SSH.test(fromHome)) return false;
   if (contains(path, paths.home) || /^\/(dev\/|proc\/(\d|self|thread-self))/.test(path)) return true;
-  return /^(\.|Library(\/|$)|AppData(\/|$))/.test(below(paths.home, path) ?? "");
+  return /^(\.|Library(\/|$)|AppData(\/|$))/.test(fromHome);
 }
 
 /** keepundo's config, store or hooks. A workspace that lies inside the store is not part of it. */

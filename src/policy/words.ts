@@ -1,8 +1,12 @@
 // A word is a plain string. What only running the line would tell is marked inside it, so
 // `"$DIR"/.env` is still seen to end in `.env`.
+import { EXPANDS_TOO_FAR, MAX_CHARACTERS, OverLimit } from "./limits.ts";
 
 /** Stands for any text at all. No real argument can hold a NUL. */
 export const UNKNOWN = "\0";
+
+/** Unknown and unquoted, so it may be several arguments: `src/$X` can be `src/a --output=b`. */
+export const ANY_WORDS: string = UNKNOWN + UNKNOWN;
 
 /** Unknown, but not an option: a number, a commit id, a branch. */
 export const SOME_WORD: string = `_${UNKNOWN}`;
@@ -42,8 +46,15 @@ export function fits(pattern: string, text: string): boolean {
   return text.length - tail.length >= from && text.endsWith(tail);
 }
 
+/** Puts `value` in place of each `marker`, as `find -exec` and `xargs -I` do. */
+export function substitute(word: string, marker: string, value: string): string {
+  const pieces = word.split(marker);
+  if (pieces.length * value.length > MAX_CHARACTERS) throw new OverLimit(EXPANDS_TOO_FAR);
+  return pieces.join(value);
+}
+
 export function withEllipses(word: string): string {
-  return word.replaceAll(EVERY_FILE, "…").replaceAll(UNKNOWN, "…");
+  return word.replaceAll(EVERY_FILE, UNKNOWN).replaceAll(ANY_WORDS, UNKNOWN).replaceAll(UNKNOWN, "…");
 }
 
 /** Text from an agent, made fit for a sentence: short, on one line, with no control characters. */

@@ -1,4 +1,4 @@
-import { splitOnSpace, UNKNOWN } from "../words.ts";
+import { ANY_WORDS, splitOnSpace, UNKNOWN } from "../words.ts";
 
 /** How a tool reads its arguments. Lists of options are written as in a manual: `"-o --output"`. */
 export interface Syntax {
@@ -39,7 +39,7 @@ export function parseArguments(words: readonly string[], syntax: Syntax): Argume
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? "";
     const isOption = word.startsWith("-") && word !== "-";
-    unclear ||= word.startsWith(UNKNOWN);
+    unclear ||= word.startsWith(UNKNOWN) || word.includes(ANY_WORDS);
     if (word === "--" || (syntax.stops && !isOption)) {
       if (word === "--") afterDashes = words.slice(index + 1);
       operands = operands.concat(afterDashes ?? words.slice(index));
@@ -53,6 +53,7 @@ export function parseArguments(words: readonly string[], syntax: Syntax): Argume
         unclear ||= syntax.flags !== undefined && !listOf(syntax.flags).includes(option.name);
       } else if (option.value === undefined) {
         option.value = words[++index];
+        unclear ||= option.value?.includes(ANY_WORDS) ?? false;
         // What looks like an abbreviation may be a whole option that takes no value.
         unclear ||= !listOf(valued).includes(option.name);
       }

@@ -1,6 +1,6 @@
 import { spend } from "../findings.ts";
 import { parentOf } from "../paths.ts";
-import { UNKNOWN } from "../words.ts";
+import { ANY_WORDS, UNKNOWN } from "../words.ts";
 import { type Scope, subshell, valueOf } from "./scope.ts";
 import type { Node, Part, Word } from "./tree.ts";
 
@@ -29,22 +29,25 @@ function withoutBraces(word: Word, scope: Scope): Piece[][] {
 function fields(pieces: Piece[], scope: Scope, walk: Walk): string[] {
   const done: string[] = [];
   let current: string | undefined;
-  let mayHideMore = false;
   for (const piece of pieces) {
     const value = textOf(piece, scope, walk);
     const splits = "quoted" in piece && (!piece.quoted || ("name" in piece && piece.name === "@"));
-    const [first = "", ...others] = splits ? value.split(/[ \t\n]+/) : [value];
+    const [first = "", ...others] = splits ? splitUnquoted(value) : [value];
     spend(scope.findings, others.length + 1, value.length);
-    mayHideMore ||= splits && Boolean(current) && value.startsWith(UNKNOWN);
     if (first !== "" || !splits) current = (current ?? "") + first;
     for (const other of others) {
       if (current !== undefined) done.push(current);
       current = other || undefined;
     }
   }
-  if (current !== undefined) done.push(current);
-  // Unquoted, `src/$X` can be `src/a --output=b`.
-  return mayHideMore ? [...done, UNKNOWN] : done;
+  return current === undefined ? done : [...done, current];
+}
+
+/** Space at either end leaves an empty piece, which parts the value from the text beside it. */
+function splitUnquoted(value: string): string[] {
+  return value
+    .split(/[ \t\n]+/)
+    .map((piece) => (piece.startsWith(UNKNOWN) ? ANY_WORDS + piece.slice(1) : piece));
 }
 
 function textOf(piece: Piece, scope: Scope, walk: Walk): string {

@@ -16,6 +16,7 @@ import {
   type Scope,
   setArguments,
   subshell,
+  sureCwd,
   valueOf,
 } from "./scope.ts";
 
@@ -50,7 +51,8 @@ export function invoke(words: readonly string[], invocation: Invocation): string
     : rule && SYSTEM_PROGRAM.test(program)
       ? SAFE
       : UNLISTED.verdict;
-  spend(invocation.scope.findings, words.length, 0);
+  const { scope, source } = invocation;
+  spend(scope.findings, words.length, source.length + (scope.input?.length ?? 0));
   return apply(rule ?? UNLISTED, args, { ...invocation, words, subject: program, verdict });
 }
 
@@ -71,13 +73,13 @@ function apply(rule: Rule, words: readonly string[], outer: Judged): string {
     return apply(subrule, rest, { ...command, subject: `${command.subject} ${first}`, verdict });
   }
   conclude(command, verdict, rule.wraps === true);
-  touch(rule, args, actorOf(command), verdict);
+  touch(rule, args, command, verdict);
   return rule.follow?.(callOf(args, command)) ?? rule.prints ?? UNKNOWN;
 }
 
 /** An unknown word matters only to a tool that some option can make unsafe. */
 function isUnclear(rule: Rule, args: Arguments, { scope }: Judged): boolean {
-  if (!(rule.cases ?? rule.writes ?? rule.subcommands ?? rule.wraps ?? rule.flags)) return false;
+  if ((rule.cases ?? rule.writes ?? rule.subcommands ?? rule.flags) === undefined) return false;
   // The shell turns `*` into names, and a file can be named like an option.
   const mayBeOption = (word: string) =>
     /^[*?[]/.test(word) &&
@@ -95,22 +97,23 @@ function enter(folders: readonly string[], command: Judged): Judged {
 }
 
 function conclude({ scope, subject, words, prefix }: Judged, verdict: Verdict, wraps: boolean): void {
-  const speaksForItself = scope.input === undefined && words.every(isKnown) && isKnown(cwdOf(scope));
+  const cwd = sureCwd(scope);
+  const speaksForItself = cwd !== undefined && scope.input === undefined && words.every(isKnown);
   record(scope.findings, verdict, subject, {
     words,
     prefix,
     transparent: wraps && verdict.class === "safe",
-    ...(speaksForItself && { identity: JSON.stringify(["command", cwdOf(scope), words]) }),
+    ...(speaksForItself && { identity: JSON.stringify(["command", cwd, words]) }),
   });
 }
 
-function touch(rule: Rule, args: Arguments, actor: Actor, verdict: Verdict): void {
-  for (const word of rule.reads?.(args) ?? []) read(actor, word);
-  for (const word of rule.searches?.(args) ?? []) search(actor, word);
-  for (const word of rule.sweeps?.(args) ?? []) sweep(actor, word);
-  for (const word of rule.erases?.(args) ?? []) erase(actor, word);
-  for (const word of rule.writes?.(args) ?? []) write(actor, word);
-  if (verdict.mayWrite) for (const word of args.words) mention(actor, word);
+function touch(rule: Rule, args: Arguments, command: Judged, verdict: Verdict): void {
+  for (const word of rule.reads?.(args) ?? []) read(actorOf(command), word);
+  for (const word of rule.searches?.(args) ?? []) search(actorOf(command), word);
+  for (const word of rule.sweeps?.(args) ?? []) sweep(actorOf(command), word);
+  for (const word of rule.erases?.(args) ?? []) erase(actorOf(command), word);
+  for (const word of rule.writes?.(args) ?? []) write(actorOf(command), word);
+  for (const word of verdict.mayWrite ? args.words : []) mention(actorOf(command), word);
 }
 
 function actorOf({ scope, subject }: Judged): Actor {
@@ -120,7 +123,6 @@ function actorOf({ scope, subject }: Judged): Actor {
 function callOf(args: Arguments, command: Judged): Call {
   const { scope, shellScope, subject, words, source } = command;
   const { findings } = scope;
-  const actor = actorOf(command);
   const inner = (from: Scope): Scope => ({ ...from, depth: deeper(scope.depth) });
   /** The words in front of `tail`, if the command ends with it. */
   const inFrontOf = (tail: readonly string[]) => {
@@ -133,13 +135,12 @@ function callOf(args: Arguments, command: Judged): Call {
     args,
     source,
     input: scope.input,
-    cwd: actor.cwd,
     paths: findings.paths,
     report: (verdict) => record(findings, verdict, subject),
-    useControls: (does) => useControls(actor, does),
-    read: (word) => read(actor, word),
-    write: (word) => write(actor, word),
-    erase: (word) => erase(actor, word),
+    useControls: (does) => useControls(actorOf(command), does),
+    write: (word) => write(actorOf(command), word),
+    erase: (word) => erase(actorOf(command), word),
+    cwd: () => cwdOf(scope),
     variable: (name) => valueOf(scope, name),
     assign: (name, value, exported) => assign(shellScope, name, value, exported),
     changeFolder: (folder) => changeFolder(shellScope, folder),

@@ -1,8 +1,7 @@
 // The only file that knows unbash.
 import * as bash from "unbash";
-import { deeper, OverLimit } from "../limits.ts";
+import { deeper, MAX_RESCAN, OverLimit } from "../limits.ts";
 import { SOME_WORD, UNKNOWN } from "../words.ts";
-import { refuseRunawayNesting } from "./nesting.ts";
 import type { Command, Node, Part, Redirect, Word } from "./tree.ts";
 
 /** The text that positions point into, and how deeply it is nested here. */
@@ -11,12 +10,15 @@ interface Place {
   depth: number;
 }
 
+const OPENER = /[$<>]\(|\$\{|<</g;
 const NUMERIC_TEST = /^-(eq|ne|lt|le|gt|ge|v|R)$/;
 const ARITHMETIC_ASSIGNMENT = /^(\+\+|--|([-+*/%&|^]|<<|>>)?=)$/;
 
 /** Never fails on bad syntax: the part that can be read is kept, beside an opaque node. */
 export function parse(source: string, depth: number): Node {
-  refuseRunawayNesting(source);
+  if ((source.match(OPENER)?.length ?? 0) * source.length > MAX_RESCAN) {
+    throw new OverLimit("has too many substitutions and heredocs for its length");
+  }
   try {
     return script(bash.parse(source), { source, depth });
   } catch (error) {
@@ -127,19 +129,25 @@ function assigned({ value, index, append }: bash.Assignment, at: Place): Word {
 
 function redirects(all: readonly bash.Redirection[], at: Place): Redirect[] {
   return all.flatMap((syntax): Redirect[] => {
-    const { descriptor, operator } = syntax;
-    const input = operator.startsWith("<") && (!descriptor || ("value" in descriptor && !descriptor.value));
+    const { operator } = syntax;
+    const descriptor = descriptorOf(syntax);
     if (syntax.type === "HereDoc") {
       const body = syntax.body.parts ? parts(syntax.body.parts, at, true) : [text(heredocText(syntax))];
-      return [{ kind: "text", word: body, input }];
+      return [{ kind: "text", word: body, descriptor }];
     }
     if (!syntax.target) return [];
-    if (syntax.type === "HereString") return [{ kind: "text", word: word(at, true)(syntax.target), input }];
+    if (syntax.type === "HereString")
+      return [{ kind: "text", word: word(at, true)(syntax.target), descriptor }];
     if (operator.endsWith("&") && /^(\d+-?|-)$/.test(syntax.target.text)) {
-      return input ? [{ kind: "text", word: [text(UNKNOWN)], input }] : [];
+      return [{ kind: "text", word: [text(UNKNOWN)], descriptor }];
     }
-    return [{ kind: operator.includes(">") ? "write" : "read", word: word(at)(syntax.target), input }];
+    return [{ kind: operator.includes(">") ? "write" : "read", word: word(at)(syntax.target), descriptor }];
   });
+}
+
+function descriptorOf({ descriptor, operator }: bash.Redirection): number | undefined {
+  if (!descriptor) return operator.startsWith("<") ? 0 : 1;
+  return descriptor.type === "FileDescriptor" ? descriptor.value : undefined;
 }
 
 function heredocText({ body, delimiter }: bash.HereDoc): string {
@@ -166,7 +174,6 @@ function parts(all: readonly bash.WordPart[], at: Place, quoted: boolean): Word 
     switch (part.type) {
       case "Literal":
       case "SingleQuoted":
-        return [text(part.value)];
       case "AnsiCQuoted":
         return [text(part.value)];
       case "Glob":

@@ -1,4 +1,4 @@
-import { type Findings, record } from "../findings.ts";
+import { type Findings, record, spend } from "../findings.ts";
 import { MAX_VARIABLES, OverLimit } from "../limits.ts";
 import { ask, reveals } from "../verdict.ts";
 import { isKnown, quote, SOME_WORD, UNKNOWN } from "../words.ts";
@@ -22,6 +22,7 @@ export function firstScope(findings: Findings): Scope {
   const variables = new Map([
     ["HOME", { value: findings.paths.home, sure: true }],
     ["PWD", { value: findings.paths.cwd, sure: true }],
+    ["IFS", { value: " \t\n", sure: true }],
   ]);
   return { findings, shell: { variables, functions: new Map() }, input: undefined, depth: 0 };
 }
@@ -37,14 +38,22 @@ export function childShell(scope: Scope): Scope {
   return child;
 }
 
+/** For code that runs at some later time, when only home is sure to be the same. */
+export function later(scope: Scope): Scope {
+  const variables = new Map([...scope.shell.variables].filter(([name]) => name === "HOME"));
+  return { ...scope, shell: { variables, functions: new Map() }, input: undefined };
+}
+
 /** Walks code that may not run. What it sets is taken as set, but no longer as sure. */
 export function branch(scope: Scope, walk: () => void): { changed: boolean } {
   const before = scope.shell.variables;
   walk();
   const after = scope.shell.variables;
-  const differs = (name: string) => before.get(name)?.value !== after.get(name)?.value;
   if (after === before) return { changed: false };
-  doubt(scope, (name) => differs(name) || before.get(name)?.sure === false);
+  const differs = (name: string) => before.get(name)?.value !== after.get(name)?.value;
+  // `cd a; …; cd ..` is back where it was. A variable that was set back may be so only on some runs.
+  const isBack = (name: string) => name === "PWD" && !differs(name) && before.get(name)?.sure;
+  doubt(scope, (name) => before.get(name) !== after.get(name) && !isBack(name));
   return { changed: [...before.keys()].some(differs) };
 }
 
@@ -68,8 +77,15 @@ export function cwdOf(scope: Scope): string {
   return valueOf(scope, "PWD");
 }
 
+/** The current folder, if it is the same however the line runs. */
+export function sureCwd({ shell }: Scope): string | undefined {
+  const held = shell.variables.get("PWD");
+  return held?.sure && isKnown(held.value) ? held.value : undefined;
+}
+
 export function changeFolder(scope: Scope, folder: string): void {
   const from = cwdOf(scope);
+  spend(scope.findings, 0, from.length);
   set(scope, "OLDPWD", from);
   set(scope, "PWD", scope.findings.paths.absolute(folder, from));
 }

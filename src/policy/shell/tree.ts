@@ -22,11 +22,11 @@ export interface Command {
   depth: number;
 }
 
-/** `text` is a heredoc or a here-string. `input` says whether it replaces the standard input. */
+/** `text` touches no file: it is a heredoc, a here-string, or the unknown content of another descriptor. */
 export interface Redirect {
   kind: "read" | "write" | "text";
   word: Word;
-  input: boolean;
+  descriptor: number | undefined;
 }
 
 export type Word = Part[];

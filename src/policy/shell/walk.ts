@@ -1,12 +1,13 @@
 // Follows a script as the shell would, but runs nothing. Each function returns what its part prints.
 import { read, write } from "../access.ts";
 import { record, spend } from "../findings.ts";
+import { isStream } from "../places.ts";
 import { ask, blocked } from "../verdict.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { expand } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { parse } from "./parse.ts";
-import { assign, branch, cwdOf, type Scope, setArguments, subshell } from "./scope.ts";
+import { assign, branch, cwdOf, later, type Scope, setArguments, subshell } from "./scope.ts";
 import type { Command, Node, Redirect, Word } from "./tree.ts";
 
 export function walkScript(source: string, scope: Scope): string {
@@ -36,12 +37,12 @@ function walk(node: Node, scope: Scope): string {
     case "loop":
       return repeat(scope, () => walk(node.body, scope));
     case "for":
-      for (const value of expandAll(node.words, scope)) {
-        repeat(scope, () => {
+      branch(scope, () => {
+        for (const value of expandAll(node.words, scope)) {
           assign(scope, node.name, value, false);
-          walk(node.body, scope);
-        });
-      }
+          repeat(scope, () => walk(node.body, scope));
+        }
+      });
       return UNKNOWN;
     case "function":
       return define(node.name, node.body, scope);
@@ -84,18 +85,21 @@ function redirected(redirects: Redirect[], scope: Scope, run: (scope: Scope) => 
   let { input } = scope;
   for (const redirect of redirects) {
     const words = expand(redirect.word, scope, walk);
-    if (redirect.input) input = redirect.kind === "text" ? words.join(" ") : UNKNOWN;
+    if (redirect.descriptor === 0) input = redirect.kind === "text" ? words.join(" ") : UNKNOWN;
     if (redirect.kind === "text") continue;
     const access = redirect.kind === "read" ? read : write;
-    for (const word of words) access({ findings: scope.findings, cwd: cwdOf(scope) }, word);
+    for (const word of words.filter((word) => !isStream(word))) {
+      access({ findings: scope.findings, cwd: cwdOf(scope) }, word);
+    }
   }
-  return run({ ...scope, input });
+  const output = run({ ...scope, input });
+  return redirects.some((redirect) => redirect.descriptor === 1) ? UNKNOWN : output;
 }
 
 function define(name: string, body: Node, scope: Scope): string {
   const isBomb = callsOf(name, body) >= 2;
   record(scope.findings, isBomb ? blocked("is a fork bomb") : ask("defines a function"));
-  callFunction(body, [UNKNOWN], scope);
+  walk(body, later(scope));
   spend(scope.findings, scope.shell.functions.size, 0);
   scope.shell.functions = new Map(scope.shell.functions).set(name, body);
   return "";

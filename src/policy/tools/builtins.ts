@@ -18,9 +18,10 @@ const LISTS_VARIABLES = reveals("prints variables, which may hold secrets");
 const HARMLESS_SET = /^([-+][euxvo]+|pipefail|errexit|nounset|xtrace)$/;
 
 export const BUILTINS: Table = table({
-  ": true false exit return break continue sleep": { verdict: SAFE, prints: "" },
-  "type times dirs": HARMLESS,
-  pwd: { verdict: SAFE, follow: (call) => call.cwd },
+  ": true false sleep": { verdict: SAFE, prints: "" },
+  "exit return break continue wait times dirs": HARMLESS,
+  "type which": { verdict: SAFE, follow: ({ args }) => `${UNKNOWN}/${args.operands[0] ?? ""}` },
+  pwd: { verdict: SAFE, follow: (call) => call.cwd() },
   echo: { verdict: SAFE, follow: echo },
   printf: { stops: true, cases: [[has("-v"), ask("sets a variable")]], verdict: SAFE, follow: printf },
   "test [": {
@@ -90,10 +91,7 @@ export function assignmentsIn(words: readonly string[]): [name: string, value: s
 
 function declare({ args, assign, variable }: Call): void {
   const words = args.operands.map((word) => (word.includes("=") ? word : `${word}=${variable(word)}`));
-  for (const [name, value] of assignmentsIn(words)) {
-    assign(name, value, true);
-    assign(name, value, false); // It is this shell's variable too.
-  }
+  for (const [name, value] of assignmentsIn(words)) assign(name, value, true);
 }
 
 function echo({ args }: Call): string {

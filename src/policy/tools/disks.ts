@@ -10,7 +10,7 @@ function wipesIf(test: Test): Rule {
   return {
     verdict: WORKS_ON_DISKS,
     follow({ args, paths, cwd, report }) {
-      if (test(args) && args.words.some((word) => isDisk(paths.real(word, cwd)))) report(WIPES);
+      if (test(args) && args.words.some((word) => isDisk(paths.real(word, cwd())))) report(WIPES);
     },
   };
 }

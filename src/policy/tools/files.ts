@@ -142,7 +142,7 @@ function place({ args, paths, cwd, write }: Call): void {
   const [target] = args.has(TARGET) ? args.values(TARGET) : lastOperand(args);
   if (target === undefined) return;
   const isFolder =
-    args.has(TARGET) || target.endsWith("/") || paths.list(paths.real(target, cwd)) !== undefined;
+    args.has(TARGET) || target.endsWith("/") || paths.list(paths.real(target, cwd())) !== undefined;
   if (!isFolder) return write(target);
   for (const source of sources(args)) write(`${target}/${baseName(source)}`);
 }

@@ -32,10 +32,7 @@ const forced = has("-f --force");
 const dryRun = both(has("-n --dry-run"), not(has("--no-dry-run")));
 const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 const CONFIG_READS = "--get --get-all --get-regexp -l --list";
-const LOG: Rule = {
-  cases: [[has("--output --ext-diff"), ask("writes a file or runs a program")]],
-  verdict: SAFE,
-};
+const LOG_WRITES: [Test, Verdict] = [has("--output --ext-diff"), ask("writes a file or runs a program")];
 
 /** An ordinary change, unless `test` applies. */
 function changes(test: Test, verdict: Verdict, rule: Partial<Rule> = {}): Rule {
@@ -121,7 +118,11 @@ export const GIT_CHANGES: Table = table({
     verdict: CHANGES,
   },
   stash: {
-    subcommands: table({ "list show": LOG, "drop clear": { verdict: destructive("deletes stashed work") } }),
+    valued: "-m --message",
+    subcommands: table({
+      "list show": { cases: [LOG_WRITES], verdict: SAFE },
+      "drop clear": { verdict: destructive("deletes stashed work") },
+    }),
     verdict: ask("moves uncommitted work to or from a stash"),
   },
   commit: changes(has("--amend"), REWRITES, { valued: "-m --message -F --file -C -c --author --date" }),
@@ -135,12 +136,12 @@ export const GIT_CHANGES: Table = table({
   apply: { verdict: ask("edits files"), follow: patch },
   "add init notes format-patch archive bundle sparse-checkout": { verdict: CHANGES },
   reflog: {
-    ...LOG,
     cases: [
       [anOperand(/^(expire|delete|drop)$/), LOSES_RECOVERY],
       [anOperand(/^write$/), CHANGES],
-      ...(LOG.cases ?? []),
+      LOG_WRITES,
     ],
+    verdict: SAFE,
   },
   gc: changes(has("--prune"), LOSES_RECOVERY),
   prune: { cases: [[dryRun, SAFE]], verdict: LOSES_RECOVERY },
@@ -233,6 +234,6 @@ function namesFile({ args, paths, cwd }: Call): boolean {
   const [name] = args.operands;
   if (name === undefined) return false;
   if (/^[.:/]|[*?[]|\/$|\.[a-wyz][a-z]{0,5}$/i.test(name)) return true;
-  const path = paths.absolute(name, cwd);
+  const path = paths.absolute(name, cwd());
   return paths.list(parentOf(path))?.includes(baseName(path)) ?? false;
 }

@@ -1,4 +1,5 @@
 // Git's global options, and its subcommands that only read.
+import { contains } from "../paths.ts";
 import type { Arguments } from "../shell/arguments.ts";
 import { ask, destructive, reveals, SAFE } from "../verdict.ts";
 import { SOME_FILE, SOME_WORD, UNKNOWN } from "../words.ts";
@@ -21,20 +22,20 @@ import {
 const HARMLESS_SETTING =
   /^((color|advice|column|i18n)\.[\w.]+=|(core\.(quotepath|abbrev)|diff\.(renames|noprefix|algorithm|context)|log\.(date|decorate))=|(core\.pager|pager\.\w+)=(cat|false)?$)/i;
 
-/** `HEAD:.env` names a file too. Unknown revisions are common, and are no more telling than a whole diff. */
+/** `HEAD:.env` and `-L1,5:.env` name a file too; `:!.env` leaves one out. */
 const shownFiles: Select = (args) =>
-  args.operands.filter((word) => !/^:[!^]/.test(word)).map((word) => word.slice(word.lastIndexOf(":") + 1));
+  [...args.operands, ...args.values("-L")]
+    .filter((word) => !/^:([!^]|\(exclude)/.test(word))
+    .map((word) => word.slice(word.lastIndexOf(":") + 1));
 
 const SHOWS_CONTENT: Rule = {
   valued: "--output --grep -S -G -L",
   cases: [
-    [(args) => args.options.includes("--output"), ask("writes a file")],
+    [has("--output"), ask("writes a file")],
     [has("--ext-diff"), ask("runs another program")],
   ],
   verdict: SAFE,
-  searches: all(shownFiles, (args) =>
-    args.values("-L").map((range) => range.slice(range.lastIndexOf(":") + 1)),
-  ),
+  searches: shownFiles,
   writes: valuesOf("--output"),
 };
 const showsPatch = has("-p -u -L --patch --word-diff -U --unified --cc -c");
@@ -48,17 +49,14 @@ const GIT_QUERIES = table({
     verdict: SAFE,
     follow({ args, cwd, paths }) {
       if (exactly("--show-toplevel")(args))
-        return cwd.startsWith(paths.workspace) ? paths.workspace : UNKNOWN;
+        return contains(paths.workspace, cwd()) ? paths.workspace : UNKNOWN;
       // It echoes the options that it does not know.
       return args.options.every((name) => /^--(short|abbrev-ref|verify)$/.test(name)) ? SOME_WORD : UNKNOWN;
     },
   },
   "show diff-tree diff-index diff-files range-diff": SHOWS_CONTENT,
   diff: { ...SHOWS_CONTENT, follow: ({ args }) => (args.has("--name-only") ? SOME_FILE : UNKNOWN) },
-  "log shortlog whatchanged rev-list": {
-    ...SHOWS_CONTENT,
-    searches: when(showsPatch, SHOWS_CONTENT.searches ?? shownFiles),
-  },
+  "log shortlog whatchanged rev-list": { ...SHOWS_CONTENT, searches: when(showsPatch, shownFiles) },
   "blame annotate cat-file": {
     ...SHOWS_CONTENT,
     valued: "--output -L --contents",
@@ -78,7 +76,7 @@ const GIT_QUERIES = table({
 
 export const GIT: Table = table({
   git: {
-    valued: "-C -c --git-dir --work-tree --namespace --config-env",
+    valued: "-C -c --git-dir --work-tree --namespace --config-env --attr-source",
     flags: "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --no-advice",
     cases: [
       [pushesByForcingSetting, destructive("is set to overwrite remote refs")],

@@ -37,5 +37,8 @@ export function ruleFor(program: string): Rule | undefined {
     .replace(/^(mkfs|newfs)[._].*/s, "$1")
     .replace(/^(python|pip)[\d.]+$/, "$1")
     .replace(/^keepundo@.*/s, "keepundo");
-  return RULES.get(plain);
+  const gitSubcommand = plain.startsWith("git-")
+    ? RULES.get("git")?.subcommands?.get(plain.slice(4))
+    : undefined;
+  return RULES.get(plain) ?? gitSubcommand;
 }

@@ -7,17 +7,16 @@ const HOME = String.raw`(?:os\.path\.expanduser\(["']~/?["']\)|(?:pathlib\.)?Pat
 const ERASES = new RegExp(
   String.raw`^(?:rmtree|remove_tree|rm_rf?|rmSync|rmdirSync)[( ] ?(?:${STRING}|(${HOME})) ?(?:[,);]|$)`,
 );
-const RUNS = new RegExp(
-  String.raw`^(?:system|execSync|popen|run|call|check_call|check_output)[( ] ?${STRING}`,
-);
-const RUNS_LIST = /^(?:run|call|check_call|check_output|Popen)\(\[([^\]]*)\]/;
+const RUNS = new RegExp(String.raw`^(?:system|execSync|popen|subprocess\.\w+)[( ] ?${STRING}`);
+const RUNS_LIST = /^subprocess\.\w+\(\[([^\]]*)\]/;
 const WRITES = new RegExp(
   String.raw`^(?:(?:writeFile|appendFile)(?:Sync)?\(${STRING}|open\(${STRING}, ?["'][wax]|Path\(${STRING}\)\.write_)`,
 );
 const FORK_BOMB = /^(?:fork while fork|while ?\(?(?:True|1)\)?:\s*os\.fork\(\)|loop ?\{ ?fork ?\})/;
 
 /** A string, a comment or a name. Only a name can start a call, so code that is quoted is passed over. */
-const TOKEN = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"[^"\n]*"?|'[^'\n]*'?|`[^`]*`?|#.*|\w+/g;
+const TOKEN =
+  /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|#.*|\w+/g;
 const LONGEST_CALL = 500;
 
 function interpreter(codeOptions: string, rule: Partial<Rule> = {}): Rule {
@@ -28,7 +27,8 @@ function interpreter(codeOptions: string, rule: Partial<Rule> = {}): Rule {
     follow(call) {
       const { args, input = "", run } = call;
       const code = args.values(codeOptions);
-      searchCode(code.length > 0 ? code.join("\n") : input, call);
+      const readsInput = code.length === 0 && (args.operands[0] ?? "-") === "-";
+      searchCode(readsInput ? input : code.join("\n"), call);
       const script = args.words.findIndex((word) => /(^|\/)keepundo(\/dist\/cli\.js)?$/.test(word));
       if (script >= 0) run(["keepundo", ...args.words.slice(script + 1)]);
     },
@@ -44,7 +44,11 @@ export const INTERPRETERS: Table = table({
     ...VERSION_BY_V,
     valued: "-e --eval --print -r --require",
   }),
-  "perl ruby": interpreter("-e -E", { ...VERSION_BY_V, writes: when(has("-i"), operands) }),
+  "perl ruby": interpreter("-e -E", {
+    ...VERSION_BY_V,
+    valued: "-e -E -I -M",
+    writes: when(has("-i"), operands),
+  }),
   php: interpreter("-r", VERSION_BY_V),
 });
 

@@ -40,23 +40,22 @@ export interface Call {
   /** The simple command as it was typed. */
   source: string;
   input: string | undefined;
-  cwd: string;
   paths: Paths;
-  report(verdict: Verdict): void;
-  useControls(does: string): void;
-  read(word: string): void;
-  write(word: string): void;
-  erase(word: string): void;
+  cwd: () => string;
+  report: (verdict: Verdict) => void;
+  useControls: (does: string) => void;
+  write: (word: string) => void;
+  erase: (word: string) => void;
   /** Starts a program, with further environment variables. */
-  run(words: readonly string[], variables?: [name: string, value: string][]): string;
+  run: (words: readonly string[], variables?: [name: string, value: string][]) => string;
   /** Starts a new shell. */
-  runScript(script: string, args?: readonly string[]): string;
+  runScript: (script: string, args?: readonly string[]) => string;
   // The rest is for builtins, which act on the current shell.
-  runBuiltin(words: readonly string[]): string;
-  evaluate(script: string): string;
-  variable(name: string): string;
-  assign(name: string, value: string, exported: boolean): void;
-  changeFolder(folder: string): void;
+  runBuiltin: (words: readonly string[]) => string;
+  evaluate: (script: string) => string;
+  variable: (name: string) => string;
+  assign: (name: string, value: string, exported: boolean) => void;
+  changeFolder: (folder: string) => void;
 }
 
 /** A key names all the tools that share its rule, with spaces between. */

@@ -1,7 +1,7 @@
 // Tools that search for files, or in them.
 import type { Arguments } from "../shell/arguments.ts";
 import { ask, SAFE } from "../verdict.ts";
-import { EVERY_FILE, SOME_FILE, UNKNOWN } from "../words.ts";
+import { ANY_WORDS, EVERY_FILE, SOME_FILE, substitute, UNKNOWN } from "../words.ts";
 import {
   all,
   type Call,
@@ -27,7 +27,7 @@ const rgSeesAll = (args: Arguments) =>
 const FIND_RUNS = new Set(["-exec", "-execdir", "-ok", "-okdir"]);
 const FIND_WRITES = new Set(["-fprint", "-fprint0", "-fprintf", "-fls"]);
 /** Words of an expression that leave no file out, or too few to matter. */
-const FIND_KEEPS_ALL = /^(-(mindepth|maxdepth|depth|xdev|mount|type|print0?|delete|name|true)|\d+|[fd*])$/;
+const FIND_KEEPS_ALL = /^(-(mindepth|maxdepth|depth|xdev|mount|type|print0?|delete|i?name|true)|\d+|[fd*])$/;
 
 export const SEARCH: Table = table({
   "grep egrep fgrep zgrep": {
@@ -75,7 +75,8 @@ export const SEARCH: Table = table({
 
 function find({ args, report, run, write, erase }: Call): string {
   const { roots, expression, commands } = partsOfFind(args.words);
-  const found = roots.map((root) => `${root}/${foundBelowRoot(expression)}`);
+  const tail = foundBelowRoot(expression);
+  const found = roots.map((root) => `${root}/${tail}`);
 
   for (const [index, word] of expression.entries()) {
     if (FIND_WRITES.has(word)) {
@@ -87,11 +88,15 @@ function find({ args, report, run, write, erase }: Call): string {
     }
   }
   const isValue = (index: number) => /^-i?(name|path|newer|regex)$/.test(args.words[index - 1] ?? "");
-  if (args.words.some((word, index) => word.startsWith(UNKNOWN) && !isValue(index))) {
+  if (
+    args.words.some(
+      (word, index) => word.includes(ANY_WORDS) || (word.startsWith(UNKNOWN) && !isValue(index)),
+    )
+  ) {
     report(ask("has an argument whose effect is not known"));
   }
   for (const command of commands) {
-    for (const path of found) run(command.map((word) => word.replaceAll("{}", () => path)));
+    for (const path of found) run(command.map((word) => substitute(word, "{}", path)));
   }
   return commands.length > 0 || expression.includes("-printf") ? UNKNOWN : `${found.join("\n")}\n`;
 }
@@ -108,13 +113,8 @@ function partsOfFind(words: readonly string[]): {
   for (const word of words) {
     if (command && (word === ";" || (word === "+" && command.at(-1) === "{}"))) command = undefined;
     else if (command) command.push(word);
-    // After `-name`, `-exec` is a mere value. Then the words that follow must be seen as the expression.
-    else if (
-      FIND_RUNS.has(word) &&
-      !/^-(i?(name|path|regex|wholename|lname)|printf)$/.test(expression.at(-1) ?? "")
-    ) {
-      commands.push((command = []));
-    } else if (expression.length === 0 && /^-[HLPEXsx]$/.test(word)) continue;
+    else if (FIND_RUNS.has(word)) commands.push((command = []));
+    else if (expression.length === 0 && /^-[HLPEXsx]$/.test(word)) continue;
     else if (expression.length === 0 && !/^[-(!]/.test(word)) roots.push(word);
     else expression.push(word);
   }

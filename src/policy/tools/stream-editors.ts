@@ -23,7 +23,7 @@ const awkInPlace = (args: Arguments) => args.values("-i --include").includes("in
 
 export const STREAM_EDITORS: Table = table({
   "sed gsed": {
-    valued: `${SED_SCRIPT} -l --line-length`,
+    valued: SED_SCRIPT,
     cases: [
       [sedInPlace, ask("edits files in place")],
       [(args) => !args.has("-f --file") && scripts(args, "-e --expression").every(sedOnlyPrints), SAFE],

@@ -1,12 +1,14 @@
 // Tools that report on the machine and its processes.
 import { ask, reveals, SAFE } from "../verdict.ts";
 import { SOME_WORD } from "../words.ts";
-import { anOperand, HARMLESS, has, only, type Table, table } from "./rule.ts";
+import { anOperand, HARMLESS, has, only, type Table, table, valuesOf } from "./rule.ts";
+
+const SETS_CLOCK = ask("sets the clock");
+const PLAIN_VARIABLE = /^(\w*PATH|HOME|SHELL|USER|LANG|TERM|NODE_ENV)$/;
 
 export const SYSTEM: Table = table({
   "uname arch whoami id groups nproc uptime tty": { verdict: SAFE, prints: SOME_WORD },
-  "which whereis free vm_stat sw_vers lscpu lsblk lsb_release locale getconf pgrep pidof netstat cal":
-    HARMLESS,
+  "whereis free vm_stat sw_vers lscpu lsblk lsb_release locale getconf pgrep pidof netstat cal": HARMLESS,
   lsof: { cases: [[has("-D"), ask("can write a cache file")]], verdict: SAFE },
   ss: { cases: [[has("-K --kill -D --diag"), ask("closes sockets or writes a file")]], verdict: SAFE },
   ps: {
@@ -18,20 +20,18 @@ export const SYSTEM: Table = table({
     verdict: SAFE,
   },
   date: {
-    valued: "-d --date -r --reference -v",
-    flags: "-u --utc -R -I --iso-8601 --rfc-3339",
-    cases: [[anOperand(/^[^+]/), ask("sets the clock")]],
+    valued: "-d --date -r --reference -v -f --file",
+    cases: [
+      [(args) => args.has("--set") || args.words.some((word) => /^-[^-Id]*s/.test(word)), SETS_CLOCK],
+      [anOperand(/^[^+]/), SETS_CLOCK],
+    ],
+    reads: valuesOf("-f --file"),
     verdict: SAFE,
   },
   hostname: { cases: [[only("-f -s -i -I -d"), SAFE]], verdict: ask("renames the machine") },
   printenv: {
     cases: [
-      [
-        (args) =>
-          args.operands.length > 0 &&
-          args.operands.every((name) => /^(\w*PATH|HOME|SHELL|USER|LANG|TERM|NODE_ENV)$/.test(name)),
-        SAFE,
-      ],
+      [(args) => args.operands.length > 0 && args.operands.every((name) => PLAIN_VARIABLE.test(name)), SAFE],
     ],
     verdict: reveals("prints variables, which may hold secrets"),
   },

@@ -1,6 +1,6 @@
 // Tools that print, compare or measure files.
 import { ask, reveals, SAFE } from "../verdict.ts";
-import { SOME_WORD, UNKNOWN } from "../words.ts";
+import { isKnown, SOME_WORD, UNKNOWN } from "../words.ts";
 import {
   all,
   anOperand,
@@ -38,10 +38,7 @@ function inputThenOutput(valued: string): Rule {
     valued,
     cases: [
       [operandsOver(1), WRITES],
-      [
-        (args) => args.operands.some((word) => /[*?[]/.test(word) || word.includes(UNKNOWN)),
-        ask("may write a file"),
-      ],
+      [(args) => args.operands.some((word) => /[*?[]/.test(word) || !isKnown(word)), ask("may write a file")],
     ],
     verdict: SAFE,
     reads: operandsFrom(0, 1),

@@ -1,6 +1,6 @@
 // Tools that start another command. That command is judged by its own rule.
 import { ask, reveals, SAFE, type Verdict } from "../verdict.ts";
-import { isKnown, splitOnSpace, UNKNOWN } from "../words.ts";
+import { splitOnSpace, substitute, UNKNOWN } from "../words.ts";
 import { assignmentsIn } from "./builtins.ts";
 import { both, type Call, has, not, type Rule, type Table, table, valuesOf } from "./rule.ts";
 
@@ -114,8 +114,10 @@ function withVariables({ run }: Call, words: readonly string[]): string {
   return run(words.slice(start), assignmentsIn(words.slice(0, start)));
 }
 
-function shell({ args, input = UNKNOWN, runScript }: Call): string {
+function shell({ args, input = UNKNOWN, run, runScript }: Call): string {
   const [first, , ...scriptArgs] = args.operands;
+  // `+x` is an option too.
+  if (first?.startsWith("+")) return run(["sh", ...args.words.map((word) => word.replace(/^\+/, "-"))]);
   if (args.has("-c")) return runScript(first ?? "", scriptArgs);
   const readsInput = first === undefined || first === "-" || first === "/dev/stdin" || args.has("-s");
   return readsInput ? runScript(input, args.operands) : UNKNOWN;
@@ -123,11 +125,13 @@ function shell({ args, input = UNKNOWN, runScript }: Call): string {
 
 function xargs({ args, input = UNKNOWN, run }: Call): string {
   const command = args.operands.length > 0 ? args.operands : ["echo"];
-  // xargs has quoting of its own, and other ways to split. Plain words mean the same under all of them.
-  const isPlain = !args.has("-a --arg-file -d --delimiter -E") && !/["'\\]/.test(input);
-  const items = isPlain ? splitOnSpace(input) : [...(isKnown(input) ? [] : splitOnSpace(input)), UNKNOWN];
   const marker = args.values("-I -J").at(-1) ?? (args.has("-i --replace") ? "{}" : undefined);
-  if (!marker) run([...command, ...items]);
-  else for (const item of items) run(command.map((word) => word.replaceAll(marker, () => item)));
+  const items = marker ? input.split("\n").filter((line) => line !== "") : splitOnSpace(input);
+  // xargs has quoting of its own, and other ways to split. Only plain words mean the same under all of them.
+  if (args.has("-a --arg-file -d --delimiter -E") || /["'\\]/.test(input)) items.push(UNKNOWN);
+
+  if (marker) for (const item of items) run(command.map((word) => substitute(word, marker, item)));
+  else run([...command, ...items]);
+  if (!marker && args.has("-n --max-args -L -s")) for (const item of items) run([...command, item]);
   return UNKNOWN;
 }
