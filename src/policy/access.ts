@@ -21,12 +21,16 @@ export interface Actor {
   subject?: string;
 }
 
+/** Whichever folder it turns out to be in, a file with such a name is code or prose. */
+const SOURCE_FILE =
+  /\/([\w*.-]*\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|c|h|cpp|css|html|md)|package\.json)$/;
 const ALL_ENTRIES = new Set(["*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", EVERY_FILE]);
 
 /** The command shows the file's content, or sends it somewhere. */
 export function read(actor: Actor, word: string): void {
   const files = search(actor, word);
-  if (!files.every(isKnown)) note(actor, reveals("reads files that are not known before it runs"));
+  if (!files.every((file) => isKnown(file) || SOURCE_FILE.test(file)))
+    note(actor, reveals("reads files that are not known before it runs"));
 }
 
 /** The command shows matching lines. Files that another command listed count as a searched folder does. */

@@ -11,6 +11,8 @@ interface Place {
 }
 
 const OPENER = /[$<>]\(|\$\{|<</g;
+/** `${X:?}` is `$X` or an error, and home is never empty and needs no final slash. */
+const KEEPS_VALUE = /^\$\{(\w+:?\?|HOME(:?-|%\/\}))/;
 const NUMERIC_TEST = /^-(eq|ne|lt|le|gt|ge|v|R)$/;
 const ARITHMETIC_ASSIGNMENT = /^(\+\+|--|([-+*/%&|^]|<<|>>)?=)$/;
 
@@ -203,7 +205,7 @@ function parts(all: readonly bash.WordPart[], at: Place, quoted: boolean): Word 
 
 function parameter(syntax: bash.ParameterExpansionPart, at: Place, quoted: boolean): Word {
   const { parameter: name, prefix, index, operation } = syntax;
-  const variable: Part = { kind: "variable", name, quoted };
+  const variable = { kind: "variable", name, quoted } as const;
   if (!prefix && !index && !operation) return [variable];
 
   const operands = [index, ...(operation ? childrenOf(operation) : [])].filter((one) => one?.type === "Word");
@@ -217,12 +219,8 @@ function parameter(syntax: bash.ParameterExpansionPart, at: Place, quoted: boole
     !/[=@]/.test(operator) &&
     evaluated.every((one) => /^ ?(-?\d+|[@*])$/.test(one.text));
   if (!isPlain) effects.push(opaque("uses an expansion that can assign or run code"));
-  if (operator.endsWith("?") && !prefix && !index)
-    return [{ kind: "effect", body: sequence(effects) }, variable];
-  return [
-    { kind: "effect", body: sequence(effects) },
-    { kind: "variable", name: UNKNOWN, quoted },
-  ];
+  const value = KEEPS_VALUE.test(syntax.text) ? variable : { ...variable, name: UNKNOWN };
+  return [{ kind: "effect", body: sequence(effects) }, value];
 }
 
 function braces(syntax: bash.BraceExpansionPart, at: Place): Word {

@@ -1,5 +1,6 @@
 import { type Findings, record, spend } from "../findings.ts";
 import { MAX_VARIABLES, OverLimit } from "../limits.ts";
+import { baseName } from "../paths.ts";
 import { ask, reveals } from "../verdict.ts";
 import { isKnown, quote, SOME_WORD, UNKNOWN } from "../words.ts";
 import type { Node } from "./tree.ts";
@@ -22,6 +23,7 @@ export function firstScope(findings: Findings): Scope {
   const variables = new Map([
     ["HOME", { value: findings.paths.home, sure: true }],
     ["PWD", { value: findings.paths.cwd, sure: true }],
+    ["USER", { value: baseName(findings.paths.home), sure: true }],
     ["IFS", { value: " \t\n", sure: true }],
   ]);
   return { findings, shell: { variables, functions: new Map() }, input: undefined, depth: 0 };

@@ -12,7 +12,12 @@ const RUNNER = wrapper(ask("runs a package's program"), {
 });
 
 function withSubcommands(subcommands: Record<string, Rule>): Rule {
-  return { subcommands: table(subcommands), cases: [[exactly("-v", "-V"), SAFE]], verdict: BUILDS };
+  return {
+    subcommands: table(subcommands),
+    flags: "-v -V",
+    cases: [[exactly("-v", "-V"), SAFE]],
+    verdict: BUILDS,
+  };
 }
 
 /** The client of a service. */

@@ -17,6 +17,7 @@ import {
   type Select,
   type Table,
   table,
+  type Test,
   valuesOf,
   when,
 } from "./rule.ts";
@@ -25,9 +26,13 @@ import { reportWindowsWipe } from "./windows.ts";
 const TARGET = "-t --target-directory";
 const CURL_SENDS = "-d --data --data-binary --data-urlencode --json -F --form -H --header";
 const sources: Select = (args) => (args.has(TARGET) ? args.operands : args.operands.slice(0, -1));
-const tarMode = (letter: string, long: string) => (args: Arguments) =>
-  args.has(`-${letter} ${long}`) ||
-  (/^[a-z]+$/i.test(args.words[0] ?? "") && Boolean(args.words[0]?.includes(letter)));
+/** In `tar czf out.tgz`, the first word is options although it has no dash. */
+const tarLetters = (args: Arguments) => /^[a-z]+$/i.exec(args.words[0] ?? "")?.[0] ?? "";
+const tarCreates: Test = (args) => args.has("-c --create") || tarLetters(args).includes("c");
+const tarLists: Test = (args) =>
+  /^[tvzjJf]*$/.test(tarLetters(args)) && (args.has("-t --list") || tarLetters(args).includes("t"));
+const tarArchive: Select = (args) =>
+  tarLetters(args).endsWith("f") ? args.operands.slice(1, 2) : args.values("-f --file");
 const assigned =
   (name: string): Select =>
   (args) =>
@@ -84,15 +89,12 @@ export const FILES: Table = table({
     valued: "-f --file -C --directory --exclude",
     flags: "-t --list -v --verbose -z --gzip -j -J",
     cases: [
-      [
-        (args) => [...args.values("-f --file"), ...args.operands].some((word) => word.includes(":")),
-        ask("may reach another machine"),
-      ],
-      [(args) => /^(-|[tvzjJf]+$)/.test(args.words[0] ?? "") && tarMode("t", "--list")(args), SAFE],
+      [(args) => args.words.some((word) => word.includes(":")), ask("may reach another machine")],
+      [tarLists, SAFE],
     ],
     verdict: ask("packs or unpacks files"),
-    reads: when(tarMode("c", "--create"), operands),
-    writes: when(tarMode("c", "--create"), valuesOf("-f --file")),
+    reads: when(tarCreates, operands),
+    writes: when(tarCreates, tarArchive),
     erases: when(has("--remove-files"), operands),
   },
   zip: {

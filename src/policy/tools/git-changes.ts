@@ -133,7 +133,8 @@ export const GIT_CHANGES: Table = table({
   "filter-branch filter-repo replay history": { verdict: REWRITES },
   replace: changes(both(operandsOver(0), not(has("-l --list"))), REWRITES),
   "merge cherry-pick revert am": changes(has("--abort --skip"), DISCARDS, { valued: "-m" }),
-  apply: { verdict: ask("edits files"), follow: patch },
+  // `git diff | git apply -R` is a checkout by other means.
+  apply: changes(both(has("-R --reverse"), not(operandsOver(0))), DISCARDS, { follow: patch }),
   "add init notes format-patch archive bundle sparse-checkout": { verdict: CHANGES },
   reflog: {
     cases: [

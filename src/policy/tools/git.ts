@@ -87,7 +87,7 @@ export const GIT: Table = table({
       [has("--config-env"), ask("is given a setting that can run a program")],
       [has("--git-dir"), ask("is pointed at another repository, whose settings can run programs")],
     ],
-    verdict: ask("can change the repository"),
+    verdict: ask("has a subcommand that is not known to only read"),
     enters: valuesOf("-C"),
     subcommands: new Map([...GIT_QUERIES, ...GIT_CHANGES]),
     follow: followAlias,

@@ -2,6 +2,7 @@ import { BUILTINS } from "./builtins.ts";
 import { DEVELOPMENT } from "./development.ts";
 import { DISKS } from "./disks.ts";
 import { FILES } from "./files.ts";
+import { FIND } from "./find.ts";
 import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { KEEPUNDO } from "./keepundo.ts";
@@ -19,6 +20,7 @@ export const FAMILIES: Table[] = [
   DEVELOPMENT,
   DISKS,
   FILES,
+  FIND,
   GIT,
   INTERPRETERS,
   KEEPUNDO,

@@ -12,7 +12,7 @@ const patternUpTo = (end: string) => String.raw`(?:\\.|${BRACKETS}|(?!${end})[^\
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|[+~]\d+|\$|/${patternUpTo("/")}I?)`;
 const SUBSTITUTE = String.raw`s(?<end>[/|#@,:!%~_])${patternUpTo(String.raw`\k<end>`)}(?:\\.|(?!\k<end>)[^\\\n])*\k<end>[gpiImM\d]*`;
 const PRINTING_COMMAND = new RegExp(
-  String.raw`[\s;]*(?:${ADDRESS}(?:, ?${ADDRESS})? *)?(?:! *)?(?:[{}]|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|${SUBSTITUTE})(?= *(?:[;}\n]|$)))`,
+  String.raw`[\s;]*(?:${ADDRESS}(?:, ?${ADDRESS})? *)?(?:! *)?(?:[{}]|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|y/\w*/\w*/|${SUBSTITUTE})(?= *(?:[;}\n]|$)))`,
   "gy",
 );
 

@@ -1,9 +1,11 @@
 // Tools that print, compare or measure files.
 import { ask, reveals, SAFE } from "../verdict.ts";
-import { isKnown, SOME_WORD, UNKNOWN } from "../words.ts";
+import { EVERY_FILE, isKnown, SOME_WORD, splitOnSpace, UNKNOWN } from "../words.ts";
 import {
   all,
   anOperand,
+  type Call,
+  only,
   HARMLESS,
   has,
   operands,
@@ -20,6 +22,11 @@ import {
 const WRITES = ask("writes a file");
 const RUNS = ask("runs another program");
 const PRINTS_FILES: Rule = { verdict: SAFE, reads: operands };
+
+/** What a filter prints of a listing such as `find`'s: paths of the same kind, but no longer all of them. */
+export function someOfInput({ input = UNKNOWN }: Call): string {
+  return splitOnSpace(input).some(isKnown) ? UNKNOWN : input.replaceAll(EVERY_FILE, UNKNOWN);
+}
 
 /** Prints its files, unless one of `options` sends the result to a file. */
 function printsUnless(options: string, valued = ""): Rule {
@@ -54,7 +61,11 @@ export const TEXT: Table = table({
   },
   wc: { valued: "--files0-from", verdict: SAFE, reads: valuesOf("--files0-from"), prints: SOME_WORD },
   cat: { ...PRINTS_FILES, follow: ({ args, input }) => (args.words.length === 0 ? input : UNKNOWN) },
-  "head tail": { ...PRINTS_FILES, valued: "-n --lines -c --bytes" },
+  "head tail": {
+    ...PRINTS_FILES,
+    valued: "-n --lines -c --bytes",
+    follow: (call) => (only("-n -0 -1 -2 -3 -4 -5 -6 -7 -8 -9")(call.args) ? someOfInput(call) : UNKNOWN),
+  },
   "cut paste": { ...PRINTS_FILES, valued: "-d --delimiter" },
   "tac nl rev fold fmt expand unexpand column comm join cmp od hexdump strings zcat bzcat xzcat":
     PRINTS_FILES,
@@ -77,6 +88,7 @@ export const TEXT: Table = table({
       [has("-o --output"), WRITES],
       [has("--compress-program --files0-from"), RUNS],
     ],
+    follow: (call) => (only("-u -r")(call.args) ? someOfInput(call) : UNKNOWN),
   },
   "base64 base32 shuf iconv": printsUnless("-o --output"),
   uniq: inputThenOutput("-f -s -w"),

@@ -88,9 +88,8 @@ export const WRAPPERS: Table = table({
     valued: "-j --jobs -n",
     follow({ args, input = UNKNOWN, runScript }) {
       const [template = "", items = input] = args.operands.join(" ").split(" ::: ");
-      return runScript(
-        template.includes("{}") ? template.replace("{}", () => items) : `${template} ${items}`,
-      );
+      const script = template.includes("{}") ? template : `${template} {}`;
+      for (const item of splitOnSpace(items)) runScript(substitute(script, "{}", item));
     },
   }),
   "sh bash dash ash zsh ksh": {
