@@ -21,6 +21,7 @@ export interface Actor {
   subject?: string;
 }
 
+const READS_UNKNOWN = reveals("reads files that are not known before it runs");
 /** Whichever folder it turns out to be in, a file with such a name is code or prose. */
 const SOURCE_FILE =
   /\/([\w*.-]*\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|c|h|cpp|css|html|md)|package\.json)$/;
@@ -29,8 +30,9 @@ const ALL_ENTRIES = new Set(["*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*",
 /** The command shows the file's content, or sends it somewhere. */
 export function read(actor: Actor, word: string): void {
   const files = search(actor, word);
-  if (!files.every((file) => isKnown(file) || SOURCE_FILE.test(file)))
-    note(actor, reveals("reads files that are not known before it runs"));
+  if (files.some((file) => !isKnown(file) && !SOURCE_FILE.test(file))) {
+    note(actor, READS_UNKNOWN);
+  }
 }
 
 /** The command shows matching lines. Files that another command listed count as a searched folder does. */
@@ -42,7 +44,9 @@ export function search(actor: Actor, word: string): string[] {
     else if (holdsSecrets(file, paths)) {
       secretReads.add(withEllipses(file));
       note(actor, reveals(`reads the secret file ${shown(actor, file)}`));
-    } else if (file.startsWith(UNKNOWN) || isPrivate(file.split(`/${UNKNOWN}`)[0] || "/", paths)) {
+    } else if (file.startsWith(UNKNOWN)) {
+      note(actor, READS_UNKNOWN);
+    } else if (isPrivate(file.split(`/${UNKNOWN}`)[0] || "/", paths)) {
       note(actor, reveals(`reads ${shown(actor, file)}, which may hold credentials`));
     }
   }
@@ -76,13 +80,18 @@ export function erase(actor: Actor, word: string): void {
   const target = word.endsWith("/")
     ? paths.real(word, actor.cwd)
     : paths.absolute(baseName(path), paths.real(parentOf(path), actor.cwd));
-  const emptied = withoutWildcards(target);
+  // `?` and `[…]` are matched loosely, which is too rough a reason to block a line.
+  const matches = /[?[]/.test(word) ? [] : paths.matches(word, actor.cwd);
+  const lost = [withoutWildcards(target), ...matches];
+  const vital = lost.find((folder) => isVital(folder, paths));
   const sparesHidden = target === `${paths.workspace}/*` || target === `${paths.workspace}/*.*`;
 
-  if (isVital(emptied, paths)) note(actor, blocked(`wipes ${quote(emptied)}`));
-  else if (!sparesHidden && holdsHistory(emptied, paths))
+  if (vital !== undefined) {
+    note(actor, blocked(`wipes ${quote(vital)}`));
+  } else if (!sparesHidden && lost.some((folder) => holdsHistory(folder, paths))) {
     note(actor, destructive("deletes the repository's history"));
-  else if (paths.ownPaths.some((own) => contains(emptied, own) && !contains(emptied, paths.workspace))) {
+  }
+  if (lost.some((folder) => paths.ownPaths.some((own) => contains(folder, own)))) {
     useControls(actor, "deletes keepundo's own files");
   }
   write(actor, word);

@@ -4,7 +4,7 @@ import { MAX_LINE_BYTES, OverLimit } from "./limits.ts";
 import { pathsOf } from "./paths.ts";
 import { firstScope } from "./shell/scope.ts";
 import { walkScript } from "./shell/walk.ts";
-import { ask, type CommandClass, graver } from "./verdict.ts";
+import { ask, type CommandClass, gravest } from "./verdict.ts";
 
 export interface Classification {
   class: CommandClass;
@@ -20,8 +20,15 @@ export interface Classification {
   usesControls: string | undefined;
   /** If it was not read to its end, and so may hide anything: a sentence that says why. */
   overLimit: string | undefined;
+  /** What `decideCommand` applies rules and grants to. Its words are raw: do not show or store them. */
   findings: Finding[];
 }
+
+const ONLY_READS: Pick<Finding, "class" | "reason" | "mayWrite"> = {
+  class: "safe",
+  reason: "The line only reads.",
+  mayWrite: false,
+};
 
 /** Says what a command line would do, without running any of it. The gravest part gives the class. */
 export function classify(line: string, context: Context): Classification {
@@ -38,14 +45,11 @@ export function classify(line: string, context: Context): Classification {
     record(findings, ask(error.message));
   }
 
-  const gravest = findings.all.reduce<Pick<Finding, "class" | "reason">>(graver, {
-    class: "safe",
-    reason: "The line only reads.",
-  });
+  const worst = gravest(ONLY_READS, findings.all);
   return {
-    class: gravest.class,
-    reason: gravest.class === "ask" ? (overLimit ?? findings.usesControls ?? gravest.reason) : gravest.reason,
-    mayWrite: findings.all.some((finding) => finding.mayWrite),
+    class: worst.class,
+    reason: worst.class === "ask" ? (overLimit ?? findings.usesControls ?? worst.reason) : worst.reason,
+    mayWrite: worst.mayWrite,
     writes: [...findings.writes],
     secretReads: [...findings.secretReads],
     usesControls: findings.usesControls,

@@ -1,17 +1,18 @@
 import type { Classification } from "./classify.ts";
 import { allows, catches, mayCatch } from "./command-rules.ts";
 import type { Context } from "./context.ts";
+import { DEFAULTS } from "./defaults.ts";
 import { whyFileAsks } from "./file-rules.ts";
-import type { Finding } from "./findings.ts";
+import { type Finding, identityOf } from "./findings.ts";
 import { contains, type Paths, pathsOf, shortPath } from "./paths.ts";
 import { isControl } from "./places.ts";
-import type { Approvals, ProjectApprovals } from "./settings.ts";
+import type { Approvals } from "./settings.ts";
 import { quote } from "./words.ts";
 
 /** All that has a say in what one thread may do. */
 export interface Policy {
   user: Approvals;
-  project?: ProjectApprovals;
+  project?: Approvals | undefined;
   /** An attached agent has prompts of its own to fall back on; a hosted one has only ours. */
   thread: "attached" | "hosted";
   /** The `grants` of each decision that the user answered with "allow for this thread". */
@@ -38,9 +39,10 @@ export interface Decision {
   grants?: string[];
 }
 
-/** One author's settings, complete. */
-interface Settings extends Omit<Approvals, "holdSeconds"> {
-  builtInFiles: boolean;
+/** The settings of one author, complete. The built-in protections count as the user's. */
+interface Settings extends Required<Omit<Approvals, "mode" | "holdSeconds">> {
+  mode: Approvals["mode"];
+  builtIn: boolean;
   grants: ReadonlySet<string>;
 }
 
@@ -65,7 +67,7 @@ export function decideWrite(path: string, context: Context, policy: Policy): Dec
   const real = paths.real(written, paths.cwd);
   const names = [real, paths.absolute(written, paths.cwd)];
   const file = quote(shortPath(real, paths));
-  const grant = JSON.stringify(["write", real]);
+  const grant = identityOf(["write", real]);
   if (names.some((name) => isControl(name, paths))) return asks("controls", `${file} is keepundo's own.`);
 
   return strictest(policy, (settings) => {
@@ -82,28 +84,31 @@ export function decideWrite(path: string, context: Context, policy: Policy): Dec
 
 /** A project's settings are judged apart, and heard only if they stop more. So they cannot loosen anything. */
 function strictest(policy: Policy, decide: (settings: Settings) => Decision): Decision {
-  const { user, project, thread, grants = new Set<string>() } = policy;
+  const { user, project, thread } = policy;
   const mode = user.mode ?? (thread === "hosted" ? "auto" : undefined);
-  const byUser = decide({ ...user, mode, builtInFiles: true, grants });
+  const byUser = decide(complete({ ...user, mode }, true, policy));
   if (!project || byUser.answer === "deny") return byUser;
 
-  const byProject = decide({
-    mode: project.mode,
-    protectDestructiveGit: project.protectDestructiveGit ?? false,
-    requireEditApproval: project.requireEditApproval ?? false,
-    files: project.files ?? {},
-    allow: project.allow ?? [],
-    ask: project.ask ?? [],
-    deny: project.deny ?? [],
-    builtInFiles: false,
-    grants,
-  });
+  const byProject = decide(complete(project, false, policy));
   if (byProject.answer === "allow" || byProject.answer === "none") return byUser;
   if (byUser.answer === "ask" && byProject.answer === "ask") {
     if (!byUser.grants) return byUser;
     if (byProject.grants) return { ...byUser, grants: [...new Set([...byUser.grants, ...byProject.grants])] };
   }
   return { ...byProject, reason: `${byProject.reason} This comes from the project's config.` };
+}
+
+function complete(written: Approvals, builtIn: boolean, { grants = new Set() }: Policy): Settings {
+  const {
+    mode,
+    protectDestructiveGit = builtIn && DEFAULTS.protectDestructiveGit,
+    requireEditApproval = DEFAULTS.requireEditApproval,
+    files = {},
+    allow = [],
+    ask = [],
+    deny = [],
+  } = written;
+  return { mode, protectDestructiveGit, requireEditApproval, files, allow, ask, deny, builtIn, grants };
 }
 
 function refusal(line: Classification, settings: Settings): Decision | undefined {
@@ -123,7 +128,7 @@ function guard(line: Classification, paths: Paths, settings: Settings): Decision
   const sensitive = sensitiveWrite(line.writes, paths, settings);
   if (sensitive) return sensitive;
   const [secret] = line.secretReads;
-  if (secret !== undefined && settings.builtInFiles && settings.mode !== "run-everything") {
+  if (secret !== undefined && settings.builtIn && settings.mode !== "run-everything") {
     return asks("secret-read", `The line reads the secret file ${quote(shortPath(secret, paths))}.`);
   }
   return undefined;
@@ -131,7 +136,7 @@ function guard(line: Classification, paths: Paths, settings: Settings): Decision
 
 function sensitiveWrite(files: string[], paths: Paths, settings: Settings): Decision | undefined {
   for (const file of files) {
-    const why = whyFileAsks(file, paths, settings.files, settings.builtInFiles);
+    const why = whyFileAsks(file, paths, settings.files, settings.builtIn);
     if (why) return asks("sensitive-file", `${quote(shortPath(file, paths))} would change, and it ${why}.`);
   }
   return undefined;
@@ -144,8 +149,9 @@ function byRulesAndMode(line: Classification, settings: Settings): Decision {
   const grants = [...new Set(open.map((finding) => finding.identity))];
 
   const rule = [...settings.ask, ...settings.deny].find((rule) => open.some((one) => mayCatch(rule, one)));
-  if (rule !== undefined)
+  if (rule !== undefined) {
     return asks("rule", `It falls, or may fall, under the rule ${quote(rule)}.`, grants);
+  }
   if (settings.requireEditApproval && line.writes.length > 0 && open.some((finding) => finding.mayWrite)) {
     return asks("edit-approval", "The line changes files, and each edit needs approval.", grants);
   }

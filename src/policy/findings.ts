@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { EXPANDS_TOO_FAR, MAX_CHARACTERS, MAX_WORDS, OverLimit } from "./limits.ts";
 import type { Paths } from "./paths.ts";
 import type { CommandClass, Verdict } from "./verdict.ts";
@@ -33,7 +34,7 @@ export interface Findings {
 export function noFindings(line: string, paths: Paths): Findings {
   return {
     paths,
-    lineIdentity: JSON.stringify(["line", paths.cwd, line]),
+    lineIdentity: identityOf(["line", paths.cwd, line]),
     all: [],
     writes: new Set(),
     secretReads: new Set(),
@@ -58,6 +59,11 @@ export function record(
     identity: findings.lineIdentity,
     ...more,
   });
+}
+
+/** A hash, so that a grant can be stored even if its line holds a secret. */
+export function identityOf(parts: readonly string[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("base64url");
 }
 
 export function sentence(subject: string | undefined, does: string): string {

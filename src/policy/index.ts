@@ -2,4 +2,6 @@
 export { type Classification, classify } from "./classify.ts";
 export type { Context } from "./context.ts";
 export { type Decision, decideCommand, decideWrite, type Policy } from "./decide.ts";
+export { DEFAULTS } from "./defaults.ts";
+export type { Approvals } from "./settings.ts";
 export type { CommandClass } from "./verdict.ts";

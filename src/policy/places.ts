@@ -6,11 +6,12 @@ const DISK =
   /^\/dev\/((s|h|v|xv)d[a-z*?[]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper\/|block\/|(ada|da|nvd)\d|root$)|^\/physicaldrive\d/i;
 const SYSTEM_FOLDER =
   /^(\/(bin|boot|dev|etc|home|lib|lib64|root|sbin|usr|var|System|Library|Users|Applications)|\/usr\/(bin|lib)|(\/mnt)?\/c|[a-z]:\/(Windows|Users)?)$/i;
+const OTHER_HOME = /^(\/home|([a-z]:)?\/Users)\/[\w.-]+$/i;
 const CREDENTIALS_IN_HOME =
   /^(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)|\.config\/(gh|gcloud)|\.docker\/config\.json|\.cargo\/credentials(\.toml)?|\.(claude|codex|gemini)\/(\.credentials|auth|oauth_creds)\.json|Library\/Keychains)(\/|$)/i;
 const PUBLIC_IN_SSH = /^\.ssh\/(.*\.pub|known_hosts|config)$/;
 const SYSTEM_CREDENTIALS = /^(\/private)?\/etc\/(g?shadow|master\.passwd)|^\/proc\/.*\/environ$/;
-const PROJECT_CONFIG = /(^|\/)(\.keepundo(\/|$)|\.?keepundo\.jsonc?$)/i;
+const PROJECT_CONFIG = /(^|\/)\.keepundo\.json$/i;
 
 /** Reading or writing it touches no file. */
 export function isStream(path: string): boolean {
@@ -21,10 +22,10 @@ export function isDisk(path: string): boolean {
   return DISK.test(path);
 }
 
-/** Losing it loses the system or the user's home. */
+/** Losing it loses the system or someone's home. */
 export function isVital(folder: string, paths: Paths): boolean {
   if (contains(folder, paths.home)) return true;
-  return SYSTEM_FOLDER.test(folder) && folder !== paths.workspace;
+  return (SYSTEM_FOLDER.test(folder) || OTHER_HOME.test(folder)) && folder !== paths.workspace;
 }
 
 /** Losing it loses commits. */

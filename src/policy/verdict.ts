@@ -29,7 +29,9 @@ export function blocked(does: string): Verdict {
   return { class: "blocked", does, mayWrite: true };
 }
 
-/** The one with the graver class; the first if they are equal. */
-export function graver<T extends { class: CommandClass }>(first: T, second: T): T {
-  return MILDEST_FIRST.indexOf(second.class) > MILDEST_FIRST.indexOf(first.class) ? second : first;
+/** The first one of the gravest class. It may write if any of them may. */
+export function gravest<T extends Omit<Verdict, "does">>(first: T, others: readonly T[]): T {
+  const rank = (one: T) => MILDEST_FIRST.indexOf(one.class);
+  const worst = others.reduce((worst, one) => (rank(one) > rank(worst) ? one : worst), first);
+  return { ...worst, mayWrite: first.mayWrite || others.some((one) => one.mayWrite) };
 }

@@ -25,6 +25,14 @@ export function splitOnSpace(text: string): string[] {
   return text.split(/[ \t\n]+/).filter((word) => word !== "");
 }
 
+/** The `NAME=value` words among `words`, taken apart. */
+export function assignmentsIn(words: readonly string[]): [name: string, value: string][] {
+  return words.flatMap((word) => {
+    const equals = word.indexOf("=");
+    return equals > 0 ? [[word.slice(0, equals), word.slice(equals + 1)]] : [];
+  });
+}
+
 /** The name that a program is known by. Case is dropped because macOS and Windows drop it. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);

@@ -83,6 +83,7 @@ describe("secret files", () => {
 
   test.each([
     "grep -r KEY .",
+    "grep -r --include='*' KEY .",
     "rg -uu KEY",
     "grep -r KEY ~",
     "grep -r --include=.env KEY src",
@@ -143,8 +144,9 @@ describe("keepundo's own controls", () => {
 
 test("only a line that surely changes nothing is said not to write", () => {
   for (const line of ["ls", "cat .env", "printenv"]) expect(of(line).mayWrite, line).toBe(false);
-  for (const line of ["ls > a", "make", "$X", "echo 'a", "cat .env; make"])
+  for (const line of ["ls > a", "make", "$X", "echo 'a", "cat .env; make", "env --what"]) {
     expect(of(line).mayWrite, line).toBe(true);
+  }
 });
 
 test("removing a link to home is no wipe, but emptying it is", () => {

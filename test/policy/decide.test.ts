@@ -1,13 +1,10 @@
 import { describe, expect, test } from "vitest";
-import type { z } from "zod";
-import { classify, decideCommand, decideWrite, type Policy } from "../../src/policy/index.ts";
-import { approvalsSchema, projectApprovalsSchema } from "../../src/policy/settings.ts";
+import { type Approvals, classify, decideCommand, decideWrite, type Policy } from "../../src/policy/index.ts";
+import { approvalsSchema } from "../../src/policy/settings.ts";
 import { LINES } from "./lines.ts";
 import { aMachine, HOME, WORKSPACE } from "./machine.ts";
 
-type Written = z.input<typeof approvalsSchema>;
-
-function under(user: Written, more: Partial<Policy> = {}, machine = aMachine()) {
+function under(user: Approvals, more: Partial<Policy> = {}, machine = aMachine()) {
   const policy: Policy = { user: approvalsSchema.parse(user), thread: "attached", ...more };
   const command = (line: string) => decideCommand(classify(line, machine), machine, policy);
   const write = (path: string) => decideWrite(path, machine, policy);
@@ -117,7 +114,7 @@ describe("the user's rules", () => {
 });
 
 describe("allow for this thread", () => {
-  const after = (line: string, user: Written = { mode: "auto" }) =>
+  const after = (line: string, user: Approvals = { mode: "auto" }) =>
     under(user, { grants: new Set(under(user).command(line).grants) });
 
   test("covers the same command in the same folder", () => {
@@ -134,6 +131,7 @@ describe("allow for this thread", () => {
     const granted = after("python3 - <<< 'print(1)'");
     expect(granted.runs("python3 - <<< 'print(1)'")).toBe("allow");
     expect(granted.runs("python3 - <<< 'print(2)'")).toBe("ask");
+    expect(after("bash <(echo make)").runs("bash <(echo make deploy)")).toBe("ask");
   });
 
   test("lifts an ask rule", () => {
@@ -230,18 +228,14 @@ describe("writes", () => {
 
 describe("a project's config", () => {
   test("can tighten", () => {
-    const project = projectApprovalsSchema.parse({
-      mode: "auto",
-      deny: ["make deploy"],
-      files: { "db/**": false },
-    });
+    const project = approvalsSchema.parse({ mode: "auto", deny: ["make deploy"], files: { "db/**": false } });
     const tight = under({ mode: "run-everything", allow: ["make"], files: { "**": true } }, { project });
     expect(["ls", "make", "make deploy"].map(tight.runs)).toEqual(["allow", "ask", "deny"]);
     expect(tight.write("db/a.sql").reason).toContain("the project's config");
   });
 
   test.each(MODES)("cannot loosen the mode %s", (mode) => {
-    const project = projectApprovalsSchema.parse({
+    const project = approvalsSchema.parse({
       mode: "run-everything",
       protectDestructiveGit: false,
       requireEditApproval: false,
@@ -250,13 +244,19 @@ describe("a project's config", () => {
     });
     const user = { mode, requireEditApproval: true };
     const [alone, withProject] = [under(user), under(user, { project })];
-    for (const { command } of LINES.further)
+    for (const { command } of LINES.further) {
       expect(withProject.command(command)).toEqual(alone.command(command));
+    }
     for (const path of [".env", "a.ts"]) expect(withProject.write(path)).toEqual(alone.write(path));
   });
 
+  test("cannot switch off an agent's own prompts by picking a mode", () => {
+    const project = approvalsSchema.parse({ mode: "auto", allow: ["make"] });
+    expect(["ls", "make", "npm test"].map(under({}, { project }).runs)).toEqual(["none", "none", "ask"]);
+  });
+
   test("changes nothing that it leaves out", () => {
-    const project = projectApprovalsSchema.parse({});
+    const project = approvalsSchema.parse({});
     expect(under({ protectDestructiveGit: false }, { project }).runs("git reset --hard")).toBe("none");
   });
 });

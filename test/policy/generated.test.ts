@@ -137,8 +137,9 @@ test("any text gets a class and a printable reason, and a safe one writes nothin
   const property = fc.property(fc.oneof(soup, damaged), (line) => {
     const result = classify(line, machine);
     expect(result.reason).toMatch(/^\P{C}+\.$/u);
-    if (result.class === "safe")
+    if (result.class === "safe") {
       expect(result).toMatchObject({ mayWrite: false, writes: [], secretReads: [] });
+    }
   });
   fc.assert(property, { ...RUNS, numRuns: 10_000 });
 });

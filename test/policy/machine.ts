@@ -49,7 +49,8 @@ export function aMachine({ files = [], links = {} }: Machine = {}): Context {
 
 /** A real disk throws on these, so the policy must never ask about them. */
 function real(path: string) {
-  if (path.includes("\0"))
+  if (path.includes("\0")) {
     throw new Error(`The disk was asked about a path with a NUL: ${JSON.stringify(path)}`);
+  }
   return path;
 }

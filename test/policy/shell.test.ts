@@ -118,6 +118,8 @@ describe("what can run code behind a read-only command asks", () => {
       "X='a[$(id)]'; [[ $X -eq 1 ]]",
       "echo ${X@P}",
       "echo ${!X}",
+      "echo ${X[i]:1}",
+      "echo ${X:i}",
       "test -v 'a[$(id)]'",
       "ls() { :; }; ls",
       "alias ls=./x",

@@ -1,11 +1,11 @@
 // Applies the rule for a tool to one simple command.
 import { type Actor, erase, mention, read, search, sweep, useControls, write } from "../access.ts";
-import { record, spend } from "../findings.ts";
+import { identityOf, record, spend } from "../findings.ts";
 import { deeper } from "../limits.ts";
 import { baseName } from "../paths.ts";
 import { ruleFor } from "../tools/index.ts";
 import type { Call, Rule } from "../tools/rule.ts";
-import { ask, graver, SAFE, type Verdict } from "../verdict.ts";
+import { ask, gravest, SAFE, type Verdict } from "../verdict.ts";
 import { isKnown, programName, UNKNOWN } from "../words.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import {
@@ -40,20 +40,21 @@ interface Judged extends Invocation {
 }
 
 const SYSTEM_PROGRAM = /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
-const UNLISTED: Rule = { verdict: ask("is not known to only read") };
+const UNLISTED = ask("is not known to only read");
 const UNCLEAR = ask("has an argument whose effect is not known");
 
 export function invoke(words: readonly string[], invocation: Invocation): string {
-  const [program = "", ...args] = words;
-  const rule = ruleFor(programName(program));
-  const verdict = !isKnown(program)
-    ? ask("is a program that is not known before the line runs")
-    : rule && SYSTEM_PROGRAM.test(program)
-      ? SAFE
-      : UNLISTED.verdict;
   const { scope, source } = invocation;
   spend(scope.findings, words.length, source.length + (scope.input?.length ?? 0));
-  return apply(rule ?? UNLISTED, args, { ...invocation, words, subject: program, verdict });
+  const [program = "", ...args] = words;
+  const rule = ruleFor(programName(program)) ?? { verdict: UNLISTED };
+  return apply(rule, args, { ...invocation, words, subject: program, verdict: byName(program, rule) });
+}
+
+/** `./git` may be git, so git's rule applies. It may also be anything else, so it is never safe. */
+function byName(program: string, rule: Rule): Verdict {
+  if (!isKnown(program)) return ask("is a program that is not known before the line runs");
+  return SYSTEM_PROGRAM.test(program) && rule.verdict !== UNLISTED ? SAFE : UNLISTED;
 }
 
 function apply(rule: Rule, words: readonly string[], outer: Judged): string {
@@ -66,7 +67,7 @@ function apply(rule: Rule, words: readonly string[], outer: Judged): string {
   const subrule = rule.subcommands?.get(first);
   const own = rule.cases?.find(([applies]) => applies(args))?.[1] ?? (subrule ? SAFE : rule.verdict);
   const command = enter(rule.enters?.(args) ?? [], outer);
-  const verdict = [own, isUnclear(rule, args, command) ? UNCLEAR : SAFE].reduce(graver, outer.verdict);
+  const verdict = gravest(outer.verdict, isUnclear(rule, args, command) ? [own, UNCLEAR] : [own]);
 
   if (subrule) {
     rule.follow?.(callOf(args, command));
@@ -98,13 +99,18 @@ function enter(folders: readonly string[], command: Judged): Judged {
 
 function conclude({ scope, subject, words, prefix }: Judged, verdict: Verdict, wraps: boolean): void {
   const cwd = sureCwd(scope);
-  const speaksForItself = cwd !== undefined && scope.input === undefined && words.every(isKnown);
+  const speaksForItself = cwd !== undefined && scope.input === undefined && words.every(isSelfContained);
   record(scope.findings, verdict, subject, {
     words,
     prefix,
     transparent: wraps && verdict.class === "safe",
-    ...(speaksForItself && { identity: JSON.stringify(["command", cwd, words]) }),
+    ...(speaksForItself && { identity: identityOf(["command", cwd, ...words]) }),
   });
+}
+
+/** `<(…)` becomes `/dev/fd/63`, whatever it holds. */
+function isSelfContained(word: string): boolean {
+  return isKnown(word) && !word.includes("/dev/fd/");
 }
 
 function touch(rule: Rule, args: Arguments, command: Judged, verdict: Verdict): void {

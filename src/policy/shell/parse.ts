@@ -68,17 +68,14 @@ function node(syntax: Runnable, at: Place): Node {
       ]);
     case "Case":
       return sequence([
-        {
-          kind: "words",
-          words: [syntax.word, ...syntax.items.flatMap((item) => item.pattern)].map(word(at)),
-        },
+        expanded("words", [syntax.word, ...syntax.items.flatMap((item) => item.pattern)], at),
         ...syntax.items.map((item) => maybe(item.body)),
       ]);
     case "While":
       return { kind: "loop", body: sequence([inner(syntax.clause), inner(syntax.body)]) };
     case "For":
     case "Select": {
-      const words = syntax.wordlist?.map(word(at)) ?? [[text(UNKNOWN)]];
+      const words = syntax.wordlist?.map((one) => word(one, at)) ?? [[text(UNKNOWN)]];
       return { kind: "for", name: syntax.name.value, words, body: inner(syntax.body) };
     }
     case "ArithmeticFor": {
@@ -109,14 +106,14 @@ function chains({ commands, operators }: bash.AndOr): bash.PipelineNode[][] {
 
 function command(syntax: bash.Command, at: Place): Command {
   const args = syntax.args.map((arg) =>
-    arg.type === "Word" ? word(at)(arg) : [text(`${arg.name}=`), ...assigned(arg, at)],
+    arg.type === "Word" ? word(arg, at) : [text(`${arg.name}=`), ...assigned(arg, at)],
   );
   return {
     kind: "command",
     assignments: syntax.prefix
       .filter((item) => item.type === "Assignment")
       .map((item) => ({ name: item.name, value: assigned(item, at) })),
-    words: syntax.name ? [word(at)(syntax.name), ...args] : args,
+    words: syntax.name ? [word(syntax.name, at), ...args] : args,
     redirects: redirects(syntax.redirects, at),
     source: at.source.slice(syntax.pos, syntax.end),
     depth: at.depth,
@@ -124,9 +121,9 @@ function command(syntax: bash.Command, at: Place): Command {
 }
 
 function assigned({ value, index, append }: bash.Assignment, at: Place): Word {
-  if (value.type === "Word" && !index && !append) return word(at, true)(value);
+  if (value.type === "Word" && !index && !append) return word(value, at, true);
   const words = [...(value.type === "Word" ? [value] : value.elements), ...(index ? [index] : [])];
-  return unknown(opaque("builds an array or a longer value"), { kind: "words", words: words.map(word(at)) });
+  return unknown(opaque("builds an array or a longer value"), expanded("words", words, at));
 }
 
 function redirects(all: readonly bash.Redirection[], at: Place): Redirect[] {
@@ -138,12 +135,13 @@ function redirects(all: readonly bash.Redirection[], at: Place): Redirect[] {
       return [{ kind: "text", word: body, descriptor }];
     }
     if (!syntax.target) return [];
-    if (syntax.type === "HereString")
-      return [{ kind: "text", word: word(at, true)(syntax.target), descriptor }];
+    if (syntax.type === "HereString") {
+      return [{ kind: "text", word: word(syntax.target, at, true), descriptor }];
+    }
     if (operator.endsWith("&") && /^(\d+-?|-)$/.test(syntax.target.text)) {
       return [{ kind: "text", word: [text(UNKNOWN)], descriptor }];
     }
-    return [{ kind: operator.includes(">") ? "write" : "read", word: word(at)(syntax.target), descriptor }];
+    return [{ kind: operator.includes(">") ? "write" : "read", word: word(syntax.target, at), descriptor }];
   });
 }
 
@@ -156,11 +154,13 @@ function heredocText({ body, delimiter }: bash.HereDoc): string {
   return delimiter?.quoted ? body.text : body.text.replace(/\\(?:\n|([$`\\]))/g, "$1");
 }
 
-function word(at: Place, quoted = false): (syntax: bash.Word) => Word {
-  return (syntax) => {
-    const all = syntax.parts ? parts(syntax.parts, at, quoted) : [text(syntax.value)];
-    return /^(\w+=)?~/.test(syntax.text) ? withHome(all) : all;
-  };
+function word(syntax: bash.Word, at: Place, quoted = false): Word {
+  const all = syntax.parts ? parts(syntax.parts, at, quoted) : [text(syntax.value)];
+  return /^(\w+=)?~/.test(syntax.text) ? withHome(all) : all;
+}
+
+function expanded(kind: "words" | "numbers", words: readonly bash.Word[], at: Place): Node {
+  return { kind, words: words.map((one) => word(one, at)) };
 }
 
 function withHome(all: Word): Word {
@@ -209,18 +209,18 @@ function parameter(syntax: bash.ParameterExpansionPart, at: Place, quoted: boole
   if (!prefix && !index && !operation) return [variable];
 
   const operands = [index, ...(operation ? childrenOf(operation) : [])].filter((one) => one?.type === "Word");
-  const effects: Node[] = [{ kind: "words", words: [[variable], ...operands.map(word(at))] }];
-  const operator = operation?.operator ?? "";
-  const evaluated = operation?.type === "Slice" ? operands : index ? [index] : [];
-  const isPlain =
-    /^\w+$|^[@*#?]$/.test(name) &&
-    prefix !== "!" &&
-    operation?.type !== "Unknown" &&
-    !/[=@]/.test(operator) &&
-    evaluated.every((one) => /^ ?(-?\d+|[@*])$/.test(one.text));
-  if (!isPlain) effects.push(opaque("uses an expansion that can assign or run code"));
+  const effects: Node[] = [{ kind: "words", words: [[variable]] }, expanded("words", operands, at)];
+  if (canAct(syntax)) effects.push(opaque("uses an expansion that can assign or run code"));
   const value = KEEPS_VALUE.test(syntax.text) ? variable : { ...variable, name: UNKNOWN };
   return [{ kind: "effect", body: sequence(effects) }, value];
+}
+
+/** `${X:=a}` assigns; `${!X}`, `${X@P}`, `${X[i]}` and `${X:i}` evaluate text that can hold a command. */
+function canAct({ parameter: name, prefix, index, operation }: bash.ParameterExpansionPart): boolean {
+  if (!/^(\w+|[@*#?])$/.test(name) || prefix === "!") return true;
+  if (operation && (operation.type === "Unknown" || /[=@]/.test(operation.operator))) return true;
+  const evaluated = [index, ...(operation?.type === "Slice" ? [operation.offset, operation.length] : [])];
+  return evaluated.some((one) => one && !/^ ?(-?\d+|[@*])$/.test(one.text));
 }
 
 function braces(syntax: bash.BraceExpansionPart, at: Place): Word {
@@ -239,20 +239,15 @@ function expression(roots: (bash.SyntaxNode | undefined)[], outer: Place): Node 
   const pending = roots.filter((root) => root !== undefined);
   for (const syntax of pending) {
     if (syntax.type === "ArithmeticCommandExpansion") {
-      nodes.push({
-        kind: "numbers",
-        words: [[{ kind: "output", body: script(syntax.script, at), quoted: true }]],
-      });
+      const output: Part = { kind: "output", body: script(syntax.script, at), quoted: true };
+      nodes.push({ kind: "numbers", words: [[output]] });
     } else if (syntax.type === "ArithmeticWord") {
       const name = /^\$?([a-z_]\w*)$/i.exec(syntax.value)?.[1];
       const plain: Part = name ? { kind: "variable", name, quoted: true } : text(syntax.value);
       nodes.push({ kind: "numbers", words: [syntax.parts ? parts(syntax.parts, at, true) : [plain]] });
     } else if (syntax.type === "TestUnary" || syntax.type === "TestBinary") {
       const operands = syntax.type === "TestUnary" ? [syntax.operand] : [syntax.left, syntax.right];
-      nodes.push({
-        kind: NUMERIC_TEST.test(syntax.operator) ? "numbers" : "words",
-        words: operands.map(word(at)),
-      });
+      nodes.push(expanded(NUMERIC_TEST.test(syntax.operator) ? "numbers" : "words", operands, at));
     } else {
       if ("operator" in syntax && ARITHMETIC_ASSIGNMENT.test(syntax.operator)) {
         nodes.push(opaque("assigns a variable in arithmetic"));

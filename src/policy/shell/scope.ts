@@ -1,4 +1,4 @@
-import { type Findings, record, spend } from "../findings.ts";
+import { type Findings, identityOf, record, spend } from "../findings.ts";
 import { MAX_VARIABLES, OverLimit } from "../limits.ts";
 import { baseName } from "../paths.ts";
 import { ask, reveals } from "../verdict.ts";
@@ -98,7 +98,7 @@ export function assign(scope: Scope, name: string, value: string, exported: bool
     const word = `${name}=${value}`;
     record(scope.findings, ask("can change what a program does"), `${name}=`, {
       words: [word],
-      ...(isKnown(word) && { identity: JSON.stringify(["variable", word]) }),
+      ...(isKnown(word) && { identity: identityOf(["variable", word]) }),
     });
   }
   set(scope, name, value);

@@ -24,9 +24,7 @@ function walk(node: Node, scope: Scope): string {
     case "sequence":
       return node.nodes.map((child) => walk(child, scope)).join("");
     case "pipeline":
-      return (
-        node.nodes.reduce((input, stage) => walk(stage, { ...subshell(scope), input }), scope.input) ?? ""
-      );
+      return pipeline(node.nodes, scope);
     case "subshell":
       return walk(node.body, subshell(scope));
     case "redirected":
@@ -58,6 +56,10 @@ function walk(node: Node, scope: Scope): string {
       record(scope.findings, ask(node.does));
       return UNKNOWN;
   }
+}
+
+function pipeline(stages: Node[], scope: Scope): string {
+  return stages.reduce((input, stage) => walk(stage, { ...subshell(scope), input }), scope.input) ?? "";
 }
 
 /** A second round shows what the body does with the values that the first one left. */

@@ -1,6 +1,6 @@
 // The shell's own commands.
 import { ask, reveals, SAFE } from "../verdict.ts";
-import { isKnown, UNKNOWN } from "../words.ts";
+import { assignmentsIn, isKnown, UNKNOWN } from "../words.ts";
 import {
   anOperand,
   asks,
@@ -80,14 +80,6 @@ export const BUILTINS: Table = table({
   },
   "source .": asks("runs a script"),
 });
-
-/** The `NAME=value` words among `words`, taken apart. */
-export function assignmentsIn(words: readonly string[]): [name: string, value: string][] {
-  return words.flatMap((word) => {
-    const equals = word.indexOf("=");
-    return equals > 0 ? [[word.slice(0, equals), word.slice(equals + 1)]] : [];
-  });
-}
 
 function declare({ args, assign, variable }: Call): void {
   const words = args.operands.map((word) => (word.includes("=") ? word : `${word}=${variable(word)}`));

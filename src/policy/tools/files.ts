@@ -1,8 +1,8 @@
-// Tools that create, move, delete, pack or send files.
+// Tools that create, move, delete or send files.
 import { baseName } from "../paths.ts";
 import type { Arguments } from "../shell/arguments.ts";
 import { ask, blocked, SAFE } from "../verdict.ts";
-import { EVERY_FILE } from "../words.ts";
+import { assignmentsIn, EVERY_FILE } from "../words.ts";
 import {
   all,
   anOperand,
@@ -10,14 +10,11 @@ import {
   type Call,
   has,
   lastOperand,
-  not,
   operands,
   operandsFrom,
-  operandsOver,
   type Select,
   type Table,
   table,
-  type Test,
   valuesOf,
   when,
 } from "./rule.ts";
@@ -26,17 +23,7 @@ import { reportWindowsWipe } from "./windows.ts";
 const TARGET = "-t --target-directory";
 const CURL_SENDS = "-d --data --data-binary --data-urlencode --json -F --form -H --header";
 const sources: Select = (args) => (args.has(TARGET) ? args.operands : args.operands.slice(0, -1));
-/** In `tar czf out.tgz`, the first word is options although it has no dash. */
-const tarLetters = (args: Arguments) => /^[a-z]+$/i.exec(args.words[0] ?? "")?.[0] ?? "";
-const tarCreates: Test = (args) => args.has("-c --create") || tarLetters(args).includes("c");
-const tarLists: Test = (args) =>
-  /^[tvzjJf]*$/.test(tarLetters(args)) && (args.has("-t --list") || tarLetters(args).includes("t"));
-const tarArchive: Select = (args) =>
-  tarLetters(args).endsWith("f") ? args.operands.slice(1, 2) : args.values("-f --file");
-const assigned =
-  (name: string): Select =>
-  (args) =>
-    args.operands.filter((word) => word.startsWith(`${name}=`)).map((word) => word.slice(name.length + 1));
+const mirrored: Select = (args) => lastOperand(args).map((folder) => `${folder}/${EVERY_FILE}`);
 
 export const FILES: Table = table({
   rm: { verdict: ask("deletes files"), erases: operands, follow: reportWindowsWipe },
@@ -67,10 +54,7 @@ export const FILES: Table = table({
     valued: "-e --rsh --exclude --include -f --filter",
     verdict: ask("copies files"),
     reads: sources,
-    erases: all(
-      when(has("--remove-source-files"), sources),
-      when(mirrorsOverFolder, (args) => lastOperand(args).map((folder) => `${folder}/${EVERY_FILE}`)),
-    ),
+    erases: all(when(has("--remove-source-files"), sources), when(mirrorsOverFolder, mirrored)),
     follow: place,
   },
   dd: { verdict: ask("copies raw data"), reads: assigned("if"), writes: assigned("of") },
@@ -85,38 +69,6 @@ export const FILES: Table = table({
     writes: operandsFrom(1),
   },
   "patch apply_patch applypatch": { verdict: ask("edits files"), follow: patch },
-  "tar gtar bsdtar": {
-    valued: "-f --file -C --directory --exclude",
-    flags: "-t --list -v --verbose -z --gzip -j -J",
-    cases: [
-      [(args) => args.words.some((word) => word.includes(":")), ask("may reach another machine")],
-      [tarLists, SAFE],
-    ],
-    verdict: ask("packs or unpacks files"),
-    reads: when(tarCreates, operands),
-    writes: when(tarCreates, tarArchive),
-    erases: when(has("--remove-files"), operands),
-  },
-  zip: {
-    verdict: ask("packs files"),
-    writes: operandsFrom(0, 1),
-    erases: when(has("-m --move"), operandsFrom(1)),
-  },
-  unzip: {
-    flags: "-l -v -t -q",
-    cases: [[(args) => /^-q*[lvt]/.test(args.words[0] ?? ""), SAFE]],
-    verdict: ask("unpacks files"),
-  },
-  zipinfo: { verdict: SAFE },
-  "gzip gunzip bzip2 xz zstd": {
-    flags: "-c --stdout -d --decompress -l --list -t --test",
-    cases: [
-      [has("-c --stdout -l --list -t --test"), SAFE],
-      [not(operandsOver(0)), SAFE],
-    ],
-    verdict: ask("replaces files"),
-    reads: operands,
-  },
   curl: {
     valued: `-o --output -T --upload-file -X ${CURL_SENDS}`,
     verdict: ask("uses the network"),
@@ -132,6 +84,11 @@ export const FILES: Table = table({
     writes: valuesOf("-O --output-document"),
   },
 });
+
+/** The values of operands such as `of=FILE`. */
+function assigned(name: string): Select {
+  return (args) => assignmentsIn(args.operands).flatMap(([key, value]) => (key === name ? [value] : []));
+}
 
 /** Without the slash, rsync makes a folder inside the target, and deletes only there. */
 function mirrorsOverFolder(args: Arguments): boolean {

@@ -92,8 +92,9 @@ function foundBelowRoot(expression: string[]): string[] {
   const findsOthers = tests.some((word, index) => {
     const next = tests[index + 1];
     if (word === "!" || word === "-not") return next !== "-path";
-    if (word === "-o" || word === "-or")
+    if (word === "-o" || word === "-or") {
       return !BY_NAME.test(next ?? "") || !BY_NAME.test(tests[index - 2] ?? "");
+    }
     return word === "," || (word.startsWith("-print") && next !== undefined);
   });
   const hasLaterAction = expression

@@ -1,7 +1,7 @@
 // Git's subcommands that can change something, and the forms of them that lose work.
 import { baseName, parentOf } from "../paths.ts";
 import type { Arguments } from "../shell/arguments.ts";
-import { ask, destructive, reveals, SAFE, type Verdict } from "../verdict.ts";
+import { ask, destructive, SAFE, type Verdict } from "../verdict.ts";
 import { SOME_WORD, UNKNOWN } from "../words.ts";
 import { patch } from "./files.ts";
 import {
@@ -26,12 +26,21 @@ const NETWORK = ask("uses the network and moves refs");
 const DISCARDS = destructive("discards uncommitted work");
 const REWRITES = destructive("rewrites history");
 const MOVES_BRANCH = destructive("can delete or overwrite a branch, with commits that nothing else holds");
+const OVERWRITES_REMOTE = destructive("overwrites history on the remote");
+const DELETES_REMOTE = destructive("deletes refs on the remote");
 const LOSES_RECOVERY = destructive("destroys what lost commits are recovered from");
 
 const forced = has("-f --force");
 const dryRun = both(has("-n --dry-run"), not(has("--no-dry-run")));
 const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
-const CONFIG_READS = "--get --get-all --get-regexp -l --list";
+const OVERWRITE_FILES =
+  "-f --force -p --patch -m --merge --ours --theirs -2 -3 --conflict --pathspec-from-file";
+const BRANCH_EDITS =
+  "-d --delete -m --move -c --copy -u --set-upstream-to --unset-upstream --edit-description";
+const CONFIG_EDITS = "--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit";
+const CONFIG_QUERY = /^(get|list|--get|--get-all|--get-regexp|-l|--list)$/;
+/** No branch starts with a dot or holds a wildcard, and few end in an extension other than `.x`. */
+const LOOKS_LIKE_PATH = /^[.:/]|[*?[]|\/$|\.[a-wyz][a-z]{0,5}$/i;
 const LOG_WRITES: [Test, Verdict] = [has("--output --ext-diff"), ask("writes a file or runs a program")];
 
 /** An ordinary change, unless `test` applies. */
@@ -52,10 +61,7 @@ export const GIT_CHANGES: Table = table({
   checkout: {
     valued: "-b -B --orphan",
     cases: [
-      [
-        has("-f --force -p --patch -m --merge --ours --theirs -2 -3 --conflict --pathspec-from-file"),
-        DISCARDS,
-      ],
+      [has(OVERWRITE_FILES), DISCARDS],
       [has("-B"), MOVES_BRANCH],
       [(args) => Boolean(args.afterDashes?.length) || args.operands.length > 1, DISCARDS],
     ],
@@ -86,10 +92,10 @@ export const GIT_CHANGES: Table = table({
     valued: "-o --push-option --repo",
     cases: [
       [dryRun, NETWORK],
-      [has("-f --force --force-with-lease --mirror"), destructive("overwrites history on the remote")],
-      [anOperand(/^\+/), destructive("overwrites history on the remote")],
-      [has("-d --delete --prune"), destructive("deletes refs on the remote")],
-      [anOperand(/^:./), destructive("deletes refs on the remote")],
+      [has("-f --force --force-with-lease --mirror"), OVERWRITES_REMOTE],
+      [anOperand(/^\+/), OVERWRITES_REMOTE],
+      [has("-d --delete --prune"), DELETES_REMOTE],
+      [anOperand(/^:./), DELETES_REMOTE],
     ],
     verdict: ask("publishes commits"),
   },
@@ -99,12 +105,7 @@ export const GIT_CHANGES: Table = table({
     valued: "--sort --format",
     cases: [
       [has("-D -M -C -f --force"), MOVES_BRANCH],
-      [
-        lists(
-          "-d --delete -m --move -c --copy -u --set-upstream-to --unset-upstream --edit-description --no-list",
-        ),
-        SAFE,
-      ],
+      [lists(`${BRANCH_EDITS} --no-list`), SAFE],
     ],
     verdict: CHANGES,
     follow: ({ args }) => (exactly("--show-current")(args) ? SOME_WORD : UNKNOWN),
@@ -160,7 +161,7 @@ export const GIT_CHANGES: Table = table({
   "update-index": changes(has("--force-remove"), destructive("drops staged work")),
   "send-pack": changes(
     (args) => args.has("-f --force --mirror") || anOperand(/^[+:]/)(args),
-    destructive("overwrites history on the remote"),
+    OVERWRITES_REMOTE,
   ),
   "fast-import": changes(forced, REWRITES),
   worktree: {
@@ -209,18 +210,16 @@ export const GIT_CHANGES: Table = table({
       if (!readsConfig(args)) write(args.values("-f --file")[0] ?? usual);
     },
   },
-  credential: { verdict: reveals("can print a password") },
+  credential: asks("can print or change a password"),
 });
 
 function readsConfig(args: Arguments): boolean {
+  if (args.has(CONFIG_EDITS)) return false;
   const [first = ""] = args.operands;
-  if (args.has("--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit"))
-    return false;
   // An option after the name is taken as the value to set.
-  const leading = args.words.slice(0, args.operands.length > 0 ? args.words.indexOf(first) : undefined);
-  if (first === "get" || first === "list" || leading.some((word) => CONFIG_READS.split(" ").includes(word)))
-    return true;
-  return args.operands.length === 1 && args.words.at(-1) === first && /^[^*?[]*\.[\w-]+$/.test(first);
+  const leading = args.operands.length > 0 ? args.words.slice(0, args.words.indexOf(first) + 1) : args.words;
+  const namesOneKey = leading.length === args.words.length && /^[^*?[]*\.[\w-]+$/.test(first);
+  return namesOneKey || leading.some((word) => CONFIG_QUERY.test(word));
 }
 
 /** `+main:main`, or `--force main:main`. Remote-tracking refs are meant to be overwritten. */
@@ -234,7 +233,7 @@ function overwritesLocalBranch(args: Arguments): boolean {
 function namesFile({ args, paths, cwd }: Call): boolean {
   const [name] = args.operands;
   if (name === undefined) return false;
-  if (/^[.:/]|[*?[]|\/$|\.[a-wyz][a-z]{0,5}$/i.test(name)) return true;
+  if (LOOKS_LIKE_PATH.test(name)) return true;
   const path = paths.absolute(name, cwd());
   return paths.list(parentOf(path))?.includes(baseName(path)) ?? false;
 }

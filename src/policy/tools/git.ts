@@ -2,13 +2,13 @@
 import { contains } from "../paths.ts";
 import type { Arguments } from "../shell/arguments.ts";
 import { ask, destructive, reveals, SAFE } from "../verdict.ts";
-import { SOME_FILE, SOME_WORD, UNKNOWN } from "../words.ts";
-import { assignmentsIn } from "./builtins.ts";
+import { assignmentsIn, SOME_FILE, SOME_WORD, UNKNOWN } from "../words.ts";
 import { GIT_CHANGES } from "./git-changes.ts";
 import {
   all,
   type Call,
   exactly,
+  HARMLESS,
   has,
   operandsAfterScript,
   type Rule,
@@ -41,18 +41,13 @@ const SHOWS_CONTENT: Rule = {
 const showsPatch = has("-p -u -L --patch --word-diff -U --unified --cc -c");
 
 const GIT_QUERIES = table({
-  "status check-ignore check-attr check-ref-format count-objects show-ref show-branch cherry ls-tree version name-rev for-each-ref":
-    { verdict: SAFE },
+  "status version count-objects check-ignore check-attr check-ref-format": HARMLESS,
+  "show-ref show-branch for-each-ref name-rev cherry ls-tree": HARMLESS,
   "merge-base describe": { verdict: SAFE, prints: SOME_WORD },
   "ls-files": { verdict: SAFE, prints: SOME_FILE },
   "rev-parse": {
     verdict: SAFE,
-    follow({ args, cwd, paths }) {
-      if (exactly("--show-toplevel")(args))
-        return contains(paths.workspace, cwd()) ? paths.workspace : UNKNOWN;
-      // It echoes the options that it does not know.
-      return args.options.every((name) => /^--(short|abbrev-ref|verify)$/.test(name)) ? SOME_WORD : UNKNOWN;
-    },
+    follow: revParseOutput,
   },
   "show diff-tree diff-index diff-files range-diff": SHOWS_CONTENT,
   diff: { ...SHOWS_CONTENT, follow: ({ args }) => (args.has("--name-only") ? SOME_FILE : UNKNOWN) },
@@ -80,11 +75,7 @@ export const GIT: Table = table({
     flags: "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --no-advice",
     cases: [
       [pushesByForcingSetting, destructive("is set to overwrite remote refs")],
-      [
-        (args) => !args.values("-c").every((setting) => HARMLESS_SETTING.test(setting)),
-        ask("is given a setting that can run a program"),
-      ],
-      [has("--config-env"), ask("is given a setting that can run a program")],
+      [setsMoreThanLooks, ask("is given a setting that can run a program")],
       [has("--git-dir"), ask("is pointed at another repository, whose settings can run programs")],
     ],
     verdict: ask("has a subcommand that is not known to only read"),
@@ -94,21 +85,31 @@ export const GIT: Table = table({
   },
 });
 
+function revParseOutput({ args, cwd, paths }: Call): string {
+  if (exactly("--show-toplevel")(args) && contains(paths.workspace, cwd())) return paths.workspace;
+  // It echoes the options that it does not know.
+  return args.options.every((name) => /^--(short|abbrev-ref|verify)$/.test(name)) ? SOME_WORD : UNKNOWN;
+}
+
+function setsMoreThanLooks(args: Arguments): boolean {
+  return args.has("--config-env") || !args.values("-c").every((setting) => HARMLESS_SETTING.test(setting));
+}
+
 function pushesByForcingSetting(args: Arguments): boolean {
   const forces = (setting: string) => /^remote\..*\.(mirror(=(?!false)|$)|push=[+:])/i.test(setting);
   return args.operands[0] === "push" && args.values("-c").some(forces);
 }
 
 /** Runs what `git -c alias.NAME=… NAME` stands for. */
-function followAlias({ args, run, runScript }: Call): void {
+function followAlias({ args, run, runScript }: Call): string {
   const [name = "", ...rest] = args.operands;
   const settings = assignmentsIn(args.values("-c"));
   const isCalled = ([key]: [string, string]) => key.toLowerCase() === `alias.${name.toLowerCase()}`;
   const alias = settings.findLast(isCalled)?.[1];
-  if (alias === undefined) return;
-  if (alias.startsWith("!")) return void runScript(`${alias.slice(1)} "$@"`, rest);
+  if (alias === undefined) return UNKNOWN;
+  if (alias.startsWith("!")) return runScript(`${alias.slice(1)} "$@"`, rest);
   const others = settings
     .filter((setting) => !isCalled(setting))
     .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
-  run(["git", ...others, ...alias.replace(/["']/g, "").trim().split(/\s+/), ...rest]);
+  return run(["git", ...others, ...alias.replace(/["']/g, "").trim().split(/\s+/), ...rest]);
 }

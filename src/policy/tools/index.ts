@@ -1,3 +1,4 @@
+import { ARCHIVES } from "./archives.ts";
 import { BUILTINS } from "./builtins.ts";
 import { DEVELOPMENT } from "./development.ts";
 import { DISKS } from "./disks.ts";
@@ -16,6 +17,7 @@ import { WRAPPERS } from "./wrappers.ts";
 
 /** No tool is in two families. */
 export const FAMILIES: Table[] = [
+  ARCHIVES,
   BUILTINS,
   DEVELOPMENT,
   DISKS,

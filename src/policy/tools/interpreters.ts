@@ -18,6 +18,7 @@ const FORK_BOMB = /^(?:fork while fork|while ?\(?(?:True|1)\)?:\s*os\.fork\(\)|l
 const TOKEN =
   /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|#.*|\w+/g;
 const LONGEST_CALL = 500;
+const KEEPUNDO_SCRIPT = /(^|\/)keepundo(\/dist\/cli\.js)?$/;
 
 function interpreter(codeOptions: string, rule: Partial<Rule> = {}): Rule {
   return {
@@ -29,8 +30,10 @@ function interpreter(codeOptions: string, rule: Partial<Rule> = {}): Rule {
       const code = args.values(codeOptions);
       const readsInput = code.length === 0 && (args.operands[0] ?? "-") === "-";
       searchCode(readsInput ? input : code.join("\n"), call);
-      const script = args.words.findIndex((word) => /(^|\/)keepundo(\/dist\/cli\.js)?$/.test(word));
-      if (script >= 0) run(["keepundo", ...args.words.slice(script + 1)]);
+      const [script = ""] = args.operands;
+      if (KEEPUNDO_SCRIPT.test(script)) {
+        run(["keepundo", ...args.words.slice(args.words.indexOf(script) + 1)]);
+      }
     },
     ...rule,
   };

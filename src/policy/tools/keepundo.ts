@@ -12,8 +12,9 @@ export const KEEPUNDO: Table = table({
     follow({ args, run, useControls }) {
       const [command = ""] = args.operands;
       const mayReveal = args.has("--reveal") || (command === "diff" && !args.words.every(isKnown));
-      if (!OPEN_TO_AGENTS.has(command) || mayReveal)
+      if (!OPEN_TO_AGENTS.has(command) || mayReveal) {
         useControls("is used for something that is the user's to do");
+      }
       if (command === "run") run(args.afterDashes ?? args.operands.slice(1));
     },
   },

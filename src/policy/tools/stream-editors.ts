@@ -51,8 +51,9 @@ export const STREAM_EDITORS: Table = table({
     follow({ args, runScript, write }) {
       const program = scripts(args, "-e --source").join("\n").slice(0, LONGEST_SCRIPT);
       for (const [, command = ""] of program.matchAll(/\bsystem\("([^"]*)"\)/g)) runScript(command);
-      for (const [, file = ""] of awkOnlyPrints(program) ? [] : program.matchAll(/> *"([^"]+)"/g))
+      for (const [, file = ""] of awkOnlyPrints(program) ? [] : program.matchAll(/> *"([^"]+)"/g)) {
         write(file);
+      }
     },
   },
 });

@@ -5,9 +5,9 @@ import {
   all,
   anOperand,
   type Call,
-  only,
   HARMLESS,
   has,
+  only,
   operands,
   operandsAfterScript,
   operandsFrom,
@@ -21,6 +21,9 @@ import {
 
 const WRITES = ask("writes a file");
 const RUNS = ask("runs another program");
+const PRINTS_MORE = reveals("can print variables or other files");
+const JQ_REACHES_OUT = /(?<![.\w"/-])env\b|\$ENV|\b(import|include)\s*"/;
+const YQ_REACHES_OUT = /(?<![.\w"/-])(env|strenv|envsubst|load\w*|eval|system)\b|\$ENV/;
 const PRINTS_FILES: Rule = { verdict: SAFE, reads: operands };
 
 /** What a filter prints of a listing such as `find`'s: paths of the same kind, but no longer all of them. */
@@ -94,10 +97,10 @@ export const TEXT: Table = table({
   uniq: inputThenOutput("-f -s -w"),
   xxd: inputThenOutput("-l -s -c -g -o -n"),
   file: {
-    cases: [[has("-C --compile"), WRITES]],
     valued: "-f --files-from",
-    reads: valuesOf("-f --files-from"),
+    cases: [[has("-C --compile"), WRITES]],
     verdict: SAFE,
+    reads: valuesOf("-f --files-from"),
   },
   tree: {
     cases: [[has("-o -R"), WRITES]],
@@ -106,22 +109,15 @@ export const TEXT: Table = table({
   },
   jq: {
     valued: "--arg --argjson --indent",
-    cases: [
-      [
-        anOperand(/(?<![.\w"/-])env\b|\$ENV|\b(import|include)\s*"/),
-        reveals("can print variables or other files"),
-      ],
-    ],
+    cases: [[anOperand(JQ_REACHES_OUT), PRINTS_MORE]],
     verdict: SAFE,
     reads: operandsAfterScript("-f --from-file --rawfile --slurpfile"),
   },
   yq: {
     cases: [
       [has("-i --inplace --in-place -s --split-exp"), ask("edits files in place")],
-      [
-        anOperand(/(?<![.\w"/-])(env|strenv|envsubst|load\w*|eval|system) ?[(.]|\$ENV|^env$/),
-        reveals("can print variables or other files"),
-      ],
+      [has("--from-file --expression"), PRINTS_MORE],
+      [anOperand(YQ_REACHES_OUT), PRINTS_MORE],
     ],
     verdict: SAFE,
     reads: (args) => args.operands.slice(args.operands.length > 1 ? 1 : 0),

@@ -46,11 +46,11 @@ export function reportWindowsWipe(call: Call): void {
     const [program = "", ...args] = words.slice(start);
     const name = programName(program);
     if (args.some((arg) => /^-whatif$/i.test(arg))) continue;
-    if (DISK_WIPER.test(name) || (name === "format" && args.some((arg) => /^[a-z]:\\*$/i.test(arg)))) {
-      call.report(blocked("wipes a disk"));
-    } else if (REMOVER.test(name) && args.some((arg) => RECURSIVE.test(arg))) {
-      if (args.some((arg) => isDriveOrHome(arg, call, name !== "rm")))
-        call.report(blocked("wipes a drive or the home folder"));
+    const formatsDrive = name === "format" && args.some((arg) => /^[a-z]:\\*$/i.test(arg));
+    const removesTrees = REMOVER.test(name) && args.some((arg) => RECURSIVE.test(arg));
+    if (formatsDrive || DISK_WIPER.test(name)) call.report(blocked("wipes a disk"));
+    if (removesTrees && args.some((arg) => isDriveOrHome(arg, call, name !== "rm"))) {
+      call.report(blocked("wipes a drive or the home folder"));
     }
   }
 }

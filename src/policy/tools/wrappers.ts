@@ -1,7 +1,6 @@
 // Tools that start another command. That command is judged by its own rule.
 import { ask, reveals, SAFE, type Verdict } from "../verdict.ts";
-import { splitOnSpace, substitute, UNKNOWN } from "../words.ts";
-import { assignmentsIn } from "./builtins.ts";
+import { assignmentsIn, splitOnSpace, substitute, UNKNOWN } from "../words.ts";
 import { both, type Call, has, not, type Rule, type Table, table, valuesOf } from "./rule.ts";
 
 const AS_OTHER_USER = ask("runs a command as another user");
