@@ -29,13 +29,9 @@ if (sources.some((path) => modified(path) > modified("dist/types"))) await build
 
 async function build() {
   const { build: bundle } = await import("rolldown");
-  const { default: manifest } = await import("../package.json", { with: { type: "json" } });
   rmSync("dist", { recursive: true, force: true });
-  // Zod is a dependency for its types. Bundled, without its translations, it takes the daemon far less memory.
-  const common = {
-    platform: "node",
-    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
-  };
+  // Every library is bundled: an install then runs no script, and the daemon loads only the code that it uses.
+  const common = { platform: "node", resolve: { mainFields: ["module", "main"] } };
   const modules = await bundle({
     ...common,
     input: {
@@ -59,7 +55,6 @@ async function build() {
   });
   writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output]));
   await (await import("./build-page.js")).buildPage("dist/web");
-  // The SQLite binding is bundled, prebuilt for each platform, so that installing keepundo runs no script.
   cpSync("node_modules/@photostructure/sqlite/prebuilds", "dist/prebuilds", { recursive: true });
   writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.cjs config schema`));
   shell(

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -25,7 +25,6 @@ async function asPlainUser(project: Project) {
   mkdirSync(copy);
   for (const name of ["dist/lib", "dist/prebuilds", "package.json"])
     cpSync(join(repository, name), join(copy, name), { recursive: true });
-  symlinkSync(join(repository, "node_modules"), join(copy, "node_modules"));
   await project.person(`chown -hR 65534:65534 '${project.base}'`);
   return (line: string | string[]) =>
     project.exec("setpriv", [

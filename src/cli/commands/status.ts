@@ -20,7 +20,7 @@ function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
-    : "Record a turn with `keepundo run -- COMMAND`.";
+    : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
   return [
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),
