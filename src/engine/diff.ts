@@ -6,7 +6,7 @@ import { total } from "./change.ts";
 import type { Core } from "./core.ts";
 import { userPath } from "./locate.ts";
 import { patchOf } from "./patch.ts";
-import { nameOf, otherThreads, waitingIn } from "./pending.ts";
+import { nameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { fileDiff, review, type Reviewed } from "./review.ts";
 import type { Diff, Patch } from "./views.ts";
@@ -14,8 +14,12 @@ import type { Diff, Patch } from "./views.ts";
 type Render<T> = (file: NonNullable<Reviewed["file"]>) => T;
 
 export async function diff(core: Core, request: Requests["diff"]): Promise<Diff> {
-  const { rendered, ...about } = await reviewAll(core, request, (file) =>
-    fileDiff(core, file, request.context),
+  const isSummary = request.context === undefined && request.since === undefined && !request.reveal;
+  const { rendered, ...about } = await reviewAll(
+    core,
+    request,
+    (file) => fileDiff(core, file, request.context),
+    isSummary ? ({ change }) => change : undefined,
   );
   const [files, folders] = [
     rendered.filter(({ kind }) => kind !== "folder"),
@@ -31,11 +35,12 @@ export async function patch(core: Core, request: Requests["patch"]): Promise<Pat
   return { ...about, base64: Buffer.concat(rendered).toString("base64") };
 }
 
-/** Each file is rendered as soon as it is reviewed, so that only one is in memory at a time. */
+/** Each file is rendered as soon as it is reviewed, so that only one is in memory at a time. `recall` spares that work for a pending file. */
 async function reviewAll<T>(
   core: Core,
   request: Requests["patch"],
   render: Render<T>,
+  recall?: (waiting: Waiting) => T | undefined,
 ): Promise<Omit<Patch, "base64"> & { rendered: T[] }> {
   const { history, root } = core;
   const asked = request.thread ?? request.turn ?? request.paths?.[0];
@@ -52,7 +57,13 @@ async function reviewAll<T>(
   const rendered: T[] = [];
   const parked: string[] = [];
   for (const path of paths) {
-    if (waiting && !waiting.has(path)) continue;
+    const known = waiting?.get(path);
+    if (waiting && !known) continue;
+    const recalled = known && !known.parked ? recall?.(known) : undefined;
+    if (recalled) {
+      rendered.push(recalled);
+      continue;
+    }
     const { file, partner, parked: isParked } = review(core, scope, path, request);
     if (file) rendered.push(render(file));
     else if (partner) paths.add(partner);

@@ -1,13 +1,15 @@
 import type { Thread } from "../history/history.ts";
-import { fileChange, total } from "./change.ts";
+import { total } from "./change.ts";
 import type { Core } from "./core.ts";
 import { DAMAGED, unlessDamaged } from "./damage.ts";
-import { review } from "./review.ts";
-import type { Counts, ThreadName, ThreadStatus } from "./views.ts";
+import { fileDiff, review } from "./review.ts";
+import type { Counts, FileDiff, ThreadName, ThreadStatus } from "./views.ts";
 
 /** One path of a thread that has something to show. */
-interface Waiting {
+export interface Waiting {
   /** Missing for a folder, and for the old name of a rename. */
+  /** Its pending diff, without lines. */
+  change?: FileDiff;
   counts?: Counts;
   parked?: boolean;
   damaged?: true;
@@ -66,7 +68,7 @@ function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefine
   const reviewed = unlessDamaged(() => review(core, { thread }, path));
   if (reviewed === DAMAGED) return { damaged: true };
   const { file, parked, partner } = reviewed;
-  const change = file && fileChange(file.shown);
+  const change = file && fileDiff(core, file);
   const counts = change && change.kind !== "folder" ? total([change]) : undefined;
-  return file || parked || partner ? { counts, parked, partner } : undefined;
+  return file || parked || partner ? { change, counts, parked, partner } : undefined;
 }
