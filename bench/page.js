@@ -1,5 +1,5 @@
 // The review page beside difit, from the command to a readable diff, and how the page then answers.
-// Usage: node bench/page.js   (ROUNDS=5; DIFIT=5, the version that is installed into a temporary folder)
+// Usage: node bench/page.js   (ROUNDS=5; DIFIT=5, the version that is installed into a temporary folder, or none)
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -10,7 +10,9 @@ import { git, keepundo, median, printTable, scratch, time } from "./measure.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const PRESSES = 10;
-const PATIENCE = 120_000;
+const PATIENCE = 180_000;
+/** A round of difit that takes longer is not repeated. */
+const ONCE_IS_ENOUGH = 20_000;
 /** In every changed line, and nowhere else. */
 const MARK = "afterwards";
 
@@ -21,12 +23,12 @@ const CASES = [
   { name: "20,000 lines, 1,000 hunks", files: 1, lines: 20_000, changed: 1, every: 20 },
 ];
 
-const difit = installDifit();
+const difit = process.env.DIFIT === "none" ? undefined : installDifit();
 const browser = await chromium.launch({
   executablePath: chromiumPath(),
   args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
 });
-const opening = [["Open, ms", "keepundo", "keepundo, no daemon yet", `difit ${difit.version}`]];
+const opening = [["Open, ms", "keepundo", "keepundo, no daemon yet", `difit ${difit?.version ?? "not run"}`]];
 const answering = [
   [
     "Use, ms",
@@ -63,9 +65,12 @@ async function measure(shape) {
       warm.push(await timeToRead(ours));
       run("stop");
       cold.push(await timeToRead(ours));
-      theirs.push(await timeDifit(folder));
+      if (difit && theirs.every((spent) => spent < ONCE_IS_ENOUGH)) theirs.push(await timeDifit(folder));
     }
-    opening.push([shape.name, ...[warm, cold, theirs].map((times) => Math.round(median(times)))]);
+    opening.push([
+      shape.name,
+      ...[warm, cold, theirs].map((times) => (times.length > 0 ? Math.round(median(times)) : "")),
+    ]);
     answering.push([shape.name, ...(await use(ours(), shape.files > 1 ? ["j", "a"] : ["n", "y"]))]);
   } finally {
     run("stop");

@@ -1,5 +1,5 @@
 import type { ComponentChild, VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { useCell } from "../cell.ts";
 import { display } from "../shell/display.ts";
 import { legible, plural } from "../words.ts";
@@ -16,12 +16,15 @@ export function Code({ path, line }: { path: string; line: Line }): VNode {
   const { syntax, words } = useCell(display);
   const grammars = useCell(grammarsLoaded);
   const [length, setLength] = useState(LINE_START);
+  // A screenful of new lines is first drawn plain, which shortens the wait for it. Colour comes a frame later.
+  const [drawn, setDrawn] = useState(false);
+  useEffect(() => setDrawn(true), []);
   const parts = useMemo(() => {
-    const tokens = (syntax ? tokensOf(path, line) : undefined) ?? [
+    const tokens = (syntax && drawn ? tokensOf(path, line) : undefined) ?? [
       { text: legible(line.text.slice(0, length)) },
     ];
     return marked(tokens, words ? wordMarks(line) : []);
-  }, [line, syntax, words, grammars, length]);
+  }, [line, syntax, words, grammars, length, drawn]);
   const ending = endingOf(line);
   return (
     <span class="code">

@@ -12,7 +12,7 @@ export interface Line extends DiffLine {
 }
 
 /** A passage ends at the first top-level line after the usual length, and at the longest whatever follows. */
-const PASSAGE = { usual: 80, longest: 240 };
+const PASSAGE = { usual: 40, longest: 150 };
 
 const numbered = new WeakMap<Block[], Line[]>();
 

@@ -24,7 +24,7 @@ interface Props<R> {
   children: (row: R) => ComponentChildren;
 }
 
-const MARGIN = 300;
+const MARGIN = 160;
 
 /** A scrolling list that draws only what is near the view, so its cost does not grow with its length. */
 export function LongList<R extends Row>({

@@ -92,7 +92,8 @@ function RowView({
 }): VNode {
   const { file } = row;
   const lineView = (line: Line | undefined, side?: "old" | "new"): VNode => {
-    if (!line) return <div class="line blank" />;
+    if (!line)
+      return <div class="line blank" data-current={hunkIn(row) === review.cursor.hunk || undefined} />;
     const pickable = line.sign !== " " && review.canPick(file);
     return (
       <LineView

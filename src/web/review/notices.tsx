@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Warning } from "../parts/states.tsx";
+import { Prose, Warning } from "../parts/states.tsx";
 import { legible, plural } from "../words.ts";
 import type { Review } from "./use-review.ts";
 
@@ -15,6 +15,11 @@ export function Notices({ review: { diff, thread } }: { review: Review }): VNode
           are pending again when their branch or stash returns.
         </Warning>
       )}
+      {thread.damaged.slice(0, 3).map(({ path, reason }) => (
+        <Warning>
+          {legible(path)} is not shown: <Prose text={reason} />.
+        </Warning>
+      ))}
       {thread.gaps.length > 0 && (
         <Warning>
           Turn {thread.turns} is not fully recorded, so some of its changes may be missing here.

@@ -178,9 +178,10 @@ function useSeen({ thread: { root, id }, scope, diff: { seq } }: Review): void {
 
 function useWidth(element: { current: HTMLElement | null }): number {
   const [width, setWidth] = useState(innerWidth);
-  useLayoutEffect(() => setWidth(element.current?.clientWidth ?? 0));
   useLayoutEffect(() => {
-    const sizes = new ResizeObserver(() => setWidth(element.current?.clientWidth ?? 0));
+    const measure = (): void => setWidth(element.current?.clientWidth ?? 0);
+    measure();
+    const sizes = new ResizeObserver(measure);
     if (element.current) sizes.observe(element.current);
     return () => sizes.disconnect();
   }, []);

@@ -1,3 +1,4 @@
+import { useMemo, useRef } from "preact/hooks";
 import { useCommands } from "../shell/commands.ts";
 import { display, setDisplay } from "../shell/display.ts";
 import { go, threadAddress } from "../shell/route.tsx";
@@ -24,6 +25,7 @@ export function useReviewKeys(
   const decideFile = (verdict: Verdict) => (): void =>
     file ? decide(verdict, { files: [file] }) : move(nextFile(review, cursor, 1), "file");
 
+  useFileCommands(review);
   useCommands([
     {
       title: "Next file",
@@ -79,9 +81,19 @@ export function useReviewKeys(
     { title: "Word highlights", run: toggle("words") },
     { title: "Accessible diff view", keys: ["v", "F7"], run: toggle("accessible") },
     ...(selection ? [{ title: "Clear the selection", keys: ["Escape"], run: review.clearSelection }] : []),
-    ...files.map(({ path }) => ({
-      title: `Go to ${legible(path)}`,
-      run: () => move(cursorOn(review, path), "file"),
-    })),
   ]);
+}
+
+/** Puts every file in the palette. */
+function useFileCommands(review: Review): void {
+  const { files } = review;
+  const latest = useRef(review);
+  latest.current = review;
+  const goTo = (path: string): void => latest.current.move(cursorOn(latest.current, path), "file");
+  useCommands(
+    useMemo(
+      () => files.map(({ path }) => ({ title: `Go to ${legible(path)}`, run: () => goTo(path) })),
+      [files],
+    ),
+  );
 }
