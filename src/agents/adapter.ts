@@ -1,5 +1,6 @@
 import { ZodError } from "zod";
 import type { AgentEvent, Origin, Reply, Report } from "./event.ts";
+import type { Forking } from "./forking.ts";
 
 /** All that keepundo knows of one agent. docs/agents.md says how to write one. */
 export interface Adapter {
@@ -25,6 +26,7 @@ export interface Adapter {
   overhear?(): (line: unknown) => AgentEvent[];
   /** What the hook must print, as one JSON value, to say `reply`. */
   answer(hook: string, reply: Reply): object | undefined;
+  forking: Forking;
 }
 
 /** For each hook that we use, by its name, the events that a payload stands for. */

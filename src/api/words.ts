@@ -1,4 +1,4 @@
-import type { CloseCall, Verb } from "../engine/views.ts";
+import type { CloseCall, ForkView, Verb } from "../engine/views.ts";
 
 // How every client puts the engine's terms into words.
 
@@ -9,6 +9,7 @@ export const VERBS: Record<Verb, { do: string; did: string }> = {
   rewind: { do: "Undo", did: "Undid" },
   restore: { do: "Restore", did: "Restored" },
   assign: { do: "Assign", did: "Assigned" },
+  fork: { do: "Fork", did: "Forked" },
 };
 
 export const CLOSE_CALLS: Record<CloseCall, string> = {
@@ -17,3 +18,10 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
   "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
   "last-line": "the last line had no line end, and others now follow it",
 };
+
+/** What a fork is, to follow "is". A replay is always named as one. */
+export function forkWords({ parent, before, way, why }: ForkView): string {
+  if (before === 1) return `a fork of ${parent.name} with none of its turns`;
+  const fork = `a fork of ${parent.name} after turn ${before - 1}`;
+  return way === "native" ? fork : `${fork}, replayed from keepundo's record${why ? ` (${why})` : ""}`;
+}

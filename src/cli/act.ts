@@ -48,11 +48,16 @@ export function writingOf({
 }
 
 /** Plan, show, ask, apply: the one path of every command that acts. */
-export async function act(
+export async function act(session: Session, request: ActionRequest, options: WriteOptions): Promise<void> {
+  await acted(session, request, options);
+}
+
+/** The same, for a caller that goes on from the outcome. There is none after a dry run or a "no". */
+export async function acted(
   session: Session,
   request: ActionRequest,
   { yes, dryRun, now }: WriteOptions,
-): Promise<void> {
+): Promise<Outcome | undefined> {
   let plan = await session.call("plan", request);
   const willWrite = !dryRun && (yes || session.interactive);
   if (willWrite && !now && plan.running.length > 0) plan = await afterCalls(session, plan);
@@ -61,24 +66,29 @@ export async function act(
   const mayAsk = !yes && session.interactive && plan.refusal?.why !== "blocked";
   if (dryRun) {
     process.exitCode = plan.refusal ? EXIT.refused : EXIT.done;
-    return session.answer({ result: "dry-run", plan }, () => [
+    session.answer({ result: "dry-run", plan }, () => [
       `Dry run: nothing was changed. ${plan.refusal?.hint ?? ""}`.trim(),
     ]);
+    return undefined;
   }
-  if (plan.writes && mayAsk) {
+  const changes = plan.writes || (plan.conversation !== undefined && !plan.conversation.ended);
+  if (changes && mayAsk) {
     if (!(await confirmed(plan.refusal ? "Is this result right?" : "Go ahead?", !plan.refusal))) {
       process.exitCode = EXIT.refused;
-      return session.say(["Nothing was written."]);
+      session.say(["Nothing was written."]);
+      return undefined;
     }
     if (plan.refusal && "closeCalls" in request) plan.request = { ...request, closeCalls: true };
-  } else if (plan.writes && !yes && !plan.refusal) {
+  } else if (changes && !yes && !plan.refusal) {
     throw new Fault(
       "needs-confirmation",
       "Nothing was written, since there is no terminal to ask on.",
       "Pass --yes, or --dry-run to see the plan.",
     );
   }
-  finish(session, await session.call("apply", { request: plan.request, id: plan.id }));
+  const outcome = await session.call("apply", { request: plan.request, id: plan.id });
+  finish(session, outcome);
+  return outcome;
 }
 
 export async function confirmed(message: string, initialValue: boolean): Promise<boolean> {
@@ -90,17 +100,15 @@ function finish(session: Session, outcome: Outcome): void {
   const { result, plan } = outcome;
   if (result === "refused" || result === "partial") process.exitCode = EXIT.refused;
   const error = {
-    code: plan.refusal?.why ?? "not-covered",
+    code: plan.refusal?.why ?? (plan.conversation?.ended ? "blocked" : "not-covered"),
     message: "Nothing was written.",
-    hint: plan.refusal?.hint ?? "",
+    hint: plan.refusal?.hint ?? plan.conversation?.ended ?? "",
   };
   session.answer(result === "refused" ? { error, ...outcome } : outcome, () => outcomeRows(outcome));
 }
 
 async function afterCalls(session: Session, first: Plan): Promise<Plan> {
-  session.remark([
-    `Waiting for a tool call to end: ${plain(first.running.join(", "))}. Pass --now to go ahead.`,
-  ]);
+  session.remark([`Waiting for this to end: ${plain(first.running.join(", "))}. Pass --now to go ahead.`]);
   let plan = first;
   while (plan.running.length > 0) {
     await sleep(300);

@@ -1,5 +1,6 @@
 import { CLOSE_CALLS, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
+import { conversationOutcomeRows, conversationRows, outsideRows } from "./show-conversation.ts";
 import { blockRows } from "./show-diff.ts";
 import { fileName, fileRows, leftRows } from "./show-files.ts";
 import { paint, plain, plural } from "./style.ts";
@@ -31,11 +32,30 @@ export function planRows(plan: Plan): string[] {
     ),
     ...leftSection(plan.left),
     ...notes.map(plain),
+    ...(plan.conversation ? conversationRows(plan.conversation) : []),
+    ...outsideRows(plan.outside),
   ];
 }
 
 /** What follows the plan once it has been applied. */
-export function outcomeRows({ result, plan, written, left, action }: Outcome): string[] {
+export function outcomeRows(outcome: Outcome): string[] {
+  const { conversation, files, written, left, plan } = outcome;
+  if (!conversation || plan.refusal) return filesOutcomeRows(outcome);
+  const count = `${plural(written.length, "file")} written`;
+  const words = {
+    done: count,
+    partial: `only in part, ${count}`,
+    nothing: "nothing to do",
+    refused: "left as they are",
+  };
+  return [
+    ...(left.length > plan.left.length ? leftSection(left) : []),
+    `Files: ${words[files ?? "refused"]}.`,
+    ...conversationOutcomeRows(outcome),
+  ];
+}
+
+function filesOutcomeRows({ result, plan, written, left, action }: Outcome): string[] {
   const { verb, subject, refusal } = plan;
   if (result === "nothing") return plan.notes.length > 0 ? [] : [`Nothing to ${verb} in ${plain(subject)}.`];
   if (result === "refused") return [`Nothing was written. ${refusal?.hint ?? ""}`.trim()];

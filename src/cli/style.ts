@@ -57,7 +57,4 @@ export function ago(time: number): string {
   return `${minutes < 1440 ? plural(Math.floor(minutes / 60), "hour") : plural(Math.floor(minutes / 1440), "day")} ago`;
 }
 
-/** A word as a shell would need it typed. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+export { shellWord } from "../shell-word.ts";

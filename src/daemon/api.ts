@@ -7,8 +7,9 @@ import { workspaceRoot } from "../engine/locate.ts";
 import { isMethod, REQUESTS } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
+import type { Forks } from "./forks.ts";
 import { readBody, reply } from "./http.ts";
-import type { Workspaces } from "./workspaces.ts";
+import type { CallOptions, Workspaces } from "./workspaces.ts";
 
 const envelope = z.object({
   folder: z.string().refine(isAbsolute),
@@ -18,7 +19,7 @@ const envelope = z.object({
 
 /** `POST /api/<method>`: one method of the workspace that holds a folder. */
 export function serveApi(
-  workspaces: Workspaces,
+  { workspaces, forks }: { workspaces: Workspaces; forks: Forks },
   method: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -29,7 +30,10 @@ export function serveApi(
     if (method === "subscribe") return stream(workspaces, root, input, send, response);
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
-    return workspaces.forward(root, method, input, { env, onProgress: (progress) => send({ progress }) });
+    const options: CallOptions = { env, onProgress: (progress) => send({ progress }) };
+    return method === "apply"
+      ? forks.apply(root, input, options)
+      : workspaces.forward(root, method, input, options);
   });
 }
 

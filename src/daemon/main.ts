@@ -8,6 +8,7 @@ import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi } from "./api.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
+import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
 import { reply } from "./http.ts";
 import { Page } from "./page/page.ts";
@@ -21,7 +22,8 @@ const about: About = { pid: process.pid, build: currentBuild() };
 const workspaces = new Workspaces(where);
 const hooks = new Hooks(workspaces);
 const keeper = new AutoKeeper(workspaces);
-const page = new Page(workspaces, () => hooks.catchUp());
+const forks = new Forks(workspaces);
+const page = new Page(workspaces, forks, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -48,7 +50,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
-  else if (area === "api") await serveApi(workspaces, name, request, response);
+  else if (area === "api") await serveApi({ workspaces, forks }, name, request, response);
   else response.writeHead(404).end();
   // Hooks name no build. After an upgrade, the next of them starts the new daemon.
   if (currentBuild() !== about.build) await leave();

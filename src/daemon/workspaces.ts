@@ -26,6 +26,7 @@ export class Workspaces {
   readonly #open = new Map<string, Open>();
   readonly #listeners = new Set<(root: string, event: WorkspaceEvent) => void>();
   readonly #closing = new Set<Promise<unknown>>();
+  readonly #environments = new Map<string, NodeJS.ProcessEnv>();
   #calls = 0;
 
   constructor(places: Places) {
@@ -61,6 +62,16 @@ export class Workspaces {
       });
       worker.postMessage({ id, method, request, env } satisfies ToWorker);
     });
+  }
+
+  /** The user has opened the page from this environment. Only the user can, so no agent chooses it. */
+  openedFrom(root: string, env: NodeJS.ProcessEnv): void {
+    this.#environments.set(root, env);
+  }
+
+  /** The environment in which agents run for the page, which has none of its own. */
+  envOf(root: string): NodeJS.ProcessEnv | undefined {
+    return this.#environments.get(root) ?? [...this.#environments.values()].at(-1);
   }
 
   /** Hears the events of every open workspace. Returns the way to stop. */

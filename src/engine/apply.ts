@@ -7,9 +7,10 @@ import type { ActionEntry, ActionFile } from "../history/entry.ts";
 import { parentOf } from "../history/path.ts";
 import { isFolderChange, sameVersion, type Version } from "../history/version.ts";
 import type { Core } from "./core.ts";
+import { withConversation } from "./forks.ts";
 import { planned, versionOf } from "./plan.ts";
 import type { Requests } from "./requests.ts";
-import type { Outcome } from "./views.ts";
+import type { Outcome, Plan } from "./views.ts";
 
 /** An action that has begun. It is stored before the first write and removed with the outcome, so a crash leaves it behind. */
 interface Intent {
@@ -21,16 +22,22 @@ interface Intent {
 
 export async function apply(core: Core, { request, id }: Requests["apply"]): Promise<Outcome> {
   const { plan, draft } = await planned(core, request);
-  if (id !== undefined && id !== plan.id) throw stale("The files have changed since this was planned.");
+  if (id !== undefined && id !== plan.id)
+    throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
+  return withConversation(core.history, await carriedOut(core, plan, draft));
+}
+
+async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome> {
+  const { request } = plan;
   const left = [...plan.blocked.map(({ path, reason }) => ({ path, reason })), ...plan.left];
   const missed = (all: Left[]): boolean => all.some(({ expected }) => !expected);
-  if (plan.refusal || draft.files.length === 0) {
+  if (plan.refusal || (draft.files.length === 0 && !draft.action.conversation)) {
     return { result: plan.refusal || missed(left) ? "refused" : "nothing", plan, written: [], left };
   }
   if (plan.running.length > 0 && !("now" in request && request.now)) {
     throw new Fault(
       "busy",
-      `A tool call is running: ${plan.running.join(", ")}.`,
+      `Still running: ${plan.running.join(", ")}.`,
       "Wait for it to end, or pass --now.",
     );
   }
@@ -118,7 +125,7 @@ async function finish(core: Core, intent: Intent): Promise<Pick<Outcome, "action
   }
   const entry: ActionEntry = { ...intent.action, ...(left.length > 0 && { partial: true }), files };
   const [action] = core.commit({
-    entries: files.length > 0 ? [entry] : [],
+    entries: files.length > 0 || entry.conversation ? [entry] : [],
     nodes,
     notes: { intent: undefined },
   });

@@ -2,6 +2,7 @@ import { Fault } from "../fault.ts";
 import { describeTurn } from "../history/author.ts";
 import { type Draft, newDraft } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
+import { draftFork, forkOf } from "../history/forks.ts";
 import { revisionOf, type Thread } from "../history/history.ts";
 import type { Ledgers } from "../history/ledgers.ts";
 import { findCheckpoint, findThread, findTurn } from "../history/lookup.ts";
@@ -40,7 +41,15 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
       const thread = findThread(history, request.thread);
       const turns = thread.turns.slice(findTurn(thread, request.turn).number - 1);
       const subject = `${turns.length > 1 ? `turns ${request.turn} to ${thread.turns.length}` : `turn ${request.turn}`} of ${thread.name}`;
-      return draftUndo(planning, { thread, turns }, { verb: "rewind", subject, thread: thread.id }, request);
+      const { what = "files" } = request;
+      const conversation = what === "files" ? undefined : forkOf(history, thread, request.turn);
+      const action = { verb: request.verb, subject, thread: thread.id, conversation };
+      if (what === "conversation") return newDraft(action);
+      return draftUndo(planning, { thread, turns }, action, request);
+    }
+    case "fork": {
+      const thread = findThread(history, request.thread);
+      return draftFork(history, thread, findTurn(thread, request.turn ?? thread.turns.length), request.name);
     }
     case "redo": {
       const thread = request.thread === undefined ? undefined : findThread(history, request.thread);

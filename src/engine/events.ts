@@ -14,6 +14,7 @@ const ACTION_EVENTS: Record<Verb, WorkspaceEvent["type"]> = {
   rewind: "rewound",
   restore: "restored",
   assign: "assigned",
+  fork: "forked",
 };
 
 /** The audit stream, the oldest first. */
@@ -77,6 +78,8 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
         paths,
       );
     }
+    case "bound":
+      return event("forked", entry.way, undefined);
     case "shelved":
       return event("shelved", entry.shelf ?? "brought back", undefined);
     case "checkpoint":

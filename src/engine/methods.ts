@@ -11,6 +11,7 @@ import { type Config, loadConfig, setConfig, soundConfig } from "./config.ts";
 import type { Core } from "./core.ts";
 import { diff, patch } from "./diff.ts";
 import { events } from "./events.ts";
+import { bindFork, forkPoint } from "./forks.ts";
 import { images } from "./images.ts";
 import { actions, log } from "./log.ts";
 import { takeNotice } from "./notice.ts";
@@ -36,6 +37,10 @@ export interface Answers {
   endCall: void;
   /** What to tell the agent about the user's undos, once. */
   takeNotice: { text?: string };
+  /** Where an agent's own conversation must be cut to give a fork. */
+  forkPoint: View.ForkPoint;
+  /** Says how a fork goes on in its agent. Until then it is a replay. */
+  bindFork: View.ForkView;
   /** Notes that something went unrecorded. */
   noteGap: void;
   /** Records the disk now, for instance to have the first capture done before the first prompt. */
@@ -83,6 +88,8 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   runCall,
   endCall,
   takeNotice,
+  forkPoint,
+  bindFork,
   noteGap,
   capture: (core) => capture(core),
   checkpoint,

@@ -4,10 +4,11 @@ import type { Draft, DraftFile, DraftWrite, Left } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
 import { sameVersion, type Version } from "../history/version.ts";
 import { compare } from "../ledger/hunks.ts";
-import { capture } from "./capture.ts";
+import { capture, tryCapture } from "./capture.ts";
 import { countsOf, fileChange, guarded, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { draftOf } from "./drafts.ts";
+import { conversationPlan, outsideEffects, rewoundBy, runningTurn } from "./forks.ts";
 import { nameOf } from "./pending.ts";
 import { planNotes } from "./plan-notes.ts";
 import type { ActionRequest } from "./requests.ts";
@@ -26,10 +27,9 @@ const PREVIEW_LINES = 600;
 
 /** Preview, dry run and action all come through here. */
 export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
-  await capture(core); // Whatever is about to be overwritten is stored first.
   const options =
     "partial" in request || "closeCalls" in request ? request : { partial: false, closeCalls: false };
-  const whole = draftOf(core, request);
+  const whole = await capturedDraft(core, request);
   const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
   const { verb, subject, thread: threadId } = draft.action;
   const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
@@ -37,6 +37,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     left: "preview" in request && request.preview ? PREVIEW_LINES : 0,
   });
   const writes = draft.files.some(({ write }) => write);
+  const calls = writes ? runningCalls(core.history) : [];
   const plan: Plan = {
     id: idOf(core, draft),
     request,
@@ -49,10 +50,25 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     blocked: draft.blocked,
     left: draft.left,
     notes: [...draft.notes, ...(await planNotes(core, draft))],
-    running: writes ? runningCalls(core.history) : [],
+    conversation: conversationPlan(core.history, draft),
+    outside: outsideEffects(rewoundBy(core.history, request)),
+    running: calls.length > 0 ? calls : runningTurn(core.history, request),
     refusal: refusalOf(draft, options),
   };
   return { plan, draft };
+}
+
+/** Whatever is about to be overwritten is stored first. A conversation can go back even when the files cannot. */
+async function capturedDraft(core: Core, request: ActionRequest): Promise<Draft> {
+  if (request.verb !== "fork" && (request.verb !== "rewind" || (request.what ?? "files") === "files")) {
+    await capture(core);
+    return draftOf(core, request);
+  }
+  const fault = await tryCapture(core);
+  if (!fault || request.verb === "fork" || request.what !== "both") return draftOf(core, request);
+  const draft = draftOf(core, { ...request, what: "conversation" });
+  draft.left.push({ path: "", reason: `there is no usable checkpoint: ${fault.message} ${fault.hint}` });
+  return draft;
 }
 
 export function versionOf({ store }: Core, target: Target): Version {
@@ -66,7 +82,7 @@ export function versionOf({ store }: Core, target: Target): Version {
 }
 
 function refusalOf(
-  { blocked, files }: Draft,
+  { blocked, files, action }: Draft,
   options: { partial?: boolean; closeCalls?: boolean },
 ): Plan["refusal"] {
   const clear = files.some(({ write }) => write?.contents);
@@ -76,6 +92,7 @@ function refusalOf(
       ...(blocked.some(({ conflicts }) => conflicts.length > 0)
         ? ["--cascade to take back the later edits too"]
         : []),
+      ...(action.conversation?.fork ? ["--conversation to leave the files as they are"] : []),
     ];
     return { why: "blocked", hint: choices.length > 0 ? `Pass ${choices.join(", or ")}.` : "" };
   }
@@ -98,13 +115,16 @@ function withoutCloseCalls(core: Core, draft: Draft): Draft {
 }
 
 /** Two plans with one id change the same paths from the same bytes to the same bytes, and mark the same edits. */
-function idOf(core: Core, { files }: Draft): string {
+function idOf(core: Core, { files, action }: Draft): string {
   const facts = files.map(({ write, ...marks }) => [
     marks,
     write?.before,
     write && versionOf(core, write.target),
   ]);
-  return hash("sha256", JSON.stringify(facts)).slice(0, 16);
+  return hash(
+    "sha256",
+    JSON.stringify([facts, action.conversation && [action.conversation, action.subject]]),
+  ).slice(0, 16);
 }
 
 function plannedFiles(core: Core, files: DraftFile[], budget: { left: number }): PlannedFile[] {

@@ -56,7 +56,24 @@ const unsure = z.boolean().optional();
 const action = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("keep"), ...selection, why }),
   z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure }),
-  z.object({ verb: z.literal("rewind"), thread, turn, ...writing, unsure }),
+  z.object({
+    verb: z.literal("rewind"),
+    thread,
+    turn,
+    /** Without it, the files. */
+    what: z.enum(["files", "conversation", "both"]).optional(),
+    ...writing,
+    unsure,
+  }),
+  z.object({
+    verb: z.literal("fork"),
+    thread,
+    /** The last turn that the fork inherits. Without it, all. */
+    turn: turn.optional(),
+    name: name.optional(),
+    now: writing.now,
+    preview: writing.preview,
+  }),
   z.object({ verb: z.literal("redo"), thread, action: z.int().optional(), ...writing }),
   z.object({ verb: z.literal("restore"), thread, checkpoint: name, paths: paths.optional(), ...writing }),
   z.object({
@@ -126,6 +143,14 @@ export const REQUESTS = {
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
   }),
   takeNotice: z.object({ thread: owner }),
+  forkPoint: z.object({ thread: name }),
+  bindFork: z.object({
+    thread: name,
+    way: z.enum(["native", "replay"]),
+    session: name.optional(),
+    resume: z.string().optional(),
+    why: z.string().optional(),
+  }),
   noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),
   capture: nothing,
   checkpoint: z.object({ name: name.optional() }),

@@ -2,6 +2,7 @@ import { faultData, type FaultData } from "../fault.ts";
 import type { Thread } from "../history/history.ts";
 import { captureRefusal, tryCapture } from "./capture.ts";
 import type { Core } from "./core.ts";
+import { forkView } from "./forks.ts";
 import { nameOf, pendingOf } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { tallyOf } from "./tally.ts";
@@ -46,9 +47,10 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     ...nameOf(thread),
     agent: thread.agent,
     shelf: thread.shelf,
+    fork: thread.fork && forkView(thread.fork),
     turns: thread.turns.length,
     files: tally.left + tally.kept + tally.undone,
-    running: turn !== undefined && !turn.end && !abandoned,
+    running: turn?.thread === thread && !turn.end && !abandoned,
     prompt: turn?.entry.prompt ?? "",
     startedAt: turn?.entry.at ?? 0,
     gaps: turn?.gaps ?? [],

@@ -75,9 +75,10 @@ function changesOf(core: Core, step: Step): FileChange[] {
 /** For each turn, the latest action still standing that switched its edits off. */
 function undoersIn({ history, ledgers }: Core, thread: Thread): Map<Turn | undefined, number> {
   const undoers = new Map<Turn | undefined, number>();
-  for (const { seq, verb, files, thread: id } of history.actions.values()) {
-    if (id !== thread.id || (verb !== "undo" && verb !== "rewind") || history.takenBack.has(seq)) continue;
+  for (const { seq, verb, files } of history.actions.values()) {
+    if ((verb !== "undo" && verb !== "rewind") || history.takenBack.has(seq)) continue;
     for (const { path, switches = {} } of files) {
+      if (!thread.paths.has(path)) continue;
       const ledger = ledgers.of(path);
       for (const edit of Object.keys(switches).flatMap((each) => ledger.edits.get(each) ?? []))
         if (!edit.on) undoers.set(turnIn(thread, ledgers.authorOf(ledger, edit)), seq);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Fault, type FaultData } from "../fault.ts";
 import type { Entry, Outcome, TurnEntry } from "../history/entry.ts";
-import type { Thread, Turn, Window } from "../history/history.ts";
+import { ownTurn, type Thread, type Turn, type Window } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
 import { startCountdown } from "./auto-keep.ts";
 import { tryCapture } from "./capture.ts";
@@ -20,7 +20,7 @@ const CLOCK_SLACK = 1500;
 export async function beginTurn(core: Core, request: Requests["beginTurn"]): Promise<TurnReport> {
   const { thread: owner, key, run } = request;
   const thread = ensureThread(core, owner, programOf(run?.command), request.under);
-  const last = thread.turns.at(-1);
+  const last = ownTurn(thread);
   if (last && key !== undefined && last.entry.key === key) return report(core, last);
 
   // The hooks of an agent under `run` replace its window. Any other window that is still open has lost its end.
@@ -53,12 +53,10 @@ export async function endTurn(
   { thread: owner, exitCode, prompt, running: spared }: Requests["endTurn"],
 ): Promise<TurnReport> {
   const { history } = core;
-  const running = [...history.threads.values()].findLast(
-    ({ turns }) => turns.length > 0 && !turns.at(-1)?.end,
-  );
+  const running = [...history.threads.values()].findLast((each) => ownTurn(each) && !ownTurn(each)?.end);
   const thread =
     typeof owner === "object" ? threadOf(history, owner) : owner ? findThread(history, owner) : running;
-  const turn = thread?.turns.at(-1);
+  const turn = thread && ownTurn(thread);
   if (!thread || !turn)
     throw new Fault("unknown-turn", "No turn has been started.", "Start one with `keepundo turn start`.");
   if (turn.end && openIn(core, thread).length === 0) return report(core, turn);
@@ -83,7 +81,8 @@ export async function endTurn(
 
 export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
   const { thread: owner, id, tool, command } = request;
-  if (!threadOf(core.history, owner)?.turns.length) await beginTurn(core, { thread: owner, calls: true });
+  const known = threadOf(core.history, owner);
+  if (!known || !ownTurn(known)) await beginTurn(core, { thread: owner, calls: true });
   const thread = ensureThread(core, owner, "");
   if (openCall(core, thread, id)) return;
 

@@ -1,7 +1,7 @@
 import type { Certainty } from "../history/author.ts";
 import type { ContentKind } from "../history/content.ts";
 import type { Blocked, Conflict, Left } from "../history/draft.ts";
-import type { Shelf, Verb } from "../history/entry.ts";
+import type { Binding, Shelf, Verb } from "../history/entry.ts";
 import type { Standing } from "../history/scope.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { ActionRequest } from "./requests.ts";
@@ -132,6 +132,7 @@ export interface Log {
 export interface ThreadStatus extends ThreadName {
   agent?: string;
   shelf?: Shelf;
+  fork?: ForkView;
   turns: number;
   /** How many files it has changed, whatever became of them. */
   files: number;
@@ -233,6 +234,50 @@ export interface PlannedFile extends FileChange {
   loses: string[];
 }
 
+export interface ForkView extends Binding {
+  parent: ThreadName;
+  /** The number of the parent's first turn that the fork does not have. */
+  before: number;
+}
+
+/** A place in an agent's own conversation. The fields of a turn are missing at that end of it. */
+export interface ForkPoint {
+  /** The thread that holds the conversation: the fork's parent, or an ancestor. */
+  source: ThreadName;
+  agent?: string;
+  session?: string;
+  /** The first turn to leave out: the `seq` of its start, its key and its prompt. */
+  turn?: number;
+  before?: string;
+  prompt?: string;
+  /** How many later turns have the very same prompt. */
+  repeats: number;
+  /** The last turn to keep: the `seq` of its start, and its key. */
+  lastTurn?: number;
+  after?: string;
+}
+
+/** How the conversation would go on in another thread. */
+export interface ConversationPlan {
+  from: ThreadName;
+  to: ThreadName;
+  /** `to` would be made. */
+  forks: boolean;
+  /** How many turns `to` has. */
+  turns: number;
+  /** The turns that only `from` has, and those that only `to` has, with the start of their prompts. */
+  removed: { number: number; prompt: string }[];
+  returned: { number: number; prompt: string }[];
+  /** Why a redo leaves the conversation as it is. */
+  ended?: string;
+}
+
+/** A command or tool whose effects may lie outside the workspace, where nothing takes them back. */
+export interface OutsideEffect {
+  turn: number;
+  command: string;
+}
+
 /** What an action would do. Give it to `apply` as it is. */
 export interface Plan {
   id: string;
@@ -249,7 +294,10 @@ export interface Plan {
   blocked: Blocked[];
   left: Left[];
   notes: string[];
-  /** Tool calls that are running. `apply` refuses to write under them without `now`. */
+  conversation?: ConversationPlan;
+  /** In the turns that a rewind takes back. */
+  outside: OutsideEffect[];
+  /** Tool calls that are running, or the turn that a rewind would cut. `apply` refuses without `now`. */
   running: string[];
   /** Why `apply` would write nothing. */
   refusal?: { why: "blocked" | "close-call"; hint: string };
@@ -263,6 +311,12 @@ export interface Outcome {
   action?: number;
   written: string[];
   left: Left[];
+  /** With `conversation`: the result for the files alone, if they were asked for. */
+  files?: Outcome["result"];
+  /** `thread` is the one to go on in. */
+  conversation?: { result: "done" | "refused"; thread: ThreadName };
+  /** Present when that thread is a fork. */
+  fork?: ForkView;
 }
 
 export interface ActionView {
@@ -291,6 +345,7 @@ export interface WorkspaceEvent {
     | "rewound"
     | "restored"
     | "assigned"
+    | "forked"
     | "shelved"
     | "checkpoint"
     | "gap";

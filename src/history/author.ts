@@ -57,9 +57,10 @@ export function commandOf({ entry }: Window): string | undefined {
   return entry.kind === "call" ? entry.command : entry.window?.command;
 }
 
-/** The turn in which `thread` made, or may have made, a change. */
+/** The turn, its own or inherited, in which `thread` made, or may have made, a change. */
 export function turnIn(thread: Thread, author: Author): Turn | undefined {
-  return author.kind === "agent" ? author.turns.find((turn) => turn.thread === thread) : undefined;
+  if (author.kind !== "agent") return undefined;
+  return author.turns.find((turn) => turn.thread === thread || thread.turns[turn.number - 1] === turn);
 }
 
 export function describeTurn({ number, thread }: Turn): string {

@@ -1,7 +1,7 @@
 import type { Content } from "../ledger/ledger.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { Target } from "./content.ts";
-import type { ActionEntry, ActionFile } from "./entry.ts";
+import type { ActionEntry, ActionFile, Move } from "./entry.ts";
 import { type Uncovered, UNCOVERED_REASONS, type Version } from "./version.ts";
 
 /** What a plan needs to know of the disk, as it was last captured. */
@@ -18,6 +18,8 @@ export interface Draft {
   blocked: Blocked[];
   left: Left[];
   notes: string[];
+  /** The move that a redo can no longer make, and why. */
+  ended?: Move & { reason: string };
 }
 
 export interface DraftFile extends Omit<ActionFile, "write"> {

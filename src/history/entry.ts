@@ -21,6 +21,7 @@ export type Entry =
   | { kind: "commit" }
   /** The agent has heard of every action so far. */
   | { kind: "told"; thread: string }
+  | ({ kind: "bound"; thread: string } & Binding)
   /** The user put a thread away or, without a shelf, brought it back. */
   | { kind: "shelved"; thread: string; shelf?: Shelf };
 
@@ -97,7 +98,27 @@ export interface Skipped {
   why: Uncovered;
 }
 
-export type Verb = "keep" | "undo" | "redo" | "rewind" | "restore" | "assign";
+export type Verb = "keep" | "undo" | "redo" | "rewind" | "restore" | "assign" | "fork";
+
+/** The user's conversation goes on in another thread. */
+export interface Move {
+  from: string;
+  to: string;
+  /** `to` is new, and inherits the turns of `from` before turn `before`. */
+  fork?: { name: string; before: number };
+}
+
+/** How a fork goes on in its agent. */
+export interface Binding {
+  /** The agent cut its own conversation, or starts a new one and is told our record. */
+  way: "native" | "replay";
+  /** The agent's own id for that conversation. */
+  session?: string;
+  /** The command that opens it in the agent's own terminal. */
+  resume?: string;
+  /** Why it is a replay. */
+  why?: string;
+}
 
 export interface ActionEntry {
   kind: "action";
@@ -111,6 +132,7 @@ export interface ActionEntry {
   takesBack?: number;
   /** Some paths were left as they are. */
   partial?: true;
+  conversation?: Move;
   files: ActionFile[];
 }
 

@@ -1,7 +1,9 @@
 import type {
   ActionEntry,
   ActionFile,
+  Binding,
   CallEntry,
+  Move,
   Outcome,
   Recorded,
   Shelf,
@@ -20,7 +22,9 @@ export interface Thread {
   name: string;
   agent: string | undefined;
   session: string | undefined;
+  /** A fork's first turns are its parent's own. */
   readonly turns: Turn[];
+  readonly fork?: Fork;
   /** Every path in which the thread may have edits. */
   readonly paths: Set<string>;
   /** The last entry that the agent has been told about. */
@@ -28,8 +32,22 @@ export interface Thread {
   shelf?: Shelf;
 }
 
+export interface Fork {
+  readonly parent: Thread;
+  /** The number of the parent's first turn that the fork does not have. */
+  readonly before: number;
+  binding?: Binding;
+  /** The agent has been told our record of the inherited turns. */
+  retold?: true;
+}
+
 export interface Turn {
+  /** The thread in which it ran. */
   readonly thread: Thread;
+  /** The forks that inherit it. */
+  readonly heirs: Thread[];
+  /** The thread's `toldUpTo` when the turn began. */
+  readonly toldUpTo: number;
   readonly number: number;
   readonly entry: Recorded<TurnEntry>;
   end: { at: number; exitCode: number | undefined } | undefined;
@@ -103,7 +121,7 @@ export function emptyHistory(): History {
 export function advance(history: History, entry: Recorded): void {
   history.seq = entry.seq;
   const thread = "thread" in entry && entry.thread ? history.threads.get(entry.thread) : undefined;
-  const turn = thread?.turns.at(-1);
+  const turn = thread && ownTurn(thread);
   switch (entry.kind) {
     case "thread":
       return putThread(history, entry);
@@ -144,9 +162,21 @@ export function advance(history: History, entry: Recorded): void {
     case "shelved":
       if (thread) thread.shelf = entry.shelf;
       return;
+    case "bound": {
+      const { way, session, resume, why } = entry;
+      if (thread?.fork) [thread.fork.binding, thread.session] = [{ way, session, resume, why }, session];
+      return;
+    }
     case "told":
       if (thread) thread.toldUpTo = entry.seq;
+      if (thread?.fork) thread.fork.retold = true;
   }
+}
+
+/** The thread's latest turn, unless it is inherited: what the thread does next is no part of those. */
+export function ownTurn(thread: Thread): Turn | undefined {
+  const turn = thread.turns.at(-1);
+  return turn?.thread === thread ? turn : undefined;
 }
 
 /** The change that an event made on the disk, if it made one. */
@@ -171,10 +201,12 @@ function putThread(history: History, { id, name, agent, session, seq }: Recorded
 
 function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>): void {
   if (entry.replaces) thread.turns.pop();
-  const previous = thread.turns.at(-1);
+  const previous = ownTurn(thread);
   if (previous) previous.end ??= { at: entry.at, exitCode: undefined };
   const turn: Turn = {
     thread,
+    heirs: [],
+    toldUpTo: thread.toldUpTo,
     number: thread.turns.length + 1,
     entry,
     end: undefined,
@@ -184,11 +216,41 @@ function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>)
     gaps: entry.unprotected ? [entry.unprotected] : [],
   };
   thread.turns.push(turn);
-  thread.shelf = undefined;
   history.turns.set(entry.seq, turn);
+  makeLatest(history, thread);
+  if (entry.window && !entry.unprotected) openWindow(history, turn, entry);
+}
+
+function makeLatest(history: History, thread: Thread): void {
+  thread.shelf = undefined;
   history.threads.delete(thread.id);
   history.threads.set(thread.id, thread);
-  if (entry.window && !entry.unprotected) openWindow(history, turn, entry);
+}
+
+function move(history: History, { from: id, to, fork }: Move): void {
+  const from = history.threads.get(id);
+  if (!from) return;
+  const next = fork ? newFork(from, to, fork) : history.threads.get(to);
+  // A fork that is left before its first message holds nothing of its own.
+  if (!fork && from.fork?.parent === next && !ownTurn(from)) from.shelf = "archived";
+  if (next) makeLatest(history, next);
+}
+
+function newFork(parent: Thread, id: string, { name, before }: NonNullable<Move["fork"]>): Thread {
+  const turns = parent.turns.slice(0, before - 1);
+  const thread: Thread = {
+    id,
+    name,
+    agent: parent.agent,
+    session: undefined,
+    turns,
+    fork: { parent, before },
+    paths: new Set(turns.flatMap(({ paths }) => [...paths])),
+    // What the agent was told in the turns that are left out, the fork has not heard.
+    toldUpTo: (parent.turns[before - 1] ?? parent).toldUpTo,
+  };
+  for (const turn of turns) turn.heirs.push(thread);
+  return thread;
 }
 
 function openWindow(history: History, turn: Turn, entry: Window["entry"]): void {
@@ -218,6 +280,7 @@ function addStep(history: History, step: Step): void {
 
 function addAction(history: History, action: Action): void {
   history.actions.set(action.seq, action);
+  if (action.conversation) move(history, action.conversation);
   if (action.takesBack !== undefined && !action.partial) {
     // Taking back a redo puts the action before it in force again, and so on down the chain.
     let undone = true;
@@ -238,7 +301,7 @@ function addAction(history: History, action: Action): void {
 
 function claim(turn: Turn, path: string): void {
   turn.paths.add(path);
-  turn.thread.paths.add(path);
+  for (const thread of [turn.thread, ...turn.heirs]) thread.paths.add(path);
 }
 
 function addEvent(history: History, path: string, event: PathEvent): void {

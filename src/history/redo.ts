@@ -2,6 +2,7 @@ import { Fault } from "../fault.ts";
 import { asOf, type Edit } from "../ledger/ledger.ts";
 import { type Draft, type DraftFile, newDraft } from "./draft.ts";
 import type { ActionFile, Assignee } from "./entry.ts";
+import { redoMove } from "./forks.ts";
 import type { Action, History, Thread } from "./history.ts";
 import { type MarkedLedger, markOf } from "./replay.ts";
 import { draftSwitches, type Planning } from "./switching.ts";
@@ -13,7 +14,10 @@ export function findAction(history: History, id: number | undefined, thread: Thr
   const action =
     id === undefined
       ? [...history.actions.values()].findLast(
-          (each) => stands(each) && wrote(each) && (!thread || each.thread === thread.id),
+          (each) =>
+            stands(each) &&
+            wrote(each) &&
+            (!thread || each.thread === thread.id || each.conversation?.to === thread.id),
         )
       : history.actions.get(id);
   if (action && stands(action)) return action;
@@ -44,7 +48,7 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
     const switches = new Map(flipped.map((edit) => [edit, !edit.on]));
     draftSwitches(planning, draft, { ledger, switches, cascade, thread });
   }
-  return draft;
+  return redoMove(ledgers.history, action, draft);
 }
 
 function oppositeMarks(

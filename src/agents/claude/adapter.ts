@@ -4,6 +4,7 @@ import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, CallOutcome } from "../event.ts";
 import { callOf, type Tools } from "../tools.ts";
+import { forking } from "./forking.ts";
 
 const tools: Tools = {
   edit: { Write: "file_path", Edit: "file_path", MultiEdit: "file_path", NotebookEdit: "notebook_path" },
@@ -111,6 +112,7 @@ export const claude: Adapter = {
       : [],
   origin: originOf,
   translations,
+  forking,
   disowns: (payload) => Borrowed.safeParse(payload).success,
   overhear: () => overhear,
   answer: answerOf,

@@ -4,6 +4,7 @@ import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, Call } from "../event.ts";
 import { callOf, type Tools } from "../tools.ts";
+import { forking } from "./forking.ts";
 import { TRUST_STEP, untrusted } from "./trust.ts";
 
 const tools: Tools = {
@@ -68,6 +69,7 @@ export const codex: Adapter = {
   obstacles: untrusted,
   origin: originOf,
   translations,
+  forking,
   overhear: () => overhear,
   answer: answerOf,
 };

@@ -1,23 +1,13 @@
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
 import { z } from "zod";
 import { faultData } from "../../fault.ts";
 import { type Installed, LAUNCHER_NAME, type Obstacle } from "../adapter.ts";
+import { withServer } from "./server.ts";
 
 export const TRUST_STEP =
   "Start `codex` and trust keepundo's hooks when it asks, or under /hooks. Until then it skips them without a word.";
 
 const Hook = z.object({ command: z.string().nullish(), enabled: z.boolean(), trustStatus: z.string() });
-const HookList = z.object({
-  id: z.literal("hooks"),
-  result: z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) }),
-});
-
-const REQUESTS = [
-  { id: "hello", method: "initialize", params: { clientInfo: { name: "keepundo", version: "1" } } },
-  { method: "initialized" },
-  { id: "hooks", method: "hooks/list", params: {} },
-];
+const HookList = z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) });
 
 /** Asks Codex itself, since only it knows how it hashes a hook. */
 export async function untrusted({ program, folder }: Installed): Promise<Obstacle[]> {
@@ -40,25 +30,8 @@ export async function untrusted({ program, folder }: Installed): Promise<Obstacl
 }
 
 async function listHooks(program: string, cwd: string): Promise<z.infer<typeof Hook>[]> {
-  // On Windows the program is a batch file, which only a shell can run.
-  const shell = process.platform === "win32";
-  const server = spawn(shell ? `"${program}"` : program, ["app-server"], {
-    cwd,
-    shell,
-    stdio: ["pipe", "pipe", "ignore"],
-    timeout: 15_000,
-  });
-  let failure = new Error("its app server gave no list");
-  for (const source of [server, server.stdin]) source.on("error", (error) => (failure = error));
-  server.stdin.write(REQUESTS.map((request) => `${JSON.stringify(request)}\n`).join(""));
-  try {
-    for await (const line of createInterface({ input: server.stdout })) {
-      const { data } = HookList.safeParse(JSON.parse(line));
-      if (data) return data.result.data.flatMap(({ hooks }) => hooks);
-    }
-    throw failure;
-  } finally {
-    server.stdin.end();
-    server.kill();
-  }
+  const { data } = await withServer({ program, cwd, env: process.env }, (ask) =>
+    ask("hooks/list", {}, HookList),
+  );
+  return data.flatMap(({ hooks }) => hooks);
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import type { AgentEvent, Call, Origin } from "../event.ts";
 import { callOf, type Tools } from "../tools.ts";
+import { forking } from "./forking.ts";
 
 const tools: Tools = {
   edit: { create: "path", edit: "path" },
@@ -123,6 +124,7 @@ export const copilot: Adapter = {
   hooks,
   origin,
   translations,
+  forking,
   overhear,
   answer(_, { context, message }) {
     if (context) return { additionalContext: context };

@@ -112,4 +112,5 @@ export const gemini: Adapter = {
   translations,
   overhear: () => overhear,
   answer: answerOf,
+  forking: { resume: (session) => ["--resume", session], begin: (session) => ["--session-id", session] },
 };

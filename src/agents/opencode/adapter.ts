@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
 import type { Call } from "../event.ts";
 import { callOf, type Tools } from "../tools.ts";
+import { forking } from "./forking.ts";
 
 const tools: Tools = {
   edit: { write: "filePath", edit: "filePath", multiedit: "filePath" },
@@ -78,5 +79,6 @@ export const opencode: Adapter = {
     return parent ? { session: parent, subagent: session, cwd } : { session, cwd };
   },
   translations,
+  forking,
   answer: (_, reply) => reply,
 };

@@ -8,6 +8,7 @@ import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
 import { doctor } from "./doctor.ts";
 import { events } from "./events.ts";
+import { fork } from "./fork.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
@@ -26,6 +27,6 @@ import { undo } from "./undo.ts";
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
   { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame] },
-  { group: "Decide:", commands: [keep, undo, redo, rewind, restore, assign] },
+  { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },
 ];

@@ -29,7 +29,7 @@ export async function openPage(
   folder: string,
   { thread, open: wanted }: OpenOptions,
 ): Promise<{ url: string; rows: string[] }> {
-  const { url, onceUrl } = await client.post<Opened>("/daemon/open", { folder, thread });
+  const { url, onceUrl } = await client.post<Opened>("/daemon/open", { folder, thread, env: process.env });
   const shown = wanted && (await showInBrowser(onceUrl));
   const lead = shown
     ? "The review page is open in your browser:"

@@ -1,20 +1,39 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { Fault } from "../../fault.ts";
 import { act, withSwitching, type WriteOptions, writingOf } from "../act.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 
+const CHOICES = {
+  files: "undo the files of that turn and all later ones",
+  conversation: "go on in a fork of the conversation that does not have those turns",
+  both: "do both",
+} as const;
+
+type Choice = keyof typeof CHOICES;
+type Options = ThreadOption & WriteOptions & Partial<Record<Choice | "unsure", boolean>>;
+
+const NAMES = Object.keys(CHOICES) as Choice[];
+
 export function rewind(program: Command): void {
-  withSwitching(program.command("rewind"))
-    .description("return a thread to just before a turn; everyone else's work stays")
+  const command = program
+    .command("rewind")
+    .description("return a thread's files, conversation or both to just before a turn")
     .argument("<n>", "the first turn to take back", positive)
-    .addOption(threadOption())
-    .requiredOption("--files", "undo the files of that turn and all later ones")
+    .addOption(threadOption());
+  for (const name of NAMES)
+    command.addOption(
+      new Option(`--${name}`, CHOICES[name]).conflicts(NAMES.filter((other) => other !== name)),
+    );
+  withSwitching(command)
     .option("--unsure", "take edits that may be your own, too")
-    .action((turn: number, options: ThreadOption & WriteOptions & { unsure?: boolean }, command: Command) => {
+    .action(async (turn: number, options: Options) => {
       const { thread, unsure } = options;
-      return act(
+      const what = NAMES.find((name) => options[name]);
+      if (!what) throw new Fault("usage", "Say what to rewind.", "Pass --files, --conversation or --both.");
+      await act(
         new Session(command),
-        { verb: "rewind", thread, turn, unsure, ...writingOf(options) },
+        { verb: "rewind", thread, turn, what, unsure, ...writingOf(options) },
         options,
       );
     });

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { forkWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
@@ -35,7 +36,7 @@ function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }
 }
 
 function threadRows(
-  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps }: ThreadStatus,
+  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps, fork }: ThreadStatus,
   width: number,
 ): string[] {
   const facts = [
@@ -46,6 +47,8 @@ function threadRows(
   const latest = [running ? "running" : ago(startedAt), ...(prompt ? [brief(prompt, 40)] : [])].join(": ");
   return [
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
+    ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}`)] : []),
+    ...(fork?.resume && turns < fork.before ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
   ];

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type News, PAGE_METHODS } from "../../api/page.ts";
 import { Fault } from "../../fault.ts";
 import { parsed } from "../api.ts";
+import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
@@ -14,7 +15,7 @@ const threadId = z.object({ thread: z.string() });
 
 /** Answers a call that has passed the gate. */
 export function serveCall(
-  { workspaces, directory }: { workspaces: Workspaces; directory: Directory },
+  { workspaces, forks, directory }: { workspaces: Workspaces; forks: Forks; directory: Directory },
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -29,7 +30,7 @@ export function serveCall(
     const { root, request: input } = parsed(envelope, body);
     if (!directory.has(root))
       throw new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
-    return workspaces.forward(root, method, input);
+    return method === "apply" ? forks.apply(root, input) : workspaces.forward(root, method, input);
   });
 }
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Opened } from "../../api/page.ts";
 import { workspaceRoot } from "../../engine/locate.ts";
 import { parsed } from "../api.ts";
+import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { hasAddress, listen, LOOPBACK } from "./address.ts";
@@ -11,11 +12,16 @@ import { serveCall } from "./calls.ts";
 import { Directory } from "./directory.ts";
 import { Gate, SAFETY_HEADERS } from "./gate.ts";
 
-const opening = z.object({ folder: z.string(), thread: z.string().optional() });
+const opening = z.object({
+  folder: z.string(),
+  thread: z.string().optional(),
+  env: z.record(z.string(), z.string()).optional(),
+});
 
 /** The review page's server. No port is open until the user has first asked for the page. */
 export class Page {
   readonly #workspaces: Workspaces;
+  readonly #forks: Forks;
   readonly #directory: Directory;
   readonly #catchUp: () => Promise<unknown>;
   readonly #server: Server = createServer((request, response) => this.#accept(request, response));
@@ -23,8 +29,9 @@ export class Page {
   #answering = 0;
 
   /** `catchUp` records whatever agents have done that has not been heard of yet. */
-  constructor(workspaces: Workspaces, catchUp: () => Promise<unknown>) {
+  constructor(workspaces: Workspaces, forks: Forks, catchUp: () => Promise<unknown>) {
     this.#workspaces = workspaces;
+    this.#forks = forks;
     this.#directory = new Directory(workspaces);
     this.#catchUp = catchUp;
   }
@@ -42,8 +49,10 @@ export class Page {
   /** `POST /daemon/open` on the socket: the address of what most needs a look in a folder's workspace. */
   open(request: IncomingMessage, response: ServerResponse): Promise<void> {
     return reply(response, async (): Promise<Opened> => {
-      const { folder, thread } = parsed(opening, await readBody(request));
-      const screen = await this.#screenFor(workspaceRoot(this.#workspaces.places, folder), thread);
+      const { folder, thread, env } = parsed(opening, await readBody(request));
+      const root = workspaceRoot(this.#workspaces.places, folder);
+      if (env) this.#workspaces.openedFrom(root, env);
+      const screen = await this.#screenFor(root, thread);
       const gate = await this.#listening();
       const base = `http://${LOOPBACK}:${gate.address.port}${screen}#token=`;
       return { url: base + gate.address.token, onceUrl: base + gate.issueTicket() };
@@ -95,6 +104,11 @@ export class Page {
       return void response.writeHead(401).end();
     if (entering) return reply(response, () => gate.address.token);
     await this.#catchUp();
-    return serveCall({ workspaces: this.#workspaces, directory: this.#directory }, path, request, response);
+    return serveCall(
+      { workspaces: this.#workspaces, forks: this.#forks, directory: this.#directory },
+      path,
+      request,
+      response,
+    );
   }
 }

@@ -19,6 +19,7 @@ const ICONS: Record<Verb, IconName> = {
   rewind: "rewind",
   restore: "rewind",
   assign: "edit",
+  fork: "fork",
 };
 
 export function HistoryScreen(): VNode {

@@ -115,6 +115,20 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     prompt: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, false),
     /** One more turn in the agent's latest conversation. */
     resume: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, true),
+    /** One more turn without a terminal, in the conversation that a printed command opens. */
+    async resumeBy(driver: Driver, command: string, prompt: string, ...moves: Move[]) {
+      model.on(prompt, ...moves);
+      const words = command.split(" ");
+      const at = words.lastIndexOf(driver.program);
+      const [lead, opening] = [words.slice(0, at + 1), words.slice(at + 1)];
+      const args = driver.headless(prompt, false);
+      // Codex takes the conversation between its options and the prompt.
+      args.splice(driver.program === "codex" ? -1 : args.length, 0, ...opening);
+      const [program = "", ...rest] =
+        lead[0] === "keepundo" ? [process.execPath, CLI, ...lead.slice(1)] : lead;
+      const result = await run(program, ...rest, ...args);
+      expect(result.code, result.stdout + result.stderr).toBe(0);
+    },
     /** The agent in a real terminal, ready for a prompt. */
     async terminal(driver: Driver, { asks = false } = {}) {
       const args = asks ? driver.interactive.asking : driver.interactive.args;

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { homedir } from "node:os";
+import type { ForkPoint, ThreadName } from "../engine/views.ts";
+import { faultData } from "../fault.ts";
+import type { Binding } from "../history/entry.ts";
+import { shellWord } from "../shell-word.ts";
+import { adapters } from "./adapters.ts";
+import type { Copy } from "./forking.ts";
+import { findProgram } from "./setup/programs.ts";
+
+export interface Asker {
+  root: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The agent's own copy of a conversation up to a point, or why there is none. */
+export async function forkNatively(point: ForkPoint, { root, env }: Asker): Promise<Copy | { why: string }> {
+  const adapter = adapters.find(({ name }) => name === point.agent);
+  const { session } = point;
+  if (!adapter) return { why: "keepundo knows no way to fork this agent's conversations" };
+  const { name, title, forking } = adapter;
+  if (!forking.cut) return { why: `${title} cannot fork a conversation at a message` };
+  if (session === undefined) return { why: `${point.source.name} has no conversation in ${title}` };
+  const program = findProgram(name, env);
+  if (!program) return { why: `\`${name}\` is not on PATH` };
+  try {
+    const folder = adapter.folder(env, env.HOME ?? homedir());
+    return await forking.cut({ ...point, session }, { program, cwd: root, env, folder });
+  } catch (error) {
+    return { why: `${title} did not fork it: ${faultData(error).message}` };
+  }
+}
+
+/** How a fork goes on in its agent's own terminal, where the hooks will find it by its session. */
+export async function attachedFork(fork: ThreadName, point: ForkPoint, asker: Asker): Promise<Binding> {
+  const adapter = adapters.find(({ name }) => name === point.agent);
+  if (!adapter) return { way: "replay" };
+  const { name, forking } = adapter;
+  const line = (...words: string[]): string => words.map(shellWord).join(" ");
+
+  const copy = point.lastTurn === undefined ? { why: undefined } : await forkNatively(point, asker);
+  if ("session" in copy) {
+    const elsewhere = copy.cwd && copy.cwd !== asker.root ? `${line("cd", copy.cwd)} && ` : "";
+    const resume = elsewhere + line(name, ...forking.resume(copy.session));
+    return { way: "native", session: copy.session, resume };
+  }
+  // An agent that picks its own ids is known by the `run` under which it starts.
+  if (!forking.begin)
+    return { way: "replay", ...copy, resume: line("keepundo", "run", "-t", fork.name, "--", name) };
+  const session = randomUUID();
+  return { way: "replay", ...copy, session, resume: line(name, ...forking.begin(session)) };
+}

@@ -1,0 +1,59 @@
+import { type Asker, attachedFork, forkNatively } from "../agents/fork.ts";
+import { conversationRoot } from "../engine/locate.ts";
+import { REQUESTS } from "../engine/requests.ts";
+import type { ForkPoint, Outcome, ThreadName } from "../engine/views.ts";
+import type { Binding } from "../history/entry.ts";
+import type { CallOptions, Workspaces } from "./workspaces.ts";
+
+/** What going back needs of the threads that the daemon itself holds. */
+export interface Host {
+  holds(root: string, thread: string): Promise<boolean> | boolean;
+  /** Ends the thread's running turn, if it has one. */
+  stop(root: string, thread: string): Promise<void>;
+  /** The id of a new conversation, if the agent can fork at that point over the protocol. */
+  fork(root: string, point: ForkPoint, env: NodeJS.ProcessEnv): Promise<string | undefined>;
+}
+
+/** The engine forks our record of a thread. This has the agent fork its conversation to match. */
+export class Forks {
+  host: Host | undefined;
+  readonly #workspaces: Workspaces;
+
+  constructor(workspaces: Workspaces) {
+    this.#workspaces = workspaces;
+  }
+
+  /** The engine's `apply`, for a request that came from outside. */
+  async apply(root: string, input: unknown, options: CallOptions = {}): Promise<Outcome> {
+    const workspaces = this.#workspaces;
+    await this.#stopForRewind(root, input);
+    const outcome = await workspaces.forward(root, "apply", input, options);
+    const { conversation, plan } = outcome;
+    if (conversation?.result !== "done" || !plan.conversation?.forks) return outcome;
+
+    const thread = conversation.thread.id;
+    const point = await workspaces.call(root, "forkPoint", { thread });
+    const env = options.env ?? workspaces.envOf(root) ?? {};
+    const binding = await this.#binding(conversation.thread, point, { root, env });
+    const [{ agent }, { session }] = [point, binding];
+    if (agent && session) conversationRoot(workspaces.places, root, { agent, session });
+    return { ...outcome, fork: await workspaces.call(root, "bindFork", { thread, ...binding }) };
+  }
+
+  /** `now` goes ahead under an attached agent, which cannot be stopped. A hosted one is stopped first. */
+  async #stopForRewind(root: string, input: unknown): Promise<void> {
+    const request = REQUESTS.apply.safeParse(input).data?.request;
+    if (!this.host || request?.verb !== "rewind" || !request.now) return;
+    const { id } = await this.#workspaces.call(root, "overview", { thread: request.thread });
+    if (await this.host.holds(root, id)) await this.host.stop(root, id);
+  }
+
+  async #binding(fork: ThreadName, point: ForkPoint, asker: Asker): Promise<Binding> {
+    const { root, env } = asker;
+    if (!(await this.host?.holds(root, point.source.id))) return attachedFork(fork, point, asker);
+    if (point.lastTurn === undefined) return { way: "replay" };
+    const session = await this.host?.fork(root, point, env);
+    const copy = session === undefined ? await forkNatively(point, asker) : { session };
+    return "why" in copy ? { way: "replay", ...copy } : { way: "native", session: copy.session };
+  }
+}

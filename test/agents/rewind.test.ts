@@ -1,0 +1,60 @@
+import { describe, expect, test } from "vitest";
+import { type Driver, drivers } from "./harness/drivers.ts";
+import { aSandbox } from "./harness/sandbox.ts";
+
+async function twoTurns(agent: Driver) {
+  const box = await aSandbox([agent]);
+  await box.prompt(agent, "plant apples", agent.write(box.path("apples.txt"), "red\n"));
+  await box.resume(agent, "plant bananas", agent.write(box.path("bananas.txt"), "yellow\n"));
+  return box;
+}
+
+const prompts = (turns: { prompt: string }[]) => turns.map(({ prompt }) => prompt);
+
+describe.for(drivers)("$program", (agent) => {
+  const [original, way] = [`${agent.program}-1`, agent.program === "gemini" ? "replay" : "native"];
+
+  test("after a rewind to before turn 2, the model receives turn 1 and not turn 2", async () => {
+    const box = await twoTurns(agent);
+    const asked = box.model.requests.length;
+
+    const { files, conversation, fork } = await box.json("rewind", "2", "--both", "--yes");
+    expect([files, conversation.result]).toEqual(["done", "done"]);
+    expect(fork, fork.why).toMatchObject({ way, before: 2, parent: { name: original } });
+    expect([box.exists("apples.txt"), box.exists("bananas.txt")]).toEqual([true, false]);
+    expect(box.model.requests).toHaveLength(asked);
+
+    await box.resumeBy(agent, fork.resume, "plant cherries", agent.write(box.path("cherries.txt"), "dark\n"));
+    expect(box.model.heard).toContain("plant apples");
+    expect(box.model.heard).not.toContain("bananas");
+    expect(box.model.heard.includes("replayed here")).toBe(way === "replay");
+    expect(await box.turns(conversation.thread.name)).toEqual([
+      { prompt: "plant apples", files: { "apples.txt": "exact" } },
+      { prompt: "plant cherries", files: { "cherries.txt": "exact" } },
+    ]);
+    expect(prompts(await box.turns(original))).toEqual(["plant apples", "plant bananas"]);
+
+    // A fork can be forked, here at its end.
+    const second = await box.json("fork");
+    expect(second.fork, second.fork.why).toMatchObject({ way, before: 3 });
+    await box.resumeBy(agent, second.fork.resume, "plant dates");
+    expect(box.model.heard).toMatch(/plant apples.*plant cherries/s);
+    expect(box.model.heard).not.toContain("bananas");
+    expect(prompts(await box.turns())).toEqual(["plant apples", "plant cherries", "plant dates"]);
+  });
+
+  test("when the agent cannot be asked to fork, a replay is labelled and reaches the model", async () => {
+    const box = await twoTurns(agent);
+    const path = box.env.PATH;
+    box.env.PATH = "/nowhere";
+    const { fork, conversation } = await box.json("rewind", "2", "--conversation", "--yes");
+    box.env.PATH = path!;
+    expect(fork).toMatchObject({ way: "replay", why: expect.stringMatching(/not on PATH|cannot fork/) });
+    expect(box.exists("bananas.txt")).toBe(true);
+
+    await box.resumeBy(agent, fork.resume, "plant cherries");
+    expect(box.model.heard).toContain("Turn 1. The user said: plant apples");
+    expect(box.model.heard).not.toContain("plant bananas");
+    expect(prompts(await box.turns(conversation.thread.name))).toEqual(["plant apples", "plant cherries"]);
+  });
+});
