@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
@@ -25,6 +25,10 @@ function Asking({ root, plan: first, answer }: Question): VNode {
   const [report, setReport] = useState<Outcome>();
   const [trouble, setTrouble] = useState<string>();
   const [busy, setBusy] = useState(false);
+
+  const foot = useRef<HTMLDivElement>(null);
+  // A new plan has new buttons, and the one that had the focus may be gone.
+  useLayoutEffect(() => foot.current?.querySelector<HTMLElement>("[data-first]")?.focus(), [plan]);
 
   const finish = (outcome?: Outcome): void => {
     question.set(undefined);
@@ -74,7 +78,7 @@ function Asking({ root, plan: first, answer }: Question): VNode {
         )}
         <PlanView plan={plan} />
       </div>
-      <div class="dialog-foot">
+      <div class="dialog-foot" ref={foot}>
         <Offers
           plan={plan}
           onCancel={() => busy || finish()}

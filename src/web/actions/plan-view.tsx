@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { CLOSE_CALLS } from "../../api/words.ts";
 import type { Blocked, Conflict, Left, Plan, PlannedFile } from "../../engine/views.ts";
+import { ancestorsOf } from "../../history/path.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -22,8 +23,14 @@ const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
 export function PlanView({ plan }: { plan: Plan }): VNode {
   const { files, folders, blocked, left, notes, running, refusal } = plan;
   const isBlocked = refusal?.why === "blocked";
-  const changes =
-    files.length > 0 ? files.toSorted((a, b) => Number(!a.closeCall) - Number(!b.closeCall)) : folders;
+  // A folder that only follows its files needs no row.
+  const followers = new Set(
+    files.flatMap(({ path, oldPath = path }) => [...ancestorsOf(path), ...ancestorsOf(oldPath)]),
+  );
+  const changes = [
+    ...files.toSorted((a, b) => Number(!a.closeCall) - Number(!b.closeCall)),
+    ...folders.filter(({ path }) => !followers.has(path)),
+  ];
   return (
     <>
       {running.length > 0 && (

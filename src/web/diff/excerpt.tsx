@@ -8,12 +8,14 @@ import { linesOf } from "./lines.ts";
 export function Excerpt({ path, blocks }: { path: string; blocks: Block[] }): VNode {
   const starts = new Set(blocks.slice(1).map(({ oldStart }) => oldStart));
   return (
-    <Some of={linesOf(blocks)} first={120} class="excerpt">
-      {(line) => (
-        <li class={line.sign === " " && starts.has(line.old) ? "after-gap" : undefined}>
-          <LineView path={path} line={line} />
-        </li>
-      )}
-    </Some>
+    <div class="excerpt" role="group" aria-label="Lines that would change" tabIndex={0}>
+      <Some of={linesOf(blocks)} first={120}>
+        {(line) => (
+          <li class={line.sign === " " && starts.has(line.old) ? "after-gap" : undefined}>
+            <LineView path={path} line={line} />
+          </li>
+        )}
+      </Some>
+    </div>
   );
 }

@@ -42,7 +42,7 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
           expanded={open}
           onClick={() => setOpen(!open)}
         />
-        <h2>{plural(files.length, "file")} pending</h2>
+        <h2>{amountOf(files)} pending</h2>
         <LineCounts of={diff} />
         <span class="spacer" />
         <Button onClick={on("undo", files)}>Undo all</Button>
@@ -71,4 +71,12 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
       )}
     </section>
   );
+}
+
+function amountOf(changes: FileDiff[]): string {
+  const folders = changes.filter(({ kind }) => kind === "folder").length;
+  const files = changes.length - folders;
+  return [files > 0 && plural(files, "file"), folders > 0 && plural(folders, "folder")]
+    .filter(Boolean)
+    .join(" and ");
 }

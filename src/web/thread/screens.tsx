@@ -72,7 +72,7 @@ function Place({ thread, screen }: { thread: OpenThread; screen: string | undefi
         )}
         {shelf && <span class="tag">{shelf === "archived" ? "Archived" : "Deleted"}</span>}
       </div>
-      <Countdown thread={thread} />
+      {pending.files > 0 && <Countdown thread={thread} />}
       {screen && (
         <Link to={threadAddress(id)} class="button">
           <Icon name="back" />
