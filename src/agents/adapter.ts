@@ -1,5 +1,5 @@
 import { ZodError } from "zod";
-import type { AgentEvent, Origin, Reply, Report } from "./event.ts";
+import type { AgentEvent, Origin, Reply, Report, Wish } from "./event.ts";
 import type { Forking } from "./forking.ts";
 
 /** All that keepundo knows of one agent. docs/agents.md says how to write one. */
@@ -20,6 +20,8 @@ export interface Adapter {
   /** Like a translation, this throws when the payload is malformed. */
   origin(payload: unknown): Origin;
   translations: Translations;
+  /** What the call wants to do, if this is the hook that can stop it. */
+  wish(hook: string, payload: unknown): Wish | undefined;
   /** Whether a payload comes from another program that has borrowed this agent's hooks. */
   disowns?(payload: unknown): boolean;
   /** Makes a translator for the lines of one transcript, which tell what no hook does. */
@@ -42,7 +44,7 @@ export function reportOf(adapter: Adapter, hook: string, text: string): Report |
   try {
     const payload: unknown = JSON.parse(text);
     if (adapter.disowns?.(payload)) return undefined;
-    return { ...adapter.origin(payload), events: translate(payload) };
+    return { ...adapter.origin(payload), events: translate(payload), wish: adapter.wish(hook, payload) };
   } catch (error) {
     const fields =
       error instanceof ZodError ? error.issues.map(({ path }) => path.join(".") || "object") : [];
@@ -73,6 +75,7 @@ export interface Handler {
   command: string;
   name?: string;
   timeout?: number;
+  onFailure?: "block";
 }
 
 export interface Installed {

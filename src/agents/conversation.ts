@@ -25,6 +25,8 @@ export interface Occasion {
   under?: string;
   /** Whether the agent is still waiting for a reply. */
   listening(): boolean;
+  /** The call that starts surely changes no file, so it opens no window. */
+  readsOnly?: boolean;
 }
 
 /** After an interrupt, how long the hooks of its calls are given to say how they ended. */
@@ -107,7 +109,7 @@ export class Conversation {
       case "call-start": {
         const open = this.#calls.start(event.call, subagent);
         const { tool, paths, command } = event.call;
-        if (!open) return;
+        if (!open || occasion.readsOnly) return;
         return call("beginCall", {
           thread,
           id: open.id,

@@ -20,9 +20,14 @@ export function originOf(payload: unknown): Origin {
   };
 }
 
-export function answerOf(hook: string, { context, message }: Reply): object | undefined {
+export function answerOf(hook: string, { context, message, permission }: Reply): object | undefined {
+  if (permission) return { hookSpecificOutput: { hookEventName: hook, ...permissionKeys(permission) } };
   if (context) return { hookSpecificOutput: { hookEventName: hook, additionalContext: context } };
   return message ? { systemMessage: message } : undefined;
+}
+
+export function permissionKeys({ answer, reason }: NonNullable<Reply["permission"]>): object {
+  return { permissionDecision: answer, permissionDecisionReason: reason };
 }
 
 export function handlersFor(

@@ -1,5 +1,7 @@
 /** What every adapter translates to and from. Nothing outside an adapter's folder knows an agent's own format. */
 
+import type { Intent } from "../engine/approvals/intent.ts";
+
 export interface Call {
   /** The agent's own id for the call, where it gives one. */
   id?: string;
@@ -38,6 +40,17 @@ export interface Origin {
 /** One hook payload, translated. */
 export interface Report extends Origin {
   events: AgentEvent[];
+  /** Present when the agent waits for the hook's word on a call. */
+  wish?: Wish;
+}
+
+export interface Wish {
+  tool: string;
+  intent: Intent;
+  /** Where a command runs, if not in the payload's `cwd`. */
+  folder?: string;
+  /** Answering "ask" would put the call to the user. */
+  prompts?: boolean;
 }
 
 /** What a hook tells the agent. Each part is optional, and an empty reply leaves the agent to itself. */
@@ -46,4 +59,6 @@ export interface Reply {
   context?: string;
   /** For the user, at a turn's end. */
   message?: string;
+  /** Before a tool call. The reason for a denial goes to the model. */
+  permission?: { answer: "allow" | "ask" | "deny"; reason: string };
 }

@@ -2,11 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault, faultData } from "../fault.ts";
 import type { Places } from "../places.ts";
-import { type Adapter, reportOf } from "./adapter.ts";
 import { adapterNamed } from "./adapters.ts";
+import { type Adapter, reportOf } from "./adapter.ts";
 import type { Report } from "./event.ts";
 import { gapOf, leaveGap } from "./gaps.ts";
-import { postHook, PROBE, Refusal, Silence, SILENT_EXIT } from "./post.ts";
+import { decideAlone } from "./judge.ts";
+import { Broken, postHook, PROBE, Refusal, Silence, SILENT_EXIT, UNREACHED_EXIT } from "./post.ts";
 
 export interface Delivery {
   agent: string;
@@ -17,8 +18,13 @@ export interface Delivery {
 }
 
 const START_SECONDS = 8;
+/** The launcher has neither Perl nor curl, so it has made no attempt. */
+const NO_CLIENT_EXIT = 1;
 
-/** Starts the daemon if it is down. If the payload still cannot be recorded, leaves a gap. Gives what to print. */
+/**
+ * Starts the daemon if it is down. If the payload still cannot be recorded, applies the policy here and leaves a gap.
+ * Gives what to print.
+ */
 export async function deliver(
   places: Places,
   delivery: Delivery,
@@ -26,10 +32,15 @@ export async function deliver(
 ): Promise<string> {
   const adapter = adapterNamed(delivery.agent);
   const post = (): Promise<string> => postHook(places.socket, adapter.name, delivery.hook, delivery.payload);
+  // A call that may have been waiting is denied, and not put to the next daemon as if it were new.
+  const mayHaveWaited = (): boolean => decideAlone(places, adapter, salvage(adapter, delivery)).held === true;
+  const failed = Number(delivery.failed || UNREACHED_EXIT);
   try {
-    if (delivery.failed === String(SILENT_EXIT)) throw new Silence();
+    if (failed === SILENT_EXIT) throw new Silence();
+    if (![UNREACHED_EXIT, NO_CLIENT_EXIT].includes(failed) && mayHaveWaited()) throw new Broken();
     return await post().catch(async (error: unknown) => {
       if (error instanceof Silence || error instanceof Refusal) throw error;
+      if (error instanceof Broken && mayHaveWaited()) throw error;
       await Promise.race([startDaemon(), startFailure()]);
       return post();
     });
@@ -49,19 +60,20 @@ async function startFailure(): Promise<never> {
 
 function missed(places: Places, adapter: Adapter, delivery: Delivery, cause: string): string {
   const report = salvage(adapter, delivery);
+  const { reply: permission, decision } = decideAlone(places, adapter, report, cause);
   // Neither a passive tool's hook nor doctor's probe has anything to record.
-  if (report?.events?.length === 0 || delivery.payload === PROBE) return "";
+  if ((report?.events?.length === 0 && !decision) || delivery.payload === PROBE) return "";
   const { gap, reply } = gapOf(
     adapter,
     { cwd: process.cwd(), ...report, events: report?.events ?? [] },
     cause,
   );
   try {
-    if (gap) leaveGap(places, gap);
+    if (gap) leaveGap(places, { ...gap, decision });
   } catch {
     // With no daemon and no room on the disk, the line at the turn's end is the only word that can be given.
   }
-  return JSON.stringify(adapter.answer(delivery.hook, reply)) ?? "";
+  return JSON.stringify(adapter.answer(delivery.hook, { ...reply, ...permission })) ?? "";
 }
 
 /** As much of a payload as can be read. */

@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { REQUESTS } from "../engine/requests.ts";
 import { storedPrompt } from "../engine/stored-text.ts";
 import type { Places } from "../places.ts";
 import type { Adapter } from "./adapter.ts";
@@ -21,6 +22,8 @@ const Gap = z.object({
   /** The end of a turn was missed. */
   ends: z.boolean(),
   reason: z.string(),
+  /** What the hook decided by itself, for the audit stream. */
+  decision: REQUESTS.noteDecision.optional(),
 });
 
 export type Gap = z.infer<typeof Gap>;
@@ -56,9 +59,9 @@ function folderOf(places: Places): string {
   return join(hooksFolder(places), "gaps");
 }
 
-/** A fault that repeats with every call leaves one gap. The edges of turns each leave their own. */
-export function gapId({ at, agent, cwd, session, turn, ends, reason }: Gap): string {
-  const identity = JSON.stringify([agent, cwd, session, reason, (turn || ends) && at]);
+/** A fault that repeats with every call leaves one gap. Decisions and the edges of turns each leave their own. */
+export function gapId({ at, agent, cwd, session, turn, ends, reason, decision }: Gap): string {
+  const identity = JSON.stringify([agent, cwd, session, reason, (turn || ends || decision) && at]);
   return `${hash("sha256", identity).slice(0, 32)}.json`;
 }
 

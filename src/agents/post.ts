@@ -7,6 +7,11 @@ export const SILENCE_SECONDS = 5;
 /** What a client exits with after that silence. The number is curl's. */
 export const SILENT_EXIT = 28;
 
+/** What a client exits with when it could not connect, so that the daemon never got the payload. Also curl's. */
+export const UNREACHED_EXIT = 7;
+/** And when the daemon refused the payload, or went away before its answer. */
+export const BROKEN_EXIT = 22;
+
 /** Names the thread of the `keepundo run` under which the agent was started, if any. */
 export const RUN_HEADER = "keepundo-run";
 
@@ -20,8 +25,19 @@ export class Silence extends Error {
 /** The daemon got the payload, and could make nothing of it. */
 export class Refusal extends Error {}
 
+/** The daemon went away after it had got the payload. */
+export class Broken extends Error {
+  override readonly message = "The daemon stopped before it answered.";
+}
+
 /** Sends a hook's payload to the daemon, and returns what the hook should print. */
-export function postHook(socketPath: string, agent: string, hook: string, payload: string): Promise<string> {
+export function postHook(
+  socketPath: string,
+  agent: string,
+  hook: string,
+  payload: string,
+  signal?: AbortSignal,
+): Promise<string> {
   return new Promise((resolve, reject) => {
     if (process.getuid && statSync(socketPath).uid !== process.getuid()) {
       throw new Error(`${socketPath} belongs to another user`);
@@ -36,12 +52,15 @@ export function postHook(socketPath: string, agent: string, hook: string, payloa
     };
     const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}`;
     const headers = { [RUN_HEADER]: encodeURIComponent(process.env.KEEPUNDO_RUN ?? "") };
-    const post = request({ socketPath, path, method: "POST", headers, agent: false }, (response) => {
-      text(response).then((body) => {
-        clearTimeout(silence);
-        if (response.statusCode === 200) resolve(body.trim());
-        else reject(new Refusal(body.trim()));
-      }, fail);
+    const post = request({ socketPath, path, method: "POST", headers, agent: false, signal }, (response) => {
+      text(response).then(
+        (body) => {
+          clearTimeout(silence);
+          if (response.statusCode === 200) resolve(body.trim());
+          else reject(new Refusal(body.trim()));
+        },
+        () => fail(new Broken()),
+      );
       response.on("data", () => silence.refresh());
     });
     post.on("error", fail).end(payload);

@@ -1,3 +1,5 @@
+import { pathsIn } from "../engine/approvals/intent.ts";
+import { editsInPatch } from "../engine/approvals/patch-format.ts";
 import type { Call } from "./event.ts";
 
 /** An agent's tools by what they do. One that is not listed, such as an MCP tool, may write anywhere. */
@@ -8,6 +10,8 @@ export interface Tools {
   patch?: string[];
   /** Tools with a `command` field that holds a command line. */
   shell: string[];
+  /** Passive tools that show a file, each with the field that names it. */
+  read?: Record<string, string>;
   /** Tools that write nothing themselves: they read, plan, wait for the user or hand work to a subagent. */
   passive: string[];
 }
@@ -26,8 +30,6 @@ export function callOf(tools: Tools, tool: string, input: unknown, id?: string):
   return paths.length > 0 ? { id, tool, paths } : { id, tool };
 }
 
-function pathsInPatch(patch: unknown): (string | undefined)[] {
-  if (typeof patch !== "string") return [];
-  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return Array.from(headers, ([, path]) => path?.trim());
+function pathsInPatch(patch: unknown): string[] {
+  return typeof patch === "string" ? pathsIn(editsInPatch(patch)) : [];
 }

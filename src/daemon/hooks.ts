@@ -2,13 +2,16 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Adapter, reportOf } from "../agents/adapter.ts";
 import { adapterNamed } from "../agents/adapters.ts";
+import { type Adapter, reportOf } from "../agents/adapter.ts";
 import { Conversation, type Occasion } from "../agents/conversation.ts";
 import type { AgentEvent, Origin, Reply, Report } from "../agents/event.ts";
 import { clearGap, type Gap, gapId, gapOf, leaveGap, waitingGaps } from "../agents/gaps.ts";
 import { PROBE, RUN_HEADER } from "../agents/post.ts";
+import { questionOf, replyTo } from "../agents/question.ts";
 import { followUpgrade, lastHeardFile, readInstallation } from "../agents/setup/installation.ts";
+import type { Verdict } from "../engine/approvals/intent.ts";
+import type { Proposals } from "../engine/approvals/proposals.ts";
 import { conversationRoot, workspaceRoot } from "../engine/locate.ts";
 import { faultData } from "../fault.ts";
 import { readBody } from "./http.ts";
@@ -24,13 +27,15 @@ const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 /** The daemon's side of the agents' hooks. */
 export class Hooks {
   readonly #workspaces: Workspaces;
+  readonly #proposals: Proposals;
   readonly #conversations = new Map<string, Conversation>();
   /** Gaps that could not even be left on the disk. */
   readonly #heldGaps = new Map<string, Gap>();
   readonly #lastHeard = new Map<string, number>();
   #catchingUp: Promise<void> | undefined;
 
-  constructor(workspaces: Workspaces) {
+  constructor(workspaces: Workspaces, proposals: Proposals) {
+    this.#proposals = proposals;
     this.#workspaces = workspaces;
     logFailure(() => followUpgrade(workspaces.places));
   }
@@ -57,22 +62,26 @@ export class Hooks {
       return void response.writeHead(400).end(`${faultData(error).message}\n`);
     }
     const listening = (): boolean => !response.writableEnded && !response.closed;
+    const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
+    response.on("close", () => clearInterval(heartbeat));
+    // No window is open while a call waits, so what is saved meanwhile is the person's.
+    const verdict = await this.#decide(adapter, report, response);
     const finish = (reply: Reply): void => {
-      if (listening()) response.end(`${JSON.stringify(adapter.answer(hook, reply)) ?? ""}\n`);
+      const answer = adapter.answer(hook, { ...reply, ...replyTo(verdict) });
+      if (listening()) response.end(`${JSON.stringify(answer) ?? ""}\n`);
     };
+    if (verdict.answer === "deny" || verdict.answer === "written") report.events = [];
     // Nothing that an agent does next depends on these.
     if (report.events.every(({ kind }) => kind === "session-start")) finish({});
 
-    const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
     const deadline = setTimeout(() => {
       if (listening()) this.#missed(adapter, report, [], `Recording took over ${DEADLINE_SECONDS} seconds.`);
       finish({});
     }, DEADLINE_SECONDS * 1000);
     const under = request.headers[RUN_HEADER]?.toString() || undefined;
     try {
-      finish(await this.#record(adapter, report, { under, listening }));
+      finish(await this.#record(adapter, report, { under, listening, readsOnly: verdict.readsOnly }));
     } finally {
-      clearInterval(heartbeat);
       clearTimeout(deadline);
     }
     this.#noteHeard(agent);
@@ -92,6 +101,14 @@ export class Hooks {
       }
     })().finally(() => (this.#catchingUp = undefined));
     await Promise.race([this.#catchingUp, sleep(CATCH_UP, undefined, { ref: false })]);
+  }
+
+  async #decide(adapter: Adapter, report: Report, response: ServerResponse): Promise<Verdict> {
+    const question = questionOf(this.#workspaces.places, adapter, report);
+    if (!question) return { answer: "none", reason: "" };
+    const hungUp = new AbortController();
+    response.on("close", () => response.writableEnded || hungUp.abort());
+    return this.#proposals.decide(question, hungUp.signal);
   }
 
   async #record(adapter: Adapter, report: Report, occasion: Occasion): Promise<Reply> {
@@ -143,7 +160,7 @@ export class Hooks {
   /** Says whether the gap is done with. */
   async #note(gap: Gap): Promise<boolean> {
     const workspaces = this.#workspaces;
-    const { agent, session, cwd, turn, ends, reason } = gap;
+    const { agent, session, cwd, turn, ends, reason, decision } = gap;
     try {
       const thread = session === undefined ? undefined : { agent, session };
       const root = thread
@@ -151,6 +168,7 @@ export class Hooks {
         : workspaceRoot(workspaces.places, cwd);
       if (thread && turn) await workspaces.call(root, "beginTurn", { thread, ...turn });
       await workspaces.call(root, "noteGap", { thread, reason });
+      if (decision) await workspaces.call(root, "noteDecision", decision);
       if (thread && ends) await workspaces.call(root, "endTurn", { thread });
     } catch (error) {
       // It waits for the store to be mended or the disk to have room, unless its folder is gone.

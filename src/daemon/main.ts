@@ -7,10 +7,11 @@ import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi } from "./api.ts";
+import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
-import { reply } from "./http.ts";
+import { readBody, reply } from "./http.ts";
 import { Page } from "./page/page.ts";
 import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 
@@ -20,7 +21,8 @@ const HANDOVER = 2000;
 const where = places();
 const about: About = { pid: process.pid, build: currentBuild() };
 const workspaces = new Workspaces(where);
-const hooks = new Hooks(workspaces);
+const proposals = proposalsOver(workspaces);
+const hooks = new Hooks(workspaces, proposals);
 const keeper = new AutoKeeper(workspaces);
 const forks = new Forks(workspaces);
 const page = new Page(workspaces, forks, () => hooks.catchUp());
@@ -37,7 +39,7 @@ const server = createServer(
   },
 );
 const idle = setTimeout(
-  () => (answering.size > 0 || page.isOpen ? idle.refresh() : void leave()),
+  () => (answering.size > 0 || page.isOpen || !proposals.isEmpty ? idle.refresh() : void leave()),
   IDLE_AFTER,
 );
 
@@ -51,6 +53,8 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
   else if (area === "api") await serveApi({ workspaces, forks }, name, request, response);
+  else if (area === "approvals")
+    await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();
   // Hooks name no build. After an upgrade, the next of them starts the new daemon.
   if (currentBuild() !== about.build) await leave();
@@ -59,6 +63,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
 /** Takes no more calls, lets those that were made finish, and exits. */
 async function leave(farewell?: () => Promise<void>): Promise<void> {
   server.close();
+  proposals.close();
   page.close();
   keeper.close();
   await workspaces.close();

@@ -32,8 +32,12 @@ export function readConfig(path: string): string | undefined {
   throw new Fault("bad-config", `${path} is not UTF-8 text.`, "Save it as UTF-8, then try again.");
 }
 
-/** Replaces the file's text at one stroke. Links to it, its mode and its owner stay. */
 export function writeConfig(path: string, text: string): void {
+  replaceFile(path, text, 0o700);
+}
+
+/** Replaces the file's text at one stroke. Links to it, its mode and its owner stay. What is new gets at most `mode`. */
+export function replaceFile(path: string, text: string, mode = 0o777): void {
   const target = followLinks(path);
   const old = statSync(target, { throwIfNoEntry: false });
   if (old && (old.mode & 0o200) === 0) {
@@ -42,10 +46,10 @@ export function writeConfig(path: string, text: string): void {
   }
   if (old && old.nlink > 1) return writeFileSync(target, text);
 
-  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  mkdirSync(dirname(target), { recursive: true, mode });
   const temporary = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, text, { mode: old?.mode ?? 0o600, flush: true });
+    writeFileSync(temporary, text, { mode: old?.mode ?? mode & 0o666, flush: true });
     if (old) chmodSync(temporary, old.mode);
     if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
     renameSync(temporary, target);

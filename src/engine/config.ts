@@ -26,7 +26,7 @@ export function loadConfig(places: Places, root: string): Config {
 }
 
 /** An agent can write this file, so breaking it must not stop the recording. What can be read of it still counts. */
-function projectIn(file: string): { project: ProjectConfig; problem?: FaultData } {
+export function projectIn(file: string): { project: ProjectConfig; problem?: FaultData } {
   let text = "";
   try {
     text = readConfigText(file);

@@ -2,6 +2,7 @@ import { authorOf, commandOf, describeAuthor } from "../history/author.ts";
 import type { Recorded, Verb } from "../history/entry.ts";
 import type { History, Thread, Turn } from "../history/history.ts";
 import { isCovered, isFolderChange } from "../history/version.ts";
+import { decisionEvent } from "./approvals/audit.ts";
 import type { Core } from "./core.ts";
 import { nameOf } from "./pending.ts";
 import type { Requests } from "./requests.ts";
@@ -80,6 +81,8 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
     }
     case "bound":
       return event("forked", entry.way, undefined);
+    case "decision":
+      return { ...event(entry.outcome, "", turnThen, entry.paths), ...decisionEvent(entry) };
     case "shelved":
       return event("shelved", entry.shelf ?? "brought back", undefined);
     case "checkpoint":

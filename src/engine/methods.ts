@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Fault } from "../fault.ts";
 import { apply } from "./apply.ts";
+import { noteDecision } from "./approvals/audit.ts";
 import { autoKeep, stopAutoKeep } from "./auto-keep.ts";
 import { blame } from "./blame.ts";
 import { bookmark } from "./bookmark.ts";
@@ -43,6 +44,8 @@ export interface Answers {
   bindFork: View.ForkView;
   /** Notes that something went unrecorded. */
   noteGap: void;
+  /** Puts a decision on a call in the audit stream. The daemon calls it. */
+  noteDecision: View.ThreadName;
   /** Records the disk now, for instance to have the first capture done before the first prompt. */
   capture: void;
   checkpoint: { name: string; files: number };
@@ -91,6 +94,7 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   forkPoint,
   bindFork,
   noteGap,
+  noteDecision,
   capture: (core) => capture(core),
   checkpoint,
   status,

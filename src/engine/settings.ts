@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { DEFAULTS } from "../policy/defaults.ts";
+import { type Approvals, approvalsSchema } from "../policy/settings.ts";
 
 const patterns = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string().min(1)).optional().describe(`${description} Written like lines of a .gitignore.`);
@@ -21,7 +23,11 @@ const review = z.strictObject({
     .describe("Keep a turn's edits this many seconds after it ends. The default is false: never."),
 });
 
-const workspaceLayer = z.strictObject({ capture: capture.optional(), review: review.optional() });
+const workspaceLayer = z.strictObject({
+  capture: capture.optional(),
+  review: review.optional(),
+  approvals: approvalsSchema.optional(),
+});
 
 const schemaKey = { $schema: z.string().optional().describe("Where an editor finds this schema.") };
 
@@ -38,6 +44,7 @@ export const userConfig = workspaceLayer.extend({
 export const projectConfig = z.strictObject({
   ...schemaKey,
   capture: capture.pick({ include: true, secrets: true }).optional(),
+  approvals: approvalsSchema.optional(),
 });
 
 export type UserConfig = z.output<typeof userConfig>;
@@ -47,6 +54,8 @@ export type ProjectConfig = z.output<typeof projectConfig>;
 export interface Settings {
   capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
   review: { advance: boolean; autoKeep: number | false };
+  /** The user's own. A project's are judged apart. */
+  approvals: Required<Omit<Approvals, "mode">> & { mode: NonNullable<Approvals["mode"]> | null };
 }
 
 /** The workspace's value wins over the user's. Lists add up. */
@@ -66,6 +75,24 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
       secrets: [...list("secrets"), ...added("secrets")],
     },
     review: { advance: true, autoKeep: false, ...user.review, ...own?.review },
+    approvals: approvalsOf(user.approvals, own?.approvals),
+  };
+}
+
+function approvalsOf(user: Approvals = {}, own: Approvals = {}): Settings["approvals"] {
+  const list = (key: "allow" | "ask" | "deny"): string[] => [...(user[key] ?? []), ...(own[key] ?? [])];
+  // The last match wins, so a glob that is repeated must move to the end.
+  const earlier = Object.entries(user.files ?? {}).filter(([glob]) => !Object.hasOwn(own.files ?? {}, glob));
+  const files = { ...Object.fromEntries(earlier), ...own.files };
+  return {
+    mode: null,
+    ...DEFAULTS,
+    ...user,
+    ...own,
+    files,
+    allow: list("allow"),
+    ask: list("ask"),
+    deny: list("deny"),
   };
 }
 

@@ -11,8 +11,11 @@ export function storedPrompt(prompt: string): string {
 
 /** A command that names a secret file may carry its content, so only the program and that name are kept. */
 export function storedCommand(core: Core, command: string): string {
+  return withoutSecrets(command, secretTest(core));
+}
+
+export function withoutSecrets(command: string, isSecret: (path: string) => boolean): string {
   const words = command.split(/[\s"'`=<>|;&(),:\\]+/).filter((word) => word.length > 0 && word.length < 500);
-  const isSecret = secretTest(core);
   const secret = words.find(
     (word) => !/^(process|import\.meta)\.env/.test(word) && isSecret(word.replace(/^(\.?\/)+/, "")),
   );

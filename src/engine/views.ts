@@ -1,7 +1,7 @@
 import type { Certainty } from "../history/author.ts";
 import type { ContentKind } from "../history/content.ts";
 import type { Blocked, Conflict, Left } from "../history/draft.ts";
-import type { Binding, Shelf, Verb } from "../history/entry.ts";
+import type { Binding, DecisionEntry, Shelf, Verb } from "../history/entry.ts";
 import type { Standing } from "../history/scope.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { ActionRequest } from "./requests.ts";
@@ -346,12 +346,14 @@ export interface WorkspaceEvent {
     | "restored"
     | "assigned"
     | "forked"
+    | DecisionEntry["outcome"]
     | "shelved"
     | "checkpoint"
     | "gap";
   thread?: ThreadName;
   turn?: number;
   paths?: string[];
+  decision?: Pick<DecisionEntry, "by" | "proposal">;
   /** What happened, in words. It never holds a file's content. */
   summary: string;
 }

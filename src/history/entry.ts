@@ -12,6 +12,7 @@ export type Entry =
   | { kind: "waited"; window: number; until: number }
   | StepEntry
   | ActionEntry
+  | DecisionEntry
   | { kind: "checkpoint"; name: string }
   /** Something went unrecorded: in a thread's latest turn, or in the workspace. */
   | { kind: "gap"; thread?: string; reason: string }
@@ -151,4 +152,18 @@ export interface ActionFile {
   /** Edits among the switches whose work lives on, merged, in what was written. */
   carried?: string[];
   write?: { before: Version; after: Version };
+}
+
+/** What became of a call that the policy had a say in. It never holds a file's content. */
+export interface DecisionEntry {
+  kind: "decision";
+  thread: string;
+  /** `proposed` waits for the user in keepundo, and `asked` in the agent's own prompt. */
+  outcome: "proposed" | "asked" | "approved" | "denied";
+  by: "policy" | "user" | "retry" | "timeout" | "interrupt" | "restart";
+  proposal?: string;
+  /** The command line, or what is done to `paths`. */
+  subject: string;
+  paths?: string[];
+  reason?: string;
 }

@@ -167,6 +167,8 @@ export function advance(history: History, entry: Recorded): void {
       if (thread?.fork) [thread.fork.binding, thread.session] = [{ way, session, resume, why }, session];
       return;
     }
+    case "decision":
+      return;
     case "told":
       if (thread) thread.toldUpTo = entry.seq;
       if (thread?.fork) thread.fork.retold = true;

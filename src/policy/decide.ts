@@ -5,7 +5,7 @@ import { DEFAULTS } from "./defaults.ts";
 import { whyFileAsks } from "./file-rules.ts";
 import { type Finding, identityOf } from "./findings.ts";
 import { contains, type Paths, pathsOf, shortPath } from "./paths.ts";
-import { isControl } from "./places.ts";
+import { holdsSecrets, isControl, isOwn } from "./places.ts";
 import type { Approvals } from "./settings.ts";
 import { quote } from "./words.ts";
 
@@ -63,9 +63,8 @@ export function decideCommand(line: Classification, context: Context, policy: Po
 /** For a write by an edit tool. `path` may be relative to the context's `cwd`. */
 export function decideWrite(path: string, context: Context, policy: Policy): Decision {
   const paths = pathsOf(context);
-  const written = path.replace(/^~(?=[/\\])/, () => paths.home); // Some agents' edit tools expand it.
-  const real = paths.real(written, paths.cwd);
-  const names = [real, paths.absolute(written, paths.cwd)];
+  const names = namesOf(path, paths);
+  const [real] = names;
   const file = quote(shortPath(real, paths));
   const grant = identityOf(["write", real]);
   if (names.some((name) => isControl(name, paths))) return asks("controls", `${file} is keepundo's own.`);
@@ -80,6 +79,33 @@ export function decideWrite(path: string, context: Context, policy: Policy): Dec
     if (settings.mode === "run-everything") return allowed("mode", "The mode is run-everything.");
     return asks("mode", `${file} is outside the workspace, where a write cannot be undone.`, [grant]);
   });
+}
+
+/** For a tool that shows one file. It asks where `cat` always would; any other read is the agent's own affair. */
+export function decideRead(path: string, context: Context, { user, thread }: Policy): Decision {
+  const paths = pathsOf(context);
+  const names = namesOf(path, paths);
+  const file = quote(shortPath(names[0], paths));
+  if (names.some((name) => isOwn(name, paths))) return asks("controls", `${file} is keepundo's own.`);
+  if (user.mode !== "run-everything" && names.some((name) => holdsSecrets(name, paths)))
+    return asks("secret-read", `${file} is a secret file, and the model would see it.`);
+  return thread === "hosted" ? allowed("mode", "It only reads.") : NO_MODE;
+}
+
+/** For a call of which nothing is known but its title. */
+export function decideOther(title: string, policy: Policy): Decision {
+  const grant = identityOf(["other", title]);
+  return strictest(policy, ({ mode, grants }) => {
+    if (grants.has(grant)) return allowed("grant", "It is allowed for this thread.");
+    if (mode === undefined) return NO_MODE;
+    if (mode === "run-everything") return allowed("mode", "The mode is run-everything.");
+    return asks("mode", "What it does cannot be told.", [grant]);
+  });
+}
+
+function namesOf(path: string, paths: Paths): [real: string, written: string] {
+  const written = path.replace(/^~(?=[/\\])/, () => paths.home); // Some agents' tools expand it.
+  return [paths.real(written, paths.cwd), paths.absolute(written, paths.cwd)];
 }
 
 /** A project's settings are judged apart, and heard only if they stop more. So they cannot loosen anything. */

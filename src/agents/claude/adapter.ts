@@ -3,12 +3,14 @@ import { z } from "zod";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, CallOutcome } from "../event.ts";
+import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
 const tools: Tools = {
   edit: { Write: "file_path", Edit: "file_path", MultiEdit: "file_path", NotebookEdit: "notebook_path" },
   shell: ["Bash", "PowerShell", "Monitor"],
+  read: { Read: "file_path", Grep: "path" },
   passive: `Read Glob Grep LS LSP WebFetch WebSearch ToolSearch ListMcpResourcesTool ReadMcpResourceTool
     Agent Task Workflow Skill ListAgents SendMessage TaskOutput BashOutput Sleep ScheduleWakeup
     TodoWrite TaskCreate TaskGet TaskList TaskUpdate ReportFindings
@@ -21,6 +23,7 @@ const ToolUse = z.object({
   tool_name: z.string(),
   tool_input: z.unknown(),
   tool_use_id: z.string(),
+  permission_mode: z.string().optional(),
 });
 
 const Backgrounded = z.object({
@@ -99,7 +102,7 @@ export const claude: Adapter = {
   file: "settings.json",
   hooks: (launcher) =>
     handlersFor(translations, launcher, (hook) =>
-      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS } : {},
+      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS, onFailure: "block" } : {},
     ),
   obstacles: ({ folder, settings }) =>
     HooksOff.safeParse(settings).success
@@ -113,6 +116,12 @@ export const claude: Adapter = {
   origin: originOf,
   translations,
   forking,
+  wish(hook, payload) {
+    if (hook !== "PreToolUse") return undefined;
+    const { tool_name, tool_input, permission_mode } = ToolUse.parse(payload);
+    const wish = wishOf(tools, tool_name, tool_input);
+    return wish && { ...wish, prompts: permission_mode !== "dontAsk" };
+  },
   disowns: (payload) => Borrowed.safeParse(payload).success,
   overhear: () => overhear,
   answer: answerOf,

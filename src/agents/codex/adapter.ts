@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, Call } from "../event.ts";
+import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 import { TRUST_STEP, untrusted } from "./trust.ts";
@@ -63,13 +64,18 @@ export const codex: Adapter = {
   // Codex trusts a hook by its hash: any change here makes every user trust it again.
   hooks: (launcher) =>
     handlersFor(translations, launcher, (hook) =>
-      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS } : {},
+      hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS, onFailure: "block" } : {},
     ),
   trustStep: TRUST_STEP,
   obstacles: untrusted,
   origin: originOf,
   translations,
   forking,
+  wish(hook, payload) {
+    if (hook !== "PreToolUse") return undefined;
+    const { tool_name, tool_input } = ToolUse.parse(payload);
+    return wishOf(tools, tool_name, tool_input);
+  },
   overhear: () => overhear,
-  answer: answerOf,
+  answer: (hook, reply) => (reply.permission?.answer === "allow" ? undefined : answerOf(hook, reply)),
 };

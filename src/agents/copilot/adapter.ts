@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import { permissionKeys } from "../dialect.ts";
 import type { AgentEvent, Call, Origin } from "../event.ts";
+import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
@@ -9,6 +11,7 @@ const tools: Tools = {
   edit: { create: "path", edit: "path" },
   patch: ["apply_patch"],
   shell: ["bash", "powershell"],
+  read: { view: "path" },
   passive: `view grep rg glob lsp web_fetch web_search fetch_copilot_cli_documentation sql session_store_sql
     read_bash list_bash read_powershell list_powershell task read_agent list_agents write_agent skill
     report_intent update_todo store_memory task_complete ask_user exit_plan_mode`.split(/\s+/),
@@ -125,8 +128,14 @@ export const copilot: Adapter = {
   origin,
   translations,
   forking,
+  wish(hook, payload) {
+    if (hook !== "preToolUse") return undefined;
+    const { toolName, toolArgs } = ToolUse.parse(payload);
+    return wishOf(tools, toolName, toolArgs);
+  },
   overhear,
-  answer(_, { context, message }) {
+  answer(_, { context, message, permission }) {
+    if (permission) return permissionKeys(permission);
     if (context) return { additionalContext: context };
     return message ? { type: "progress", message } : undefined;
   },

@@ -9,11 +9,13 @@ import {
 } from "../adapter.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, Call, CallOutcome } from "../event.ts";
+import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 
 const tools: Tools = {
   edit: { write_file: "file_path", replace: "file_path" },
   shell: ["run_shell_command"],
+  read: { read_file: "file_path" },
   passive: `read_file read_many_files list_directory glob grep_search web_fetch google_web_search
     list_background_processes read_background_output list_mcp_resources read_mcp_resource get_internal_docs
     invoke_agent complete_task activate_skill update_topic write_todos
@@ -110,7 +112,15 @@ export const gemini: Adapter = {
   obstacles,
   origin: originOf,
   translations,
+  wish(hook, payload) {
+    if (hook !== "BeforeTool") return undefined;
+    const { tool_name, tool_input } = ToolUse.parse(payload);
+    return wishOf(tools, tool_name, tool_input);
+  },
   overhear: () => overhear,
-  answer: answerOf,
   forking: { resume: (session) => ["--resume", session], begin: (session) => ["--session-id", session] },
+  answer(hook, reply) {
+    const { permission } = reply;
+    return permission ? { decision: permission.answer, reason: permission.reason } : answerOf(hook, reply);
+  },
 };

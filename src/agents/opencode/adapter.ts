@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
 import type { Call } from "../event.ts";
+import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
@@ -9,6 +10,7 @@ const tools: Tools = {
   edit: { write: "filePath", edit: "filePath", multiedit: "filePath" },
   patch: ["apply_patch", "patch"],
   shell: ["bash"],
+  read: { read: "filePath" },
   passive: `read glob grep list lsp webfetch websearch codesearch task skill batch todowrite todoread
     question plan_enter plan_exit invalid`.split(/\s+/),
 };
@@ -80,5 +82,10 @@ export const opencode: Adapter = {
   },
   translations,
   forking,
+  wish(hook, payload) {
+    if (hook !== "before") return undefined;
+    const { tool, args } = ToolUse.parse(payload);
+    return wishOf(tools, tool, args);
+  },
   answer: (_, reply) => reply,
 };

@@ -1,8 +1,12 @@
 /** Runs inside OpenCode, and passes its events to the daemon without starting a process. */
 import { execFile } from "node:child_process";
 import type { Reply } from "../event.ts";
-import { postHook, Silence, SILENT_EXIT } from "../post.ts";
+import { Broken, BROKEN_EXIT, postHook, Silence, SILENT_EXIT } from "../post.ts";
 import type { Context, Event, Plugin, ToolUse } from "./host.ts";
+
+const CUT_SHORT = JSON.stringify({
+  permission: { answer: "deny", reason: "[keepundo] The call was interrupted while it waited." },
+} satisfies Reply);
 
 export function attach({ client, directory }: Context, socket: string, launcher: string[]): Plugin {
   const parents = new Map<string, string | undefined>();
@@ -10,38 +14,49 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   const turns = new Map<string, string>();
   /** Sessions whose turn is over but for its calls. After Esc a session is idle before they have ended. */
   const ending = new Set<string>();
-  const running = new Map<string, { session: string; question?: string; denied?: true }>();
+  const running = new Map<
+    string,
+    { session: string; question?: string; denied?: true; wait: AbortController }
+  >();
   /** OpenCode does not wait for its event handlers, so this keeps the order. */
   let last: Promise<unknown> = Promise.resolve();
 
-  async function deliver(hook: string, payload: string): Promise<string> {
+  async function deliver(hook: string, payload: string, signal?: AbortSignal): Promise<string> {
     try {
-      return await postHook(socket, "opencode", hook, payload);
+      return await postHook(socket, "opencode", hook, payload, signal);
     } catch (error) {
+      if (signal?.aborted) return CUT_SHORT;
       // The launcher starts the daemon, or records the gap.
       const [program, ...args] = [...launcher, "opencode", hook];
       if (error instanceof Silence) args.push(String(SILENT_EXIT));
+      if (error instanceof Broken) args.push(String(BROKEN_EXIT));
       return new Promise((resolve) => {
-        const child = execFile(program, args, { cwd: directory, windowsHide: true }, (_, stdout) =>
-          resolve(stdout),
+        const child = execFile(
+          program,
+          args,
+          { cwd: directory, windowsHide: true, signal },
+          (failure, stdout) => resolve(signal?.aborted || failure?.signal ? CUT_SHORT : stdout),
         );
         child.stdin?.on("error", () => resolve("")).end(payload);
       });
     }
   }
 
-  function send(hook: string, session: string, fields: object = {}): Promise<Reply> {
+  function send(hook: string, session: string, fields: object = {}, signal?: AbortSignal): Promise<Reply> {
     const reply = last
       .then(async (): Promise<Reply> => {
         if (hook !== "start" && !parents.has(session)) {
-          parents.set(session, (await client.session.get({ path: { id: session } })).data?.parentID);
+          // Without its parent a call is recorded in a thread of its own, but it is still judged.
+          const found = await client.session.get({ path: { id: session } }).catch(() => undefined);
+          if (found) parents.set(session, found.data?.parentID);
         }
         const payload = { session, parent: parents.get(session), cwd: directory, ...fields };
-        return JSON.parse((await deliver(hook, JSON.stringify(payload))).trim() || "{}");
+        return JSON.parse((await deliver(hook, JSON.stringify(payload), signal)).trim() || "{}");
       })
       // OpenCode would take a throw as the denial of a call.
       .catch((error: unknown): Reply => (show(`keepundo missed an event: ${String(error)}`), {}));
-    last = reply;
+    // A call that waits for approval must not hold up the events of others.
+    if (!signal) last = reply;
     return reply;
   }
 
@@ -56,6 +71,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
 
   function endCall({ sessionID, callID: id, tool }: ToolUse, args: unknown, failed: boolean): Promise<Reply> {
     const denied = running.get(id)?.denied;
+    running.get(id)?.wait.abort();
     running.delete(id);
     const outcome = denied ? "denied" : failed ? "failed" : "done";
     const reply = send("after", sessionID, { id, tool, args, outcome });
@@ -64,6 +80,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   }
 
   function onIdle(session: string): Promise<void> {
+    for (const call of running.values()) if (call.session === session) call.wait.abort();
     if (turns.delete(session)) ending.add(session);
     return endIfOver(session);
   }
@@ -106,8 +123,10 @@ export function attach({ client, directory }: Context, socket: string, launcher:
       parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true });
     },
     async "tool.execute.before"({ sessionID, callID: id, tool }, { args }) {
-      running.set(id, { session: sessionID });
-      await send("before", sessionID, { id, tool, args });
+      const wait = new AbortController();
+      running.set(id, { session: sessionID, wait });
+      const { permission } = await send("before", sessionID, { id, tool, args }, wait.signal);
+      if (permission?.answer === "deny") throw new Error(permission.reason);
     },
     async "tool.execute.after"(use, result) {
       const { context } = await endCall(use, use.args, false);

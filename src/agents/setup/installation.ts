@@ -55,7 +55,7 @@ function launcherFile(places: Places): string {
   return join(hooksFolder(places), WINDOWS ? `${LAUNCHER_NAME}.cjs` : LAUNCHER_NAME);
 }
 
-function installationFile(places: Places): string {
+export function installationFile(places: Places): string {
   return join(hooksFolder(places), "installation.json");
 }
 

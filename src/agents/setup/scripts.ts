@@ -1,21 +1,24 @@
 /** The text of the launcher, the one program that agents run for a hook. */
 import { dirname } from "node:path";
-import { RUN_HEADER, SILENCE_SECONDS, SILENT_EXIT } from "../post.ts";
+import { BROKEN_EXIT, RUN_HEADER, SILENCE_SECONDS, SILENT_EXIT, UNREACHED_EXIT } from "../post.ts";
 import type { Installation } from "./installation.ts";
 
 export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Perl without modules starts in a third of curl's time. The numbers are Linux's AF_UNIX and SOCK_STREAM. */
+/**
+ * Perl without modules starts in a third of curl's time. The numbers are Linux's AF_UNIX and SOCK_STREAM. It hangs up
+ * when the agent has ended the launcher, which withdraws a call that waits.
+ */
 const PERL_CLIENT = String.raw`
     $SIG{ALRM} = sub { exit ${SILENT_EXIT} };
-    undef $/; $body = <STDIN>;
+    undef $/; $body = <STDIN>; $parent = getppid;
     alarm ${SILENCE_SECONDS};
-    socket S, 1, 1, 0 and connect S, pack "S a108", 1, $ARGV[0] or exit 7;
+    socket S, 1, 1, 0 and connect S, pack "S a108", 1, $ARGV[0] or exit ${UNREACHED_EXIT};
     syswrite S, "POST $ARGV[1] HTTP/1.0\r\n${RUN_HEADER}: $ARGV[2]\r\nContent-Length: " . length($body) . "\r\n\r\n$body";
-    alarm ${SILENCE_SECONDS} while sysread S, $got, 65536, length $got;
-    $got =~ /^\S+ 200 .*?\r\n\r\n *(.*)\n\z/s or exit 22;
+    alarm ${SILENCE_SECONDS} while sysread S, $got, 65536, length $got and getppid == $parent;
+    $got =~ /^\S+ 200 .*?\r\n\r\n *(.*)\n\z/s or exit ${BROKEN_EXIT};
     print $1`;
 
 /** A command that posts its input to the daemon, prints the answer, and fails if there is none. */

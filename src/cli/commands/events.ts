@@ -7,7 +7,7 @@ import { brief, paint, plain } from "../style.ts";
 export function events(program: Command): void {
   program
     .command("events")
-    .description("print the audit stream: every turn, tool call, edit and action")
+    .description("print the audit stream: every turn, tool call, edit, action and decision")
     .option("--after <seq>", "only events after this one", positive)
     .option("-n, --limit <n>", "only the latest events", positive)
     .option("-f, --follow", "go on printing events as they happen; with --json, one on each line")

@@ -1,13 +1,15 @@
 import type { Command } from "commander";
+import { approvals, approve, deny } from "./approvals.ts";
 import { assign } from "./assign.ts";
 import { blame } from "./blame.ts";
-import { check } from "./check.ts";
 import { checkpoint } from "./checkpoint.ts";
+import { check } from "./check.ts";
 import { config } from "./config.ts";
 import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
 import { doctor } from "./doctor.ts";
 import { events } from "./events.ts";
+import { explain } from "./explain.ts";
 import { fork } from "./fork.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
@@ -28,5 +30,6 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
+  { group: "Approve:", commands: [approvals, approve, deny, explain] },
   { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },
 ];

@@ -9,6 +9,8 @@ export interface Driver {
   home(model: string, project: string): Record<string, string | object>;
   /** Arguments for one prompt without a terminal, in a new conversation or in the latest one. */
   headless(prompt: string, resume: boolean): string[];
+  /** Arguments for one prompt with all of its own checks off, where `headless` leaves some on. */
+  unchecked?(prompt: string): string[];
   /** In a terminal: arguments to run everything or to ask first, what the screen shows, and the keys to press. */
   interactive: { args: string[]; asking: string[]; ready: RegExp; question: RegExp; interrupt: string[] };
   /** Variables with which it asks before a command, if arguments are not enough. */
@@ -34,6 +36,8 @@ export const claude: Driver = {
     ANTHROPIC_API_KEY: "dummy",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
+    // Root in the tests' namespace, which is a sandbox, may skip permissions only with this.
+    IS_SANDBOX: "1",
   }),
   home: (_, project) => ({
     ".claude.json": {
@@ -44,6 +48,7 @@ export const claude: Driver = {
     },
   }),
   headless: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : []), ...claudeMayWrite],
+  unchecked: (prompt) => ["-p", prompt, "--dangerously-skip-permissions"],
   interactive: {
     args: claudeMayWrite,
     asking: ["--permission-mode", "acceptEdits"],
@@ -98,6 +103,12 @@ default_tools_approval_mode = "approve"
 `,
   }),
   headless: (prompt, resume) => ["exec", ...codexMayWrite, ...(resume ? ["resume", "--last"] : []), prompt],
+  unchecked: (prompt) => [
+    "exec",
+    "--dangerously-bypass-approvals-and-sandbox",
+    "--dangerously-bypass-hook-trust",
+    prompt,
+  ],
   interactive: {
     args: codexMayWrite,
     asking: ["-s", "read-only", "--dangerously-bypass-hook-trust"],

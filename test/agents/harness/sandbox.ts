@@ -75,9 +75,9 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
   }
   await keepundo("setup", "--yes", ...drivers.map(({ program }) => program));
 
-  async function converse(driver: Driver, prompt: string, moves: Move[], resume: boolean) {
+  async function converse(driver: Driver, prompt: string, moves: Move[], args: string[]) {
     model.on(prompt, ...moves);
-    const result = await run(driver.program, ...driver.headless(prompt, resume));
+    const result = await run(driver.program, ...args);
     expect(result.code, result.stdout + result.stderr).toBe(0);
     return result;
   }
@@ -112,9 +112,14 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     read: (name: string) => readFileSync(join(project, name), "utf8"),
     write: (files: Record<string, string>) => writeFiles(project, files),
     /** One turn in a new conversation, in which the model makes these moves. */
-    prompt: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, false),
+    prompt: (driver: Driver, prompt: string, ...moves: Move[]) =>
+      converse(driver, prompt, moves, driver.headless(prompt, false)),
+    /** The same, in the mode in which the agent runs everything. */
+    unchecked: (driver: Driver, prompt: string, ...moves: Move[]) =>
+      converse(driver, prompt, moves, driver.unchecked?.(prompt) ?? driver.headless(prompt, false)),
     /** One more turn in the agent's latest conversation. */
-    resume: (driver: Driver, prompt: string, ...moves: Move[]) => converse(driver, prompt, moves, true),
+    resume: (driver: Driver, prompt: string, ...moves: Move[]) =>
+      converse(driver, prompt, moves, driver.headless(prompt, true)),
     /** One more turn without a terminal, in the conversation that a printed command opens. */
     async resumeBy(driver: Driver, command: string, prompt: string, ...moves: Move[]) {
       model.on(prompt, ...moves);

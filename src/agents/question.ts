@@ -1,0 +1,72 @@
+/** Between an agent's hook and the policy: what a call asks for, and what the agent is told. */
+import { resolve } from "node:path";
+import type { FileEdit, Intent, Question, Verdict } from "../engine/approvals/intent.ts";
+import { editsInPatch } from "../engine/approvals/patch-format.ts";
+import { conversationRoot } from "../engine/locate.ts";
+import type { Places } from "../places.ts";
+import type { Adapter } from "./adapter.ts";
+import type { Reply, Report, Wish } from "./event.ts";
+import type { Tools } from "./tools.ts";
+
+type Fields = Map<string | undefined, unknown>;
+
+/** What a tool is about to do, or nothing for one that is the agent's own to judge. */
+export function wishOf(tools: Tools, tool: string, input: unknown): Wish | undefined {
+  const fields = fieldsOf(input);
+  const intent = intentOf(tools, tool, input, fields);
+  return intent && { tool, intent, folder: textIn(fields, "workdir", "dir_path") };
+}
+
+function intentOf(tools: Tools, tool: string, input: unknown, fields: Fields): Intent | undefined {
+  const command = textIn(fields, "command");
+  if (tools.shell.includes(tool) && command !== undefined) return { kind: "command", command };
+  if (tools.patch?.includes(tool)) {
+    const texts = [input, ...fields.values()].filter((value) => typeof value === "string");
+    return { kind: "write", edits: texts.flatMap(editsInPatch) };
+  }
+  const [read, path] = [textIn(fields, tools.read?.[tool]), textIn(fields, tools.edit[tool])];
+  if (path === undefined) return read === undefined ? undefined : { kind: "read", path: read };
+  const several = fields.get("edits");
+  const parts = Array.isArray(several) && several.length > 0 ? several.map(fieldsOf) : [fields];
+  return { kind: "write", edits: parts.map((part) => editOf(path, part)) };
+}
+
+/** The agents' edit tools differ only in the names of their fields. */
+function editOf(path: string, fields: Fields): FileEdit {
+  const content = textIn(fields, "content", "file_text");
+  const old = textIn(fields, "old_string", "old_str", "oldString");
+  const replacement = textIn(fields, "new_string", "new_str", "newString") ?? "";
+  const all = ["replace_all", "replaceAll", "allow_multiple"].some((name) => fields.get(name) === true);
+  if (old !== undefined) return { kind: "replace", path, old, new: replacement, all };
+  return content === undefined ? { kind: "unknown", path } : { kind: "content", path, content };
+}
+
+function fieldsOf(input: unknown): Fields {
+  return new Map(Object.entries(input instanceof Object ? input : {}));
+}
+
+function textIn(fields: Fields, ...names: (string | undefined)[]): string | undefined {
+  return names.map((name) => fields.get(name)).find((value) => typeof value === "string");
+}
+
+export function questionOf(
+  places: Places,
+  adapter: Adapter,
+  { session, cwd, wish }: Omit<Report, "events">,
+): Question | undefined {
+  if (!wish) return undefined;
+  const { tool, intent, prompts, folder = "" } = wish;
+  const thread = { agent: adapter.name, session };
+  let root = resolve(cwd);
+  try {
+    root = conversationRoot(places, cwd, thread);
+  } catch {
+    // The folder is gone or the disk is full. Recording reports that; the policy must hold all the same.
+  }
+  return { root, thread, agent: adapter.name, prompts, cwd: resolve(cwd, folder), tool, intent };
+}
+
+export function replyTo({ answer, reason }: Verdict): Reply {
+  if (answer === "none") return {};
+  return { permission: { answer: answer === "written" ? "deny" : answer, reason: `[keepundo] ${reason}` } };
+}

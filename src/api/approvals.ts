@@ -1,0 +1,15 @@
+import type { Answered, Listing, Proposal, ProposedFile, Response } from "../engine/approvals/views.ts";
+
+// `POST /approvals/<name>`, on the daemon's socket and from the page. Proposals belong to no one workspace.
+
+export type { Answered, Proposal, ProposedFile, Response };
+
+export interface ApprovalCalls {
+  list: { request: Listing; answer: Proposal[] };
+  answer: { request: Response; answer: Answered };
+}
+
+export type ApprovalCall = <Name extends keyof ApprovalCalls>(
+  name: Name,
+  request: ApprovalCalls[Name]["request"],
+) => Promise<ApprovalCalls[Name]["answer"]>;

@@ -1,0 +1,76 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import type { Answered, ApprovalCall, Response } from "../api/approvals.ts";
+import type { Client } from "../api/client.ts";
+import { Fault } from "../fault.ts";
+import { proposalRows } from "./show-proposal.ts";
+import { brief, shellWord } from "./style.ts";
+
+export function approvalsOf(client: Client): ApprovalCall {
+  return (name, request) => client.post(`/approvals/${name}`, request);
+}
+
+export function answeredRow({ id, title, result }: Answered): string {
+  const what = `${id}: ${brief(title, 100)}`;
+  if (result === "written")
+    return `Wrote your version of ${what}. It is pending review, and the agent has been told.`;
+  if (result === "on-retry")
+    return `Approved ${what}. It had timed out: tell the agent to try again, and it goes through once.`;
+  return `${result === "approved" ? "Approved" : "Denied"} ${what}`;
+}
+
+/** Opens a proposed file's text in the user's editor, and gives what they saved. */
+export function editedByUser(path: string, content: string): string {
+  const editor =
+    process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
+  const folder = mkdtempSync(join(tmpdir(), "keepundo-"));
+  // The agent chose the name, and it goes through a shell.
+  const file = join(folder, basename(path).replace(/[^\w.-]/g, "_"));
+  try {
+    writeFileSync(file, content);
+    const word = process.platform === "win32" ? `"${file}"` : shellWord(file);
+    if (spawnSync(`${editor} ${word}`, { shell: true, stdio: "inherit" }).status === 0)
+      return readFileSync(file, "utf8");
+    throw new Fault("failed", `${editor} failed, so nothing was approved.`, "Set EDITOR to your editor.");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Puts one proposal to the person at the terminal. Abort `signal` when it has been answered elsewhere. */
+export async function askAbout(
+  client: Client,
+  id: string,
+  signal?: AbortSignal,
+): Promise<Answered | undefined> {
+  const call = approvalsOf(client);
+  const [proposal] = await call("list", { id, content: true });
+  if (!proposal) return undefined;
+  const { isCancel, select, text } = await import("@clack/prompts");
+  process.stdout.write(`${proposalRows(proposal, true).join("\n")}\n`);
+  const editable = proposal.files.some(({ content }) => content !== undefined);
+  const options = [
+    { value: "accept", label: "Accept" },
+    ...(proposal.grantable ? [{ value: "thread", label: "Allow for this thread" }] : []),
+    ...(editable ? [{ value: "edit", label: "Edit it first" }] : []),
+    { value: "skip", label: "Skip" },
+  ];
+  const choice = await select({ message: "Go ahead?", options, signal });
+  const why =
+    choice === "skip" ? await text({ message: "Why? The agent is told (optional)", signal }) : undefined;
+  if (signal?.aborted) return undefined;
+  const response: Response = {
+    id: proposal.id,
+    accept: !isCancel(choice) && choice !== "skip",
+    forThread: choice === "thread",
+    why: typeof why === "string" && why ? why : undefined,
+  };
+  if (choice === "edit")
+    response.files = proposal.files.map(({ path, content }) => ({
+      path,
+      content: content && editedByUser(path, content),
+    }));
+  return call("answer", response);
+}

@@ -1,0 +1,145 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Answered, Proposal, Response } from "../../api/approvals.ts";
+import { readConfig } from "../../disk/config-file.ts";
+import { Fault } from "../../fault.ts";
+import { answeredRow, approvalsOf, editedByUser } from "../approve.ts";
+import { Session } from "../session.ts";
+import { proposalRows } from "../show-proposal.ts";
+import { paint } from "../style.ts";
+
+interface Choices {
+  all?: boolean;
+  message?: string;
+  forThread?: boolean;
+  hunk?: string[];
+  edit?: boolean;
+  from?: string;
+}
+
+const ALL = ["--all", "every proposal that waits in this workspace"] as const;
+const WHY = ["-m, --message <why>", "your reason, which the agent is told"] as const;
+
+export function approvals(program: Command): void {
+  program
+    .command("approvals")
+    .description("list the writes and commands that wait for approval, in every workspace")
+    .argument("[id]", "show this one with its diff")
+    .option("--reveal", "show the content of secret files")
+    .action(async (id: string | undefined, { reveal }: { reveal?: boolean }, command: Command) => {
+      const session = new Session(command);
+      const proposals = await approvalsOf(session.client)("list", { id, reveal });
+      const [only, other] = proposals;
+      const name = only && !other ? only.id : "ID";
+      const next = `${other ? "See a diff: keepundo approvals ID. " : ""}Answer: keepundo approve ${name}, or keepundo deny ${name} -m WHY`;
+      session.answer({ proposals }, () =>
+        only
+          ? [...proposals.flatMap((each) => [...proposalRows(each, !other), ""]), paint("dim", next)]
+          : ["Nothing waits for approval."],
+      );
+    });
+}
+
+export function approve(program: Command): void {
+  program
+    .command("approve")
+    .description("let a waiting write or command go ahead, whole or in part")
+    .argument("[id]")
+    .argument("[path...]", "only these files of a write")
+    .option("--hunk <n>", "only this hunk; may be repeated", (id: string, ids?: string[]) => [
+      ...(ids ?? []),
+      id,
+    ])
+    .option("--edit", "change the proposed text in your editor first")
+    .option("--from <file>", "write this file's text in place of the proposed one")
+    .option("--for-thread", "do not ask this thread the same again")
+    .option(...ALL)
+    .option(...WHY)
+    .action((id: string | undefined, paths: string[], choices: Choices, command: Command) =>
+      answer(new Session(command), id, paths, choices, true),
+    );
+}
+
+export function deny(program: Command): void {
+  program
+    .command("deny")
+    .description("skip a waiting write or command")
+    .argument("[id]")
+    .option(...ALL)
+    .option(...WHY)
+    .action((id: string | undefined, choices: Choices, command: Command) =>
+      answer(new Session(command), id, [], choices, false),
+    );
+}
+
+async function answer(
+  session: Session,
+  id: string | undefined,
+  paths: string[],
+  choices: Choices,
+  accept: boolean,
+): Promise<void> {
+  const call = approvalsOf(session.client);
+  const { all = false, message: why, forThread, hunk, edit, from } = choices;
+  const inPart = paths.length > 0 || [hunk, edit, from].some((choice) => choice !== undefined);
+  if (all === (id !== undefined) || (all && inPart))
+    throw new Fault(
+      "usage",
+      "Name one proposal, or give --all by itself.",
+      "`keepundo approvals` lists them.",
+    );
+  if (id !== undefined) {
+    const [proposal] = inPart ? await call("list", { id, content: true, reveal: true }) : [];
+    const files = proposal && picked(session, proposal, paths, choices);
+    const answered = await call("answer", { id, accept, why, forThread, files });
+    return session.answer(answered, () => [answeredRow(answered)]);
+  }
+  const { root } = await session.call("status", {});
+  const answered: Answered[] = [];
+  for (const each of await call("list", {})) {
+    if (each.root !== root || (accept && each.state === "lapsed")) continue;
+    answered.push(await call("answer", { id: each.id, accept, why, forThread: forThread && each.grantable }));
+    session.say(answered.slice(-1).map(answeredRow));
+  }
+  session.answer({ answered }, () =>
+    answered.length > 0 ? [] : ["Nothing waits for approval in this workspace."],
+  );
+}
+
+function picked(
+  session: Session,
+  { id, root, files }: Proposal,
+  paths: string[],
+  { hunk, edit, from }: Choices,
+): Response["files"] {
+  const hint = `\`keepundo approvals ${id}\` shows its files and hunks.`;
+  const named = paths.map((path) => {
+    const file = files.find(
+      (each) => each.path === path || resolve(root, each.path) === resolve(session.folder, path),
+    );
+    if (file) return file;
+    throw new Fault("unknown-path", `${id} does not write ${path}.`, hint);
+  });
+  const chosen = named.length > 0 ? named : files;
+  const unknown = hunk?.find((each) => !chosen.some(({ hunks }) => hunks.includes(each)));
+  if (unknown !== undefined) throw new Fault("unknown-hunk", `${id} has no hunk ${unknown} there.`, hint);
+  if (chosen.length === 0)
+    throw new Fault("usage", `${id} is not a write, so it is approved whole or not at all.`, hint);
+  if ([hunk, edit, from].filter(Boolean).length > 1 || (from !== undefined && chosen.length > 1))
+    throw new Fault("usage", "Give one of --hunk, --edit and --from, and with --from one file.", hint);
+
+  return chosen.flatMap(({ path, hunks, content }): NonNullable<Response["files"]> => {
+    if (from !== undefined) return [{ path, content: textOf(resolve(session.folder, from)) }];
+    if (edit && content === undefined)
+      throw new Fault("usage", `${path} has no proposed text to edit.`, hint);
+    if (edit) return [{ path, content: editedByUser(path, content ?? "") }];
+    const own = hunk?.filter((each) => hunks.includes(each));
+    return own?.length === 0 ? [] : [{ path, hunks: own }];
+  });
+}
+
+function textOf(file: string): string {
+  const text = readConfig(file);
+  if (text === undefined) throw new Fault("unknown-path", `There is no file ${file}.`, "Check the path.");
+  return text;
+}

@@ -1,0 +1,47 @@
+import { NOTHING } from "../../history/content.ts";
+import { diff } from "../../ledger/diff.ts";
+import type { Content } from "../../ledger/ledger.ts";
+import { splitLines } from "../../ledger/text.ts";
+import { fileChange, type Shown } from "../change.ts";
+import type { Staged } from "./stage.ts";
+import type { Listing, ProposedFile } from "./views.ts";
+
+const CONTEXT = 3;
+
+/** Each file's change as a diff. Hunks are numbered from 1 across all of them. */
+export function shownOf(files: Staged[]): Shown[] {
+  let hunks = 0;
+  return files.map(({ path, before, after }) => {
+    const sides = { before: contentOf(before), after: contentOf(after) };
+    const splices = diff(sides.before.lines, sides.after.lines);
+    return { path, ...sides, splices: splices.map((splice) => ({ splice, hunk: `${++hunks}` })) };
+  });
+}
+
+export function proposedFile(file: Staged, shown: Shown, { reveal, content }: Listing): ProposedFile {
+  const hidden = file.secret && !reveal;
+  const change = fileChange(hidden ? { ...shown, hidden, splices: [] } : shown, CONTEXT);
+  const isWhole = hidden || file.unsure;
+  return {
+    ...change,
+    hunks: isWhole ? [] : shown.splices.flatMap(({ hunk }) => hunk ?? []),
+    unsure: file.unsure,
+    content: content && !isWhole ? file.after : undefined,
+  };
+}
+
+/** The lines of a unified diff from one text to another. */
+export function diffLines(before: string | undefined, after: string | undefined): string[] {
+  const sides = { before: contentOf(before), after: contentOf(after) };
+  const splices = diff(sides.before.lines, sides.after.lines).map((splice) => ({ splice }));
+  const { blocks = [] } = fileChange({ path: "", ...sides, splices }, 1);
+  return blocks.flatMap(({ newStart, lines }) => [
+    `@@ line ${newStart}`,
+    ...lines.map(({ sign, text }) => sign + text),
+  ]);
+}
+
+function contentOf(text: string | undefined): Content {
+  if (text === undefined) return NOTHING;
+  return { form: "bytes", mode: "", lines: splitLines(Buffer.from(text).toString("latin1")) };
+}

@@ -1,0 +1,78 @@
+import { describe, expect, test, vi } from "vitest";
+import type { Proposal } from "../../src/api/approvals.ts";
+import { drivers } from "./harness/drivers.ts";
+import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
+
+const GREETING = { "greeting.txt": "hello\nworld\n" };
+
+function nextProposal(box: Sandbox): Promise<Proposal> {
+  return vi.waitUntil(
+    async () =>
+      ((await box.json("approvals")).proposals as Proposal[]).find(({ state }) => state === "waiting"),
+    { timeout: 60_000, interval: 200 },
+  );
+}
+
+describe.for(drivers)("$program", (agent) => {
+  test("a skipped write leaves the file unchanged, and the model gets the reason", async () => {
+    const box = await aSandbox([agent], GREETING);
+    await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+    const turn = box.prompt(agent, "say goodbye", agent.edit(box.path("greeting.txt"), "hello", "goodbye"));
+
+    const { id, files } = await nextProposal(box);
+    expect(files).toMatchObject([{ path: "greeting.txt", added: 1, removed: 1, hunks: ["1"] }]);
+    await box.keepundo("deny", id, "-m", "we are not leaving yet");
+    await turn;
+    expect(box.read("greeting.txt")).toBe("hello\nworld\n");
+    expect(box.model.heard).toContain("we are not leaving yet");
+  });
+
+  test("an edited proposal lands as edited, an accepted one as shown, and both are pending", async () => {
+    const box = await aSandbox([agent], GREETING);
+    await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+    const turn = box.prompt(
+      agent,
+      "say goodbye",
+      agent.edit(box.path("greeting.txt"), "hello", "goodbye"),
+      agent.write(box.path("new.txt"), "fresh\n"),
+    );
+
+    box.env.EDITOR = "sed -i s/goodbye/farewell/";
+    await box.keepundo("approve", (await nextProposal(box)).id, "--edit");
+    delete box.env.EDITOR;
+    await box.keepundo("approve", (await nextProposal(box)).id);
+    await turn;
+    expect([box.read("greeting.txt"), box.read("new.txt")]).toEqual(["farewell\nworld\n", "fresh\n"]);
+    expect(box.model.heard).toContain("+farewell");
+    expect(await box.turns()).toEqual([
+      { prompt: "say goodbye", files: { "greeting.txt": "exact", "new.txt": "exact" } },
+    ]);
+  });
+
+  test("git clean does not run while nobody answers, even in the agent's run-everything mode", async () => {
+    const box = await aSandbox([agent], { "draft.txt": "a person's draft\n" });
+    await box.keepundo("config", "set", "approvals.holdSeconds", "1");
+    await box.unchecked(agent, "clean up", agent.shell("git clean -fd"));
+    expect(box.read("draft.txt")).toBe("a person's draft\n");
+
+    const [, id] = /keepundo approve (\w+)/.exec(box.model.heard) ?? [];
+    await box.keepundo("approve", id!);
+    await box.unchecked(agent, "try again", agent.shell("git clean -fd"), async () => {
+      expect(box.exists("draft.txt")).toBe(false);
+      box.write({ "later.txt": "one approval is good for one call\n" });
+      return agent.shell("git clean -fd");
+    });
+    expect([box.exists("draft.txt"), box.exists("later.txt")]).toEqual([false, true]);
+  });
+
+  test("a waiting call is denied when the daemon is killed", async () => {
+    const box = await aSandbox([agent], { "draft.txt": "a person's draft\n" });
+    const { daemon } = await box.json("status");
+    const turn = box.unchecked(agent, "clean up", agent.shell("git clean -fd"));
+    await nextProposal(box);
+    process.kill(daemon.pid, "SIGKILL");
+    await turn;
+    expect(box.exists("draft.txt")).toBe(true);
+    expect(box.model.heard).toContain("so it did not run");
+  });
+});
