@@ -53,9 +53,12 @@ const writing = {
 
 const unsure = z.boolean().optional();
 
+/** `hunks` are all that was shown, not a pick, so unsure and shared edits among them are left. */
+const bulk = z.boolean().optional();
+
 const action = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("keep"), ...selection, why }),
-  z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure }),
+  z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure, bulk }),
   z.object({
     verb: z.literal("rewind"),
     thread,

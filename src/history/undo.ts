@@ -15,6 +15,8 @@ export interface UndoOptions {
   cascade?: boolean;
   /** Take unsure edits, too. */
   unsure?: boolean;
+  /** The hunks and paths only bound the undo to what was shown. They are no pick. */
+  bulk?: boolean;
 }
 
 export function draftUndo(
@@ -93,14 +95,16 @@ function trusted(
   options: UndoOptions,
 ): Edit[] {
   const { ledger, edits } = picked;
-  if (selection.hunks) return edits;
+  if (selection.hunks && !options.bulk) return edits;
   const certainties = edits.map((edit) => {
     const author = ledgers.authorOf(ledger, edit);
     return author.kind === "agent" ? author.certainty : "exact";
   });
   const takeUnsure =
     options.unsure ||
-    (selection.paths?.includes(ledger.path) && certainties.every((each) => each === "unsure"));
+    (!options.bulk &&
+      selection.paths?.includes(ledger.path) &&
+      certainties.every((each) => each === "unsure"));
   const doubts = certainties.map((certainty) =>
     certainty === "unsure" && takeUnsure ? undefined : DOUBTS[certainty],
   );

@@ -141,6 +141,30 @@ test("a hunk that was mine leaves the thread, and its undo", async () => {
   expect(project.read("a.txt")).toBe(withLines(30, { 2: "mine" }));
 });
 
+test("Undo all leaves what may be a person's own work, unless they include it", async () => {
+  const project = await aProject({ "a.txt": "a\n", "b.txt": "b\n" });
+  const workspace = await project.open();
+  const thread = "agent";
+  await workspace.beginCall({ thread, id: "edit", tool: "Edit", paths: ["a.txt"] });
+  project.write("a.txt", "agent\n");
+  await workspace.endCall({ thread, id: "edit" });
+  await workspace.beginCall({ thread, id: "interrupted", tool: "Bash", command: "make" });
+  project.write("b.txt", "by hand\n");
+  await workspace.endTurn({ thread });
+  const tab = await opened(project);
+  await tab.sees("May be yours");
+
+  await tab.click("Undo all");
+  await tab.sees("this may be your own work");
+  await tab.answer("Undo 1 file");
+  await tab.sees("1 file left");
+  expect([project.read("a.txt"), project.read("b.txt")]).toEqual(["a\n", "by hand\n"]);
+  await tab.click("Undo all");
+  await tab.answer("Include what may be mine");
+  await tab.answer("Undo 1 file");
+  await eventually(() => project.read("b.txt")).toBe("b\n");
+});
+
 test("a decision applies only to the content that was shown", async () => {
   const project = await aProject({ "a.txt": "top\n", "b.txt": "b\n" });
   await project.turn("printf 'top\\none\\ntwo\\n' > a.txt; echo B > b.txt");

@@ -10,7 +10,8 @@ test("the scopes show what is pending, one turn, the whole thread, or what is ne
   await project.turn("echo two > two.txt");
   const tab = await opened(project);
   const scope = (index: number) => tab.page.getByLabel("Scope").selectOption({ index });
-  await tab.page.waitForResponse("**/api/bookmark");
+  const workspace = await project.open();
+  await eventually(async () => (await workspace.overview()).bookmark.seen).toBeGreaterThan(0);
   await tab.page.goto("about:blank");
   await project.turn("echo three > three.txt");
   await tab.page.goBack();
@@ -89,11 +90,13 @@ test("colour, word marks and context are shown, and the view is remembered", asy
   await tab.page.getByLabel("Syntax colour").uncheck();
   await tab.page.getByLabel("Word highlights").uncheck();
   await tab.page.getByLabel("One at a time").check();
-  const saved = tab.page.waitForResponse((response) => /collapsed/.test(response.request().postData() ?? ""));
+  const workspace = await project.open();
+  const remembered = (collapsed: object) =>
+    eventually(async () => (await workspace.overview()).bookmark.collapsed).toEqual(collapsed);
   await tab.click("Collapse all");
-  await saved;
+  await remembered({ "a.ts": true, "b.txt": true });
   await tab.press("s", "w", "x");
-  await tab.page.waitForResponse("**/api/bookmark");
+  await remembered({ "a.ts": false, "b.txt": true });
   await tab.page.reload();
   await tab.sees("velocity");
   expect(await count(".unwrapped .pair")()).toBeGreaterThan(0);

@@ -69,7 +69,8 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
       return mark(ids, "kept", (await act(root, request)) ?? 0);
     }
     writing.current = true;
-    const action = await act(root, request, { ask: "files" in target });
+    const bulk = "files" in target;
+    const action = await act(root, verb === "undo" ? { ...request, verb, bulk } : request, { ask: bulk });
     writing.current = false;
     if (action === undefined) return;
     mark(ids, "undone", action);
