@@ -11,6 +11,7 @@ export function turnLine({
   added,
   removed,
   notCovered,
+  byGit,
   gaps,
 }: TurnReport): string | undefined {
   const deleted = files.filter(({ status }) => status === "deleted");
@@ -21,6 +22,7 @@ export function turnLine({
     deleted.length >= MASS_DELETION && `Warning: ${count(deleted)} deleted.`,
     discarded.length > 0 && `Warning: uncommitted work discarded in ${names(discarded)}.`,
     unsure.length > 0 && `Not sure who changed ${names(unsure)}.`,
+    ...byGit.map(({ what, files: length }) => `git ${what} changed ${count({ length })}.`),
     notCovered.length > 0 && `Not covered, so no undo: ${names(notCovered)}.`,
     gaps.length > 0 && `Not protected: ${gaps[0]}`,
     files.length > 0 && `Review: keepundo diff -t ${thread.name} --turn ${number}`,
@@ -37,7 +39,7 @@ function line(text: string): string {
   return `keepundo: ${text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?")}`;
 }
 
-function count({ length }: unknown[]): string {
+function count({ length }: { length: number }): string {
   return length === 1 ? "1 file" : `${length} files`;
 }
 

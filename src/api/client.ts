@@ -21,6 +21,9 @@ export interface Listeners {
   onEvent?: (event: WorkspaceEvent) => void;
 }
 
+/** Any folder in a workspace, or a workspace that an earlier answer named. */
+export type Where = string | { root: string };
+
 const START_PATIENCE = 20_000;
 
 /** The daemon, as other processes see it. It is started, or replaced, when a call needs that. */
@@ -32,12 +35,20 @@ export class Client {
   }
 
   call<M extends Method>(
-    folder: string,
+    where: Where,
     method: M,
     request: Requests[M],
     listeners: Listeners = {},
   ): Promise<Answers[M]> {
-    return this.post(`/api/${method}`, { folder, request, env: process.env } satisfies Envelope, listeners);
+    return this.post(
+      `/api/${method}`,
+      {
+        ...(typeof where === "string" ? { folder: where } : { folder: where.root, isRoot: true }),
+        request,
+        env: process.env,
+      } satisfies Envelope,
+      listeners,
+    );
   }
 
   /** Passes on the events after `after`, past and future, until the daemon ends. */

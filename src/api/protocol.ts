@@ -11,6 +11,8 @@ export type { Answers, Method, Requests };
 export interface Envelope {
   /** Any folder in the workspace. */
   folder: string;
+  /** `folder` is the root of a workspace, even if a repository has since been made around or in it. */
+  isRoot?: boolean;
   request?: unknown;
   /** The environment in which programs run for this client. It is held in memory only. */
   env?: Record<string, string | undefined>;

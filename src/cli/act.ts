@@ -58,6 +58,14 @@ export async function acted(
   request: ActionRequest,
   { yes, dryRun, now }: WriteOptions,
 ): Promise<Outcome | undefined> {
+  const unasked = !dryRun && (yes || request.verb === "keep" || request.verb === "assign");
+  const direct = unasked ? await unlessBusy(session.call("apply", { request })) : undefined;
+  if (direct) {
+    session.say(planRows(direct.plan));
+    finish(session, direct);
+    return direct;
+  }
+
   let plan = await session.call("plan", request);
   const willWrite = !dryRun && (yes || session.interactive);
   if (willWrite && !now && plan.running.length > 0) plan = await afterCalls(session, plan);
@@ -82,13 +90,20 @@ export async function acted(
   } else if (changes && !yes && !plan.refusal) {
     throw new Fault(
       "needs-confirmation",
-      "Nothing was written, since there is no terminal to ask on.",
+      `Nothing was written, since ${session.json ? "--json never asks" : "there is no terminal to ask on"}.`,
       "Pass --yes, or --dry-run to see the plan.",
     );
   }
   const outcome = await session.call("apply", { request: plan.request, id: plan.id });
   finish(session, outcome);
   return outcome;
+}
+
+function unlessBusy(applying: Promise<Outcome>): Promise<Outcome | undefined> {
+  return applying.catch((error: unknown) => {
+    if (error instanceof Fault && error.code === "busy") return undefined;
+    throw error;
+  });
 }
 
 export async function confirmed(message: string, initialValue: boolean): Promise<boolean> {

@@ -29,9 +29,8 @@ process.stdout.on("error", (error) =>
 
 program.parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) fail(faultData(error));
-  else if (error.code === "commander.help") process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   else if (error.exitCode !== 0) {
-    const message = error.message
+    const message = (error.code === "commander.help" ? "Name a command." : error.message)
       .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
       .replaceAll("\n", " ");
     fail({

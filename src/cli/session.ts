@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { Client } from "../api/client.ts";
+import { Client, type Where } from "../api/client.ts";
 import type { Answers, Method, Requests } from "../api/protocol.ts";
 import type { Progress } from "../disk/scan.ts";
 import { paint, plural, useColourOn } from "./style.ts";
@@ -29,10 +29,10 @@ export class Session {
   async call<M extends Method>(
     method: M,
     request: Requests[M],
-    folder: string = this.folder,
+    where: Where = this.folder,
   ): Promise<Answers[M]> {
     try {
-      return await this.client.call(folder, method, request, {
+      return await this.client.call(where, method, request, {
         onProgress: (progress) => this.#showProgress(progress),
       });
     } finally {
@@ -43,7 +43,7 @@ export class Session {
 
   /** Paths as the user typed them, made absolute. None means no filter. */
   paths(given: string[]): string[] | undefined {
-    return given.length > 0 ? given.map((path) => resolve(this.folder, path)) : undefined;
+    return given.length > 0 ? given.map((path) => path && resolve(this.folder, path)) : undefined;
   }
 
   /** The command's one answer: the value with `--json`, else the lines for a person. */

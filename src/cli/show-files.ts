@@ -1,4 +1,4 @@
-import type { FileChange, Left, ThreadName, TurnFile, TurnReport } from "../engine/views.ts";
+import type { FileChange, Left, ThreadName, TurnFile, TurnReport, TurnView } from "../engine/views.ts";
 import { counts, paint, plain, plural, shellWord } from "./style.ts";
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" } as const;
@@ -16,7 +16,10 @@ export function fileRows<File extends FileChange>(
   const shown = files.slice(0, limit);
   const width = shown.reduce((widest, file) => Math.max(widest, Math.min(60, fileName(file).length)), 0);
   const rows = shown.map((file) => {
-    const details = file.kind === "folder" ? [] : file.details.map((detail) => paint("dim", plain(detail)));
+    const details =
+      file.kind === "folder" && file.status !== "modified"
+        ? []
+        : file.details.map((detail) => paint("dim", plain(detail)));
     const facts = [...(file.added + file.removed > 0 ? [counts(file)] : []), ...details, ...remarks(file)];
     return `  ${LETTERS[file.status]} ${fileName(file).padEnd(width)}  ${facts.join("  ")}`.trimEnd();
   });
@@ -46,17 +49,29 @@ export function unprotectedRows({ gaps }: Pick<TurnReport, "gaps">): string[] {
   return gaps.map((gap) => paint("yellow", `keepundo: this turn is not protected. ${plain(gap)}`));
 }
 
+export function gitRows({ byGit, number }: TurnView): string[] {
+  const row = ({ what, files }: TurnView["byGit"][number]): string =>
+    `Meanwhile, git ${plain(what)} changed ${plural(files, "file")}. \`keepundo restore ${number}\` returns to before the turn.`;
+  return byGit.map(row);
+}
+
 /** What a turn did, as it ends. */
 export function turnEndRows(turn: TurnReport): string[] {
   const { number, thread, files, folders, notCovered, gaps } = turn;
   const head = `keepundo: turn ${number} of ${plain(thread.name)}`;
-  const uncovered =
-    notCovered.length > 0 ? [paint("yellow", "Changed, but cannot be undone:"), ...leftRows(notCovered)] : [];
+  const uncovered = [
+    ...(notCovered.length > 0
+      ? [paint("yellow", "Changed, but cannot be undone:"), ...leftRows(notCovered)]
+      : []),
+    ...gitRows(turn).map((row) => paint("yellow", row)),
+  ];
   if (files.length + folders.length === 0)
     return [
       ...(gaps.length > 0
         ? []
-        : [`${head} changed ${uncovered.length > 0 ? "no covered file" : "nothing"}.`]),
+        : [
+            `${head} changed ${notCovered.length > 0 ? "no covered file" : uncovered.length > 0 ? "nothing itself" : "nothing"}.`,
+          ]),
       ...uncovered,
     ];
   return [

@@ -15,7 +15,8 @@ export function planRows(plan: Plan): string[] {
   ];
   // Folders that only follow their files need no row.
   const bare = folders.filter(
-    ({ path }) =>
+    ({ path, status }) =>
+      status === "modified" ||
       !files.some((file) => [file.path, file.oldPath].some((each) => each?.startsWith(`${path}/`))),
   );
   const rows = fileRows([...files, ...(folders.length * files.length > 1e6 ? [] : bare)], losses, MAX_ROWS);
@@ -57,7 +58,7 @@ export function outcomeRows(outcome: Outcome): string[] {
 
 function filesOutcomeRows({ result, plan, written, left, action }: Outcome): string[] {
   const { verb, subject, refusal } = plan;
-  if (result === "nothing") return plan.notes.length > 0 ? [] : [`Nothing to ${verb} in ${plain(subject)}.`];
+  if (result === "nothing") return plan.notes.length > 0 ? [] : [`Nothing to ${verb}: ${plain(subject)}.`];
   if (result === "refused") return [`Nothing was written. ${refusal?.hint ?? ""}`.trim()];
   const back =
     verb === "undo" || verb === "rewind" || verb === "restore"

@@ -7,12 +7,14 @@ import { workspaceRoot } from "../engine/locate.ts";
 import { isMethod, REQUESTS } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
+import { registration } from "../store/registry.ts";
 import type { Forks } from "./forks.ts";
 import { readBody, reply } from "./http.ts";
 import type { CallOptions, Workspaces } from "./workspaces.ts";
 
 const envelope = z.object({
   folder: z.string().refine(isAbsolute),
+  isRoot: z.boolean().optional(),
   request: z.unknown().optional(),
   env: z.record(z.string(), z.string()).optional(),
 }) satisfies z.ZodType<Envelope>;
@@ -25,8 +27,9 @@ export function serveApi(
   response: ServerResponse,
 ): Promise<void> {
   return reply(response, async (send) => {
-    const { folder, request: input, env } = parsed(envelope, await readBody(request));
-    const root = workspaceRoot(workspaces.places, folder);
+    const { folder, isRoot, request: input, env } = parsed(envelope, await readBody(request));
+    const known = isRoot ? registration(workspaces.places.data, folder) : undefined;
+    const root = known?.root ?? workspaceRoot(workspaces.places, folder);
     if (method === "subscribe") return stream(workspaces, root, input, send, response);
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");

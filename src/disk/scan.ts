@@ -27,6 +27,8 @@ export interface Scan {
   nodes: Map<string, Node | undefined>;
   changes: Change[];
   skipped: Skipped[];
+  /** When each file that has content, and did not come from a covered path, was first made. */
+  births: Map<string, number>;
 }
 
 /** Milliseconds of work between two turns of the event loop. */
@@ -103,16 +105,19 @@ export async function readSightings(
     });
   }
   const nodes = new Map(sightings.map(({ path, node }) => [path, node]));
-  return tree.root ? { nodes, ...differences(tree, sightings, nodes) } : { nodes, changes: [], skipped: [] };
+  return tree.root
+    ? { nodes, ...differences(tree, sightings, nodes) }
+    : { nodes, changes: [], skipped: [], births: new Map() };
 }
 
 function readFile(
   { root, tree }: Terrain,
-  { blobs }: Store,
+  store: Store,
   { path, unread }: Sighting,
   { loose, secret, startedAt }: { loose: boolean; secret: boolean; startedAt: number },
 ): Node | undefined {
   if (!unread) return undefined;
+  const { blobs } = store;
   let bytes: Buffer;
   try {
     bytes = bytesAt(root, path, unread.size < SCRATCH.length ? SCRATCH : undefined);
@@ -126,10 +131,17 @@ function readFile(
   }
   const known = tree.get(path)?.version;
   const old = known?.kind === "file" ? known : undefined;
+  const startsWithSecret = (size: number): boolean =>
+    size >= 8 &&
+    size <= bytes.length &&
+    tree.sealed.blobs.has(blobs.nameOf(bytes.subarray(0, size), true).blob);
+  // A secret that was moved or copied may have been added to in the same step.
   const isCopyOfSecret = (): boolean =>
-    bytes.length >= 8 &&
-    tree.sealed.sizes.has(bytes.length) &&
-    tree.sealed.blobs.has(blobs.nameOf(bytes, true).blob);
+    tree.root && !old
+      ? [...tree.sealed.sizes].slice(-8).some(startsWithSecret) || isExactCopy()
+      : isExactCopy();
+  const isExactCopy = (): boolean => tree.sealed.sizes.has(bytes.length) && startsWithSecret(bytes.length);
+  if ((secret || old?.sealed) && !store.hasOwnKey()) return { version: { kind: "uncovered", why: "no-key" } };
   let name = blobs.nameOf(bytes, old ? old.sealed === true : secret);
   if (name.blob !== old?.blob) {
     if (!name.sealed && (secret || isPrivateKey(bytes) || isCopyOfSecret())) name = blobs.nameOf(bytes, true);
@@ -141,7 +153,7 @@ function readFile(
     tree.sealed.sizes.add(version.size);
     tree.sealed.blobs.add(version.blob);
   }
-  return { version, stamp: isSettled(unread.stamp, startedAt) ? unread.stamp : undefined };
+  return { version, stamp: isSettled(unread.stamp, startedAt) ? unread.stamp : [0, 0, 0, unread.stamp[3]] };
 }
 
 /** A file that is as young as the scan could change again without its stamp changing. */
@@ -177,7 +189,18 @@ function differences(tree: Tree, sightings: Sighting[], nodes: Scan["nodes"]): O
       skipped.push({ path, why: known.version.why });
     }
   }
-  return { changes, skipped };
+  return { changes, skipped, births: birthsOf(tree, sightings) };
+}
+
+function birthsOf(tree: Tree, sightings: Sighting[]): Scan["births"] {
+  const covered = sightings
+    .flatMap(({ path }) => tree.get(path) ?? [])
+    .filter(({ version }) => version.kind === "file");
+  const inodes = new Set(covered.map(({ stamp }) => stamp?.[3]));
+  const fresh = sightings.filter(
+    ({ node }) => node?.version.kind === "file" && node.version.size > 0 && !inodes.has(node.stamp?.[3]),
+  );
+  return new Map(fresh.map(({ path, identity = "0" }) => [path, Number.parseFloat(identity)]));
 }
 
 /** Uncovered files and folders that were moved to a covered name. They are not new, and no undo may delete them. */

@@ -8,7 +8,7 @@ export type { Stamp };
 /** What the last capture saw at one path. */
 export interface Node {
   version: Version;
-  /** While it is the same, so is the version. Missing when the file was too young for that to hold. */
+  /** While it is the same, so is the version. Of a file that was too young for that to hold, only the inode is kept. */
   stamp?: Stamp;
   /** An ignored folder, of which only some paths are covered. Of the rest nothing is known. */
   partial?: true;

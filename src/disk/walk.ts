@@ -70,10 +70,9 @@ export class Walk {
   }
 
   startAt(path: string): void {
-    const [folder, name] = [parentOf(path), nameOf(path)];
-    const place = this.#places.get(folder);
+    const place = this.#places.get(parentOf(path));
     const known = this.#terrain.tree.get(path);
-    if (!place || name === ".git" || (place.partial && !known && !this.#isNamed(path))) return;
+    if (!place || (place.partial && !known && !this.#isNamed(path))) return;
     this.#visit(path, known, place, false);
   }
 
@@ -123,8 +122,7 @@ export class Walk {
     }
     this.#places.set(path, place);
 
-    for (const name of names)
-      if (name !== ".git") this.#visit(childOf(path, name), tree.child(path, name), place, rejudge);
+    for (const name of names) this.#visit(childOf(path, name), tree.child(path, name), place, rejudge);
     const listed = new Set(names);
     for (const name of tree.namesIn(path)) {
       if (listed.has(name)) continue;
@@ -147,6 +145,8 @@ export class Walk {
     }
     if (!stats) return void this.#gone(path, known, place);
     const isFolder = stats.isDirectory();
+    if (path.endsWith(".git") && nameOf(path) === ".git")
+      return void this.#uncovered(path, known, stats, "repository");
     if (coverage.isExcluded(path, isFolder)) return void this.#uncovered(path, known, stats, "excluded");
 
     // A file stays covered until a turn starts under other rules, so most files need no matching at all.

@@ -126,7 +126,9 @@ function remove(site: Site, { path, before, after }: Write): void {
 
 function makeFolder(site: Site, { path }: Write): void {
   expectFolders(site, path);
-  if (!statAt(site.root, path)?.isDirectory()) mkdirSync(located(site.root, path), { mode: 0o700 });
+  const stats = statAt(site.root, path);
+  if (stats?.isDirectory()) chmodSync(located(site.root, path), modeIn(stats) | 0o700);
+  else mkdirSync(located(site.root, path), { mode: 0o700 });
 }
 
 async function makeFile(site: Site, { path, before, after }: Write, temporary: string): Promise<void> {

@@ -16,12 +16,14 @@ export interface Route {
 }
 
 const MAX_SKIPPED = 50;
+/** A file's times come from a coarser clock than ours, and can lag by this much. */
+const CLOCK_TICK = 20;
 const DISCARDING = /\bgit\s+(?:-\S+\s+(?:\S+\s+)?)*clean\b/;
 
 /** Turns a scan's changes into steps, one for each author, in an order in which each path's versions follow on. */
 export function attribute(
   core: Core,
-  { changes, skipped }: Scan,
+  { changes, skipped, births }: Scan,
   routes: ReadonlyMap<string, Route>,
 ): StepEntry[] {
   const { history } = core;
@@ -59,13 +61,24 @@ export function attribute(
     let tip = before;
     for (const [index, { what, from, to }] of legs.entries()) {
       add(2 * index, cause, { path, before: tip, after: from });
-      add(2 * index + 1, { kind: "git", what }, { path, before: from, after: to });
+      add(
+        2 * index + 1,
+        { kind: "git", what, ...(cause.kind === "windows" && { during: cause.windows }) },
+        { path, before: from, after: to },
+      );
       tip = to;
     }
     const cleaned =
       after.kind === "absent" && commandsOf(history, cause).some((command) => DISCARDING.test(command));
-    const flagged = cause.kind === "windows" && (discards || cleaned);
-    add(2 * legs.length, cause, { path, before: tip, after, ...(flagged && { discards: true }) });
+    const birth = (before.kind === "absent" && births.get(path)) || Infinity;
+    const movedIn =
+      cause.kind === "windows" &&
+      windowsOf(history, cause).every(({ turn }) => birth < turn.entry.at - CLOCK_TICK);
+    const marks = {
+      ...((discards || cleaned) && { discards: true as const }),
+      ...(movedIn && { movedIn: true as const }),
+    };
+    add(2 * legs.length, cause, { path, before: tip, after, ...marks });
   }
   for (const change of changes.filter(isFolderChange)) {
     (folderSteps.get(change.path) ?? stepFor(0, observed(change))).changes.push(change);

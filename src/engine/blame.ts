@@ -29,7 +29,7 @@ export async function blame(core: Core, request: Requests["blame"]): Promise<Bla
     );
   }
   if (version.kind !== "file")
-    throw new Fault("unknown-path", `${path} is not a file in this workspace.`, "Check the path.");
+    throw new Fault("unknown-path", `${path || "."} is not a file in this workspace.`, "Check the path.");
   if ((version.sealed || core.coverage.isSecret(path)) && !request.reveal) {
     throw new Fault("not-covered", `${path} is sealed.`, "Pass --reveal to see it.");
   }

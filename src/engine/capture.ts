@@ -62,10 +62,12 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
       report: core.report,
     });
     await git.look(scan);
+    scan.changes = await git.withPassing(scan.changes);
     const entries: Entry[] = git
       .around(attribute(core, scan, await git.routes(scan.changes)))
       .concat(lostWindows(history));
-    if (!tree.root || (chosen && !known?.chosen)) register(places.data, { root, chosen });
+    if (!tree.root || (options.full && !known) || (chosen && !known?.chosen))
+      register(places.data, { root, chosen });
     await git.keepRecorded("before");
     const notes = git.notes();
     if (entries.length + scan.nodes.size + Object.keys(notes).length > 0)

@@ -1,8 +1,10 @@
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { writeConfig } from "../disk/config-file.ts";
 import { Fault, faultData, type FaultData } from "../fault.ts";
 import type { Places } from "../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
+import { pathIn, resolved } from "./locate.ts";
 import { type ProjectConfig, projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
 
 export const PROJECT_CONFIG = ".keepundo.json";
@@ -22,7 +24,41 @@ export function loadConfig(places: Places, root: string): Config {
   const files = configFiles(places, root);
   const user = parseConfig(files.user, readConfigText(files.user), userConfig);
   const { project, problem } = projectIn(files.project);
-  return { settings: settingsOf(user, root, project), files, problem };
+  const settings = settingsOf(
+    { ...user, workspaces: { [root]: layerFor(root, user.workspaces ?? {}) } },
+    root,
+    project,
+  );
+  for (const key of ["include", "exclude", "secrets"] as const)
+    settings.capture[key] = settings.capture[key].map((each) => fromRoot(root, each));
+  return { settings, files, problem };
+}
+
+/** The settings of every folder that is or holds the workspace, however its path is spelt, as one. */
+function layerFor(root: string, layers: Record<string, object>): object {
+  const folders = Object.entries(layers).map(([key, layer]) => ({
+    folder: resolved(resolve(key.replace(/^~/, homedir()))),
+    layer,
+  }));
+  const above = folders.filter(({ folder }) => pathIn(folder, root) !== undefined);
+  return above
+    .sort((a, b) => a.folder.length - b.folder.length)
+    .reduce((all, { layer }) => merged(all, layer), {});
+}
+
+function merged(outer: object, inner: object): object {
+  const all = new Map<string, unknown>(Object.entries(outer));
+  for (const [key, value] of Object.entries(inner)) {
+    const old = all.get(key);
+    const isSection = typeof old === "object" && old !== null && typeof value === "object";
+    all.set(key, Array.isArray(old) ? old.concat(value) : isSection ? merged(old, value) : value);
+  }
+  return Object.fromEntries(all);
+}
+
+/** People write `./a` and full paths, which as lines of a .gitignore would match nothing. */
+function fromRoot(root: string, pattern: string): string {
+  return pattern.startsWith(`${root}/`) ? pattern.slice(root.length) : pattern.replace(/^(!?)\.\//, "$1/");
 }
 
 /** An agent can write this file, so breaking it must not stop the recording. What can be read of it still counts. */

@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import { decodeName, encodeName } from "../disk/names.ts";
 import type { Scan } from "../disk/scan.ts";
-import { type Activity, judge, recorded, rememberIndex } from "../git/activity.ts";
+import { isPrivateKey } from "../disk/secrets.ts";
+import { type Activity, judge, passing, recorded, rememberIndex } from "../git/activity.ts";
 import type { Bytes } from "../git/arrivals.ts";
 import { Objects } from "../git/objects.ts";
 import { gitFoldersAt } from "../git/repository.ts";
@@ -71,6 +72,23 @@ export class GitWatch {
       ([top, { last, now }]) => last !== now || this.#firstSeen.has(top),
     );
     return Object.fromEntries(news.map(([top, { now }]) => [`git:${top}`, now]));
+  }
+
+  /** A scan's changes, and an empty one for each file that an agent may have changed and git taken away again. */
+  async withPassing(changes: Change[]): Promise<Change[]> {
+    const found = new Map<string, Change>();
+    for (const [top, activity] of this.#byPerson ? [] : this.#activities) {
+      for (const inner of await passing(activity)) {
+        const path = childOf(top, inner);
+        const version = this.#core.tree.versionAt(path);
+        const isPlain =
+          version.kind === "file" ||
+          (version.kind === "absent" && !this.#core.coverage.isExcluded(path, false));
+        if (isPlain) found.set(path, { path, before: version, after: version });
+      }
+    }
+    for (const { path } of changes) found.delete(path);
+    return [...changes, ...found.values()];
   }
 
   async routes(changes: Change[]): Promise<Map<string, Route>> {
@@ -159,16 +177,19 @@ export class GitWatch {
   }
 
   /** A version that was on the disk between two captures, of the same kind as those that were seen. */
-  #version(bytes: Bytes, { before, after }: Change): Version {
+  #version(bytes: Bytes, { path, before, after }: Change): Version {
     const seen = [after, before].find((version) =>
       bytes ? this.#bytes(version)?.equals(bytes) : !this.#bytes(version),
     );
     if (seen || !bytes) return seen ?? ABSENT;
-    const like = [after, before].find(({ kind }) => kind === "file" || kind === "link");
-    if (like?.kind !== "file") return { kind: "link", target: decodeName(bytes) };
-    const { blobs } = this.#core.store;
-    const name = blobs.nameOf(bytes, like.sealed === true);
-    blobs.put(name, bytes);
-    return { ...like, ...name, size: bytes.length };
+    const like = [after, before].find((version) => version.kind === "file" || version.kind === "link");
+    if (like?.kind === "link") return { kind: "link", target: decodeName(bytes) };
+    const { store, coverage } = this.#core;
+    const name = store.blobs.nameOf(
+      bytes,
+      like?.sealed === true || coverage.isSecret(path) || isPrivateKey(bytes),
+    );
+    store.blobs.put(name, bytes);
+    return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
   }
 }

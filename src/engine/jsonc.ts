@@ -46,7 +46,7 @@ function pathOf(issue: z.core.$ZodIssue): (string | number)[] {
 export function parseConfig<T>(file: string, text: string, schema: z.ZodType<T>): T {
   const json = text.replace(/^\ufeff/, " ");
   const fail = (offset: number, problem: string): never => {
-    throw new Fault("bad-config", `${file}:${json.slice(0, offset).split("\n").length}: ${problem}`, HINT);
+    throw new Fault("bad-config", `${file}:${json.slice(0, offset).split("\n").length}: ${problem}.`, HINT);
   };
   if (json.includes("\0")) fail(0, "this file is not UTF-8 (it looks like UTF-16). Save it as UTF-8");
   const errors: ParseError[] = [];
@@ -69,7 +69,7 @@ export function parseConfig<T>(file: string, text: string, schema: z.ZodType<T>)
   const node = tree && findNodeAtLocation(tree, path);
   const problem =
     issue.code === "unrecognized_keys"
-      ? `unknown key "${path.join(".")}"`
+      ? `unknown key "${path.join(".")}" for this file`
       : `${path.join(".") || "the file"}: ${issue.message}`;
   return fail((node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0, problem);
 }

@@ -58,6 +58,8 @@ export function resolved(path: string): string {
 
 /** A path that the user gave, absolute or from the root. It may name a link, so that is not followed. */
 export function userPath(root: string, given: string): string {
+  if (given === "")
+    throw new Fault("usage", "A path is empty.", 'Name a file or folder; "." is the current one.');
   const absolute = resolve(root, given);
   const path =
     pathIn(root, absolute) ??

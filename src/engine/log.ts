@@ -1,7 +1,7 @@
 import type { Turn } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
-import type { Standing } from "../history/scope.ts";
-import { notCoveredIn } from "../history/undo.ts";
+import { hunkStanding, type Standing } from "../history/scope.ts";
+import { broughtByGit, notCoveredIn } from "../history/undo.ts";
 import { tryCapture } from "./capture.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "./core.ts";
@@ -44,6 +44,7 @@ export function turnView(core: Core, turn: Turn): TurnView {
     files,
     folders: all.filter(({ kind }) => kind === "folder"),
     notCovered: [...notCoveredIn(turn), ...damaged],
+    byGit: broughtByGit(turn),
     gaps: turn.gaps,
   };
 }
@@ -68,16 +69,45 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
 }
 
 export function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
-  return core.memo.get(turn, path, () => {
-    const { file, partner } = review(core, { thread: turn.thread, turn }, path, { undone: true });
-    const value = file && {
+  const shape = shapeOf(core, turn, path);
+  if (!shape) return undefined;
+  return core.memo.get(shape, path, () => {
+    const ledger = core.ledgers.of(path);
+    const standings = shape.edits.map((ids) =>
+      hunkStanding(
+        ledger,
+        ids.flatMap((id) => ledger.edits.get(id) ?? []),
+      ),
+    );
+    return { value: { ...shape.file, standing: agreed(standings) ?? "undone" }, paths: [path] };
+  });
+}
+
+/** What a turn did to a file, and the ids of each hunk's edits. Unlike their standing, no later step changes that. */
+interface Shape {
+  file: Omit<TurnFile, "standing">;
+  edits: string[][];
+}
+
+const shapes = new WeakMap<Turn, { version: string; files: Map<string, Shape | undefined> }>();
+
+function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
+  const version = `${core.history.epoch} ${turn.steps.length}`;
+  const known = shapes.get(turn);
+  const files = known?.version === version ? known.files : new Map<string, Shape | undefined>();
+  shapes.set(turn, { version, files });
+  if (files.has(path)) return files.get(path);
+  const { file } = review(core, { thread: turn.thread, turn }, path, { undone: true });
+  const shape = file && {
+    file: {
       ...fileChange(file.shown),
       flags: file.flags,
       certainty: weakest(file.hunks.map(({ certainty }) => certainty)),
-      standing: agreed(file.hunks.map(({ standing }) => standing)) ?? "undone",
-    };
-    return { value, paths: [path, partner ?? path] };
-  });
+    },
+    edits: file.edits,
+  };
+  files.set(path, shape);
+  return shape;
 }
 
 function agreed(standings: (Standing | "mixed")[]): Standing | "mixed" | undefined {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { Fault } from "../fault.ts";
 import { apply } from "./apply.ts";
 import { noteDecision } from "./approvals/audit.ts";
@@ -133,10 +133,8 @@ export async function runMethod<M extends Method>(
 ): Promise<Answers[M]> {
   const request = SCHEMAS[method].safeParse(input ?? {});
   if (request.success) return USE_CASES[method](core, request.data);
-  const problems = z
-    .prettifyError(request.error)
-    .replaceAll("✖ ", "")
-    .replace(/\n\s*→/g, "")
-    .replaceAll("\n", "; ");
-  throw new Fault("usage", `Bad request for ${method}: ${problems}.`, "Correct it and try again.");
+  const problems = request.error.issues
+    .map(({ path, message }) => `${path.join(".") || "the request"}: ${message}`)
+    .join("; ");
+  throw new Fault("usage", `Bad input: ${problems}.`, "Correct it and try again.");
 }

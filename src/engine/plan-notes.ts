@@ -1,6 +1,7 @@
 import { holds } from "../git/arrivals.ts";
 import { likeDisk, Objects } from "../git/objects.ts";
 import { gitFoldersAt } from "../git/repository.ts";
+import { describeTurn } from "../history/author.ts";
 import type { Target } from "../history/content.ts";
 import type { Draft } from "../history/draft.ts";
 import { seqOf } from "../history/history.ts";
@@ -19,7 +20,13 @@ export async function planNotes(core: Core, draft: Draft): Promise<string[]> {
     committed.length > 3
       ? `${committed.slice(0, 3).join(", ")} and ${committed.length - 3} more`
       : committed.join(", ");
+  const runs = draft.files.some(({ write }) => write)
+    ? [...core.history.open].filter(({ entry }) => entry.kind === "turn")
+    : [];
   return [
+    ...runs.map(
+      ({ turn }) => `Note that ${describeTurn(turn)} has not ended, and may write these files again.`,
+    ),
     ...locks.map(
       ({ path }) => `${path} changes, but installed packages do not: reinstall your dependencies.`,
     ),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const name = z.string().min(1).max(200);
+const name = z.string().min(1, "it is empty").max(200, "it is over 200 characters");
 const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));
 const turn = z.int().positive();
 const lineNumbers = z.array(z.int().positive());

@@ -2,14 +2,7 @@ import { CERTAINTIES, type Certainty, describeAuthor, turnIn } from "../history/
 import { isFile } from "../history/content.ts";
 import { revisionOf, type Thread } from "../history/history.ts";
 import { markOf } from "../history/replay.ts";
-import {
-  type NamedHunk,
-  type Scope,
-  scoped,
-  type ScopedFile,
-  type Standing,
-  standingOf,
-} from "../history/scope.ts";
+import { type NamedHunk, type Scope, scoped, type ScopedFile, hunkStanding } from "../history/scope.ts";
 import { countsOf, fileChange, guarded, type Shown, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { isGenerated } from "./generated.ts";
@@ -24,7 +17,7 @@ export interface ReviewOptions {
 /** One path in one scope. */
 export interface Reviewed {
   /** Missing when there is nothing to show, or the path is shown as the old name of a rename. */
-  file?: { shown: Shown; hunks: HunkView[]; flags: Flag[] };
+  file?: { shown: Shown; hunks: HunkView[]; flags: Flag[]; edits: string[][] };
   parked: boolean;
   /** The other name, if the file was renamed. */
   partner?: string;
@@ -60,7 +53,8 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   const byHunk = new Map(own.hunks.map(({ id }) => [id, [] as Shown["splices"]]));
   for (const each of shown.splices) byHunk.get(each.hunk ?? "")?.push(each);
   const hunks = own.hunks.map((hunk) => hunkView(core, scope.thread, own, hunk, byHunk.get(hunk.id) ?? []));
-  return { file: { shown, hunks, flags }, parked, partner: rename?.from.ledger.path };
+  const edits = own.hunks.map((hunk) => hunk.edits.map(({ id }) => id));
+  return { file: { shown, hunks, flags, edits }, parked, partner: rename?.from.ledger.path };
 }
 
 export function fileDiff(
@@ -112,8 +106,6 @@ function hunkView(
   splices: Shown["splices"],
 ): HunkView {
   const authors = hunk.edits.map((edit) => ledgers.authorOf(ledger, edit));
-  const standings = new Set(hunk.edits.map((edit) => standingOf(ledger, edit)));
-  const order: Standing[] = ["pending", "kept", "parked"];
   return {
     id: hunk.id,
     line: (splices[0]?.splice[2] ?? 0) + 1,
@@ -122,7 +114,7 @@ function hunkView(
       (a, b) => a - b,
     ),
     certainty: weakest(authors.flatMap((author) => (author.kind === "agent" ? author.certainty : []))),
-    standing: order.find((standing) => standings.has(standing)) ?? "undone",
+    standing: hunkStanding(ledger, hunk.edits),
     changedSince: [...new Set(hunk.later.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit))))],
   };
 }

@@ -35,9 +35,9 @@ const schemaKey = { $schema: z.string().optional().describe("Where an editor fin
 export const userConfig = workspaceLayer.extend({
   ...schemaKey,
   workspaces: z
-    .record(z.string(), workspaceLayer)
+    .record(z.string().regex(/^(~|[A-Za-z]:)?[/\\]/), workspaceLayer, "a workspace is named by its full path")
     .optional()
-    .describe("Settings for single workspaces, by their full path."),
+    .describe("Settings for the workspaces in a folder, by its full path. The nearest folder wins."),
 });
 
 /** A project's `.keepundo.json`. An agent or a stranger may have written it, so it can only add protection. */

@@ -174,5 +174,5 @@ function programOf(command: string | undefined): string {
 }
 
 function report(core: Core, turn: Turn): TurnReport {
-  return { thread: { id: turn.thread.id, name: turn.thread.name }, ...turnView(core, turn) };
+  return { root: core.root, thread: { id: turn.thread.id, name: turn.thread.name }, ...turnView(core, turn) };
 }

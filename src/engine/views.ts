@@ -115,11 +115,14 @@ export interface TurnView extends Counts {
   folders: TurnFile[];
   /** Paths that the turn changed but that are not covered. */
   notCovered: Left[];
+  /** What git commands changed while the turn ran. That is not the turn's work. */
+  byGit: { what: string; files: number }[];
   /** Why some or all of the turn is not protected. */
   gaps: string[];
 }
 
 export interface TurnReport extends TurnView {
+  root: string;
   thread: ThreadName;
 }
 

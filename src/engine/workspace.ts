@@ -56,20 +56,24 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
   // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
   const unattended = (work: () => unknown): void =>
     void core.exclusive(() => closed || work()).catch(() => {});
-  const tidy = (): void => (core.store.blobs.pack() ? unattended(tidy) : core.store.shrink());
+  const tidy = (): void => {
+    core.ledgers.rest();
+    if (core.store.blobs.pack()) unattended(tidy);
+    else {
+      core.commit({});
+      core.store.shrink();
+    }
+  };
 
   const call: Workspace["call"] = (method, request, { onProgress = () => {}, env = core.env } = {}) =>
     core.exclusive(async () => {
       [core.report, core.env] = [onProgress, env];
-      const seq = core.history.seq;
       try {
         await recover(core);
         return await runMethod(core, method, request);
       } finally {
-        if (core.history.seq !== seq || method === "capture") {
-          clearTimeout(tidying);
-          tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
-        }
+        clearTimeout(tidying);
+        tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
       }
     });
 

@@ -86,6 +86,24 @@ export async function judge(activity: Activity, files: ChangedFile[]): Promise<M
   return verdicts;
 }
 
+/** Files that may have been changed, then stashed or committed and left behind, so that the disk shows no change. */
+export async function passing({ objects, last, now, moves }: Activity): Promise<Set<string>> {
+  const left = moves
+    .slice(
+      0,
+      Math.max(
+        0,
+        moves.findLastIndex(({ kind }) => kind === "switch"),
+      ),
+    )
+    .filter(({ kind }) => kind === "commit");
+  const diffs = await Promise.all([
+    ...now.stashes.filter((stash) => !last.stashes.includes(stash)).map((stash) => filesOf(objects, stash)),
+    ...left.map(({ from, to }) => objects.diff(from, to)),
+  ]);
+  return new Set(diffs.flatMap((files) => [...files.keys()]));
+}
+
 /** The versions that were staged or committed, for those of `paths` that were. */
 export async function recorded(
   activity: Activity,

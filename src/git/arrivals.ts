@@ -72,7 +72,9 @@ export function tracedArrivals(
     if (kind === "commit") tip = to;
     else if (kind === "stash") arrive(from, isLast && indexed ? after : to);
     else if (kind === "reset") {
-      if (same(tip, from) && same(after, to)) arrive(tip, after);
+      // Committing work and resetting it away discards it.
+      const committed = relevant.slice(0, index).some((event) => event.kind === "commit");
+      if (!committed && same(tip, from) && same(after, to)) arrive(tip, after);
     } else if (kind === "switch") {
       // Forcing a switch over uncommitted work discards that work, and a discard is the step of whoever asked for it.
       const forced = !same(tip, from) && same(after, to) && !(merged && same(merged.bytes, after));

@@ -8,6 +8,8 @@ export interface Traces {
   stamp: string;
   indexStamp: string;
   head: string | undefined;
+  /** Of the message file that `git commit` writes. It tells of a commit where the reflog does not. */
+  messageStamp: string;
   /** The latest lines of HEAD's reflog, the newest first. */
   reflog: string[];
   /** The newest first. */
@@ -31,6 +33,19 @@ const OPERATIONS = [
   ["CHERRY_PICK_HEAD", "cherry-pick"],
   ["REVERT_HEAD", "revert"],
 ] as const;
+
+const BRINGING = new Set([
+  "checkout",
+  "reset",
+  "pull",
+  "merge",
+  "rebase",
+  "cherry-pick",
+  "revert",
+  "am",
+  "clone",
+  "initial",
+]);
 
 const REFLOG_LINES = 2000;
 const REMEMBERED_LINES = 3;
@@ -76,11 +91,23 @@ export async function readTraces(
     lines("log", "--walk-reflogs", `-${count}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"),
     lines("log", "--walk-reflogs", `-${STASHES}`, "--format=%H", "refs/stash", "--"),
   ]);
-  const traces = { stamp, indexStamp, head, reflog: reflog.slice(0, REMEMBERED_LINES), stashes, operation };
-  return { traces, moves: last && head ? movesSince(last, reflog, head) : [] };
+  const messageStamp = stampOf([join(own, "COMMIT_EDITMSG")]);
+  const traces = {
+    stamp,
+    indexStamp,
+    messageStamp,
+    head,
+    reflog: reflog.slice(0, REMEMBERED_LINES),
+    stashes,
+    operation,
+  };
+  return {
+    traces,
+    moves: last && head ? movesSince(last, reflog, head, last.messageStamp !== messageStamp) : [],
+  };
 }
 
-function movesSince(last: Traces, reflog: string[], head: string): Move[] {
+function movesSince(last: Traces, reflog: string[], head: string, committed: boolean): Move[] {
   const known = reflog.findIndex((_, at) =>
     last.reflog.every((line, offset) => reflog[at + offset] === line),
   );
@@ -90,7 +117,7 @@ function movesSince(last: Traces, reflog: string[], head: string): Move[] {
   for (const line of fresh.toReversed()) {
     const [, to = "", what = "", detail = ""] = /^(\w+) \S+ ?([\w-]*)(.*)/.exec(line) ?? [];
     const kind =
-      what === "commit" || detail.startsWith(" (continue)")
+      (committed && !BRINGING.has(what)) || what === "commit" || detail.startsWith(" (continue)")
         ? "commit"
         : what === "reset"
           ? "reset"
@@ -101,6 +128,6 @@ function movesSince(last: Traces, reflog: string[], head: string): Move[] {
     else if (to !== from) moves.push({ kind, what: what || "checkout", from, to });
     from = to;
   }
-  if (from !== head) moves.push({ kind: "reset", what: "checkout", from, to: head });
+  if (from !== head) moves.push({ kind: committed ? "commit" : "reset", what: "checkout", from, to: head });
   return moves.filter((move) => move.from !== move.to);
 }

@@ -66,7 +66,7 @@ export interface Left {
 
 /** Ignored files and the like are meant to be left. A file that is too large or unreadable is not. */
 export function notCovered(path: string, why: Uncovered, when = ""): Left {
-  const expected = why !== "too-large" && why !== "unreadable" && why !== "outside";
+  const expected = why !== "too-large" && why !== "unreadable" && why !== "outside" && why !== "no-key";
   return { path, reason: `not covered${when}: ${UNCOVERED_REASONS[why]}`, ...(expected && { expected }) };
 }
 

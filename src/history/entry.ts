@@ -82,7 +82,8 @@ export type Cause =
   /** `also` names a thread of a neighbouring workspace that was running too. */
   | { kind: "windows"; windows: number[]; also?: string }
   | { kind: "outside" }
-  | { kind: "git"; what: string }
+  /** `during` lists the windows that were open. */
+  | { kind: "git"; what: string; during?: number[] }
   /** An author in a workspace that holds this one or lies in it. */
   | { kind: "neighbour"; name: string };
 

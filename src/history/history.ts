@@ -53,6 +53,8 @@ export interface Turn {
   end: { at: number; exitCode: number | undefined } | undefined;
   readonly windows: Window[];
   readonly steps: Step[];
+  /** What git brought while one of its windows was open. */
+  readonly gitSteps: Step[];
   readonly paths: Set<string>;
   readonly gaps: string[];
 }
@@ -78,7 +80,7 @@ export type PathEvent = { step: Step; change: Change } | { action: Action; file:
 /** All that the journal says, indexed. Law: it is a function of the entries alone. */
 export interface History {
   seq: number;
-  /** Grows whenever steps that are already recorded may have another author. */
+  /** Grows whenever edits that are already recorded may have another author, or have been cut. */
   epoch: number;
   /** The thread with the latest turn comes last. */
   readonly threads: Map<string, Thread>;
@@ -214,6 +216,7 @@ function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>)
     end: undefined,
     windows: [],
     steps: [],
+    gitSteps: [],
     paths: new Set(),
     gaps: entry.unprotected ? [entry.unprotected] : [],
   };
@@ -273,6 +276,8 @@ function settleWindow(history: History, { window: seq, outcome, stillOpen }: Win
 
 function addStep(history: History, step: Step): void {
   for (const change of step.changes) addEvent(history, change.path, { step, change });
+  for (const seq of (step.cause.kind === "git" && step.cause.during) || [])
+    history.windows.get(seq)?.turn.gitSteps.push(step);
   const windows = step.cause.kind === "windows" ? step.cause.windows : [];
   for (const turn of new Set(windows.map((seq) => history.windows.get(seq)?.turn))) {
     turn?.steps.push(step);
@@ -282,6 +287,7 @@ function addStep(history: History, step: Step): void {
 
 function addAction(history: History, action: Action): void {
   history.actions.set(action.seq, action);
+  if (action.files.some(({ assign, cuts }) => assign ?? cuts)) history.epoch++;
   if (action.conversation) move(history, action.conversation);
   if (action.takesBack !== undefined && !action.partial) {
     // Taking back a redo puts the action before it in force again, and so on down the chain.

@@ -6,8 +6,9 @@ import { renamesIn } from "./renames.ts";
 import { type MarkedLedger, markOf, replay, type Sources, startLedger } from "./replay.ts";
 import { isFolderChange } from "./version.ts";
 
-/** Cells kept in memory. A ledger that is dropped is replayed when it is next needed. */
-const MAX_CELLS = 50_000;
+/** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */
+const MAX_CELLS = 1_500_000;
+const RESTING_CELLS = 50_000;
 
 interface StepFacts {
   renames?: Map<string, string>;
@@ -34,13 +35,14 @@ export class Ledgers {
     const ledger =
       cached && cached.seen.size > 0 ? cached : startLedger(path, this.#events(path), this.sources);
     replay(ledger, this.#events(path), this.sources);
-    for (const oldest of this.#cache.values()) {
-      if (this.#cells <= MAX_CELLS) break;
-      this.#drop(oldest);
-    }
+    if (this.#cells > MAX_CELLS) this.#dropDownTo(MAX_CELLS * 0.9);
     this.#cache.set(path, ledger);
     this.#cells += weight(ledger);
     return ledger;
+  }
+
+  rest(): void {
+    this.#dropDownTo(RESTING_CELLS);
   }
 
   /** A private copy, for a plan to cut. */
@@ -58,7 +60,7 @@ export class Ledgers {
   /** The other name of the file, if this edit is one half of a rename. */
   renamedWith(ledger: MarkedLedger, edit: Edit): string | undefined {
     const { origin } = markOf(ledger, edit);
-    if (edit.kind !== "whole" || origin.kind !== "step") return undefined;
+    if (edit.kind === "mode" || origin.kind !== "step") return undefined;
     return (this.#factsOf(origin).renames ??= renamesIn(origin, this.sources.readBlob)).get(ledger.path);
   }
 
@@ -77,6 +79,10 @@ export class Ledgers {
 
   #events(path: string): PathEvent[] {
     return this.history.paths.get(path) ?? [];
+  }
+
+  #dropDownTo(cells: number): void {
+    for (const oldest of this.#cache.values()) if (this.#cells > cells) this.#drop(oldest);
   }
 
   #drop(ledger: MarkedLedger): void {

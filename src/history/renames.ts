@@ -25,6 +25,7 @@ export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string
   const pairUp = (
     key: (side: Side) => string,
     best: (side: Side, among: Side[]) => Side | undefined,
+    targets = news,
   ): void => {
     const buckets = new Map<string, Side[]>();
     for (const old of olds) {
@@ -32,7 +33,7 @@ export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string
       buckets.set(key(old), bucket);
       bucket.push(old);
     }
-    for (const side of news) {
+    for (const side of targets) {
       const among = buckets.get(key(side)) ?? [];
       const old = among.length > 0 ? best(side, among) : undefined;
       if (!old) continue;
@@ -45,6 +46,17 @@ export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string
   const any = (_: Side, among: Side[]): Side | undefined => among.at(-1);
   pairUp((side) => `${contentKey(side.version)}/${nameOf(side.path)}`, any);
   pairUp((side) => contentKey(side.version), any);
+
+  // A move onto a file that was there is known only by its exact bytes.
+  const overwritten = changes.filter(
+    ({ before, after }) =>
+      before.kind !== "absent" && holds(after) && contentKey(before) !== contentKey(after),
+  );
+  pairUp(
+    (side) => contentKey(side.version),
+    any,
+    new Set(olds.size > 0 ? overwritten.map(({ path, after }) => ({ path, version: after })) : []),
+  );
 
   const lines = new Map<Side, Set<Line>>();
   const linesOf = (side: Side): Set<Line> => {

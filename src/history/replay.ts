@@ -25,6 +25,7 @@ export interface Mark {
   kept: boolean;
   /** The edit threw away uncommitted work. */
   discards?: true;
+  movedIn?: true;
   assignee?: Assignee;
   /** The assignee that each `assign` action replaced. */
   earlier?: ReadonlyMap<number, Assignee | undefined>;
@@ -84,7 +85,8 @@ export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sourc
         change.after.kind === "uncovered"
           ? []
           : replayChange(ledger, origin, change.after, undefined, sources);
-      if (change.discards) for (const edit of made) markOf(ledger, edit).discards = true;
+      for (const edit of made)
+        Object.assign(markOf(ledger, edit), { discards: change.discards, movedIn: change.movedIn });
     }
     ledger.replayed++;
   }

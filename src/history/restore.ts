@@ -43,7 +43,12 @@ export function draftRestore(
         : { before: contentOf(before, sources.readBlob), after: contentOf(target, sources.readBlob) };
       draft.files.push({
         path,
-        write: { before, target, contents, loses: [...new Set(authors.map(describeAuthor))] },
+        write: {
+          before,
+          target,
+          contents,
+          loses: [...new Set(authors.filter(({ kind }) => kind !== "action").map(describeAuthor))],
+        },
       });
     }
   }

@@ -1,6 +1,15 @@
 import { createHash } from "node:crypto";
 import { type Comparison, compare, groups, type Hunk } from "../ledger/hunks.ts";
-import { allOff, asOf, dependents, type Edit, isVisible, now, type State } from "../ledger/ledger.ts";
+import {
+  allOff,
+  asOf,
+  dependents,
+  type Edit,
+  isVisible,
+  lastFlip,
+  now,
+  type State,
+} from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
@@ -63,25 +72,46 @@ export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): Sc
     return (scope.kept || !kept) && origin.seq > (scope.since ?? 0);
   });
   let parked = groups(wanted.filter((edit) => standingOf(ledger, edit) === "parked")).length;
-  const shown: Edit[] = [];
-  const stand = new Set<Edit>();
-  for (const group of groups(wanted.filter(now))) {
-    const later = [...dependents(allOff(group))];
-    const replaced = later.some((edit) => edit.kind === "whole");
-    const overwritten = later.length > 0 && !group.some((edit) => edit.added.some((cell) => isVisible(cell)));
-    if (!replaced && !overwritten) shown.push(...group);
-    else if (later.some((edit) => ledgers.authorOf(ledger, edit).kind === "git")) parked++;
-    else if (!replaced) {
-      // Nothing that the hunk added is left, so it is shown by what stands in its place.
-      shown.push(...group, ...later);
-      for (const edit of later) stand.add(edit);
-    }
-  }
+  const own = new Set(wanted.filter(now));
+  const shown = groups(own).flatMap((group) => {
+    const edits = shownFor(ledgers, ledger, group, own);
+    if (edits === "parked") parked++;
+    return edits === "parked" ? [] : edits;
+  });
   const comparison = compare(ledger, shown);
-  const own = new Set(wanted);
-  for (const hunk of comparison.hunks)
-    hunk.edits = hunk.edits.filter((edit) => own.has(edit) || !stand.has(edit));
+  for (const hunk of comparison.hunks) hunk.edits = hunk.edits.filter((edit) => own.has(edit));
   return named(ledger, comparison, now, parked);
+}
+
+/** The edits by which a group is shown, once others may have built on it. None if nothing of it is left to decide. */
+function shownFor(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  group: Edit[],
+  own: ReadonlySet<Edit>,
+): Edit[] | "parked" {
+  const later = [...dependents(allOff(group))].filter((edit) => !own.has(edit));
+  if (later.length === 0) return group;
+  const replaced = later.some((edit) => edit.kind === "whole");
+  const onTop = dependents(allOff(later));
+  if ([...onTop].some((edit) => own.has(edit))) {
+    const replacedAt = Math.max(0, ...later.filter(({ kind }) => kind === "whole").map(lastFlip));
+    return group.filter((edit) => lastFlip(edit) > replacedAt);
+  }
+  const overwritten = !group.some((edit) => edit.added.some((cell) => isVisible(cell)));
+  if ((replaced || overwritten) && later.some((edit) => ledgers.authorOf(ledger, edit).kind === "git"))
+    return "parked";
+  const isDiscard = (edit: Edit): boolean =>
+    markOf(ledger, edit).discards === true && ledgers.authorOf(ledger, edit).kind === "outside";
+  if (replaced || (overwritten && later.some(isDiscard))) return [];
+  // A hunk with no line left is shown by what stands in its place, and a new file as it now is.
+  return overwritten || group.some((edit) => edit.kind === "whole") ? [...group, ...later] : group;
+}
+
+/** A hunk stands as the least settled of its edits. */
+export function hunkStanding(ledger: MarkedLedger, edits: Edit[]): Standing {
+  const standings = new Set(edits.map((edit) => standingOf(ledger, edit)));
+  return (["pending", "kept", "parked"] as const).find((standing) => standings.has(standing)) ?? "undone";
 }
 
 export function standingOf(ledger: MarkedLedger, edit: Edit): Standing {

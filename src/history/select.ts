@@ -45,9 +45,7 @@ export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "u
     ? pickHunks(ledgers, selection, paths, hunks)
     : paths.map((path) => {
         const ledger = ledgers.of(path);
-        if (!turnSet) return pickPending(ledgers, ledger, thread);
-        const edits = editsOf(ledgers, ledger, thread, turnSet);
-        return { ledger, edits: edits.filter((edit) => edit.on || markOf(ledger, edit).parked) };
+        return turnSet ? pickTurns(ledgers, ledger, thread, turnSet) : pickPending(ledgers, ledger, thread);
       });
   return withRenames(
     ledgers,
@@ -74,6 +72,16 @@ export function pathsOf({ thread, turns, paths }: Pick<Selection, "thread" | "tu
     );
   });
   return [...new Set(found)].sort();
+}
+
+export function pickTurns(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  thread: Thread,
+  turns: ReadonlySet<Turn>,
+): Picked {
+  const edits = editsOf(ledgers, ledger, thread, turns);
+  return { ledger, edits: edits.filter((edit) => edit.on || markOf(ledger, edit).parked) };
 }
 
 function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Picked {
@@ -167,13 +175,18 @@ function withRenames(
       if (path === undefined) continue;
       const other = byPath.get(path) ?? { ledger: ledgers.of(path), edits: [] };
       const isHalf = (each: Edit): boolean =>
-        each.kind === "whole" && markOf(other.ledger, each).origin === markOf(ledger, edit).origin;
+        markOf(other.ledger, each).origin === markOf(ledger, edit).origin;
       if (other.edits.some(isHalf)) continue;
       const candidates = editsOf(ledgers, other.ledger, thread, turns).filter(
         (each) => each.on && (isHalf(each) || !markOf(other.ledger, each).kept),
       );
       other.edits = [
-        ...new Set([...other.edits, ...(groups(candidates).find((group) => group.some(isHalf)) ?? [])]),
+        ...new Set([
+          ...other.edits,
+          ...groups(candidates)
+            .filter((group) => group.some(isHalf))
+            .flat(),
+        ]),
       ];
       if (other.edits.length > 0) byPath.set(path, other);
     }

@@ -4,7 +4,7 @@ import { resolve } from "../ledger/resolve.ts";
 import { describeAuthor } from "./author.ts";
 import { isFile, targetOf } from "./content.ts";
 import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
-import type { Thread } from "./history.ts";
+import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { type MarkedLedger, markOf, switchIds } from "./replay.ts";
 import { type Scope, scoped } from "./scope.ts";
@@ -20,6 +20,7 @@ export interface Wish {
   cascade: boolean;
   /** Whose hunks to name when something is in the way. */
   thread: Thread | undefined;
+  turn?: Turn;
 }
 
 /** Adds to a draft what one path's switches come to: a write, a block, or nothing. Returns the write. */
@@ -48,6 +49,9 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   const { content, closeCall, carried, cascaded, reformats } = resolution;
   const current = render(ledger);
   const kept = [...switches].some(([edit, on]) => !on && markOf(ledger, edit).kept);
+  const partner = [...switches.keys()].map((edit) => ledgers.renamedWith(ledger, edit)).find(Boolean);
+  const onlyCopy =
+    !partner && !isFile(content) && [...switches].some(([edit, on]) => !on && markOf(ledger, edit).movedIn);
   const file: DraftFile = {
     path,
     switches: switchIds(resolution.switches),
@@ -56,11 +60,12 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
       before,
       target: targetOf(content),
       contents: isFile(current) || isFile(content) ? { before: current, after: content } : undefined,
-      partner: [...switches.keys()].map((edit) => ledgers.renamedWith(ledger, edit)).find(Boolean),
-      closeCall: closeCall && {
-        why: closeCall.why,
-        conflicts: conflictsOf(ledgers, wish, closeCall.overlaps),
-      },
+      partner,
+      closeCall: closeCall
+        ? { why: closeCall.why, conflicts: conflictsOf(ledgers, wish, closeCall.overlaps) }
+        : onlyCopy
+          ? { why: "moved-in", conflicts: [] }
+          : undefined,
       loses: authors(cascaded),
       remarks: [
         ...(kept ? ["includes edits that you kept"] : []),
@@ -72,7 +77,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   return file;
 }
 
-function conflictsOf(ledgers: Ledgers, { ledger, thread }: Wish, overlaps: Overlap[]): Conflict[] {
+function conflictsOf(ledgers: Ledgers, { ledger, thread, turn }: Wish, overlaps: Overlap[]): Conflict[] {
   if (overlaps.length === 0) return [];
   const hunkIds = new Map<Edit, string>();
   const name = (scope: Scope): void => {
@@ -80,6 +85,10 @@ function conflictsOf(ledgers: Ledgers, { ledger, thread }: Wish, overlaps: Overl
       for (const edit of edits) hunkIds.set(edit, id);
   };
   if (thread) [{ thread, kept: true }, { thread }].forEach(name);
+  // A hunk that later turns have grown is another hunk than the one that was asked for.
+  const isGrown = (edit: Edit): boolean =>
+    overlaps.some(({ blocker }) => hunkIds.has(edit) && hunkIds.get(blocker) === hunkIds.get(edit));
+  if (thread && turn && overlaps.slice(0, 100).some(({ edit }) => isGrown(edit))) name({ thread, turn });
   const lines = lineNumbers(ledger);
   const conflicts = overlaps.map(({ edit, blocker }): Conflict => {
     const cell =

@@ -7,8 +7,9 @@ import type { Thread, Turn } from "./history.ts";
 import { isWithin } from "./path.ts";
 import { markOf } from "./replay.ts";
 import { scoped } from "./scope.ts";
-import { type Picked, select, type Selection } from "./select.ts";
+import { type Picked, pickTurns, select, type Selection } from "./select.ts";
 import { draftSwitches, isFelt, type Planning } from "./switching.ts";
+import { isFolderChange } from "./version.ts";
 
 export interface UndoOptions {
   /** Take back what was built on the edits, too. */
@@ -29,7 +30,8 @@ export function draftUndo(
   for (const picked of select(planning.ledgers, selection, "undo")) {
     const { ledger, cuts } = picked;
     const edits = unreversed({ ledger, edits: trusted(planning, draft, picked, selection, options) });
-    const reason = gitObjection(planning, { ledger, edits }, options);
+    const reason =
+      gitObjection(planning, { ledger, edits }, options) ?? renamedSince(planning, { ledger, edits });
     if (reason) draft.blocked.push({ path: ledger.path, reason, conflicts: [] });
     else {
       const wish = {
@@ -37,6 +39,7 @@ export function draftUndo(
         switches: allOff(edits),
         cascade: options.cascade ?? false,
         thread: selection.thread,
+        turn: selection.turns?.length === 1 ? selection.turns[0] : undefined,
       };
       const file = draftSwitches(planning, draft, wish);
       if (file && cuts) file.cuts = cuts;
@@ -54,15 +57,13 @@ export function latestStanding(planning: Planning, thread: Thread): Turn | undef
 
 /** Whether undoing a turn has anything left to do. A folder that others have filled is not its to remove. */
 export function isStanding({ ledgers, disk }: Planning, turn: Turn): boolean {
-  return select(ledgers, { thread: turn.thread, turns: [turn] }, "undo").some((picked) => {
+  return [...turn.paths].some((path) => {
+    const picked = pickTurns(ledgers, ledgers.of(path), turn.thread, new Set([turn]));
     const { ledger } = picked;
-    const edits = unreversed(picked);
-    const filled =
-      ledger.forms.length === 2 &&
-      kindOf(render(ledger)) === "folder" &&
-      disk.childrenOf(ledger.path).length > 0;
-    const pending = edits.some((edit) => !edit.on) || dependents(allOff(edits)).size > 0;
-    return edits.length > 0 && !filled && (pending || isFelt(ledger, edits));
+    const isFilled =
+      kindOf(render(ledger)) === "folder" && ledger.forms.length === 2 && disk.childrenOf(path).length > 0;
+    const edits = unreversed(picked).filter(({ kind }) => !isFilled || kind === "mode");
+    return edits.some(({ on }) => !on) || dependents(allOff(edits)).size > 0 || isFelt(ledger, edits);
   });
 }
 
@@ -119,7 +120,7 @@ function gitObjection(
 ): string | undefined {
   const { operation } = ledgers.history;
   if (edits.some(({ on }) => !on)) {
-    return "parked: git took these edits off the disk. Bring back their branch or stash first";
+    return "parked: git took these edits off the disk. If a branch or stash holds them, bring it back first";
   }
   if (operation && edits.some((edit) => markOf(ledger, edit).origin.seq < operation.since)) {
     return `a git ${operation.name} is under way, and these edits are older. Finish or abort it first`;
@@ -131,9 +132,24 @@ function gitObjection(
   return undefined;
 }
 
+/** An edit does not follow its file to a new name, and a cascade would only make a second copy. */
+function renamedSince({ ledgers, disk }: Planning, { ledger, edits }: Picked): string | undefined {
+  if (disk.versionAt(ledger.path).kind !== "absent") return undefined;
+  const name = [...dependents(allOff(edits))]
+    .map((edit) => ledgers.renamedWith(ledger, edit))
+    .findLast(Boolean);
+  return name && `it has since been renamed to ${name}. Undo that, or rename it back, first`;
+}
+
 function noteUnprotected(draft: Draft, turn: Turn, paths: string[] | undefined): void {
   for (const gap of turn.gaps)
     draft.left.push({ path: "", reason: `${describeTurn(turn)} is not fully protected: ${gap}` });
+  for (const { what, files } of broughtByGit(turn)) {
+    const note = `During ${describeTurn(turn)}, git ${what} changed ${files === 1 ? "1 file" : `${files} files`}. An undo leaves that`;
+    draft.notes.push(
+      `${note}; \`keepundo restore ${turn.number}\` returns to the files as they were before the turn.`,
+    );
+  }
   const listed = new Set(draft.left.map(({ path }) => path));
   const wanted = ({ path }: Left): boolean =>
     !listed.has(path) && (paths?.some((folder) => isWithin(path, folder)) ?? true);
@@ -146,4 +162,16 @@ export function notCoveredIn(turn: Turn): Left[] {
     turn.steps.flatMap((step) => step.skipped ?? []).map(({ path, why }) => [path, why]),
   );
   return Array.from(skipped, ([path, why]) => notCovered(path, why));
+}
+
+/** What git commands did to the files while a turn ran. It is not the turn's work, but the user should hear of it. */
+export function broughtByGit({ gitSteps }: Turn): { what: string; files: number }[] {
+  const paths = new Map<string, Set<string>>();
+  for (const { cause, changes } of gitSteps) {
+    if (cause.kind !== "git") continue;
+    const changed = paths.get(cause.what) ?? new Set<string>();
+    paths.set(cause.what, changed);
+    for (const change of changes) if (!isFolderChange(change)) changed.add(change.path);
+  }
+  return Array.from(paths, ([what, { size }]) => ({ what, files: size }));
 }

@@ -4,6 +4,8 @@ export type Uncovered =
   | "excluded"
   | "dependencies"
   | "worktree"
+  | "repository"
+  | "no-key"
   | "special"
   | "too-large"
   | "unreadable"
@@ -33,6 +35,8 @@ export interface Change {
   after: Version;
   /** The command threw away uncommitted work in this file. */
   discards?: true;
+  /** The file is new here but older than the turn: it came from outside, or from an ignored folder. */
+  movedIn?: true;
 }
 
 export const ABSENT: Version = { kind: "absent" };
@@ -42,6 +46,8 @@ export const UNCOVERED_REASONS: Record<Uncovered, string> = {
   excluded: "matches capture.exclude",
   dependencies: "installed dependencies",
   worktree: "another worktree",
+  repository: "git's own data",
+  "no-key": "a secret, and seal.key is missing or is not the key of this store",
   special: "not a regular file",
   "too-large": "over the 100 MB limit",
   unreadable: "could not be read",
@@ -69,5 +75,6 @@ export function isCovered({ before, after }: Change): boolean {
 
 /** Whether a change is about a folder and no file or link. */
 export function isFolderChange({ before, after }: { before: Version; after: Version }): boolean {
-  return [before, after].every(({ kind }) => kind === "folder" || kind === "absent");
+  const kinds = [before.kind, after.kind];
+  return kinds.includes("folder") && kinds.every((kind) => kind === "folder" || kind === "absent");
 }

@@ -104,6 +104,10 @@ export function reversed(ledger: Ledger, edits: readonly Edit[]): Set<Edit> {
   const all = [...edits, ...later];
   const felt = new Set(compare(ledger, all).hunks.flatMap((hunk) => hunk.edits));
   const quiet = groups(all.filter((edit) => !felt.has(edit)));
-  const overtaken = quiet.filter((group) => group.some((edit) => later.has(edit))).flat();
+  // Where one of `edits` was built on a later edit, that edit did not reverse them: it is what they now hide.
+  const onTop = dependents(allOff(later));
+  const overtaken = quiet
+    .filter((group) => group.some((edit) => later.has(edit)) && !group.some((edit) => onTop.has(edit)))
+    .flat();
   return new Set(overtaken.filter((edit) => !later.has(edit)));
 }

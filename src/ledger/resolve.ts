@@ -2,6 +2,10 @@ import { doubts } from "./doubt.ts";
 import { groups } from "./hunks.ts";
 import {
   allOff,
+  asOf,
+  type Cell,
+  lastFlip,
+  type State,
   type Content,
   dependents,
   type Edit,
@@ -18,7 +22,7 @@ import { mergeOverDeletions, mergeWords, withoutBlanks } from "./merge.ts";
 import { sameLines, terminated } from "./text.ts";
 
 /** Why a person should look before a result is written. */
-export type CloseCall = "repeated-lines" | "same-lines" | "deleted-lines" | "last-line";
+export type CloseCall = "repeated-lines" | "same-lines" | "deleted-lines" | "last-line" | "moved-in";
 
 export type Resolution =
   | { kind: "blocked"; overlaps: Overlap[] }
@@ -59,12 +63,16 @@ export function resolve(ledger: Ledger, wanted: Switches, leeway: Leeway): Resol
   if (later.length === 0) return vetted(ledger, possible);
   if (leeway.cascade) return vetted(ledger, { ...possible, cascaded: later });
 
-  const [ours, base] = [render(ledger), render(ledger, switched(allOff(later)))];
+  // Edits of ours that were built on the later ones go first, so that the merge sees what they had hidden.
+  const onTop = allOff(dependents(allOff(later)));
+  if ([...onTop.keys()].some((edit) => own.get(edit) !== false) || overlaps(onTop).length > 0) return blocked;
+  const ours = render(ledger, switched(onTop));
+  const base = render(ledger, switched(allOff(later), switched(onTop)));
   if (sameContent(ours, base)) return vetted(ledger, { ...possible, carried: later });
   if (ours.form !== base.form || content.form !== base.form || ours.mode !== base.mode) return blocked;
   const sides = { base: base.lines, ours: ours.lines, theirs: content.lines };
   const byWord = mergeWords(sides);
-  if (byWord && sameLines(byWord, ours.lines)) return { kind: "reversed" };
+  if (byWord && onTop.size === 0 && sameLines(byWord, ours.lines)) return { kind: "reversed" };
   const lines = byWord ?? mergeOverDeletions(sides);
   if (!lines) return blocked;
   const closeCall = { why: byWord ? "same-lines" : "deleted-lines", overlaps: blocked.overlaps } as const;
@@ -86,27 +94,29 @@ function reformatsOf(ledger: Ledger, wanted: Switches, leeway: Leeway): Edit[] {
   const later = dependents(wanted);
   const isOurs = (edit: Edit | undefined): boolean =>
     !!edit && (wanted.get(edit) === false || later.has(edit));
-  const isReformat = (group: Edit[]): boolean => {
-    const within = (edit: Edit): boolean =>
-      edit.kind === "lines" &&
-      leeway.mayBeFormatter(edit) &&
-      (edit.removed.length > 0 ||
-        [...edit.touches.keys()].some((earlier) => isOurs(earlier) && earlier.added.length > 0)) &&
-      edit.removed.every((cell) => isOurs(cell.addedBy));
-    return group.every(within);
-  };
-  const candidates = groups(later).filter(isReformat);
-  const keepsWords = (edits: Edit[]): boolean => {
-    const cells = new Set(edits.flatMap((edit) => [...edit.removed, ...edit.added]));
-    const inOrder = edits.length === 1 ? [...cells] : ledger.lines.filter((cell) => cells.has(cell));
-    return (
-      withoutBlanks(visibleText(inOrder)) === withoutBlanks(visibleText(inOrder, switched(allOff(edits))))
-    );
-  };
-  // A diff of re-indented lines may pair one `}` with another, so its edits can be whitespace only when taken together.
-  const together = candidates.flat();
-  const sameWords = (): boolean =>
-    withoutBlanks(visibleText(ledger.lines)) ===
-    withoutBlanks(visibleText(ledger.lines, switched(allOff(together))));
-  return together.length > 0 && sameWords() ? together : candidates.filter(keepsWords).flat();
+  const isWithin = (edit: Edit): boolean =>
+    edit.kind === "lines" &&
+    leeway.mayBeFormatter(edit) &&
+    edit.removed.every((cell) => isOurs(cell.addedBy)) &&
+    [...edit.touches.keys()].some((earlier) => isOurs(earlier) && earlier.added.length > 0);
+  const steps = new Map<number, Edit[]>();
+  for (const edit of [...later].filter(isWithin)) {
+    const step = steps.get(lastFlip(edit)) ?? [];
+    steps.set(lastFlip(edit), step);
+    step.push(edit);
+  }
+
+  const words = (cells: Cell[]): string => withoutBlanks(cells.map(({ text }) => text));
+  const blank = Array.from(steps, ([moment, edits]) => {
+    const alone = edits.filter(({ added, removed }) => words(added) === words(removed));
+    // A diff of re-indented lines may pair one `}` with another, so that its edits keep the words only when taken together.
+    const text = (state: State): string => withoutBlanks(visibleText(ledger.lines, state));
+    return alone.length === edits.length || text(asOf(moment)) === text(switched(allOff(edits), asOf(moment)))
+      ? edits
+      : alone;
+  });
+  const isBlank = new Set(blank.flat());
+  return groups(later)
+    .filter((group) => group.every((edit) => isBlank.has(edit)))
+    .flat();
 }

@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { parse } from "jsonc-parser";
+import { z } from "zod";
 
 /** A workspace that has been captured. */
 export interface Registration {
@@ -8,6 +10,8 @@ export interface Registration {
   /** The user made it by a command, so folders below it belong to it. */
   chosen: boolean;
 }
+
+const saved = z.object({ root: z.string(), chosen: z.boolean() });
 
 export function storesFolder(data: string): string {
   return join(data, "workspaces");
@@ -43,7 +47,8 @@ export function register(data: string, entry: Registration): void {
   renameSync(`${folder}.new`, join(folder, "workspace.json"));
 }
 
+/** A file that does not parse is like none: the workspace's next full capture writes it again. */
 function registrationIn(folder: string): Registration | undefined {
   const file = join(folder, "workspace.json");
-  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+  return existsSync(file) ? saved.safeParse(parse(readFileSync(file, "utf8"))).data : undefined;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { Fault } from "../fault.ts";
@@ -74,8 +74,11 @@ export class Store {
     for (let rows; (rows = this.#db.all<[number, number, string, number]>(sql, last, PAGE)).length > 0;) {
       for (const [seq, at, json, crc] of rows) {
         if (seq !== ++last || crc32(json) !== crc) {
-          const hint = `Your files are untouched. Move ${this.folder} away to start a new history, or put a backup of it back.`;
-          throw new Fault("damaged-store", `Entry ${last} of the journal is missing or damaged.`, hint);
+          throw new Fault(
+            "damaged-store",
+            `Entry ${last} of the journal is missing or damaged.`,
+            this.#startAnew(),
+          );
         }
         yield Object.assign(JSON.parse(json), { seq, at });
       }
@@ -129,6 +132,14 @@ export class Store {
     else this.#db.run("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, JSON.stringify(value));
   }
 
+  /** Whether the seal key is the one with which this store's secrets were sealed. The first call settles which that is. */
+  hasOwnKey(): boolean {
+    const mark = this.blobs.nameOf(Buffer.alloc(0), true).blob;
+    const known = this.note<string>("seal");
+    if (known === undefined) this.putNote("seal", mark);
+    return (known ?? mark) === mark;
+  }
+
   /** Gives free pages back to the disk and empties the write-ahead log. */
   shrink(): void {
     this.#db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
@@ -152,11 +163,18 @@ export class Store {
     this.#db.close();
   }
 
+  #startAnew(): string {
+    return `Your files are untouched. Move ${this.folder} away to start a new history, or put a backup of it back.`;
+  }
+
   #prepare(): void {
     const [version = 0] = this.#db.get<[number]>("PRAGMA user_version") ?? [];
     if (version > FORMAT_VERSION) {
       const message = `The store in ${this.folder} has format ${version}, and this keepundo reads up to ${FORMAT_VERSION}.`;
       throw new Fault("newer-store", message, "Upgrade keepundo. The store has not been touched.");
+    }
+    if (version === 0 && existsSync(join(this.folder, "workspace.json"))) {
+      throw new Fault("damaged-store", `The store in ${this.folder} has been emptied.`, this.#startAnew());
     }
     if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
     this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000");

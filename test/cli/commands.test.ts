@@ -102,6 +102,8 @@ test("bad input gives one message with the next step, and changes nothing", asyn
     ["redo --yes", 1, "unknown-action"],
     ["status -C nowhere", 1, "unknown-path"],
     ["undo --turn x", 2, "usage"],
+    ["turn", 2, "usage"],
+    ["undo  --yes", 2, "usage"],
     ["rewind 1", 2, "usage"],
     ["frobnicate", 2, "usage"],
     ["undo", 3, "needs-confirmation"],

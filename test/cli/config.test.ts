@@ -53,3 +53,16 @@ test("a project's file can add secrets, but cannot switch capture off", async ()
   expect((await project.json("diff")).files).toMatchObject([{ path: "vault", kind: "sealed" }]);
   expect((await project.keepundo("status")).stdout).toContain(".keepundo.json:1:");
 });
+
+test("a workspace's settings count however its folder or a pattern is spelt", async () => {
+  const project = await aProject();
+  const workspaces = {
+    [`${project.base}/`]: { capture: { exclude: ["./a"] } },
+    [`${project.root}/`]: { capture: { exclude: [project.path("b")] } },
+  };
+  project.write(CONFIG, JSON.stringify({ workspaces }));
+  await project.turn("echo x | tee a b c");
+  expect(await project.pending()).toEqual(["c"]);
+  project.write(CONFIG, '{ "workspaces": { "project": {} } }');
+  expect((await project.json("config")).error.message).toContain("full path");
+});

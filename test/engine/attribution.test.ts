@@ -145,7 +145,7 @@ test("an undo waits for a running tool call, unless told to go ahead", async () 
   await workspace.endCall({ thread: "B", id: "1" });
   expect(await waiting).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining("Waiting for a tool call"),
+    stderr: expect.stringContaining("Waiting for"),
   });
   expect([project.read("a.txt"), project.read("b.txt")]).toEqual(["a\n", "b\n"]);
 });

@@ -52,6 +52,14 @@ test("over random histories by three authors, no other author's line is ever los
           const isOwn = (line: string) =>
             line.startsWith(move.thread) || removers.get(line)?.has(move.thread);
           expect(after.filter((line) => !isOwn(line))).toEqual(before.filter((line) => !isOwn(line)));
+          if (request?.verb === "rewind" && request.turn === 1 && outcome?.result === "done") {
+            const hidden = [...removers].filter(
+              ([line, by]) => line.startsWith("person") && String([...by]) === move.thread,
+            );
+            expect(after, "what only the thread removed is back").toEqual(
+              expect.arrayContaining(hidden.map(([line]) => line)),
+            );
+          }
           if (request?.verb === "undo")
             expect(before.filter((line) => !after.includes(line) && !line.startsWith(move.thread))).toEqual(
               [],
@@ -93,7 +101,7 @@ async function requestFor(
   if (how === "latest") return { verb: "undo", thread };
   if (how === "turn") return { verb: "undo", thread, turn };
   if (how === "all") return { verb: "undo", thread, all: true };
-  if (how === "rewind") return { verb: "rewind", thread, turn };
+  if (how === "rewind") return { verb: "rewind", thread, turn: pick % 2 ? turn : 1 };
   if (how === "redo") return { verb: "redo", thread };
   const verb = how.startsWith("keep") ? "keep" : "undo";
   const lines = how.endsWith("line")

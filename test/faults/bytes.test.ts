@@ -227,3 +227,18 @@ test("the piped diff is a patch that git applies", async () => {
   await project.person("git apply ../patch");
   expect(snapshot(project)).toEqual(after);
 });
+
+test("a move onto another file is undone as one thing", async () => {
+  const project = await aProject({ a: "mine\n", b: "old\n" });
+  await project.turn("mv a b");
+  await project.keepundo("undo b --yes");
+  expect([project.read("a"), project.read("b")]).toEqual(["mine\n", "old\n"]);
+});
+
+test("a turn that only changed a folder's mode is the latest to undo", async () => {
+  const project = await aProject();
+  await project.turn("mkdir -m 755 dir; echo 1 > dir/a");
+  await project.turn("chmod 700 dir");
+  await project.keepundo("undo --yes");
+  expect([statSync(project.path("dir")).mode & 0o777, project.exists("dir/a")]).toEqual([0o755, true]);
+});

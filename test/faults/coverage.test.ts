@@ -263,3 +263,37 @@ test("capture can be switched off for one workspace or for the user", async () =
   await project.keepundo("config set capture.enabled false");
   expect((await project.json("status -C ../other")).capture.on).toBe(false);
 });
+
+test.runIf(process.platform !== "win32")(
+  "a file that was moved in from an ignored folder goes only after a look",
+  async () => {
+    const project = await aProject({ ".gitignore": "data/\n", "data/photo": "the only copy\n" });
+    await project.turn("mv data/photo photo");
+    expect(await project.attempt("undo --yes")).toMatchObject({
+      code: 3,
+      stdout: expect.stringContaining("may be the only copy"),
+    });
+    expect(project.exists("photo")).toBe(true);
+  },
+);
+
+test("a secret that is moved and added to stays sealed", async () => {
+  const project = await aProject({ ".env": "KEY=hunter2\n" });
+  await project.turn("mv .env old.txt; echo MORE=1 >> old.txt");
+  expect((await project.keepundo("diff")).stdout + storedBytes(project)).not.toMatch(SECRETS);
+});
+
+test("without its key a secret is left, and with the key back it is undone", async () => {
+  const project = await aProject({ ".env": "KEY=hunter2\n" });
+  await project.turn("echo KEY=swordfish > .env");
+  await project.keepundo("stop");
+  await project.person("mv ../data/seal.key ..; touch .env");
+  expect(await project.attempt("undo --yes")).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("seal.key"),
+  });
+  await project.keepundo("stop");
+  await project.person("mv ../seal.key ../data");
+  await project.keepundo("undo --yes");
+  expect(project.read(".env")).toBe("KEY=hunter2\n");
+});

@@ -4,7 +4,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { storeFolder } from "../../src/store/registry.ts";
+import { registrations, storeFolder } from "../../src/store/registry.ts";
 import { Database } from "../../src/store/sqlite.ts";
 import { aProject, CLI, numbered, type Project } from "../support/project.ts";
 
@@ -79,6 +79,10 @@ test.each([
     (project: Project) => tamper(project, "UPDATE journal SET entry = replace(entry, 'a.txt', 'b.txt')"),
   ],
   [
+    "an emptied store",
+    (project: Project) => project.keepundo("stop").then(() => writeFileSync(storeFile(project), "")),
+  ],
+  [
     "a store full of noise",
     (project: Project) =>
       project.keepundo("stop").then(() => writeFileSync(storeFile(project), "noise".repeat(2000))),
@@ -93,6 +97,15 @@ test.each([
   await project.turn("echo four > a.txt");
   await project.keepundo("undo --yes");
   expect(project.read("a.txt")).toBe("three\n");
+});
+
+test("a damaged registration is written again", async () => {
+  const project = await aProject({ "a.txt": "one\n" });
+  await project.turn("true");
+  await project.keepundo("stop");
+  writeFileSync(join(dirname(storeFile(project)), "workspace.json"), "{");
+  await project.turn("echo two > a.txt");
+  expect(registrations(project.data)).toEqual([{ root: project.root, chosen: true }]);
 });
 
 test("a store from a newer version is refused", async () => {

@@ -214,3 +214,72 @@ test("a pull inside a nested repository is not the agent's", async () => {
   await project.turn(`git -C vendor pull -q; ${set(2, "agent", "vendor/b.txt")}`);
   expect(await project.pending()).toEqual(["vendor/b.txt"]);
 });
+
+test("work that the agent commits and resets away is its discard", async () => {
+  const project = await aRepository();
+  await project.person(set(5, "mine"));
+  await project.turn("git commit -qam wip; git reset -q --hard HEAD~1");
+  await project.keepundo("undo --yes");
+  expect(project.read("a.txt")).toContain("mine");
+});
+
+test("a turn says what git changed while it ran", async () => {
+  const project = await aRepository();
+  await project.person(set(5, "mine"));
+  expect((await project.turn("git stash -q")).stderr).toContain(
+    "git stash changed 1 file. `keepundo restore 1`",
+  );
+  expect((await project.keepundo("undo --yes")).stdout).toContain("git stash changed 1 file");
+});
+
+test.each([
+  ["stashes", "git stash -qu", "git stash pop -q"],
+  [
+    "leaves on a branch",
+    "git checkout -qb work; git add -A; git commit -qm work; git checkout -q main",
+    "git merge -q work",
+  ],
+])(
+  "edits that the agent makes and %s in one command are pending when they arrive",
+  async (_, leave, back) => {
+    const project = await aRepository();
+    await project.turn(`${set(2, "agent")}; echo new > c.txt; ${leave}`);
+    expect(await project.json("diff")).toMatchObject({ files: [], parked: ["a.txt", "c.txt"] });
+    await project.person(back);
+    expect(await project.pending()).toEqual(["a.txt", "c.txt"]);
+  },
+);
+
+test.each([
+  "git commit -qam work",
+  "GIT_REFLOG_ACTION=other git commit -qam work",
+  "git commit -qam work; rm -r .git/logs",
+])("an edit followed by `%s` is pending", async (commit) => {
+  const project = await aRepository();
+  await project.turn(`${set(2, "agent")}; ${commit}`);
+  expect(await project.pending()).toEqual(["a.txt"]);
+});
+
+test("a person's discard drops an edit to their own uncommitted line", async () => {
+  const project = await aRepository();
+  await project.keepundo("checkpoint");
+  await project.turn("true");
+  await project.person(`${set(2, "mine")}; ${set(3, "mine too")}`);
+  await project.turn("perl -pi -e 's/^mine$/agent/' a.txt");
+  await project.person("git checkout -q a.txt");
+  expect(await project.pending()).toEqual([]);
+});
+
+test("a turn ends in the workspace in which it began, whatever repository it made", async () => {
+  const project = await aProject({ "sub/a.txt": "one\n" }, { git: true });
+  const { stderr } = await project.keepundo([
+    "run",
+    "-C",
+    "sub",
+    "--",
+    "sh",
+    "-c",
+    "echo two > a.txt; git init -q",
+  ]);
+  expect(stderr).toMatch(/changed 1 file[^]*sub\/.git: not covered/);
+});

@@ -204,3 +204,50 @@ test("an edit that a person has trimmed is a close call, and what they deleted s
   await project.keepundo("undo --yes --close-calls");
   expect(project.read("a.txt")).toBe(THIRTY.replace("line 19\nline 20\nline 21\n", ""));
 });
+
+test("a person's line between two of the agent's deletions is shown, and never dropped", async () => {
+  const project = await aProject({ "a.txt": "1\n2\n3\n" });
+  await project.turn("perl -ni -e 'print unless /2/' a.txt");
+  project.write("a.txt", "1\nmine\n3\n");
+  await project.turn("perl -ni -e 'print unless /mine/' a.txt");
+  expect((await project.keepundo("diff")).stdout).toContain("-mine");
+  expect((await project.attempt("undo --all --yes --close-calls")).code).toBe(3);
+  await project.keepundo("undo --yes");
+  expect(project.read("a.txt")).toBe("1\nmine\n3\n");
+});
+
+test("a person's file between two of the agent's deletions comes back", async () => {
+  const project = await aProject({ "a.txt": "first\n" });
+  await project.turn("rm a.txt");
+  project.write("a.txt", "mine\n");
+  await project.turn("rm a.txt");
+  expect((await project.attempt("rewind 1 --files --yes")).code).toBe(3);
+  await project.keepundo("undo --all --yes");
+  expect(project.read("a.txt")).toBe("mine\n");
+});
+
+test("turns with a formatter's run after each go together", async () => {
+  const project = await aProject({ "a.js": "top\nend\n" });
+  for (const [from, to] of [
+    ["top", "top\\nx=1"],
+    ["x = 1", "x=2"],
+  ]) {
+    await project.turn(`perl -pi -e 's/${from}/${to}/' a.js`);
+    await project.person("perl -pi -e 's/=/ = /' a.js");
+  }
+  await project.keepundo("undo --all --yes");
+  expect(project.read("a.js")).toBe("top\nend\n");
+});
+
+test("a new file that a person has edited is still shown as new, and one that they renamed is named", async () => {
+  const project = await aProject({ "a.txt": THIRTY });
+  await project.turn("echo theirs > new.txt; echo more >> a.txt");
+  await project.person("echo mine >> new.txt; mv a.txt z.txt");
+  expect((await project.json("diff")).files).toMatchObject([
+    { status: "added", hunks: [{ changedSince: ["you or another program"] }] },
+  ]);
+  expect((await project.attempt("undo a.txt --turn 1 --cascade --yes")).stdout).toContain("renamed to z.txt");
+  await project.person("mv z.txt a.txt");
+  await project.keepundo("undo a.txt --yes");
+  expect(project.read("a.txt")).toBe(THIRTY);
+});

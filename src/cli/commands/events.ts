@@ -8,7 +8,7 @@ export function events(program: Command): void {
   program
     .command("events")
     .description("print the audit stream: every turn, tool call, edit, action and decision")
-    .option("--after <seq>", "only events after this one", positive)
+    .option("--after <seq>", "only events after this one", (text) => (text === "0" ? 0 : positive(text)))
     .option("-n, --limit <n>", "only the latest events", positive)
     .option("-f, --follow", "go on printing events as they happen; with --json, one on each line")
     .action(

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ActionView, Log, TurnFile, TurnView } from "../../engine/views.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
-import { cautions, fileRows, leftRows, otherThreadsRemark } from "../show-files.ts";
+import { cautions, fileRows, gitRows, leftRows, otherThreadsRemark } from "../show-files.ts";
 import { ago, brief, counts, paint, plain, plural } from "../style.ts";
 
 interface Options extends ThreadOption {
@@ -61,6 +61,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
     `${paint("bold", `Turn ${number}`)}  ${size}  ${paint("dim", facts.join(", "))}`,
     ...(prompt ? [`  ${paint("yellow", ">")} ${brief(prompt, 300)}`] : []),
     ...fileRows([...files, ...folders], remarks, fileLimit),
+    ...gitRows(turn).map((row) => paint("dim", `  ${row}`)),
     ...leftRows(notCovered).map((row) => paint("dim", row)),
     ...gaps.map((gap) => paint("yellow", `  Not protected. ${plain(gap)}`)),
   ];

@@ -51,7 +51,7 @@ export function run(program: Command): void {
         ]);
         const exitCode = await execute(session, words, begun?.thread.id);
         const turn =
-          begun && (await recorded(session.call("endTurn", { thread: begun.thread.id, exitCode })));
+          begun && (await recorded(session.call("endTurn", { thread: begun.thread.id, exitCode }, begun)));
         process.exitCode = exitCode;
         if (session.json) session.answer({ ...turn, exitCode, gaps: [...gaps] }, () => []);
         else if (turn) session.remark(turnEndRows(turn));
@@ -80,7 +80,7 @@ async function execute(
     child.on("error", (error) => {
       const missing = systemCode(error) === "ENOENT";
       process.stderr.write(
-        `keepundo: ${plain(file)}: ${missing ? "command not found" : plain(error.message)}\n`,
+        `keepundo: ${plain(file)}: ${missing ? "command not found" : systemCode(error) === "EACCES" ? "not executable" : plain(error.message)}\n`,
       );
       resolve(missing ? 127 : 126);
     });

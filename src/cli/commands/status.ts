@@ -21,7 +21,9 @@ function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
-    : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
+    : threads.length > 0
+      ? ""
+      : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
   return [
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),
@@ -31,7 +33,7 @@ function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }
     ...(checkpoints.length > 0
       ? [`Checkpoints: ${checkpoints.map(({ name, at }) => `${plain(name)} (${ago(at)})`).join(", ")}`]
       : []),
-    ...(capture.on ? [paint("dim", next)] : []),
+    ...(capture.on && next ? [paint("dim", next)] : []),
   ];
 }
 
