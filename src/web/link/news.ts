@@ -28,9 +28,9 @@ export function stayConnected(): void {
 
 function hear(bulletin: Bulletin): void {
   if ("news" in bulletin) return changed.set(bulletin.news);
-  const wasOpen = connection.value === "open";
   connection.set(bulletin.state);
-  if (bulletin.state === "open" && !wasOpen) changed.set({});
+  // Nobody was listening until now, if only while one tab took over from another.
+  if (bulletin.state === "open") changed.set({});
 }
 
 /** Lasts as long as the daemon does. */

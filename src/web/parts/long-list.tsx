@@ -45,11 +45,14 @@ export function LongList<R extends Row>({
   /** The scroll position that `view.top` stands for. Any other is the user's doing. */
   const known = useRef(0);
 
-  const followUser = (): boolean => {
+  /** A render can notice the user's scrolling before its event comes. */
+  const scrolled = useRef(false);
+
+  const followUser = (): void => {
     const moved = (scroller.current?.scrollTop ?? 0) - known.current;
     known.current += moved;
     view.top += moved;
-    return Math.abs(moved) >= 1;
+    scrolled.current ||= Math.abs(moved) >= 1;
   };
   followUser();
   if (view.rows !== rows) view.setRows(rows);
@@ -80,7 +83,9 @@ export function LongList<R extends Row>({
   }, []);
 
   const onScroll = (): void => {
-    if (!followUser()) return;
+    followUser();
+    if (!scrolled.current) return;
+    scrolled.current = false;
     reached.current = aim;
     onScrolled?.(rows.slice(...view.range()));
     redraw();
