@@ -70,37 +70,17 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
       results.set(write.path, { reason: reasonOf(error) });
     }
   };
-  const sorted = writes.toSorted(byPath);
-  const makes = sorted.filter(({ after }) => after.kind !== "absent");
-  const removes = sorted.filter(
-    ({ before, after }) =>
-      after.kind === "absent" || (before.kind === "folder") !== (after.kind === "folder"),
-  );
-  // Names may differ only in case or in how an accent is spelt, and some file systems take those for one name.
-  const folded = (path: string): string => path.normalize().toLowerCase();
-  const wanted = new Set(makes.map(({ path }) => folded(path)));
-  const inTheWay = ({ path }: Write): boolean =>
-    [path, ...ancestorsOf(path)].some((each) => wanted.has(folded(each)) && !isKeptFolder(each));
-  const keptFolders = new Set(
-    makes
-      .filter(({ before, after }) => before.kind === "folder" && after.kind === "folder")
-      .map(({ path }) => path),
-  );
-  const isKeptFolder = (path: string): boolean => keptFolders.has(path);
-
-  for (const write of removes.filter(inTheWay).reverse()) await attempt(write, (each) => remove(site, each));
-  const folders = makes.filter(({ after }) => after.kind === "folder");
+  const { clearing, folders, files, removing } = inOrder(writes);
+  for (const write of clearing) await attempt(write, (each) => remove(site, each));
   for (const write of folders) await attempt(write, (each) => makeFolder(site, each));
-  const files = makes.filter(({ after }) => after.kind !== "folder");
   for (let start = 0; start < files.length; start += BATCH) {
-    const temporary = ({ path }: Write, index: number): string =>
-      childOf(parentOf(path), `.keepundo-${token}-${start + index}.tmp`);
-    const batch = files.slice(start, start + BATCH);
-    await Promise.all(
-      batch.map((write, index) => attempt(write, (each) => makeFile(site, each, temporary(each, index)))),
-    );
+    const making = files.slice(start, start + BATCH).map((write, index) => {
+      const temporary = childOf(parentOf(write.path), `.keepundo-${token}-${start + index}.tmp`);
+      return attempt(write, (each) => makeFile(site, each, temporary));
+    });
+    await Promise.all(making);
   }
-  for (const write of removes.filter((each) => !inTheWay(each)).reverse()) {
+  for (const write of removing) {
     if (failed(write.partner)) results.set(write.path, { reason: `it is one rename with ${write.partner}` });
     else await attempt(write, (each) => remove(site, each));
   }
@@ -112,6 +92,31 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
     );
   }
   return withRealModes(site, results);
+}
+
+/** What is in the way of something new goes first, and every other removal last. Removals go from the inside out. */
+function inOrder(writes: readonly Write[]): Record<"clearing" | "folders" | "files" | "removing", Write[]> {
+  const sorted = writes.toSorted(byPath);
+  const isFolder = ({ kind }: Version): boolean => kind === "folder";
+  const makes = sorted.filter(({ after }) => after.kind !== "absent");
+  const removes = sorted
+    .filter(({ before, after }) => after.kind === "absent" || isFolder(before) !== isFolder(after))
+    .reverse();
+  // Some file systems take names that differ only in case, or in how an accent is spelt, for one name.
+  const folded = (path: string): string => path.normalize().toLowerCase();
+  const claimed = new Set(
+    makes
+      .filter(({ before, after }) => !isFolder(before) || !isFolder(after))
+      .map(({ path }) => folded(path)),
+  );
+  const isInTheWay = ({ path }: Write): boolean =>
+    [path, ...ancestorsOf(path)].some((each) => claimed.has(folded(each)));
+  return {
+    clearing: removes.filter(isInTheWay),
+    folders: makes.filter(({ after }) => isFolder(after)),
+    files: makes.filter(({ after }) => !isFolder(after)),
+    removing: removes.filter((write) => !isInTheWay(write)),
+  };
 }
 
 class Refusal extends Error {}

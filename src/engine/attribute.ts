@@ -34,7 +34,7 @@ export function attribute(
     steps.set(key, { round, step });
     return step;
   };
-  const witness = changes.length > 0 ? core.neighbours.witness() : undefined;
+  const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
   const observed = (change: Change): Cause => {
     const own = causeOf(history, change.path, () => changedAt(core, change.path));
     const other = witness?.(change);

@@ -62,6 +62,8 @@ export interface Left {
   reason: string;
   /** It was never meant to be covered, like build output, so the action still counts as done. */
   expected?: true;
+  /** Its edits were left because their author is in doubt. */
+  doubt?: "unsure" | "shared";
 }
 
 /** Ignored files and the like are meant to be left. A file that is too large or unreadable is not. */

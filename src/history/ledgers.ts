@@ -57,6 +57,11 @@ export class Ledgers {
     return authorOf(this.history, origin, assignee);
   }
 
+  /** Whether an edit was made by the person, or by a program of theirs such as a formatter. */
+  isPersonal(ledger: MarkedLedger, edit: Edit): boolean {
+    return this.authorOf(ledger, edit).kind === "outside";
+  }
+
   /** The other name of the file, if this edit is one half of a rename. */
   renamedWith(ledger: MarkedLedger, edit: Edit): string | undefined {
     const { origin } = markOf(ledger, edit);

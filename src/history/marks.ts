@@ -51,7 +51,7 @@ export function personalEdits(ledgers: Ledgers, thread: Thread, paths: string[])
   const picked = named.map((path) => {
     const ledger = ledgers.of(path);
     const isPersonal = (edit: Edit): boolean =>
-      edit.on && markOf(ledger, edit).origin.seq > since && ledgers.authorOf(ledger, edit).kind === "outside";
+      edit.on && markOf(ledger, edit).origin.seq > since && ledgers.isPersonal(ledger, edit);
     return { ledger, edits: [...ledger.edits.values()].filter(isPersonal) };
   });
   return picked.filter(({ edits }) => edits.length > 0);

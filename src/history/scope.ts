@@ -10,6 +10,7 @@ import {
   now,
   type State,
 } from "../ledger/ledger.ts";
+import { reformatsOf } from "../ledger/reformats.ts";
 import { turnIn } from "./author.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
@@ -95,6 +96,10 @@ function shownFor(
   const replaced = later.some((edit) => edit.kind === "whole");
   const onTop = dependents(allOff(later));
   if ([...onTop].some((edit) => own.has(edit))) {
+    // A formatter's run between two edits does not part them.
+    const sandwich = allOff([...group, ...[...onTop].filter((edit) => own.has(edit))]);
+    const reformats = new Set(reformatsOf(ledger, sandwich, (edit) => ledgers.isPersonal(ledger, edit)));
+    if (later.every((edit) => reformats.has(edit))) return [...group, ...later];
     const replacedAt = Math.max(0, ...later.filter(({ kind }) => kind === "whole").map(lastFlip));
     return group.filter((edit) => lastFlip(edit) > replacedAt);
   }
@@ -102,7 +107,7 @@ function shownFor(
   if ((replaced || overwritten) && later.some((edit) => ledgers.authorOf(ledger, edit).kind === "git"))
     return "parked";
   const isDiscard = (edit: Edit): boolean =>
-    markOf(ledger, edit).discards === true && ledgers.authorOf(ledger, edit).kind === "outside";
+    markOf(ledger, edit).discards === true && ledgers.isPersonal(ledger, edit);
   if (replaced || (overwritten && later.some(isDiscard))) return [];
   // A hunk with no line left is shown by what stands in its place, and a new file as it now is.
   return overwritten || group.some((edit) => edit.kind === "whole") ? [...group, ...later] : group;

@@ -36,7 +36,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   const authors = (edits: Edit[]): string[] => [
     ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit)))),
   ];
-  const mayBeFormatter = (edit: Edit): boolean => ledgers.authorOf(ledger, edit).kind === "outside";
+  const mayBeFormatter = (edit: Edit): boolean => ledgers.isPersonal(ledger, edit);
   const resolution = resolve(ledger, switches, { cascade, mayBeFormatter });
   if (resolution.kind === "reversed") return undefined;
   if (resolution.kind === "blocked") {

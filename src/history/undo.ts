@@ -1,6 +1,6 @@
 import { reversed } from "../ledger/hunks.ts";
 import { allOff, dependents, type Edit, render } from "../ledger/ledger.ts";
-import { type Certainty, describeTurn } from "./author.ts";
+import { describeTurn } from "./author.ts";
 import { kindOf } from "./content.ts";
 import { type Draft, type Left, newDraft, notCovered } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
@@ -82,7 +82,7 @@ function unreversed({ ledger, edits }: Picked): Edit[] {
   return edits.filter((edit) => !gone.has(edit));
 }
 
-const DOUBTS: Partial<Record<Certainty, string>> = {
+const DOUBTS = {
   unsure: "this may be your own work; pick its hunks, or pass --unsure",
   shared: "another thread was running too; pick its hunks, or settle it with `keepundo assign`",
 };
@@ -107,9 +107,10 @@ function trusted(
       selection.paths?.includes(ledger.path) &&
       certainties.every((each) => each === "unsure"));
   const doubts = certainties.map((certainty) =>
-    certainty === "unsure" && takeUnsure ? undefined : DOUBTS[certainty],
+    certainty === "shared" || (certainty === "unsure" && !takeUnsure) ? certainty : undefined,
   );
-  for (const reason of new Set(doubts)) if (reason) draft.left.push({ path: ledger.path, reason });
+  for (const doubt of new Set(doubts))
+    if (doubt) draft.left.push({ path: ledger.path, reason: DOUBTS[doubt], doubt });
   return edits.filter((_, index) => !doubts[index]);
 }
 

@@ -1,11 +1,6 @@
 import { doubts } from "./doubt.ts";
-import { groups } from "./hunks.ts";
 import {
   allOff,
-  asOf,
-  type Cell,
-  lastFlip,
-  type State,
   type Content,
   dependents,
   type Edit,
@@ -16,9 +11,9 @@ import {
   sameContent,
   switched,
   type Switches,
-  visibleText,
 } from "./ledger.ts";
-import { mergeOverDeletions, mergeWords, withoutBlanks } from "./merge.ts";
+import { mergeOverDeletions, mergeWords } from "./merge.ts";
+import { reformatsOf } from "./reformats.ts";
 import { sameLines, terminated } from "./text.ts";
 
 /** Why a person should look before a result is written. */
@@ -46,12 +41,12 @@ export interface Leeway {
   /** Take back whatever was built on the edits, too. */
   cascade: boolean;
   /** Whether an edit's author could be a formatter. */
-  mayBeFormatter(edit: Edit): boolean;
+  mayBeFormatter: (edit: Edit) => boolean;
 }
 
 /** What making some switches would come to. It changes nothing. */
 export function resolve(ledger: Ledger, wanted: Switches, leeway: Leeway): Resolution {
-  const reformats = reformatsOf(ledger, wanted, leeway);
+  const reformats = reformatsOf(ledger, wanted, leeway.mayBeFormatter);
   const own = new Map([...wanted, ...allOff(reformats)]);
   const later = [...dependents(own)];
   const switches = new Map([...own, ...allOff(later)]);
@@ -87,36 +82,4 @@ function vetted(ledger: Ledger, plain: Resolution & { kind: "possible" }): Resol
   }
   const pairs = doubts(ledger, plain.switches);
   return pairs.length > 0 ? { ...plain, closeCall: { why: "repeated-lines", overlaps: pairs } } : plain;
-}
-
-/** Later edits that change only whitespace, and only in lines that the edits being undone added. */
-function reformatsOf(ledger: Ledger, wanted: Switches, leeway: Leeway): Edit[] {
-  const later = dependents(wanted);
-  const isOurs = (edit: Edit | undefined): boolean =>
-    !!edit && (wanted.get(edit) === false || later.has(edit));
-  const isWithin = (edit: Edit): boolean =>
-    edit.kind === "lines" &&
-    leeway.mayBeFormatter(edit) &&
-    edit.removed.every((cell) => isOurs(cell.addedBy)) &&
-    [...edit.touches.keys()].some((earlier) => isOurs(earlier) && earlier.added.length > 0);
-  const steps = new Map<number, Edit[]>();
-  for (const edit of [...later].filter(isWithin)) {
-    const step = steps.get(lastFlip(edit)) ?? [];
-    steps.set(lastFlip(edit), step);
-    step.push(edit);
-  }
-
-  const words = (cells: Cell[]): string => withoutBlanks(cells.map(({ text }) => text));
-  const blank = Array.from(steps, ([moment, edits]) => {
-    const alone = edits.filter(({ added, removed }) => words(added) === words(removed));
-    // A diff of re-indented lines may pair one `}` with another, so that its edits keep the words only when taken together.
-    const text = (state: State): string => withoutBlanks(visibleText(ledger.lines, state));
-    return alone.length === edits.length || text(asOf(moment)) === text(switched(allOff(edits), asOf(moment)))
-      ? edits
-      : alone;
-  });
-  const isBlank = new Set(blank.flat());
-  return groups(later)
-    .filter((group) => group.every((edit) => isBlank.has(edit)))
-    .flat();
 }

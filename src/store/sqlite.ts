@@ -44,6 +44,8 @@ export class Database {
   }
 
   close(): void {
+    // Statements that await collection keep the connection, and so its locks, alive.
+    if (this.#db.isTransaction) this.run("ROLLBACK");
     this.#db.close();
   }
 

@@ -99,11 +99,10 @@ interface OffersProps {
 
 /** A choice only changes the plan that is shown. Writing always takes one more yes. */
 function Offers({ plan, onCancel, onChoose, onApply }: OffersProps): VNode {
-  const { verb, files, folders, blocked, refusal, running, request } = plan;
+  const { verb, files, folders, blocked, refusal, running } = plan;
   const isBlocked = refusal?.why === "blocked";
   const ready = !isBlocked && files.length + folders.length > 0;
-  const doubtful =
-    plan.left.some(({ reason }) => reason.includes("--unsure")) && !("unsure" in request && request.unsure);
+  const doubtful = plan.left.some(({ doubt }) => doubt === "unsure");
   const risky = refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0);
   const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
   return (
