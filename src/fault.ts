@@ -7,6 +7,7 @@ export type FaultCode =
   | "unknown-path"
   | "unknown-checkpoint"
   | "unknown-action"
+  | "unknown-comment"
   | "unknown-proposal"
   | "bad-config"
   | "capture-off"

@@ -28,6 +28,8 @@ export interface Adapter {
   overhear?(): (line: unknown) => AgentEvent[];
   /** What the hook must print, as one JSON value, to say `reply`. */
   answer(hook: string, reply: Reply): object | undefined;
+  /** An answer at a turn's end cannot send it back to work. */
+  staysStopped?: true;
   forking: Forking;
 }
 

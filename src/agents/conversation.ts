@@ -139,6 +139,10 @@ export class Conversation {
           return;
         }
         if (event.kind === "interrupt") this.#calls.drop(() => true);
+        else if (!this.#surroundings.adapter.staysStopped && occasion.listening()) {
+          const { text } = await call("takeNotice", { thread, ifFeedback: true });
+          if (text) return { goOn: text };
+        }
         this.#turn = undefined;
         const turn = await call("endTurn", { thread, running: this.#spareSubagents() });
         const line =

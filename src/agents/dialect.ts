@@ -20,7 +20,8 @@ export function originOf(payload: unknown): Origin {
   };
 }
 
-export function answerOf(hook: string, { context, message, permission }: Reply): object | undefined {
+export function answerOf(hook: string, { context, message, permission, goOn }: Reply): object | undefined {
+  if (goOn) return { decision: "block", reason: goOn };
   if (permission) return { hookSpecificOutput: { hookEventName: hook, ...permissionKeys(permission) } };
   if (context) return { hookSpecificOutput: { hookEventName: hook, additionalContext: context } };
   return message ? { systemMessage: message } : undefined;

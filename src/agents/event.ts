@@ -59,6 +59,8 @@ export interface Reply {
   context?: string;
   /** For the user, at a turn's end. */
   message?: string;
+  /** For the model, at a turn's end: it goes back to work. */
+  goOn?: string;
   /** Before a tool call. The reason for a denial goes to the model. */
   permission?: { answer: "allow" | "ask" | "deny"; reason: string };
 }

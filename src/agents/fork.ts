@@ -36,7 +36,6 @@ export async function attachedFork(fork: ThreadName, point: ForkPoint, asker: As
   const adapter = adapters.find(({ name }) => name === point.agent);
   if (!adapter) return { way: "replay" };
   const { name, forking } = adapter;
-  const line = (...words: string[]): string => words.map(shellWord).join(" ");
 
   const copy = point.lastTurn === undefined ? { why: undefined } : await forkNatively(point, asker);
   if ("session" in copy) {
@@ -49,4 +48,14 @@ export async function attachedFork(fork: ThreadName, point: ForkPoint, asker: As
     return { way: "replay", ...copy, resume: line("keepundo", "run", "-t", fork.name, "--", name) };
   const session = randomUUID();
   return { way: "replay", ...copy, session, resume: line(name, ...forking.begin(session)) };
+}
+
+/** The command that opens a conversation in its agent's own terminal. */
+export function resumeCommand({ agent, session }: { agent?: string; session?: string }): string | undefined {
+  const adapter = adapters.find(({ name }) => name === agent);
+  return adapter && session ? line(adapter.name, ...adapter.forking.resume(session)) : undefined;
+}
+
+function line(...words: string[]): string {
+  return words.map(shellWord).join(" ");
 }

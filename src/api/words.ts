@@ -1,4 +1,4 @@
-import type { CloseCall, ForkView, Verb } from "../engine/views.ts";
+import type { CloseCall, FeedbackPlan, ForkView, Verb } from "../engine/views.ts";
 
 // How every client puts the engine's terms into words.
 
@@ -26,4 +26,13 @@ export function forkWords({ parent, before, way, why }: ForkView): string {
   if (before === 1) return `a fork of ${parent.name} with none of its turns`;
   const fork = `a fork of ${parent.name} after turn ${before - 1}`;
   return way === "native" ? fork : `${fork}, replayed from keepundo's record${why ? ` (${why})` : ""}`;
+}
+
+/** When feedback that has been sent reaches the agent. */
+export function deliveryWords({ thread: { name }, agent, waiting, delayed }: FeedbackPlan): string {
+  if (!waiting) return `Sent. ${name} is working on it.`;
+  if (delayed) return `${name} gets it with your next message. ${delayed}`;
+  return agent
+    ? `Sent. ${name} gets it at its next hook: while it works, or with your next prompt.`
+    : `Marked as sent. No hook reaches ${name}, so give your agent this text as its next prompt.`;
 }

@@ -1,5 +1,5 @@
 import { forkWords } from "../api/words.ts";
-import type { ConversationPlan, ForkView, Outcome, OutsideEffect } from "../engine/views.ts";
+import type { ConversationPlan, Outcome, OutsideEffect } from "../engine/views.ts";
 import { shellWord } from "../shell-word.ts";
 import { brief, paint, plain, plural } from "./style.ts";
 
@@ -39,24 +39,14 @@ export function conversationOutcomeRows({ conversation, fork, plan }: Outcome): 
   if (!conversation) return [];
   const name = plain(conversation.thread.name);
   if (conversation.result === "refused") return [`Conversation: still ${name}.`];
-  if (!fork || !plan.conversation?.forks)
-    return [
-      `Conversation: back in ${name}. Go on where it was open${fork?.resume ? ", or with:" : "."}`,
-      ...resumeRow(fork),
-    ];
   const redo = "`keepundo redo` takes this back. A new message in the fork ends redo of the conversation.";
+  const resume = conversation.resume ?? `keepundo run -t ${shellWord(conversation.thread.name)} -- COMMAND`;
   return [
-    `Conversation: ${name} is ${plain(forkWords(fork))}.`,
-    `Go on in it with:`,
-    ...(fork.resume
-      ? resumeRow(fork)
-      : [`  ${paint("cyan", `keepundo run -t ${shellWord(name)} -- COMMAND`)}`]),
+    `Conversation: ${fork && plan.conversation?.forks ? `${name} is ${plain(forkWords(fork))}` : `back in ${name}`}.`,
+    "Go on in it with:",
+    `  ${paint("cyan", plain(resume))}`,
     ...(plan.verb === "rewind" ? [paint("dim", redo)] : []),
   ];
-}
-
-function resumeRow(fork: ForkView | undefined): string[] {
-  return fork?.resume ? [`  ${paint("cyan", plain(fork.resume))}`] : [];
 }
 
 function some(rows: string[]): string[] {

@@ -8,9 +8,9 @@ import { isMethod, REQUESTS } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
 import { registration } from "../store/registry.ts";
-import type { Forks } from "./forks.ts";
 import { readBody, reply } from "./http.ts";
-import type { CallOptions, Workspaces } from "./workspaces.ts";
+import { type Relay, relay } from "./relay.ts";
+import type { Workspaces } from "./workspaces.ts";
 
 const envelope = z.object({
   folder: z.string().refine(isAbsolute),
@@ -21,11 +21,12 @@ const envelope = z.object({
 
 /** `POST /api/<method>`: one method of the workspace that holds a folder. */
 export function serveApi(
-  { workspaces, forks }: { workspaces: Workspaces; forks: Forks },
+  to: Relay,
   method: string,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
+  const { workspaces } = to;
   return reply(response, async (send) => {
     const { folder, isRoot, request: input, env } = parsed(envelope, await readBody(request));
     const known = isRoot ? registration(workspaces.places.data, folder) : undefined;
@@ -33,10 +34,7 @@ export function serveApi(
     if (method === "subscribe") return stream(workspaces, root, input, send, response);
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
-    const options: CallOptions = { env, onProgress: (progress) => send({ progress }) };
-    return method === "apply"
-      ? forks.apply(root, input, options)
-      : workspaces.forward(root, method, input, options);
+    return relay(to, root, method, input, { env, onProgress: (progress) => send({ progress }) });
   });
 }
 

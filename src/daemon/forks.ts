@@ -1,8 +1,9 @@
-import { type Asker, attachedFork, forkNatively } from "../agents/fork.ts";
+import { type Asker, attachedFork, forkNatively, resumeCommand } from "../agents/fork.ts";
 import { conversationRoot } from "../engine/locate.ts";
 import { REQUESTS } from "../engine/requests.ts";
 import type { ForkPoint, Outcome, ThreadName } from "../engine/views.ts";
 import type { Binding } from "../history/entry.ts";
+import { shellWord } from "../shell-word.ts";
 import type { CallOptions, Workspaces } from "./workspaces.ts";
 
 /** What going back needs of the threads that the daemon itself holds. */
@@ -12,6 +13,8 @@ export interface Host {
   stop(root: string, thread: string): Promise<void>;
   /** The id of a new conversation, if the agent can fork at that point over the protocol. */
   fork(root: string, point: ForkPoint, env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** Starts a turn. */
+  send(root: string, message: { thread: string; text: string }, options: CallOptions): Promise<unknown>;
 }
 
 /** The engine forks our record of a thread. This has the agent fork its conversation to match. */
@@ -29,15 +32,23 @@ export class Forks {
     await this.#stopForRewind(root, input);
     const outcome = await workspaces.forward(root, "apply", input, options);
     const { conversation, plan } = outcome;
-    if (conversation?.result !== "done" || !plan.conversation?.forks) return outcome;
-
+    if (conversation?.result !== "done") return outcome;
     const thread = conversation.thread.id;
+    const chat = (await this.host?.holds(root, thread))
+      ? `keepundo chat -t ${shellWord(conversation.thread.name)}`
+      : undefined;
+    if (!plan.conversation?.forks) {
+      const resume = chat ?? outcome.fork?.resume ?? resumeCommand(conversation);
+      return { ...outcome, conversation: { ...conversation, resume } };
+    }
+
     const point = await workspaces.call(root, "forkPoint", { thread });
     const env = options.env ?? workspaces.envOf(root) ?? {};
     const binding = await this.#binding(conversation.thread, point, { root, env });
     const [{ agent }, { session }] = [point, binding];
     if (agent && session) conversationRoot(workspaces.places, root, { agent, session });
-    return { ...outcome, fork: await workspaces.call(root, "bindFork", { thread, ...binding }) };
+    const fork = await workspaces.call(root, "bindFork", { thread, resume: chat, ...binding });
+    return { ...outcome, conversation: { ...conversation, session, resume: fork.resume }, fork };
   }
 
   /** `now` goes ahead under an attached agent, which cannot be stopped. A hosted one is stopped first. */

@@ -24,7 +24,7 @@ export async function apply(core: Core, { request, id }: Requests["apply"]): Pro
   const { plan, draft } = await planned(core, request);
   if (id !== undefined && id !== plan.id)
     throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
-  return withConversation(core.history, await carriedOut(core, plan, draft));
+  return withConversation(core, await carriedOut(core, plan, draft));
 }
 
 async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome> {

@@ -79,6 +79,12 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
         paths,
       );
     }
+    case "comment":
+      return event("commented", `comment ${seq}`, undefined, [entry.path]);
+    case "reworded":
+      return event("commented", `comment ${entry.comment} ${entry.text ? "changed" : "removed"}`, undefined);
+    case "feedback":
+      return event("feedback-sent", `comments: ${entry.comments.length}`, undefined);
     case "bound":
       return event("forked", entry.way, undefined);
     case "decision":

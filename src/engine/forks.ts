@@ -1,13 +1,14 @@
 import { Fault } from "../fault.ts";
-import { commandOf, describeTurn, namedPaths } from "../history/author.ts";
+import { describeTurn } from "../history/author.ts";
 import type { Draft } from "../history/draft.ts";
 import { seamOf } from "../history/forks.ts";
 import { type Fork, type History, ownTurn, type Thread, type Turn } from "../history/history.ts";
 import { findThread } from "../history/lookup.ts";
+import { clearGrants } from "./approvals/grants.ts";
 import type { Core } from "./core.ts";
 import { nameOf } from "./pending.ts";
 import type { ActionRequest, Requests } from "./requests.ts";
-import type { ConversationPlan, ForkPoint, ForkView, Outcome, OutsideEffect } from "./views.ts";
+import type { ConversationPlan, ForkPoint, ForkView, Outcome } from "./views.ts";
 
 const PROMPT_START = 300;
 
@@ -35,11 +36,13 @@ export function bindFork(core: Core, { thread: name, ...binding }: Requests["bin
   if (ownTurn(thread))
     throw new Fault("usage", `${thread.name} has already gone on.`, "Fork it again to get a new thread.");
   core.commit({ entries: [{ kind: "bound", thread: thread.id, ...binding }] });
-  return forkView(fork);
+  return forkView(thread, fork);
 }
 
-export function forkView({ parent, before, binding }: Fork): ForkView {
-  return { parent: nameOf(parent), before, way: "replay", ...binding };
+export function forkView(thread: Thread, { parent, before, binding }: Fork): ForkView {
+  // The command may start a new conversation, which can be done only once.
+  const resume = ownTurn(thread) ? undefined : binding?.resume;
+  return { parent: nameOf(parent), before, way: "replay", ...binding, resume };
 }
 
 export function conversationPlan(history: History, { action, ended }: Draft): ConversationPlan | undefined {
@@ -67,11 +70,13 @@ export function conversationPlan(history: History, { action, ended }: Draft): Co
 }
 
 /** Files and conversation are reported apart, since one can go back while the other does not. */
-export function withConversation(history: History, outcome: Outcome): Outcome {
+export function withConversation(core: Core, outcome: Outcome): Outcome {
+  const { history } = core;
   const { conversation, request } = outcome.plan;
   if (!conversation) return outcome;
   const moved = outcome.action !== undefined && !conversation.ended;
   const thread = findThread(history, (moved ? conversation.to : conversation.from).id);
+  if (moved && request.verb === "rewind") revoke(core, findThread(history, conversation.from.id));
   const untouched = outcome.written.length === 0;
   const files = untouched && outcome.result === "partial" ? "refused" : outcome.result;
   const result = conversation.ended ? (untouched ? "refused" : "partial") : outcome.result;
@@ -80,8 +85,13 @@ export function withConversation(history: History, outcome: Outcome): Outcome {
     ...outcome,
     result,
     files: asksForFiles ? (untouched && files === "done" ? "nothing" : files) : undefined,
-    conversation: { result: moved ? "done" : "refused", thread: nameOf(thread) },
-    fork: moved && thread.fork ? forkView(thread.fork) : undefined,
+    conversation: {
+      result: moved ? "done" : "refused",
+      thread: nameOf(thread),
+      agent: thread.agent,
+      session: thread.session,
+    },
+    fork: moved && thread.fork ? forkView(thread, thread.fork) : undefined,
   };
 }
 
@@ -99,15 +109,10 @@ export function runningTurn(history: History, request: ActionRequest): string[] 
   return turn && matters && !turn.end && !isLost ? [describeTurn(turn)] : [];
 }
 
-/** Commands, and tools that name no file, may have installed, pushed or sent something. No rewind takes that back. */
-export function outsideEffects(turns: Turn[]): OutsideEffect[] {
-  return turns.flatMap(({ number, windows }) => {
-    const ran = windows.filter((window) => window.outcome !== "denied" && !namedPaths(window));
-    const commands = ran.flatMap(
-      (window) => commandOf(window) ?? (window.entry.kind === "call" ? window.entry.tool : []),
-    );
-    return [...new Set(commands)].map((command) => ({ turn: number, command }));
-  });
+/** What the user allowed in turns that are now gone no longer holds. A fork starts with no grants. */
+function revoke({ places, root }: Core, { id, agent, session }: Thread): void {
+  clearGrants(places, { root, thread: id });
+  if (agent && session) clearGrants(places, { root, thread: { agent, session } });
 }
 
 function forkIn(history: History, name: string): { thread: Thread; fork: Fork } {

@@ -8,10 +8,12 @@ import { bookmark } from "./bookmark.ts";
 import { capture } from "./capture.ts";
 import { check } from "./check.ts";
 import { checkpoint } from "./checkpoint.ts";
+import { comment, comments, editComment } from "./comments.ts";
 import { type Config, loadConfig, setConfig, soundConfig } from "./config.ts";
 import type { Core } from "./core.ts";
 import { diff, patch } from "./diff.ts";
 import { events } from "./events.ts";
+import { feedback, sendFeedback } from "./feedback.ts";
 import { bindFork, forkPoint } from "./forks.ts";
 import { images } from "./images.ts";
 import { actions, log } from "./log.ts";
@@ -36,8 +38,16 @@ export interface Answers {
   /** For a call that waited for approval: when it began to run. What changed earlier is not its work. */
   runCall: void;
   endCall: void;
-  /** What to tell the agent about the user's undos, once. */
+  /** What to tell the agent about the user's undos and feedback, once. */
   takeNotice: { text?: string };
+  /** A draft comment on lines of a thread's diff. It follows them through later edits. */
+  comment: View.CommentView;
+  editComment: void;
+  comments: View.Comments;
+  /** The message that the drafts and the latest undos come to. It changes nothing. */
+  feedback: View.FeedbackPlan;
+  /** Gives that message to the next `takeNotice`. */
+  sendFeedback: View.FeedbackPlan;
   /** Where an agent's own conversation must be cut to give a fork. */
   forkPoint: View.ForkPoint;
   /** Says how a fork goes on in its agent. Until then it is a replay. */
@@ -91,6 +101,11 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   runCall,
   endCall,
   takeNotice,
+  comment,
+  editComment,
+  comments,
+  feedback,
+  sendFeedback,
   forkPoint,
   bindFork,
   noteGap,

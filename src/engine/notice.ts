@@ -1,10 +1,11 @@
-import { turnIn } from "../history/author.ts";
+import { waitingFeedback } from "../history/comments.ts";
 import { contentOf } from "../history/content.ts";
 import type { ActionFile } from "../history/entry.ts";
-import type { Action, Thread } from "../history/history.ts";
-import { isFolderChange, sameVersion } from "../history/version.ts";
+import type { Action } from "../history/history.ts";
+import { type News, newsSince } from "../history/news.ts";
 import { diff } from "../ledger/diff.ts";
 import type { Core } from "./core.ts";
+import { feedbackText } from "./feedback-text.ts";
 import type { Requests } from "./requests.ts";
 import { retell } from "./retell.ts";
 import { threadOf } from "./threads.ts";
@@ -28,23 +29,24 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
   if (!thread) return {};
   const { fork } = thread;
   const isReplay = fork && !fork.retold && fork.binding?.way !== "native";
-  const parts = [isReplay && retell(core, thread, RETELLING), takenBack(core, thread)].filter(Boolean);
-  if (parts.length === 0) return {};
+  const feedback = waitingFeedback(thread);
+  if (request.ifFeedback && feedback.length === 0) return {};
+  const inFeedback = new Set(feedback.flatMap(({ undone }) => undone));
+  const news = newsSince(core.ledgers, thread, thread.toldUpTo).filter(
+    ({ action }) => !inFeedback.has(action.seq),
+  );
+  const parts = [
+    isReplay && retell(core, thread, RETELLING),
+    takenBack(core, news),
+    feedbackText(core, thread, feedback),
+  ].filter(Boolean);
+  if (parts.length + feedback.length === 0) return {};
   core.commit({ entries: [{ kind: "told", thread: thread.id }] });
-  return { text: parts.join("\n\n") };
+  return { text: parts.join("\n\n") || undefined };
 }
 
 /** What the user has taken back since the agent last heard, so that it does not put it back. */
-function takenBack(core: Core, thread: Thread): string | undefined {
-  const { history } = core;
-  const news: { action: Action; files: ActionFile[] }[] = [];
-  for (const action of history.actions.values()) {
-    // An action that was taken back before the agent heard of it is no news, and nor is its redo.
-    if (action.seq <= thread.toldUpTo || history.takenBack.has(action.seq)) continue;
-    if (action.takesBack !== undefined && action.takesBack > thread.toldUpTo && !action.partial) continue;
-    const files = action.files.filter((file) => concerns(core, file, action, thread));
-    if (files.length > 0) news.push({ action, files });
-  }
+function takenBack(core: Core, news: News[]): string | undefined {
   if (news.length === 0) return undefined;
 
   const lines = news
@@ -59,17 +61,6 @@ function takenBack(core: Core, thread: Thread): string | undefined {
   const advice =
     "This was deliberate. Read these files again before you edit them, and do not put back what was undone unless the user asks.";
   return ["[keepundo] Files have changed since you last saw them.", ...earlier, ...lines, advice].join("\n");
-}
-
-/** A fork hears of the turns that it inherits, and nothing of those that it left out. */
-function concerns({ ledgers }: Core, file: ActionFile, action: Action, thread: Thread): boolean {
-  const { path, write, switches = {} } = file;
-  if (!write || isFolderChange(write) || sameVersion(write.before, write.after)) return false;
-  if (action.thread === thread.id) return true;
-  if (!thread.paths.has(path)) return false;
-  const ledger = ledgers.of(path);
-  const edits = Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? []);
-  return action.thread === undefined || edits.some((edit) => turnIn(thread, ledgers.authorOf(ledger, edit)));
 }
 
 /** Line numbers only: a notice goes into a prompt, and never holds content. */

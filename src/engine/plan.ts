@@ -8,7 +8,8 @@ import { capture, tryCapture } from "./capture.ts";
 import { countsOf, fileChange, guarded, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { draftOf } from "./drafts.ts";
-import { conversationPlan, outsideEffects, rewoundBy, runningTurn } from "./forks.ts";
+import { conversationPlan, rewoundBy, runningTurn } from "./forks.ts";
+import { outsideEffects } from "./outside.ts";
 import { nameOf } from "./pending.ts";
 import { planNotes } from "./plan-notes.ts";
 import type { ActionRequest } from "./requests.ts";
@@ -51,7 +52,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     left: draft.left,
     notes: [...draft.notes, ...(await planNotes(core, draft))],
     conversation: conversationPlan(core.history, draft),
-    outside: outsideEffects(rewoundBy(core.history, request)),
+    outside: outsideEffects(core.root, rewoundBy(core.history, request)),
     running: calls.length > 0 ? calls : runningTurn(core.history, request),
     refusal: refusalOf(draft, options),
   };

@@ -107,6 +107,18 @@ const review = {
 /** The ids of calls that run on past the edge of a turn, as a subagent's may. Other open calls are lost. */
 const running = z.array(name).optional();
 
+const diffScope = { thread, turn: review.turn, kept: review.kept, since: review.since };
+const range = z.tuple([z.int().positive(), z.int().positive()]);
+const words = z.string().trim().min(1).max(10_000);
+
+const feedback = {
+  thread,
+  /** Words to go ahead of the comments. */
+  message: z.string().max(10_000).optional(),
+  /** An undo that later edits block. The agent is asked to do it by hand, and no comment goes with it. */
+  blocked: action.optional(),
+};
+
 const nothing = z.object({});
 
 /** What each method of a workspace takes. Every caller's input is parsed with these, once. */
@@ -145,7 +157,31 @@ export const REQUESTS = {
     id: name,
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
   }),
-  takeNotice: z.object({ thread: owner }),
+  takeNotice: z.object({
+    thread: owner,
+    /** Only if the user has sent feedback. */ ifFeedback: z.boolean().optional(),
+  }),
+  comment: z.object({
+    ...diffScope,
+    path: z.string(),
+    text: words,
+    /** Lines on each side of that diff. With neither, the comment is about the whole file. */
+    old: range.optional(),
+    new: range.optional(),
+    /** Of the file in that diff. With any other, the numbers are refused. */
+    revision: name.optional(),
+  }),
+  editComment: z.object({
+    comment: z.int(),
+    /** Without it, the comment is removed. */ text: words.optional(),
+  }),
+  comments: z.object(diffScope),
+  feedback: z.object(feedback),
+  sendFeedback: z.object({
+    ...feedback,
+    /** Those of the plan that was shown. Any others are refused as stale. */
+    comments: z.array(z.int()).optional(),
+  }),
   forkPoint: z.object({ thread: name }),
   bindFork: z.object({
     thread: name,

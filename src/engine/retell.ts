@@ -26,7 +26,7 @@ export function retell(core: Core, { turns, fork }: Thread, room: number): strin
     "[keepundo] This conversation continues an earlier one, replayed here from keepundo's record. That work is done: do not do it again, and read a file before you edit it.",
     ...(skipped > 0 ? [`(The first ${skipped} turns are not listed.)`] : []),
     ...told,
-    "End of the record.",
+    "End of the record. Answer only the user's new message.",
   ].join("\n\n");
 }
 

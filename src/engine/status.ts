@@ -47,7 +47,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     ...nameOf(thread),
     agent: thread.agent,
     shelf: thread.shelf,
-    fork: thread.fork && forkView(thread.fork),
+    fork: thread.fork && forkView(thread, thread.fork),
     turns: thread.turns.length,
     files: tally.left + tally.kept + tally.undone,
     running: turn?.thread === thread && !turn.end && !abandoned,

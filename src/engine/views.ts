@@ -237,6 +237,40 @@ export interface PlannedFile extends FileChange {
   loses: string[];
 }
 
+export interface CommentView {
+  id: number;
+  at: number;
+  path: string;
+  text: string;
+  /** `outdated` when its lines have changed since, whether it was sent or not. */
+  state: "draft" | "sent" | "outdated";
+  sent: boolean;
+  /** Where its lines are, or would be, in the file now. Missing for a whole file. */
+  lines?: [from: number, to: number];
+  quote: Pick<DiffLine, "sign" | "text">[];
+  /** Its last line in the diff that was asked about, if that has any of them. */
+  place?: { side: "old" | "new"; line: number };
+}
+
+export interface Comments {
+  thread: ThreadName;
+  comments: CommentView[];
+}
+
+export interface FeedbackPlan {
+  thread: ThreadName;
+  agent?: string;
+  /** Missing when there is nothing to say. */
+  text?: string;
+  /** The ids of the comments in it, and how many undos it shows. */
+  comments: number[];
+  undone: number;
+  /** Feedback has been sent that the agent has yet to hear. */
+  waiting: boolean;
+  /** Why a hosted agent did not get it at once. */
+  delayed?: string;
+}
+
 export interface ForkView extends Binding {
   parent: ThreadName;
   /** The number of the parent's first turn that the fork does not have. */
@@ -316,8 +350,15 @@ export interface Outcome {
   left: Left[];
   /** With `conversation`: the result for the files alone, if they were asked for. */
   files?: Outcome["result"];
-  /** `thread` is the one to go on in. */
-  conversation?: { result: "done" | "refused"; thread: ThreadName };
+  conversation?: {
+    result: "done" | "refused";
+    /** The one to go on in, and its agent's own id for it. */
+    thread: ThreadName;
+    agent?: string;
+    session?: string;
+    /** The command that opens it. Only the daemon knows one. */
+    resume?: string;
+  };
   /** Present when that thread is a fork. */
   fork?: ForkView;
 }
@@ -349,6 +390,8 @@ export interface WorkspaceEvent {
     | "restored"
     | "assigned"
     | "forked"
+    | "commented"
+    | "feedback-sent"
     | DecisionEntry["outcome"]
     | "shelved"
     | "checkpoint"

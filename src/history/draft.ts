@@ -1,7 +1,8 @@
-import type { Content } from "../ledger/ledger.ts";
+import type { Content, Edit } from "../ledger/ledger.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { Target } from "./content.ts";
 import type { ActionEntry, ActionFile, Move } from "./entry.ts";
+import type { MarkedLedger } from "./replay.ts";
 import { type Uncovered, UNCOVERED_REASONS, type Version } from "./version.ts";
 
 /** What a plan needs to know of the disk, as it was last captured. */
@@ -16,6 +17,8 @@ export interface Draft {
   action: Omit<ActionEntry, "kind" | "files" | "partial">;
   files: DraftFile[];
   blocked: Blocked[];
+  /** The edits that later ones keep from being switched. */
+  stuck: { ledger: MarkedLedger; edits: Edit[] }[];
   left: Left[];
   notes: string[];
   /** The move that a redo can no longer make, and why. */
@@ -73,5 +76,5 @@ export function notCovered(path: string, why: Uncovered, when = ""): Left {
 }
 
 export function newDraft(action: Draft["action"]): Draft {
-  return { action, files: [], blocked: [], left: [], notes: [] };
+  return { action, files: [], blocked: [], stuck: [], left: [], notes: [] };
 }

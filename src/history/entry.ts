@@ -22,6 +22,10 @@ export type Entry =
   | { kind: "commit" }
   /** The agent has heard of every action so far. */
   | { kind: "told"; thread: string }
+  | CommentEntry
+  /** The comment that entry `comment` made has a new text or, without one, is removed. */
+  | { kind: "reworded"; comment: number; text?: string }
+  | FeedbackEntry
   | ({ kind: "bound"; thread: string } & Binding)
   /** The user put a thread away or, without a shelf, brought it back. */
   | { kind: "shelved"; thread: string; shelf?: Shelf };
@@ -167,4 +171,31 @@ export interface DecisionEntry {
   subject: string;
   paths?: string[];
   reason?: string;
+}
+
+/** Lines of a path, as positions among the cells that its ledger had at that moment. */
+export interface Anchor {
+  lines: number[];
+  removed: number[];
+}
+
+/** It quotes no code. Without an anchor it is about the whole file. */
+export interface CommentEntry {
+  kind: "comment";
+  thread: string;
+  path: string;
+  anchor?: Anchor;
+  text: string;
+}
+
+/** One message for the agent, which hears it with its next notice. */
+export interface FeedbackEntry {
+  kind: "feedback";
+  thread: string;
+  message?: string;
+  /** The entries of the comments in it, and of the undos. */
+  comments: number[];
+  undone: number[];
+  /** An undo that was blocked, in words. */
+  handed?: string;
 }

@@ -3,6 +3,8 @@ import type {
   ActionFile,
   Binding,
   CallEntry,
+  CommentEntry,
+  FeedbackEntry,
   Move,
   Outcome,
   Recorded,
@@ -25,6 +27,7 @@ export interface Thread {
   /** A fork's first turns are its parent's own. */
   readonly turns: Turn[];
   readonly fork?: Fork;
+  readonly feedback: Recorded<FeedbackEntry>[];
   /** Every path in which the thread may have edits. */
   readonly paths: Set<string>;
   /** The last entry that the agent has been told about. */
@@ -34,6 +37,8 @@ export interface Thread {
 
 export interface Fork {
   readonly parent: Thread;
+  /** The action that made it. */
+  readonly seq: number;
   /** The number of the parent's first turn that the fork does not have. */
   readonly before: number;
   binding?: Binding;
@@ -68,6 +73,12 @@ export interface Window {
   from?: number;
 }
 
+export interface Comment {
+  readonly entry: Recorded<CommentEntry>;
+  text: string;
+  sent: boolean;
+}
+
 export interface Checkpoint {
   name: string;
   seq: number;
@@ -94,6 +105,7 @@ export interface History {
   /** The actions that a redo has wholly taken back. */
   readonly takenBack: Set<number>;
   readonly checkpoints: Checkpoint[];
+  readonly comments: Map<number, Comment>;
   /** Gaps that belong to no turn. */
   readonly gaps: { at: number; reason: string }[];
   /** The merge, rebase or the like that is under way. */
@@ -114,6 +126,7 @@ export function emptyHistory(): History {
     actions: new Map(),
     takenBack: new Set(),
     checkpoints: [],
+    comments: new Map(),
     gaps: [],
     operation: undefined,
     lastCommit: 0,
@@ -164,6 +177,18 @@ export function advance(history: History, entry: Recorded): void {
     case "shelved":
       if (thread) thread.shelf = entry.shelf;
       return;
+    case "comment":
+      return void history.comments.set(entry.seq, { entry, text: entry.text, sent: false });
+    case "reworded": {
+      const comment = history.comments.get(entry.comment);
+      if (comment && entry.text !== undefined) comment.text = entry.text;
+      else history.comments.delete(entry.comment);
+      return;
+    }
+    case "feedback":
+      for (const comment of entry.comments.flatMap((seq) => history.comments.get(seq) ?? []))
+        comment.sent = true;
+      return void thread?.feedback.push(entry);
     case "bound": {
       const { way, session, resume, why } = entry;
       if (thread?.fork) [thread.fork.binding, thread.session] = [{ way, session, resume, why }, session];
@@ -200,7 +225,17 @@ export function seqOf(event: PathEvent): number {
 function putThread(history: History, { id, name, agent, session, seq }: Recorded<ThreadEntry>): void {
   const thread = history.threads.get(id);
   if (thread) Object.assign(thread, { name, agent, session });
-  else history.threads.set(id, { id, name, agent, session, turns: [], paths: new Set(), toldUpTo: seq });
+  else
+    history.threads.set(id, {
+      id,
+      name,
+      agent,
+      session,
+      turns: [],
+      feedback: [],
+      paths: new Set(),
+      toldUpTo: seq,
+    });
 }
 
 function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>): void {
@@ -235,13 +270,18 @@ function makeLatest(history: History, thread: Thread): void {
 function move(history: History, { from: id, to, fork }: Move): void {
   const from = history.threads.get(id);
   if (!from) return;
-  const next = fork ? newFork(from, to, fork) : history.threads.get(to);
+  const next = fork ? newFork(from, to, fork, history.seq) : history.threads.get(to);
   // A fork that is left before its first message holds nothing of its own.
   if (!fork && from.fork?.parent === next && !ownTurn(from)) from.shelf = "archived";
   if (next) makeLatest(history, next);
 }
 
-function newFork(parent: Thread, id: string, { name, before }: NonNullable<Move["fork"]>): Thread {
+function newFork(
+  parent: Thread,
+  id: string,
+  { name, before }: NonNullable<Move["fork"]>,
+  seq: number,
+): Thread {
   const turns = parent.turns.slice(0, before - 1);
   const thread: Thread = {
     id,
@@ -249,7 +289,8 @@ function newFork(parent: Thread, id: string, { name, before }: NonNullable<Move[
     agent: parent.agent,
     session: undefined,
     turns,
-    fork: { parent, before },
+    fork: { parent, seq, before },
+    feedback: [],
     paths: new Set(turns.flatMap(({ paths }) => [...paths])),
     // What the agent was told in the turns that are left out, the fork has not heard.
     toldUpTo: (parent.turns[before - 1] ?? parent).toldUpTo,

@@ -42,7 +42,9 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   if (resolution.kind === "blocked") {
     const isAboutFiles = ledger.forms.some(({ text }) => text !== "folder" && text !== "absent");
     const conflicts = conflictsOf(ledgers, wish, resolution.overlaps);
-    if (isAboutFiles) draft.blocked.push({ path, reason: "later edits overlap", conflicts });
+    if (!isAboutFiles) return undefined;
+    draft.blocked.push({ path, reason: "later edits overlap", conflicts });
+    draft.stuck.push({ ledger, edits: [...switches.keys()] });
     return undefined;
   }
 

@@ -24,7 +24,10 @@ describe.for(drivers)("$program", (agent) => {
     expect([box.exists("apples.txt"), box.exists("bananas.txt")]).toEqual([true, false]);
     expect(box.model.requests).toHaveLength(asked);
 
-    await box.resumeBy(agent, fork.resume, "plant cherries", agent.write(box.path("cherries.txt"), "dark\n"));
+    const write = agent.write(box.path("cherries.txt"), "dark\n");
+    // A replay comes after the prompt and quotes earlier ones, so the model takes its cue from it.
+    box.model.on("End of the record", write);
+    await box.resumeBy(agent, fork.resume, "plant cherries", write);
     expect(box.model.heard).toContain("plant apples");
     expect(box.model.heard).not.toContain("bananas");
     expect(box.model.heard.includes("replayed here")).toBe(way === "replay");
@@ -34,13 +37,21 @@ describe.for(drivers)("$program", (agent) => {
     ]);
     expect(prompts(await box.turns(original))).toEqual(["plant apples", "plant bananas"]);
 
+    await box.resume(agent, "water them");
+    expect(box.model.heard).toMatch(/plant apples.*water them/s);
+
     // A fork can be forked, here at its end.
     const second = await box.json("fork");
-    expect(second.fork, second.fork.why).toMatchObject({ way, before: 3 });
+    expect(second.fork, second.fork.why).toMatchObject({ way, before: 4 });
     await box.resumeBy(agent, second.fork.resume, "plant dates");
     expect(box.model.heard).toMatch(/plant apples.*plant cherries/s);
     expect(box.model.heard).not.toContain("bananas");
-    expect(prompts(await box.turns())).toEqual(["plant apples", "plant cherries", "plant dates"]);
+    expect(prompts(await box.turns())).toEqual([
+      "plant apples",
+      "plant cherries",
+      "water them",
+      "plant dates",
+    ]);
   });
 
   test("when the agent cannot be asked to fork, a replay is labelled and reaches the model", async () => {

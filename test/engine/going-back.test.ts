@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { addGrants, grantsOf } from "../../src/engine/approvals/grants.ts";
+import { places } from "../../src/places.ts";
 import { aProject, numbered } from "../support/project.ts";
 
 /** Two turns of one conversation, each changing a line of a.txt. */
@@ -162,4 +164,35 @@ test("a fork of a fork is cut from the conversation that holds its turns", async
     source: { name: "main" },
     prompt: "second",
   });
+});
+
+test("a rewind names what may have had effects outside the workspace", async () => {
+  const { workspace } = await twoTurns();
+  const inside = ["ls -l | wc", "rm b.txt && mkdir -p x/y", "echo hi > c.txt"];
+  const outside = [
+    "npm install left-pad",
+    "git push",
+    "rm ../notes.txt",
+    "echo hi >> ~/log",
+    "cat a.txt; $EDITOR b > c",
+  ];
+  await workspace.beginTurn({ thread: "main", calls: true });
+  // These are only reported, never run.
+  for (const command of [...inside, ...outside, undefined]) {
+    await workspace.beginCall({ thread: "main", id: "call", tool: "mcp_deploy", command });
+    await workspace.endCall({ thread: "main", id: "call" });
+  }
+  const plan = await workspace.plan({ verb: "rewind", turn: 2 });
+  expect(plan.outside).toEqual([...outside, "mcp_deploy"].map((command) => ({ turn: 3, command })));
+});
+
+test("rewinding the conversation clears what was allowed for the thread", async () => {
+  const { project, workspace, turn } = await twoTurns();
+  const grantee = { root: project.root, thread: { agent: "claude", session: "s" } };
+  await turn(grantee.thread, "first", "true");
+  addGrants(places(project.data), grantee, ["npm test"]);
+  await workspace.apply({ request: { verb: "fork" } });
+  expect(grantsOf(places(project.data), grantee)).toContain("npm test");
+  await workspace.apply({ request: { verb: "rewind", thread: "claude-1", turn: 1, what: "conversation" } });
+  expect(grantsOf(places(project.data), grantee).size).toBe(0);
 });

@@ -134,7 +134,8 @@ export const copilot: Adapter = {
     return wishOf(tools, toolName, toolArgs);
   },
   overhear,
-  answer(_, { context, message, permission }) {
+  answer(_, { context, message, permission, goOn }) {
+    if (goOn) return { decision: "block", reason: goOn };
     if (permission) return permissionKeys(permission);
     if (context) return { additionalContext: context };
     return message ? { type: "progress", message } : undefined;

@@ -82,6 +82,7 @@ export const opencode: Adapter = {
   },
   translations,
   forking,
+  staysStopped: true,
   wish(hook, payload) {
     if (hook !== "before") return undefined;
     const { tool, args } = ToolUse.parse(payload);

@@ -4,12 +4,14 @@ import { assign } from "./assign.ts";
 import { blame } from "./blame.ts";
 import { checkpoint } from "./checkpoint.ts";
 import { check } from "./check.ts";
+import { comment } from "./comment.ts";
 import { config } from "./config.ts";
 import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
 import { doctor } from "./doctor.ts";
 import { events } from "./events.ts";
 import { explain } from "./explain.ts";
+import { feedback } from "./feedback.ts";
 import { fork } from "./fork.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
@@ -28,7 +30,7 @@ import { undo } from "./undo.ts";
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
   { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
-  { group: "Review:", commands: [open, status, log, diff, blame] },
+  { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
   { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },

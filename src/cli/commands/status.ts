@@ -50,7 +50,7 @@ function threadRows(
   return [
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}`)] : []),
-    ...(fork?.resume && turns < fork.before ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
+    ...(fork?.resume ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
   ];

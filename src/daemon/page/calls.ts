@@ -6,6 +6,7 @@ import { Fault } from "../../fault.ts";
 import { parsed } from "../api.ts";
 import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
+import { relay } from "../relay.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
 
@@ -30,7 +31,7 @@ export function serveCall(
     const { root, request: input } = parsed(envelope, body);
     if (!directory.has(root))
       throw new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
-    return method === "apply" ? forks.apply(root, input) : workspaces.forward(root, method, input);
+    return relay({ workspaces, forks }, root, method, input);
   });
 }
 

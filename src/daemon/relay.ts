@@ -1,0 +1,43 @@
+import type { Method } from "../api/protocol.ts";
+import type { FeedbackPlan } from "../engine/views.ts";
+import { faultData } from "../fault.ts";
+import type { Forks } from "./forks.ts";
+import type { CallOptions, Workspaces } from "./workspaces.ts";
+
+export interface Relay {
+  workspaces: Workspaces;
+  forks: Forks;
+}
+
+/** The feedback itself goes ahead of this prompt, as a notice does of any. */
+const PROMPT = "Please act on my feedback.";
+
+/** Passes a client's call to the engine and, where the answer concerns an agent, on to that. */
+export function relay(
+  to: Relay,
+  root: string,
+  method: Method,
+  input: unknown,
+  options?: CallOptions,
+): Promise<unknown> {
+  if (method === "apply") return to.forks.apply(root, input, options);
+  if (method === "sendFeedback") return sendFeedback(to, root, input, options);
+  return to.workspaces.forward(root, method, input, options);
+}
+
+async function sendFeedback(
+  { workspaces, forks: { host } }: Relay,
+  root: string,
+  input: unknown,
+  options: CallOptions = {},
+): Promise<FeedbackPlan> {
+  const sent = await workspaces.forward(root, "sendFeedback", input, options);
+  const thread = sent.thread.id;
+  if (!host || !(await host.holds(root, thread))) return sent;
+  try {
+    await host.send(root, { thread, text: PROMPT }, { env: options.env });
+    return { ...sent, waiting: false };
+  } catch (error) {
+    return { ...sent, delayed: faultData(error).message };
+  }
+}

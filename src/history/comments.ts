@@ -1,0 +1,59 @@
+import { type Cell, isVisible, type Ledger } from "../ledger/ledger.ts";
+import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
+import type { Comment, History, Thread } from "./history.ts";
+
+/** The cells that a comment is about: lines that were in the file, and lines that the diff showed as removed. */
+export interface Marked {
+  lines: Cell[];
+  removed: Cell[];
+}
+
+/** Law: cells keep their order, so a position among those that exist at one moment names the same cell for good. */
+export function anchorOf(ledger: Ledger, { lines, removed }: Marked): Anchor {
+  const positions = (cells: Cell[]): number[] => {
+    const wanted = new Set(cells);
+    return ledger.lines.flatMap((cell, position) => (wanted.has(cell) ? position : []));
+  };
+  return { lines: positions(lines), removed: positions(removed) };
+}
+
+export function markedBy(ledger: Ledger, { anchor, seq }: Recorded<CommentEntry>): Marked {
+  const then = anchor ? ledger.lines.filter(({ addedBy }) => (addedBy?.flips[0] ?? 0) < seq) : [];
+  const cells = (positions: number[] = []): Cell[] => positions.flatMap((position) => then[position] ?? []);
+  return { lines: cells(anchor?.lines), removed: cells(anchor?.removed) };
+}
+
+/** One of its lines has been changed or undone, or one that was removed is back. */
+export function isOutdated({ lines, removed }: Marked): boolean {
+  return lines.some((cell) => !isVisible(cell)) || removed.some((cell) => isVisible(cell));
+}
+
+/** Where cells are among the `shown` ones, by line numbers. If none is, both ends name the line that follows them. */
+export function rangeOf(ledger: Ledger, cells: Cell[], shown: ReadonlySet<Cell>): [from: number, to: number] {
+  const wanted = new Set(cells);
+  const found: number[] = [];
+  let [line, place] = [0, 0];
+  for (const cell of ledger.lines) {
+    if (wanted.has(cell)) place ||= line + 1;
+    if (shown.has(cell)) line++;
+    if (shown.has(cell) && wanted.has(cell)) found.push(line);
+  }
+  return [found[0] ?? place, found.at(-1) ?? place];
+}
+
+/** A thread's own comments. A fork also has the drafts that its parent had, as far as it has their files. */
+export function commentsOf(history: History, thread: Thread): Comment[] {
+  const own = [...history.comments.values()].filter(({ entry }) => entry.thread === thread.id);
+  const { fork } = thread;
+  if (!fork) return own;
+  const isInherited = ({ entry, sent }: Comment): boolean =>
+    entry.seq < fork.seq &&
+    thread.paths.has(entry.path) &&
+    (!sent || thread.feedback.some(({ comments }) => comments.includes(entry.seq)));
+  return [...commentsOf(history, fork.parent).filter(isInherited), ...own];
+}
+
+/** Feedback that has been submitted, and that the agent has yet to be told. */
+export function waitingFeedback({ feedback, toldUpTo }: Thread): FeedbackEntry[] {
+  return feedback.filter(({ seq }) => seq > toldUpTo);
+}
