@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
+import { systemCode } from "../fault.ts";
 
 /** A working daemon sends a space several times a second, so this much silence means that it hangs. */
 export const SILENCE_SECONDS = 5;
@@ -11,6 +12,9 @@ export const SILENT_EXIT = 28;
 export const UNREACHED_EXIT = 7;
 /** And when the daemon refused the payload, or went away before its answer. */
 export const BROKEN_EXIT = 22;
+
+/** The last is how Bun, which runs OpenCode, says it. */
+const UNREACHED = /^(ENOENT|ECONNREFUSED)$|^FailedToOpenSocket$/;
 
 /** Names the thread of the `keepundo run` under which the agent was started, if any. */
 export const RUN_HEADER = "keepundo-run";
@@ -56,13 +60,16 @@ export function postHook(
       text(response).then(
         (body) => {
           clearTimeout(silence);
-          if (response.statusCode === 200) resolve(body.trim());
+          if (!body.endsWith("\n")) reject(new Broken());
+          else if (response.statusCode === 200) resolve(body.trim());
           else reject(new Refusal(body.trim()));
         },
         () => fail(new Broken()),
       );
       response.on("data", () => silence.refresh());
     });
-    post.on("error", fail).end(payload);
+    post
+      .on("error", (error) => fail(UNREACHED.test(systemCode(error) ?? "") ? error : new Broken()))
+      .end(payload);
   });
 }

@@ -12,15 +12,19 @@ export function turnLine({
   removed,
   notCovered,
   byGit,
+  flags: turnFlags,
   gaps,
 }: TurnReport): string | undefined {
   const deleted = files.filter(({ status }) => status === "deleted");
   const unsure = files.filter(({ certainty }) => certainty === "unsure" || certainty === "shared");
   const discarded = files.filter(({ flags }) => flags.some(({ kind }) => kind === "discarded-work"));
+  const sensitive = files.filter(({ flags }) => flags.some(({ kind }) => kind === "sensitive-file"));
   const sentences = [
     files.length > 0 && `${count(files)} changed, +${added} -${removed}.`,
     deleted.length >= MASS_DELETION && `Warning: ${count(deleted)} deleted.`,
     discarded.length > 0 && `Warning: uncommitted work discarded in ${names(discarded)}.`,
+    sensitive.length > 0 && `Warning: a command changed ${names(sensitive)}.`,
+    turnFlags[0] !== undefined && `Warning: ${turnFlags[0].message}`,
     unsure.length > 0 && `Not sure who changed ${names(unsure)}.`,
     ...byGit.map(({ what, files: length }) => `git ${what} changed ${count({ length })}.`),
     notCovered.length > 0 && `Not covered, so no undo: ${names(notCovered)}.`,

@@ -4,6 +4,9 @@ import type { Answered, Listing, Proposal, ProposedFile, Response } from "../eng
 
 export type { Answered, Proposal, ProposedFile, Response };
 
+/** Stands in the place of a root in the page's news, when the list of proposals has changed. */
+export const PROPOSALS = "proposals";
+
 export interface ApprovalCalls {
   list: { request: Listing; answer: Proposal[] };
   answer: { request: Response; answer: Answered };

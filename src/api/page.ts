@@ -41,7 +41,7 @@ export interface PageAnswers {
 /** One line of `/page/events`. */
 export interface News {
   root: string;
-  event: WorkspaceEvent;
+  event?: WorkspaceEvent;
 }
 
 /** What `/daemon/open` answers on the daemon's socket. */

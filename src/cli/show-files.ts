@@ -64,6 +64,7 @@ export function turnEndRows(turn: TurnReport): string[] {
       ? [paint("yellow", "Changed, but cannot be undone:"), ...leftRows(notCovered)]
       : []),
     ...gitRows(turn).map((row) => paint("yellow", row)),
+    ...cautions({ flags: turn.flags, certainty: "exact" }),
   ];
   if (files.length + folders.length === 0)
     return [

@@ -22,7 +22,8 @@ export function proposalsOver(workspaces: Workspaces): Proposals {
       return known.judge.rule(question);
     },
   });
-  proposals.subscribe((arrived) => arrived && notifyDesktop(arrived));
+  // A hosted thread is watched where it was started, and has no time to run out of.
+  proposals.subscribe((arrived) => arrived?.until && notifyDesktop(arrived));
   return proposals;
 }
 

@@ -25,7 +25,7 @@ const proposals = proposalsOver(workspaces);
 const hooks = new Hooks(workspaces, proposals);
 const keeper = new AutoKeeper(workspaces);
 const forks = new Forks(workspaces);
-const page = new Page(workspaces, forks, () => hooks.catchUp());
+const page = new Page(workspaces, forks, proposals, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },

@@ -6,6 +6,7 @@ import type { Draft, Left } from "../history/draft.ts";
 import type { ActionEntry, ActionFile } from "../history/entry.ts";
 import { parentOf } from "../history/path.ts";
 import { isFolderChange, sameVersion, type Version } from "../history/version.ts";
+import { clearGrantsOf } from "./approvals/grants.ts";
 import type { Core } from "./core.ts";
 import { withConversation } from "./forks.ts";
 import { planned, versionOf } from "./plan.ts";
@@ -24,7 +25,9 @@ export async function apply(core: Core, { request, id }: Requests["apply"]): Pro
   const { plan, draft } = await planned(core, request);
   if (id !== undefined && id !== plan.id)
     throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
-  return withConversation(core, await carriedOut(core, plan, draft));
+  const outcome = await carriedOut(core, plan, draft);
+  if (plan.verb === "rewind" && outcome.action !== undefined) clearGrantsOf(core, draft.action.thread);
+  return withConversation(core, outcome);
 }
 
 async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome> {

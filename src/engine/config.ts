@@ -5,13 +5,22 @@ import { Fault, faultData, type FaultData } from "../fault.ts";
 import type { Places } from "../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
 import { pathIn, resolved } from "./locate.ts";
-import { type ProjectConfig, projectConfig, type Settings, settingsOf, userConfig } from "./settings.ts";
+import {
+  type ProjectConfig,
+  projectConfig,
+  type Settings,
+  settingsOf,
+  type UserConfig,
+  userConfig,
+} from "./settings.ts";
 
 export const PROJECT_CONFIG = ".keepundo.json";
 
 export interface Config {
   settings: Settings;
   files: { user: string; project: string };
+  /** The project's own approval settings, which count only where they stop more. */
+  projectApprovals?: ProjectConfig["approvals"];
   /** What is wrong with the project's file. */
   problem?: FaultData;
 }
@@ -24,6 +33,10 @@ export function loadConfig(places: Places, root: string): Config {
   const files = configFiles(places, root);
   const user = parseConfig(files.user, readConfigText(files.user), userConfig);
   const { project, problem } = projectIn(files.project);
+  return { settings: settingsIn(root, user, project), projectApprovals: project.approvals, files, problem };
+}
+
+export function settingsIn(root: string, user: UserConfig, project: ProjectConfig): Settings {
   const settings = settingsOf(
     { ...user, workspaces: { [root]: layerFor(root, user.workspaces ?? {}) } },
     root,
@@ -31,7 +44,7 @@ export function loadConfig(places: Places, root: string): Config {
   );
   for (const key of ["include", "exclude", "secrets"] as const)
     settings.capture[key] = settings.capture[key].map((each) => fromRoot(root, each));
-  return { settings, files, problem };
+  return settings;
 }
 
 /** The settings of every folder that is or holds the workspace, however its path is spelt, as one. */
@@ -51,6 +64,7 @@ function merged(outer: object, inner: object): object {
   for (const [key, value] of Object.entries(inner)) {
     const old = all.get(key);
     const isSection = typeof old === "object" && old !== null && typeof value === "object";
+    all.delete(key); // Of file rules the last match wins.
     all.set(key, Array.isArray(old) ? old.concat(value) : isSection ? merged(old, value) : value);
   }
   return Object.fromEntries(all);

@@ -13,6 +13,7 @@ import { advance, emptyHistory, type History } from "../history/history.ts";
 import { Ledgers } from "../history/ledgers.ts";
 import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
+import type { Policy } from "../policy/index.ts";
 import { Lock } from "../store/lock.ts";
 import { storeFolder } from "../store/registry.ts";
 import { Store } from "../store/store.ts";
@@ -135,6 +136,12 @@ export class Core {
   /** What is wrong with the project's settings, which are then used as far as they can be read. */
   get configProblem(): string | undefined {
     return this.#config?.problem?.message;
+  }
+
+  /** Which files are sensitive, in the user's word and in the project's. */
+  get fileRules(): Pick<Policy, "user" | "project"> {
+    const { settings, projectApprovals } = this.#loadedConfig();
+    return { user: { files: settings.approvals.files }, project: projectApprovals };
   }
 
   get coverage(): Coverage {

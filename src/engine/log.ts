@@ -2,6 +2,7 @@ import type { Turn } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
 import { hunkStanding, type Standing } from "../history/scope.ts";
 import { broughtByGit, notCoveredIn } from "../history/undo.ts";
+import { turnFlags } from "./approvals/sensitive.ts";
 import { tryCapture } from "./capture.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "./core.ts";
@@ -45,6 +46,7 @@ export function turnView(core: Core, turn: Turn): TurnView {
     folders: all.filter(({ kind }) => kind === "folder"),
     notCovered: [...notCoveredIn(turn), ...damaged],
     byGit: broughtByGit(turn),
+    flags: turnFlags(turn),
     gaps: turn.gaps,
   };
 }

@@ -3,6 +3,7 @@ import { isFile } from "../history/content.ts";
 import { revisionOf, type Thread } from "../history/history.ts";
 import { markOf } from "../history/replay.ts";
 import { type NamedHunk, type Scope, scoped, type ScopedFile, hunkStanding } from "../history/scope.ts";
+import { sensitiveFlags } from "./approvals/sensitive.ts";
 import { countsOf, fileChange, guarded, type Shown, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { isGenerated } from "./generated.ts";
@@ -54,7 +55,11 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   for (const each of shown.splices) byHunk.get(each.hunk ?? "")?.push(each);
   const hunks = own.hunks.map((hunk) => hunkView(core, scope.thread, own, hunk, byHunk.get(hunk.id) ?? []));
   const edits = own.hunks.map((hunk) => hunk.edits.map(({ id }) => id));
-  return { file: { shown, hunks, flags, edits }, parked, partner: rename?.from.ledger.path };
+  return {
+    file: { shown, hunks, flags: [...flags, ...sensitiveFlags(core, path, hunks)], edits },
+    parked,
+    partner: rename?.from.ledger.path,
+  };
 }
 
 export function fileDiff(

@@ -22,7 +22,7 @@ export interface ThreadName {
 
 /** Something about a change that deserves a look. */
 export interface Flag {
-  kind: "discarded-work";
+  kind: "discarded-work" | "sensitive-file";
   message: string;
 }
 
@@ -117,6 +117,8 @@ export interface TurnView extends Counts {
   notCovered: Left[];
   /** What git commands changed while the turn ran. That is not the turn's work. */
   byGit: { what: string; files: number }[];
+  /** What deserves a look and belongs to none of its files. */
+  flags: Flag[];
   /** Why some or all of the turn is not protected. */
   gaps: string[];
 }

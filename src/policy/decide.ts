@@ -81,6 +81,20 @@ export function decideWrite(path: string, context: Context, policy: Policy): Dec
   });
 }
 
+/** Why a write to this file asks in every mode, as the end of a sentence. */
+export function whySensitive(
+  path: string,
+  context: Context,
+  { user = {}, project = {} }: Partial<Pick<Policy, "user" | "project">>,
+): string | undefined {
+  const paths = pathsOf(context);
+  const file = paths.real(path, paths.cwd);
+  if (isControl(file, paths)) return "is keepundo's own";
+  return (
+    whyFileAsks(file, paths, user.files ?? {}, true) ?? whyFileAsks(file, paths, project.files ?? {}, false)
+  );
+}
+
 /** For a tool that shows one file. It asks where `cat` always would; any other read is the agent's own affair. */
 export function decideRead(path: string, context: Context, { user, thread }: Policy): Decision {
   const paths = pathsOf(context);

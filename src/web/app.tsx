@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { faultData } from "../fault.ts";
 import { PlanDialog } from "./actions/plan-dialog.tsx";
+import { Tray } from "./approvals/tray.tsx";
 import { useCell } from "./cell.ts";
 import { connection } from "./link/client.ts";
 import { Empty, Failure } from "./parts/states.tsx";
@@ -26,6 +27,7 @@ export function App(): VNode {
   return (
     <>
       <Screen />
+      <Tray />
       <PlanDialog />
       <Guide />
       <Toast />

@@ -63,6 +63,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
     ...fileRows([...files, ...folders], remarks, fileLimit),
     ...gitRows(turn).map((row) => paint("dim", `  ${row}`)),
     ...leftRows(notCovered).map((row) => paint("dim", row)),
+    ...cautions({ flags: turn.flags, certainty: "exact" }).map((row) => `  ${row}`),
     ...gaps.map((gap) => paint("yellow", `  Not protected. ${plain(gap)}`)),
   ];
 }

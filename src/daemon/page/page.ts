@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { z } from "zod";
 import type { Opened } from "../../api/page.ts";
+import type { Proposals } from "../../engine/approvals/proposals.ts";
 import { workspaceRoot } from "../../engine/locate.ts";
 import { parsed } from "../api.ts";
 import type { Forks } from "../forks.ts";
@@ -22,6 +23,7 @@ const opening = z.object({
 export class Page {
   readonly #workspaces: Workspaces;
   readonly #forks: Forks;
+  readonly #proposals: Proposals;
   readonly #directory: Directory;
   readonly #catchUp: () => Promise<unknown>;
   readonly #server: Server = createServer((request, response) => this.#accept(request, response));
@@ -29,9 +31,10 @@ export class Page {
   #answering = 0;
 
   /** `catchUp` records whatever agents have done that has not been heard of yet. */
-  constructor(workspaces: Workspaces, forks: Forks, catchUp: () => Promise<unknown>) {
+  constructor(workspaces: Workspaces, forks: Forks, proposals: Proposals, catchUp: () => Promise<unknown>) {
     this.#workspaces = workspaces;
     this.#forks = forks;
+    this.#proposals = proposals;
     this.#directory = new Directory(workspaces);
     this.#catchUp = catchUp;
   }
@@ -105,7 +108,12 @@ export class Page {
     if (entering) return reply(response, () => gate.address.token);
     await this.#catchUp();
     return serveCall(
-      { workspaces: this.#workspaces, forks: this.#forks, directory: this.#directory },
+      {
+        workspaces: this.#workspaces,
+        forks: this.#forks,
+        proposals: this.#proposals,
+        directory: this.#directory,
+      },
       path,
       request,
       response,

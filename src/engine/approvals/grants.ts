@@ -4,6 +4,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "nod
 import { dirname, join } from "node:path";
 import type { Places } from "../../places.ts";
 import { storeFolder } from "../../store/registry.ts";
+import type { Core } from "../core.ts";
 import type { Question } from "./intent.ts";
 
 export type Grantee = Pick<Question, "root" | "thread">;
@@ -21,6 +22,13 @@ export function addGrants(places: Places, grantee: Grantee, grants: string[]): v
 
 export function clearGrants(places: Places, grantee: Grantee): void {
   rmSync(fileOf(places, grantee), { force: true });
+}
+
+/** After a rewind: leave that was given in the turns taken back must not outlive them. */
+export function clearGrantsOf({ places, root, history }: Core, id = ""): void {
+  const { agent, session } = history.threads.get(id) ?? {};
+  clearGrants(places, { root, thread: id });
+  if (agent && session) clearGrants(places, { root, thread: { agent, session } });
 }
 
 function fileOf({ data }: Places, { root, thread }: Grantee): string {

@@ -1,9 +1,9 @@
 import { faultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import type { Approvals } from "../../policy/index.ts";
-import { configFiles, projectIn } from "../config.ts";
+import { configFiles, projectIn, settingsIn } from "../config.ts";
 import { parseConfig, readConfigText, salvage } from "../jsonc.ts";
-import { type Settings, settingsOf, type UserConfig, userConfig } from "../settings.ts";
+import { type Settings, type UserConfig, userConfig } from "../settings.ts";
 
 /** The settings that have a say in approvals in one workspace. */
 export interface Rules {
@@ -19,7 +19,7 @@ export function loadRules(places: Places, root: string): Rules {
   const files = configFiles(places, root);
   const { project } = projectIn(files.project);
   const rulesOf = (user: UserConfig): Rules => {
-    const { approvals, capture } = settingsOf(user, root, project);
+    const { approvals, capture } = settingsIn(root, user, project);
     const mode = approvals.mode ?? undefined;
     return { user: { ...approvals, mode }, project: project.approvals ?? {}, secrets: capture.secrets };
   };

@@ -42,7 +42,7 @@ export function send(
   return fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => undefined);
 }
 
-async function post<Answer>(path: string, body: object): Promise<Answer> {
+export async function post<Answer>(path: string, body: object): Promise<Answer> {
   const response = await send(path, body);
   if (response?.ok) return answerOf(response);
   if (response?.status === 401) connection.set("refused");

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { attempt } from "../actions/act.ts";
+import { ApprovalSettings } from "../approvals/settings.tsx";
 import { useCell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
@@ -78,6 +79,9 @@ function Stored({ root }: { root: string }): VNode {
         <Fact label="Store size" hint={legible(store.folder)}>
           <b>{size(store.bytes)}</b>
         </Fact>
+      </Group>
+      <Group title="Approvals" reach="Every workspace">
+        <ApprovalSettings settings={config.settings.approvals} set={set} />
       </Group>
       <Group title="Review" reach="Every workspace">
         <Switch

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { waitingCount } from "../approvals/link.ts";
 import { useCell } from "../cell.ts";
 import { connection } from "../link/client.ts";
 import { IconButton } from "../parts/button.tsx";
@@ -25,9 +26,10 @@ export function Frame({ title, root, place, children }: Props): VNode {
     withQuery("/history", { workspace: root }),
     withQuery("/settings", { workspace: root }),
   ];
+  const waiting = useCell(waitingCount);
   useEffect(() => {
-    document.title = `${title} · keepundo`;
-  }, [title]);
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${title} · keepundo`;
+  }, [title, waiting]);
   useGuideKeys();
   useCommands([
     { title: "Go to Threads", run: () => go("/") },

@@ -58,6 +58,11 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
         <TurnActions thread={thread} turn={turn} />
       </div>
       <Prompt text={prompt} />
+      {turn.flags.map(({ message }) => (
+        <Warning>
+          <Prose text={message} />
+        </Warning>
+      ))}
       {gaps.map((gap) => (
         <Warning>
           Not protected. <Prose text={gap} />

@@ -1,0 +1,56 @@
+import { type ApprovalCall, PROPOSALS, type Proposal, type Response } from "../../api/approvals.ts";
+import { attempt } from "../actions/act.ts";
+import { Cell } from "../cell.ts";
+import { post } from "../link/client.ts";
+import { tell } from "../shell/toast.tsx";
+import { lastName } from "../words.ts";
+import { keyOf } from "./choice.ts";
+
+/** How many calls wait now, for the tab's title. */
+export const waitingCount: Cell<number> = new Cell(0);
+
+export const approvals: ApprovalCall = (name, request) => post(`/approvals/${name}`, request);
+
+/** A click that comes sooner than this after a proposal was made afresh was aimed at the old one. */
+const REACTION = 700;
+const shownAfresh = new Map<string, number>();
+
+export function noteShown({ id, formerIds }: Proposal): void {
+  if (formerIds.length > 0 && !shownAfresh.has(id)) shownAfresh.set(id, Date.now());
+}
+
+export async function respond(response: Response): Promise<void> {
+  if (response.accept && Date.now() - (shownAfresh.get(response.id) ?? 0) < REACTION)
+    return tell({ text: "That has only just changed. Have another look." });
+  const answered = approvals("answer", response).then(({ result }) => {
+    if (result === "on-retry")
+      tell({ text: "Approved. Tell the agent to try again: the same call goes through once." });
+  });
+  await attempt(PROPOSALS, answered);
+}
+
+const notified = new Map<string, Notification>();
+
+/** One notification for each call, for as long as it waits. Its tag keeps other tabs from repeating it. */
+export function announce(waiting: Proposal[]): void {
+  waitingCount.set(waiting.length);
+  for (const [key, notification] of notified) {
+    if (waiting.some((proposal) => keyOf(proposal) === key)) continue;
+    notification.close();
+    notified.delete(key);
+  }
+  for (const proposal of notificationsAre("granted") ? waiting : []) {
+    const tag = keyOf(proposal);
+    if (notified.has(tag)) continue;
+    const notification = new Notification(`${proposal.agent} waits for your approval`, {
+      tag,
+      body: `In ${lastName(proposal.root)}`,
+    });
+    notification.addEventListener("click", () => focus());
+    notified.set(tag, notification);
+  }
+}
+
+export function notificationsAre(state: NotificationPermission): boolean {
+  return "Notification" in window && Notification.permission === state;
+}

@@ -1,0 +1,94 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { PROPOSALS, type Proposal, type Response } from "../../api/approvals.ts";
+import { useCell } from "../cell.ts";
+import { connection } from "../link/client.ts";
+import { useLive } from "../link/use-answer.ts";
+import { Button, IconButton } from "../parts/button.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { Card } from "./card.tsx";
+import { acceptance, type Choice, choiceFor, keyOf, refusal } from "./choice.ts";
+import { announce, approvals, notificationsAre, respond } from "./link.ts";
+
+/** The proposals of every workspace, under whichever screen is open. */
+export function Tray(): VNode | null {
+  const { answer = [] } = useLive(PROPOSALS, "", () => approvals("list", {}));
+  // A daemon that goes away denies all that waited.
+  const listed = useCell(connection) === "open" ? answer : [];
+  const waiting = listed.filter(({ state }) => state === "waiting");
+  useEffect(() => announce(waiting), [waiting.map(keyOf).join()]);
+  const lapsed = listed.filter(({ state }) => state === "lapsed");
+  return listed.length > 0 ? <Cards waiting={waiting} lapsed={lapsed} /> : null;
+}
+
+function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] }): VNode {
+  const [choices, setChoices] = useState<Record<string, Choice>>({});
+  const [open, setOpen] = useState(true);
+  const [mayNotify, setMayNotify] = useState(notificationsAre("default"));
+  const all = [...waiting, ...lapsed];
+  const choiceOf = (proposal: Proposal): Choice => choiceFor(proposal, choices[keyOf(proposal)]);
+  const latest = Math.max(0, ...waiting.map(({ at }) => at));
+  useEffect(() => {
+    if (latest > 0) setOpen(true);
+  }, [latest]);
+
+  const inTurn = async (responses: Response[]): Promise<void> => {
+    for (const response of responses) await respond(response);
+  };
+  const accept = (proposals: Proposal[]): void =>
+    void inTurn(proposals.map((each) => acceptance(each, choiceOf(each))));
+  const skip = (proposals: Proposal[]): void => void inTurn(proposals.map((each) => refusal(choiceOf(each))));
+  const first = open ? waiting.slice(0, 1) : [];
+  useCommands([
+    // In a field, such as a message to the agent, the key is that field's.
+    { title: "Accept the first proposal", keys: ["Mod+Enter"], run: () => isTyping() || accept(first) },
+    { title: "Skip the first proposal", run: () => skip(first) },
+  ]);
+
+  return (
+    <aside class="tray" aria-label="Approvals">
+      <div class="tray-head">
+        <IconButton
+          icon={open ? "down" : "up"}
+          label={open ? "Hide the proposals" : "Show the proposals"}
+          expanded={open}
+          onClick={() => setOpen(!open)}
+        />
+        <h2 aria-live="polite">
+          {[
+            waiting.length > 0 && `${waiting.length} waiting for approval`,
+            lapsed.length > 0 && `${lapsed.length} timed out`,
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </h2>
+        <span class="spacer" />
+        {mayNotify && (
+          <Button
+            tone="quiet"
+            onClick={() => void Notification.requestPermission().then(() => setMayNotify(false))}
+          >
+            Notify me
+          </Button>
+        )}
+        {all.length > 1 && <Button onClick={() => skip(all)}>Skip all</Button>}
+        {waiting.length > 1 && open && <Button onClick={() => accept(waiting)}>Accept all</Button>}
+      </div>
+      <div class="tray-cards" hidden={!open}>
+        {all.map((proposal) => (
+          <Card
+            key={keyOf(proposal)}
+            proposal={proposal}
+            choice={choiceOf(proposal)}
+            isFirst={proposal === first[0]}
+            onChoice={(choice) => setChoices((last) => ({ ...last, [keyOf(proposal)]: choice }))}
+          />
+        ))}
+      </div>
+    </aside>
+  );
+}
+
+function isTyping(): boolean {
+  return document.activeElement?.matches("textarea, input:not([type=checkbox], [type=radio])") === true;
+}
