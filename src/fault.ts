@@ -18,6 +18,8 @@ export type FaultCode =
   | "damaged-store"
   | "newer-store"
   | "no-daemon"
+  | "no-agent"
+  | "agent-failed"
   | "failed";
 
 /** A fault as it crosses a process, and as `--json` prints it. */

@@ -19,6 +19,9 @@ const UNREACHED = /^(ENOENT|ECONNREFUSED)$|^FailedToOpenSocket$/;
 /** Names the thread of the `keepundo run` under which the agent was started, if any. */
 export const RUN_HEADER = "keepundo-run";
 
+/** Set for an agent that keepundo hosts, to its thread's id. Hooks do nothing under it: the protocol tells all. */
+export const HOSTED_MARK = "KEEPUNDO_HOSTED";
+
 /** A payload that the daemon answers with its process id, and does not record. */
 export const PROBE = '{"keepundo":"probe"}';
 

@@ -4,6 +4,7 @@ import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault, systemCode } from "../fault.ts";
 import { type Places, places } from "../places.ts";
+import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
 import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
 import {
   type About,
@@ -19,6 +20,7 @@ import {
 export interface Listeners {
   onProgress?: (progress: Progress) => void;
   onEvent?: (event: WorkspaceEvent) => void;
+  onSaid?: (said: Said) => void;
 }
 
 /** Any folder in a workspace, or a workspace that an earlier answer named. */
@@ -49,6 +51,15 @@ export class Client {
       } satisfies Envelope,
       listeners,
     );
+  }
+
+  chat<C extends ChatCall>(
+    folder: string,
+    call: C,
+    request: ChatRequests[C],
+    listeners?: Listeners,
+  ): Promise<ChatAnswers[C]> {
+    return this.post(`/chat/${call}`, { folder, request, env: process.env } satisfies Envelope, listeners);
   }
 
   /** Passes on the events after `after`, past and future, until the daemon ends. */
@@ -105,7 +116,10 @@ export class Client {
   }
 }
 
-function read<Answer>(response: IncomingMessage, { onProgress, onEvent }: Listeners): Promise<Answer> {
+function read<Answer>(
+  response: IncomingMessage,
+  { onProgress, onEvent, onSaid }: Listeners,
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
     let unfinished = "";
     response.setEncoding("utf8").on("data", (chunk: string) => {
@@ -116,6 +130,7 @@ function read<Answer>(response: IncomingMessage, { onProgress, onEvent }: Listen
         const message: Message<Answer> = JSON.parse(line);
         if ("progress" in message) onProgress?.(message.progress);
         else if ("event" in message) onEvent?.(message.event);
+        else if ("said" in message) onSaid?.(message.said);
         else if ("error" in message)
           reject(new Fault(message.error.code, message.error.message, message.error.hint));
         else resolve(message.answer);

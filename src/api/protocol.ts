@@ -3,6 +3,7 @@ import type { Answers, Method } from "../engine/methods.ts";
 import type { Requests } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import type { FaultData } from "../fault.ts";
+import type { Said } from "./chat.ts";
 
 // `POST /api/<method>` with an envelope as its body. The reply is JSON lines: any progress, then an answer or an error.
 
@@ -21,6 +22,7 @@ export interface Envelope {
 export type Message<Answer = unknown> =
   | { progress: Progress }
   | { event: WorkspaceEvent }
+  | { said: Said }
   | { answer: Answer; done: true }
   | { error: FaultData };
 

@@ -56,7 +56,10 @@ export function gitRows({ byGit, number }: TurnView): string[] {
 }
 
 /** What a turn did, as it ends. */
-export function turnEndRows(turn: TurnReport): string[] {
+export function turnEndRows(
+  turn: TurnReport,
+  advice = "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`.",
+): string[] {
   const { number, thread, files, folders, notCovered, gaps } = turn;
   const head = `keepundo: turn ${number} of ${plain(thread.name)}`;
   const uncovered = [
@@ -79,6 +82,6 @@ export function turnEndRows(turn: TurnReport): string[] {
     `${head} changed ${files.length > 0 ? `${plural(files.length, "file")}, ${counts(turn)}` : plural(folders.length, "folder")}`,
     ...fileRows([...files, ...folders], cautions, 10),
     ...uncovered,
-    paint("dim", "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."),
+    paint("dim", advice),
   ];
 }

@@ -8,6 +8,8 @@ import { isMethod, REQUESTS } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
 import { registration } from "../store/registry.ts";
+import { chatCall } from "./chat/calls.ts";
+import type { Hosts } from "./chat/hosts.ts";
 import { readBody, reply } from "./http.ts";
 import { type Relay, relay } from "./relay.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -35,6 +37,21 @@ export function serveApi(
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
     return relay(to, root, method, input, { env, onProgress: (progress) => send({ progress }) });
+  });
+}
+
+/** `POST /chat/<call>`: the hosted threads of the workspace that holds a folder. */
+export function serveChat(
+  { workspaces, hosts }: { workspaces: Workspaces; hosts: Hosts },
+  call: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  return reply(response, async (send) => {
+    const { folder, request: input, env } = parsed(envelope, await readBody(request));
+    const root = workspaceRoot(workspaces.places, folder);
+    if (env) workspaces.openedFrom(root, env);
+    return chatCall({ hosts, root, env, onSaid: (said) => send({ said }) }, call, input);
   });
 }
 

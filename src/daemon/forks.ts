@@ -19,10 +19,11 @@ export interface Host {
 
 /** The engine forks our record of a thread. This has the agent fork its conversation to match. */
 export class Forks {
-  host: Host | undefined;
+  readonly host: Host;
   readonly #workspaces: Workspaces;
 
-  constructor(workspaces: Workspaces) {
+  constructor(workspaces: Workspaces, host: Host) {
+    this.host = host;
     this.#workspaces = workspaces;
   }
 
@@ -54,17 +55,20 @@ export class Forks {
   /** `now` goes ahead under an attached agent, which cannot be stopped. A hosted one is stopped first. */
   async #stopForRewind(root: string, input: unknown): Promise<void> {
     const request = REQUESTS.apply.safeParse(input).data?.request;
-    if (!this.host || request?.verb !== "rewind" || !request.now) return;
+    if (request?.verb !== "rewind" || !request.now) return;
     const { id } = await this.#workspaces.call(root, "overview", { thread: request.thread });
     if (await this.host.holds(root, id)) await this.host.stop(root, id);
   }
 
   async #binding(fork: ThreadName, point: ForkPoint, asker: Asker): Promise<Binding> {
     const { root, env } = asker;
-    if (!(await this.host?.holds(root, point.source.id))) return attachedFork(fork, point, asker);
-    if (point.lastTurn === undefined) return { way: "replay" };
-    const session = await this.host?.fork(root, point, env);
+    if (!(await this.host.holds(root, point.source.id))) return attachedFork(fork, point, asker);
+    const resume = `keepundo chat -t ${shellWord(fork.name)}`;
+    if (point.lastTurn === undefined) return { way: "replay", resume };
+    const session = await this.host.fork(root, point, env);
     const copy = session === undefined ? await forkNatively(point, asker) : { session };
-    return "why" in copy ? { way: "replay", ...copy } : { way: "native", session: copy.session };
+    return "why" in copy
+      ? { way: "replay", ...copy, resume }
+      : { way: "native", session: copy.session, resume };
   }
 }

@@ -6,9 +6,10 @@ import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
-import { serveApi } from "./api.ts";
+import { serveApi, serveChat } from "./api.ts";
 import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
+import { Hosts } from "./chat/hosts.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
 import { readBody, reply } from "./http.ts";
@@ -24,7 +25,8 @@ const workspaces = new Workspaces(where);
 const proposals = proposalsOver(workspaces);
 const hooks = new Hooks(workspaces, proposals);
 const keeper = new AutoKeeper(workspaces);
-const forks = new Forks(workspaces);
+const hosts = new Hosts(workspaces, proposals);
+const forks = new Forks(workspaces, hosts);
 const page = new Page(workspaces, forks, proposals, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
@@ -39,7 +41,8 @@ const server = createServer(
   },
 );
 const idle = setTimeout(
-  () => (answering.size > 0 || page.isOpen || !proposals.isEmpty ? idle.refresh() : void leave()),
+  () =>
+    answering.size > 0 || page.isOpen || hosts.isBusy || !proposals.isEmpty ? idle.refresh() : void leave(),
   IDLE_AFTER,
 );
 
@@ -48,11 +51,12 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   const build = request.headers[BUILD_HEADER];
   if (area === "daemon" && name === "stop") return leave(() => reply(response, () => about));
   if (build !== undefined && build !== about.build) return void response.writeHead(OTHER_BUILD).end();
-  if (area === "api") await hooks.catchUp();
+  if (area === "api" || area === "chat") await hooks.catchUp();
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
   else if (area === "api") await serveApi({ workspaces, forks }, name, request, response);
+  else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);
   else if (area === "approvals")
     await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();
@@ -63,9 +67,11 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
 /** Takes no more calls, lets those that were made finish, and exits. */
 async function leave(farewell?: () => Promise<void>): Promise<void> {
   server.close();
+  const hosted = hosts.close();
   proposals.close();
   page.close();
   keeper.close();
+  await hosted;
   await workspaces.close();
   await farewell?.();
   setTimeout(() => process.exit(0), 10);

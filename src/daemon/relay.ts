@@ -33,7 +33,7 @@ async function sendFeedback(
 ): Promise<FeedbackPlan> {
   const sent = await workspaces.forward(root, "sendFeedback", input, options);
   const thread = sent.thread.id;
-  if (!host || !(await host.holds(root, thread))) return sent;
+  if (!(await host.holds(root, thread))) return sent;
   try {
     await host.send(root, { thread, text: PROMPT }, { env: options.env });
     return { ...sent, waiting: false };

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import { HOSTED_MARK } from "../agents/post.ts";
 import type { Answers, Envelope, Message, Method, Requests } from "../api/protocol.ts";
 import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
@@ -64,14 +65,14 @@ export class Workspaces {
     });
   }
 
-  /** The user has opened the page from this environment. Only the user can, so no agent chooses it. */
+  /** The user has opened the page, or a chat, from this environment. No agent gets to choose it. */
   openedFrom(root: string, env: NodeJS.ProcessEnv): void {
-    this.#environments.set(root, env);
+    if (!env[HOSTED_MARK]) this.#environments.set(root, env);
   }
 
-  /** The environment in which agents run for the page, which has none of its own. */
+  /** The environment in which agents run for the page, which has none of its own. Another project's may hold its keys. */
   envOf(root: string): NodeJS.ProcessEnv | undefined {
-    return this.#environments.get(root) ?? [...this.#environments.values()].at(-1);
+    return this.#environments.get(root);
   }
 
   /** Hears the events of every open workspace. Returns the way to stop. */

@@ -9,6 +9,7 @@ import type { Core } from "./core.ts";
 import { nameOf } from "./pending.ts";
 import type { ActionRequest, Requests } from "./requests.ts";
 import type { ConversationPlan, ForkPoint, ForkView, Outcome } from "./views.ts";
+import { isRunning } from "./windows.ts";
 
 const PROMPT_START = 300;
 
@@ -104,9 +105,8 @@ export function rewoundBy(history: History, request: ActionRequest): Turn[] {
 export function runningTurn(history: History, request: ActionRequest): string[] {
   if (request.verb !== "rewind" && request.verb !== "fork") return [];
   const turn = ownTurn(findThread(history, request.thread));
-  const isLost = turn?.windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
   const matters = request.verb === "rewind" || (request.turn ?? turn?.number) === turn?.number;
-  return turn && matters && !turn.end && !isLost ? [describeTurn(turn)] : [];
+  return turn && matters && isRunning(turn) ? [describeTurn(turn)] : [];
 }
 
 /** What the user allowed in turns that are now gone no longer holds. A fork starts with no grants. */

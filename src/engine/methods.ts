@@ -15,10 +15,13 @@ import { diff, patch } from "./diff.ts";
 import { events } from "./events.ts";
 import { feedback, sendFeedback } from "./feedback.ts";
 import { bindFork, forkPoint } from "./forks.ts";
+import { host, type Hosting, hosting } from "./hosted.ts";
 import { images } from "./images.ts";
 import { actions, log } from "./log.ts";
 import { takeNotice } from "./notice.ts";
 import { overview } from "./overview.ts";
+import type { PlacedPart } from "./parts.ts";
+import { cursorAt, putReply } from "./replies.ts";
 import { planned } from "./plan.ts";
 import { isMethod, REQUESTS, type Requests } from "./requests.ts";
 import { status } from "./status.ts";
@@ -52,6 +55,11 @@ export interface Answers {
   forkPoint: View.ForkPoint;
   /** Says how a fork goes on in its agent. Until then it is a replay. */
   bindFork: View.ForkView;
+  /** These four are for the daemon, which hosts agents: a thread's state, its conversation, a reply, a place to fork. */
+  hosting: Hosting | undefined;
+  host: void;
+  putReply: PlacedPart[];
+  cursorAt: { session: string; cursor: string } | undefined;
   /** Notes that something went unrecorded. */
   noteGap: void;
   /** Puts a decision on a call in the audit stream. The daemon calls it. */
@@ -106,6 +114,10 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   comments,
   feedback,
   sendFeedback,
+  hosting,
+  host,
+  putReply,
+  cursorAt,
   forkPoint,
   bindFork,
   noteGap,

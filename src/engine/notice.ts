@@ -6,6 +6,7 @@ import { type News, newsSince } from "../history/news.ts";
 import { diff } from "../ledger/diff.ts";
 import type { Core } from "./core.ts";
 import { feedbackText } from "./feedback-text.ts";
+import { isHosted } from "./hosted.ts";
 import type { Requests } from "./requests.ts";
 import { retell } from "./retell.ts";
 import { threadOf } from "./threads.ts";
@@ -15,6 +16,7 @@ const MAX_FILES = 20;
 const MAX_PLACES = 6;
 /** Claude Code passes on no more than 10,000 characters of a hook's answer. */
 const RETELLING = 8000;
+const HOSTED_RETELLING = 100_000;
 
 const TOLD_AS: Partial<Record<Action["verb"], string>> = {
   undo: "undid",
@@ -29,6 +31,8 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
   if (!thread) return {};
   const { fork } = thread;
   const isReplay = fork && !fork.retold && fork.binding?.way !== "native";
+  const lost = thread.turns.slice(0, request.replay ? -1 : isReplay ? fork.before - 1 : 0);
+  const room = isHosted(thread) ? HOSTED_RETELLING : RETELLING;
   const feedback = waitingFeedback(thread);
   if (request.ifFeedback && feedback.length === 0) return {};
   const inFeedback = new Set(feedback.flatMap(({ undone }) => undone));
@@ -36,7 +40,7 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
     ({ action }) => !inFeedback.has(action.seq),
   );
   const parts = [
-    isReplay && retell(core, thread, RETELLING),
+    retell(core, lost, room),
     takenBack(core, news),
     feedbackText(core, thread, feedback),
   ].filter(Boolean);

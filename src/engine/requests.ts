@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cursors, placedPart } from "./parts.ts";
 
 const name = z.string().min(1, "it is empty").max(200, "it is over 200 characters");
 const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));
@@ -134,6 +135,8 @@ export const REQUESTS = {
     run: z.object({ command: z.string(), pid: z.int().positive(), terminal: z.boolean() }).optional(),
     /** The thread of the `run` under which this agent was started. The conversation takes it over. */
     under: name.optional(),
+    /** The process that hosts the agent. The turn does not outlive it. */
+    host: z.int().positive().optional(),
     running,
   }),
   endTurn: z.object({
@@ -150,6 +153,8 @@ export const REQUESTS = {
     /** The files that an edit tool names. Without them the call may write anywhere. */
     paths: paths.optional(),
     command: z.string().optional(),
+    /** For a call that was not held: when it began. What has changed since may be its work already. */
+    since: z.number().optional(),
   }),
   runCall: z.object({ thread: owner, id: name, at: z.number() }),
   endCall: z.object({
@@ -159,6 +164,8 @@ export const REQUESTS = {
   }),
   takeNotice: z.object({
     thread: owner,
+    /** The agent has lost the turns before the latest. */
+    replay: z.boolean().optional(),
     /** Only if the user has sent feedback. */ ifFeedback: z.boolean().optional(),
   }),
   comment: z.object({
@@ -182,6 +189,18 @@ export const REQUESTS = {
     /** Those of the plan that was shown. Any others are refused as stale. */
     comments: z.array(z.int()).optional(),
   }),
+  hosting: z.object({ thread: name }),
+  host: z.object({ id: name, name: name.optional(), agent: name, session: name }),
+  putReply: z.object({
+    thread: name,
+    turn,
+    parts: z.array(placedPart),
+    /** The index of a part whose text goes on. */
+    growing: z.int().optional(),
+    /** They come with the last parts. */
+    cursors: cursors.optional(),
+  }),
+  cursorAt: z.object({ turn: turn.optional(), lastTurn: turn.optional() }),
   forkPoint: z.object({ thread: name }),
   bindFork: z.object({
     thread: name,

@@ -1,9 +1,11 @@
 import { commandOf } from "../history/author.ts";
-import type { Thread, Turn } from "../history/history.ts";
+import type { Turn } from "../history/history.ts";
 import type { Core } from "./core.ts";
 import { turnView } from "./log.ts";
+import { replyOf } from "./replies.ts";
 
 const MAX_PROMPT = 2000;
+const MAX_SAID = 4000;
 const MAX_LISTED = 20;
 const MAX_COMMAND = 200;
 
@@ -11,8 +13,7 @@ const MAX_COMMAND = 200;
  * Our record of the turns that a fork inherits, for an agent that could not fork its own conversation. It holds no
  * file's content. The latest turns that fit in `room` characters are told.
  */
-export function retell(core: Core, { turns, fork }: Thread, room: number): string | undefined {
-  const inherited = turns.slice(0, (fork?.before ?? 1) - 1);
+export function retell(core: Core, inherited: Turn[], room: number): string | undefined {
   if (inherited.length === 0) return undefined;
   const told: string[] = [];
   for (const turn of inherited.toReversed()) {
@@ -38,6 +39,9 @@ function retellTurn(core: Core, turn: Turn): string {
   const commands = turn.windows.flatMap((window) =>
     window.outcome === "denied" ? [] : (commandOf(window)?.slice(0, MAX_COMMAND) ?? []),
   );
+  const said = replyOf(core, turn)
+    .flatMap((part) => (part.kind === "text" ? part.text : []))
+    .join("\n");
   const list = (label: string, items: string[]): string[] => {
     const more = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
     return items.length > 0 ? [`${label}: ${[...items.slice(0, MAX_LISTED), ...more].join("; ")}`] : [];
@@ -46,5 +50,6 @@ function retellTurn(core: Core, turn: Turn): string {
     `Turn ${turn.number}. The user said: ${prompt.length > MAX_PROMPT ? `${prompt.slice(0, MAX_PROMPT)}…` : prompt}`,
     ...list("You ran", commands),
     ...list("You changed", changed),
+    ...(said ? [`You said: ${said.length > MAX_SAID ? `…${said.slice(-MAX_SAID)}` : said}`] : []),
   ].join("\n");
 }

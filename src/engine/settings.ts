@@ -23,9 +23,32 @@ const review = z.strictObject({
     .describe("Keep a turn's edits this many seconds after it ends. The default is false: never."),
 });
 
+const chat = z.strictObject({
+  agent: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The agent of a new hosted thread. The default is the first that is installed."),
+  editRequests: z
+    .boolean()
+    .optional()
+    .describe("Whether an earlier request can be edited and sent again. The default is true."),
+  silenceSeconds: z
+    .int()
+    .positive()
+    .optional()
+    .describe("A hosted agent that is silent for this long is taken to hang. The default is 300."),
+});
+
+const agent = z.strictObject({
+  command: z.string().min(1).describe("A program on PATH, or a full path."),
+  args: z.array(z.string()).optional(),
+});
+
 const workspaceLayer = z.strictObject({
   capture: capture.optional(),
   review: review.optional(),
+  chat: chat.optional(),
   approvals: approvalsSchema.optional(),
 });
 
@@ -34,6 +57,10 @@ const schemaKey = { $schema: z.string().optional().describe("Where an editor fin
 /** The user's `config.json`. */
 export const userConfig = workspaceLayer.extend({
   ...schemaKey,
+  agents: z
+    .record(z.string().regex(/^[\w.-]{1,40}$/), agent)
+    .optional()
+    .describe("Agents to host over the Agent Client Protocol, by a name of your choice."),
   workspaces: z
     .record(z.string().regex(/^(~|[A-Za-z]:)?[/\\]/), workspaceLayer, "a workspace is named by its full path")
     .optional()
@@ -54,6 +81,9 @@ export type ProjectConfig = z.output<typeof projectConfig>;
 export interface Settings {
   capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
   review: { advance: boolean; autoKeep: number | false };
+  chat: { agent: string | null; editRequests: boolean; silenceSeconds: number };
+  /** Only ever the user's own: a project names no program. */
+  agents: NonNullable<UserConfig["agents"]>;
   /** The user's own. A project's are judged apart. */
   approvals: Required<Omit<Approvals, "mode">> & { mode: NonNullable<Approvals["mode"]> | null };
 }
@@ -75,6 +105,8 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
       secrets: [...list("secrets"), ...added("secrets")],
     },
     review: { advance: true, autoKeep: false, ...user.review, ...own?.review },
+    chat: { agent: null, editRequests: true, silenceSeconds: 300, ...user.chat, ...own?.chat },
+    agents: user.agents ?? {},
     approvals: approvalsOf(user.approvals, own?.approvals),
   };
 }

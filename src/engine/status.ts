@@ -7,6 +7,8 @@ import { nameOf, pendingOf } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { tallyOf } from "./tally.ts";
 import type { Status, ThreadStatus } from "./views.ts";
+import { isRunning } from "./windows.ts";
+import { isHosted } from "./hosted.ts";
 
 const GAPS_SHOWN_FOR = 24 * 3600_000;
 
@@ -42,7 +44,6 @@ function refusalOf(core: Core): FaultData | undefined {
 export function threadStatus(core: Core, thread: Thread): ThreadStatus {
   const turn = thread.turns.at(-1);
   const tally = tallyOf(core, thread);
-  const abandoned = turn?.windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
   return {
     ...nameOf(thread),
     agent: thread.agent,
@@ -50,7 +51,8 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     fork: thread.fork && forkView(thread, thread.fork),
     turns: thread.turns.length,
     files: tally.left + tally.kept + tally.undone,
-    running: turn?.thread === thread && !turn.end && !abandoned,
+    running: turn?.thread === thread && isRunning(turn),
+    hosted: isHosted(thread),
     prompt: turn?.entry.prompt ?? "",
     startedAt: turn?.entry.at ?? 0,
     gaps: turn?.gaps ?? [],

@@ -15,13 +15,18 @@ export function storedCommand(core: Core, command: string): string {
 }
 
 export function withoutSecrets(command: string, isSecret: (path: string) => boolean): string {
-  const words = command.split(/[\s"'`=<>|;&(),:\\]+/).filter((word) => word.length > 0 && word.length < 500);
-  const secret = words.find(
-    (word) => !/^(process|import\.meta)\.env/.test(word) && isSecret(word.replace(/^(\.?\/)+/, "")),
-  );
+  const secret = secretIn(command, isSecret);
   if (!secret) return clipped(command, MAX_COMMAND);
   const program = /^[\w./-]+(?=\s)/.exec(command)?.[0] ?? "a command";
   return `${program} … (not stored, since it names ${secret})`;
+}
+
+/** The first secret file that a command line names. */
+export function secretIn(command: string, isSecret: (path: string) => boolean): string | undefined {
+  const words = command.split(/[\s"'`=<>|;&(),:\\]+/).filter((word) => word.length > 0 && word.length < 500);
+  return words.find(
+    (word) => !/^(process|import\.meta)\.env/.test(word) && isSecret(word.replace(/^(\.?\/)+/, "")),
+  );
 }
 
 /** Broken settings stop the capture, not the record of the turn. */

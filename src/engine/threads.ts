@@ -29,7 +29,7 @@ export function ensureThread(
       ? { kind: "thread", id: run.id, name: run.name, ...conversation }
       : {
           kind: "thread",
-          id: `t${randomBytes(5).toString("hex")}`,
+          id: newThreadId(),
           name: typeof owner === "string" ? owner : freeName(history, conversation?.agent ?? program),
           ...conversation,
         };
@@ -37,12 +37,16 @@ export function ensureThread(
   return findThread(history, entry.id);
 }
 
+export function newThreadId(): string {
+  return `t${randomBytes(5).toString("hex")}`;
+}
+
 export function shelve(core: Core, { thread: name, shelf }: Requests["shelve"]): void {
   const thread = findThread(core.history, name);
   if (thread.shelf !== shelf) core.commit({ entries: [{ kind: "shelved", thread: thread.id, shelf }] });
 }
 
-function freeName(history: History, stem: string): string {
+export function freeName(history: History, stem: string): string {
   const taken = new Set(Array.from(history.threads.values(), ({ name }) => name));
   let number = 1;
   while (taken.has(`${stem}-${number}`)) number++;

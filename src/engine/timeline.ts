@@ -8,6 +8,7 @@ import { tryCapture } from "./capture.ts";
 import { fileChange, guarded, total, wholeDiff } from "./change.ts";
 import type { Core } from "./core.ts";
 import { turnView } from "./log.ts";
+import { replyOf } from "./replies.ts";
 import type { Requests } from "./requests.ts";
 import type { CallView, FileChange, TimelineTurn } from "./views.ts";
 
@@ -21,6 +22,7 @@ export async function timeline(core: Core, request: Requests["timeline"]): Promi
   return thread.turns.slice(request.after).map((turn) => ({
     ...turnView(core, turn),
     calls: callsOf(core, turn),
+    reply: turn.entry.host === undefined ? undefined : replyOf(core, turn),
     undoneBy: undoers.get(turn),
   }));
 }

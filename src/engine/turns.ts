@@ -42,6 +42,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
     thread: thread.id,
     prompt: storedPrompt(request.prompt ?? command ?? ""),
     key,
+    host: request.host,
     window: calls ? undefined : { command, pid: run?.pid, ...(run?.terminal && { terminal: true }) },
     unprotected: fault && reasonOf(fault),
     ...(takenOver.length > 0 && last?.paths.size === 0 && { replaces: true }),
@@ -83,7 +84,7 @@ export async function endTurn(
 }
 
 export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
-  const { thread: owner, id, tool, command } = request;
+  const { thread: owner, id, tool, command, since } = request;
   const known = threadOf(core.history, owner);
   if (!known || !ownTurn(known)) await beginTurn(core, { thread: owner, calls: true });
   const thread = ensureThread(core, owner, "");
@@ -94,10 +95,12 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const paths = named
     ?.flatMap((path) => pathIn(core.root, path) || [])
     .filter((path) => !path.split("/").includes(".git"));
-  const fault = await tryCapture(core, { named: paths });
+  const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
+  // A capture ahead of a call that has begun would give its first writes to the person.
+  const isLate = since !== undefined && whole.length === 0;
+  const fault = isLate ? undefined : await tryCapture(core, { named: paths });
   if (fault) return void core.commit({ entries: gaps(thread, fault) });
 
-  const whole = openIn(core, thread).filter(({ entry }) => entry.kind === "turn");
   const call: Entry = {
     kind: "call",
     thread: thread.id,
@@ -109,11 +112,17 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const recorded = core.commit({
     entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],
   });
+  const windows = recorded.slice(-1).map(({ seq }) => seq);
+  if (isLate) {
+    core.commit({
+      entries: windows.map((window) => ({ kind: "waited", window, until: since - CLOCK_SLACK })),
+    });
+    if (paths) await tryCapture(core, { named: paths });
+  }
   const skipped = named
     ?.filter((path) => pathIn(core.root, path) === undefined)
     .map((path) => ({ path, why: "outside" as const }));
   if (!skipped?.length) return;
-  const windows = recorded.slice(-1).map(({ seq }) => seq);
   core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
 }
 

@@ -4,6 +4,7 @@ import type { Blocked, Conflict, Left } from "../history/draft.ts";
 import type { Binding, DecisionEntry, Shelf, Verb } from "../history/entry.ts";
 import type { Standing } from "../history/scope.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
+import type { Part } from "./parts.ts";
 import type { ActionRequest } from "./requests.ts";
 
 // What a workspace answers. All of it is plain JSON, the same from the library, the daemon and `--json`.
@@ -142,6 +143,8 @@ export interface ThreadStatus extends ThreadName {
   /** How many files it has changed, whatever became of them. */
   files: number;
   running: boolean;
+  /** keepundo runs its agent, so a message can be sent to it. */
+  hosted: boolean;
   /** Of its latest turn. */
   prompt: string;
   startedAt: number;
@@ -188,6 +191,8 @@ export interface CallView extends Counts {
 
 export interface TimelineTurn extends TurnView {
   calls: CallView[];
+  /** What the agent said and did, if keepundo hosted it. */
+  reply?: Part[];
   /** The latest undo or rewind of its edits that still stands. */
   undoneBy?: number;
 }

@@ -1,7 +1,7 @@
 import { systemCode } from "../fault.ts";
 import { commandOf, inDoubt } from "../history/author.ts";
 import type { Outcome, WindowEntry } from "../history/entry.ts";
-import type { History, Window } from "../history/history.ts";
+import type { History, Turn, Window } from "../history/history.ts";
 
 /** A person at a terminal may well edit by hand within this time. */
 const TERMINAL_RUN = 2 * 60_000;
@@ -17,8 +17,8 @@ export function expiries({ open }: History): WindowEntry[] {
   return [...open].flatMap((window) => {
     const { entry, outcome } = window;
     const run = entry.kind === "turn" ? entry.window : undefined;
-    if (outcome !== "lost" && run?.pid !== undefined && !isAlive(run.pid))
-      return settle(window, "lost", true);
+    const pid = run?.pid ?? window.turn.entry.host;
+    if (outcome !== "lost" && pid !== undefined && !isAlive(pid)) return settle(window, "lost", true);
     const limit = !run ? TOOL_CALL : run.terminal ? TERMINAL_RUN : Infinity;
     return !outcome && Date.now() - entry.at > limit ? settle(window, "long", true) : [];
   });
@@ -37,6 +37,12 @@ export function runningCalls({ open }: History): string[] {
       ? `${commandOf(window) ?? entry.tool} (${turn.thread.name})`
       : [];
   });
+}
+
+/** A turn whose `run` or host has died will never be ended. */
+export function isRunning({ end, entry: { host }, windows }: Turn): boolean {
+  const isLost = windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
+  return !end && !isLost && (host === undefined || isAlive(host));
 }
 
 export function isAlive(pid: number): boolean {

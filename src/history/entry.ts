@@ -56,6 +56,8 @@ export interface TurnEntry {
   key?: string;
   /** Present when no tool calls will be reported, so that the whole turn is one window. */
   window?: { command?: string; pid?: number; terminal?: true };
+  /** The process that hosts the agent, if keepundo does. */
+  host?: number;
   /** Why there is no checkpoint before this turn. */
   unprotected?: string;
   /** This turn takes the place of the thread's latest, in which nothing happened. */

@@ -1,14 +1,15 @@
 /** Runs inside OpenCode, and passes its events to the daemon without starting a process. */
 import { execFile } from "node:child_process";
 import type { Reply } from "../event.ts";
-import { Broken, BROKEN_EXIT, postHook, Silence, SILENT_EXIT } from "../post.ts";
+import { Broken, BROKEN_EXIT, HOSTED_MARK, postHook, Silence, SILENT_EXIT } from "../post.ts";
 import type { Context, Event, Plugin, ToolUse } from "./host.ts";
 
 const CUT_SHORT = JSON.stringify({
   permission: { answer: "deny", reason: "[keepundo] The call was interrupted while it waited." },
 } satisfies Reply);
 
-export function attach({ client, directory }: Context, socket: string, launcher: string[]): Plugin {
+export function attach({ client, directory }: Context, socket: string, launcher: string[]): Partial<Plugin> {
+  if (process.env[HOSTED_MARK]) return {};
   const parents = new Map<string, string | undefined>();
   /** For each session in a turn, the message that began it. A message that comes meanwhile steers that turn. */
   const turns = new Map<string, string>();

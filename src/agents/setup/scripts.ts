@@ -1,6 +1,13 @@
 /** The text of the launcher, the one program that agents run for a hook. */
 import { dirname } from "node:path";
-import { BROKEN_EXIT, RUN_HEADER, SILENCE_SECONDS, SILENT_EXIT, UNREACHED_EXIT } from "../post.ts";
+import {
+  BROKEN_EXIT,
+  HOSTED_MARK,
+  RUN_HEADER,
+  SILENCE_SECONDS,
+  SILENT_EXIT,
+  UNREACHED_EXIT,
+} from "../post.ts";
 import type { Installation } from "./installation.ts";
 
 export function shellQuote(word: string): string {
@@ -41,6 +48,7 @@ node=${shellQuote(node)}
 entry=${shellQuote(entry)}
 socket=${shellQuote(socket)}
 payload=$(cat)
+[ -z "$${HOSTED_MARK}" ] || exit 0
 [ -f "$entry" ] || command -v keepundo >/dev/null || exit 0
 
 failed=$3
@@ -68,7 +76,7 @@ const { spawnSync } = require("child_process");
 const { existsSync } = require("fs");
 const node = ${JSON.stringify(node)};
 const entry = ${JSON.stringify(entry)};
-if (existsSync(entry)) {
+if (existsSync(entry) && !process.env.${HOSTED_MARK}) {
   spawnSync(existsSync(node) ? node : process.execPath, [entry, "hook", ...process.argv.slice(2)], {
     env: { ...process.env, NODE_OPTIONS: "", ...${JSON.stringify(env)} },
     stdio: ["inherit", "inherit", "ignore"],

@@ -3,6 +3,7 @@ import { approvals, approve, deny } from "./approvals.ts";
 import { assign } from "./assign.ts";
 import { blame } from "./blame.ts";
 import { checkpoint } from "./checkpoint.ts";
+import { chat } from "./chat.ts";
 import { check } from "./check.ts";
 import { comment } from "./comment.ts";
 import { config } from "./config.ts";
@@ -29,7 +30,7 @@ import { undo } from "./undo.ts";
 
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
-  { group: "Record:", commands: [setup, run, turn, checkpoint, demo, hook] },
+  { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },

@@ -17,7 +17,7 @@ export function status(program: Command): void {
     });
 }
 
-function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }: Status): string[] {
+export function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }: Status): string[] {
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."

@@ -48,6 +48,8 @@ export interface Verdict {
   answer: "allow" | "deny" | "written" | "ask" | "none";
   /** For the model, unless the answer is `ask`. */
   reason: string;
+  /** The reason holds more than a no: the user's own words, or what they wrote instead. */
+  explains?: boolean;
   /** The call surely changes no file. */
   readsOnly?: boolean;
 }

@@ -148,7 +148,7 @@ export class Proposals {
     this.#changed();
     if (!amended) return { answer: "allow", reason: withWhy("The user approved it.", why) };
     return (await this.#write(held, amended))
-      ? { answer: "written", reason: withWhy(landingReport(amended), why) }
+      ? { answer: "written", reason: withWhy(landingReport(amended), why), explains: true }
       : { answer: "deny", reason: "A file changed just as this edit was approved, so nothing was written." };
   }
 
@@ -203,7 +203,7 @@ export class Proposals {
   #deny(held: Held, note: Pick<Note, "by" | "reason">, reason: string): void {
     this.#held.delete(held);
     this.#note(held.question, { outcome: "denied", proposal: held.id, ...note });
-    held.release?.({ answer: "deny", reason });
+    held.release?.({ answer: "deny", reason, explains: Boolean(note.reason) });
     this.#changed();
   }
 

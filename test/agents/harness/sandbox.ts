@@ -20,7 +20,7 @@ import type { Driver } from "./drivers.ts";
 import { type Move, ScriptedModel } from "./model.ts";
 import { Terminal } from "./terminal.ts";
 
-const programs = join(import.meta.dirname, "../node_modules/.bin");
+const programs = ["../bin", "../node_modules/.bin"].map((folder) => join(import.meta.dirname, folder));
 
 export type Sandbox = Awaited<ReturnType<typeof aSandbox>>;
 
@@ -44,7 +44,7 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
   const env: Record<string, string> = {
     HOME: home,
     TMPDIR: join(root, "tmp"),
-    PATH: [programs, dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
+    PATH: [...programs, dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
     LANG: "C.UTF-8",
     DO_NOT_TRACK: "1",
     KEEPUNDO_HOME: join(root, "keepundo"),

@@ -1,0 +1,76 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import spawn from "cross-spawn";
+import { isAlive } from "../../engine/windows.ts";
+import { HOSTED_MARK } from "../post.ts";
+import type { Installed } from "./presets.ts";
+import { signal } from "./processes.ts";
+
+export interface Setting {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  /** The id of the thread, which marks the agent and all that it starts. */
+  thread: string;
+}
+
+const KEPT_ERRORS = 4000;
+const LAST_WORDS = 300;
+/** How long an agent is given to save its conversation and leave, at each of two requests. */
+const GRACE = 1500;
+
+/** A hosted agent's process. */
+export class Child {
+  readonly process: ChildProcessWithoutNullStreams;
+  /** How it ended, as the end of a sentence. */
+  readonly ended: Promise<string>;
+  #errors = "";
+
+  constructor(agent: Installed, { root, env, thread }: Setting) {
+    const child = spawn(agent.program, agent.args, {
+      cwd: root,
+      env: { ...env, ...agent.env, PWD: root, [HOSTED_MARK]: thread },
+      // A group of its own, so that an agent that hangs can be ended together with its commands.
+      detached: process.platform !== "win32",
+      windowsHide: true,
+    }) as ChildProcessWithoutNullStreams;
+    this.process = child;
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#errors = (this.#errors + text).slice(-KEPT_ERRORS);
+    });
+    this.ended = new Promise((resolve) => {
+      child.on("error", ({ message }) => resolve(`could not be run: ${message}`));
+      child.on("exit", (code, name) => {
+        const how = name ? `was ended by ${name}` : `exited with code ${code}`;
+        // What it printed last may still be in the pipes.
+        setTimeout(() => resolve(`${how}${this.#lastWords()}`), 50);
+      });
+    });
+  }
+
+  /** Asks the agent to leave, and then makes it. */
+  async end(): Promise<void> {
+    const leaves = (): Promise<boolean> => Promise.race([this.ended.then(() => true), sleep(GRACE, false)]);
+    this.process.stdin.destroy();
+    if (!(await leaves()) && this.process.kill() && !(await leaves())) await this.kill();
+    // An adapter leaves ahead of the agent behind it, which may still hold a lock on the conversation.
+    const [group, deadline] = [this.#group, Date.now() + GRACE];
+    while (group && isAlive(group) && Date.now() < deadline) await sleep(20);
+  }
+
+  async kill(): Promise<void> {
+    if (this.#group) signal(this.#group, "SIGKILL");
+    await this.ended;
+  }
+
+  get #group(): number | undefined {
+    const { pid } = this.process;
+    return pid && process.platform !== "win32" ? -pid : pid;
+  }
+
+  #lastWords(): string {
+    const lines = stripVTControlCharacters(this.#errors).trim().split("\n");
+    const line = lines.findLast((each) => /^\s*\w*error\b/i.test(each)) ?? lines.at(-1) ?? "";
+    return line && `: ${line.trim().slice(0, LAST_WORDS).replace(/\.$/, "")}`;
+  }
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { Settings } from "../../engine/settings.ts";
+import { Fault } from "../../fault.ts";
+import { claude } from "../claude/preset.ts";
+import { codex } from "../codex/preset.ts";
+import { copilot } from "../copilot/preset.ts";
+import { gemini } from "../gemini/preset.ts";
+import { opencode } from "../opencode/preset.ts";
+import { findProgram } from "../setup/programs.ts";
+import type { Preset } from "./preset.ts";
+
+const PRESETS = [claude, codex, gemini, copilot, opencode];
+
+export interface Installed extends Preset {
+  program: string;
+}
+
+/** The user's own agents, then ours. One that has a preset's name changes only that preset's command. */
+export function presetsOf({ agents }: Settings): Preset[] {
+  const own = Object.entries(agents).map(([name, { command, args = [] }]): Preset => ({
+    name,
+    title: name,
+    login: `Log in to ${name} in its own terminal.`,
+    reportsCalls: false,
+    ...PRESETS.find((preset) => preset.name === name),
+    command,
+    args,
+    install: `Check \`agents.${name}.command\` in your config: it is a program on PATH, or a full path.`,
+  }));
+  return [...own, ...PRESETS.filter(({ name }) => !Object.hasOwn(agents, name))];
+}
+
+/** A relative path is never followed: it would lead into whichever project is open. */
+export function programOf({ command }: Preset, env: NodeJS.ProcessEnv): string | undefined {
+  if (isAbsolute(command)) return existsSync(command) ? command : undefined;
+  return /[/\\]/.test(command) ? undefined : findProgram(command, env);
+}
+
+/** The agent with this name; without one, that of the settings, or else the first that is installed. */
+export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wanted?: string): Installed {
+  const [presets, name] = [presetsOf(settings), wanted ?? settings.chat.agent ?? undefined];
+  const preset = presets.find((each) => (name === undefined ? programOf(each, env) : each.name === name));
+  const names = presets.map((each) => each.name).join(", ");
+  if (!preset && name === undefined) {
+    const hint = `\`keepundo chat --agent NAME\` says how to install one of ${names}.`;
+    throw new Fault("no-agent", "No agent that keepundo can host is on PATH.", hint);
+  }
+  if (!preset) {
+    const hint = `Name one of ${names}, or add it with \`keepundo config set agents.${name}.command PROGRAM\`.`;
+    throw new Fault("usage", `There is no agent called ${JSON.stringify(name)}.`, hint);
+  }
+  const program = programOf(preset, env);
+  if (program) return { ...preset, program };
+  throw new Fault(
+    "no-agent",
+    `${preset.title} cannot be hosted: ${preset.command} was not found.`,
+    preset.install,
+  );
+}

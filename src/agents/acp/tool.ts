@@ -1,0 +1,94 @@
+import { z } from "zod";
+import type { ToolPart } from "../../engine/parts.ts";
+import type { Call } from "../event.ts";
+import { engineId } from "../open-calls.ts";
+import { shellWord } from "../../shell-word.ts";
+import type { ToolUpdate } from "./updates.ts";
+
+const PASSIVE_KINDS = new Set(["read", "search", "think", "fetch", "switch_mode"]);
+/** Far more than is stored, so that the engine sees a secret whole before it shortens the output. */
+const MAX_OUTPUT = 200_000;
+
+const shellInput = z.object({
+  command: z.union([z.string(), z.array(z.string()).transform((words) => words.map(shellWord).join(" "))]),
+});
+const inBackground = z.union([
+  z.object({ run_in_background: z.literal(true) }),
+  z.object({ is_background: z.literal(true) }),
+  z.object({ mode: z.literal("async") }),
+]);
+
+/** All that an agent has said of one tool call. */
+export class Tool {
+  readonly id: string;
+  state: ToolPart["state"] = "running";
+  /** The engine's window: `late` if it was opened on hearsay, `allowed` if the call was held until then. */
+  window: "none" | "late" | "allowed" | "closed" = "none";
+  kind = "other";
+  input: unknown;
+  /** The changes that it announced, which may be whole files or pieces. */
+  diffs: NonNullable<ToolUpdate["content"]> = [];
+  #name: string | undefined;
+  #title = "";
+  #command: string | undefined;
+  #output = "";
+  #started = false;
+  readonly #paths = new Set<string>();
+
+  constructor(id: string) {
+    this.id = engineId({ id });
+  }
+
+  update({ name, title, kind, status, locations, content, rawInput, _meta }: ToolUpdate): void {
+    this.#name ??= name ?? undefined;
+    this.#title = title || this.#title;
+    this.kind = kind ?? this.kind;
+    this.input = rawInput ?? this.input;
+    this.#command = shellInput.safeParse(rawInput).data?.command ?? this.#command;
+    this.#started ||= status === "in_progress";
+    const diffs = (content ?? []).flatMap(({ path, ...texts }) => (path ? { path, ...texts } : []));
+    if (diffs.length > 0) this.diffs = diffs;
+    for (const { path } of [...(locations ?? []), ...diffs]) this.#paths.add(path);
+    const texts = (content ?? []).flatMap((each) => each.content?.text ?? []);
+    if (texts.length > 0) this.#output = unfenced(texts.join("\n"));
+    this.#output += _meta?.terminal_output_delta?.data ?? "";
+    if (this.#output.length > MAX_OUTPUT)
+      this.#output = this.#output.slice(0, MAX_OUTPUT / 2) + this.#output.slice(-MAX_OUTPUT / 2);
+    if (this.state !== "denied" && (status === "completed" || status === "failed"))
+      this.state = status === "completed" ? "done" : "failed";
+  }
+
+  get mayWrite(): boolean {
+    return !PASSIVE_KINDS.has(this.kind);
+  }
+
+  /** An agent announces a call while the model is still writing its input. */
+  get isKnown(): boolean {
+    const { command, paths } = this.call;
+    return this.#started || !["execute", "edit"].includes(this.kind) || (command ?? paths) !== undefined;
+  }
+
+  get goesOn(): boolean {
+    return inBackground.safeParse(this.input).success;
+  }
+
+  get call(): Call & { id: string } {
+    const tool = (this.#name ?? this.kind).slice(0, 200);
+    // An agent that gives no input has the command line as its title.
+    const command = this.#command ?? (this.input === undefined ? this.#title : undefined);
+    if (this.kind === "execute") return { id: this.id, tool, command };
+    const paths = this.kind === "edit" && this.#paths.size > 0 ? [...this.#paths] : undefined;
+    return { id: this.id, tool, paths };
+  }
+
+  get part(): ToolPart {
+    const { command } = this.call;
+    const paths = this.kind === "execute" ? [] : [...this.#paths];
+    return { kind: "tool", title: this.#title, command, paths, state: this.state, output: this.#output };
+  }
+}
+
+/** Output is shown as it is, not as Markdown. */
+function unfenced(text: string): string {
+  return /^(`{3,})\w*\n(.*)\n\1\s*$/s.exec(text)?.[2] ?? text;
+}

@@ -1,0 +1,176 @@
+import type { Verdict } from "../../engine/approvals/intent.ts";
+import type { Answers, Method } from "../../engine/methods.ts";
+import type { PlacedPart } from "../../engine/parts.ts";
+import type { Requests } from "../../engine/requests.ts";
+import type { TurnReport } from "../../engine/views.ts";
+import { faultData, type FaultData } from "../../fault.ts";
+import type { CallOutcome } from "../event.ts";
+import type { Link, Listener } from "./link.ts";
+import { Reply } from "./reply.ts";
+import type { Tool } from "./tool.ts";
+import type { ToolUpdate, Update } from "./updates.ts";
+
+export interface Surroundings {
+  link: Link;
+  thread: string;
+  turn: number;
+  /** Calls the engine, which takes calls in the order in which they are made. */
+  call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
+  /** Applies the policy, and waits for the user if it asks. */
+  decide: (tool: Tool, signal: AbortSignal) => Promise<Verdict>;
+  show: (part: PlacedPart) => void;
+}
+
+export interface TurnEnd extends TurnReport {
+  stopped: boolean;
+  failure?: FaultData;
+}
+
+const STORE_EVERY = 60;
+/** An agent that has not stopped this long after it was told to is ended. */
+const STOP_PATIENCE = 5000;
+/** A command may well be silent for this many times as long as a model. */
+const COMMAND_SLACK = 6;
+
+const EARLY_ENDS: Record<string, string> = {
+  max_tokens: "The model reached its limit of output.",
+  max_turn_requests: "The agent reached its limit of steps in one turn.",
+  refusal: "The model refused to go on.",
+};
+
+/** One turn of a hosted thread, which the engine has begun: it turns the agent's updates into engine calls. */
+export class HostedTurn implements Listener {
+  /** The agent has shown that it got the prompt. */
+  wasHeard = false;
+  readonly #surroundings: Surroundings;
+  readonly #reply = new Reply();
+  readonly #over = new AbortController();
+  /** What the user said or did in refusing a call. The protocol has no place for it, so it follows as a prompt. */
+  #untold: string[] = [];
+  #storing: NodeJS.Timeout | undefined;
+  #killing: NodeJS.Timeout | undefined;
+  #trouble: string | undefined;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+  }
+
+  note(text: string): void {
+    this.#reply.add({ kind: "note", text });
+    this.#storeSoon();
+  }
+
+  async run(texts: string[]): Promise<TurnEnd> {
+    const { link, thread, call } = this.#surroundings;
+    let failure: FaultData | undefined;
+    try {
+      for (let next = texts; next.length > 0 && !this.#over.signal.aborted; next = this.#untold.splice(0)) {
+        const reason = await link.prompt(next, this);
+        this.wasHeard ||= reason !== "cancelled";
+        if (Object.hasOwn(EARLY_ENDS, reason)) this.note(EARLY_ENDS[reason] ?? "");
+      }
+    } catch (error) {
+      if (!this.#over.signal.aborted) failure = faultData(error);
+    }
+    const stopped = this.#over.signal.aborted;
+    this.#over.abort();
+    clearTimeout(this.#killing);
+    for (const tool of this.#reply.tools) this.#abandon(tool, stopped || failure !== undefined);
+    if (stopped) this.note(String(this.#over.signal.reason));
+    if (failure) this.#reply.add({ kind: "failure", text: `${failure.message} ${failure.hint}` });
+    await this.#store(true);
+    if (this.#trouble) await call("noteGap", { thread, reason: this.#trouble });
+    return { ...(await call("endTurn", { thread })), stopped, failure };
+  }
+
+  stop(note = "Stopped."): void {
+    if (this.#over.signal.aborted) return;
+    const { link } = this.#surroundings;
+    this.#over.abort(note);
+    link.cancel();
+    this.#killing = setTimeout(() => void link.kill(), STOP_PATIENCE);
+  }
+
+  hear(update: Update): void {
+    this.wasHeard = true;
+    const tool = this.#reply.hear(update);
+    this.#storeSoon();
+    if (!tool?.mayWrite) return;
+    const ended = tool.state === "done" || tool.state === "failed";
+    // Nothing holds the agent back here, so the call may have written already. Of one that is over, even its start is unknown.
+    if (tool.window === "none" && (ended || tool.isKnown))
+      void this.#open(tool, "late", ended ? 0 : Date.now());
+    if (ended) this.#close(tool, tool.state === "failed" ? "failed" : tool.goesOn ? "background" : "done");
+  }
+
+  async permit(update: ToolUpdate): Promise<boolean | undefined> {
+    const tool = this.#reply.tool(update);
+    const { signal } = this.#over;
+    // It has not run after all, and what changes while it waits is the person's.
+    this.#close(tool, tool.window === "late" ? "denied" : "done");
+    tool.window = "closed";
+    this.#setState(tool, "waiting");
+    const { answer, reason, readsOnly, explains } = await this.#surroundings
+      .decide(tool, signal)
+      .catch((error: unknown): Verdict => ({ answer: "deny", reason: faultData(error).message }));
+    if (signal.aborted) return undefined;
+    const allowed = answer === "allow";
+    this.#setState(tool, allowed ? "running" : "denied");
+    if (allowed && tool.mayWrite && !readsOnly) await this.#open(tool, "allowed");
+    if (!allowed) this.note(reason);
+    if (!allowed && explains) this.#untold.push(`[keepundo] About your call "${tool.part.title}": ${reason}`);
+    return allowed;
+  }
+
+  slack(): number {
+    const states = new Set(this.#reply.tools.map(({ state }) => state));
+    return states.has("waiting") ? Infinity : states.has("running") ? COMMAND_SLACK : 1;
+  }
+
+  #open(tool: Tool, window: "late" | "allowed", since?: number): Promise<unknown> {
+    const { thread, call } = this.#surroundings;
+    tool.window = window;
+    return this.#record(call("beginCall", { thread, ...tool.call, since }));
+  }
+
+  #close(tool: Tool, outcome: CallOutcome): void {
+    const { thread, call } = this.#surroundings;
+    if (tool.window !== "late" && tool.window !== "allowed") return;
+    tool.window = "closed";
+    void this.#record(call("endCall", { thread, id: tool.id, outcome }));
+  }
+
+  /** A call that was cut short ended just now. One that outlasts a whole turn goes on, and the engine takes it for lost. */
+  #abandon(tool: Tool, cutShort: boolean): void {
+    if (tool.state === "waiting") this.#setState(tool, "denied");
+    if (tool.state !== "running") return;
+    this.#setState(tool, cutShort ? "failed" : "done");
+    if (cutShort) this.#close(tool, "failed");
+  }
+
+  #setState(tool: Tool, state: Tool["state"]): void {
+    tool.state = state;
+    this.#reply.touch(tool);
+    this.#storeSoon();
+  }
+
+  #storeSoon(): void {
+    this.#storing ??= setTimeout(() => void this.#store(false), STORE_EVERY);
+  }
+
+  async #store(final: boolean): Promise<void> {
+    const { link, thread, turn, call, show } = this.#surroundings;
+    clearTimeout(this.#storing);
+    this.#storing = undefined;
+    const rest = final
+      ? { cursors: { session: link.session, ...this.#reply.cursors } }
+      : { growing: this.#reply.last };
+    const parts = this.#reply.takeChanges(final);
+    (await this.#record(call("putReply", { thread, turn, parts, ...rest })))?.forEach(show);
+  }
+
+  /** What cannot be recorded does not stop the agent. It is the turn's gap. */
+  #record<T>(work: Promise<T>): Promise<T | undefined> {
+    return work.catch((error: unknown) => void (this.#trouble ??= faultData(error).message));
+  }
+}

@@ -1,0 +1,11 @@
+import type { Preset } from "../acp/preset.ts";
+
+export const copilot: Preset = {
+  name: "copilot",
+  title: "Copilot CLI",
+  command: "copilot",
+  args: ["--acp"],
+  install: "Run `npm install -g @github/copilot`.",
+  login: "Run `copilot login`.",
+  reportsCalls: true,
+};

@@ -1,0 +1,12 @@
+import type { Preset } from "../acp/preset.ts";
+
+export const gemini: Preset = {
+  name: "gemini",
+  title: "Gemini CLI",
+  command: "gemini",
+  args: ["--acp"],
+  install: "Run `npm install -g @google/gemini-cli`.",
+  login: "Run `gemini` once and sign in.",
+  mode: "default",
+  reportsCalls: true,
+};

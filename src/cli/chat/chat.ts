@@ -1,0 +1,103 @@
+import { createInterface } from "node:readline";
+import { Fault, faultData } from "../../fault.ts";
+import { shellWord } from "../../shell-word.ts";
+import type { ChatOptions } from "../commands/chat.ts";
+import { EXIT, type Session } from "../session.ts";
+import { turnEndRows, unprotectedRows } from "../show-files.ts";
+import { brief, paint, plain } from "../style.ts";
+import { readMessage } from "./input.ts";
+import { ReplyWriter } from "./show-reply.ts";
+import { runSlash, type Talk } from "./slash.ts";
+import { FollowedTurn } from "./turn.ts";
+
+const RECENT_TURNS = 3;
+const SLASH = /^\/([a-z]+)(?:\s+(.*))?$/s;
+
+/** A hosted thread in the terminal. */
+export class Chat implements Talk {
+  readonly session: Session;
+  /** A name. It changes when the conversation forks. */
+  thread: string | undefined;
+  over = false;
+  readonly #options: ChatOptions;
+  readonly #history: string[] = [];
+
+  constructor(session: Session, options: ChatOptions) {
+    [this.session, this.thread, this.#options] = [session, options.thread, options];
+  }
+
+  async run(): Promise<void> {
+    const { message } = this.#options;
+    if (message !== undefined) return this.send(message);
+    if (this.session.json)
+      throw new Fault("usage", "With --json, chat takes one message.", "Pass -m PROMPT.");
+    if (this.session.interactive) return this.#converse();
+    for await (const line of createInterface({ input: process.stdin })) {
+      await this.#take(line);
+      if (this.over) break;
+    }
+  }
+
+  async send(text: string): Promise<void> {
+    const { session, thread } = this;
+    const { agent, message } = this.#options;
+    const turn = new FollowedTurn(session);
+    const end = await turn
+      .run({ thread, agent, text })
+      .finally(() => (this.thread = turn.thread?.name ?? thread));
+    const { failure, stopped, ...report } = end;
+    const rows = [...unprotectedRows(report), ...turnEndRows(report, this.#advice(report.thread.name))];
+    if (!session.json)
+      session.remark(message === undefined && report.files.length === 0 ? unprotectedRows(report) : rows);
+    if (failure) throw new Fault(failure.code, failure.message, failure.hint);
+    if (stopped) process.exitCode = EXIT.refused;
+    session.answer({ ...report, stopped, reply: turn.parts }, () => []);
+  }
+
+  #advice(thread: string): string {
+    if (this.#options.message === undefined) return "/diff shows it, /keep keeps it, /undo takes it back.";
+    return `Review with \`keepundo diff\`. Go on with \`keepundo chat -t ${plain(shellWord(thread))}\`.`;
+  }
+
+  async #converse(): Promise<void> {
+    const { session } = this;
+    await this.#greet();
+    while (!this.over) {
+      const line = await readMessage(`${paint("cyan", plain(this.thread ?? "new"))}> `, this.#history);
+      if (line === undefined) break;
+      await this.#take(line).catch((error: unknown) => {
+        const { message, hint } = faultData(error);
+        session.say([`${paint("red", "keepundo:")} ${plain(message)}`, paint("dim", plain(hint))]);
+      });
+    }
+    process.exitCode = EXIT.done;
+    if (this.thread)
+      session.say([paint("dim", `Go on with \`keepundo chat -t ${plain(shellWord(this.thread))}\`.`)]);
+  }
+
+  #take(line: string): Promise<void> {
+    const [, name, rest = ""] = SLASH.exec(line.trim()) ?? [];
+    if (name) return runSlash(this, name, rest.split(/\s+/).filter(Boolean));
+    return line.trim() ? this.send(line.replace(/^\/(?=\/[a-z])/, "")) : Promise.resolve();
+  }
+
+  /** A missing agent is named before the user has typed a message for it. */
+  async #greet(): Promise<void> {
+    const { session, thread } = this;
+    const known = thread === undefined ? undefined : await session.call("hosting", { thread });
+    const agent = known?.agent ?? this.#options.agent;
+    const title = await session.client.chat(session.folder, "agent", { agent });
+    const after = Math.max(0, (known?.turns ?? 0) - RECENT_TURNS);
+    for (const { number, prompt, reply = [] } of known
+      ? await session.call("timeline", { thread, after })
+      : []) {
+      session.say([`${paint("cyan", `${number}>`)} ${brief(prompt, 300)}`]);
+      const writer = new ReplyWriter((text) => process.stdout.write(text));
+      reply.forEach((part, index) => writer.show({ index, part }));
+      writer.endLine();
+    }
+    session.say([
+      paint("dim", `${plain(title)}. /help lists the commands, Ctrl+C stops a turn, Ctrl+D leaves.`),
+    ]);
+  }
+}

@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { threadOption, type ThreadOption } from "../options.ts";
+import { Session } from "../session.ts";
+
+export interface ChatOptions extends ThreadOption {
+  agent?: string;
+  message?: string;
+}
+
+export function chat(program: Command): void {
+  program
+    .command("chat")
+    .description("talk to an agent in the terminal, with undo, rewind and fork at hand")
+    .option("--agent <name>", "claude, codex, gemini, copilot, opencode, or one from your config")
+    .addOption(threadOption("go on with this thread, or name a new one (default: a new one)"))
+    .option("-m, --message <prompt>", "send this, and exit when the turn ends")
+    .action(async (options: ChatOptions, command: Command) => {
+      const { Chat } = await import("../chat/chat.ts");
+      await new Chat(new Session(command), options).run();
+    });
+}

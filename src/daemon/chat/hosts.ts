@@ -1,0 +1,261 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { intentOf } from "../../agents/acp/intent.ts";
+import type { Link } from "../../agents/acp/link.ts";
+import { markedProcesses, type RunningProcess, signal } from "../../agents/acp/processes.ts";
+import { HostedTurn, type TurnEnd } from "../../agents/acp/turn.ts";
+import type { Asker } from "../../agents/fork.ts";
+import type { ChatRequests, Said, TurnName } from "../../api/chat.ts";
+import type { Proposals } from "../../engine/approvals/proposals.ts";
+import type { Hosting } from "../../engine/hosted.ts";
+import { newThreadId } from "../../engine/threads.ts";
+import type { ForkPoint } from "../../engine/views.ts";
+import { isAlive } from "../../engine/windows.ts";
+import { Fault, faultData } from "../../fault.ts";
+import type { Host } from "../forks.ts";
+import type { Workspaces } from "../workspaces.ts";
+import { Links } from "./links.ts";
+
+type Message = ChatRequests["send"];
+
+/** A turn, from the message until its end is recorded. */
+interface Job {
+  root: string;
+  env: NodeJS.ProcessEnv | undefined;
+  id: string;
+  name: string | undefined;
+  link?: Link;
+  turn?: HostedTurn;
+  stopped?: true;
+  over: Promise<unknown>;
+}
+
+export interface Sending {
+  /** That of the client. The page has none. */
+  env?: NodeJS.ProcessEnv;
+  onSaid?: (said: Said) => void;
+}
+
+export interface Sent {
+  begun: TurnName;
+  ended: Promise<TurnEnd>;
+}
+
+/** How long a process is given to end by itself. */
+const GRACE = 2000;
+
+/** The threads that the daemon holds with agents, over the Agent Client Protocol. */
+export class Hosts implements Host {
+  readonly links: Links;
+  readonly #workspaces: Workspaces;
+  readonly #proposals: Proposals;
+  readonly #jobs = new Set<Job>();
+  /** Notices that went with a prompt to which the agent said nothing. They go with the next one again. */
+  readonly #unheard = new Map<string, string[]>();
+  readonly #listeners = new Set<(root: string, said: Said) => void>();
+
+  constructor(workspaces: Workspaces, proposals: Proposals) {
+    [this.#workspaces, this.#proposals] = [workspaces, proposals];
+    this.links = new Links(workspaces.places);
+  }
+
+  get isBusy(): boolean {
+    return this.#jobs.size > 0;
+  }
+
+  /** Hears of every reply as it comes. Returns the way to stop. */
+  subscribe(listener: (root: string, said: Said) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** An agent runs in the environment of the client that asks or, for the page, of the terminal that opened it. */
+  asker(root: string, env = this.#workspaces.envOf(root)): Asker {
+    if (env) return { root, env };
+    throw new Fault(
+      "no-agent",
+      "The agent needs your terminal's PATH and keys. keepundo holds those only in memory, and has none for this workspace.",
+      `Run \`keepundo\` in ${root}, then try again.`,
+    );
+  }
+
+  async holds(root: string, thread: string): Promise<boolean> {
+    return (await this.#workspaces.call(root, "hosting", { thread }))?.hosted === true;
+  }
+
+  /** Answers once the turn has begun. If the agent cannot be started, nothing is recorded. */
+  async send(root: string, message: Message, { env, onSaid }: Sending = {}): Promise<Sent> {
+    const { thread: name, agent } = message;
+    const known =
+      name === undefined ? undefined : await this.#workspaces.call(root, "hosting", { thread: name });
+    if (known?.running || this.#jobOf(root, known?.id ?? name))
+      throw new Fault(
+        "busy",
+        `A turn of ${known?.name ?? name} is still running.`,
+        "Wait for it, or stop it.",
+      );
+    if (known?.agent && agent && agent !== known.agent)
+      throw new Fault(
+        "usage",
+        `${known.name} is a thread with ${known.agent}.`,
+        `Start a new one for ${agent}.`,
+      );
+
+    const job: Job = { root, env, id: known?.id ?? newThreadId(), name, over: Promise.resolve() };
+    this.#jobs.add(job);
+    const sent = this.#begin(job, known, message, onSaid);
+    job.over = sent
+      .then(({ ended }) => ended)
+      .then(
+        // An agent that is not logged in must start again to see a login.
+        ({ number, failure }) =>
+          failure?.code === "no-agent"
+            ? job.link?.close()
+            : job.link && this.links.rest(job.id, job.link, number),
+        // Whoever sent the message is given the fault.
+        () => job.link?.kill(),
+      )
+      .finally(() => this.#jobs.delete(job));
+    const { begun, ended } = await sent;
+    const last = job.over.then(() => ended);
+    last.catch((error: unknown) => console.error(error));
+    return { begun, ended: last };
+  }
+
+  /** Answers once the thread's turn, if one runs, has ended. */
+  async stop(root: string, thread: string): Promise<void> {
+    const known = await this.#workspaces.call(root, "hosting", { thread });
+    const job = this.#jobOf(root, known?.id ?? thread);
+    if (job) await this.#halt(job);
+  }
+
+  /** In a process of its own, so that no two ever hold the same conversation. */
+  async fork(
+    root: string,
+    { source, agent, turn, lastTurn }: ForkPoint,
+    env: NodeJS.ProcessEnv,
+  ): Promise<string | undefined> {
+    const place = await this.#workspaces.call(root, "cursorAt", { turn, lastTurn });
+    if (!place) return undefined;
+    let link: Link | undefined;
+    try {
+      link = await this.links.start({ root, env }, source.id, agent);
+      await link.initialize();
+      return await link.fork(place.session, place.cursor);
+    } catch (error) {
+      // There are other ways to fork, and the outcome names the one that was taken.
+      console.error(`No fork at a cursor: ${faultData(error).message}`);
+      return undefined;
+    } finally {
+      await link?.close();
+    }
+  }
+
+  /** What the agent of a thread, or of those that it was forked from, has started and still runs. */
+  async processes(root: string, thread: string): Promise<RunningProcess[]> {
+    const known = await this.#workspaces.call(root, "hosting", { thread });
+    const marked = known ? await markedProcesses(known.lineage) : [];
+    return marked.filter(({ pid }) => !this.links.isOwn(pid));
+  }
+
+  /** Ends one of the thread's processes, and those under it. */
+  async endProcess(root: string, thread: string, pid: number): Promise<void> {
+    const listed = await this.processes(root, thread);
+    if (!listed.some((each) => each.pid === pid))
+      throw new Fault("usage", `The agent has no process ${pid}.`, "It may have ended. List them again.");
+    const family = new Set([pid]);
+    for (const member of family) for (const each of listed) if (each.parent === member) family.add(each.pid);
+    for (const member of family) signal(member, "SIGTERM");
+    for (const deadline = Date.now() + GRACE; [...family].some(isAlive) && Date.now() < deadline;)
+      await sleep(50);
+    for (const { pid: left } of await this.processes(root, thread))
+      if (family.has(left)) signal(left, "SIGKILL");
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.#jobs, (job) => this.#halt(job, "Stopped, since keepundo was.")));
+    await this.links.close();
+  }
+
+  #jobOf(root: string, thread: string | undefined): Job | undefined {
+    if (thread === undefined) return undefined;
+    return [...this.#jobs].find((job) => job.root === root && [job.id, job.name].includes(thread));
+  }
+
+  async #halt(job: Job, note?: string): Promise<void> {
+    job.stopped = true;
+    if (job.turn) job.turn.stop(note);
+    else await job.link?.kill();
+    await job.over;
+  }
+
+  async #begin(
+    job: Job,
+    known: Hosting | undefined,
+    message: Message,
+    onSaid?: (said: Said) => void,
+  ): Promise<Sent> {
+    const { root, id } = job;
+    const workspaces = this.#workspaces;
+    job.link = await this.links.wake(id, known?.turns ?? 0);
+    const { link, replayed } = job.link ? { link: job.link } : await this.#connect(job, known, message);
+    const { agent } = link;
+    const { thread, number } = await workspaces.call(root, "beginTurn", {
+      thread: id,
+      prompt: message.text,
+      calls: agent.reportsCalls,
+      host: process.pid,
+    });
+    const { text } = await workspaces.call(root, "takeNotice", { thread: id, replay: !!replayed });
+    const notices = [...(this.#unheard.get(id) ?? []), ...(text ? [`${text}\n\n`] : [])];
+    const begun = { thread, turn: number };
+    const say = (said: Said): void => {
+      onSaid?.(said);
+      for (const listener of this.#listeners) listener(root, said);
+    };
+    say(begun);
+    const turn = new HostedTurn({
+      link,
+      thread: id,
+      turn: number,
+      call: (method, request) => workspaces.call(root, method, request),
+      decide: (tool, abort) => {
+        const asker = { root, thread: id, agent: agent.name, hosted: true };
+        return this.#proposals.decide({ ...asker, ...intentOf(tool, root) }, abort);
+      },
+      show: (placed) => say({ ...begun, placed }),
+    });
+    job.turn = turn;
+    if (replayed)
+      turn.note(`Replayed: ${replayed} The agent was given keepundo's record of the earlier turns instead.`);
+    if (job.stopped) turn.stop();
+    const ended = turn.run([...notices, message.text]).finally(() => {
+      if (turn.wasHeard) this.#unheard.delete(id);
+      else this.#unheard.set(id, notices);
+    });
+    return { begun, ended };
+  }
+
+  /** `replayed` says why the agent is not in the conversation that the thread's earlier turns belong to. */
+  async #connect(
+    job: Job,
+    known: Hosting | undefined,
+    { agent }: Message,
+  ): Promise<{ link: Link; replayed?: string }> {
+    const { root, id, name } = job;
+    const link = (job.link = await this.links.start(this.asker(root, job.env), id, known?.agent ?? agent));
+    await link.initialize();
+    let replayed = known?.unheard ? `${link.agent.title} has no conversation for this thread.` : undefined;
+    try {
+      if (known?.session) await link.resume(known.session);
+    } catch (error) {
+      if (!(error instanceof Fault) || error.code !== "agent-failed") throw error;
+      replayed = `The conversation could not be resumed. ${error.message}`;
+    }
+    if (!link.session) {
+      await link.begin();
+      await this.#workspaces.call(root, "host", { id, name, agent: link.agent.name, session: link.session });
+    }
+    await this.links.noteOwn(link, id);
+    return { link, replayed };
+  }
+}
