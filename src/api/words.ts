@@ -1,4 +1,4 @@
-import type { CloseCall, FeedbackPlan, ForkView, Verb } from "../engine/views.ts";
+import type { CloseCall, FeedbackPlan, ForkView, Outcome, Verb } from "../engine/views.ts";
 
 // How every client puts the engine's terms into words.
 
@@ -35,4 +35,15 @@ export function deliveryWords({ thread: { name }, agent, waiting, delayed }: Fee
   return agent
     ? `Sent. ${name} gets it at its next hook: while it works, or with your next prompt.`
     : `Marked as sent. No hook reaches ${name}, so give your agent this text as its next prompt.`;
+}
+
+/** What became of the files, where the conversation is reported too. */
+export function filesWords({ files = "refused", written: { length } }: Outcome): string {
+  const count = `${length} written`;
+  return {
+    done: count,
+    partial: `only in part, ${count}`,
+    nothing: "nothing to do",
+    refused: "left as they are",
+  }[files];
 }

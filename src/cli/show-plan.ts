@@ -1,4 +1,4 @@
-import { CLOSE_CALLS, VERBS } from "../api/words.ts";
+import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { conversationOutcomeRows, conversationRows, outsideRows } from "./show-conversation.ts";
 import { blockRows } from "./show-diff.ts";
@@ -40,18 +40,11 @@ export function planRows(plan: Plan): string[] {
 
 /** What follows the plan once it has been applied. */
 export function outcomeRows(outcome: Outcome): string[] {
-  const { conversation, files, written, left, plan } = outcome;
+  const { conversation, left, plan } = outcome;
   if (!conversation || plan.refusal) return filesOutcomeRows(outcome);
-  const count = `${plural(written.length, "file")} written`;
-  const words = {
-    done: count,
-    partial: `only in part, ${count}`,
-    nothing: "nothing to do",
-    refused: "left as they are",
-  };
   return [
     ...(left.length > plan.left.length ? leftSection(left) : []),
-    `Files: ${words[files ?? "refused"]}.`,
+    `Files: ${filesWords(outcome)}.`,
     ...conversationOutcomeRows(outcome),
   ];
 }

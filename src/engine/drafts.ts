@@ -45,7 +45,12 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
       const conversation = what === "files" ? undefined : forkOf(history, thread, request.turn);
       const action = { verb: request.verb, subject, thread: thread.id, conversation };
       if (what === "conversation") return newDraft(action);
-      return draftUndo(planning, { thread, turns }, action, request);
+      const draft = draftUndo(planning, { thread, turns }, action, request);
+      if (turns[0]?.entry.unprotected && !conversation)
+        draft.notes.push(
+          `There is no checkpoint before turn ${request.turn}. Its conversation can still be rewound.`,
+        );
+      return draft;
     }
     case "fork": {
       const thread = findThread(history, request.thread);

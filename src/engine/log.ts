@@ -53,8 +53,10 @@ export function turnView(core: Core, turn: Turn): TurnView {
 
 export function actions({ history }: Core, request: Requests["actions"]): ActionView[] {
   const only = request.thread === undefined ? undefined : findThread(history, request.thread);
-  const chosen = [...history.actions.values()].filter(({ thread }) => !only || thread === only.id);
-  return chosen.map(({ seq, at, verb, subject, thread: id, why, files }) => {
+  const chosen = [...history.actions.values()].filter(
+    ({ thread, conversation }) => !only || [thread, conversation?.to].includes(only.id),
+  );
+  return chosen.map(({ seq, at, verb, subject, thread: id, why, files, conversation }) => {
     const thread = id === undefined ? undefined : history.threads.get(id);
     const paths = files.map(({ path }) => path);
     return {
@@ -63,6 +65,7 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
       verb,
       subject,
       thread: thread && nameOf(thread),
+      to: conversation?.to,
       why,
       paths,
       takenBack: history.takenBack.has(seq),

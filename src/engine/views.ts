@@ -376,6 +376,8 @@ export interface ActionView {
   verb: Verb;
   subject: string;
   thread?: ThreadName;
+  /** The id of the thread in which the conversation went on. */
+  to?: string;
   why?: string;
   paths: string[];
   takenBack: boolean;

@@ -4,6 +4,7 @@ import { faultData } from "../fault.ts";
 import { PlanDialog } from "./actions/plan-dialog.tsx";
 import { Tray } from "./approvals/tray.tsx";
 import { useCell } from "./cell.ts";
+import { Composer } from "./feedback/composer.tsx";
 import { connection } from "./link/client.ts";
 import { Empty, Failure } from "./parts/states.tsx";
 import { HistoryScreen } from "./screens/history.tsx";
@@ -29,6 +30,7 @@ export function App(): VNode {
       <Screen />
       <Tray />
       <PlanDialog />
+      <Composer />
       <Guide />
       <Toast />
     </>

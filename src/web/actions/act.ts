@@ -1,9 +1,10 @@
-import { VERBS } from "../../api/words.ts";
+import { filesWords, VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { ActionView, Outcome, Plan } from "../../engine/views.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
+import { go, threadAddress } from "../shell/route.tsx";
 import { tell, tellFault } from "../shell/toast.tsx";
 
 /** A plan that waits for the user's word. */
@@ -42,7 +43,9 @@ export function takeBack(
 /** Goes one action further back each time. */
 export function takeBackLast(root: string, thread?: string): Promise<number | undefined> {
   const stands = (action: ActionView): boolean =>
-    !action.takenBack && action.verb !== "redo" && (!thread || !action.thread || action.thread.id === thread);
+    !action.takenBack &&
+    action.verb !== "redo" &&
+    (!thread || !action.thread || [action.thread.id, action.to].includes(thread));
   return inOrder(root, async () => {
     const last = (await call(root, "actions", {})).findLast(stands);
     if (!last) tell({ text: "There is no action to take back." });
@@ -79,20 +82,33 @@ async function carryOut(root: string, request: ActionRequest, ask: boolean): Pro
     tell({ text: `Nothing changed: ${plan.subject}.` });
     return undefined;
   }
+  if (outcome.conversation?.result === "done") go(threadAddress(outcome.conversation.thread.id));
   madeHere.add(`${root} ${action}`);
   const label = plan.verb === "redo" ? "Do it again" : plan.writes ? "Redo" : "Take back";
   tell({
-    text: `${VERBS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`,
+    text: outcome.conversation
+      ? bothWords(outcome)
+      : `${VERBS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`,
     reverse: { label, keys: plan.verb === "redo" ? undefined : "z", run: () => void takeBack(root, action) },
   });
   return action;
+}
+
+function bothWords(outcome: Outcome): string {
+  const { conversation, plan } = outcome;
+  const where = `${conversation?.result === "done" ? "now" : "still"} ${conversation?.thread.name}`;
+  const ends = plan.verb === "rewind" ? " A new message ends redo of the conversation." : "";
+  return `Files: ${filesWords(outcome)}. Conversation: ${where}.${ends}`;
 }
 
 async function outcomeOf(root: string, request: ActionRequest, ask: boolean): Promise<Outcome | undefined> {
   if (request.verb === "keep" || request.verb === "assign") return call(root, "apply", { request });
   const plan = await call(root, "plan", { ...request, preview: true });
   const unexpected =
-    plan.refusal || plan.files.length === 0 || plan.running.length + plan.left.length + plan.notes.length > 0;
+    plan.refusal ||
+    plan.conversation ||
+    plan.files.length === 0 ||
+    plan.running.length + plan.left.length + plan.notes.length > 0;
   const wholeFile =
     plan.verb === "undo" && plan.files.some(({ status, kind }) => status !== "modified" || kind !== "text");
   if (unexpected || wholeFile || (ask && plan.writes))

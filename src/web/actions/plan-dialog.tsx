@@ -5,6 +5,8 @@ import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
 import { useCell } from "../cell.ts";
+import { handOver } from "../feedback/send.ts";
+import { RewindChoice, type What } from "../forks/conversation-view.tsx";
 import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -13,7 +15,11 @@ import { legible, plural } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 
-type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>>;
+type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>> & {
+  what?: What;
+};
+
+const MOVES: Partial<Record<Plan["verb"], string>> = { rewind: "Rewind", fork: "Fork", redo: "Redo" };
 
 export function PlanDialog(): VNode | null {
   const asked = useCell(question);
@@ -28,7 +34,10 @@ function Asking({ root, plan: first, answer }: Question): VNode {
 
   const foot = useRef<HTMLDivElement>(null);
   // A new plan has new buttons, and the one that had the focus may be gone.
-  useLayoutEffect(() => foot.current?.querySelector<HTMLElement>("[data-first]")?.focus(), [plan]);
+  useLayoutEffect(() => {
+    if (!document.activeElement?.matches("[type=radio]"))
+      foot.current?.querySelector<HTMLElement>("[data-first]")?.focus();
+  }, [plan]);
 
   const finish = (outcome?: Outcome): void => {
     question.set(undefined);
@@ -69,13 +78,17 @@ function Asking({ root, plan: first, answer }: Question): VNode {
 
   if (report) return <Report root={root} outcome={report} onClose={() => finish(report)} />;
   return (
-    <Dialog title={`${VERBS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
+    <Dialog
+      title={`${plan.verb === "rewind" ? "Rewind" : VERBS[plan.verb].do} ${legible(plan.subject)}`}
+      onClose={() => busy || finish()}
+    >
       <div class="dialog-body plan" tabIndex={0}>
         {trouble && (
           <div role="alert">
             <Warning>{legible(trouble)}</Warning>
           </div>
         )}
+        <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />
         <PlanView plan={plan} />
       </div>
       <div class="dialog-foot" ref={foot}>
@@ -84,6 +97,7 @@ function Asking({ root, plan: first, answer }: Question): VNode {
           onCancel={() => busy || finish()}
           onChoose={(choices) => void run(() => replan(choices))}
           onApply={() => void run(apply)}
+          onHandOver={() => void run(() => handOver(root, plan.request).then(() => finish()))}
         />
       </div>
     </Dialog>
@@ -95,16 +109,20 @@ interface OffersProps {
   onCancel: () => void;
   onChoose: (choices: Choices) => void;
   onApply: () => void;
+  onHandOver: () => void;
 }
 
 /** A choice only changes the plan that is shown. Writing always takes one more yes. */
-function Offers({ plan, onCancel, onChoose, onApply }: OffersProps): VNode {
+function Offers({ plan, onCancel, onChoose, onApply, onHandOver }: OffersProps): VNode {
   const { verb, files, folders, blocked, refusal, running } = plan;
   const isBlocked = refusal?.why === "blocked";
-  const ready = !isBlocked && files.length + folders.length > 0;
+  const moves = plan.conversation !== undefined && !plan.conversation.ended;
+  const ready = !isBlocked && (files.length + folders.length > 0 || moves);
+  const overlapped = isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0);
   const doubtful = plan.left.some(({ doubt }) => doubt === "unsure");
   const risky = refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0);
   const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
+  const deed = moves ? (MOVES[verb] ?? "Go ahead") : `${verb === "redo" ? "Write" : VERBS[verb].do} ${what}`;
   return (
     <>
       <Button first={!ready || risky} onClick={onCancel}>
@@ -114,14 +132,13 @@ function Offers({ plan, onCancel, onChoose, onApply }: OffersProps): VNode {
       {isBlocked && files.length > 0 && (
         <Button onClick={() => onChoose({ partial: true })}>Only the clear files</Button>
       )}
-      {isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0) && (
+      {overlapped && verb !== "redo" && <Button onClick={onHandOver}>Ask the agent</Button>}
+      {overlapped && (
         <Button onClick={() => onChoose({ cascade: true })}>Take back the later edits too</Button>
       )}
       {ready && (
         <Button key="apply" first={!risky} tone={risky ? "danger" : "primary"} onClick={onApply}>
-          {refusal
-            ? "Use this result"
-            : `${verb === "redo" ? "Write" : VERBS[verb].do} ${what}${running.length > 0 ? " now" : ""}`}
+          {refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`}
         </Button>
       )}
     </>

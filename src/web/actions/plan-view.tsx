@@ -4,6 +4,7 @@ import { CLOSE_CALLS } from "../../api/words.ts";
 import type { Blocked, Conflict, Left, Plan, PlannedFile } from "../../engine/views.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
+import { ConversationView, OutsideList } from "../forks/conversation-view.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
@@ -34,7 +35,7 @@ export function PlanView({ plan }: { plan: Plan }): VNode {
   return (
     <>
       {running.length > 0 && (
-        <Warning>A tool call is still running, and may be writing: {legible(running.join(", "))}</Warning>
+        <Warning>This is still running, and may be writing: {legible(running.join(", "))}</Warning>
       )}
       {plan.verb === "restore" && (
         <Warning>Every file returns to how it was then, whoever has changed it since.</Warning>
@@ -56,6 +57,8 @@ export function PlanView({ plan }: { plan: Plan }): VNode {
         </section>
       )}
       {changes.length + blocked.length + left.length + notes.length === 0 && <p>No file would change.</p>}
+      {plan.conversation && <ConversationView {...plan.conversation} />}
+      <OutsideList outside={plan.outside} />
       <LeftList left={isBlocked ? left : [...blocked, ...left]} />
       {notes.map((note) => (
         <p class="muted">

@@ -5,6 +5,8 @@ import { useCell } from "../cell.ts";
 import { LineView } from "../diff/line-view.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
 import { Sideways, widestOf } from "../diff/sideways.tsx";
+import { CommentCard } from "../feedback/comment-card.tsx";
+import { withComments } from "../feedback/comment-rows.ts";
 import { LongList } from "../parts/long-list.tsx";
 import { Empty } from "../parts/states.tsx";
 import { display } from "../shell/display.ts";
@@ -16,7 +18,7 @@ import { type DiffRow, hunkIn, rowsOf, type Span } from "./rows.ts";
 import type { Review } from "./use-review.ts";
 
 export function DiffPane({ review, split }: { review: Review; split: boolean }): VNode {
-  const { files, file: current, cursor, isCollapsed, changes, move } = review;
+  const { files, file: current, cursor, isCollapsed, changes, move, comments } = review;
   const { files: mode, wrap } = useCell(display);
   const [opened, setOpened] = useState(new Map<string, Span[]>());
   const only = mode === "one" ? current : undefined;
@@ -24,9 +26,12 @@ export function DiffPane({ review, split }: { review: Review; split: boolean }):
   const rows = useMemo(
     () =>
       shown.flatMap((file) =>
-        rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
+        withComments(
+          rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
+          comments,
+        ),
       ),
-    [shown, isCollapsed, split, opened],
+    [shown, isCollapsed, split, opened, comments],
   );
   const columns = useMemo(
     () => (wrap ? 0 : widestOf(shown.flatMap(({ blocks }) => (blocks ? linesOf(blocks) : [])))),
@@ -94,7 +99,6 @@ function RowView({
   const lineView = (line: Line | undefined, side?: "old" | "new"): VNode => {
     if (!line)
       return <div class="line blank" data-current={hunkIn(row) === review.cursor.hunk || undefined} />;
-    const pickable = line.sign !== " " && review.canPick(file);
     return (
       <LineView
         path={file.path}
@@ -102,9 +106,7 @@ function RowView({
         side={side}
         current={line.hunk !== undefined && line.hunk === review.cursor.hunk}
         selected={review.selection?.lines.has(line)}
-        onPick={
-          pickable ? (extend) => review.pick(file, line, { extend, oneSide: side !== undefined }) : undefined
-        }
+        onPick={(extend) => review.pick(file, line, { extend, oneSide: side !== undefined })}
       />
     );
   };
@@ -120,6 +122,12 @@ function RowView({
       return (
         <div onMouseDown={point}>
           <HunkBar review={review} file={file} hunk={row.hunk} />
+        </div>
+      );
+    case "comment":
+      return (
+        <div class="comment-row">
+          <CommentCard root={review.thread.root} comment={row.comment} apart={row.apart} />
         </div>
       );
     case "gap":

@@ -2,6 +2,8 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { commentOn } from "../feedback/comment-on.ts";
+import { FeedbackButton } from "../feedback/feedback-dialog.tsx";
 import { call } from "../link/client.ts";
 import { useLive } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
@@ -95,6 +97,7 @@ function Reviewing({
         <Progress tally={thread.tally} />
         <span class="spacer" />
         <ViewMenu review={review} />
+        <FeedbackButton review={review} />
         <BulkActions review={review} />
         {children}
       </div>
@@ -151,15 +154,20 @@ function Nothing({
   );
 }
 
-function SelectionBar({ review: { selection, decide, clearSelection } }: { review: Review }): VNode | null {
+function SelectionBar({ review }: { review: Review }): VNode | null {
+  const { selection, decide, clearSelection, canPick } = review;
   if (!selection) return null;
+  const decidable = canPick(selection.file) && [...selection.lines].some(({ sign }) => sign !== " ");
   return (
     <div class="selection-bar" role="group" aria-label="Selected lines">
       <b>{plural(selection.lines.size, "line")} selected</b>
-      <Button keys="u" onClick={() => decide("undo", selection)}>
+      <Button keys="c" onClick={() => commentOn(review)}>
+        Comment
+      </Button>
+      <Button keys="u" disabled={!decidable} onClick={() => decide("undo", selection)}>
         Undo lines
       </Button>
-      <Button keys="y" tone="primary" onClick={() => decide("keep", selection)}>
+      <Button keys="y" tone="primary" disabled={!decidable} onClick={() => decide("keep", selection)}>
         Keep lines
       </Button>
       <IconButton icon="close" label="Clear the selection" onClick={clearSelection} />

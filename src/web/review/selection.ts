@@ -1,7 +1,7 @@
 import type { FileDiff } from "../../engine/views.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
 
-/** Changed lines of one file, as it was shown when they were picked. */
+/** Lines of one file, as it was shown when they were picked. */
 export interface Selection {
   file: FileDiff;
   lines: Set<Line>;
@@ -24,12 +24,12 @@ export function picked(
   const known = last?.file === file ? last : undefined;
   const lines = new Set(known?.lines);
   if (!known || !extend) {
-    if (!lines.delete(line) && line.sign !== " ") lines.add(line);
+    if (!lines.delete(line)) lines.add(line);
     return lines.size > 0 ? { file, lines, anchor: line } : undefined;
   }
   const all = linesOf(file.blocks ?? []);
   const ends = [all.indexOf(known.anchor), all.indexOf(line)];
-  const signs = oneSide && line.sign === known.anchor.sign ? line.sign : "+-";
+  const signs = oneSide && line.sign === known.anchor.sign && line.sign !== " " ? `${line.sign} ` : "+- ";
   const range = all.slice(Math.min(...ends), Math.max(...ends) + 1);
   return { ...known, lines: new Set(range.filter(({ sign }) => signs.includes(sign))) };
 }

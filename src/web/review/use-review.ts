@@ -1,7 +1,8 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Diff, FileDiff, HunkView } from "../../engine/views.ts";
+import type { CommentView, Diff, FileDiff, HunkView } from "../../engine/views.ts";
 import type { Line } from "../diff/lines.ts";
 import { call } from "../link/client.ts";
+import { useAnswer } from "../link/use-answer.ts";
 import type { Aim } from "../parts/long-list.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
@@ -28,13 +29,16 @@ export interface Review extends Terrain, Omit<Decisions, "decide"> {
   /** Moves the cursor, and scrolls to its file or its hunk if asked to. */
   move: (to: Cursor | undefined, show?: "file" | "hunk") => void;
   setCollapsed: (files: FileDiff[], collapsed: boolean) => void;
+  comments: CommentView[];
   selection: Selection | undefined;
+  /** Whether its lines can be kept and undone by themselves. Any can be commented on. */
   canPick: (file: FileDiff) => boolean;
   pick: (file: FileDiff, line: Line, how: { extend: boolean; oneSide?: boolean }) => void;
   clearSelection: () => void;
   decide: (verdict: Verdict, target: Target) => void;
 }
 
+const NO_COMMENTS: CommentView[] = [];
 const NOWHERE: Cursor = { path: "", hunk: undefined, place: [0, 0] };
 
 export function useReview(
@@ -45,6 +49,8 @@ export function useReview(
   start: string | undefined,
 ): Review {
   const decisions = useDecisions(thread, scope, diff.seq);
+  const { answer: said } = useAnswer(thread.root, "comments", { thread: thread.id, ...scope });
+  const canPick = (each: FileDiff): boolean => isPending(scope) && hasPickableLines(each);
   const [filter, setFilter] = useState("");
   const [folds, setFolds] = useState(() => new Map(Object.entries(thread.bookmark.collapsed)));
   const [picks, setPicks] = useState<Selection>();
@@ -97,7 +103,8 @@ export function useReview(
     move,
     hunk: file?.hunks.find(({ id }) => id === cursor.hunk),
     selection: picks && listed.includes(picks.file) ? picks : undefined,
-    canPick: (each) => isPending(scope) && hasPickableLines(each),
+    canPick,
+    comments: said?.comments.length ? said.comments : NO_COMMENTS,
     pick: (each, line, how) => setPicks((last) => picked(last, each, line, how)),
     clearSelection: () => setPicks(undefined),
     setFilter(text) {
@@ -113,6 +120,7 @@ export function useReview(
       );
     },
     decide(verdict, target) {
+      if ("lines" in target && !canPick(target.file)) return;
       void decisions.decide(verdict, target, (hunks) => {
         setPicks(undefined);
         remember(hunks);

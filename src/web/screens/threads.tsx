@@ -110,6 +110,7 @@ function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode
         <span class="thread-title">
           <b class="clip">{name}</b>
           {agent && <span class="tag">{legible(agent)}</span>}
+          {thread.fork && <span class="tag">Fork of {legible(thread.fork.parent.name)}</span>}
           <span class="muted clip">{prompt.slice(0, 200)}</span>
         </span>
         <span class="muted">

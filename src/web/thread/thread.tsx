@@ -1,5 +1,6 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ForkMark } from "../forks/fork-mark.tsx";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
@@ -62,18 +63,21 @@ function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: Look) =>
         </p>
       )}
       {!turns && <Waiting fault={fault} />}
+      {hidden === 0 && <ForkMark thread={thread} after={0} />}
       {turns?.length === 0 && (
         <Empty icon="terminal" title="No turns yet">
           The first prompt appears here.
         </Empty>
       )}
       {turns?.map((turn) => (
-        <Turn
-          key={turn.number}
-          thread={thread}
-          turn={turn}
-          onOpen={(path) => onLook({ scope: turnScope(turn.number), path })}
-        />
+        <Fragment key={turn.number}>
+          <Turn
+            thread={thread}
+            turn={turn}
+            onOpen={(path) => onLook({ scope: turnScope(turn.number), path })}
+          />
+          <ForkMark thread={thread} after={turn.number} />
+        </Fragment>
       ))}
     </div>
   );

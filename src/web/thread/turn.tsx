@@ -107,7 +107,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
 }
 
 function TurnActions({
-  thread: { root, id: thread },
+  thread: { root, id: thread, agent },
   turn: { number, standing, undoneBy },
 }: Omit<Props, "onOpen">): VNode {
   const ask = { ask: true };
@@ -126,11 +126,21 @@ function TurnActions({
       <Button
         tone="quiet"
         icon="rewind"
-        onClick={() => void act(root, { verb: "rewind", thread, turn: number }, ask)}
+        onClick={() =>
+          void act(root, { verb: "rewind", thread, turn: number, what: agent ? "both" : "files" }, ask)
+        }
       >
         Rewind to before
       </Button>
       <Menu label={`More for turn ${number}`}>
+        <button
+          type="button"
+          class="menu-item"
+          onClick={() => void act(root, { verb: "fork", thread, turn: number })}
+        >
+          Fork from here…
+          <small>A new thread with the turns up to this one. No file changes.</small>
+        </button>
         <button
           type="button"
           class="menu-item"

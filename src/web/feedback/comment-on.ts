@@ -1,0 +1,36 @@
+import { type Line, linesOf } from "../diff/lines.ts";
+import { call } from "../link/client.ts";
+import type { Review } from "../review/use-review.ts";
+import { writing } from "./composer.tsx";
+
+/** Begins a comment on the selected lines, else on the current hunk, else on the current file. */
+export function commentOn({ thread, scope, selection, file: current, hunk, clearSelection }: Review): void {
+  const file = selection?.file ?? current;
+  if (!file) return;
+  const isPicked = (line: Line): boolean =>
+    selection ? selection.lines.has(line) : !!hunk && line.hunk === hunk.id;
+  const lines = linesOf(file.blocks ?? []).filter(isPicked);
+  const old = rangeOf(lines.flatMap((line) => (line.sign === "-" ? line.old : [])));
+  const now = rangeOf(lines.flatMap((line) => (line.sign === "-" ? [] : line.new)));
+  const { path, oldPath, revision } = file;
+  // The sides of a renamed file are two paths, and a comment is on one.
+  const where = !oldPath
+    ? { path, revision, old, new: now }
+    : old && !now
+      ? { path: oldPath, old }
+      : { path, revision, new: now };
+  const request = { thread: thread.id, ...scope, ...where };
+  writing.set({
+    root: thread.root,
+    path,
+    lines: now ?? old,
+    quote: lines,
+    text: "",
+    save: (text) => call(thread.root, "comment", { ...request, text }).then(clearSelection),
+  });
+}
+
+function rangeOf(numbers: number[]): [number, number] | undefined {
+  const [from, to] = [numbers[0], numbers.at(-1)];
+  return from === undefined || to === undefined ? undefined : [from, to];
+}

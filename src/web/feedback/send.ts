@@ -1,0 +1,20 @@
+import { deliveryWords } from "../../api/words.ts";
+import type { ActionRequest, Requests } from "../../engine/requests.ts";
+import { call } from "../link/client.ts";
+import { copy } from "../parts/copy.ts";
+import { tell } from "../shell/toast.tsx";
+
+export async function send(root: string, request: Requests["sendFeedback"]): Promise<void> {
+  tell({ text: deliveryWords(await call(root, "sendFeedback", request)) });
+}
+
+export async function copyPrompt(root: string, request: Requests["feedback"]): Promise<void> {
+  const { text = "" } = await call(root, "feedback", request);
+  copy(text, "Copied. Paste it as your agent's next prompt.");
+}
+
+/** For an undo that later edits block. A thread that no hook reaches gets the words to paste. */
+export async function handOver(root: string, blocked: ActionRequest): Promise<void> {
+  const { agent } = await call(root, "feedback", { blocked });
+  return (agent ? send : copyPrompt)(root, { blocked });
+}
