@@ -60,12 +60,14 @@ export async function withAgent<T>(
  * the agent knows that, else by its text, counted from the end: compaction takes messages from the start.
  */
 export function messageAt<Message extends { id?: string; text: string }>(
-  { before, prompt = "", repeats }: ForkPoint,
+  { before, prompts }: Pick<ForkPoint, "before" | "prompts">,
   messages: Message[],
 ): Message {
+  const [prompt = ""] = prompts;
+  const alike = prompts.filter((each) => isSaid(prompt, each)).length;
   const message =
     messages.find(({ id }) => id !== undefined && id === before) ??
-    messages.filter(({ text }) => isSaid(prompt, text)).at(-1 - repeats);
+    messages.filter(({ text }) => isSaid(prompt, text)).at(-alike);
   if (message) return message;
   throw new Error("its record no longer has that message");
 }

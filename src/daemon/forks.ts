@@ -35,11 +35,11 @@ export class Forks {
     const { conversation, plan } = outcome;
     if (conversation?.result !== "done") return outcome;
     const thread = conversation.thread.id;
-    const chat = (await this.host?.holds(root, thread))
-      ? `keepundo chat -t ${shellWord(conversation.thread.name)}`
-      : undefined;
     if (!plan.conversation?.forks) {
-      const resume = chat ?? outcome.fork?.resume ?? resumeCommand(conversation);
+      const isHosted = await this.host.holds(root, thread);
+      const resume = isHosted
+        ? chatIn(conversation.thread)
+        : (outcome.fork?.resume ?? resumeCommand(conversation));
       return { ...outcome, conversation: { ...conversation, resume } };
     }
 
@@ -48,7 +48,7 @@ export class Forks {
     const binding = await this.#binding(conversation.thread, point, { root, env });
     const [{ agent }, { session }] = [point, binding];
     if (agent && session) conversationRoot(workspaces.places, root, { agent, session });
-    const fork = await workspaces.call(root, "bindFork", { thread, resume: chat, ...binding });
+    const fork = await workspaces.call(root, "bindFork", { thread, ...binding });
     return { ...outcome, conversation: { ...conversation, session, resume: fork.resume }, fork };
   }
 
@@ -63,7 +63,7 @@ export class Forks {
   async #binding(fork: ThreadName, point: ForkPoint, asker: Asker): Promise<Binding> {
     const { root, env } = asker;
     if (!(await this.host.holds(root, point.source.id))) return attachedFork(fork, point, asker);
-    const resume = `keepundo chat -t ${shellWord(fork.name)}`;
+    const resume = chatIn(fork);
     if (point.lastTurn === undefined) return { way: "replay", resume };
     const session = await this.host.fork(root, point, env);
     const copy = session === undefined ? await forkNatively(point, asker) : { session };
@@ -71,4 +71,8 @@ export class Forks {
       ? { way: "replay", ...copy, resume }
       : { way: "native", session: copy.session, resume };
   }
+}
+
+function chatIn({ name }: ThreadName): string {
+  return `keepundo chat -t ${shellWord(name)}`;
 }

@@ -37,21 +37,8 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
     }
     case "undo":
       return undo(planning, selectionOf(core, request), request);
-    case "rewind": {
-      const thread = findThread(history, request.thread);
-      const turns = thread.turns.slice(findTurn(thread, request.turn).number - 1);
-      const subject = `${turns.length > 1 ? `turns ${request.turn} to ${thread.turns.length}` : `turn ${request.turn}`} of ${thread.name}`;
-      const { what = "files" } = request;
-      const conversation = what === "files" ? undefined : forkOf(history, thread, request.turn);
-      const action = { verb: request.verb, subject, thread: thread.id, conversation };
-      if (what === "conversation") return newDraft(action);
-      const draft = draftUndo(planning, { thread, turns }, action, request);
-      if (turns[0]?.entry.unprotected && !conversation)
-        draft.notes.push(
-          `There is no checkpoint before turn ${request.turn}. Its conversation can still be rewound.`,
-        );
-      return draft;
-    }
+    case "rewind":
+      return rewind(planning, findThread(history, request.thread), request);
     case "fork": {
       const thread = findThread(history, request.thread);
       return draftFork(history, thread, findTurn(thread, request.turn ?? thread.turns.length), request.name);
@@ -91,6 +78,20 @@ function undo(planning: Planning, selection: Selection, request: Request<"undo">
   draft.notes.push(
     `Turn ${turn.number} changed nothing${draft.left.length + draft.notes.length > 0 ? " that an undo can take back" : ""}.${pointer}`,
   );
+  return draft;
+}
+
+function rewind(planning: Planning, thread: Thread, request: Request<"rewind">): Draft {
+  const { what = "files", turn = thread.turns.length } = request;
+  const { unprotected } = findTurn(thread, turn).entry;
+  const turns = thread.turns.slice(turn - 1);
+  const subject = `${turns.length > 1 ? `turns ${turn} to ${thread.turns.length}` : `turn ${turn}`} of ${thread.name}`;
+  const conversation = what === "files" ? undefined : forkOf(planning.ledgers.history, thread, turn);
+  const action = { verb: request.verb, subject, thread: thread.id, conversation };
+  if (what === "conversation") return newDraft(action);
+  const draft = draftUndo(planning, { thread, turns }, action, request);
+  if (unprotected && !conversation)
+    draft.notes.push(`There is no checkpoint before turn ${turn}. Its conversation can still be rewound.`);
   return draft;
 }
 

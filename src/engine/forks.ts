@@ -24,10 +24,7 @@ export function forkPoint({ history }: Core, request: Requests["forkPoint"]): Fo
     lastTurn: after?.entry.seq,
     before: before?.entry.key,
     after: after?.entry.key,
-    prompt: before?.entry.prompt,
-    repeats: source.turns.filter(
-      (turn) => before && turn.number > before.number && turn.entry.prompt === before.entry.prompt,
-    ).length,
+    prompts: before ? source.turns.slice(before.number - 1).map(({ entry }) => entry.prompt) : [],
   };
 }
 
@@ -98,7 +95,9 @@ export function withConversation(core: Core, outcome: Outcome): Outcome {
 
 /** The turns that a rewind takes back. */
 export function rewoundBy(history: History, request: ActionRequest): Turn[] {
-  return request.verb === "rewind" ? findThread(history, request.thread).turns.slice(request.turn - 1) : [];
+  return request.verb === "rewind"
+    ? findThread(history, request.thread).turns.slice((request.turn ?? 0) - 1)
+    : [];
 }
 
 /** A turn that is under way would go on in the conversation that is left, and write over what is rewound. */

@@ -36,7 +36,11 @@ export function pendingOf(core: Core, thread: Thread): Pick<ThreadStatus, "pendi
 
 export function otherThreads(core: Core, own: Thread): ThreadName[] {
   const isPending = (thread: Thread): boolean => {
-    for (const { counts } of waitingIn(core, thread).values()) if (counts) return true;
+    // What a fork and its parent have in common is not other work.
+    const isShared = (path: string): boolean =>
+      thread.turns[0] === own.turns[0] &&
+      thread.turns.every((turn, index) => turn === own.turns[index] || !turn.paths.has(path));
+    for (const [path, { counts }] of waitingIn(core, thread)) if (counts && !isShared(path)) return true;
     return false;
   };
   return [...core.history.threads.values()]

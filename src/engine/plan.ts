@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { Fault } from "../fault.ts";
 import { isFile, NOTHING, type Target } from "../history/content.ts";
 import type { Draft, DraftFile, DraftWrite, Left } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
@@ -61,12 +62,18 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
 
 /** Whatever is about to be overwritten is stored first. A conversation can go back even when the files cannot. */
 async function capturedDraft(core: Core, request: ActionRequest): Promise<Draft> {
-  if (request.verb !== "fork" && (request.verb !== "rewind" || (request.what ?? "files") === "files")) {
+  if (request.verb !== "fork" && request.verb !== "rewind") {
     await capture(core);
     return draftOf(core, request);
   }
   const fault = await tryCapture(core);
-  if (!fault || request.verb === "fork" || request.what !== "both") return draftOf(core, request);
+  if (!fault || request.verb === "fork" || request.what === "conversation") return draftOf(core, request);
+  if (request.what !== "both")
+    throw new Fault(
+      fault.code,
+      fault.message,
+      `${fault.hint} The conversation can be rewound without the files.`,
+    );
   const draft = draftOf(core, { ...request, what: "conversation" });
   draft.left.push({ path: "", reason: `there is no usable checkpoint: ${fault.message} ${fault.hint}` });
   return draft;

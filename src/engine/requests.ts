@@ -63,7 +63,8 @@ const action = z.discriminatedUnion("verb", [
   z.object({
     verb: z.literal("rewind"),
     thread,
-    turn,
+    /** The first turn to take back. Without it, the latest. */
+    turn: turn.optional(),
     /** Without it, the files. */
     what: z.enum(["files", "conversation", "both"]).optional(),
     ...writing,

@@ -290,12 +290,11 @@ export interface ForkPoint {
   source: ThreadName;
   agent?: string;
   session?: string;
-  /** The first turn to leave out: the `seq` of its start, its key and its prompt. */
+  /** The first turn to leave out: the `seq` of its start, and its key. */
   turn?: number;
   before?: string;
-  prompt?: string;
-  /** How many later turns have the very same prompt. */
-  repeats: number;
+  /** Its prompt, and those of all later turns. */
+  prompts: string[];
   /** The last turn to keep: the `seq` of its start, and its key. */
   lastTurn?: number;
   after?: string;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { type Driver, drivers } from "./harness/drivers.ts";
+import { claude, type Driver, drivers } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
+import type { Terminal } from "./harness/terminal.ts";
 
 async function twoTurns(agent: Driver) {
   const box = await aSandbox([agent]);
@@ -54,6 +55,28 @@ describe.for(drivers)("$program", (agent) => {
     ]);
   });
 
+  test("a conversation that is open in its terminal is forked, and the printed command opens the fork", async () => {
+    const box = await aSandbox([agent]);
+    const say = async (terminal: Terminal, prompt: string, turns: number) => {
+      await terminal.enter(prompt);
+      await expect
+        .poll(async () => (await box.json("status")).threads[0], { timeout: 40_000 })
+        .toMatchObject({ turns, prompt, running: false });
+    };
+    const first = await box.terminal(agent);
+    await say(first, "plant apples", 1);
+    await say(first, "plant bananas", 2);
+
+    const { fork } = await box.json("rewind", "--both", "--yes");
+    expect(fork, fork.why).toMatchObject({ way, before: 2 });
+    const ready = way === "native" ? /plant apples/ : agent.interactive.ready;
+    const resumed = { ...agent, interactive: { ...agent.interactive, ready } };
+    await say(await box.terminal(resumed, { opening: fork.resume.split(" ").slice(1) }), "plant cherries", 2);
+    expect(box.model.heard).toContain("plant apples");
+    expect(box.model.heard).not.toContain("bananas");
+    expect(prompts(await box.turns(`${original}.2`))).toEqual(["plant apples", "plant cherries"]);
+  });
+
   test("when the agent cannot be asked to fork, a replay is labelled and reaches the model", async () => {
     const box = await twoTurns(agent);
     const path = box.env.PATH;
@@ -68,4 +91,17 @@ describe.for(drivers)("$program", (agent) => {
     expect(box.model.heard).not.toContain("plant bananas");
     expect(prompts(await box.turns(conversation.thread.name))).toEqual(["plant apples", "plant cherries"]);
   });
+});
+
+test("claude: a rewind to before a compaction still has the earlier turns, and not the summary", async () => {
+  const box = await twoTurns(claude);
+  await box.resume(claude, "/compact");
+  await box.resume(claude, "plant dates");
+  expect(box.model.heard).not.toContain("plant apples");
+
+  const { fork } = await box.json("rewind", "2", "--both", "--yes");
+  console.log(fork);
+  await box.resumeBy(claude, fork.resume, "plant cherries");
+  expect(box.model.heard).toContain("plant apples");
+  expect(box.model.heard).not.toMatch(/bananas|dates/);
 });

@@ -158,11 +158,11 @@ test("a fork of a fork is cut from the conversation that holds its turns", async
   await rewind("conversation", 2, { thread: "main.2" });
   expect(await workspace.forkPoint({ thread: "main.3" })).toMatchObject({
     source: { name: "main.2" },
-    prompt: "fourth",
+    prompts: ["fourth"],
   });
   expect(await workspace.forkPoint({ thread: "main.4" })).toMatchObject({
     source: { name: "main" },
-    prompt: "second",
+    prompts: ["second"],
   });
 });
 

@@ -19,7 +19,7 @@ export function rewind(program: Command): void {
   const command = program
     .command("rewind")
     .description("return a thread's files, conversation or both to just before a turn")
-    .argument("<n>", "the first turn to take back", positive)
+    .argument("[n]", "the first turn to take back (default: the latest)", positive)
     .addOption(threadOption());
   for (const name of NAMES)
     command.addOption(
@@ -27,7 +27,7 @@ export function rewind(program: Command): void {
     );
   withSwitching(command)
     .option("--unsure", "take edits that may be your own, too")
-    .action(async (turn: number, options: Options) => {
+    .action(async (turn: number | undefined, options: Options) => {
       const { thread, unsure } = options;
       const what = NAMES.find((name) => options[name]);
       if (!what) throw new Fault("usage", "Say what to rewind.", "Pass --files, --conversation or --both.");

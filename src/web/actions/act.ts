@@ -11,6 +11,8 @@ import { tell, tellFault } from "../shell/toast.tsx";
 export interface Question {
   root: string;
   plan: Plan;
+  /** What a rewind takes back is not the user's to change. */
+  fixed?: boolean;
   answer: (outcome: Outcome | undefined) => void;
 }
 

@@ -26,7 +26,7 @@ export function PlanDialog(): VNode | null {
   return asked ? <Asking key={asked} {...asked} /> : null;
 }
 
-function Asking({ root, plan: first, answer }: Question): VNode {
+function Asking({ root, plan: first, fixed, answer }: Question): VNode {
   const [plan, setPlan] = useState(first);
   const [report, setReport] = useState<Outcome>();
   const [trouble, setTrouble] = useState<string>();
@@ -88,7 +88,7 @@ function Asking({ root, plan: first, answer }: Question): VNode {
             <Warning>{legible(trouble)}</Warning>
           </div>
         )}
-        <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />
+        {!fixed && <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />}
         <PlanView plan={plan} />
       </div>
       <div class="dialog-foot" ref={foot}>

@@ -8,7 +8,7 @@ import { rewrite } from "./composer.tsx";
 import { placeOf, Quote } from "./quote.tsx";
 
 const STATES = { draft: "Draft", sent: "Sent", outdated: "Outdated" };
-const TONES = { draft: "running", sent: "kept", outdated: "warning" };
+const TONES = { draft: undefined, sent: "kept", outdated: "warning" };
 
 /** `apart` is for a card that does not stand under its lines, and so quotes them. */
 export function CommentCard({

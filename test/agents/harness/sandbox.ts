@@ -135,13 +135,13 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
       expect(result.code, result.stdout + result.stderr).toBe(0);
     },
     /** The agent in a real terminal, ready for a prompt. */
-    async terminal(driver: Driver, { asks = false } = {}) {
+    async terminal(driver: Driver, { asks = false, opening = [] as string[] } = {}) {
       const args = asks ? driver.interactive.asking : driver.interactive.args;
       const terminal = new Terminal(
-        join(root, `${driver.program}.tmux`),
+        join(root, `${driver.program}${opening.length}.tmux`),
         project,
         { ...env, ...(asks && driver.askingEnv) },
-        [driver.program, ...args],
+        [driver.program, ...opening, ...args],
       );
       onTestFinished(() => terminal.close());
       await terminal.shows(driver.interactive.ready);
