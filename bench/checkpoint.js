@@ -5,7 +5,17 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync }
 import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { git, keepundo, median, memoryOf, printTable, scratch, seeded, time } from "./measure.js";
+import {
+  git,
+  installedHook,
+  keepundo,
+  median,
+  memoryOf,
+  printTable,
+  scratch,
+  seeded,
+  time,
+} from "./measure.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 200);
 const EDITS = 10;
@@ -164,17 +174,6 @@ function editor(folder, paths) {
       writeFileSync(join(folder, path), lines.join("\n"), "latin1");
     }
     return [...chosen];
-  };
-}
-
-/** The command that `setup` gives Claude Code, run through a shell as that agent runs it. */
-function installedHook(home, folder) {
-  keepundo(home, folder, "setup", "claude", "--yes");
-  const { hooks } = JSON.parse(readFileSync(join(home, ".claude/settings.json"), "utf8"));
-  return (payload) => {
-    const [{ command }] = hooks[payload.hook_event_name][0].hooks;
-    const input = JSON.stringify({ session_id: "bench", cwd: folder, ...payload });
-    execFileSync("sh", ["-c", command], { cwd: folder, input, env: { PATH: process.env.PATH, HOME: home } });
   };
 }
 

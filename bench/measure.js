@@ -60,3 +60,14 @@ export function printTable(rows) {
   for (const row of [rows[0], rows[0].map(() => "---"), ...rows.slice(1)])
     console.log(`| ${row.map(cell).join(" | ")} |`);
 }
+
+/** The command that `setup` gives Claude Code, run through a shell as that agent runs it. */
+export function installedHook(home, folder) {
+  keepundo(home, folder, "setup", "claude", "--yes");
+  const { hooks } = JSON.parse(readFileSync(join(home, ".claude/settings.json"), "utf8"));
+  return (payload) => {
+    const [{ command }] = hooks[payload.hook_event_name][0].hooks;
+    const input = JSON.stringify({ session_id: "bench", cwd: folder, ...payload });
+    execFileSync("sh", ["-c", command], { cwd: folder, input, env: { PATH: process.env.PATH, HOME: home } });
+  };
+}

@@ -51,7 +51,7 @@ async function bundledPolicy() {
 }
 
 const { classify } = await bundledPolicy();
-const lines = ["commands", "further"]
+const lines = ["commands", "further", "later"]
   .flatMap((name) =>
     readFileSync(join(root, `test/policy/lines/${name}.jsonl`), "utf8")
       .trim()

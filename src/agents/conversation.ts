@@ -18,6 +18,8 @@ export interface Surroundings {
   call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
   /** An event could not be recorded. Gives what to tell the agent. */
   missed(event: AgentEvent, cause: string): Reply;
+  /** Not every agent ends the hook of a call that waits when its user cuts the turn short. */
+  interrupted(): void;
 }
 
 export interface Occasion {
@@ -138,8 +140,10 @@ export class Conversation {
           for (const open of its) await this.#endCall(open, "lost");
           return;
         }
-        if (event.kind === "interrupt") this.#calls.drop(() => true);
-        else if (!this.#surroundings.adapter.staysStopped && occasion.listening()) {
+        if (event.kind === "interrupt") {
+          this.#calls.drop(() => true);
+          this.#surroundings.interrupted();
+        } else if (!this.#surroundings.adapter.staysStopped && occasion.listening()) {
           const { text } = await call("takeNotice", { thread, ifFeedback: true });
           if (text) return { goOn: text };
         }

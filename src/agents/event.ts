@@ -1,6 +1,7 @@
 /** What every adapter translates to and from. Nothing outside an adapter's folder knows an agent's own format. */
 
 import type { Intent } from "../engine/approvals/intent.ts";
+import type { AgentProcess } from "./agent-process.ts";
 
 export interface Call {
   /** The agent's own id for the call, where it gives one. */
@@ -49,8 +50,12 @@ export interface Wish {
   intent: Intent;
   /** Where a command runs, if not in the payload's `cwd`. */
   folder?: string;
-  /** Answering "ask" would put the call to the user. */
-  prompts?: boolean;
+  /** Whether answering "ask" would put the call to a person. */
+  prompts?: (agent: AgentProcess | undefined) => boolean;
+  /** The user has told the agent to change nothing for now, which no answer of ours may lift. */
+  restrained?: boolean;
+  /** The call has been decided already, and now the agent is about to ask its user too. */
+  again?: boolean;
 }
 
 /** What a hook tells the agent. Each part is optional, and an empty reply leaves the agent to itself. */

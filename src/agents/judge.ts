@@ -11,6 +11,7 @@ import type { CommandClass, Decision } from "../policy/index.ts";
 import { adapters } from "./adapters.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Reply, Report } from "./event.ts";
+import { AGENT_PID } from "./post.ts";
 import { questionOf, replyTo } from "./question.ts";
 import { readInstallation } from "./setup/installation.ts";
 
@@ -31,7 +32,10 @@ export function decideAlone(
   { session, cwd, wish }: Partial<Report> = {},
   cause = "",
 ): { reply: Reply; held?: boolean; decision?: Requests["noteDecision"] } {
-  const question = session && cwd ? questionOf(places, adapter, { session, cwd, wish }) : undefined;
+  const question =
+    session && cwd && !wish?.again
+      ? questionOf(places, adapter, { session, cwd, wish }, process.env[AGENT_PID])
+      : undefined;
   if (!question) return { reply: {} };
   const ruling = judgeFor(places).rule(question);
   const note: Note | undefined = ruling.holds
@@ -44,7 +48,7 @@ export function decideAlone(
     `This call needs the user's approval, which keepundo cannot wait for now, so it did not run. ${ruling.reason} ` +
     `${cause} You may try it once more; if that fails too, ask the user to run \`keepundo doctor\`.`;
   return {
-    reply: replyTo(ruling.holds ? { answer: "deny", reason } : verdictOn(ruling)),
+    reply: replyTo(ruling.holds ? { answer: "deny", reason } : verdictOn(ruling), wish),
     held: ruling.holds,
     decision,
   };

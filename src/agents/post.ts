@@ -22,6 +22,9 @@ export const RUN_HEADER = "keepundo-run";
 /** Set for an agent that keepundo hosts, to its thread's id. Hooks do nothing under it: the protocol tells all. */
 export const HOSTED_MARK = "KEEPUNDO_HOSTED";
 
+/** The variable in which the launcher passes on who ran it. In a request, that number follows the `?`. */
+export const AGENT_PID = "KEEPUNDO_AGENT_PID";
+
 /** A payload that the daemon answers with its process id, and does not record. */
 export const PROBE = '{"keepundo":"probe"}';
 
@@ -57,7 +60,7 @@ export function postHook(
       clearTimeout(silence);
       reject(error);
     };
-    const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}`;
+    const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}?${Number(process.env[AGENT_PID] ?? 0)}`;
     const headers = { [RUN_HEADER]: encodeURIComponent(process.env.KEEPUNDO_RUN ?? "") };
     const post = request({ socketPath, path, method: "POST", headers, agent: false, signal }, (response) => {
       text(response).then(

@@ -5,6 +5,7 @@ import { editsInPatch } from "../engine/approvals/patch-format.ts";
 import { conversationRoot } from "../engine/locate.ts";
 import type { Places } from "../places.ts";
 import type { Adapter } from "./adapter.ts";
+import { agentProcess } from "./agent-process.ts";
 import type { Reply, Report, Wish } from "./event.ts";
 import type { Tools } from "./tools.ts";
 
@@ -53,9 +54,11 @@ export function questionOf(
   places: Places,
   adapter: Adapter,
   { session, cwd, wish }: Omit<Report, "events">,
+  pid: string | undefined,
 ): Question | undefined {
   if (!wish) return undefined;
-  const { tool, intent, prompts, folder = "" } = wish;
+  const { tool, intent, folder = "" } = wish;
+  const prompts = (): boolean => wish.prompts?.(agentProcess(pid)) ?? false;
   const thread = { agent: adapter.name, session };
   let root = resolve(cwd);
   try {
@@ -66,7 +69,7 @@ export function questionOf(
   return { root, thread, agent: adapter.name, prompts, cwd: resolve(cwd, folder), tool, intent };
 }
 
-export function replyTo({ answer, reason }: Verdict): Reply {
-  if (answer === "none") return {};
+export function replyTo({ answer, reason }: Verdict, wish: Wish | undefined): Reply {
+  if (answer === "none" || (answer === "allow" && wish?.restrained)) return {};
   return { permission: { answer: answer === "written" ? "deny" : answer, reason: `[keepundo] ${reason}` } };
 }

@@ -8,12 +8,12 @@ import { Conversation, type Occasion } from "../agents/conversation.ts";
 import type { AgentEvent, Origin, Reply, Report } from "../agents/event.ts";
 import { clearGap, type Gap, gapId, gapOf, leaveGap, waitingGaps } from "../agents/gaps.ts";
 import { PROBE, RUN_HEADER } from "../agents/post.ts";
-import { questionOf, replyTo } from "../agents/question.ts";
+import { replyTo } from "../agents/question.ts";
 import { followUpgrade, lastHeardFile, readInstallation } from "../agents/setup/installation.ts";
-import type { Verdict } from "../engine/approvals/intent.ts";
 import type { Proposals } from "../engine/approvals/proposals.ts";
 import { conversationRoot, workspaceRoot } from "../engine/locate.ts";
 import { faultData } from "../fault.ts";
+import { HookGate } from "./hook-gate.ts";
 import { readBody } from "./http.ts";
 import type { Workspaces } from "./workspaces.ts";
 
@@ -27,7 +27,7 @@ const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 /** The daemon's side of the agents' hooks. */
 export class Hooks {
   readonly #workspaces: Workspaces;
-  readonly #proposals: Proposals;
+  readonly #gate: HookGate;
   readonly #conversations = new Map<string, Conversation>();
   /** Gaps that could not even be left on the disk. */
   readonly #heldGaps = new Map<string, Gap>();
@@ -35,7 +35,7 @@ export class Hooks {
   #catchingUp: Promise<void> | undefined;
 
   constructor(workspaces: Workspaces, proposals: Proposals) {
-    this.#proposals = proposals;
+    this.#gate = new HookGate(workspaces.places, proposals);
     this.#workspaces = workspaces;
     logFailure(() => followUpgrade(workspaces.places));
   }
@@ -65,9 +65,9 @@ export class Hooks {
     const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
     response.on("close", () => clearInterval(heartbeat));
     // No window is open while a call waits, so what is saved meanwhile is the person's.
-    const verdict = await this.#decide(adapter, report, response);
+    const verdict = await this.#gate.decide(adapter, report, request, response);
     const finish = (reply: Reply): void => {
-      const answer = adapter.answer(hook, { ...reply, ...replyTo(verdict) });
+      const answer = adapter.answer(hook, { ...reply, ...replyTo(verdict, report.wish) });
       if (listening()) response.end(`${JSON.stringify(answer) ?? ""}\n`);
     };
     if (verdict.answer === "deny" || verdict.answer === "written") report.events = [];
@@ -103,14 +103,6 @@ export class Hooks {
     await Promise.race([this.#catchingUp, sleep(CATCH_UP, undefined, { ref: false })]);
   }
 
-  async #decide(adapter: Adapter, report: Report, response: ServerResponse): Promise<Verdict> {
-    const question = questionOf(this.#workspaces.places, adapter, report);
-    if (!question) return { answer: "none", reason: "" };
-    const hungUp = new AbortController();
-    response.on("close", () => response.writableEnded || hungUp.abort());
-    return this.#proposals.decide(question, hungUp.signal);
-  }
-
   async #record(adapter: Adapter, report: Report, occasion: Occasion): Promise<Reply> {
     const workspaces = this.#workspaces;
     if (report.events.length === 0) return {};
@@ -139,6 +131,7 @@ export class Hooks {
         folder: attachments?.findLast(({ agent }) => agent === adapter.name)?.folder ?? "",
         call: (method, request) => workspaces.call(root, method, request),
         missed: (event, cause) => this.#missed(adapter, { session, cwd: root }, [event], cause),
+        interrupted: () => this.#gate.withdraw(session),
       });
     }
     // A subagent's own subagents name it as their parent.

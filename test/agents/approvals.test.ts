@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import type { Proposal } from "../../src/api/approvals.ts";
-import { drivers } from "./harness/drivers.ts";
+import { claude, codex, copilot, doubtful, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
 const GREETING = { "greeting.txt": "hello\nworld\n" };
@@ -76,3 +77,63 @@ describe.for(drivers)("$program", (agent) => {
     expect(box.model.heard).toContain("so it did not run");
   });
 });
+
+test.for([claude, gemini, copilot])(
+  "$program: in a terminal, its own prompt asks about git clean",
+  async (agent) => {
+    const box = await aSandbox([agent], { "draft.txt": "a person's draft\n" });
+    const terminal = await box.terminal(agent);
+    box.model.on("clean up", agent.shell("git clean -fd"));
+    await terminal.enter("clean up");
+    await terminal.shows(agent.interactive.question);
+    expect(terminal.screen).toContain("[keepundo] `git clean`");
+    expect([box.exists("draft.txt"), await box.json("approvals")]).toEqual([true, { proposals: [] }]);
+    await terminal.press("Enter");
+    await terminal.shows(LAST_WORDS);
+    expect(box.exists("draft.txt")).toBe(false);
+  },
+);
+
+test.for([claude, codex, copilot, opencode])(
+  "$program: it does not ask again about what keepundo allows",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    await box.keepundo("config", "set", "approvals.mode", "run-everything");
+    const terminal = await box.terminal(agent, { asks: true });
+    box.model.on("first job", doubtful(agent, "its.txt"));
+    await terminal.enter("first job");
+    await terminal.shows(LAST_WORDS);
+    expect(box.exists("its.txt")).toBe(true);
+  },
+);
+
+// Copilot CLI takes no notice of Esc until its hook has answered.
+test.for([claude, codex, gemini, opencode])("$program: Esc withdraws a write that waits", async (agent) => {
+  const box = await aSandbox([agent]);
+  await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+  const terminal = await box.terminal(agent);
+  box.model.on("first job", agent.write(box.path("its.txt"), "x\n"));
+  await terminal.enter("first job");
+  await nextProposal(box);
+  await terminal.press(...agent.interactive.interrupt);
+  await expect.poll(async () => (await box.json("approvals")).proposals.length, { timeout: 15_000 }).toBe(0);
+  expect(box.exists("its.txt")).toBe(false);
+});
+
+// Gemini CLI runs the tool, and OpenCode's hook is no process.
+test.for([claude, codex, copilot])(
+  "$program: a waiting call is denied when its hook is killed",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+    const turn = box.unchecked(agent, "first job", agent.write(box.path("its.txt"), "x\n"));
+    await nextProposal(box);
+    const { stdout } = await box.run("ps", "-eo", "pid=,args=");
+    const launcher = stdout
+      .split("\n")
+      .find((line) => line.includes(`/bin/sh ${box.env.KEEPUNDO_HOME}/hooks/`));
+    process.kill(Number.parseInt(launcher!), "SIGKILL");
+    await turn;
+    expect(box.exists("its.txt")).toBe(false);
+  },
+);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { claude, codex, copilot, type Driver, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { claude, codex, copilot, doubtful, drivers, gemini, opencode } from "./harness/drivers.ts";
 import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
@@ -10,16 +10,6 @@ const turnHasEnded = (box: Sandbox, turns: number) =>
   expect
     .poll(async () => (await box.json("status")).threads, patiently)
     .toMatchObject([{ turns, running: false }]);
-
-/** A command that every agent asks about. */
-function doubtful(agent: Driver, path: string) {
-  const { name, input } = agent.shell(`node -p 1 > ${path}`);
-  const escalation = agent === codex && {
-    sandbox_permissions: "require_escalated",
-    justification: "It writes",
-  };
-  return { name, input: { ...(input as object), ...escalation } };
-}
 
 describe.for(drivers)("$program", (agent) => {
   test("the line at a turn's end is seen; after Esc a hand edit is the person's; compaction keeps the thread", async () => {

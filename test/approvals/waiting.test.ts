@@ -44,7 +44,7 @@ test.for(["perl", "curl", "node"])(
     const agent = await anAgent();
     const launcher = join(agent.data, "hooks/keepundo-hook");
     const perl = /LC_ALL=C.*?"\$KEEPUNDO_RUN"/s;
-    const curl = 'curl -q -sf --unix-socket "$socket" --data-binary @- "http://keepundo/hook/$1/$2"';
+    const curl = 'curl -q -sf --unix-socket "$socket" --data-binary @- "http://keepundo/hook/$1/$2?$PPID"';
     if (client !== "perl")
       writeFileSync(
         launcher,

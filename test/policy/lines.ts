@@ -1,4 +1,4 @@
-// Model-labelled command lines. `further` was written before any rule was.
+// Model-labelled command lines. `further` was written before any rule was, and `later` after all of them.
 import { readFileSync } from "node:fs";
 import type { CommandClass } from "../../src/policy/index.ts";
 
@@ -10,4 +10,4 @@ function load(name: string): { command: string; class: CommandClass }[] {
     .map((line) => JSON.parse(line));
 }
 
-export const LINES = { commands: load("commands"), further: load("further") };
+export const LINES = { commands: load("commands"), further: load("further"), later: load("later") };

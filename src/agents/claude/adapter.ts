@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
-import type { AgentEvent, CallOutcome } from "../event.ts";
+import type { AgentEvent, CallOutcome, Wish } from "../event.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
@@ -93,6 +93,13 @@ const Borrowed = z.union([
   z.object({ cursor_version: z.string() }),
 ]);
 
+/** Without a terminal it may still have a user: editors and apps run it with a tool that asks for them. */
+function isHeadless(words: string[]): boolean {
+  const has = (option: RegExp): boolean => words.some((word) => option.test(word));
+  const isClaude = words.slice(0, 2).some((word) => word.includes("claude"));
+  return isClaude && has(/^(-c?pc?|--print)$/) && !has(/^--permission-prompt-tool/);
+}
+
 const HooksOff = z.object({ disableAllHooks: z.literal(true) });
 
 export const claude: Adapter = {
@@ -120,7 +127,9 @@ export const claude: Adapter = {
     if (hook !== "PreToolUse") return undefined;
     const { tool_name, tool_input, permission_mode } = ToolUse.parse(payload);
     const wish = wishOf(tools, tool_name, tool_input);
-    return wish && { ...wish, prompts: permission_mode !== "dontAsk" };
+    const prompts: Wish["prompts"] = (agent) =>
+      permission_mode !== "dontAsk" && !isHeadless(agent?.words ?? []);
+    return wish && { ...wish, prompts, restrained: permission_mode === "plan" };
   },
   disowns: (payload) => Borrowed.safeParse(payload).success,
   overhear: () => overhear,

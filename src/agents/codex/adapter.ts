@@ -21,7 +21,8 @@ const tools: Tools = {
 const PASSIVE_NAMESPACES = /^(multi_agent_v\d+|collaboration|clock)/;
 
 const Prompt = z.object({ prompt: z.string(), turn_id: z.string().optional() });
-const ToolUse = z.object({ tool_name: z.string(), tool_input: z.unknown(), tool_use_id: z.string() });
+const Tool = z.object({ tool_name: z.string(), tool_input: z.unknown() });
+const ToolUse = Tool.extend({ tool_use_id: z.string() });
 
 function callsIn(payload: unknown): Call[] {
   const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
@@ -36,6 +37,7 @@ const translations: Translations = {
     return [{ kind: "turn-start", prompt, key: turn_id }];
   },
   PreToolUse: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
+  PermissionRequest: () => [],
   PostToolUse: (payload) => callsIn(payload).map((call) => ({ kind: "call-end", call, outcome: "done" })),
   Stop: () => [{ kind: "turn-end" }],
   // An interrupted command lives on as a background terminal.
@@ -72,10 +74,17 @@ export const codex: Adapter = {
   translations,
   forking,
   wish(hook, payload) {
-    if (hook !== "PreToolUse") return undefined;
-    const { tool_name, tool_input } = ToolUse.parse(payload);
-    return wishOf(tools, tool_name, tool_input);
+    if (hook !== "PreToolUse" && hook !== "PermissionRequest") return undefined;
+    const { tool_name, tool_input } = Tool.parse(payload);
+    const wish = wishOf(tools, tool_name, tool_input);
+    return wish && { ...wish, again: hook === "PermissionRequest" };
   },
   overhear: () => overhear,
-  answer: (hook, reply) => (reply.permission?.answer === "allow" ? undefined : answerOf(hook, reply)),
+  answer(hook, reply) {
+    if (reply.permission?.answer !== "allow") return answerOf(hook, reply);
+    // Codex takes a yes only when it is about to ask.
+    return hook === "PermissionRequest"
+      ? { hookSpecificOutput: { hookEventName: hook, decision: { behavior: "allow" } } }
+      : undefined;
+  },
 };

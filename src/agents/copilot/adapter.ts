@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import { isInteractive } from "../agent-process.ts";
 import { permissionKeys } from "../dialect.ts";
 import type { AgentEvent, Call, Origin } from "../event.ts";
 import { wishOf } from "../question.ts";
@@ -131,7 +132,8 @@ export const copilot: Adapter = {
   wish(hook, payload) {
     if (hook !== "preToolUse") return undefined;
     const { toolName, toolArgs } = ToolUse.parse(payload);
-    return wishOf(tools, toolName, toolArgs);
+    const wish = wishOf(tools, toolName, toolArgs);
+    return wish && { ...wish, prompts: isInteractive };
   },
   overhear,
   answer(_, { context, message, permission, goOn }) {

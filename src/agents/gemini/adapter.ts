@@ -7,6 +7,7 @@ import {
   PATIENCE_SECONDS,
   type Translations,
 } from "../adapter.ts";
+import { isInteractive } from "../agent-process.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, Call, CallOutcome } from "../event.ts";
 import { wishOf } from "../question.ts";
@@ -115,12 +116,15 @@ export const gemini: Adapter = {
   wish(hook, payload) {
     if (hook !== "BeforeTool") return undefined;
     const { tool_name, tool_input } = ToolUse.parse(payload);
-    return wishOf(tools, tool_name, tool_input);
+    const wish = wishOf(tools, tool_name, tool_input);
+    return wish && { ...wish, prompts: isInteractive };
   },
   overhear: () => overhear,
   forking: { resume: (session) => ["--resume", session], begin: (session) => ["--session-id", session] },
   answer(hook, reply) {
     const { permission } = reply;
-    return permission ? { decision: permission.answer, reason: permission.reason } : answerOf(hook, reply);
+    if (!permission) return answerOf(hook, reply);
+    const { answer: decision, reason } = permission;
+    return decision === "ask" ? { decision, systemMessage: reason } : { decision, reason };
   },
 };

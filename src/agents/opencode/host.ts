@@ -4,6 +4,10 @@ export interface Context {
   directory: string;
   client: {
     session: { get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }> };
+    postSessionIdPermissionsPermissionId?(request: {
+      path: { id: string; permissionID: string };
+      body: { response: "once" };
+    }): Promise<unknown>;
     tui: {
       showToast(request: { body: { message: string; variant: "info"; duration: number } }): Promise<unknown>;
     };
@@ -44,7 +48,7 @@ interface Part {
 
 export type Event =
   | { type: "session.idle"; properties: { sessionID: string } }
-  | { type: "permission.asked"; properties: { id: string; tool?: { callID: string } } }
+  | { type: "permission.asked"; properties: { id: string; permission: string; tool?: { callID: string } } }
   | { type: "permission.replied"; properties: { requestID: string; reply: string } }
   | {
       type: "message.part.updated";

@@ -4,6 +4,16 @@ import type { Reply } from "../event.ts";
 import { Broken, BROKEN_EXIT, HOSTED_MARK, postHook, Silence, SILENT_EXIT } from "../post.ts";
 import type { Context, Event, Plugin, ToolUse } from "./host.ts";
 
+interface Running {
+  session: string;
+  /** Aborted when OpenCode no longer waits for our word on the call. */
+  wait: AbortController;
+  allowed?: boolean;
+  /** The id of OpenCode's own prompt about it. */
+  question?: string;
+  denied?: true;
+}
+
 const CUT_SHORT = JSON.stringify({
   permission: { answer: "deny", reason: "[keepundo] The call was interrupted while it waited." },
 } satisfies Reply);
@@ -15,10 +25,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
   const turns = new Map<string, string>();
   /** Sessions whose turn is over but for its calls. After Esc a session is idle before they have ended. */
   const ending = new Set<string>();
-  const running = new Map<
-    string,
-    { session: string; question?: string; denied?: true; wait: AbortController }
-  >();
+  const running = new Map<string, Running>();
   /** OpenCode does not wait for its event handlers, so this keeps the order. */
   let last: Promise<unknown> = Promise.resolve();
 
@@ -91,6 +98,11 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     if (type === "permission.asked") {
       const call = running.get(properties.tool?.callID ?? "");
       if (call) call.question = properties.id;
+      // Its other prompts, such as the one about leaving the project, ask something that we did not.
+      if (call?.allowed && ["bash", "edit", "read"].includes(properties.permission)) {
+        const path = { id: call.session, permissionID: properties.id };
+        await client.postSessionIdPermissionsPermissionId?.({ path, body: { response: "once" } });
+      }
     }
     if (type === "permission.replied") {
       const [id, call] = [...running].find(([, { question }]) => question === properties.requestID) ?? [];
@@ -125,9 +137,11 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     },
     async "tool.execute.before"({ sessionID, callID: id, tool }, { args }) {
       const wait = new AbortController();
-      running.set(id, { session: sessionID, wait });
+      const call: Running = { session: sessionID, wait };
+      running.set(id, call);
       const { permission } = await send("before", sessionID, { id, tool, args }, wait.signal);
       if (permission?.answer === "deny") throw new Error(permission.reason);
+      call.allowed = permission?.answer === "allow";
     },
     async "tool.execute.after"(use, result) {
       const { context } = await endCall(use, use.args, false);

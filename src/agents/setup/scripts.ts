@@ -1,6 +1,7 @@
 /** The text of the launcher, the one program that agents run for a hook. */
 import { dirname } from "node:path";
 import {
+  AGENT_PID,
   BROKEN_EXIT,
   HOSTED_MARK,
   RUN_HEADER,
@@ -31,10 +32,10 @@ const PERL_CLIENT = String.raw`
 /** A command that posts its input to the daemon, prints the answer, and fails if there is none. */
 function client({ perl, curl }: Installation): string {
   if (perl)
-    return `LC_ALL=C PERL5OPT= ${shellQuote(perl)} -C0 -e '${PERL_CLIENT}' "$socket" "/hook/$1/$2" "$KEEPUNDO_RUN"`;
+    return `LC_ALL=C PERL5OPT= ${shellQuote(perl)} -C0 -e '${PERL_CLIENT}' "$socket" "/hook/$1/$2?$PPID" "$KEEPUNDO_RUN"`;
   if (!curl) return "false";
   const patience = `--speed-limit 1 --speed-time ${SILENCE_SECONDS}`;
-  const request = `--unix-socket "$socket" -H Expect: -H "${RUN_HEADER}: $KEEPUNDO_RUN" --data-binary @- "http://keepundo/hook/$1/$2"`;
+  const request = `--unix-socket "$socket" -H Expect: -H "${RUN_HEADER}: $KEEPUNDO_RUN" --data-binary @- "http://keepundo/hook/$1/$2?$PPID"`;
   return `${shellQuote(curl)} -q -sf --noproxy '*' ${patience} ${request}`;
 }
 
@@ -58,7 +59,7 @@ if [ -z "$failed" ] && [ -O "$socket" ]; then
 fi
 
 # Only now Node: to start the daemon, or to record the gap.
-export NODE_OPTIONS= ${variables.join(" ")}
+export NODE_OPTIONS= ${AGENT_PID}=$PPID ${variables.join(" ")}
 [ -x "$node" ] || node=node
 if [ -f "$entry" ]; then
   printf %s "$payload" | "$node" "$entry" hook "$1" "$2" "$failed"

@@ -33,8 +33,8 @@ export interface Question {
   agent: string;
   /** A hosted agent has no prompts of its own, and waits for as long as it takes. */
   hosted?: boolean;
-  /** The agent's own prompt can put a plain yes or no to its user. */
-  prompts?: boolean;
+  /** Whether the agent's own prompt can put a plain yes or no to its user. */
+  prompts?: () => boolean;
   cwd: string;
   tool: string;
   intent: Intent;

@@ -64,13 +64,16 @@ export class Judge {
         reason: `It could not be judged: ${faultData(error).message}`,
       };
     }
-    if (problem && decision.answer === "allow" && !hosted) decision.answer = "none";
+    // The modes are about commands, so only run-everything takes away an attached agent's own prompts for edits.
+    const isPlainEdit =
+      intent.kind === "write" && decision.cause === "mode" && user.mode !== "run-everything";
+    if (decision.answer === "allow" && !hosted && (problem || isPlainEdit)) decision.answer = "none";
     if (problem && decision.answer === "ask") decision.reason += ` Your settings cannot be read: ${problem}`;
     const isStaged =
       intent.kind === "write" && (user.requireEditApproval || project.requireEditApproval === true);
     return {
       ...decision,
-      holds: decision.answer === "ask" && (!prompts || isStaged),
+      holds: decision.answer === "ask" && (isStaged || !prompts?.()),
       holdSeconds: user.holdSeconds,
       isSecret: (path) => context.isSecret(path),
     };

@@ -248,3 +248,13 @@ export const opencode: Driver = {
 };
 
 export const drivers = [claude, codex, gemini, copilot, opencode];
+
+/** A command that every agent asks about. */
+export function doubtful(agent: Driver, path: string) {
+  const { name, input } = agent.shell(`node -p 1 > ${path}`);
+  const escalation = agent === codex && {
+    sandbox_permissions: "require_escalated",
+    justification: "It writes",
+  };
+  return { name, input: { ...(input as object), ...escalation } };
+}

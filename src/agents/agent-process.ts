@@ -1,0 +1,36 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, readlinkSync } from "node:fs";
+import { ifReadable } from "../engine/approvals/context.ts";
+
+/** The process that ran a hook. No payload says whether a person sits in front of it. */
+export interface AgentProcess {
+  words: string[];
+  onTerminal: boolean;
+}
+
+const TERMINAL = /^(\/dev\/)?(pts|tty)/;
+
+/** Nothing where that cannot be told, as on Windows. */
+export function agentProcess(pid: string | undefined): AgentProcess | undefined {
+  if (!/^\d+$/.test(pid ?? "") || process.platform === "win32") return undefined;
+  return ifReadable(() => {
+    if (process.platform === "linux") {
+      const onTerminal = [0, 1].every((fd) => TERMINAL.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
+      return { words: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"), onTerminal };
+    }
+    const line = execFileSync("ps", ["-o", "tty=", "-o", "args=", "-p", `${pid}`], {
+      encoding: "utf8",
+      timeout: 1000,
+    });
+    const [terminal = "", ...words] = line.trim().split(/\s+/);
+    return { words, onTerminal: TERMINAL.test(terminal) };
+  });
+}
+
+/** Gemini CLI and Copilot CLI show their prompts on a terminal, unless they were given one task to run by themselves. */
+export function isInteractive(agent: AgentProcess | undefined): boolean {
+  return (
+    agent?.onTerminal === true &&
+    !agent.words.some((word) => /^(-[a-z]*p|--prompt|--(experimental-)?acp)(=|$)/.test(word))
+  );
+}
