@@ -1,6 +1,6 @@
 // The work done at every tool call, and what follows it, beside the fastest git sequences. Each tree is copied first.
 // Usage: node bench/checkpoint.js FOLDER...   (ROUNDS=200; GIT=a git with fsmonitor--daemon for the status-driven sequence)
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";

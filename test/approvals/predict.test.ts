@@ -29,7 +29,14 @@ test.for([
   expect(predict(edit!, text)).toBe(result);
 });
 
-const file = (before: string, after: string) => ({ absolute: "/a", path: "a", before, after, secret: false });
+const file = (before: string, after: string) => ({
+  absolute: "/a",
+  path: "a",
+  before,
+  after,
+  secret: false,
+  stamp: "",
+});
 const picking = (staged: ReturnType<typeof file>, pick: object) =>
   amend("/", [staged], shownOf([staged]), [{ path: "a", ...pick }])?.[0]?.wanted ?? staged.after;
 

@@ -12,6 +12,7 @@ test("a call waits while others go on, and a save meanwhile is the person's", as
   const call = agent.runs(CLEAN, { tool_use_id: "held" });
   const { id } = await agent.waiting();
   expect((await agent.keepundo("approvals")).stdout).toMatch(new RegExp(`${id}.* s left\\n  \\$ ${CLEAN}`));
+  expect((await agent.keepundo("status")).stdout).toContain("Waiting for approval: 1 call");
   agent.write("mine.txt", "mine\n");
   await agent.bash("echo b > b.txt");
 

@@ -18,7 +18,6 @@ interface Choices {
 }
 
 const ALL = ["--all", "every proposal that waits in this workspace"] as const;
-const WHY = ["-m, --message <why>", "your reason, which the agent is told"] as const;
 
 export function approvals(program: Command): void {
   program
@@ -54,7 +53,7 @@ export function approve(program: Command): void {
     .option("--from <file>", "write this file's text in place of the proposed one")
     .option("--for-thread", "do not ask this thread the same again")
     .option(...ALL)
-    .option(...WHY)
+    .option("-m, --message <why>", "why you left something out or edited it, which the agent is told")
     .action((id: string | undefined, paths: string[], choices: Choices, command: Command) =>
       answer(new Session(command), id, paths, choices, true),
     );
@@ -66,7 +65,7 @@ export function deny(program: Command): void {
     .description("skip a waiting write or command")
     .argument("[id]")
     .option(...ALL)
-    .option(...WHY)
+    .option("-m, --message <why>", "your reason, which the agent is told")
     .action((id: string | undefined, choices: Choices, command: Command) =>
       answer(new Session(command), id, [], choices, false),
     );

@@ -91,6 +91,7 @@ function addedRows(done: AgentChange[]): string[] {
       ? [paint("yellow", "This copy of keepundo lies in a cache. Keep it with `npm install -g keepundo`.")]
       : []),
     SECRETS,
+    "Destructive git and writes to sensitive files now ask first. `keepundo config set approvals.mode auto` asks for more.",
     paint("dim", "`keepundo doctor` proves that the hooks work. `keepundo setup --remove` takes them out."),
   ];
 }

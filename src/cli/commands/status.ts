@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { forkWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
+import { approvalsOf } from "../approve.ts";
 import { Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
 import { ago, brief, counts, paint, plain, plural } from "../style.ts";
@@ -13,7 +14,15 @@ export function status(program: Command): void {
       const session = new Session(command);
       const answer = await session.call("status", {});
       const daemon = session.json ? { pid: (await session.client.about()).pid } : undefined;
-      session.answer({ ...answer, daemon }, () => statusRows(answer));
+      const proposals = await approvalsOf(session.client)("list", {});
+      const waiting = proposals.filter(
+        ({ root, state }) => root === answer.root && state === "waiting",
+      ).length;
+      const remark = `Waiting for approval: ${plural(waiting, "call")}. See \`keepundo approvals\`.`;
+      session.answer({ ...answer, daemon, waiting }, () => [
+        ...statusRows(answer),
+        ...(waiting > 0 ? [paint("yellow", remark)] : []),
+      ]);
     });
 }
 

@@ -56,9 +56,11 @@ export function identityOf({ root, agent, cwd, intent }: Question): string {
 /** If its files have changed, it becomes another proposal, to which no earlier answer applies. Says whether it did. */
 export function restage(held: Held): boolean {
   const files = stage(held.question, held.ruling.isSecret);
-  if (sameFiles(files, held.files)) return false;
+  const isSame = sameFiles(files, held.files);
+  held.files = files;
+  if (isSame) return false;
   held.formerIds.push(held.id);
-  Object.assign(held, { id: newId(), files, shown: shownOf(files), approval: undefined });
+  Object.assign(held, { id: newId(), shown: shownOf(files), approval: undefined });
   return true;
 }
 

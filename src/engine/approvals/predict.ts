@@ -9,6 +9,9 @@ const READINGS: ((line: string) => string)[] = [
   (line) => line.trim(),
 ];
 
+/** In lines compared or characters written. A file that repeats itself could otherwise keep the daemon busy for minutes. */
+const WORK_LIMIT = 20_000_000;
+
 /** The file's text after the edit, or nothing if that cannot be told. */
 export function predict(edit: FileEdit, text: string | undefined): string | undefined {
   if (edit.kind === "content") return edit.content;
@@ -22,7 +25,9 @@ function replaced(text: string, edit: FileEdit & { kind: "replace" }): string | 
   const asInFile = (part: string): string => part.replace(/\r?\n/g, lineEndOf(text));
   for (const old of [asInFile(edit.old), edit.old]) {
     const parts = text.split(old);
-    if (parts.length > 1) return parts.length === 2 || edit.all ? parts.join(asInFile(edit.new)) : undefined;
+    if (parts.length === 1) continue;
+    const isClear = parts.length === 2 || (edit.all && parts.length * edit.new.length < WORK_LIMIT);
+    return isClear ? parts.join(asInFile(edit.new)) : undefined;
   }
   const signed = (sign: "+" | "-", part: string): Chunk["lines"] =>
     splitLines(part).map((line) => ({ sign, text: line.replace(/\r?\n$/, "") }));
@@ -33,11 +38,12 @@ function patched(text: string, chunks: Chunk[]): string | undefined {
   const end = lineEndOf(text);
   const lines = splitLines(text).map((line) => (line.endsWith("\n") ? line : line + end));
   const readings = READINGS.map((read) => ({ read, lines: lines.map(read) }));
+  let work = 0;
   const find = (wanted: string[], from: number): number | undefined => {
     for (const { read, lines: all } of readings) {
       const sought = wanted.map(read);
-      for (let at = from; at + sought.length <= all.length; at++)
-        if (sought.every((line, index) => line === all[at + index])) return at;
+      for (let at = from; at + sought.length <= all.length && work < WORK_LIMIT; at++)
+        if (sought.every((line, index) => ++work && line === all[at + index])) return at;
     }
     return undefined;
   };

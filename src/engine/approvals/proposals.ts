@@ -8,6 +8,7 @@ import { type Approval, type Held, hold, identityOf, proposalOf, restage } from 
 import type { Question, Verdict } from "./intent.ts";
 import type { Ruling } from "./judge.ts";
 import { decisionOn, type Note, noteOn, verdictOn } from "./outcomes.ts";
+import { stampAt } from "./stage.ts";
 import type { Answered, Listing, Proposal, Response } from "./views.ts";
 
 export interface Surroundings {
@@ -174,7 +175,8 @@ export class Proposals {
     for (const held of old) this.#held.delete(held);
     if (old.length > 0) this.#changed();
     for (const held of this.#held) {
-      if (held.release) this.#refresh(held);
+      if (held.release && held.files.some(({ absolute, stamp }) => stampAt(absolute) !== stamp))
+        this.#refresh(held);
       if (held.release && held.until && Date.now() >= held.until) this.#lapse(held);
     }
     if (!this.isEmpty) return;

@@ -5,8 +5,9 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import { systemCode } from "../../fault.ts";
+import { stampOf } from "../../git/traces.ts";
 import { pathIn } from "../locate.ts";
-import { followed } from "./context.ts";
+import { followed, ifReadable } from "./context.ts";
 import type { FileEdit, Question } from "./intent.ts";
 import { predict } from "./predict.ts";
 
@@ -21,6 +22,8 @@ export interface Staged {
   /** The result cannot be told, so `before` and `after` are only what the tool's input says. */
   unsure?: true;
   secret: boolean;
+  /** Changes when the file does. */
+  stamp: string;
 }
 
 export const MAX_PREVIEW_BYTES: number = 2 * 1024 * 1024;
@@ -34,6 +37,7 @@ export function stage(question: Question, isSecret: (path: string) => boolean): 
       absolute,
       path: pathIn(question.root, absolute) || absolute,
       secret: isSecret(named) || isSecret(absolute),
+      stamp: stampAt(absolute),
       ...asOnDisk(absolute),
     };
     files.set(absolute, file);
@@ -62,8 +66,15 @@ export function stage(question: Question, isSecret: (path: string) => boolean): 
 
 export function sameFiles(a: Staged[], b: Staged[]): boolean {
   const same = (one: Staged, other: Staged | undefined): boolean =>
-    one.absolute === other?.absolute && one.before === other.before && one.after === other.after;
+    one.absolute === other?.absolute &&
+    one.before === other.before &&
+    one.after === other.after &&
+    (!one.unsure || one.stamp === other.stamp);
   return a.length === b.length && a.every((file, index) => same(file, b[index]));
+}
+
+export function stampAt(file: string): string {
+  return ifReadable(() => stampOf([file])) ?? "";
 }
 
 export function editsOf({ intent }: Question): FileEdit[] {

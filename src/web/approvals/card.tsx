@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Proposal } from "../../api/approvals.ts";
-import { Button, Keys } from "../parts/button.tsx";
+import { Button } from "../parts/button.tsx";
 import { LineCounts } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
@@ -10,7 +10,7 @@ import { Link, threadAddress } from "../shell/route.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { lastName, legible, plural } from "../words.ts";
 import { acceptance, type Choice, isWhole, pickOf, refusal } from "./choice.ts";
-import { approvals, noteShown, respond } from "./link.ts";
+import { approvals, respond } from "./link.ts";
 import { ProposedFileView } from "./proposed-file.tsx";
 
 interface Props {
@@ -18,21 +18,22 @@ interface Props {
   choice: Choice;
   /** The keys act on it. */
   isFirst: boolean;
+  /** It has been in sight for long enough to be accepted. */
+  isSeen: boolean;
   onChoice: (choice: Choice) => void;
 }
 
 const DEEDS = { command: "run a command", read: "read a file", other: "use a tool" };
 
-export function Card({ proposal: listed, choice, isFirst, onChoice }: Props): VNode {
+export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Props): VNode {
   const [revealed, setRevealed] = useState<Proposal>();
   const isRevealed = revealed?.id === listed.id;
   const proposal = isRevealed ? { ...listed, title: revealed.title, files: revealed.files } : listed;
   const { id, agent, thread, root, cwd, kind, title, files, reason, state, until } = proposal;
   const isSealed = !isRevealed && (listed.sealed || files.some((file) => file.kind === "sealed"));
   const yes = acceptance(proposal, choice);
+  const mayAccept = isSeen && yes.accept;
   const deed = kind === "write" ? `change ${plural(files.length, "file")}` : DEEDS[kind];
-
-  noteShown(listed);
 
   const reveal = (): void =>
     void approvals("list", { id, reveal: true }).then(([one]) => setRevealed(one), tellFault);
@@ -44,7 +45,7 @@ export function Card({ proposal: listed, choice, isFirst, onChoice }: Props): VN
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    if (!event.repeat) void respond(yes);
+    if (mayAccept && !event.repeat) void respond(yes);
   };
 
   return (
@@ -95,6 +96,7 @@ export function Card({ proposal: listed, choice, isFirst, onChoice }: Props): VN
             onChoice={onChoice}
             onEdit={() => edit(file.path)}
             onAccept={() =>
+              isSeen &&
               void respond({ id, accept: true, files: [pickOf(file, choice) ?? { path: file.path }] })
             }
           />
@@ -122,18 +124,17 @@ export function Card({ proposal: listed, choice, isFirst, onChoice }: Props): VN
         />
         <Button onClick={() => void respond(refusal(choice))}>Skip</Button>
         {proposal.grantable && (
-          <Button disabled={!yes.accept} onClick={() => void respond({ ...yes, forThread: true })}>
+          <Button disabled={!mayAccept} onClick={() => void respond({ ...yes, forThread: true })}>
             Allow for this thread
           </Button>
         )}
         <Button
           tone="primary"
-          label={acceptLabel(choice)}
-          disabled={!yes.accept}
+          keys={isFirst ? "Control+Enter" : undefined}
+          disabled={!mayAccept}
           onClick={() => void respond(yes)}
         >
           {acceptLabel(choice)}
-          {isFirst && <Keys keys="Mod+Enter" />}
         </Button>
       </div>
     </article>

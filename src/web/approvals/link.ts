@@ -11,17 +11,7 @@ export const waitingCount: Cell<number> = new Cell(0);
 
 export const approvals: ApprovalCall = (name, request) => post(`/approvals/${name}`, request);
 
-/** A click that comes sooner than this after a proposal was made afresh was aimed at the old one. */
-const REACTION = 700;
-const shownAfresh = new Map<string, number>();
-
-export function noteShown({ id, formerIds }: Proposal): void {
-  if (formerIds.length > 0 && !shownAfresh.has(id)) shownAfresh.set(id, Date.now());
-}
-
 export async function respond(response: Response): Promise<void> {
-  if (response.accept && Date.now() - (shownAfresh.get(response.id) ?? 0) < REACTION)
-    return tell({ text: "That has only just changed. Have another look." });
   const answered = approvals("answer", response).then(({ result }) => {
     if (result === "on-retry")
       tell({ text: "Approved. Tell the agent to try again: the same call goes through once." });

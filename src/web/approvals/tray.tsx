@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { PROPOSALS, type Proposal, type Response } from "../../api/approvals.ts";
 import { useCell } from "../cell.ts";
 import { connection } from "../link/client.ts";
@@ -9,6 +9,8 @@ import { useCommands } from "../shell/commands.ts";
 import { Card } from "./card.tsx";
 import { acceptance, type Choice, choiceFor, keyOf, refusal } from "./choice.ts";
 import { announce, approvals, notificationsAre, respond } from "./link.ts";
+
+const REACTION = 600;
 
 /** The proposals of every workspace, under whichever screen is open. */
 export function Tray(): VNode | null {
@@ -32,6 +34,10 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
     if (latest > 0) setOpen(true);
   }, [latest]);
 
+  const typing = useTyping();
+  const seen = useSeen(all);
+  const isSeen = ({ id }: Proposal): boolean => seen.includes(id);
+
   const inTurn = async (responses: Response[]): Promise<void> => {
     for (const response of responses) await respond(response);
   };
@@ -40,8 +46,12 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
   const skip = (proposals: Proposal[]): void => void inTurn(proposals.map((each) => refusal(choiceOf(each))));
   const first = open ? waiting.slice(0, 1) : [];
   useCommands([
-    // In a field, such as a message to the agent, the key is that field's.
-    { title: "Accept the first proposal", keys: ["Mod+Enter"], run: () => isTyping() || accept(first) },
+    // While a message or a comment is being written, the key means to send that.
+    {
+      title: "Accept the first proposal",
+      keys: ["Mod+Enter"],
+      run: () => typing.current || accept(first.filter(isSeen)),
+    },
     { title: "Skip the first proposal", run: () => skip(first) },
   ]);
 
@@ -72,7 +82,11 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
           </Button>
         )}
         {all.length > 1 && <Button onClick={() => skip(all)}>Skip all</Button>}
-        {waiting.length > 1 && open && <Button onClick={() => accept(waiting)}>Accept all</Button>}
+        {waiting.length > 1 && open && (
+          <Button disabled={!waiting.every(isSeen)} onClick={() => accept(waiting)}>
+            Accept all
+          </Button>
+        )}
       </div>
       <div class="tray-cards" hidden={!open}>
         {all.map((proposal) => (
@@ -80,6 +94,7 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
             key={keyOf(proposal)}
             proposal={proposal}
             choice={choiceOf(proposal)}
+            isSeen={isSeen(proposal)}
             isFirst={proposal === first[0]}
             onChoice={(choice) => setChoices((last) => ({ ...last, [keyOf(proposal)]: choice }))}
           />
@@ -89,6 +104,26 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
   );
 }
 
-function isTyping(): boolean {
-  return document.activeElement?.matches("textarea, input:not([type=checkbox], [type=radio])") === true;
+/** A card that joins others, or is made afresh, may slide under a click that was aimed at something else. */
+function useSeen(proposals: Proposal[]): string[] {
+  const ids = proposals.map(({ id }) => id);
+  const [seen, setSeen] = useState(ids);
+  useEffect(() => {
+    const timer = setTimeout(() => setSeen(ids), REACTION);
+    return () => clearTimeout(timer);
+  }, [ids.join()]);
+  return seen;
+}
+
+/** Whether the latest key went to a field with text in it. Noted first, since the field may send that text and go. */
+function useTyping(): { current: boolean } {
+  const typing = useRef(false);
+  useLayoutEffect(() => {
+    const note = ({ target }: KeyboardEvent): void => {
+      typing.current = target instanceof HTMLTextAreaElement && target.value !== "";
+    };
+    addEventListener("keydown", note, true);
+    return () => removeEventListener("keydown", note, true);
+  }, []);
+  return typing;
 }
