@@ -1,4 +1,5 @@
 import type { WorkspaceEvent } from "../engine/views.ts";
+import type { Said } from "./chat.ts";
 import type { Method } from "./protocol.ts";
 
 // What passes between the review page and the daemon. Every call is a POST with the token, and is answered in JSON lines.
@@ -34,6 +35,8 @@ export interface PageAnswers {
   enter: string;
   /** The root of every workspace, the latest used first. */
   workspaces: string[];
+  /** Where a new thread can be started: first the folders from which the page was opened, recorded or not. */
+  places: string[];
   /** The root of the workspace that holds a thread. */
   locate: string;
 }
@@ -42,6 +45,7 @@ export interface PageAnswers {
 export interface News {
   root: string;
   event?: WorkspaceEvent;
+  said?: Said;
 }
 
 /** What `/daemon/open` answers on the daemon's socket. */

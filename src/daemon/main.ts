@@ -27,7 +27,7 @@ const hooks = new Hooks(workspaces, proposals);
 const keeper = new AutoKeeper(workspaces);
 const hosts = new Hosts(workspaces, proposals);
 const forks = new Forks(workspaces, hosts);
-const page = new Page(workspaces, forks, proposals, () => hooks.catchUp());
+const page = new Page({ workspaces, forks, proposals, hosts }, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },

@@ -67,7 +67,14 @@ export class Workspaces {
 
   /** The user has opened the page, or a chat, from this environment. No agent gets to choose it. */
   openedFrom(root: string, env: NodeJS.ProcessEnv): void {
-    if (!env[HOSTED_MARK]) this.#environments.set(root, env);
+    if (env[HOSTED_MARK]) return;
+    this.#environments.delete(root);
+    this.#environments.set(root, env);
+  }
+
+  /** The roots that have such an environment, the latest first. */
+  get opened(): string[] {
+    return [...this.#environments.keys()].reverse();
   }
 
   /** The environment in which agents run for the page, which has none of its own. Another project's may hold its keys. */

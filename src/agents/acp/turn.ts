@@ -32,6 +32,8 @@ const STOP_PATIENCE = 5000;
 /** A command may well be silent for this many times as long as a model. */
 const COMMAND_SLACK = 6;
 
+const FOR_THE_MODEL = " Do not try it another way.";
+
 const EARLY_ENDS: Record<string, string> = {
   max_tokens: "The model reached its limit of output.",
   max_turn_requests: "The agent reached its limit of steps in one turn.",
@@ -113,11 +115,11 @@ export class HostedTurn implements Listener {
     const { answer, reason, readsOnly, explains } = await this.#surroundings
       .decide(tool, signal)
       .catch((error: unknown): Verdict => ({ answer: "deny", reason: faultData(error).message }));
-    if (signal.aborted) return undefined;
-    const allowed = answer === "allow";
+    const allowed = answer === "allow" && !signal.aborted;
     this.#setState(tool, allowed ? "running" : "denied");
+    if (signal.aborted) return undefined;
     if (allowed && tool.mayWrite && !readsOnly) await this.#open(tool, "allowed");
-    if (!allowed) this.note(reason);
+    if (!allowed) this.note(reason.replace(FOR_THE_MODEL, ""));
     if (!allowed && explains) this.#untold.push(`[keepundo] About your call "${tool.part.title}": ${reason}`);
     return allowed;
   }

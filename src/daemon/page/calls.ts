@@ -7,6 +7,8 @@ import type { Proposals } from "../../engine/approvals/proposals.ts";
 import { Fault } from "../../fault.ts";
 import { parsed } from "../api.ts";
 import { approvalsCall } from "../approvals.ts";
+import { chatCall } from "../chat/calls.ts";
+import type { Hosts } from "../chat/hosts.ts";
 import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
 import { relay } from "../relay.ts";
@@ -17,39 +19,54 @@ import type { Directory } from "./directory.ts";
 const envelope = z.object({ root: z.string(), request: z.unknown().optional() });
 const threadId = z.object({ thread: z.string() });
 
+/** The parts of the daemon that the page reaches. */
+export interface Backstage {
+  workspaces: Workspaces;
+  forks: Forks;
+  proposals: Proposals;
+  hosts: Hosts;
+}
+
 /** Answers a call that has passed the gate. */
 export function serveCall(
-  {
-    workspaces,
-    forks,
-    directory,
-    proposals,
-  }: { proposals: Proposals; workspaces: Workspaces; forks: Forks; directory: Directory },
+  backstage: Backstage,
+  directory: Directory,
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  if (path === "/page/events") return stream(workspaces, proposals, response);
+  const { workspaces, proposals, hosts } = backstage;
+  if (path === "/page/events") return stream(backstage, response);
   return reply(response, async () => {
     const body = await readBody(request);
     if (path === "/page/workspaces") return directory.roots();
     if (path === "/page/locate") return directory.locate(parsed(threadId, body).thread);
     if (path.startsWith("/approvals/"))
       return approvalsCall(proposals, path.slice("/approvals/".length), body);
+    if (path === "/page/places") return [...new Set([...workspaces.opened, ...directory.roots()])];
+    if (path.startsWith("/chat/")) {
+      const { root, request: input } = parsed(envelope, body);
+      if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
+      return chatCall({ hosts, root }, path.slice("/chat/".length), input);
+    }
     const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
     const { root, request: input } = parsed(envelope, body);
-    if (!directory.has(root))
-      throw new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
-    return relay({ workspaces, forks }, root, method, input);
+    if (!directory.has(root)) throw notAWorkspace(root);
+    return relay(backstage, root, method, input);
   });
 }
 
-async function stream(workspaces: Workspaces, proposals: Proposals, response: ServerResponse): Promise<void> {
+function notAWorkspace(root: string): Fault {
+  return new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
+}
+
+async function stream({ workspaces, proposals, hosts }: Backstage, response: ServerResponse): Promise<void> {
   response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
   const tell = (news: News): void => void response.write(`${JSON.stringify(news)}\n`);
   const stops = [
     workspaces.subscribe((root, event) => tell({ root, event })),
+    hosts.subscribe((root, said) => tell({ root, said })),
     proposals.subscribe(() => tell({ root: PROPOSALS })),
   ];
   // One may have come between the page's first look and now.

@@ -1,15 +1,13 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { z } from "zod";
 import type { Opened } from "../../api/page.ts";
-import type { Proposals } from "../../engine/approvals/proposals.ts";
 import { workspaceRoot } from "../../engine/locate.ts";
 import { parsed } from "../api.ts";
-import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { hasAddress, listen, LOOPBACK } from "./address.ts";
 import { serveAsset } from "./assets.ts";
-import { serveCall } from "./calls.ts";
+import { type Backstage, serveCall } from "./calls.ts";
 import { Directory } from "./directory.ts";
 import { Gate, SAFETY_HEADERS } from "./gate.ts";
 
@@ -22,8 +20,7 @@ const opening = z.object({
 /** The review page's server. No port is open until the user has first asked for the page. */
 export class Page {
   readonly #workspaces: Workspaces;
-  readonly #forks: Forks;
-  readonly #proposals: Proposals;
+  readonly #backstage: Backstage;
   readonly #directory: Directory;
   readonly #catchUp: () => Promise<unknown>;
   readonly #server: Server = createServer((request, response) => this.#accept(request, response));
@@ -31,10 +28,10 @@ export class Page {
   #answering = 0;
 
   /** `catchUp` records whatever agents have done that has not been heard of yet. */
-  constructor(workspaces: Workspaces, forks: Forks, proposals: Proposals, catchUp: () => Promise<unknown>) {
+  constructor(backstage: Backstage, catchUp: () => Promise<unknown>) {
+    const { workspaces } = backstage;
     this.#workspaces = workspaces;
-    this.#forks = forks;
-    this.#proposals = proposals;
+    this.#backstage = backstage;
     this.#directory = new Directory(workspaces);
     this.#catchUp = catchUp;
   }
@@ -107,16 +104,6 @@ export class Page {
       return void response.writeHead(401).end();
     if (entering) return reply(response, () => gate.address.token);
     await this.#catchUp();
-    return serveCall(
-      {
-        workspaces: this.#workspaces,
-        forks: this.#forks,
-        proposals: this.#proposals,
-        directory: this.#directory,
-      },
-      path,
-      request,
-      response,
-    );
+    return serveCall(this.#backstage, this.#directory, path, request, response);
   }
 }

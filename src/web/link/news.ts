@@ -1,3 +1,4 @@
+import type { Said } from "../../api/chat.ts";
 import type { News } from "../../api/page.ts";
 import { Cell } from "../cell.ts";
 import { type Connection, connection, send } from "./client.ts";
@@ -8,6 +9,9 @@ const RETRY_AFTER = 700;
 
 /** Set whenever what is shown may be out of date: in one workspace or, without a root, in any. */
 export const changed: Cell<Partial<News>> = new Cell<Partial<News>>({});
+
+/** The latest piece of a hosted agent's reply. It changes nothing else, so nothing is loaded anew for it. */
+export const said: Cell<Said | undefined> = new Cell<Said | undefined>(undefined);
 
 /** A browser allows six connections to one server, so one tab listens and tells the others. */
 export function stayConnected(): void {
@@ -27,7 +31,8 @@ export function stayConnected(): void {
 }
 
 function hear(bulletin: Bulletin): void {
-  if ("news" in bulletin) return changed.set(bulletin.news);
+  if ("news" in bulletin)
+    return bulletin.news.said ? said.set(bulletin.news.said) : changed.set(bulletin.news);
   connection.set(bulletin.state);
   // Nobody was listening until now, if only while one tab took over from another.
   if (bulletin.state === "open") changed.set({});

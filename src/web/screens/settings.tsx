@@ -89,6 +89,12 @@ function Stored({ root }: { root: string }): VNode {
           value={advance}
           onChange={(value) => set("review.advance", value)}
         />
+        <Switch
+          label="Edit and resend earlier requests"
+          hint="In threads that keepundo hosts. Resending rewinds files and conversation."
+          value={config.settings.chat.editRequests}
+          onChange={(value) => set("chat.editRequests", value)}
+        />
         <Fact
           label="Auto-keep"
           hint="Keeps a turn’s changes after it ends, with or without this page. Hovering over the countdown stops it."

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Shelf, ThreadStatus } from "../../engine/views.ts";
 import { attempt } from "../actions/act.ts";
+import { NewThread } from "../chat/new-thread.tsx";
 import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
@@ -31,6 +32,7 @@ export function ThreadsScreen(): VNode {
       <div class="sheet">
         <div class="sheet-head">
           <h1>Threads</h1>
+          <span class="spacer" />
           <Segments
             label="Show"
             value={tab}
@@ -41,6 +43,7 @@ export function ThreadsScreen(): VNode {
             ]}
             onChange={setTab}
           />
+          <NewThread />
         </div>
         {roots ? (
           roots.map((root) => <Workspace key={root} root={root} tab={tab} />)

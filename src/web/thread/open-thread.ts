@@ -8,6 +8,7 @@ import { type Live, NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 export interface OpenThread extends Overview {
   root: string;
   settings: Settings["review"];
+  editsRequests: boolean;
   /** The latest event that the user had seen before this visit. */
   lastLooked: number;
 }
@@ -20,7 +21,12 @@ export function useOpenThread(id: string): Live<OpenThread> {
       call(root, "overview", { thread: id }),
       call(root, "config", {}),
     ]);
-    return { ...overview, root, settings: config.settings.review };
+    return {
+      ...overview,
+      root,
+      settings: config.settings.review,
+      editsRequests: config.settings.chat.editRequests,
+    };
   });
   const lastLooked = useLastLooked(live.answer?.root, id, live.answer?.bookmark.seen);
   return live.answer ? { answer: { ...live.answer, lastLooked } } : { fault: fault ?? live.fault };

@@ -1,6 +1,8 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ForkMark } from "../forks/fork-mark.tsx";
+import { MessageBox } from "../chat/message-box.tsx";
+import { said } from "../link/news.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
@@ -23,6 +25,7 @@ export function ThreadScreen({ thread }: { thread: OpenThread }): VNode {
         <Turns thread={thread} onLook={setLook} />
         <div class="thread-foot">
           <PendingStrip thread={thread} onOpen={(path) => setLook({ scope: PENDING, path })} />
+          {thread.hosted && <MessageBox thread={thread} />}
         </div>
       </div>
       {look && <Peek thread={thread} look={look} onLook={setLook} />}
@@ -36,12 +39,20 @@ function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: Look) =>
   const { answer: turns, fault } = useAnswer(thread.root, "timeline", { thread: thread.id, after: hidden });
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const top = useRef(0);
+  // Whoever sends a message wants to see its reply.
+  useLayoutEffect(
+    () => said.follow((news) => (following.current ||= news?.thread.id === thread.id && !news.placed)),
+    [],
+  );
   useLayoutEffect(() => {
     const follow = (): void => {
       if (following.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
     };
     const sizes = new ResizeObserver(follow);
-    if (scroller.current) sizes.observe(scroller.current);
+    // A reply grows without a new list of turns.
+    const last = scroller.current?.querySelector(".turn:last-of-type");
+    for (const element of [scroller.current, last]) if (element) sizes.observe(element);
     return () => sizes.disconnect();
   }, [turns]);
   return (
@@ -51,9 +62,12 @@ function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: Look) =>
       role="region"
       aria-label="Turns"
       tabIndex={0}
-      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
-        (following.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END)
-      }
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        // The end may have moved on since we scrolled to it, so only going up stops the following.
+        const stays = following.current && scrollTop >= top.current;
+        following.current = stays || scrollHeight - scrollTop - clientHeight < NEAR_THE_END;
+        top.current = scrollTop;
+      }}
     >
       {hidden > 0 && turns && (
         <p class="earlier">

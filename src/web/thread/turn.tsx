@@ -3,6 +3,8 @@ import { useState } from "preact/hooks";
 import type { CallView, TimelineTurn } from "../../engine/views.ts";
 import { act, takeBack } from "../actions/act.ts";
 import { LeftList } from "../actions/plan-view.tsx";
+import { EditRequest } from "../chat/edit-request.tsx";
+import { Reply } from "../chat/reply.tsx";
 import { Button } from "../parts/button.tsx";
 import { DoubtTag, FilePath, LineCounts, StandingTag, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -35,6 +37,7 @@ const CALL_STATES: Record<CallView["state"], string | undefined> = {
 export function Turn({ thread, turn, onOpen }: Props): VNode {
   const { number, prompt, startedAt, endedAt, exitCode, standing, calls, files, folders, notCovered, gaps } =
     turn;
+  const [editing, setEditing] = useState(false);
   const changed = [...files, ...folders];
   return (
     <article class="turn" aria-label={`Turn ${number}`} data-standing={standing}>
@@ -55,9 +58,18 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
         ) : null}
         <StandingTag standing={standing} />
         <span class="spacer" />
+        {thread.hosted && thread.editsRequests && (
+          <Button tone="quiet" icon="edit" label={`Edit request ${number}`} onClick={() => setEditing(true)}>
+            Edit
+          </Button>
+        )}
         <TurnActions thread={thread} turn={turn} />
       </div>
-      <Prompt text={prompt} />
+      {editing ? (
+        <EditRequest thread={thread} turn={turn} onClose={() => setEditing(false)} />
+      ) : (
+        <Prompt text={prompt} />
+      )}
       {turn.flags.map(({ message }) => (
         <Warning>
           <Prose text={message} />
@@ -68,9 +80,18 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
           Not protected. <Prose text={gap} />
         </Warning>
       ))}
-      <Some of={calls} first={10} class="calls">
-        {(call) => <Call key={call.id} call={call} />}
-      </Some>
+      {turn.reply ? (
+        <Reply
+          thread={thread.id}
+          turn={number}
+          parts={turn.reply}
+          live={endedAt === undefined && thread.running}
+        />
+      ) : (
+        <Some of={calls} first={10} class="calls">
+          {(call) => <Call key={call.id} call={call} />}
+        </Some>
+      )}
       {changed.length > 0 ? (
         <div class="turn-files">
           <button type="button" class="file-line summary" onClick={() => onOpen()}>
@@ -99,7 +120,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
           </Some>
         </div>
       ) : (
-        endedAt !== undefined && gaps.length === 0 && <p class="muted">No file changed.</p>
+        endedAt !== undefined && gaps.length === 0 && !turn.reply && <p class="muted">No file changed.</p>
       )}
       <LeftList left={notCovered} title="Not covered, so undo leaves them as they are" />
     </article>

@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Outcome, TimelineTurn } from "../../engine/views.ts";
+import { question } from "../actions/act.ts";
+import { call } from "../link/client.ts";
+import { Button } from "../parts/button.tsx";
+import type { OpenThread } from "../thread/open-thread.ts";
+import { sendIn } from "./message-box.tsx";
+import { MessageField } from "./message-field.tsx";
+import { useWork } from "./use-work.ts";
+
+interface Props {
+  thread: OpenThread;
+  turn: TimelineTurn;
+  onClose: () => void;
+}
+
+/** An earlier request, to be changed and sent again. Nothing happens before the user has seen what will go. */
+export function EditRequest({ thread: { root, id: thread }, turn, onClose }: Props): VNode {
+  const [text, setText] = useState(turn.prompt);
+  const { busy, fault, start } = useWork();
+  const resend = async (): Promise<void> => {
+    const plan = await call(root, "plan", {
+      verb: "rewind",
+      thread,
+      turn: turn.number,
+      what: "both",
+      preview: true,
+    });
+    const outcome = await new Promise<Outcome | undefined>((answer) => question.set({ root, plan, answer }));
+    if (outcome?.conversation?.result === "done") sendIn(outcome.conversation.thread.id, text);
+  };
+  const send = (): void => (text.trim() ? start(resend) : undefined);
+  return (
+    <MessageField
+      first
+      label={`Request ${turn.number}`}
+      text={text}
+      fault={fault}
+      onText={setText}
+      onSend={send}
+      onEscape={onClose}
+    >
+      <small class="spacer">
+        Files and conversation go back to before this turn, and this is sent in a fork.
+      </small>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button tone="primary" disabled={busy || !text.trim()} onClick={send}>
+        Resend…
+      </Button>
+    </MessageField>
+  );
+}

@@ -1,0 +1,70 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { attempt } from "../actions/act.ts";
+import { Button } from "../parts/button.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { go, threadAddress } from "../shell/route.tsx";
+import type { OpenThread } from "../thread/open-thread.ts";
+import { legible } from "../words.ts";
+import { chat } from "./link.ts";
+import { MessageField } from "./message-field.tsx";
+import { Processes } from "./processes.tsx";
+import { useWork } from "./use-work.ts";
+
+/** The threads whose draft is to be sent as soon as their box appears. */
+const due = new Set<string>();
+
+const draftOf = (thread: string): string => `draft ${thread}`;
+
+/** Goes to a thread and sends a message from its box, where it stays if it cannot be sent. */
+export function sendIn(thread: string, text: string): void {
+  sessionStorage.setItem(draftOf(thread), text);
+  due.add(thread);
+  go(threadAddress(thread));
+}
+
+export function MessageBox({ thread }: { thread: OpenThread }): VNode {
+  const { root, id, agent, running } = thread;
+  const [text, setText] = useState(() => sessionStorage.getItem(draftOf(id)) ?? "");
+  const { busy, fault, start } = useWork();
+  const write = (next: string): void => {
+    sessionStorage.setItem(draftOf(id), next);
+    setText(next);
+  };
+  const send = (): void => {
+    if (running || !text.trim()) return;
+    start(async () => {
+      await chat(root, "send", { thread: id, text });
+      // What was typed while the agent started is the next message.
+      const draft = sessionStorage.getItem(draftOf(id)) ?? "";
+      write(draft.startsWith(text) ? draft.slice(text.length) : draft);
+    });
+  };
+  const stop = (): void => void attempt(root, chat(root, "stop", { thread: id }));
+  const field = (): HTMLElement | null => document.querySelector(".thread-foot textarea");
+  useEffect(() => {
+    if (due.delete(id)) send();
+  }, []);
+  useCommands([{ title: "Write a message", keys: ["i"], run: () => field()?.focus() }]);
+  return (
+    <MessageField
+      label={`Message ${legible(agent ?? "the agent")}`}
+      text={text}
+      fault={fault}
+      onText={write}
+      onSend={send}
+      onEscape={() => field()?.blur()}
+    >
+      <Processes thread={thread} />
+      <span class="spacer" />
+      <small role="status">{busy ? "Starting…" : running ? "Working…" : ""}</small>
+      {running || busy ? (
+        <Button onClick={stop}>Stop</Button>
+      ) : (
+        <Button tone="primary" disabled={!text.trim()} onClick={send}>
+          Send
+        </Button>
+      )}
+    </MessageField>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { ask } from "../link/client.ts";
+import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { go, threadAddress } from "../shell/route.tsx";
+import { lastName, legible } from "../words.ts";
+import { chat } from "./link.ts";
+import { MessageField } from "./message-field.tsx";
+import { useWork } from "./use-work.ts";
+
+export function NewThread(): VNode {
+  const [open, setOpen] = useState(false);
+  useCommands([{ title: "New thread", keys: ["n"], run: () => setOpen(true) }]);
+  return (
+    <>
+      <Button tone="primary" onClick={() => setOpen(true)}>
+        New thread
+      </Button>
+      {open && (
+        <Dialog title="New thread" onClose={() => setOpen(false)}>
+          <FirstMessage />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function FirstMessage(): VNode {
+  const [text, setText] = useState("");
+  const [chosen, setChosen] = useState<{ root?: string; agent?: string }>({});
+  const { busy, fault, start } = useWork();
+  const { answer: roots = [] } = useLive(NO_WORKSPACE, "", () => ask("places"));
+  const root = chosen.root ?? roots[0];
+  const { answer: agents = [], fault: noAgents } = useLive(NO_WORKSPACE, root ?? "", async () =>
+    root === undefined ? [] : chat(root, "agents", {}),
+  );
+  const agent = chosen.agent ?? agents[0]?.name;
+  const send = (): void => {
+    if (root === undefined || !text.trim()) return;
+    start(async () => go(threadAddress((await chat(root, "send", { agent, text })).thread.id)));
+  };
+  return (
+    <div class="dialog-body">
+      <MessageField
+        first
+        label="First message"
+        text={text}
+        fault={fault ?? noAgents}
+        onText={setText}
+        onSend={send}
+      >
+        <select
+          aria-label="Workspace"
+          value={root}
+          onChange={({ currentTarget }) => setChosen({ root: currentTarget.value })}
+        >
+          {roots.map((each) => (
+            <option value={each}>{legible(`${lastName(each)} · ${each}`)}</option>
+          ))}
+        </select>
+        <select
+          aria-label="Agent"
+          value={agent}
+          onChange={({ currentTarget }) => setChosen({ root, agent: currentTarget.value })}
+        >
+          {agents.map(({ name, title, installed }) => (
+            <option value={name}>{installed ? title : `${title} (not installed)`}</option>
+          ))}
+        </select>
+        <span class="spacer" />
+        <Button tone="primary" disabled={busy || !text.trim()} onClick={send}>
+          {busy ? "Starting…" : "Start"}
+        </Button>
+      </MessageField>
+    </div>
+  );
+}

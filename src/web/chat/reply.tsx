@@ -1,0 +1,107 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Part, ToolPart } from "../../engine/parts.ts";
+import { said } from "../link/news.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Prose, Warning } from "../parts/states.tsx";
+import { legible } from "../words.ts";
+import { Markdown } from "./markdown.tsx";
+
+interface Props {
+  thread: string;
+  turn: number;
+  parts: Part[];
+  /** The turn still runs, so parts arrive ahead of `parts`. */
+  live: boolean;
+}
+
+const TOOL_STATES: Record<ToolPart["state"], string | undefined> = {
+  running: "Running",
+  waiting: "Waits for approval",
+  done: undefined,
+  failed: "Failed",
+  denied: "Denied",
+};
+const STEP_STATES = { pending: "To do", in_progress: "Under way", completed: "Done" } as const;
+
+/** What a hosted agent said and did in one turn, in its order. */
+export function Reply({ thread, turn, parts, live }: Props): VNode {
+  const [fresh, setFresh] = useState<Record<number, Part>>({});
+  useLayoutEffect(() => {
+    if (!live) return undefined;
+    return said.follow((news) => {
+      const placed = news?.thread.id === thread && news.turn === turn && news.placed;
+      if (placed) setFresh((last) => ({ ...last, [placed.index]: placed.part }));
+    });
+  }, [live]);
+  const shown = Object.entries<Part>(Object.assign({}, parts, live && fresh));
+  return (
+    <div class="reply" aria-busy={live}>
+      {shown.map(([index, part]) => (
+        <PartView key={index} part={part} />
+      ))}
+    </div>
+  );
+}
+
+function PartView({ part }: { part: Part }): VNode {
+  switch (part.kind) {
+    case "text":
+      return <Markdown text={part.text} />;
+    case "thought":
+      return (
+        <details class="thought">
+          <summary>Thinking</summary>
+          <Markdown text={part.text} />
+        </details>
+      );
+    case "tool":
+      return <Tool tool={part} />;
+    case "plan":
+      return (
+        <ul class="steps" aria-label="Plan">
+          {part.steps.map(({ text, state }) => (
+            <li data-state={state}>
+              <Icon name={state === "completed" ? "check" : state === "pending" ? "more" : "right"} />
+              <span class="spoken">{STEP_STATES[state]}: </span>
+              {legible(text)}
+            </li>
+          ))}
+        </ul>
+      );
+    case "note":
+      return <p class="muted">{legible(part.text)}</p>;
+    default:
+      return (
+        <Warning>
+          <Prose text={part.text} />
+        </Warning>
+      );
+  }
+}
+
+function Tool({ tool: { title, command, state, output } }: { tool: ToolPart }): VNode {
+  const line = (
+    <>
+      <Icon name={command === undefined ? "file" : "terminal"} />
+      {command === undefined ? <span class="clip">{legible(title)}</span> : <code>{legible(command)}</code>}
+      {TOOL_STATES[state] && (
+        <span class="tag" data-tone={state === "running" ? "running" : "warning"}>
+          {TOOL_STATES[state]}
+        </span>
+      )}
+    </>
+  );
+  if (!output) return <div class="tool-line">{line}</div>;
+  return (
+    <details class="tool" open={command !== undefined && state !== "done"}>
+      <summary class="tool-line">
+        {line}
+        <Icon name="down" />
+      </summary>
+      <pre tabIndex={0} role="group" aria-label="Output">
+        {legible(output.replaceAll("\r\n", "\n").trimEnd())}
+      </pre>
+    </details>
+  );
+}

@@ -1,0 +1,23 @@
+import { useState } from "preact/hooks";
+import { faultData, type FaultData } from "../../fault.ts";
+
+export interface Work {
+  busy: boolean;
+  /** Why the latest work failed. */
+  fault: FaultData | undefined;
+  /** Does nothing while other work is under way. */
+  start: (work: () => Promise<unknown>) => void;
+}
+
+export function useWork(): Work {
+  const [state, setState] = useState<Omit<Work, "start">>({ busy: false, fault: undefined });
+  const start: Work["start"] = (work) => {
+    if (state.busy) return;
+    setState({ busy: true, fault: undefined });
+    work().then(
+      () => setState({ busy: false, fault: undefined }),
+      (error: unknown) => setState({ busy: false, fault: faultData(error) }),
+    );
+  };
+  return { ...state, start };
+}

@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { Terminal } from "../agents/harness/terminal.ts";
+import { aHostedProject, type HostedProject } from "../support/hosted.ts";
+import { CLI } from "../support/project.ts";
+
+const withTmux = test.runIf(process.platform === "linux");
+
+async function aChat(project: HostedProject, ...words: string[]) {
+  const env = project.env as Record<string, string>;
+  const terminal = new Terminal(join(project.base, "tmux"), project.root, env, [
+    process.execPath,
+    CLI,
+    "chat",
+    ...words,
+  ]);
+  onTestFinished(() => terminal.close());
+  await terminal.shows("/help lists");
+  /** Waits for what must be on the screen, and then for the prompt of this thread. */
+  const ready = (thread: string, before = "") =>
+    terminal.shows(new RegExp(`${before}[^]*\\n${thread}>\\s*$`));
+  return { terminal, ready };
+}
+
+withTmux("an exchange is undone and redone, and an earlier request is edited", async () => {
+  const project = await aHostedProject();
+  await project.chat("write a.txt apples | say Planted.");
+  const { terminal, ready } = await aChat(project, "-t", "work");
+  await ready("work", "Planted");
+  await terminal.enter("write b.txt bananas");
+  await ready("work", "turn 2 of work changed 1 file");
+
+  await terminal.enter("/undo");
+  await terminal.shows(/- turn 2 +write b.txt bananas[^]*Go ahead/);
+  await terminal.press("Enter");
+  await ready("work.2");
+  expect(project.exists("b.txt")).toBe(false);
+  await terminal.enter("/redo");
+  await terminal.shows(/\+ turn 2[^]*Go ahead/);
+  await terminal.press("Enter");
+  await ready("work", "back in work");
+  expect(project.exists("b.txt")).toBe(true);
+
+  await terminal.enter("/edit 2");
+  await terminal.shows("edit 2> write b.txt bananas");
+  await terminal.press("C-u");
+  await terminal.enter("write c.txt cherries | recall");
+  await terminal.shows(/as work.3[^]*Go ahead/);
+  await terminal.press("Enter");
+  await ready("work.3", "I have heard");
+  expect(terminal.screen).toContain('I have heard: ["write a.txt apples | say Planted."]');
+  expect([project.exists("b.txt"), project.exists("c.txt")]).toEqual([false, true]);
+});
+
+withTmux("a command is approved, a turn stopped, a process ended, and the work kept and forked", async () => {
+  const project = await aHostedProject({ "a.txt": "a\n" }, { config: { approvals: {} } });
+  const { terminal, ready } = await aChat(project);
+  await terminal.enter("run rm a.txt; sleep 600 >/dev/null 2>&1 & | say Waiting. | wait");
+  await terminal.shows("Go ahead?");
+  await terminal.press("Enter");
+  await terminal.shows(/^Waiting\./m);
+  await terminal.press("C-c");
+  await ready("scripted-1", "Stopped");
+
+  await terminal.enter("/processes");
+  await ready("scripted-1", "stop PID");
+  await terminal.enter(`/processes stop ${/(\d+) +\S+ +sleep 600$/m.exec(terminal.screen)?.[1]}`);
+  await ready("scripted-1", "Nothing that the agent started still runs");
+  await terminal.enter("/keep");
+  await ready("scripted-1", "Kept");
+  expect(await project.pending()).toEqual([]);
+  await terminal.enter("/fork");
+  await ready("scripted-1.2");
+  await terminal.enter("/udno");
+  await ready("scripted-1.2", "There is no command /udno");
+});
+
+test("an agent's words cannot act on the terminal", async () => {
+  const project = await aHostedProject({ "trick.txt": "\x1b]0;title\x07\x1b[2J" });
+  const { stdout } = await project.tell("recite trick.txt\nunasked cat trick.txt");
+  expect(stdout).toContain("\\x1b]0;title");
+  expect(stdout).not.toContain("\x1b");
+});
