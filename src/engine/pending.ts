@@ -1,4 +1,5 @@
 import type { Thread } from "../history/history.ts";
+import { editsOf, standingOf } from "../history/scope.ts";
 import { total } from "./change.ts";
 import type { Core } from "./core.ts";
 import { DAMAGED, unlessDamaged } from "./damage.ts";
@@ -36,11 +37,8 @@ export function pendingOf(core: Core, thread: Thread): Pick<ThreadStatus, "pendi
 
 export function otherThreads(core: Core, own: Thread): ThreadName[] {
   const isPending = (thread: Thread): boolean => {
-    // What a fork and its parent have in common is not other work.
-    const isShared = (path: string): boolean =>
-      thread.turns[0] === own.turns[0] &&
-      thread.turns.every((turn, index) => turn === own.turns[index] || !turn.paths.has(path));
-    for (const [path, { counts }] of waitingIn(core, thread)) if (counts && !isShared(path)) return true;
+    for (const [path, { counts }] of waitingIn(core, thread))
+      if (counts && !isShared(core, thread, own, path)) return true;
     return false;
   };
   return [...core.history.threads.values()]
@@ -66,6 +64,14 @@ export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiti
   }
   tallies.set(thread, { waiting, upTo: trail.length, epoch });
   return waiting;
+}
+
+/** What a fork and its parent have in common is not other work. */
+function isShared({ ledgers }: Core, thread: Thread, own: Thread, path: string): boolean {
+  if (thread.turns[0] !== own.turns[0]) return false;
+  const apart = new Set(thread.turns.filter((turn, index) => turn !== own.turns[index]));
+  const ledger = ledgers.of(path);
+  return !editsOf(ledgers, ledger, thread, apart).some((edit) => standingOf(ledger, edit) === "pending");
 }
 
 function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefined {

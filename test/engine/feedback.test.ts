@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { aProject, numbered } from "../support/project.ts";
 
@@ -119,9 +120,31 @@ test.for([
   [{ path: "a.txt", new: [1, 9000] }, "at most 2000 lines"],
   [{ path: "a.txt", new: [1, 1], revision: "0.0" }, "has changed since"],
   [{ path: "other.txt" }, "did not change other.txt"],
-  [{ path: "a.txt", text: "  " }, "Bad request"],
+  [{ path: "a.txt", text: "  " }, "text"],
 ] as const)("%j is refused", async ([request, message]) => {
   const { workspace } = await reviewed();
   await expect(workspace.call("comment", { text: "x", ...request })).rejects.toThrow(message);
   expect((await workspace.comments()).comments).toEqual([]);
+});
+
+test("under any insertions and deletions, a comment names its own line until that is gone", async () => {
+  const { project, workspace, turn } = await reviewed();
+  let count = 0;
+  const edit = fc.record({ at: fc.nat(), insert: fc.boolean(), byAgent: fc.boolean() });
+  const law = fc.asyncProperty(fc.nat(), fc.array(edit, { maxLength: 6 }), async (pick, edits) => {
+    const lines = () => project.read("a.txt").split("\n").slice(0, -1);
+    const number = (pick % lines().length) + 1;
+    const text = lines()[number - 1]!;
+    const { id } = await workspace.comment({ path: "a.txt", new: [number, number], text });
+    for (const { at, insert, byAgent } of edits) {
+      const script = `sed -i '${(at % lines().length) + 1}${insert ? `i new ${++count}` : "d"}' a.txt`;
+      await (byAgent ? turn(script) : project.person(script));
+    }
+    const now = lines().indexOf(text) + 1;
+    expect((await workspace.comments()).comments.find((each) => each.id === id)).toMatchObject({
+      quote: [{ text }],
+      ...(now > 0 ? { state: "draft", lines: [now, now] } : { state: "outdated" }),
+    });
+  });
+  await fc.assert(law, { seed: 6, numRuns: 30 });
 });

@@ -57,6 +57,8 @@ test("rewinding both forks: the original stays readable, and the fork inherits w
   expect((await workspace.status()).threads[0]?.fork).toMatchObject({ parent: { name: "main" }, before: 2 });
   expect(await pending()).toEqual(["a.txt:1"]);
 
+  expect((await workspace.diff()).others).toEqual([]);
+
   await workspace.apply({ request: { verb: "keep", thread: "main.2" } });
   expect(await pending("main")).toEqual([]);
   const again = await project.open();
@@ -89,6 +91,7 @@ test("rewinding the conversation, or forking, leaves the files and their edits w
   const before = project.read("a.txt");
   expect((await rewind("conversation")).files).toBeUndefined();
   expect([await pending(), await pending("main")]).toEqual([["a.txt:1"], ["a.txt:1", "a.txt:20", "b.txt:1"]]);
+  expect((await workspace.diff()).others).toMatchObject([{ name: "main" }]);
   await workspace.apply({ request: { verb: "fork", thread: "main", name: "aside" } });
   expect(await prompts("aside")).toEqual(["first", "second"]);
   expect(project.read("a.txt")).toBe(before);
@@ -134,6 +137,9 @@ test("blocked files stop both, and the conversation is offered by itself", async
 test("without a usable checkpoint it says so, and the conversation still goes back", async () => {
   const { project, rewind } = await twoTurns();
   await project.person(`echo '{ broken' > ${project.data}/config.json`);
+  await expect(rewind("files")).rejects.toMatchObject({
+    hint: expect.stringContaining("conversation can be rewound"),
+  });
   const outcome = await rewind("both");
   expect(outcome).toMatchObject({ result: "partial", files: "refused", conversation: { result: "done" } });
   expect(outcome.left[0]?.reason).toContain("no usable checkpoint");

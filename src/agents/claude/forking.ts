@@ -34,7 +34,7 @@ export const forking: Forking = {
     const cwd = prompts[0]?.cwd ?? launch.cwd;
     const session = randomUUID();
     const args = [
-      ["-p", "--safe-mode", "--tools", "", "--resume", point.session],
+      ["-p", "--safe-mode", "--resume", point.session],
       ["--fork-session", "--session-id", session, ...(at ? ["--resume-session-at", at] : [])],
       ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
     ].flat();
