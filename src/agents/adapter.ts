@@ -51,7 +51,7 @@ export function reportOf(adapter: Adapter, hook: string, text: string): Report |
     const fields =
       error instanceof ZodError ? error.issues.map(({ path }) => path.join(".") || "object") : [];
     throw new Error(
-      `The payload of ${hook} ${fields.length > 0 ? `has no valid ${fields.join(", ")}` : "is not JSON"}.`,
+      `The payload of ${hook} ${fields.length > 0 ? `has no valid ${[...new Set(fields)].join(", ")}` : "is not JSON"}.`,
     );
   }
 }

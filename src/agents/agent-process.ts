@@ -27,6 +27,14 @@ export function agentProcess(pid: string | undefined): AgentProcess | undefined 
   });
 }
 
+/** The agent itself, above any shell through which it ran a hook. Its death ends its calls. Known on Linux only. */
+export function agentPid(pid: string | undefined): number | undefined {
+  if (!/^[1-9]\d*$/.test(pid ?? "") || process.platform !== "linux") return undefined;
+  const [, name = "", parent] =
+    /\((.*)\) \S (\d+)/.exec(ifReadable(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "") ?? [];
+  return /^(ba|da|z|k|fi)?sh$/.test(name) ? agentPid(parent) : name ? Number(pid) : undefined;
+}
+
 /** Gemini CLI and Copilot CLI show their prompts on a terminal, unless they were given one task to run by themselves. */
 export function isInteractive(agent: AgentProcess | undefined): boolean {
   return (

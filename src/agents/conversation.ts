@@ -29,6 +29,10 @@ export interface Occasion {
   listening(): boolean;
   /** The call that starts surely changes no file, so it opens no window. */
   readsOnly?: boolean;
+  /** What the command that starts plainly writes. */
+  writes?: string[];
+  /** The agent's process. */
+  pid?: number;
 }
 
 /** After an interrupt, how long the hooks of its calls are given to say how they ended. */
@@ -118,6 +122,8 @@ export class Conversation {
           tool,
           paths: paths?.map((path) => resolve(cwd, path)),
           command,
+          pid: occasion.pid,
+          reaches: paths ? undefined : [cwd, ...(occasion.writes ?? [])],
         });
       }
       case "call-run": {
@@ -129,7 +135,12 @@ export class Conversation {
           event.outcome === "denied" ? this.#calls.find(event.call) : this.#calls.findRan(event.call);
         if (open) await this.#endCall(open, event.outcome, event.handle);
         else if (event.call.tool)
-          await call("endCall", { thread, id: engineId(event.call), outcome: event.outcome });
+          await call("endCall", {
+            thread,
+            id: engineId(event.call),
+            outcome: event.outcome,
+            tool: event.call.tool,
+          });
         // Not every agent passes on what a hook adds to a failure.
         return event.outcome === "done" ? notice() : undefined;
       }

@@ -60,7 +60,7 @@ export function postHook(
       clearTimeout(silence);
       reject(error);
     };
-    const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}?${Number(process.env[AGENT_PID] ?? 0)}`;
+    const path = `/hook/${encodeURIComponent(agent)}/${encodeURIComponent(hook)}?${Number(process.env[AGENT_PID] ?? process.pid)}`;
     const headers = { [RUN_HEADER]: encodeURIComponent(process.env.KEEPUNDO_RUN ?? "") };
     const post = request({ socketPath, path, method: "POST", headers, agent: false, signal }, (response) => {
       text(response).then(

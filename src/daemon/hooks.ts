@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { adapterNamed } from "../agents/adapters.ts";
 import { type Adapter, reportOf } from "../agents/adapter.ts";
+import { agentPid } from "../agents/agent-process.ts";
 import { Conversation, type Occasion } from "../agents/conversation.ts";
 import type { AgentEvent, Origin, Reply, Report } from "../agents/event.ts";
 import { clearGap, type Gap, gapId, gapOf, leaveGap, waitingGaps } from "../agents/gaps.ts";
@@ -80,7 +81,16 @@ export class Hooks {
     }, DEADLINE_SECONDS * 1000);
     const under = request.headers[RUN_HEADER]?.toString() || undefined;
     try {
-      finish(await this.#record(adapter, report, { under, listening, readsOnly: verdict.readsOnly }));
+      const { readsOnly, writes } = verdict;
+      finish(
+        await this.#record(adapter, report, {
+          under,
+          listening,
+          readsOnly,
+          writes,
+          pid: agentPid(request.url?.split("?")[1]),
+        }),
+      );
     } finally {
       clearTimeout(deadline);
     }
@@ -160,7 +170,7 @@ export class Hooks {
         ? conversationRoot(workspaces.places, cwd, thread)
         : workspaceRoot(workspaces.places, cwd);
       if (thread && turn) await workspaces.call(root, "beginTurn", { thread, ...turn });
-      await workspaces.call(root, "noteGap", { thread, reason });
+      await workspaces.call(root, "noteGap", { thread, agent, reason });
       if (decision) await workspaces.call(root, "noteDecision", decision);
       if (thread && ends) await workspaces.call(root, "endTurn", { thread });
     } catch (error) {

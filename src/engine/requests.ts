@@ -143,6 +143,8 @@ export const REQUESTS = {
   endTurn: z.object({
     thread: owner.optional(),
     exitCode: z.int().optional(),
+    /** The command of a `run` that is not on a terminal. If an agent's hooks ended the turn, it owns what followed. */
+    script: z.string().optional(),
     running,
     /** For a turn that was begun without one. */
     prompt: z.string().optional(),
@@ -154,6 +156,10 @@ export const REQUESTS = {
     /** The files that an edit tool names. Without them the call may write anywhere. */
     paths: paths.optional(),
     command: z.string().optional(),
+    /** The process that makes the call. If it dies, the call is lost. */
+    pid: z.int().positive().optional(),
+    /** Where a command runs, and what it plainly writes. Those that are not covered are named on the turn. */
+    reaches: paths.optional(),
     /** For a call that was not held: when it began. What has changed since may be its work already. */
     since: z.number().optional(),
   }),
@@ -162,6 +168,8 @@ export const REQUESTS = {
     thread: owner,
     id: name,
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
+    /** For a call whose start may have been missed. If it was, what has changed since the last capture is unsure. */
+    tool: name.optional(),
   }),
   takeNotice: z.object({
     thread: owner,
@@ -210,7 +218,12 @@ export const REQUESTS = {
     resume: z.string().optional(),
     why: z.string().optional(),
   }),
-  noteGap: z.object({ thread: owner.optional(), reason: z.string().min(1) }),
+  noteGap: z.object({
+    thread: owner.optional(),
+    /** Without a thread, the gap is on every running turn of this agent. */
+    agent: name.optional(),
+    reason: z.string().min(1),
+  }),
   noteDecision: z.object({
     thread: owner,
     outcome: z.enum(["proposed", "asked", "approved", "denied"]),

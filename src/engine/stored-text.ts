@@ -1,5 +1,7 @@
+import { matcherOf } from "../disk/rules.ts";
 import { hasSecretName } from "../disk/secrets.ts";
 import { Fault } from "../fault.ts";
+import { nameOf } from "../history/path.ts";
 import type { Core } from "./core.ts";
 
 const MAX_PROMPT = 100_000;
@@ -25,8 +27,19 @@ export function withoutSecrets(command: string, isSecret: (path: string) => bool
 export function secretIn(command: string, isSecret: (path: string) => boolean): string | undefined {
   const words = command.split(/[\s"'`=<>|;&(),:\\]+/).filter((word) => word.length > 0 && word.length < 500);
   return words.find(
-    (word) => !/^(process|import\.meta)\.env/.test(word) && isSecret(word.replace(/^(\.?\/)+/, "")),
+    (word) =>
+      !/^(process|import\.meta)\.env/.test(word) && spellings(word.replace(/^(\.?\/)+/, "")).some(isSecret),
   );
+}
+
+/** A word, and if it is a glob, the secrets that it may stand for: itself without the wildcards, and `.env` if it matches. */
+function spellings(word: string): string[] {
+  if (!/[*?[]/.test(word)) return [word];
+  const name = nameOf(word);
+  return [
+    word.replaceAll("*", ""),
+    ...(name.startsWith(".") && matcherOf([name]).ignores(".env") ? [".env"] : []),
+  ];
 }
 
 /** Broken settings stop the capture, not the record of the turn. */

@@ -1,6 +1,8 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, resolve } from "node:path";
 import { Fault, type FaultData } from "../fault.ts";
-import type { Entry, Outcome, TurnEntry } from "../history/entry.ts";
+import type { Entry, Outcome, Skipped, TurnEntry } from "../history/entry.ts";
 import { ownTurn, type Thread, type Turn, type Window } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
 import { gitControlChanges, watchGitControls } from "./approvals/sensitive.ts";
@@ -17,6 +19,7 @@ import { settle } from "./windows.ts";
 
 /** Covers a report that comes late, and a file system that keeps times only to the second. */
 const CLOCK_SLACK = 1500;
+const MAX_REACHES = 20;
 
 export async function beginTurn(core: Core, request: Requests["beginTurn"]): Promise<TurnReport> {
   const { thread: owner, key, run } = request;
@@ -53,7 +56,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
 
 export async function endTurn(
   core: Core,
-  { thread: owner, exitCode, prompt, running: spared }: Requests["endTurn"],
+  { thread: owner, exitCode, script, prompt, running: spared }: Requests["endTurn"],
 ): Promise<TurnReport> {
   const { history } = core;
   const running = [...history.threads.values()].findLast((each) => ownTurn(each) && !ownTurn(each)?.end);
@@ -62,6 +65,13 @@ export async function endTurn(
   const turn = thread && ownTurn(thread);
   if (!thread || !turn)
     throw new Fault("unknown-turn", "No turn has been started.", "Start one with `keepundo turn start`.");
+  if (turn.end && script !== undefined) {
+    const id = "after the agent";
+    core.commit({
+      entries: [{ kind: "call", thread: thread.id, id, tool: "run", command: storedCommand(core, script) }],
+    });
+    await endCall(core, { thread: thread.id, id });
+  }
   if (turn.end && openIn(core, thread).length === 0) return report(core, turn);
 
   const calls = openIn(core, thread).filter(
@@ -108,6 +118,7 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     tool,
     paths,
     command: command && storedCommand(core, command),
+    pid: request.pid,
   };
   const recorded = core.commit({
     entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],
@@ -119,10 +130,12 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     });
     if (paths) await tryCapture(core, { named: paths });
   }
-  const skipped = named
-    ?.filter((path) => pathIn(core.root, path) === undefined)
-    .map((path) => ({ path, why: "outside" as const }));
-  if (!skipped?.length) return;
+  const outside = (named ?? []).filter((path) => pathIn(core.root, path) === undefined);
+  const skipped = [
+    ...outside.map((path) => ({ path, why: "outside" as const })),
+    ...beyondReach(core, request.reaches ?? []),
+  ];
+  if (skipped.length === 0) return;
   core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
 }
 
@@ -136,19 +149,55 @@ export function runCall(core: Core, { thread: owner, id, at }: Requests["runCall
 
 export async function endCall(
   core: Core,
-  { thread: owner, id, outcome = "done" }: Requests["endCall"],
+  { thread: owner, id, outcome = "done", tool }: Requests["endCall"],
 ): Promise<void> {
   const thread = threadOf(core.history, owner);
-  const window = thread && openCall(core, thread, id);
+  if (!thread) return;
+  const turn = ownTurn(thread);
+  const wasSeen = turn?.windows.some(({ entry }) => entry.kind === "call" && entry.id === id);
+  const missedStart =
+    tool !== undefined &&
+    turn &&
+    !turn.end &&
+    !wasSeen &&
+    !openCall(core, thread, id) &&
+    outcome !== "denied";
+  if (missedStart) core.commit({ entries: [{ kind: "call", thread: thread.id, id, tool }] });
+  const window = openCall(core, thread, id);
   if (!window) return;
   const fault = await tryCapture(core);
-  core.commit({ entries: [ending(window, outcome, fault), ...gaps(thread, fault)] });
+  core.commit({ entries: [ending(window, missedStart ? "lost" : outcome, fault), ...gaps(thread, fault)] });
 }
 
-export function noteGap(core: Core, { thread: owner, reason }: Requests["noteGap"]): void {
-  const thread = owner === undefined ? undefined : threadOf(core.history, owner);
-  if (thread?.turns.at(-1)?.gaps.includes(reason)) return;
-  core.commit({ entries: [{ kind: "gap", thread: thread?.id, reason: storedPrompt(reason) }] });
+export function noteGap(core: Core, { thread: owner, agent, reason }: Requests["noteGap"]): void {
+  const named = owner === undefined ? undefined : threadOf(core.history, owner);
+  const isRunning = (thread: Thread): boolean =>
+    thread.agent === agent && ownTurn(thread) !== undefined && !ownTurn(thread)?.end;
+  const threads = named
+    ? [named]
+    : agent && !owner
+      ? [...core.history.threads.values()].filter(isRunning)
+      : [];
+  const unaware =
+    threads.length > 0 ? threads.filter(({ turns }) => !turns.at(-1)?.gaps.includes(reason)) : [undefined];
+  core.commit({
+    entries: unaware.map((thread) => ({ kind: "gap", thread: thread?.id, reason: storedPrompt(reason) })),
+  });
+}
+
+/** No capture sees into an ignored folder or out of the workspace, so a command is taken at its word. Scratch files do not count. */
+function beyondReach({ root, tree }: Core, places: string[]): Skipped[] {
+  const isScratch = (path: string): boolean =>
+    /^\/(dev|proc)\//.test(path) || dirname(path) === resolved(tmpdir());
+  return places.slice(0, MAX_REACHES).flatMap((place): Skipped | [] => {
+    const path = pathIn(root, resolved(place));
+    if (path === undefined)
+      return isScratch(resolved(place)) || place.includes("…") ? [] : { path: place, why: "outside" };
+    const version = tree.versionAt(path);
+    const isUnseen =
+      version.kind === "uncovered" && (version.why === "worktree" || (!tree.get(path) && existsSync(place)));
+    return isUnseen ? { path, why: version.why } : [];
+  });
 }
 
 /** Without a capture at its end, a window stays open until the next one, and what that finds is unsure. */

@@ -17,7 +17,7 @@ export function expiries({ open }: History): WindowEntry[] {
   return [...open].flatMap((window) => {
     const { entry, outcome } = window;
     const run = entry.kind === "turn" ? entry.window : undefined;
-    const pid = run?.pid ?? window.turn.entry.host;
+    const pid = processOf(window);
     if (outcome !== "lost" && pid !== undefined && !isAlive(pid)) return settle(window, "lost", true);
     const limit = !run ? TOOL_CALL : run.terminal ? TERMINAL_RUN : Infinity;
     return !outcome && Date.now() - entry.at > limit ? settle(window, "long", true) : [];
@@ -39,10 +39,15 @@ export function runningCalls({ open }: History): string[] {
   });
 }
 
-/** A turn whose `run` or host has died will never be ended. */
+/** A turn whose `run`, host or agent has died will never be ended. */
 export function isRunning({ end, entry: { host }, windows }: Turn): boolean {
-  const isLost = windows.some(({ entry, outcome }) => entry.kind === "turn" && outcome === "lost");
-  return !end && !isLost && (host === undefined || isAlive(host));
+  const last = windows.at(-1);
+  const pid = last ? processOf(last) : host;
+  return !end && (pid === undefined || isAlive(pid));
+}
+
+function processOf({ entry, turn }: Window): number | undefined {
+  return (entry.kind === "call" ? entry.pid : entry.window?.pid) ?? turn.entry.host;
 }
 
 export function isAlive(pid: number): boolean {

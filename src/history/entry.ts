@@ -72,6 +72,8 @@ export interface CallEntry {
   /** The files that an edit tool names. Without them the call is a command, and may write anywhere. */
   paths?: string[];
   command?: string;
+  /** The process that made the call. */
+  pid?: number;
 }
 
 /** `long` is a window that has been open for so long that a person has probably worked in it. */

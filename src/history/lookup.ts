@@ -22,7 +22,7 @@ export function findThread(history: History, name: string | undefined): Thread {
   throw new Fault(
     "unknown-thread",
     "No turn has been recorded in this workspace.",
-    "Record one with `keepundo run -- COMMAND`, or attach your agents with `keepundo setup`.",
+    "Outside git, go to the folder in which the agent was started. `keepundo setup` attaches agents, and `keepundo run -- COMMAND` records any command.",
   );
 }
 

@@ -162,3 +162,57 @@ test("the agent is told once what was undone and why, and nothing of an undo tha
   expect(text).not.toContain("b.txt");
   expect(await workspace.takeNotice({ thread: "agent" })).toEqual({});
 });
+
+test("a call whose agent has died is lost", async () => {
+  const { project, workspace, certainties } = await twoThreads();
+  const pid = Number(await project.person("echo $$"));
+  await workspace.beginCall({ thread: "A", id: "1", tool: "bash", pid });
+  project.write("a.txt", "by hand\n");
+  expect(await certainties("A")).toEqual({ "a.txt": "unsure" });
+  expect((await workspace.status()).threads.map(({ running }) => running)).toEqual([true, false]);
+});
+
+test("a call whose start was missed is unsure, and one that ends twice is not", async () => {
+  const { project, workspace, certainties, bash } = await twoThreads();
+  project.write("a.txt", "whose\n");
+  await workspace.endCall({ thread: "A", id: "missed", tool: "bash" });
+  await bash("A");
+  await workspace.endCall({ thread: "A", id: "1" });
+  project.write("b.txt", "mine\n");
+  await workspace.endCall({ thread: "A", id: "1", tool: "bash" });
+  expect(await certainties("A")).toEqual({ "a.txt": "unsure" });
+});
+
+test("a command that reaches beyond coverage says so, and one with a glob for a secret is not stored", async () => {
+  const project = await aProject({ ".gitignore": "build/\n", "build/kept": "" });
+  const workspace = await project.open();
+  const reaches = [project.path("../home"), project.path("build/kept"), project.path("a.txt"), "/dev/null"];
+  await workspace.beginCall({
+    thread: "A",
+    id: "1",
+    tool: "bash",
+    command: "echo KEY=hunter2 >> .en?",
+    reaches,
+  });
+  const { notCovered } = await workspace.endTurn();
+  expect(notCovered.map(({ path }) => path)).toEqual([project.path("../home"), "build/kept"]);
+  expect(JSON.stringify(await workspace.events())).not.toContain("hunter2");
+});
+
+test("what a script does after its agent has ended is part of the last turn", async () => {
+  const project = await aProject();
+  const workspace = await project.open();
+  const { thread: run } = await workspace.beginTurn({
+    run: { command: "job", pid: process.pid, terminal: false },
+  });
+  const thread = { agent: "claude", session: "1" };
+  await workspace.beginTurn({ thread, under: run.id });
+  await workspace.endTurn({ thread });
+  project.write("after.txt", "the script's\n");
+  const turn = await workspace.endTurn({ thread: run.id, script: "job" });
+  expect(turn).toMatchObject({
+    number: 1,
+    endedAt: expect.any(Number),
+    files: [{ path: "after.txt", certainty: "observed" }],
+  });
+});

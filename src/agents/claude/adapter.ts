@@ -1,5 +1,7 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { readConfig } from "../../disk/config-file.ts";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf } from "../dialect.ts";
 import type { AgentEvent, CallOutcome, Wish } from "../event.ts";
@@ -111,15 +113,20 @@ export const claude: Adapter = {
     handlersFor(translations, launcher, (hook) =>
       hook === "PreToolUse" ? { timeout: PATIENCE_SECONDS, onFailure: "block" } : {},
     ),
-  obstacles: ({ folder, settings }) =>
-    HooksOff.safeParse(settings).success
-      ? [
-          {
-            problem: "all hooks are switched off",
-            fix: `Remove "disableAllHooks" from ${join(folder, claude.file)}.`,
-          },
-        ]
-      : [],
+  obstacles({ folder }) {
+    const files = [
+      join(folder, claude.file),
+      resolve(".claude/settings.json"),
+      resolve(".claude/settings.local.json"),
+    ];
+    const off = [...new Set(files)].filter(
+      (file) => HooksOff.safeParse(parse(readConfig(file) ?? "")).success,
+    );
+    return off.map((file) => ({
+      problem: "all hooks are switched off",
+      fix: `Remove "disableAllHooks" from ${file}.`,
+    }));
+  },
   origin: originOf,
   translations,
   forking,

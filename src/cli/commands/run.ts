@@ -51,7 +51,14 @@ export function run(program: Command): void {
         ]);
         const exitCode = await execute(session, words, begun?.thread.id);
         const turn =
-          begun && (await recorded(session.call("endTurn", { thread: begun.thread.id, exitCode }, begun)));
+          begun &&
+          (await recorded(
+            session.call(
+              "endTurn",
+              { thread: begun.thread.id, exitCode, script: about.terminal ? undefined : about.command },
+              begun,
+            ),
+          ));
         process.exitCode = exitCode;
         if (session.json) session.answer({ ...turn, exitCode, gaps: [...gaps] }, () => []);
         else if (turn) session.remark(turnEndRows(turn));

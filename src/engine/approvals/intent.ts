@@ -52,6 +52,8 @@ export interface Verdict {
   explains?: boolean;
   /** The call surely changes no file. */
   readsOnly?: boolean;
+  /** Absolute paths that a command plainly writes or deletes. */
+  writes?: string[];
 }
 
 export function pathsIn(edits: readonly FileEdit[]): string[] {

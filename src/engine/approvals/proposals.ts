@@ -50,11 +50,16 @@ export class Proposals {
   async decide(question: Question, signal?: AbortSignal): Promise<Verdict> {
     const ruling = this.#surroundings.rule(question);
     const readsOnly = question.intent.kind === "read" || ruling.line?.mayWrite === false;
-    if (ruling.holds) return { ...(await this.#hold(question, ruling, signal)), readsOnly };
+    if (ruling.holds)
+      return { ...(await this.#hold(question, ruling, signal)), readsOnly, writes: ruling.line?.writes };
     const note = noteOn(ruling);
     if (note) this.#note(question, note);
     // A call that is put to the agent's own prompt is recorded, so that the audit stream tells how it ended.
-    return { ...verdictOn(ruling), readsOnly: readsOnly && ruling.answer !== "ask" };
+    return {
+      ...verdictOn(ruling),
+      readsOnly: readsOnly && ruling.answer !== "ask",
+      writes: ruling.line?.writes,
+    };
   }
 
   /** The oldest first. */
