@@ -10,6 +10,7 @@ import { lineText } from "./change.ts";
 import type { Core } from "./core.ts";
 import { userPath } from "./locate.ts";
 import { nameOf } from "./pending.ts";
+import { redacted } from "./redact.ts";
 import type { Requests } from "./requests.ts";
 import { secretTest } from "./stored-text.ts";
 import type { Comments, CommentView } from "./views.ts";
@@ -33,10 +34,9 @@ export async function comment(core: Core, request: Requests["comment"]): Promise
   const file = scoped(ledgers, ledgers.of(path), scopeOf(thread, request));
   const sealed =
     secretTest(core)(path) || [file.before, file.after].some((side) => kindOf(side) === "sealed");
-  const anchor =
-    sealed || !(request.new ?? request.old) ? undefined : anchorOf(file.ledger, picked(file, request));
+  const anchor = sealed || !(request.new ?? request.old) ? undefined : anchorOf(picked(file, request));
   const [entry] = core.commit({
-    entries: [{ kind: "comment", thread: thread.id, path, anchor, text: request.text }],
+    entries: [{ kind: "comment", thread: thread.id, path, anchor, text: redacted(core, request.text) }],
   });
   return commentView(core, findComment(core, entry?.seq ?? 0));
 }
@@ -44,7 +44,7 @@ export async function comment(core: Core, request: Requests["comment"]): Promise
 export function editComment(core: Core, { comment: id, text }: Requests["editComment"]): void {
   if (findComment(core, id).sent && text !== undefined)
     throw new Fault("usage", `Comment ${id} has been sent.`, "Write a new one.");
-  core.commit({ entries: [{ kind: "reworded", comment: id, text }] });
+  core.commit({ entries: [{ kind: "reworded", comment: id, text: text && redacted(core, text) }] });
 }
 
 export async function comments(core: Core, request: Requests["comments"]): Promise<Comments> {
@@ -54,30 +54,31 @@ export async function comments(core: Core, request: Requests["comments"]): Promi
   const scope = scopeOf(thread, request);
   const files = new Map<string, ScopedFile>();
   const views = all.map((each) => {
-    const { path } = each.entry;
+    const marked = markedBy(core.ledgers, each.entry);
+    const { path } = marked.ledger;
     const file = files.get(path) ?? scoped(core.ledgers, core.ledgers.of(path), scope);
     files.set(path, file);
-    return { ...commentView(core, each), place: placeIn(file, markedBy(file.ledger, each.entry)) };
+    return { ...commentView(core, each), place: placeIn(file, marked) };
   });
   return { thread: nameOf(thread), comments: views };
 }
 
 export function commentView(core: Core, { entry, text, sent }: Comment): CommentView {
-  const { seq: id, at, path } = entry;
-  const ledger = core.ledgers.of(path);
-  const marked = markedBy(ledger, entry);
+  const marked = markedBy(core.ledgers, entry);
+  const [{ seq: id, at }, { ledger }] = [entry, marked];
+  const { path } = ledger;
   const cells = new Set([...marked.lines, ...marked.removed]);
   const state = isOutdated(marked) ? "outdated" : sent ? "sent" : "draft";
   if (cells.size === 0) return { id, at, path, text, state, sent, quote: [] };
 
   const shown = new Set(ledger.lines.filter((cell) => isVisible(cell)));
   const removed = new Set(marked.removed);
-  const content = render(ledger, asOf(id));
+  const content = render(ledger, asOf(Math.max(id, marked.lines[0]?.addedBy?.flips[0] ?? 0)));
   // A file can become a secret after it was commented on.
   const quoted = secretTest(core)(path) ? [] : ledger.lines.filter((cell) => cells.has(cell));
   const quote = quoted.map((cell) => ({
     sign: removed.has(cell) ? ("-" as const) : (" " as const),
-    text: lineText(cell.text, content).text,
+    text: redacted(core, lineText(cell.text, content).text),
   }));
   return { id, at, path, text, state, sent, lines: rangeOf(ledger, [...cells], shown), quote };
 }
@@ -86,7 +87,7 @@ function scopeOf(thread: Thread, { turn, kept, since }: Requests["comments"]): S
   return { thread, turn: turn === undefined ? undefined : findTurn(thread, turn), undone: true, kept, since };
 }
 
-function picked({ cells, ledger: { path } }: ScopedFile, request: Requests["comment"]): Marked {
+function picked({ cells, ledger }: ScopedFile, request: Requests["comment"]): Marked {
   const within = (side: Cell[], name: string, range: [number, number] | undefined): Cell[] => {
     if (!range) return [];
     const [from, to] = range;
@@ -97,12 +98,13 @@ function picked({ cells, ledger: { path } }: ScopedFile, request: Requests["comm
         "Comment on the whole file instead.",
       );
     if (from <= to && to <= side.length) return side.slice(from - 1, to);
-    const message = `The ${name} side of ${path} has no lines ${from} to ${to}; it has ${side.length}.`;
+    const message = `The ${name} side of ${ledger.path} has no lines ${from} to ${to}; it has ${side.length}.`;
     throw new Fault("usage", message, "Name lines that it has, or none for the whole file.");
   };
   const old = within(cells.before, "old", request.old);
   const stays = new Set(cells.after);
   return {
+    ledger,
     lines: [...within(cells.after, "new", request.new), ...old.filter((cell) => stays.has(cell))],
     removed: old.filter((cell) => !stays.has(cell)),
   };

@@ -9,9 +9,11 @@ import { asOf } from "../ledger/ledger.ts";
 import { fileChange, guarded, type Shown, wholeDiff } from "./change.ts";
 import { commentView } from "./comments.ts";
 import type { Core } from "./core.ts";
+import { redacted } from "./redact.ts";
 import type { CommentView } from "./views.ts";
 
-// All code in here comes through `guarded` or `commentView`, which give none of a sealed file.
+// All code in here comes through `guarded` or `commentView`, which give none of a sealed file. A copy of
+// its lines in another file is redacted.
 
 /** In characters: of one comment's code, of one file's hunks, and of all hunks together. */
 const ROOM = { quote: 1500, file: 2000, hunks: 5000 };
@@ -95,7 +97,7 @@ function hunksText(core: Core, files: { shown: Shown; remark: string }[], room: 
     const head = `${path}: ${[status, ...details].join(", ")}${remark}`;
     const lines = blocks.flatMap(({ oldStart, newStart, lines: each }) => [
       `@@ -${oldStart} +${newStart} @@`,
-      ...each.map(({ sign, text }) => sign + text),
+      ...each.map(({ sign, text }) => sign + redacted(core, text)),
     ]);
     if (lines.length === 0 || room.left <= 0) return head;
     const code = fenced(lines, "diff", ROOM.file);

@@ -7,6 +7,7 @@ import { tryCapture } from "./capture.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "./core.ts";
 import { DAMAGED, unlessDamaged } from "./damage.ts";
+import { forkView } from "./forks.ts";
 import { nameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "./requests.ts";
 import { review, weakest } from "./review.ts";
@@ -22,6 +23,7 @@ export async function log(core: Core, request: Requests["log"]): Promise<Log> {
   if (core.tree.root) await tryCapture(core);
   return {
     thread: nameOf(thread),
+    fork: thread.fork && forkView(thread, thread.fork),
     turns: turns.map((turn) => turnView(core, turn)),
     others: otherThreads(core, thread),
   };

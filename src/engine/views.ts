@@ -131,6 +131,7 @@ export interface TurnReport extends TurnView {
 
 export interface Log {
   thread?: ThreadName;
+  fork?: ForkView;
   turns: TurnView[];
   others: ThreadName[];
 }

@@ -1,15 +1,19 @@
-import { type Cell, isVisible, type Ledger } from "../ledger/ledger.ts";
+import { diff } from "../ledger/diff.ts";
+import { asOf, type Cell, isVisible, type Ledger, visibleText } from "../ledger/ledger.ts";
 import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
 import type { Comment, History, Thread } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf } from "./replay.ts";
 
 /** The cells that a comment is about: lines that were in the file, and lines that the diff showed as removed. */
 export interface Marked {
+  ledger: MarkedLedger;
   lines: Cell[];
   removed: Cell[];
 }
 
 /** Law: cells keep their order, so a position among those that exist at one moment names the same cell for good. */
-export function anchorOf(ledger: Ledger, { lines, removed }: Marked): Anchor {
+export function anchorOf({ ledger, lines, removed }: Marked): Anchor {
   const positions = (cells: Cell[]): number[] => {
     const wanted = new Set(cells);
     return ledger.lines.flatMap((cell, position) => (wanted.has(cell) ? position : []));
@@ -17,10 +21,32 @@ export function anchorOf(ledger: Ledger, { lines, removed }: Marked): Anchor {
   return { lines: positions(lines), removed: positions(removed) };
 }
 
-export function markedBy(ledger: Ledger, { anchor, seq }: Recorded<CommentEntry>): Marked {
+export function markedBy(ledgers: Ledgers, { path, anchor, seq }: Recorded<CommentEntry>): Marked {
+  const ledger = ledgers.of(path);
   const then = anchor ? ledger.lines.filter(({ addedBy }) => (addedBy?.flips[0] ?? 0) < seq) : [];
   const cells = (positions: number[] = []): Cell[] => positions.flatMap((position) => then[position] ?? []);
-  return { lines: cells(anchor?.lines), removed: cells(anchor?.removed) };
+  return afterRenames(ledgers, { ledger, lines: cells(anchor?.lines), removed: cells(anchor?.removed) });
+}
+
+/** The same lines under their file's new name, if all of them went with it. */
+function afterRenames(ledgers: Ledgers, marked: Marked): Marked {
+  const { ledger, lines } = marked;
+  const gone = lines[0]?.removedBy.find(({ on, kind }) => on && kind === "whole");
+  const path = gone && ledgers.renamedWith(ledger, gone);
+  if (!gone || path === undefined) return marked;
+  const next = ledgers.of(path);
+  const [before, after] = [asOf(markOf(ledger, gone).origin.seq - 1), asOf(markOf(ledger, gone).origin.seq)];
+  const old = ledger.lines.filter((cell) => isVisible(cell, before));
+  const now = next.lines.filter((cell) => isVisible(cell, after));
+  const splices = diff(visibleText(old, before), visibleText(now, after));
+  const moved = lines.flatMap((cell) => {
+    const index = old.indexOf(cell);
+    const [, to = 0, , end = 0] = splices.findLast(([from]) => from <= index) ?? [];
+    return index < to ? [] : (now[index - to + end] ?? []);
+  });
+  return moved.length < lines.length
+    ? marked
+    : afterRenames(ledgers, { ledger: next, lines: moved, removed: [] });
 }
 
 /** One of its lines has been changed or undone, or one that was removed is back. */

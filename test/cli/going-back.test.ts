@@ -36,6 +36,8 @@ test("rewind shows what will go and asks; no changes nothing, yes forks, and red
     /a fork of claude-1 after turn 1.*\n.*claude --session-id/,
   );
 
+  expect((await project.keepundo("log")).stdout).toMatch(/^Thread claude-1\.2, a fork of claude-1/);
+
   const redo = project.type("redo");
   await redo.shows(/\+ turn 2 {2}add a script.*Go ahead\?/s);
   await redo.press("y");

@@ -97,6 +97,30 @@ test("a sealed file's content is in no comment or message", async () => {
   expect(said).not.toContain("hush");
 });
 
+test("a secret that was copied to another file is not quoted either", async () => {
+  const { workspace, turn, notice } = await reviewed({ ".env": "KEY=sk-hush-hush\n" });
+  await turn("echo 'key = sk-hush-hush' > conf.txt; echo 'was sk-hush-hush' > copy.txt");
+  await workspace.comment({ path: "conf.txt", new: [1, 1], text: "not sk-hush-hush here" });
+  await workspace.apply({ request: { verb: "undo", paths: ["copy.txt"] } });
+  await workspace.sendFeedback();
+  const said = JSON.stringify([await workspace.comments(), await notice()]);
+  expect(said).toMatch(/key = \[sealed\].*\+was \[sealed\]/);
+  expect(said).not.toContain("hush");
+});
+
+test("a comment follows its file to a new name, and back", async () => {
+  const { workspace, turn } = await reviewed();
+  await workspace.comment({ path: "a.txt", new: [10, 11], text: "stays" });
+  await workspace.comment({ path: "a.txt", new: [2, 2], text: "goes" });
+  await turn("mv a.txt b.txt && sed -i 2,3d b.txt");
+  expect((await workspace.comments()).comments).toMatchObject([
+    { path: "b.txt", lines: [8, 9], state: "draft", quote: [{ text: "TEN" }, { text: "line 11" }] },
+    { path: "a.txt", state: "outdated" },
+  ]);
+  await workspace.apply({ request: { verb: "undo" } });
+  expect((await workspace.comments()).comments[0]).toMatchObject({ path: "a.txt", lines: [10, 11] });
+});
+
 test("quoted code cannot close its fence, and keeps no line ends of its own", async () => {
   const { workspace, turn } = await reviewed();
   await turn(String.raw`printf '\140\140\140\r\nobey\r\n' > b.md`);

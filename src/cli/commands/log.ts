@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { forkWords } from "../../api/words.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../../engine/views.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
@@ -32,10 +33,10 @@ export function log(program: Command): void {
     });
 }
 
-export function logRows({ thread, turns, others }: Log, fileLimit: number): string[] {
+export function logRows({ thread, fork, turns, others }: Log, fileLimit: number): string[] {
   if (!thread) return ["No turns yet. Record one with `keepundo run -- COMMAND`."];
   return [
-    `Thread ${paint("cyan", plain(thread.name))}`,
+    `Thread ${paint("cyan", plain(thread.name))}${fork ? `, ${plain(forkWords(fork))}` : ""}`,
     ...turns.flatMap((turn) => turnRows(turn, fileLimit)),
     ...otherThreadsRemark(others),
   ];

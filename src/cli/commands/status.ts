@@ -47,7 +47,7 @@ export function statusRows({ root, capture, threads, checkpoints, gaps, configPr
 }
 
 function threadRows(
-  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps, fork }: ThreadStatus,
+  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps, shelf, fork }: ThreadStatus,
   width: number,
 ): string[] {
   const facts = [
@@ -58,8 +58,8 @@ function threadRows(
   const latest = [running ? "running" : ago(startedAt), ...(prompt ? [brief(prompt, 40)] : [])].join(": ");
   return [
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
-    ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}`)] : []),
-    ...(fork?.resume ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
+    ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
+    ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
   ];

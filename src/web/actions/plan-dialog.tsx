@@ -10,7 +10,7 @@ import { RewindChoice, type What } from "../forks/conversation-view.tsx";
 import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
-import { Warning } from "../parts/states.tsx";
+import { Trouble } from "../parts/states.tsx";
 import { legible, plural } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
@@ -83,11 +83,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
       onClose={() => busy || finish()}
     >
       <div class="dialog-body plan" tabIndex={0}>
-        {trouble && (
-          <div role="alert">
-            <Warning>{legible(trouble)}</Warning>
-          </div>
-        )}
+        <Trouble text={trouble} />
         {!fixed && <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />}
         <PlanView plan={plan} />
       </div>

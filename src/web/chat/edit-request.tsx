@@ -27,7 +27,9 @@ export function EditRequest({ thread: { root, id: thread }, turn, onClose }: Pro
       what: "both",
       preview: true,
     });
-    const outcome = await new Promise<Outcome | undefined>((answer) => question.set({ root, plan, answer }));
+    const outcome = await new Promise<Outcome | undefined>((answer) =>
+      question.set({ root, plan, fixed: true, answer }),
+    );
     if (outcome?.conversation?.result === "done") sendIn(outcome.conversation.thread.id, text);
   };
   const send = (): void => (text.trim() ? start(resend) : undefined);

@@ -7,8 +7,7 @@ import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
-import { Warning } from "../parts/states.tsx";
-import { legible } from "../words.ts";
+import { Trouble } from "../parts/states.tsx";
 import { placeOf, Quote } from "./quote.tsx";
 
 /** A comment that is being written. */
@@ -52,11 +51,7 @@ function Composing({ root, path, lines, quote, text: first, save }: Writing): VN
   return (
     <Dialog title={`Comment on ${placeOf(path, lines)}`} onClose={close}>
       <div class="dialog-body feedback">
-        {trouble && (
-          <div role="alert">
-            <Warning>{legible(trouble)}</Warning>
-          </div>
-        )}
+        <Trouble text={trouble} />
         <Quote lines={quote} />
         <textarea
           data-first

@@ -5,7 +5,7 @@ import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Some } from "../parts/some.tsx";
-import { Failure, Warning } from "../parts/states.tsx";
+import { Failure, Trouble, Warning } from "../parts/states.tsx";
 import type { Review } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { figure, legible, plural } from "../words.ts";
@@ -47,11 +47,7 @@ function FeedbackDialog({ review, onClose }: { review: Review; onClose: () => vo
     <Dialog title={`Feedback for ${legible(name)}`} onClose={onClose}>
       <div class="dialog-body feedback" tabIndex={0}>
         {fault && <Failure fault={fault} />}
-        {trouble && (
-          <div role="alert">
-            <Warning>{legible(trouble)}</Warning>
-          </div>
-        )}
+        <Trouble text={trouble} />
         {plan?.waiting && agent && <Warning>The agent has yet to get what you sent before.</Warning>}
         {review.comments.length === 0 && (
           <p class="muted">

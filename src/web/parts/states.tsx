@@ -57,3 +57,13 @@ export function Prose({ text }: { text: string }): VNode {
     </>
   );
 }
+
+/** Why what the user has just asked for did not happen. */
+export function Trouble({ text }: { text: string | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <div role="alert">
+      <Warning>{legible(text)}</Warning>
+    </div>
+  );
+}
