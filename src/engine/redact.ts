@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import type { Core } from "./core.ts";
 
-export const SEALED = "[sealed]";
+const SEALED = "[sealed]";
 
 /** Anything shorter would match ordinary text. */
 const SHORTEST = 6;

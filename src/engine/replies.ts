@@ -55,15 +55,14 @@ function stored(core: Core, part: Part, growing: boolean): Part {
 
 function storedTool(core: Core, tool: ToolPart): ToolPart {
   const paths = tool.paths.map((path) => pathIn(core.root, resolve(core.root, path)) || path);
-  const safe = (text: string): string => redacted(core, storedCommand(core, text));
   const namesSecret = [...paths, tool.title, tool.command ?? ""].some((text) =>
     secretIn(text, secretTest(core)),
   );
   const output = redacted(core, tool.output, tool.state === "running");
   return {
     ...tool,
-    title: safe(tool.title.replaceAll(`${core.root}/`, "")),
-    command: tool.command && safe(tool.command),
+    title: storedCommand(core, tool.title.replaceAll(`${core.root}/`, "")),
+    command: tool.command && storedCommand(core, tool.command),
     paths,
     output: namesSecret && output ? "(not stored, since the call names a secret file)" : shortened(output),
   };

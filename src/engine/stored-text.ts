@@ -3,6 +3,7 @@ import { hasSecretName } from "../disk/secrets.ts";
 import { Fault } from "../fault.ts";
 import { nameOf } from "../history/path.ts";
 import type { Core } from "./core.ts";
+import { redacted } from "./redact.ts";
 
 const MAX_PROMPT = 100_000;
 const MAX_COMMAND = 4000;
@@ -13,7 +14,7 @@ export function storedPrompt(prompt: string): string {
 
 /** A command that names a secret file may carry its content, so only the program and that name are kept. */
 export function storedCommand(core: Core, command: string): string {
-  return withoutSecrets(command, secretTest(core));
+  return withoutSecrets(redacted(core, command), secretTest(core));
 }
 
 export function withoutSecrets(command: string, isSecret: (path: string) => boolean): string {

@@ -119,6 +119,7 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     paths,
     command: command && storedCommand(core, command),
     pid: request.pid,
+    since: isLate ? since : undefined,
   };
   const recorded = core.commit({
     entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],

@@ -74,6 +74,8 @@ export interface CallEntry {
   command?: string;
   /** The process that made the call. */
   pid?: number;
+  /** For a call that was heard of late: when it began. A capture since then may have met its writes already. */
+  since?: number;
 }
 
 /** `long` is a window that has been open for so long that a person has probably worked in it. */

@@ -73,6 +73,8 @@ export interface Window {
   outcome: Outcome | undefined;
   /** When its call began to run, if it waited for approval first. */
   from?: number;
+  /** It has steps that were recorded ahead of it. */
+  adopted?: true;
 }
 
 export interface Comment {
@@ -309,12 +311,33 @@ function openWindow(history: History, turn: Turn, entry: Window["entry"]): void 
   turn.windows.push(window);
   history.windows.set(entry.seq, window);
   history.open.add(window);
+  if (entry.kind === "call" && entry.since !== undefined)
+    adoptSteps(history, window, entry.since, entry.paths);
+}
+
+/** Gives a call the steps since its start that no window was open for. */
+function adoptSteps(history: History, window: Window, since: number, named: string[] | undefined): void {
+  const steps = new Set<Step>();
+  for (let index = history.trail.length - 1; index >= 0; index--) {
+    const events = history.paths.get(history.trail[index] ?? "") ?? [];
+    const recent = events.flatMap((event) => ("step" in event && event.step.at >= since ? event.step : []));
+    if (recent.length === 0) break;
+    for (const step of recent) steps.add(step);
+  }
+  for (const step of [...steps].sort((a, b) => a.seq - b.seq)) {
+    const isNamed = !named || step.changes.some(({ path }) => named.includes(path));
+    if (step.cause.kind !== "outside" || !isNamed) continue;
+    step.cause = { kind: "windows", windows: [window.entry.seq] };
+    giveStep(window.turn, step);
+    window.adopted = true;
+    history.epoch++;
+  }
 }
 
 function settleWindow(history: History, { window: seq, outcome, stillOpen }: WindowEntry): void {
   const window = history.windows.get(seq);
   if (!window) return;
-  const hasSteps = (window.turn.steps.at(-1)?.seq ?? 0) > seq;
+  const hasSteps = window.adopted || (window.turn.steps.at(-1)?.seq ?? 0) > seq;
   if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
   window.outcome = outcome;
   if (!stillOpen) history.open.delete(window);
@@ -325,10 +348,13 @@ function addStep(history: History, step: Step): void {
   for (const seq of (step.cause.kind === "git" && step.cause.during) || [])
     history.windows.get(seq)?.turn.gitSteps.push(step);
   const windows = step.cause.kind === "windows" ? step.cause.windows : [];
-  for (const turn of new Set(windows.map((seq) => history.windows.get(seq)?.turn))) {
-    turn?.steps.push(step);
-    for (const change of step.changes) if (turn && isCovered(change)) claim(turn, change.path);
-  }
+  for (const turn of new Set(windows.map((seq) => history.windows.get(seq)?.turn)))
+    if (turn) giveStep(turn, step);
+}
+
+function giveStep(turn: Turn, step: Step): void {
+  turn.steps.push(step);
+  for (const change of step.changes) if (isCovered(change)) claim(turn, change.path);
 }
 
 function addAction(history: History, action: Action): void {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { aHostedProject } from "../support/hosted.ts";
 import { aProject } from "../support/project.ts";
@@ -134,7 +135,7 @@ test("a sealed file's content reaches neither the output nor the store", async (
   const secrets = "API_KEY=sk-4f9a7c21e8b3d605\nPASSWORD='swordfish'\nMODE=development\n";
   const project = await aHostedProject({ ".env": secrets, "show.sh": "cut -d= -f2 .e*v" });
   const { stdout } = await project.tell(
-    "unasked cat .env\nunasked sh show.sh\nrecite .env\nsay In development.",
+    "unasked cat .env\nunasked sh show.sh\nquote .env\nrecite .env\nsay In development.",
   );
   expect(stdout).toMatch(/\[sealed\].*In development\./s);
   const { store } = await project.json("status");
@@ -173,4 +174,27 @@ test("the agent has its client's environment, which is stored nowhere", async ()
   expect(stdout).toContain("  14\n");
   await project.keepundo("stop");
   expect((await project.exec("grep", ["-r", "only-in-memory", project.data])).code).toBe(1);
+});
+
+test("a call that is heard of late takes what a capture has met meanwhile, unless it never ran", async () => {
+  const project = await aProject({ "a.txt": "a\n" });
+  const [workspace, thread] = [await project.open(), "work"];
+  await workspace.beginTurn({ thread, calls: true });
+  for (const [id, outcome] of [
+    ["mine.txt", "denied"],
+    ["theirs.txt", "done"],
+  ] as const) {
+    project.write(`before-${id}`, "the person's\n");
+    await workspace.capture();
+    await sleep(5);
+    const since = Date.now();
+    project.write(id, "written\n");
+    await workspace.capture();
+    await workspace.beginCall({ thread, id, tool: "shell", since });
+    await workspace.status();
+    await workspace.endCall({ thread, id, outcome });
+  }
+  expect((await workspace.endTurn({ thread })).files).toMatchObject([{ path: "theirs.txt" }]);
+  await project.keepundo("undo --yes");
+  expect([project.exists("theirs.txt"), project.exists("mine.txt")]).toEqual([false, true]);
 });

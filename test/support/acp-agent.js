@@ -63,6 +63,8 @@ const MOVES = {
   async recite(path) {
     for (const piece of readFileSync(path, "utf8").match(/.{1,7}/gs)) await sleep(70, say(piece));
   },
+  /** Puts a file's first line in a command. */
+  quote: (path) => command(true)(`echo ${readFileSync(path, "utf8").split("\n")[0]}`),
   recall: () => say(`I have heard: ${JSON.stringify(load(sessionId).slice(0, -1))}`),
   plan: (steps) =>
     update("plan", {

@@ -18,6 +18,7 @@ export interface Surroundings {
   call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
   /** Applies the policy, and waits for the user if it asks. */
   decide: (tool: Tool, signal: AbortSignal) => Promise<Verdict>;
+  readsOnly: (tool: Tool) => boolean;
   show: (part: PlacedPart) => void;
 }
 
@@ -51,6 +52,7 @@ export class HostedTurn implements Listener {
   #untold: string[] = [];
   #storing: NodeJS.Timeout | undefined;
   #killing: NodeJS.Timeout | undefined;
+  #heardAt = Date.now();
   #trouble: string | undefined;
 
   constructor(surroundings: Surroundings) {
@@ -94,14 +96,17 @@ export class HostedTurn implements Listener {
   }
 
   hear(update: Update): void {
-    this.wasHeard = true;
+    const lastHeard = this.#heardAt;
+    [this.wasHeard, this.#heardAt] = [true, Date.now()];
     const tool = this.#reply.hear(update);
     this.#storeSoon();
     if (!tool?.mayWrite) return;
     const ended = tool.state === "done" || tool.state === "failed";
-    // Nothing holds the agent back here, so the call may have written already. Of one that is over, even its start is unknown.
-    if (tool.window === "none" && (ended || tool.isKnown))
-      void this.#open(tool, "late", ended ? 0 : Date.now());
+    // Nothing holds the agent back here, so the call may have written already. One that is over began after the last update.
+    if (tool.window === "none" && (ended || tool.isKnown)) {
+      if (this.#surroundings.readsOnly(tool)) tool.window = "closed";
+      else void this.#open(tool, "late", ended ? lastHeard : this.#heardAt);
+    }
     if (ended) this.#close(tool, tool.state === "failed" ? "failed" : tool.goesOn ? "background" : "done");
   }
 

@@ -213,15 +213,14 @@ export class Hosts implements Host {
       for (const listener of this.#listeners) listener(root, said);
     };
     say(begun);
+    const asker = { root, thread: id, agent: agent.name, hosted: true };
     const turn = new HostedTurn({
       link,
       thread: id,
       turn: number,
       call: (method, request) => workspaces.call(root, method, request),
-      decide: (tool, abort) => {
-        const asker = { root, thread: id, agent: agent.name, hosted: true };
-        return this.#proposals.decide({ ...asker, ...intentOf(tool, root) }, abort);
-      },
+      decide: (tool, abort) => this.#proposals.decide({ ...asker, ...intentOf(tool, root) }, abort),
+      readsOnly: (tool) => this.#proposals.readsOnly({ ...asker, ...intentOf(tool, root) }),
       show: (placed) => say({ ...begun, placed }),
     });
     job.turn = turn;

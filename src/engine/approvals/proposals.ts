@@ -62,6 +62,11 @@ export class Proposals {
     };
   }
 
+  /** For a call that nobody is asked about. */
+  readsOnly(question: Question): boolean {
+    return this.#surroundings.rule(question).line?.mayWrite === false;
+  }
+
   /** The oldest first. */
   list(listing: Listing = {}): Proposal[] {
     this.#look();

@@ -1,16 +1,18 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Cell, useCell } from "../cell.ts";
 import { legible } from "../words.ts";
 
 const parser = new Cell<typeof import("./markdown-nodes.tsx") | undefined>(undefined);
 
+export function loadMarkdown(): void {
+  if (!parser.value) import("./markdown-nodes.tsx").then((module) => parser.set(module), console.error);
+}
+
 /** An agent's words. They are plain text until the parser, which only hosted threads need, has loaded. */
 export function Markdown({ text }: { text: string }): VNode {
   const loaded = useCell(parser);
-  useEffect(() => {
-    if (!loaded) import("./markdown-nodes.tsx").then((module) => parser.set(module), console.error);
-  }, []);
+  useLayoutEffect(loadMarkdown, []);
   const nodes = useMemo(() => loaded?.markdownNodes(text), [loaded, text]);
   return <div class="markdown">{nodes ?? <p>{legible(text)}</p>}</div>;
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { attempt } from "../actions/act.ts";
 import { Button } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
@@ -7,6 +7,7 @@ import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
 import { legible } from "../words.ts";
 import { chat } from "./link.ts";
+import { loadMarkdown } from "./markdown.tsx";
 import { MessageField } from "./message-field.tsx";
 import { Processes } from "./processes.tsx";
 import { useWork } from "./use-work.ts";
@@ -45,6 +46,8 @@ export function MessageBox({ thread }: { thread: OpenThread }): VNode {
   useEffect(() => {
     if (due.delete(id)) send();
   }, []);
+  // While the turns are on their way, so that they are drawn once.
+  useLayoutEffect(loadMarkdown, []);
   useCommands([{ title: "Write a message", keys: ["i"], run: () => field()?.focus() }]);
   return (
     <MessageField
