@@ -119,7 +119,9 @@ function finish(session: Session, outcome: Outcome): void {
     message: "Nothing was written.",
     hint: plan.refusal?.hint ?? plan.conversation?.ended ?? "",
   };
-  session.answer(result === "refused" ? { error, ...outcome } : outcome, () => outcomeRows(outcome));
+  session.answer(result === "refused" ? { error, ...outcome } : outcome, () =>
+    outcomeRows(outcome, session.inChat),
+  );
 }
 
 async function afterCalls(session: Session, first: Plan): Promise<Plan> {

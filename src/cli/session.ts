@@ -12,6 +12,8 @@ export class Session {
   readonly client: Client = new Client();
   readonly folder: string;
   readonly json: boolean;
+  /** A chat goes on by itself in whichever thread an action leads to. */
+  inChat = false;
   #progressShown = false;
 
   constructor(command: Command) {

@@ -35,16 +35,15 @@ export function outsideRows(outside: OutsideEffect[]): string[] {
 }
 
 /** What became of the conversation, and how to go on in it. */
-export function conversationOutcomeRows({ conversation, fork, plan }: Outcome): string[] {
+export function conversationOutcomeRows({ conversation, fork, plan }: Outcome, inChat: boolean): string[] {
   if (!conversation) return [];
   const name = plain(conversation.thread.name);
   if (conversation.result === "refused") return [`Conversation: still ${name}.`];
-  const redo = "`keepundo redo` takes this back. A new message in the fork ends redo of the conversation.";
+  const redo = `${inChat ? "/redo" : "`keepundo redo`"} takes this back. A new message in the fork ends redo of the conversation.`;
   const resume = conversation.resume ?? `keepundo run -t ${shellWord(conversation.thread.name)} -- COMMAND`;
   return [
     `Conversation: ${fork && plan.conversation?.forks ? `${name} is ${plain(forkWords(fork))}` : `back in ${name}`}.`,
-    "Go on in it with:",
-    `  ${paint("cyan", plain(resume))}`,
+    ...(inChat ? [] : ["Go on in it with:", `  ${paint("cyan", plain(resume))}`]),
     ...(plan.verb === "rewind" ? [paint("dim", redo)] : []),
   ];
 }

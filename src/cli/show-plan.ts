@@ -39,13 +39,13 @@ export function planRows(plan: Plan): string[] {
 }
 
 /** What follows the plan once it has been applied. */
-export function outcomeRows(outcome: Outcome): string[] {
+export function outcomeRows(outcome: Outcome, inChat: boolean): string[] {
   const { conversation, left, plan } = outcome;
   if (!conversation || plan.refusal) return filesOutcomeRows(outcome);
   return [
     ...(left.length > plan.left.length ? leftSection(left) : []),
     `Files: ${filesWords(outcome)}.`,
-    ...conversationOutcomeRows(outcome),
+    ...conversationOutcomeRows(outcome, inChat),
   ];
 }
 

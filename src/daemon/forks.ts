@@ -9,6 +9,8 @@ import type { CallOptions, Workspaces } from "./workspaces.ts";
 /** What going back needs of the threads that the daemon itself holds. */
 export interface Host {
   holds(root: string, thread: string): Promise<boolean> | boolean;
+  /** Throws if there is no environment in which to run an agent. */
+  asker(root: string, env?: NodeJS.ProcessEnv): Asker;
   /** Ends the thread's running turn, if it has one. */
   stop(root: string, thread: string): Promise<void>;
   /** The id of a new conversation, if the agent can fork at that point over the protocol. */
@@ -30,7 +32,7 @@ export class Forks {
   /** The engine's `apply`, for a request that came from outside. */
   async apply(root: string, input: unknown, options: CallOptions = {}): Promise<Outcome> {
     const workspaces = this.#workspaces;
-    await this.#stopForRewind(root, input);
+    await this.#prepareHost(root, input, options);
     const outcome = await workspaces.forward(root, "apply", input, options);
     const { conversation, plan } = outcome;
     if (conversation?.result !== "done") return outcome;
@@ -53,11 +55,14 @@ export class Forks {
   }
 
   /** `now` goes ahead under an attached agent, which cannot be stopped. A hosted one is stopped first. */
-  async #stopForRewind(root: string, input: unknown): Promise<void> {
+  async #prepareHost(root: string, input: unknown, { env }: CallOptions): Promise<void> {
     const request = REQUESTS.apply.safeParse(input).data?.request;
-    if (request?.verb !== "rewind" || !request.now) return;
-    const { id } = await this.#workspaces.call(root, "overview", { thread: request.thread });
-    if (await this.host.holds(root, id)) await this.host.stop(root, id);
+    if (request?.verb !== "rewind" && request?.verb !== "fork") return;
+    const { id, hosted } = await this.#workspaces.call(root, "overview", { thread: request.thread });
+    if (!hosted) return;
+    // Without its agent, a fork would be a replay for good.
+    if (request.verb === "fork" || (request.what ?? "files") !== "files") this.host.asker(root, env);
+    if (request.verb === "rewind" && request.now) await this.host.stop(root, id);
   }
 
   async #binding(fork: ThreadName, point: ForkPoint, asker: Asker): Promise<Binding> {

@@ -5,7 +5,7 @@ import { nameOf } from "../history/path.ts";
 import type { Core } from "./core.ts";
 import { redacted } from "./redact.ts";
 
-const MAX_PROMPT = 100_000;
+export const MAX_PROMPT = 100_000;
 const MAX_COMMAND = 4000;
 
 export function storedPrompt(prompt: string): string {

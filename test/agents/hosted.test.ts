@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Driver, drivers } from "./harness/drivers.ts";
+import { claude, type Driver, drivers, opencode } from "./harness/drivers.ts";
 import { LAST_WORDS, type Move } from "./harness/model.ts";
-import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
+import { aSandbox, type Sandbox, writeFiles } from "./harness/sandbox.ts";
 import { CLI } from "../support/project.ts";
 
 /** Hosted, Codex is in a read-only sandbox, and its model asks to leave it. */
@@ -118,7 +118,45 @@ describe.for(drivers)("$program, hosted", (agent) => {
     expect(box.read("draft.txt")).toBe("a draft\n");
     expect((await chat(box, agent, "work", "go on")).reply.at(-1).text).toBe(LAST_WORDS);
   });
+
+  test("an edit is held with its diff, and the user's own version lands as the thread's", async () => {
+    const box = await aSandbox([agent], { "greeting.txt": "hello\nworld\n" });
+    await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+    writeFiles(box.home, { "mine.txt": "howdy\nworld\n" });
+    const turn = chat(box, agent, "work", "greet", agent.edit(box.path("greeting.txt"), "hello", "goodbye"));
+    const proposal = await nextProposal(box);
+    expect(proposal.files).toMatchObject([{ path: "greeting.txt", added: 1, removed: 1 }]);
+    expect(proposal.files[0].unsure).toBeUndefined();
+    await box.keepundo("approve", proposal.id, "--from", join(box.home, "mine.txt"));
+    expect((await turn).files).toMatchObject([{ path: "greeting.txt", certainty: "exact" }]);
+    expect(box.read("greeting.txt")).toBe("howdy\nworld\n");
+    expect(box.model.heard).toContain("About your call");
+  });
 });
+
+test.for([
+  [claude, { ".claude/settings.json": { permissions: { allow: ["Bash(rm:*)"], deny: ["Bash(cat:*)"] } } }],
+  [opencode, { "opencode.json": { permission: { bash: { "rm *": "allow", "cat *": "deny" } } } }],
+] as const)(
+  "what the agent's own settings deny stays denied, and what they allow still asks: %#",
+  async ([agent, settings]) => {
+    const box = await aSandbox([agent], { "draft.txt": "kept from the model\n" });
+    writeFiles(box.project, settings);
+    const turn = chat(
+      box,
+      agent,
+      "work",
+      "tidy up",
+      agent.shell("cat draft.txt"),
+      agent.shell("rm draft.txt"),
+    );
+    const proposal = await nextProposal(box);
+    expect(proposal.title).toBe("rm draft.txt");
+    await box.keepundo("approve", proposal.id);
+    await turn;
+    expect(JSON.stringify(box.model.requests)).not.toContain("kept from the model");
+  },
+);
 
 test.for(drivers.filter(({ program }) => program !== "opencode"))(
   "$program without a login says how to log in",

@@ -75,6 +75,24 @@ withTmux("a command is approved, a turn stopped, a process ended, and the work k
   await ready("scripted-1.2", "There is no command /udno");
 });
 
+withTmux("a paste of several lines is one message, and /undo stops a turn that runs elsewhere", async () => {
+  const project = await aHostedProject();
+  const { terminal, ready } = await aChat(project, "-t", "work");
+  terminal.paste("say one\nsay  two");
+  await terminal.press("Enter");
+  await ready("work", "\none two");
+
+  const elsewhere = project.tell("write a.txt a\nwait");
+  await expect.poll(() => project.pending(), { timeout: 20_000 }).toEqual(["a.txt"]);
+  await terminal.enter("/undo");
+  await terminal.shows("A turn is running");
+  await terminal.press("Down", "Enter");
+  await terminal.shows("Go ahead?");
+  await terminal.press("Enter");
+  await ready("work.2");
+  expect([(await elsewhere).code, project.exists("a.txt")]).toEqual([3, false]);
+});
+
 test("an agent's words cannot act on the terminal", async () => {
   const project = await aHostedProject({ "trick.txt": "\x1b]0;title\x07\x1b[2J" });
   const { stdout } = await project.tell("recite trick.txt\nunasked cat trick.txt");

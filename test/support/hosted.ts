@@ -1,9 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
 import { aProject } from "./project.ts";
 
-export const ACP_AGENT = join(import.meta.dirname, "acp-agent.js");
+const ACP_AGENT = join(import.meta.dirname, "acp-agent.js");
 
 export type HostedProject = Awaited<ReturnType<typeof aHostedProject>>;
 
@@ -26,9 +25,5 @@ export async function aHostedProject(
     tell: (prompt: string, thread = "work") => project.attempt(words(prompt, thread)),
     /** The prompts that the agent's conversation holds. */
     heard: async (thread = "work") => (await project.attempt(words("recall", thread))).stdout,
-    running: () =>
-      expect
-        .poll(async () => (await project.json("status")).threads[0]?.running, { timeout: 20_000 })
-        .toBe(true),
   };
 }

@@ -124,6 +124,10 @@ test("after a restart the page says how to give the agent its environment, and k
   await eventually(() => tab.page.locator(".banner").count()).toBe(0);
   await say(tab, "recall");
   await tab.sees(`Run keepundo in ${project.root}, then try again.`);
+  await tab.click("Rewind to before");
+  await tab.answer("Rewind");
+  await tab.dialog.getByText(/then try again/).waitFor();
+  await tab.answer("Cancel");
 
   await project.keepundo("open --no-open");
   await tab.click("Send");

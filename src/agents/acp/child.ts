@@ -29,7 +29,7 @@ export class Child {
   constructor(agent: Installed, { root, env, thread }: Setting) {
     const child = spawn(agent.program, agent.args, {
       cwd: root,
-      env: { ...env, ...agent.env, PWD: root, [HOSTED_MARK]: thread },
+      env: { ...env, PWD: root, [HOSTED_MARK]: thread },
       // A group of its own, so that an agent that hangs can be ended together with its commands.
       detached: process.platform !== "win32",
       windowsHide: true,

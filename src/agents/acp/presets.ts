@@ -18,14 +18,15 @@ export interface Installed extends Preset {
 
 /** The user's own agents, then ours. One that has a preset's name changes only that preset's command. */
 export function presetsOf({ agents }: Settings): Preset[] {
-  const own = Object.entries(agents).map(([name, { command, args = [] }]): Preset => ({
+  const own = Object.entries(agents).map(([name, { command, args }]): Preset => ({
     name,
     title: name,
     login: `Log in to ${name} in its own terminal.`,
     reportsCalls: false,
+    args: [],
     ...PRESETS.find((preset) => preset.name === name),
     command,
-    args,
+    ...(args && { args }),
     install: `Check \`agents.${name}.command\` in your config: it is a program on PATH, or a full path.`,
   }));
   return [...own, ...PRESETS.filter(({ name }) => !Object.hasOwn(agents, name))];

@@ -41,8 +41,9 @@ export class Tool {
 
   update({ name, title, kind, status, locations, content, rawInput, _meta }: ToolUpdate): void {
     this.#name ??= name ?? undefined;
-    this.#title = title || this.#title;
     this.kind = kind ?? this.kind;
+    // In asking, an agent may drop the server from an MCP tool's name, and a grant goes by that name.
+    if (title && !(this.kind === "other" && this.#title.endsWith(title))) this.#title = title;
     this.input = rawInput ?? this.input;
     this.#command = shellInput.safeParse(rawInput).data?.command ?? this.#command;
     this.#started ||= status === "in_progress";

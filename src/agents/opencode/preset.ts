@@ -1,4 +1,13 @@
+import { json } from "node:stream/consumers";
+import { z } from "zod";
 import type { Preset } from "../acp/preset.ts";
+import { withAgent } from "../forking.ts";
+
+const rules = z.union([
+  z.string().transform((answer) => ({ "*": answer })),
+  z.record(z.string(), z.string()),
+]);
+const config = z.object({ permission: z.record(z.string(), rules).default({}) });
 
 export const opencode: Preset = {
   name: "opencode",
@@ -7,6 +16,30 @@ export const opencode: Preset = {
   args: ["acp"],
   install: "Run `npm install -g opencode-ai`.",
   login: "Run `opencode auth login`.",
-  env: { OPENCODE_PERMISSION: JSON.stringify({ edit: "ask", bash: "ask" }) },
+  async env(launch, args) {
+    // The user may start it through another program, such as npx.
+    const words = [
+      ...args.slice(0, args.includes("acp") ? args.indexOf("acp") : undefined),
+      "debug",
+      "config",
+    ];
+    const { permission } = config.parse(await withAgent(launch, words, ({ stdout }) => json(stdout)));
+    const [edit, bash] = ["edit", "bash"].map((tool) => asking(permission[tool] ?? permission["*"] ?? {}));
+    return { OPENCODE_PERMISSION: JSON.stringify({ edit, bash }) };
+  },
   reportsCalls: true,
 };
+
+/** Rules to lay over the user's, so that what those deny stays denied and all else asks. */
+function asking(own: Record<string, string>): Record<string, string> {
+  const strict = Object.entries(own).map(([pattern, answer]): [string, string] => [
+    pattern,
+    answer === "deny" ? answer : "ask",
+  ]);
+  if ("*" in own) return Object.fromEntries(strict);
+  // A new pattern goes last, and the last match wins. So each denial is said again after it, under a new name.
+  const again = strict
+    .filter(([, answer]) => answer === "deny")
+    .map(([pattern]) => [`${pattern.replace(/ \*$/, "")}**`, "deny"]);
+  return Object.fromEntries([...strict, ["*", "ask"], ...again]);
+}

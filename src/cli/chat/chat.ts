@@ -61,6 +61,7 @@ export class Chat implements Talk {
 
   async #converse(): Promise<void> {
     const { session } = this;
+    session.inChat = true;
     await this.#greet();
     while (!this.over) {
       const line = await readMessage(`${paint("cyan", plain(this.thread ?? "new"))}> `, this.#history);

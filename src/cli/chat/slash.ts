@@ -162,7 +162,18 @@ async function rewind(talk: Talk, turn: number, word: string | undefined): Promi
 
 /** Acts, and goes on in whichever thread the conversation is in afterwards. */
 async function move(talk: Talk, request: ActionRequest, yes = false): Promise<Outcome | undefined> {
-  const outcome = await acted(talk.session, request, { yes });
+  const { session } = talk;
+  // Such a turn was sent from the page, or from another terminal.
+  const busy =
+    request.verb === "rewind" && (await session.call("hosting", { thread: threadOf(talk) }))?.running;
+  const now =
+    busy &&
+    (await choice(talk, "A turn is running.", [
+      [false, "Wait for it"],
+      [true, "Stop it, once I have seen the plan"],
+    ]));
+  if (busy && now === undefined) return undefined;
+  const outcome = await acted(session, now ? { ...request, now } : request, { yes, now });
   talk.thread = outcome?.conversation?.thread.name ?? talk.thread;
   return outcome;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ChatAnswers, ChatCall, ChatRequests } from "../../api/chat.ts";
+import { MAX_PROMPT } from "../../engine/stored-text.ts";
 import { Fault } from "../../fault.ts";
 import type { Hosts, Sending } from "./hosts.ts";
 
@@ -8,15 +9,13 @@ export interface Caller extends Sending {
   root: string;
 }
 
-const MAX_MESSAGE = 1_000_000;
-
 const name = z.string().min(1).max(200);
 const message = z.object({
   thread: name.optional(),
   agent: name.optional(),
   text: z
     .string()
-    .max(MAX_MESSAGE, "a message holds at most a million characters")
+    .max(MAX_PROMPT, `a message holds at most ${MAX_PROMPT} characters`)
     .regex(/\S/, "it is empty"),
 });
 const thread = z.object({ thread: name });

@@ -4,6 +4,7 @@ import { markedProcesses } from "../../agents/acp/processes.ts";
 import type { Asker } from "../../agents/fork.ts";
 import type { AgentChoice } from "../../api/chat.ts";
 import { loadConfig } from "../../engine/config.ts";
+import { Fault, faultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import { IDLE_AFTER } from "../workspaces.ts";
 
@@ -51,7 +52,13 @@ export class Links {
     const { settings } = loadConfig(this.#places, root);
     const agent = installedAgent(settings, env, name);
     const { Link } = await import("../../agents/acp/link.ts");
-    const link = new Link(agent, { root, env, thread }, settings.chat.silenceSeconds);
+    const asking = await agent
+      .env?.({ program: agent.program, cwd: root, env }, agent.args)
+      .catch((error: unknown) => {
+        const why = `${agent.title} did not give its settings: ${faultData(error).message}`;
+        throw new Fault("no-agent", why, `Check that \`${agent.command}\` starts in this folder.`);
+      });
+    const link = new Link(agent, { root, env: { ...env, ...asking }, thread }, settings.chat.silenceSeconds);
     this.#running.set(link, []);
     void link.ended.then(() => this.#running.delete(link));
     return link;

@@ -63,11 +63,13 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
     try {
       await work().catch(async (error: unknown) => {
         await replan({});
-        const { code, message } = faultData(error);
+        const { code, message, hint } = faultData(error);
         setTrouble(
           code === "stale"
             ? "The files changed while this was open, so nothing was written. This is the new plan."
-            : message,
+            : code === "no-agent"
+              ? `${message} ${hint}`
+              : message,
         );
       });
     } catch (error) {

@@ -33,6 +33,10 @@ export class Terminal {
     await this.press("Enter");
   }
 
+  paste(text: string) {
+    this.#tmux("set-buffer", text, ";", "paste-buffer", "-p");
+  }
+
   /** Hangs up, as closing the window does, and waits for the program to leave. */
   async close() {
     const pid = this.#tmux("display", "-p", "#{pane_pid}").trim();
