@@ -5,7 +5,7 @@ import { Fault, type FaultData } from "../fault.ts";
 import type { Entry, Outcome, Skipped, TurnEntry } from "../history/entry.ts";
 import { ownTurn, type Thread, type Turn, type Window } from "../history/history.ts";
 import { findThread, findTurn } from "../history/lookup.ts";
-import { gitControlChanges, watchGitControls } from "./approvals/sensitive.ts";
+import { uncoveredChanges, watchUncovered } from "./approvals/sensitive.ts";
 import { startCountdown } from "./auto-keep.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "./core.ts";
@@ -37,7 +37,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
   const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
   const fault = await tryCapture(core, { full: true, betweenTurns, chosen: typeof owner !== "object" });
 
-  watchGitControls(core, thread);
+  watchUncovered(core, thread);
   const command = run && storedCommand(core, run.command);
   const calls = request.calls ?? typeof owner === "object";
   const entry: TurnEntry = {
@@ -85,7 +85,7 @@ export async function endTurn(
   core.commit({
     entries: [
       ...ends,
-      ...gitControlChanges(core, thread),
+      ...uncoveredChanges(core, thread),
       ...gaps(thread, fault),
       { kind: "turn-end", thread: thread.id, exitCode, prompt: prompt && storedPrompt(prompt) },
     ],

@@ -18,8 +18,8 @@ export type Entry =
   | { kind: "gap"; thread?: string; reason: string }
   /** A git merge, rebase or the like began or, without a name, ended. */
   | { kind: "operation"; name?: string }
-  /** Git's hooks or config changed during a thread's latest turn. */
-  | { kind: "git-controls"; thread: string; paths: string[] }
+  /** Sensitive files that are not captured, such as git's hooks, changed during a thread's latest turn. */
+  | { kind: "sensitive"; thread: string; paths: string[] }
   /** A git commit was made. */
   | { kind: "commit" }
   /** The agent has heard of every action so far. */

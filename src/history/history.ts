@@ -62,8 +62,8 @@ export interface Turn {
   readonly gitSteps: Step[];
   readonly paths: Set<string>;
   readonly gaps: string[];
-  /** The hooks and config of git that changed during it. */
-  gitControls?: string[];
+  /** Sensitive files that are not captured, and that changed during it. */
+  sensitive?: string[];
 }
 
 /** A stretch of time in which a thread may write: one tool call, or a whole turn. */
@@ -198,8 +198,8 @@ export function advance(history: History, entry: Recorded): void {
       if (thread?.fork) [thread.fork.binding, thread.session] = [{ way, session, resume, why }, session];
       return;
     }
-    case "git-controls":
-      if (turn) turn.gitControls = entry.paths;
+    case "sensitive":
+      if (turn) turn.sensitive = entry.paths;
       return;
     case "decision":
       return;

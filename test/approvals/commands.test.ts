@@ -148,6 +148,20 @@ test("a command that turns out to have written a sensitive file is marked in rev
   expect((await agent.turns())[0]?.flags).toMatchObject([{ message: expect.stringContaining("pre-push") }]);
 });
 
+test("so is a setting in an ignored folder, on its turn", async () => {
+  const script = "echo {} > .claude/settings.local.json; echo {} > cache.json";
+  const agent = await anAgent({
+    ".gitignore": ".claude/\ncache.json\n",
+    ".claude/mcp.json": "{}",
+    "setup.sh": script,
+  });
+  await agent.bash("sh setup.sh");
+  await agent.fire("Stop");
+  expect((await agent.turns())[0]?.flags).toMatchObject([
+    { message: expect.stringMatching(/^.claude.settings.local.json changed/) },
+  ]);
+});
+
 test("explain gives the class and the reason whatever the mode, and starts nothing", async () => {
   const project = await aProject({ "draft.txt": "" });
   mkdirSync(project.data);

@@ -125,3 +125,18 @@ test("the settings pick a mode, and a call that timed out can be approved for it
   await tab.sees("Tell the agent to try again");
   expect((await agent.runs("make")).answer).toBe("allow");
 });
+
+test("the Ctrl+Enter that saves a comment accepts nothing", async () => {
+  const agent = await anAgent();
+  await agent.bash("echo first > a.txt");
+  const tab = await opened(agent);
+  const call = agent.runs("git clean -fd");
+  await tab.sees("1 waiting for approval");
+  await tab.line("first").waitFor();
+  await tab.press("c");
+  await tab.dialog.getByRole("textbox").fill("a remark");
+  await tab.press("Control+Enter");
+  await eventually(async () => (await agent.json("comment")).comments).toHaveLength(1);
+  await tab.click("Skip");
+  expect((await call).answer).toBe("deny");
+});

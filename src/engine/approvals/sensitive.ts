@@ -1,26 +1,58 @@
 // A command's line does not always tell what it writes. What it turns out to have written is marked afterwards.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { gitFoldersAt } from "../../git/repository.ts";
-import { stampOf } from "../../git/traces.ts";
 import type { Entry } from "../../history/entry.ts";
 import type { Thread, Turn } from "../../history/history.ts";
+import { childOf } from "../../history/path.ts";
 import { type Context, whySensitive } from "../../policy/index.ts";
 import type { Core } from "../core.ts";
 import { pathIn } from "../locate.ts";
 import { secretTest } from "../stored-text.ts";
 import type { Flag, HunkView } from "../views.ts";
 import { ifReadable } from "./context.ts";
+import { stampAt } from "./stage.ts";
 
 /** Sections that everyday commands such as `git push -u` write. */
 const ROUTINE_CONFIG = /^\[(branch|remote|submodule) [^\n]*\n(?:[^[\n][^\n]*\n|\n)*/gm;
 
-/** Git's hooks and config are never captured, so they are compared at a turn's two ends. */
-const gitControls = new WeakMap<Thread, Map<string, string | undefined>>();
+/** Folders that projects often ignore, and whose files can make an editor or an agent run a program. */
+const SETTINGS_FOLDERS = ["", ".vscode", ".claude", ".codex", ".gemini", ".cursor"];
+
+type Stamps = Map<string, string | undefined>;
+
+/** What is never captured is compared at a turn's two ends instead. */
+const atTurnStart = new WeakMap<Thread, { git: Stamps | undefined; settings: Stamps }>();
 
 export function sensitiveFlags(core: Core, path: string, hunks: HunkView[]): Flag[] {
-  if (hunks.every(({ certainty }) => certainty === "exact")) return [];
+  const why = hunks.some(({ certainty }) => certainty !== "exact") && whyIn(core, path);
+  return why ? [{ kind: "sensitive-file", message: `A command changed this file, which ${why}.` }] : [];
+}
+
+export function watchUncovered(core: Core, thread: Thread): void {
+  atTurnStart.set(thread, { git: gitControls(core), settings: ignoredSettings(core) });
+}
+
+export function uncoveredChanges(core: Core, thread: Thread): Entry[] {
+  const before = atTurnStart.get(thread);
+  atTurnStart.delete(thread);
+  if (!before) return [];
+  const paths = [
+    ...changed(before.git, gitControls(core)),
+    ...changed(before.settings, ignoredSettings(core)).filter((path) => !isCaptured(core, path)),
+  ];
+  return paths.length > 0 ? [{ kind: "sensitive", thread: thread.id, paths }] : [];
+}
+
+export function turnFlags({ sensitive = [] }: Turn): Flag[] {
+  return sensitive.map((path) => ({
+    kind: "sensitive-file",
+    message: `${path} changed during this turn. It is a sensitive file, and undo does not cover it.`,
+  }));
+}
+
+function whyIn(core: Core, path: string): string | undefined {
   const [root, isSecret] = [core.root, secretTest(core)];
   // A recorded path has no link in it, so the disk is not asked.
   const context: Context = {
@@ -32,40 +64,39 @@ export function sensitiveFlags(core: Core, path: string, hunks: HunkView[]): Fla
     resolve: (each) => each,
     list: () => undefined,
   };
-  const why = whySensitive(`./${path}`, context, ifReadable(() => core.fileRules) ?? {});
-  return why ? [{ kind: "sensitive-file", message: `A command changed this file, which ${why}.` }] : [];
+  return whySensitive(`./${path}`, context, ifReadable(() => core.fileRules) ?? {});
 }
 
-export function watchGitControls({ root }: Core, thread: Thread): void {
-  const now = gitControlsIn(root);
-  if (now) gitControls.set(thread, now);
+function changed(before: Stamps | undefined, now: Stamps | undefined): string[] {
+  const paths = before && now ? new Set([...before.keys(), ...now.keys()]) : [];
+  return [...paths].filter((path) => before?.get(path) !== now?.get(path));
 }
 
-export function gitControlChanges({ root }: Core, thread: Thread): Entry[] {
-  const [before, now] = [gitControls.get(thread), gitControlsIn(root)];
-  gitControls.delete(thread);
-  if (!before || !now) return [];
-  const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
-    (file) => before.get(file) !== now.get(file),
-  );
-  const paths = changed.map((file) => pathIn(root, file) ?? file);
-  return paths.length > 0 ? [{ kind: "git-controls", thread: thread.id, paths }] : [];
-}
-
-export function turnFlags({ gitControls: paths = [] }: Turn): Flag[] {
-  return paths.map((path) => ({
-    kind: "sensitive-file",
-    message: `${path} changed during this turn. It can make git run a program, and undo does not cover it.`,
-  }));
-}
-
-function gitControlsIn(root: string): Map<string, string | undefined> | undefined {
+function gitControls({ root }: Core): Stamps | undefined {
   const folder = ifReadable(() => gitFoldersAt(root))?.common;
   if (folder === undefined) return undefined;
   const [config, hooks] = [join(folder, "config"), join(folder, "hooks")];
-  const names = ifReadable(() => readdirSync(hooks))?.filter((name) => !name.endsWith(".sample")) ?? [];
+  const files = filesIn(hooks).flatMap((name) => (name.endsWith(".sample") ? [] : join(hooks, name)));
   return new Map([
-    [config, ifReadable(() => readFileSync(config, "utf8"))?.replace(ROUTINE_CONFIG, "")],
-    ...names.map((name) => [join(hooks, name), ifReadable(() => stampOf([join(hooks, name)]))] as const),
+    [
+      pathIn(root, config) ?? config,
+      ifReadable(() => readFileSync(config, "utf8"))?.replace(ROUTINE_CONFIG, ""),
+    ],
+    ...files.map((file) => [pathIn(root, file) ?? file, stampAt(file)] as const),
   ]);
+}
+
+function ignoredSettings(core: Core): Stamps {
+  const paths = (core.tree.root ? SETTINGS_FOLDERS : [])
+    .flatMap((folder) => filesIn(join(core.root, folder)).map((name) => childOf(folder, name)))
+    .filter((path) => /\.(jsonc?|toml)$/.test(path) && !isCaptured(core, path) && whyIn(core, path));
+  return new Map(paths.map((path) => [path, stampAt(join(core.root, path))]));
+}
+
+function isCaptured({ tree }: Core, path: string): boolean {
+  return tree.versionAt(path).kind === "file";
+}
+
+function filesIn(folder: string): string[] {
+  return (existsSync(folder) && ifReadable(() => readdirSync(folder))) || [];
 }
