@@ -160,7 +160,7 @@ test("doctor names Codex's trust step until it has been taken in Codex", async (
   const doctor = () => box.run(process.execPath, CLI, "doctor");
   expect(await doctor()).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/7 of 7 hooks are not trusted\n.*\/hooks/),
+    stdout: expect.stringMatching(/8 of 8 hooks are not trusted\n.*\/hooks/),
   });
 
   const untrusting = { ...codex, interactive: { ...codex.interactive, args: [], ready: /Trust all/ } };
