@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { aProject } from "./project.ts";
 
 const ACP_AGENT = join(import.meta.dirname, "acp-agent.js");
@@ -25,5 +26,9 @@ export async function aHostedProject(
     tell: (prompt: string, thread = "work") => project.attempt(words(prompt, thread)),
     /** The prompts that the agent's conversation holds. */
     heard: async (thread = "work") => (await project.attempt(words("recall", thread))).stdout,
+    running: () =>
+      expect
+        .poll(async () => (await project.json("status")).threads[0]?.running, { timeout: 20_000 })
+        .toBe(true),
   };
 }

@@ -84,7 +84,11 @@ function Tool({ tool: { title, command, state, output } }: { tool: ToolPart }): 
   const line = (
     <>
       <Icon name={command === undefined ? "file" : "terminal"} />
-      {command === undefined ? <span class="clip">{legible(title)}</span> : <code>{legible(command)}</code>}
+      {command === undefined ? (
+        <span class="clip">{legible(title)}</span>
+      ) : (
+        <code class="command">{legible(command)}</code>
+      )}
       {TOOL_STATES[state] && (
         <span class="tag" data-tone={state === "running" ? "running" : "warning"}>
           {TOOL_STATES[state]}
