@@ -1,11 +1,11 @@
 // The user's allow, ask and deny rules. A rule is the first words of a command; `*` is any text in a word.
 // An allow rule is read narrowly and the others widely, so that a doubt never lets a command through.
 import type { Finding } from "./findings.ts";
-import { fits, isKnown, programName, splitOnSpace } from "./words.ts";
+import { fits, isKnown, programName } from "./words.ts";
 
 /** The command starts with exactly these words. A rule may spell out its wrappers: `sudo apt-get update`. */
 export function allows(rule: string, { words, prefix }: Finding): boolean {
-  const patterns = splitOnSpace(rule);
+  const patterns = wordsOf(rule);
   const starts = (command: readonly string[]) =>
     patterns.every((pattern, index) => fits(pattern, command[index] ?? ""));
   if (words.length === 0) return false;
@@ -23,7 +23,7 @@ export function mayCatch(rule: string, { words }: Finding): boolean {
 }
 
 function hasWords(rule: string, words: readonly string[], same: typeof fits): boolean {
-  const [name = "", ...patterns] = splitOnSpace(rule);
+  const [name = "", ...patterns] = wordsOf(rule);
   const [program, ...args] = words;
   if (program === undefined || !same(programName(name), programName(program))) return false;
 
@@ -50,4 +50,9 @@ function isInside(option: string, arg: string): boolean {
 
 function isOption(word: string): boolean {
   return word.startsWith("-");
+}
+
+/** A rule that was pasted from a web page may have no-break spaces in it. */
+function wordsOf(rule: string): string[] {
+  return rule.trim().split(/\s+/);
 }

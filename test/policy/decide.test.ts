@@ -266,3 +266,9 @@ test("a misspelt setting or an empty rule is refused", () => {
     expect(approvalsSchema.safeParse(settings).success).toBe(false);
   }
 });
+
+test("a rule with a no-break space in it still holds", () => {
+  const [context, user] = [aMachine(), { deny: ["terraform\u00a0destroy"] }];
+  const line = classify("terraform destroy", context);
+  expect(decideCommand(line, context, { user, thread: "attached" }).answer).toBe("deny");
+});
