@@ -5,13 +5,19 @@ import type { Requests } from "./requests.ts";
 import type { Bookmark } from "./views.ts";
 
 export function bookmarkOf({ store }: Core, { id }: Thread): Bookmark {
-  return store.note<Bookmark>(`bookmark ${id}`) ?? { seen: 0, collapsed: {} };
+  return { seen: 0, seenIn: {}, collapsed: {}, ...store.note<Bookmark>(`bookmark ${id}`) };
 }
 
 /** Adds to what is remembered, so that two pages on one thread do not wipe out each other's. */
-export function bookmark(core: Core, { thread: name, seen = 0, collapsed }: Requests["bookmark"]): void {
-  const thread = findThread(core.history, name);
+export function bookmark(core: Core, request: Requests["bookmark"]): void {
+  const thread = findThread(core.history, request.thread);
   const old = bookmarkOf(core, thread);
-  const merged: Bookmark = { seen: Math.max(old.seen, seen), collapsed: { ...old.collapsed, ...collapsed } };
+  const seen = Math.max(old.seen, request.seen ?? 0);
+  const further = Object.entries({ ...old.seenIn, ...request.seenIn }).filter(([, seq]) => seq > seen);
+  const merged: Bookmark = {
+    seen,
+    seenIn: Object.fromEntries(further),
+    collapsed: { ...old.collapsed, ...request.collapsed },
+  };
   core.commit({ notes: { [`bookmark ${thread.id}`]: merged } });
 }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Coverage } from "../disk/coverage.ts";
 import type { Progress } from "../disk/scan.ts";
@@ -15,7 +15,7 @@ import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
 import type { Policy } from "../policy/index.ts";
 import { Lock } from "../store/lock.ts";
-import { storeFolder } from "../store/registry.ts";
+import { storeFolder, threadsFile } from "../store/registry.ts";
 import { Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./config.ts";
 import { pathIn, resolved } from "./locate.ts";
@@ -125,7 +125,11 @@ export class Core {
     this.#readings.clear();
     this.#revision = revision;
     for (const [path, node] of nodes) this.tree.put(path, node);
+    const { threads } = this.history;
+    const known = threads.size;
     for (const entry of recorded) this.#advance(entry);
+    if (threads.size > known || recorded.some(({ kind }) => kind === "turn"))
+      writeFileSync(threadsFile(store.folder), [...threads.keys()].join("\n"), { mode: 0o600 });
     return recorded;
   }
 

@@ -1,5 +1,6 @@
 import { Fault } from "../fault.ts";
 import { describeTurn } from "../history/author.ts";
+import { isFile } from "../history/content.ts";
 import { type Draft, newDraft } from "../history/draft.ts";
 import { fitIntoTree } from "../history/folders.ts";
 import { draftFork, forkOf } from "../history/forks.ts";
@@ -64,7 +65,12 @@ function undo(planning: Planning, selection: Selection, request: Request<"undo">
   const { thread } = selection;
   const action = (subject: string): Draft["action"] => ({ verb: "undo", subject, thread: thread.id });
   if (hasSelector(request))
-    return draftUndo(planning, selection, action(subjectOf(planning.ledgers, selection)), request);
+    return draftUndo(
+      planning,
+      selection,
+      action(subjectOf(planning.ledgers, selection, request.bulk)),
+      request,
+    );
 
   const turn = latestStanding(planning, thread);
   if (!turn)
@@ -143,11 +149,19 @@ function selectionOf({ history, root }: Core, request: Selecting): Selection {
   };
 }
 
-function subjectOf(ledgers: Ledgers, { thread, turns: [turn] = [], paths, hunks, lines }: Selection): string {
+function subjectOf(
+  ledgers: Ledgers,
+  { thread, turns: [turn] = [], paths, hunks, lines }: Selection,
+  bulk = false,
+): string {
   const where = turn ? describeTurn(turn) : thread.name;
   if (lines) return `lines of ${lines.path} in ${where}`;
-  const isWhole = (path: string): boolean =>
-    scoped(ledgers, ledgers.of(path), { thread, turn }).hunks.every(({ id }) => hunks?.includes(id));
+  const isWhole = (path: string): boolean => {
+    const { before, after, hunks: all } = scoped(ledgers, ledgers.of(path), { thread, turn });
+    // One hunk that is picked by itself is a hunk, even if it is the last, unless the file comes or goes with it.
+    const isLone = hunks?.length === 1 && !bulk && isFile(before) && isFile(after);
+    return !isLone && all.every(({ id }) => hunks?.includes(id));
+  };
   if (hunks && paths && paths.length <= 2 && paths.every(isWhole))
     return `${listed(paths, "files")} in ${where}`;
   if (hunks && paths)

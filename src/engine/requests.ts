@@ -254,6 +254,7 @@ export const REQUESTS = {
   bookmark: z.object({
     thread: name,
     seen: z.int().optional(),
+    seenIn: z.record(z.string(), z.int()).optional(),
     collapsed: z.record(z.string(), z.boolean()).optional(),
   }),
   autoKeep: nothing,

@@ -118,6 +118,7 @@ function hunkView(
     turns: [...new Set(authors.flatMap((author) => turnIn(thread, author)?.number ?? []))].sort(
       (a, b) => a - b,
     ),
+    seq: hunk.edits.reduce((last, edit) => Math.max(last, markOf(ledger, edit).origin.seq), 0),
     certainty: weakest(authors.flatMap((author) => (author.kind === "agent" ? author.certainty : []))),
     standing: hunkStanding(ledger, hunk.edits),
     changedSince: [...new Set(hunk.later.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit))))],

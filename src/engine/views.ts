@@ -61,6 +61,8 @@ export interface HunkView extends Counts {
   /** Its first line on the new side. */
   line: number;
   turns: number[];
+  /** The event that made its latest edit. */
+  seq: number;
   certainty: Certainty;
   standing: Standing;
   /** Who has since changed the same lines. */
@@ -165,8 +167,10 @@ export interface Tally {
 
 /** Where the user was in a thread's review. */
 export interface Bookmark {
-  /** The latest event that the user has looked at. */
+  /** The user has looked at every change up to this event. */
   seen: number;
+  /** The files in which the user has looked further, and up to which event. */
+  seenIn: Record<string, number>;
   /** The files that the user has collapsed or expanded. */
   collapsed: Record<string, boolean>;
 }

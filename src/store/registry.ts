@@ -29,6 +29,11 @@ export function countdownsFile(folder: string): string {
   return join(folder, "countdowns.json");
 }
 
+/** The ids of a store's threads, so that finding one opens no store. It is written anew as each turn begins. */
+export function threadsFile(folder: string): string {
+  return join(folder, "threads");
+}
+
 export function registration(data: string, root: string): Registration | undefined {
   return registrationIn(storeFolder(data, root));
 }

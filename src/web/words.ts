@@ -1,3 +1,8 @@
+import { VERBS } from "../api/words.ts";
+
+/** A turn has a button for each, so here a rewind is not called an undo. */
+export const DEEDS: typeof VERBS = { ...VERBS, rewind: { do: "Rewind", did: "Rewound" } };
+
 /** Control characters, marks that reorder or hide text, and the lone surrogates that stand for stray bytes. */
 const UNSEEN = /(?![\t\n])[\p{Cc}\p{Cs}\u200b\u202a-\u202e\u2066-\u2069]/gu;
 

@@ -103,8 +103,8 @@ test("redo brings back the files and the conversation", async () => {
   await tab.page.getByRole("heading", { name: "work.2" }).waitFor();
   expect(project.exists("b.txt")).toBe(false);
 
-  await tab.click("Redo");
-  await tab.answer("Redo");
+  await tab.click("Take back");
+  await tab.answer("Take back");
   await tab.turn(2).waitFor();
   await say(tab, "recall");
   await tab

@@ -1,14 +1,7 @@
 import { expect, test } from "vitest";
 import { aProject, numbered } from "../support/project.ts";
+import { rewrite, withLines } from "./lines.ts";
 import { eventually, opened } from "./tab.ts";
-
-/** A script that rewrites whole lines of a file. */
-const rewrite = (file: string, lines: Record<number, string>) =>
-  `sed ${Object.entries(lines)
-    .map(([line, text]) => `-e '${line}s/.*/${text}/'`)
-    .join(" ")} ${file} > ../next && cat ../next > ${file}`;
-const withLines = (count: number, lines: Record<number, string>) =>
-  numbered(count).replace(/^line (\d+)$/gm, (line, number) => lines[number] ?? line);
 
 test("hunks are kept and undone by key, and z takes each decision back", async () => {
   const project = await aProject({ "a.txt": numbered(60) });
@@ -61,7 +54,7 @@ test("keeping a file never asks, and undoing one or all does", async () => {
     "c",
     false,
   ]);
-  await tab.click("Redo");
+  await tab.click("Take back");
   await eventually(tab.files).toEqual(["c.txt", "d.txt"]);
   await tab.click("Keep all");
   await eventually(project.pending).toEqual([]);
@@ -103,7 +96,8 @@ test("a hunk names its turn and who changed it since, and a blocked undo offers 
   expect(await tab.page.locator(".hunk-bar").first().textContent()).toContain("Turn 1");
 
   await tab.click("Undo all");
-  await tab.sees(/Hunk \w{10} at line \d overlaps a later edit by you or another program/);
+  await tab.sees(/The change at line \d overlaps a later edit by you or another program/);
+  await tab.dialog.locator(".blocked .line", { hasText: "agent two" }).waitFor();
   await tab.answer("Only the clear files");
   await tab.sees("Left as they are");
   await tab.answer("Undo 1 file");
@@ -111,7 +105,7 @@ test("a hunk names its turn and who changed it since, and a blocked undo offers 
   expect([project.read("a.txt"), project.read("b.txt")]).toEqual([mine, "b\n"]);
 
   await tab.press("u");
-  await tab.answer("Take back the later edits too");
+  await tab.answer("Undo the later edits too");
   await tab.sees("Loses work by you or another program");
   expect(project.read("a.txt")).toBe(mine);
   await tab.answer("Undo 1 file");

@@ -27,7 +27,7 @@ test("a rewind previews files and messages, goes on in a labelled fork, and is r
   await rewind();
   await tab.answer("Rewind");
   await tab.sees(
-    "Files: 2 written. Conversation: now claude-1.2. A new message ends redo of the conversation.",
+    "Files: 2 written. Conversation: now claude-1.2. After a new message the conversation cannot be taken back.",
   );
   await tab.sees(/a fork of claude-1 after turn 1, replayed from keepundo's record/);
   expect([await title(), await tab.turn(2).count(), project.exists("b.txt")]).toEqual([
@@ -39,7 +39,7 @@ test("a rewind previews files and messages, goes on in a labelled fork, and is r
 
   await tab.press("z");
   await tab.sees("Comes back");
-  await tab.answer("Redo");
+  await tab.answer("Take back");
   await tab.turn(2).waitFor();
   expect([await title(), project.exists("b.txt")]).toEqual(["claude-1", true]);
 });
@@ -60,7 +60,7 @@ test("the conversation goes back alone, its command resumes it, and a new messag
 
   await tab.press("z");
   await tab.sees(/A new message .* ended redo of the conversation/);
-  expect(await tab.dialog.getByRole("button", { name: "Redo" }).count()).toBe(0);
+  expect(await tab.dialog.getByRole("button", { name: "Take back" }).count()).toBe(0);
 });
 
 test("a fork from a turn leaves the files, and leads to its parent", async () => {

@@ -11,7 +11,8 @@ test("the scopes show what is pending, one turn, the whole thread, or what is ne
   const tab = await opened(project);
   const scope = (index: number) => tab.page.getByLabel("Scope").selectOption({ index });
   const workspace = await project.open();
-  await eventually(async () => (await workspace.overview()).bookmark.seen).toBeGreaterThan(0);
+  const { seq } = await workspace.diff();
+  await eventually(async () => (await workspace.overview()).bookmark.seen).toBe(seq);
   await tab.page.goto("about:blank");
   await project.turn("echo three > three.txt");
   await tab.page.goBack();
@@ -29,6 +30,18 @@ test("the scopes show what is pending, one turn, the whole thread, or what is ne
   await eventually(tab.files).toEqual(["three.txt"]);
   await tab.click("Keep all");
   await eventually(project.pending).toEqual(["two.txt"]);
+});
+
+test("a file that was never in view is still new at the next look", async () => {
+  const project = await aProject();
+  await project.turn("seq 200 > a.txt; echo b > b.txt");
+  const tab = await opened(project);
+  const workspace = await project.open();
+  await eventually(async () => (await workspace.overview()).bookmark.seenIn).toHaveProperty(["a.txt"]);
+  await tab.page.reload();
+  await eventually(tab.files).toEqual(["a.txt", "b.txt"]);
+  await tab.page.getByLabel("Scope").selectOption("Since I last looked");
+  await eventually(tab.files).toEqual(["b.txt"]);
 });
 
 test("every kind of change says what happened", async () => {

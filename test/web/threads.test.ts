@@ -39,12 +39,12 @@ test("a turn shows its prompt and calls, and is undone, redone, rewound or resto
   expect(present()).toEqual(["one", "two", "three", "mine"]);
   await tab.answer("Undo 1 file");
   await eventually(present).toEqual(["one", "three", "mine"]);
-  await onTurn(2, "Redo");
-  await tab.answer("Write 1 file");
+  await onTurn(2, "Take back the undo");
+  await tab.answer("Take back");
   await eventually(present).toEqual(["one", "two", "three", "mine"]);
 
   await onTurn(2, "Rewind to before");
-  await tab.answer("Undo 2 files");
+  await tab.answer("Rewind 2 files");
   await eventually(present).toEqual(["one", "mine"]);
 
   await onTurn(1, "More for turn 1");
@@ -55,7 +55,7 @@ test("a turn shows its prompt and calls, and is undone, redone, rewound or resto
 
   await tab.follow("History");
   await tab.click(/^Take back: Restored/);
-  await tab.answer("Write 2 files");
+  await tab.answer("Take back");
   await eventually(present).toEqual(["one", "mine"]);
   await tab.page
     .locator(".action-row", { hasText: /^Restored/ })
@@ -102,6 +102,11 @@ test("the threads of every workspace are listed, archived, deleted and brought b
   );
 
   await tab.click("Archive second");
+  await tab.click("Delete first");
+  await tab.sees("No threads yet");
+  await tab.sees("Deleted first");
+  await tab.press("z");
+  await eventually(names).toEqual(["first"]);
   await tab.click("Delete first");
   await tab.sees("No threads yet");
   expect([(await project.json("status")).threads, project.read("a.txt")]).toEqual([[], "a\n"]);

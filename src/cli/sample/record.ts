@@ -10,12 +10,17 @@ import { type SampleCall, STORY } from "./story.ts";
 export async function recordSample(session: Session): Promise<string> {
   const folder = join(realpathSync(mkdtempSync(join(tmpdir(), "keepundo-demo-"))), "cart");
   for (const file of FILES) edit(folder, file);
-  for (const { thread, prompt, calls } of STORY) {
-    if (!thread) {
+  const ids = new Map<string, string>();
+  for (const { thread: name, prompt, calls } of STORY) {
+    if (!name) {
       for (const call of calls) perform(folder, call);
       continue;
     }
-    await session.call("beginTurn", { thread, prompt, calls: true }, folder);
+    // A thread gets its name from its first turn, and its agent from the next.
+    const under = ids.get(name);
+    const thread = under ? { agent: "sample", session: name } : name;
+    const begun = await session.call("beginTurn", { thread, under, prompt, calls: true }, folder);
+    ids.set(name, begun.thread.id);
     for (const [index, call] of calls.entries()) {
       const id = String(index);
       await session.call("beginCall", { thread, id, ...described(call) }, folder);

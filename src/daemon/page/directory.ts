@@ -1,8 +1,7 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import type { ThreadStatus } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
-import { registration, registrations, storeFolder } from "../../store/registry.ts";
+import { registration, registrations, storeFolder, threadsFile } from "../../store/registry.ts";
 import type { Workspaces } from "../workspaces.ts";
 
 /** The workspaces that the page may see, and which of them holds which thread. */
@@ -17,13 +16,11 @@ export class Directory {
   /** The latest used first. */
   roots(): string[] {
     const { data } = this.#workspaces.places;
-    const modified = (root: string, name: string): number =>
-      statSync(join(storeFolder(data, root), name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     return registrations(data)
       .filter(({ root }) => existsSync(root))
       .map(({ root }) => ({
         root,
-        used: Math.max(modified(root, "store.db"), modified(root, "store.db-wal")),
+        used: statSync(this.#listOf(root), { throwIfNoEntry: false })?.mtimeMs ?? 0,
       }))
       .sort((a, b) => b.used - a.used)
       .map(({ root }) => root);
@@ -41,6 +38,8 @@ export class Directory {
 
   async locate(thread: string): Promise<string> {
     for (const root of this.#homes.has(thread) ? [] : this.roots()) {
+      const list = this.#listOf(root);
+      if (existsSync(list) && !readFileSync(list, "utf8").split("\n").includes(thread)) continue;
       // One damaged store must not hide the threads of the others. The list of threads shows its fault.
       await this.threadsIn(root).catch(console.error);
       if (this.#homes.has(thread)) break;
@@ -52,5 +51,9 @@ export class Directory {
       "There is no such thread.",
       "Its project may have been moved or removed.",
     );
+  }
+
+  #listOf(root: string): string {
+    return threadsFile(storeFolder(this.#workspaces.places.data, root));
   }
 }

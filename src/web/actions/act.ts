@@ -1,11 +1,13 @@
-import { filesWords, VERBS } from "../../api/words.ts";
+import { filesWords } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
-import type { ActionView, Outcome, Plan } from "../../engine/views.ts";
+import type { Outcome, Plan } from "../../engine/views.ts";
+import { faultData } from "../../fault.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
-import { go, threadAddress } from "../shell/route.tsx";
+import { address, go, threadAddress } from "../shell/route.tsx";
 import { tell, tellFault } from "../shell/toast.tsx";
+import { DEEDS } from "../words.ts";
 
 /** A plan that waits for the user's word. */
 export interface Question {
@@ -18,8 +20,17 @@ export interface Question {
 
 export const question: Cell<Question | undefined> = new Cell<Question | undefined>(undefined);
 
-/** The actions that were made in this tab. Taking back any other is previewed first. */
-const madeHere = new Set<string>();
+/** A decision of this tab's that still stands. */
+interface Decision {
+  /** The thread that was on screen. */
+  where: string | undefined;
+  reverse: (ask: boolean) => Promise<number | undefined>;
+}
+
+/** The oldest first. `z` reaches only these, so never an auto-keep or a command's action. */
+const decisions = new Map<string, Decision>();
+/** This tab's actions that took another back. Taking back one of these makes that decision again. */
+const reversals = new Set<string>();
 let queue: Promise<unknown> = Promise.resolve();
 
 /**
@@ -42,17 +53,27 @@ export function takeBack(
   return inOrder(root, () => reverse(root, action, ask));
 }
 
-/** Goes one action further back each time. */
-export function takeBackLast(root: string, thread?: string): Promise<number | undefined> {
-  const stands = (action: ActionView): boolean =>
-    !action.takenBack &&
-    action.verb !== "redo" &&
-    (!thread || !action.thread || [action.thread.id, action.to].includes(thread));
-  return inOrder(root, async () => {
-    const last = (await call(root, "actions", {})).findLast(stands);
-    if (!last) tell({ text: "There is no action to take back." });
-    return last && reverse(root, last.id);
+/** Goes one decision further back each time. One that was made elsewhere than on this thread is previewed. */
+export function takeBackLast(): void {
+  void inOrder(undefined, async () => {
+    const last = [...decisions.values()].at(-1);
+    if (!last) tell({ text: "This page has no decision to take back. History lists every action." });
+    return last?.reverse(last.where !== threadOnScreen());
   });
+}
+
+/** Tells of a decision that is no action, and lets the toast or `z` take it back. */
+export function tellDecided(text: string, opposite: () => Promise<void>): void {
+  const key = crypto.randomUUID();
+  const run = async (): Promise<undefined> => {
+    if (decisions.delete(key)) await opposite();
+  };
+  decisions.set(key, { where: undefined, reverse: run });
+  tell({ text, reverse: { label: "Take back", keys: "z", run: () => void run() } });
+}
+
+function threadOnScreen(): string | undefined {
+  return address.value.pathname.split("/")[2];
 }
 
 /** For a change that needs no plan. It reports its own fault, and says whether it worked. */
@@ -62,7 +83,10 @@ export async function attempt(root: string, change: Promise<unknown>): Promise<b
   return worked === true;
 }
 
-function inOrder(root: string, work: () => Promise<number | undefined>): Promise<number | undefined> {
+function inOrder(
+  root: string | undefined,
+  work: () => Promise<number | undefined>,
+): Promise<number | undefined> {
   const result = queue.then(work).catch((error: unknown) => {
     tellFault(error);
     changed.set({ root });
@@ -72,26 +96,44 @@ function inOrder(root: string, work: () => Promise<number | undefined>): Promise
   return result;
 }
 
-function reverse(root: string, action: number, ask = false): Promise<number | undefined> {
-  return carryOut(root, { verb: "redo", action }, ask || !madeHere.has(`${root} ${action}`));
+/** An action that was not made in this tab is previewed first. */
+async function reverse(root: string, action: number, ask: boolean): Promise<number | undefined> {
+  const key = `${root} ${action}`;
+  try {
+    return await carryOut(root, { verb: "redo", action }, ask || !(decisions.has(key) || reversals.has(key)));
+  } catch (error) {
+    if (faultData(error).code === "unknown-action") decisions.delete(key);
+    throw error;
+  }
 }
 
 async function carryOut(root: string, request: ActionRequest, ask: boolean): Promise<number | undefined> {
   const outcome = await outcomeOf(root, request, ask);
   if (!outcome) return undefined;
   const { action, plan, result } = outcome;
+  const target = request.verb === "redo" ? `${root} ${request.action}` : undefined;
+  if (target && result !== "refused") decisions.delete(target);
   if (action === undefined) {
     tell({ text: `Nothing changed: ${plan.subject}.` });
     return undefined;
   }
   if (outcome.conversation?.result === "done") go(threadAddress(outcome.conversation.thread.id));
-  madeHere.add(`${root} ${action}`);
-  const label = plan.verb === "redo" ? "Do it again" : plan.writes ? "Redo" : "Take back";
+  const isReversal = target !== undefined && !reversals.has(target);
+  if (isReversal) reversals.add(`${root} ${action}`);
+  else
+    decisions.set(`${root} ${action}`, {
+      where: threadOnScreen(),
+      reverse: (asks) => reverse(root, action, asks),
+    });
   tell({
     text: outcome.conversation
       ? bothWords(outcome)
-      : `${VERBS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`,
-    reverse: { label, keys: plan.verb === "redo" ? undefined : "z", run: () => void takeBack(root, action) },
+      : `${DEEDS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`,
+    reverse: {
+      label: isReversal ? "Do it again" : "Take back",
+      keys: isReversal ? undefined : "z",
+      run: () => void takeBack(root, action),
+    },
   });
   return action;
 }
@@ -99,7 +141,7 @@ async function carryOut(root: string, request: ActionRequest, ask: boolean): Pro
 function bothWords(outcome: Outcome): string {
   const { conversation, plan } = outcome;
   const where = `${conversation?.result === "done" ? "now" : "still"} ${conversation?.thread.name}`;
-  const ends = plan.verb === "rewind" ? " A new message ends redo of the conversation." : "";
+  const ends = plan.verb === "rewind" ? " After a new message the conversation cannot be taken back." : "";
   return `Files: ${filesWords(outcome)}. Conversation: ${where}.${ends}`;
 }
 

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
@@ -11,15 +10,13 @@ import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Trouble } from "../parts/states.tsx";
-import { legible, plural } from "../words.ts";
+import { DEEDS, legible, plural } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 
 type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>> & {
   what?: What;
 };
-
-const MOVES: Partial<Record<Plan["verb"], string>> = { rewind: "Rewind", fork: "Fork", redo: "Redo" };
 
 export function PlanDialog(): VNode | null {
   const asked = useCell(question);
@@ -80,14 +77,11 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
 
   if (report) return <Report root={root} outcome={report} onClose={() => finish(report)} />;
   return (
-    <Dialog
-      title={`${plan.verb === "rewind" ? "Rewind" : VERBS[plan.verb].do} ${legible(plan.subject)}`}
-      onClose={() => busy || finish()}
-    >
+    <Dialog title={`${DEEDS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
       <div class="dialog-body plan" tabIndex={0}>
         <Trouble text={trouble} />
         {!fixed && <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />}
-        <PlanView plan={plan} />
+        <PlanView root={root} plan={plan} />
       </div>
       <div class="dialog-foot" ref={foot}>
         <Offers
@@ -120,7 +114,7 @@ function Offers({ plan, onCancel, onChoose, onApply, onHandOver }: OffersProps):
   const doubtful = plan.left.some(({ doubt }) => doubt === "unsure");
   const risky = refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0);
   const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
-  const deed = moves ? (MOVES[verb] ?? "Go ahead") : `${verb === "redo" ? "Write" : VERBS[verb].do} ${what}`;
+  const deed = moves || verb === "redo" ? DEEDS[verb].do : `${DEEDS[verb].do} ${what}`;
   return (
     <>
       <Button first={!ready || risky} onClick={onCancel}>
@@ -131,9 +125,7 @@ function Offers({ plan, onCancel, onChoose, onApply, onHandOver }: OffersProps):
         <Button onClick={() => onChoose({ partial: true })}>Only the clear files</Button>
       )}
       {overlapped && verb !== "redo" && <Button onClick={onHandOver}>Ask the agent</Button>}
-      {overlapped && (
-        <Button onClick={() => onChoose({ cascade: true })}>Take back the later edits too</Button>
-      )}
+      {overlapped && <Button onClick={() => onChoose({ cascade: true })}>Undo the later edits too</Button>}
       {ready && (
         <Button key="apply" first={!risky} tone={risky ? "danger" : "primary"} onClick={onApply}>
           {refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`}
@@ -157,7 +149,7 @@ function Report({ root, outcome, onClose }: { root: string; outcome: Outcome; on
         <LeftList left={left} />
       </div>
       <div class="dialog-foot">
-        {action !== undefined && <Button onClick={() => redo(action)}>Redo</Button>}
+        {action !== undefined && <Button onClick={() => redo(action)}>Take back</Button>}
         <Button first tone="primary" onClick={onClose}>
           Close
         </Button>

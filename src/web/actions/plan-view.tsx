@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { CLOSE_CALLS } from "../../api/words.ts";
-import type { Blocked, Conflict, Left, Plan, PlannedFile } from "../../engine/views.ts";
+import type { Left, Plan, PlannedFile } from "../../engine/views.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { ConversationView, OutsideList } from "../forks/conversation-view.tsx";
@@ -10,6 +10,7 @@ import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { legible } from "../words.ts";
+import { BlockedItem, overlap } from "./blocked-item.tsx";
 
 const EFFECTS: Record<PlannedFile["status"], string> = {
   added: "comes back",
@@ -21,7 +22,7 @@ const EFFECTS: Record<PlannedFile["status"], string> = {
 /** The end of a reason that names an option of the command line. Here a button does that. */
 const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
 
-export function PlanView({ plan }: { plan: Plan }): VNode {
+export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
   const { files, folders, blocked, left, notes, running, refusal } = plan;
   const isBlocked = refusal?.why === "blocked";
   // A folder that only follows its files needs no row.
@@ -44,13 +45,13 @@ export function PlanView({ plan }: { plan: Plan }): VNode {
         <section>
           <h3>Blocked: nothing has been written</h3>
           <Some of={blocked} first={20} class="reasons blocked">
-            {(each) => <BlockedItem {...each} />}
+            {(each) => <BlockedItem key={each.path} root={root} plan={plan} blocked={each} />}
           </Some>
         </section>
       )}
       {changes.length > 0 && (
         <section>
-          <h3>{isBlocked ? "Clear" : "What will change"}</h3>
+          <h3>{isBlocked ? "Clear files, which nothing blocks" : "What will change"}</h3>
           <Some of={changes} first={30} class="planned">
             {(file) => <Planned key={file.path} file={file} open={!isBlocked && changes.length <= 3} />}
           </Some>
@@ -92,25 +93,6 @@ export function LeftList({
       </Some>
     </section>
   );
-}
-
-function BlockedItem({ path, reason, conflicts }: Blocked): VNode {
-  return (
-    <li>
-      <FilePath path={path} />
-      {conflicts.length === 0 ? (
-        <span>
-          <Prose text={reason} />
-        </span>
-      ) : (
-        conflicts.slice(0, 10).map((each) => <span>{overlap(each)}</span>)
-      )}
-    </li>
-  );
-}
-
-function overlap({ hunk, line, by }: Conflict): string {
-  return `${hunk ? `Hunk ${hunk}` : "The change"}${line ? ` at line ${line}` : ""} overlaps a later edit by ${legible(by)}.`;
 }
 
 function Planned({ file, open: openAtFirst }: { file: PlannedFile; open: boolean }): VNode {

@@ -35,10 +35,16 @@ export function Code({ path, line }: { path: string; line: Line }): VNode {
             {plural(line.text.length - length, "more character")}
           </button>
         )}
+        {showsBom(line) && <span class="aside">BOM</span>}
         {ending && <span class="aside">{ending}</span>}
       </span>
     </span>
   );
+}
+
+/** A byte order mark takes no room, so it is named where it is part of the change. */
+function showsBom({ sign, text, partner }: Line): boolean {
+  return sign !== " " && text.startsWith("\ufeff") && !partner?.text.startsWith("\ufeff");
 }
 
 /** A line's end is named only where it is part of the change. */

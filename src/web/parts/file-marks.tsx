@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Certainty, Counts, FileChange, Standing } from "../../engine/views.ts";
 import { capitalised, figure, legible } from "../words.ts";
+import { Icon } from "./icon.tsx";
 
 export function LineCounts({ of: { added, removed } }: { of: Counts }): VNode | null {
   if (added + removed === 0) return null;
@@ -35,6 +36,22 @@ export function FilePath({ path, nameFirst }: { path: string; nameFirst?: boolea
       <span class="clip">{name}</span>
     </span>
   );
+}
+
+export function NewTag(): VNode {
+  return (
+    <span class="tag" data-tone="pending" title="It came while you were here">
+      New
+    </span>
+  );
+}
+
+export function SealedMark({ kind }: Pick<FileChange, "kind">): VNode | null {
+  return kind === "sealed" ? (
+    <span class="muted" role="img" aria-label="sealed" title="Sealed">
+      <Icon name="lock" />
+    </span>
+  ) : null;
 }
 
 const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };

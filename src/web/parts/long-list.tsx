@@ -19,6 +19,8 @@ interface Props<R> {
   isHeading?: (row: R) => boolean;
   /** Hears of the rows that are drawn: those in view, and some on either side. */
   onDrawn?: (rows: R[]) => void;
+  /** Hears of the rows in view, each time they are drawn. One that lies under a heading is not in view. */
+  onShown?: (rows: R[]) => void;
   /** Hears of the rows in view when the user has scrolled. */
   onScrolled?: (rows: R[]) => void;
   children: (row: R) => ComponentChildren;
@@ -34,10 +36,11 @@ export function LongList<R extends Row>({
   aim,
   isHeading,
   onDrawn,
+  onShown,
   onScrolled,
   children,
 }: Props<R>): VNode {
-  const [view] = useState(() => new Viewport<R>());
+  const [view] = useState(() => new Viewport<R>(isHeading));
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const scroller = useRef<HTMLDivElement>(null);
   const drawn = useRef<HTMLDivElement>(null);
@@ -75,6 +78,7 @@ export function LongList<R extends Row>({
     const heights = Array.from(drawn.current.children, (child) => child.getBoundingClientRect().height);
     if (view.measure(from, heights) || resized) redraw();
     onDrawn?.(rows.slice(from, to));
+    onShown?.(rows.slice(view.indexAt(view.top + (pinned?.height ?? 0)), view.range()[1]));
   });
   useLayoutEffect(() => {
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => redraw()));

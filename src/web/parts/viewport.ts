@@ -12,9 +12,17 @@ export class Viewport<R extends Row> {
   height: number = innerHeight;
   #tops = new Float64Array(1);
   readonly #measured = new Map<string, number>();
+  readonly #isHeading: ((row: R) => boolean) | undefined;
+  #lastHeading = 0;
 
+  constructor(isHeading?: (row: R) => boolean) {
+    this.#isHeading = isHeading;
+  }
+
+  /** A list that scrolls has room at its end for the last heading to reach the top. */
   get total(): number {
-    return this.topOf(this.rows.length);
+    const end = this.topOf(this.rows.length);
+    return end > this.height ? Math.max(end, this.topOf(this.#lastHeading) + this.height) : end;
   }
 
   topOf(index: number): number {
@@ -45,6 +53,7 @@ export class Viewport<R extends Row> {
       this.rows.slice(from, to).map(({ key }, index) => [key, this.topOf(from + index) - this.top]),
     );
     this.rows = rows;
+    this.#lastHeading = this.#isHeading ? rows.findLastIndex(this.#isHeading) : 0;
     this.#tops = new Float64Array(rows.length + 1);
     rows.forEach(
       ({ key, height }, index) =>

@@ -19,6 +19,7 @@ const PAGE = 200;
 export function AccessibleDiff({ review }: { review: Review }): VNode {
   const { file, hunk, cursor, changes, move, decide, openTo } = review;
   useEffect(() => void changes.want(file ? [file.path] : []).catch(tellFault), [file]);
+  useEffect(() => review.showing(file?.blocks && hunk ? [hunk.id] : []));
   const where =
     file && hunk
       ? `Hunk ${file.hunks.indexOf(hunk) + 1} of ${file.hunks.length} in ${legible(file.path)}, ${file.status}`
@@ -27,12 +28,14 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
     <section class="accessible" aria-label="Accessible diff">
       <h2 aria-live="polite">{where}</h2>
       <div class="accessible-tools">
-        <Button keys="p" onClick={() => move(nextHunk(review, cursor, -1))}>
-          Previous hunk
-        </Button>
-        <Button keys="n" onClick={() => move(nextHunk(review, cursor, 1))}>
-          Next hunk
-        </Button>
+        <span data-repeats>
+          <Button keys="p" onClick={() => move(nextHunk(review, cursor, -1))}>
+            Previous hunk
+          </Button>{" "}
+          <Button keys="n" onClick={() => move(nextHunk(review, cursor, 1))}>
+            Next hunk
+          </Button>
+        </span>
         <span class="spacer" />
         {file && (
           <Button

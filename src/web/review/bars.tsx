@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import type { FileDiff, HunkView } from "../../engine/views.ts";
 import { Button, IconButton } from "../parts/button.tsx";
-import { DoubtTag, FilePath, LineCounts, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import { DoubtTag, FilePath, LineCounts, NewTag, StandingTag, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { legible, plural } from "../words.ts";
+import { reachOf } from "./reach.ts";
 import type { Span } from "./rows.ts";
 import type { Review } from "./use-review.ts";
 
@@ -26,6 +27,8 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
         <FilePath path={file.path} />
       </h2>
       <LineCounts of={file} />
+      {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">Decided whole</span>}
+      {openTo("keep", file).some(review.isUnseen) && <NewTag />}
       {file.generated && <span class="tag">Generated</span>}
       {file.flags.length > 0 && (
         <span class="tag" data-tone="warning">
@@ -67,7 +70,8 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
 export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff; hunk: HunkView }): VNode {
   const { turns, changedSince, certainty } = hunk;
   const [standing, current] = [review.standingOf(hunk), review.hunk === hunk];
-  const prompt = review.thread.prompts[(turns.at(-1) ?? 0) - 1];
+  const prompt = legible(review.thread.prompts[(turns.at(-1) ?? 0) - 1] ?? "");
+  const reach = reachOf(file, hunk);
   const since = `Changed since by ${legible(changedSince.join(", "))}`;
   const button = (verdict: "keep" | "undo" | "assign", text: string, key: string, label?: string): VNode => (
     <Button
@@ -84,6 +88,16 @@ export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff
       <b>
         {turns.length > 1 ? "Turns" : "Turn"} {turns.join(", ")}
       </b>
+      {standing === "pending" && review.isNew(hunk) && <NewTag />}
+      {reach && (
+        <span
+          class="tag clip"
+          data-tone={file.status === "renamed" ? "warning" : undefined}
+          title={legible(reach)}
+        >
+          {legible(reach)}
+        </span>
+      )}
       <span class="prompt-start clip" title={prompt}>
         {prompt}
       </span>
@@ -117,7 +131,7 @@ export function Gap({
 }): VNode {
   const count = last - first + 1;
   return (
-    <div class="gap">
+    <div class="gap" data-repeats>
       <span>
         {count > STEP && first > 1 && (
           <IconButton

@@ -47,6 +47,7 @@ export function DiffPane({ review, split }: { review: Review; split: boolean }):
     const index = current ? files.indexOf(current) : 0;
     const near = new Set([
       ...drawn.map(({ file }) => file),
+      ...(review.selection ? [review.selection.file] : []),
       ...files.slice(Math.max(index - 1, 0), index + 3),
     ]);
     changes.want([...near].filter((file) => !isCollapsed(file)).map(({ path }) => path)).catch(tellFault);
@@ -76,6 +77,7 @@ export function DiffPane({ review, split }: { review: Review; split: boolean }):
         aim={review.aim}
         isHeading={({ kind }) => kind === "heading"}
         onDrawn={load}
+        onShown={review.inView}
         onScrolled={follow}
       >
         {(row) => (

@@ -54,7 +54,10 @@ function sentencesOn({ oldPath, status, kind, details, added, removed }: FileDif
     ...(oldPath
       ? [`Renamed from ${oldPath}${hasLines || kind !== "text" ? "" : ", with no other change"}.`]
       : []),
-    ...what.map((detail) => `${capitalised(lead + detail)}.`),
+    ...what.map(
+      (detail) =>
+        `${capitalised(detail.includes(" → ") && lead ? `replaced: ${detail.replace(/^text /, "a text file ")}` : lead + detail)}.`,
+    ),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { FileChange } from "../../engine/views.ts";
-import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
+import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
 import { cursorOn } from "./cursor.ts";
@@ -19,6 +19,7 @@ export function FileList({ review }: { review: Review }): VNode {
     >
       {(file) => (
         <>
+          {review.openTo("keep", file).some(review.isUnseen) && <NewTag />}
           {file.flags.length > 0 && (
             <span class="flagged" role="img" aria-label="flagged">
               <Icon name="warning" />
@@ -88,6 +89,7 @@ export function Sidebar<F extends FileChange>({
           >
             <StatusMark status={file.status} />
             <FilePath path={file.path} nameFirst />
+            <SealedMark kind={file.kind} />
             {children?.(file)}
           </button>
         )}

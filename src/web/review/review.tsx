@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
 import { commentOn } from "../feedback/comment-on.ts";
 import { FeedbackButton } from "../feedback/feedback-dialog.tsx";
-import { call } from "../link/client.ts";
 import { useLive } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
+import { FilePath } from "../parts/file-marks.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { display } from "../shell/display.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
@@ -17,7 +17,9 @@ import { DiffPane } from "./diff-pane.tsx";
 import { FileList } from "./file-list.tsx";
 import { Notices } from "./notices.tsx";
 import { isPending, type Scope, WHOLE_THREAD } from "./scope.ts";
+import { linesWords } from "./selection.ts";
 import { BulkActions, Progress, ScopePicker, ViewMenu } from "./toolbar.tsx";
+import { useBookmark } from "./use-bookmark.ts";
 import { useReviewKeys } from "./use-review-keys.ts";
 import { type Review, useReview } from "./use-review.ts";
 
@@ -78,7 +80,7 @@ function Reviewing({
     else setTimeout(focus);
   };
   useReviewKeys(review, { split, onFilter });
-  useSeen(review);
+  useBookmark(review);
   useLayoutEffect(() => {
     if (document.activeElement === document.body)
       pane.current?.querySelector<HTMLElement>(".long-list")?.focus();
@@ -94,7 +96,7 @@ function Reviewing({
           onClick={() => setListChoice(!listed)}
         />
         <ScopePicker thread={thread} scope={scope} onScope={onScope} />
-        <Progress tally={thread.tally} />
+        <Progress review={review} />
         <span class="spacer" />
         <ViewMenu review={review} />
         <FeedbackButton review={review} />
@@ -156,11 +158,23 @@ function Nothing({
 
 function SelectionBar({ review }: { review: Review }): VNode | null {
   const { selection, decide, clearSelection, canPick } = review;
+  const clear = <IconButton icon="close" label="Clear the selection" onClick={clearSelection} />;
+  if (review.selectionLost)
+    return (
+      <div class="selection-bar" role="alert" data-lost>
+        <span class="selected">The lines that you selected have changed or gone.</span>
+        {clear}
+      </div>
+    );
   if (!selection) return null;
   const decidable = canPick(selection.file) && [...selection.lines].some(({ sign }) => sign !== " ");
   return (
     <div class="selection-bar" role="group" aria-label="Selected lines">
-      <b>{plural(selection.lines.size, "line")} selected</b>
+      <span class="selected">
+        <b>{plural(selection.lines.size, "line")} selected</b>
+        <FilePath path={selection.file.path} />
+        <span class="muted">{linesWords(selection)}</span>
+      </span>
       <Button keys="c" onClick={() => commentOn(review)}>
         Comment
       </Button>
@@ -170,18 +184,9 @@ function SelectionBar({ review }: { review: Review }): VNode | null {
       <Button keys="y" tone="primary" disabled={!decidable} onClick={() => decide("keep", selection)}>
         Keep lines
       </Button>
-      <IconButton icon="close" label="Clear the selection" onClick={clearSelection} />
+      {clear}
     </div>
   );
-}
-
-/** Notes how far the user has looked, for "since I last looked". */
-function useSeen({ thread: { root, id }, scope, diff: { seq } }: Review): void {
-  const looking = scope.turn === undefined && document.hasFocus();
-  useEffect(() => {
-    // A bookmark that is not saved only makes the next "since" show more.
-    if (looking) call(root, "bookmark", { thread: id, seen: seq }).catch(console.warn);
-  }, [seq, looking]);
 }
 
 function useWidth(element: { current: HTMLElement | null }): number {

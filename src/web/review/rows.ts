@@ -74,6 +74,17 @@ export function hunkIn(row: DiffRow): string | undefined {
   return row.kind === "hunk" ? row.hunk.id : row.kind === "line" ? row.line.hunk : undefined;
 }
 
+export function linesIn(row: DiffRow): Line[] {
+  if (row.kind === "pair") return [row.old, row.new].filter((line) => line !== undefined);
+  return row.kind === "line" ? [row.line] : [];
+}
+
+/** The row that shows a line, or else the nearest thing to it. */
+export function lineKey(file: FileDiff, line: Line): string {
+  const row = arranged.get(file)?.rows.find((each) => linesIn(each).includes(line));
+  return row?.key ?? (line.hunk ? hunkKey(line.hunk) : headingKey(file.path));
+}
+
 function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangement): DiffRow[] {
   const rows: DiffRow[] = [];
   const unseen = new Map(file.hunks.map((hunk) => [hunk.id, hunk]));
@@ -89,7 +100,7 @@ function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangeme
   };
   const paired = split && file.status !== "added" && file.status !== "deleted";
   let next = 1;
-  for (const { line, key, near } of placed(lines, file.length)) {
+  for (const { line, key, near } of placed(file)) {
     if (!near && !opened.some(([first, last]) => first <= line.new && line.new <= last)) continue;
     gap([next, line.new - 1], key);
     next = line.sign === "-" ? line.new : line.new + 1;
@@ -111,7 +122,8 @@ function bodyOf(file: FileDiff, lines: Line[], { split, opened = [] }: Arrangeme
  * Names each line after the nearest changed line, and that after its hunk. Unlike a line's number, such a name
  * outlasts edits elsewhere in the file, which is what holds the view still while an agent works.
  */
-function placed(lines: Line[], length: number): { line: Line; key: string; near: boolean }[] {
+export function placed({ blocks, length }: FileDiff): { line: Line; key: string; near: boolean }[] {
+  const lines = blocks ? linesOf(blocks) : [];
   const counts = new Map<string | undefined, number>();
   const changes = lines.flatMap((line, index) => {
     if (line.sign === " ") return [];

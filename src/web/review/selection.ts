@@ -1,5 +1,6 @@
 import type { FileDiff } from "../../engine/views.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
+import { placed } from "./rows.ts";
 
 /** Lines of one file, as it was shown when they were picked. */
 export interface Selection {
@@ -7,6 +8,32 @@ export interface Selection {
   lines: Set<Line>;
   /** Where a range starts. */
   anchor: Line;
+}
+
+/**
+ * The same lines in the file as it is now. A hunk's id is tied to its content, so its lines are known again by their
+ * order in it. Nothing if any of them is gone.
+ */
+export function carried(selection: Selection, file: FileDiff | undefined): Selection | undefined {
+  if (!file?.blocks) return undefined;
+  if (file === selection.file) return selection;
+  const now = new Map(placed(file).map(({ key, line }) => [key, line]));
+  const heirs = new Map(placed(selection.file).map(({ key, line }) => [line, now.get(key)]));
+  const lines = new Set<Line>();
+  for (const line of selection.lines) {
+    const heir = heirs.get(line);
+    if (heir?.text === line.text) lines.add(heir);
+    else if (line.sign !== " ") return undefined;
+  }
+  const anchor = heirs.get(selection.anchor) ?? [...lines][0];
+  return anchor && lines.size > 0 ? { file, lines, anchor } : undefined;
+}
+
+/** As the gutter numbers them. */
+export function linesWords({ lines }: Selection): string {
+  const numbers = [...lines].map((line) => (line.sign === "-" ? line.old : line.new)).sort((a, b) => a - b);
+  const [first, last] = [numbers[0], numbers.at(-1)];
+  return first === last ? `line ${first}` : `lines ${first} to ${last}`;
 }
 
 /** The engine splits only the pending lines of a plain text file that has one name. */

@@ -7,7 +7,7 @@ import { Menu } from "../parts/menu.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { display, setDisplay } from "../shell/display.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { figure, plural } from "../words.ts";
+import { figure, legible, plural } from "../words.ts";
 import { PENDING, type Scope, sinceScope, turnScope, WHOLE_THREAD } from "./scope.ts";
 import type { Review } from "./use-review.ts";
 
@@ -23,10 +23,10 @@ export function ScopePicker({
   const options = [
     { title: "Pending", scope: PENDING },
     { title: "Whole thread", scope: WHOLE_THREAD },
-    { title: "Since I last looked", scope: sinceScope(scope.since ?? thread.lastLooked) },
+    { title: "Since I last looked", scope: sinceScope(scope.since ?? thread.lastLooked.seen) },
     ...thread.prompts
       .map((prompt, index) => ({
-        title: `Turn ${index + 1}: ${prompt.slice(0, 60)}`,
+        title: `Turn ${index + 1}: ${legible(prompt.slice(0, 60))}`,
         scope: turnScope(index + 1),
       }))
       .reverse(),
@@ -49,7 +49,21 @@ export function ScopePicker({
   );
 }
 
-export function Progress({ tally: { left, kept, undone } }: { tally: Tally }): VNode {
+/** In one turn's scope, only that turn's files count. */
+function tallyOf({ thread, scope, diff, standingOf }: Review): Tally {
+  if (scope.turn === undefined) return thread.tally;
+  const tally = { left: 0, kept: 0, undone: 0 };
+  for (const { hunks } of diff.files.filter(({ kind }) => kind !== "folder")) {
+    const standings = new Set(hunks.map(standingOf));
+    if (standings.has("pending")) tally.left++;
+    else if (standings.has("kept")) tally.kept++;
+    else if (standings.has("undone")) tally.undone++;
+  }
+  return tally;
+}
+
+export function Progress({ review }: { review: Review }): VNode {
+  const { left, kept, undone } = tallyOf(review);
   return (
     <span class="progress">
       <span class="meter" aria-hidden="true">

@@ -1,16 +1,19 @@
 import { useRef, useState } from "preact/hooks";
 import type { FileDiff, HunkView, Standing } from "../../engine/views.ts";
 import { act } from "../actions/act.ts";
+import { tell } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
+import { plural } from "../words.ts";
 import type { Scope } from "./scope.ts";
 import { linesRequest, type Selection } from "./selection.ts";
+import { type Sight, useSight } from "./use-sight.ts";
 
 export type Verdict = "keep" | "undo" | "assign";
 
-/** Everything shown, or some of it. */
-export type Target = { files: FileDiff[] } | { file: FileDiff; hunk: HunkView } | Selection;
+/** Everything shown, or some of it. With `unseen`, also what has come and not been in view. */
+export type Target = { files: FileDiff[]; unseen?: boolean } | { file: FileDiff; hunk: HunkView } | Selection;
 
-export interface Decisions {
+export interface Decisions extends Sight {
   /** A hunk's standing, with the decisions that the diff does not show yet. */
   standingOf: (hunk: HunkView) => Standing;
   /** The hunks of a file that a verdict would act on. */
@@ -24,6 +27,7 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
   /** A decision shows at once, until a diff arrives that has seen its action. */
   const [early, setEarly] = useState(new Map<string, { standing: Standing; until: number }>());
   const writing = useRef(false);
+  const sight = useSight(seq);
 
   const standingOf = ({ id, standing }: HunkView): Standing => {
     const decision = early.get(id);
@@ -43,17 +47,30 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
     );
 
   const decide: Decisions["decide"] = async (verb, target, onDecided) => {
-    const files =
-      "files" in target ? target.files.filter((file) => openTo(verb, file).length > 0) : [target.file];
+    const given = "files" in target ? target.files : [target.file];
+    const leaves = (hunk: HunkView): boolean =>
+      verb === "keep" && "files" in target && !target.unseen && sight.isUnseen(hunk);
+    const taken = (file: FileDiff): HunkView[] => openTo(verb, file).filter((hunk) => !leaves(hunk));
+    const files = "files" in target ? given.filter((file) => taken(file).length > 0) : given;
     const whole =
       "hunk" in target
         ? [target.hunk].filter((hunk) => isOpenTo(verb, hunk))
         : "files" in target
-          ? files.flatMap((file) => openTo(verb, file))
+          ? files.flatMap(taken)
           : [];
+    const left = given.map((file) => ({ ...file, hunks: openTo(verb, file).filter(leaves) }));
+    const tellLeft = (lead: string): void => {
+      const count = left.reduce((sum, { hunks }) => sum + hunks.length, 0);
+      if (count === 0) return;
+      tell({
+        text: `${lead} ${plural(count, "new hunk")} that you have not seen ${count === 1 ? "stays" : "stay"} pending.`,
+        reverse: { label: "Keep unseen", run: () => void decide("keep", { files: left, unseen: true }) },
+      });
+    };
     const ids = whole.map(({ id }) => id);
     const part = "lines" in target ? linesRequest(target) : { hunks: ids };
-    if (part.hunks.length === 0 || writing.current) return;
+    if (writing.current) return;
+    if (part.hunks.length === 0) return tellLeft("Nothing was kept.");
     const request = {
       verb,
       thread,
@@ -66,7 +83,9 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
     if (verb === "keep") {
       mark(ids, "kept", Infinity);
       onDecided?.(new Set(ids));
-      return mark(ids, "kept", (await act(root, request)) ?? 0);
+      const kept = await act(root, request);
+      if (kept !== undefined) tellLeft(`Kept ${plural(ids.length, "hunk")}.`);
+      return mark(ids, "kept", kept ?? 0);
     }
     writing.current = true;
     const bulk = "files" in target;
@@ -76,5 +95,5 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
     mark(ids, "undone", action);
     onDecided?.(new Set(ids));
   };
-  return { standingOf, openTo, decide };
+  return { ...sight, standingOf, openTo, decide };
 }

@@ -2,6 +2,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { useCommands } from "../shell/commands.ts";
 import { display, setDisplay } from "../shell/display.ts";
 import { go, threadAddress } from "../shell/route.tsx";
+import { tell } from "../shell/toast.tsx";
 import { legible } from "../words.ts";
 import { cursorOn, nextFile, nextHunk } from "./cursor.ts";
 import type { Verdict } from "./use-decisions.ts";
@@ -11,19 +12,34 @@ export function useReviewKeys(
   review: Review,
   { split, onFilter }: { split: boolean; onFilter: () => void },
 ): void {
-  const { files, file, hunk, cursor, selection, move, decide, setCollapsed, thread } = review;
+  const { files, file, hunk, cursor, selection, selectionLost, move, decide, setCollapsed, thread } = review;
   const toggle = (name: "wrap" | "syntax" | "words" | "accessible") => (): void =>
     setDisplay({ [name]: !display.value[name] });
 
   /** A key never decides on lines that are not shown: it shows them instead. */
   const decideHunk = (verdict: Verdict) => (): void => {
     if (selection) decide(verdict, selection);
-    else if (!file || !hunk) move(nextHunk(review, cursor, 1), "hunk");
-    else if (review.isCollapsed(file) && !display.value.accessible) setCollapsed([file], false);
+    else if (selectionLost) {
+      review.clearSelection();
+      tell({
+        failed: true,
+        text: "The lines that you selected have changed, so nothing was done. Select them again.",
+      });
+    } else if (!file || !hunk) {
+      move(nextHunk(review, cursor, 1), "hunk");
+      tellMoved("hunk");
+    } else if (review.isCollapsed(file) && !display.value.accessible) setCollapsed([file], false);
     else if (file.blocks) decide(verdict, { file, hunk });
   };
-  const decideFile = (verdict: Verdict) => (): void =>
-    file ? decide(verdict, { files: [file] }) : move(nextFile(review, cursor, 1), "file");
+  const decideFile = (verdict: Verdict) => (): void => {
+    if (file) return decide(verdict, { files: [file] });
+    move(nextFile(review, cursor, 1), "file");
+    tellMoved("file");
+  };
+  const tellMoved = (what: string): void => {
+    if (files.length > 0)
+      tell({ text: `Nothing was done: that ${what} has changed or gone. Look at this one first.` });
+  };
 
   useFileCommands(review);
   useCommands([
@@ -61,7 +77,7 @@ export function useReviewKeys(
     { title: "Collapse all files", run: () => setCollapsed(files, true) },
     { title: "Expand all files", run: () => setCollapsed(files, false) },
     {
-      title: "Open in Files",
+      title: "Open a text file in Files",
       keys: ["o"],
       run: () => go(threadAddress(thread.id, "/files", { path: file?.path })),
     },
@@ -80,7 +96,9 @@ export function useReviewKeys(
     { title: "Syntax colour", run: toggle("syntax") },
     { title: "Word highlights", run: toggle("words") },
     { title: "Accessible diff view", keys: ["v", "F7"], run: toggle("accessible") },
-    ...(selection ? [{ title: "Clear the selection", keys: ["Escape"], run: review.clearSelection }] : []),
+    ...(selection || selectionLost
+      ? [{ title: "Clear the selection", keys: ["Escape"], run: review.clearSelection }]
+      : []),
   ]);
 }
 

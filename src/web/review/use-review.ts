@@ -1,20 +1,21 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CommentView, Diff, FileDiff, HunkView } from "../../engine/views.ts";
-import type { Line } from "../diff/lines.ts";
 import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import type { Aim } from "../parts/long-list.tsx";
-import { tellFault } from "../shell/toast.tsx";
+import { display } from "../shell/display.ts";
+import { tell, tellFault } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
 import type { Changes } from "./changes.ts";
 import { type Cursor, cursorOn, nextWaiting, type Terrain } from "./cursor.ts";
-import { headingKey, hunkKey } from "./rows.ts";
+import { type DiffRow, headingKey, hunkIn, hunkKey, lineKey, linesIn } from "./rows.ts";
 import { isPending, type Scope } from "./scope.ts";
-import { hasPickableLines, picked, type Selection } from "./selection.ts";
+import { hasPickableLines, type Selection } from "./selection.ts";
 import { type Decisions, type Target, useDecisions, type Verdict } from "./use-decisions.ts";
+import { type Selecting, useSelection } from "./use-selection.ts";
 
 /** The state of one review, and all that can be done to it. Every part of the screen is drawn from this. */
-export interface Review extends Terrain, Omit<Decisions, "decide"> {
+export interface Review extends Terrain, Selecting, Omit<Decisions, "decide"> {
   thread: OpenThread;
   scope: Scope;
   changes: Changes;
@@ -30,11 +31,10 @@ export interface Review extends Terrain, Omit<Decisions, "decide"> {
   move: (to: Cursor | undefined, show?: "file" | "hunk") => void;
   setCollapsed: (files: FileDiff[], collapsed: boolean) => void;
   comments: CommentView[];
-  selection: Selection | undefined;
   /** Whether its lines can be kept and undone by themselves. Any can be commented on. */
   canPick: (file: FileDiff) => boolean;
-  pick: (file: FileDiff, line: Line, how: { extend: boolean; oneSide?: boolean }) => void;
-  clearSelection: () => void;
+  /** Names the rows that are in view now. */
+  inView: (rows: DiffRow[]) => void;
   decide: (verdict: Verdict, target: Target) => void;
 }
 
@@ -53,17 +53,22 @@ export function useReview(
   const canPick = (each: FileDiff): boolean => isPending(scope) && hasPickableLines(each);
   const [filter, setFilter] = useState("");
   const [folds, setFolds] = useState(() => new Map(Object.entries(thread.bookmark.collapsed)));
-  const [picks, setPicks] = useState<Selection>();
+  const [lastLooked] = useState(thread.lastLooked);
+  const rowsInView = useRef<DiffRow[]>([]);
   const [placed, setPlaced] = useState<Cursor>();
   const [aim, setAim] = useState<Aim | undefined>(
     start === undefined ? undefined : { key: headingKey(start), where: "top" },
   );
 
   const isWaiting = (hunk: HunkView): boolean => decisions.standingOf(hunk) === "pending";
+  const isInScope = (each: FileDiff): boolean =>
+    scope.since === undefined
+      ? !isPending(scope) || each.hunks.some(isWaiting)
+      : !each.hunks.every((hunk) => hunk.seq <= (lastLooked.seenIn[each.path] ?? 0));
   const listed = diff.files.filter(
-    ({ path, hunks }) =>
-      path.toLowerCase().includes(filter.toLowerCase()) && (!isPending(scope) || hunks.some(isWaiting)),
+    (each) => each.path.toLowerCase().includes(filter.toLowerCase()) && isInScope(each),
   );
+  const selecting = useSelection(listed);
   const terrain: Terrain = {
     files: useSame(listed),
     isWaiting,
@@ -88,10 +93,22 @@ export function useReview(
     if (isInside && to.hunk) setAim({ key: hunkKey(to.hunk), where: "reading", meanwhile: heading });
     else if (show) setAim({ key: heading, where: "top" });
   };
+  const isInSight = ({ file: { path }, lines }: Selection): boolean =>
+    path === cursor.path &&
+    (display.value.accessible
+      ? [...lines].some(({ hunk }) => hunk === cursor.hunk)
+      : rowsInView.current.flatMap(linesIn).some((line) => lines.has(line)));
+  const showSelection = ({ file: selected, anchor }: Selection): void => {
+    move(cursorOn(terrain, selected.path, anchor.hunk));
+    if (terrain.isCollapsed(selected)) setFolds(new Map(folds).set(selected.path, false));
+    setAim({ key: lineKey(selected, anchor), where: "reading" });
+    tell({ text: "Nothing was done: the selected lines were elsewhere. Here they are; Esc clears them." });
+  };
   const remember = useReturn(terrain, (to) => move(to, "hunk"));
   return {
     ...decisions,
     ...terrain,
+    ...selecting,
     thread,
     scope,
     changes,
@@ -102,11 +119,12 @@ export function useReview(
     aim,
     move,
     hunk: file?.hunks.find(({ id }) => id === cursor.hunk),
-    selection: picks && listed.includes(picks.file) ? picks : undefined,
     canPick,
     comments: said?.comments.length ? said.comments : NO_COMMENTS,
-    pick: (each, line, how) => setPicks((last) => picked(last, each, line, how)),
-    clearSelection: () => setPicks(undefined),
+    inView(rows) {
+      rowsInView.current = rows;
+      decisions.showing(rows.flatMap((row) => hunkIn(row) ?? []));
+    },
     setFilter(text) {
       setFilter(text);
       setPlaced(undefined);
@@ -120,9 +138,13 @@ export function useReview(
       );
     },
     decide(verdict, target) {
-      if ("lines" in target && !canPick(target.file)) return;
+      if ("lines" in target && !canPick(target.file))
+        return tell({ text: "These lines cannot be decided by themselves. Esc clears the selection." });
+      if ("lines" in target && !isInSight(target)) return showSelection(target);
       void decisions.decide(verdict, target, (hunks) => {
-        setPicks(undefined);
+        const selected = [...(selecting.selection?.lines ?? [])];
+        if ("lines" in target || selected.some(({ hunk }) => hunks.has(hunk ?? "")))
+          selecting.clearSelection();
         remember(hunks);
         if (thread.settings.advance && hunks.size > 0) move(nextWaiting(terrain, cursor, hunks), "hunk");
       });

@@ -109,7 +109,19 @@ function File({
         It may hold secrets.<Button onClick={() => setReveal(true)}>Reveal</Button>
       </Empty>
     );
-  if (fault?.code === "not-covered") return <Empty icon="file" title={legible(fault.message)} />;
+  if (change?.kind === "link")
+    return (
+      <Empty icon="file" title="This is a link, which has no lines">
+        {legible(capitalised(change.details.join(", ")))}
+      </Empty>
+    );
+  // Their hints are for the command line.
+  if (fault?.code === "not-covered" || fault?.code === "unknown-path")
+    return (
+      <Empty icon="file" title={legible(fault.message)}>
+        Pick another from the list of files.
+      </Empty>
+    );
   if (!blame) return <Waiting fault={fault} />;
   if (blame.lines.length === 0) return <Empty icon="file" title="This file is empty" />;
   return <Lines path={path} origins={blame.lines} start={change?.hunks[0]?.line} />;
@@ -153,10 +165,7 @@ function Origin({ origin, above }: Record<"origin" | "above", BlameLine | undefi
         <span class="clip">
           {turn ? (
             <>
-              <b>
-                {legible(origin.thread?.name ?? "")} {turn}
-              </b>{" "}
-              {prompt}
+              <b>Turn {turn}</b> of {legible(`${origin.thread?.name}: ${prompt}`)}
             </>
           ) : (
             title

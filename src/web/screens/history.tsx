@@ -1,15 +1,13 @@
 import type { VNode } from "preact";
-import { VERBS } from "../../api/words.ts";
 import type { ActionView, Verb } from "../../engine/views.ts";
-import { takeBack, takeBackLast } from "../actions/act.ts";
+import { takeBack } from "../actions/act.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
-import { useCommands } from "../shell/commands.ts";
-import { legible, plural } from "../words.ts";
+import { DEEDS, legible, plural } from "../words.ts";
 import { WorkspaceSheet } from "./workspaces.tsx";
 
 const ICONS: Record<Verb, IconName> = {
@@ -32,7 +30,6 @@ export function HistoryScreen(): VNode {
 
 function Actions({ root }: { root: string }): VNode {
   const { answer: actions, fault } = useAnswer(root, "actions", {});
-  useCommands([{ title: "Take back the last action", keys: ["z"], run: () => void takeBackLast(root) }]);
   if (!actions) return <Waiting fault={fault} />;
   if (actions.length === 0) return <NoActions />;
   return (
@@ -44,8 +41,8 @@ function Actions({ root }: { root: string }): VNode {
 
 function Action({ root, action }: { root: string; action: ActionView }): VNode {
   const { id, at, verb, subject, why, paths, takenBack } = action;
-  const title = legible(`${VERBS[verb].did} ${subject}`);
-  const facts = [paths.length > 3 ? plural(paths.length, "path") : paths.join(", "), why].filter(Boolean);
+  const title = legible(`${DEEDS[verb].did} ${subject}`);
+  const facts = [paths.length > 3 ? plural(paths.length, "file") : paths.join(", "), why].filter(Boolean);
   return (
     <li class="action-row" data-taken-back={takenBack || undefined}>
       <Icon name={ICONS[verb]} />

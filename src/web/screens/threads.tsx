@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Shelf, ThreadStatus } from "../../engine/views.ts";
-import { attempt } from "../actions/act.ts";
+import { attempt, tellDecided } from "../actions/act.ts";
 import { NewThread } from "../chat/new-thread.tsx";
 import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
@@ -77,7 +77,14 @@ function focusThread(step: 1 | -1): void {
 function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
   const { answer: status, fault } = useAnswer(root, "status", { deleted: true });
   const threads = status?.threads.filter(({ shelf = "active" }) => shelf === tab) ?? [];
-  if (!status && !fault) return <span class="workspace" hidden />;
+  if (!status && !fault)
+    return (
+      <section class="workspace" aria-busy="true">
+        <h2>
+          {legible(lastName(root))} <span class="muted">Loading…</span>
+        </h2>
+      </section>
+    );
   if (!fault && threads.length === 0) return null;
   const trouble = fault ? `${fault.message} ${fault.hint}` : status?.capture.reason;
   return (
@@ -100,12 +107,17 @@ function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
 function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode {
   const { id, agent, turns, files, prompt, startedAt, pending, shelf } = thread;
   const name = legible(thread.name);
-  const shelve = async (to: Shelf | undefined, from: Shelf | undefined): Promise<void> => {
-    if (!(await attempt(root, call(root, "shelve", { thread: id, shelf: to })))) return;
-    const text = to
+  const put = (to: Shelf | undefined): Promise<boolean> =>
+    attempt(root, call(root, "shelve", { thread: id, shelf: to }));
+  const words = (to: Shelf | undefined): string =>
+    to
       ? `${to === "archived" ? "Archived" : "Deleted"} ${name}. Its changes stay in your files.`
       : `Brought back ${name}.`;
-    tell({ text, reverse: { label: "Take back", run: () => void shelve(from, to) } });
+  const shelve = async (to: Shelf | undefined, from: Shelf | undefined): Promise<void> => {
+    if (!(await put(to))) return;
+    tellDecided(words(to), async () => {
+      if (await put(from)) tell({ text: words(from) });
+    });
   };
   return (
     <li class="thread-row">
@@ -114,7 +126,7 @@ function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode
           <b class="clip">{name}</b>
           {agent && <span class="tag">{legible(agent)}</span>}
           {thread.fork && <span class="tag">Fork of {legible(thread.fork.parent.name)}</span>}
-          <span class="muted clip">{prompt.slice(0, 200)}</span>
+          <span class="muted clip">{legible(prompt.slice(0, 200))}</span>
         </span>
         <span class="muted">
           {plural(turns, "turn")} · {plural(files, "file")}

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { takeBackLast } from "../actions/act.ts";
 import { waitingCount } from "../approvals/link.ts";
 import { useCell } from "../cell.ts";
 import { connection } from "../link/client.ts";
@@ -32,6 +33,7 @@ export function Frame({ title, root, place, children }: Props): VNode {
   }, [title, waiting]);
   useGuideKeys();
   useCommands([
+    { title: "Take back your last decision", keys: ["z"], run: takeBackLast },
     { title: "Go to Threads", run: () => go("/") },
     { title: "Go to History", run: () => go(history) },
     { title: "Go to Settings", run: () => go(settings) },

@@ -14,9 +14,21 @@ export type Query = Record<string, string | number | undefined>;
 
 export function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, String(value)]],
+    value === undefined ? [] : [[name, String(value).replace(/\p{Cs}/gu, spelled)]],
   );
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** An address cannot hold the lone surrogate that stands for a stray byte of a name. No name holds a NUL. */
+function spelled(char: string): string {
+  return `\0${char.charCodeAt(0).toString(16)}`;
+}
+
+export function pathIn(query: URLSearchParams): string | undefined {
+  const [start, ...rest] = query.get("path")?.split("\0") ?? [];
+  const unspelled = (part: string): string =>
+    String.fromCharCode(Number.parseInt(part.slice(0, 4), 16)) + part.slice(4);
+  return start && start + rest.map(unspelled).join("");
 }
 
 export function threadAddress(id: string, screen: "" | "/diff" | "/files" = "", query: Query = {}): string {

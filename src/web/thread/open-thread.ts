@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Settings } from "../../engine/settings.ts";
-import type { Overview } from "../../engine/views.ts";
+import type { Bookmark, Overview } from "../../engine/views.ts";
 import { ask, call } from "../link/client.ts";
 import { type Live, NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 
@@ -9,8 +9,8 @@ export interface OpenThread extends Overview {
   root: string;
   settings: Settings["review"];
   editsRequests: boolean;
-  /** The latest event that the user had seen before this visit. */
-  lastLooked: number;
+  /** How far the user had looked before this visit. */
+  lastLooked: Bookmark;
 }
 
 export function useOpenThread(id: string): Live<OpenThread> {
@@ -28,22 +28,27 @@ export function useOpenThread(id: string): Live<OpenThread> {
       editsRequests: config.settings.chat.editRequests,
     };
   });
-  const lastLooked = useLastLooked(live.answer?.root, id, live.answer?.bookmark.seen);
-  return live.answer ? { answer: { ...live.answer, lastLooked } } : { fault: fault ?? live.fault };
+  const lastLooked = useLastLooked(live.answer?.root, id, live.answer?.bookmark);
+  return live.answer && lastLooked
+    ? { answer: { ...live.answer, lastLooked } }
+    : { fault: fault ?? live.fault };
 }
 
 /** A visit begins when the page opens, and again whenever the user comes back from another window. */
-function useLastLooked(root: string | undefined, thread: string, seen: number | undefined): number {
+function useLastLooked(
+  root: string | undefined,
+  thread: string,
+  seen: Bookmark | undefined,
+): Bookmark | undefined {
   const atFirst = useRef(seen);
   atFirst.current ??= seen;
-  const [later, setLater] = useState<number>();
+  const [later, setLater] = useState<Bookmark>();
   useEffect(() => {
     const leave = (): void => {
-      if (root)
-        call(root, "overview", { thread }).then(({ bookmark }) => setLater(bookmark.seen), console.warn);
+      if (root) call(root, "overview", { thread }).then(({ bookmark }) => setLater(bookmark), console.warn);
     };
     addEventListener("blur", leave);
     return () => removeEventListener("blur", leave);
   }, [root]);
-  return later ?? atFirst.current ?? 0;
+  return later ?? atFirst.current;
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useCell } from "../cell.ts";
+import { Cell, useCell } from "../cell.ts";
 import { takeBackLast } from "../actions/act.ts";
 import { IconButton } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -27,9 +27,13 @@ interface Props {
 /** A narrower window has no room beside the thread. */
 const ROOM_BESIDE = 1000;
 
+const windowWidth = new Cell(innerWidth);
+addEventListener("resize", () => windowWidth.set(innerWidth));
+
 export function Peek(props: Props): VNode {
   const close = (): void => props.onLook(undefined);
-  const beside = useCell(display).opens === "beside" && innerWidth >= ROOM_BESIDE;
+  const roomy = useCell(windowWidth) >= ROOM_BESIDE;
+  const beside = useCell(display).opens === "beside" && roomy;
   useCommands(beside ? [{ title: "Close the diff", keys: ["Escape"], run: close }] : []);
   if (beside)
     return (
@@ -39,7 +43,7 @@ export function Peek(props: Props): VNode {
     );
   return (
     <Dialog title="Diff" kind="full" onClose={close}>
-      <DialogKeys thread={props.thread} />
+      <DialogKeys />
       <Contents {...props} beside={false} />
     </Dialog>
   );
@@ -55,7 +59,7 @@ function Contents({ thread, look: { scope, path }, onLook, beside }: Props & { b
       onScope={(next) => onLook({ scope: next })}
     >
       <span class="peek-tools">
-        {innerWidth >= ROOM_BESIDE && (
+        {useCell(windowWidth) >= ROOM_BESIDE && (
           <IconButton
             icon={beside ? "dialog" : "beside"}
             label={beside ? "Show in a dialog" : "Show beside the thread"}
@@ -76,8 +80,8 @@ function Contents({ thread, look: { scope, path }, onLook, beside }: Props & { b
 }
 
 /** The page's own keys do not reach into a dialog. */
-function DialogKeys({ thread: { root, id } }: { thread: OpenThread }): null {
+function DialogKeys(): null {
   useGuideKeys();
-  useCommands([{ title: "Take back the last action", keys: ["z"], run: () => void takeBackLast(root, id) }]);
+  useCommands([{ title: "Take back your last decision", keys: ["z"], run: takeBackLast }]);
   return null;
 }

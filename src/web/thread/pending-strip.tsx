@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Diff, FileDiff } from "../../engine/views.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
-import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
+import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
 import { inReadingOrder } from "../review/changes.ts";
@@ -25,13 +25,15 @@ export function PendingStrip(props: Props): VNode | null {
 }
 
 function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
-  const { openTo, decide } = useDecisions(thread, PENDING, diff.seq);
+  const { openTo, decide, isUnseen, showing } = useDecisions(thread, PENDING, diff.seq);
   const [open, setOpen] = useState(true);
   const files = [...diff.files, ...diff.folders]
     .sort(inReadingOrder)
     .filter((file) => openTo("keep", file).length > 0);
   const on = (verdict: "keep" | "undo", some: FileDiff[]) => (): void =>
     void decide(verdict, { files: some });
+  // The strip shows files, not lines, so a hunk is in view once it is counted here.
+  useEffect(() => showing(files.flatMap(({ hunks }) => hunks.map(({ id }) => id))));
   if (files.length === 0) return null;
   return (
     <section class="strip" aria-label="Pending files">
@@ -57,6 +59,8 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
               <button type="button" class="file-line" onClick={() => onOpen(file.path)}>
                 <StatusMark status={file.status} />
                 <FilePath path={file.path} />
+                {file.hunks.some(isUnseen) && <NewTag />}
+                <SealedMark kind={file.kind} />
                 <LineCounts of={file} />
               </button>
               <Button tone="quiet" label={`Undo ${legible(file.path)}`} onClick={on("undo", [file])}>

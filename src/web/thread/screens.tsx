@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { takeBackLast } from "../actions/act.ts";
 import { useCell } from "../cell.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Waiting } from "../parts/states.tsx";
@@ -8,7 +7,7 @@ import { scopeIn, scopeQuery } from "../review/scope.ts";
 import { FilesScreen } from "../screens/files.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
-import { address, go, Link, threadAddress } from "../shell/route.tsx";
+import { address, go, Link, pathIn, threadAddress } from "../shell/route.tsx";
 import { figure, lastName, legible } from "../words.ts";
 import { Countdown } from "./countdown.tsx";
 import { type OpenThread, useOpenThread } from "./open-thread.ts";
@@ -21,7 +20,6 @@ export function ThreadScreens({ id, screen }: { id: string; screen: string | und
   useCommands(
     thread
       ? [
-          { title: "Take back the last action", keys: ["z"], run: () => void takeBackLast(thread.root, id) },
           screen ? { title: "Back to thread", keys: ["t"], run: () => go(threadAddress(id)) } : undefined,
           screen === "diff"
             ? undefined
@@ -36,7 +34,7 @@ export function ThreadScreens({ id, screen }: { id: string; screen: string | und
       </Frame>
     );
 
-  const [scope, path] = [scopeIn(query), query.get("path") ?? undefined];
+  const [scope, path] = [scopeIn(query), pathIn(query)];
   return (
     <Frame title={thread.name} root={thread.root} place={<Place thread={thread} screen={screen} />}>
       {screen === "diff" ? (

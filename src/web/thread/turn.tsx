@@ -6,7 +6,7 @@ import { LeftList } from "../actions/plan-view.tsx";
 import { EditRequest } from "../chat/edit-request.tsx";
 import { Reply } from "../chat/reply.tsx";
 import { Button } from "../parts/button.tsx";
-import { DoubtTag, FilePath, LineCounts, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import { DoubtTag, FilePath, LineCounts, SealedMark, StandingTag, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Menu } from "../parts/menu.tsx";
 import { Some } from "../parts/some.tsx";
@@ -104,6 +104,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
                 <button type="button" class="file-line" onClick={() => onOpen(file.path)}>
                   <StatusMark status={file.status} />
                   <FilePath path={file.path} />
+                  <SealedMark kind={file.kind} />
                   {file.flags.length > 0 && (
                     <span class="tag" data-tone="warning">
                       Flagged
@@ -134,7 +135,9 @@ function TurnActions({
   const ask = { ask: true };
   return (
     <>
-      {undoneBy !== undefined && <Button onClick={() => void takeBack(root, undoneBy, ask)}>Redo</Button>}
+      {undoneBy !== undefined && (
+        <Button onClick={() => void takeBack(root, undoneBy, ask)}>Take back the undo</Button>
+      )}
       {standing !== undefined && standing !== "undone" && (
         <Button
           tone="quiet"
