@@ -116,6 +116,28 @@ test("z takes back this page's decision, whatever was done elsewhere since", asy
   expect([project.read("a.txt"), project.read("b.txt")]).toEqual(["A\n", "b\n"]);
 });
 
+test("a hunk that has grown out of view is kept only once its end was seen", async () => {
+  const project = await aProject();
+  await project.turn("seq 200 > a.txt");
+  const tab = await opened(project);
+  await tab.line("1").waitFor();
+  await project.turn("echo unseen >> a.txt");
+  const workspace = await project.open();
+  const { seq } = await workspace.diff();
+  await eventually(async () => (await workspace.overview()).bookmark.seen).toBe(seq);
+  await tab.press("a");
+  await tab.sees("Nothing was kept. 1 new hunk");
+  expect(await project.pending()).toEqual(["a.txt"]);
+
+  await tab.page
+    .getByRole("region", { name: "Changes" })
+    .evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await tab.page.locator(".file-list").getByText("New").waitFor({ state: "detached" });
+  await tab.press("a");
+  await eventually(project.pending).toEqual([]);
+  expect(project.read("a.txt")).toMatch(/\n200\nunseen\n$/);
+});
+
 test("Keep file and Keep all leave what has come and not been in view", async () => {
   const project = await aProject({ "a.txt": numbered(300) });
   await project.turn("seq 200 > ../a; cat a.txt >> ../a; cat ../a > a.txt; seq 200 > b.txt; seq 200 > c.txt");

@@ -52,13 +52,15 @@ test("every kind of change says what happened", async () => {
     "logo.png": badge([0, 0, 0]),
     ".env": "KEY=before\n",
     "package-lock.json": "{}\n",
+    "bom.txt": "hi\n",
   });
   project.write("../logo.png", badge([255, 0, 0]));
   await project.turn(
     `mv old.txt new.txt; chmod +x run.sh; ln -s run.sh link; printf '\\0\\1\\2' > data.bin; cp ../logo.png .
-     echo KEY=hunter2 > .env; echo '{"locked":1}' > package-lock.json; touch empty`,
+     echo KEY=hunter2 > .env; echo '{"locked":1}' > package-lock.json; touch empty
+     printf '\\357\\273\\277hi\\n' > bom.txt`,
   );
-  const tab = await opened(project, { viewport: { width: 1200, height: 1600 } });
+  const tab = await opened(project, { viewport: { width: 1200, height: 1800 } });
   for (const fact of [
     "Renamed from old.txt",
     "Mode 644 → 755",
@@ -69,7 +71,8 @@ test("every kind of change says what happened", async () => {
     "After · 128 × 128",
     "A sealed file was modified",
     "Generated",
-    "8 files left",
+    /^BOM$/,
+    "9 files left",
   ])
     await tab.sees(fact);
   expect(await tab.page.content()).not.toMatch(/hunter2|locked/);

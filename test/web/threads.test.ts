@@ -96,7 +96,7 @@ test("the threads of every workspace are listed, archived, deleted and brought b
   const tab = await opened(project);
   await tab.follow("keepundo: all threads");
   const names = async () => (await tab.page.locator(".thread-title b").allTextContents()).sort();
-  await eventually(names).toEqual(["first", "second"]);
+  await eventually(() => tab.page.locator(".thread-title b").allTextContents()).toEqual(["second", "first"]);
   expect(await tab.page.locator(".thread-row", { hasText: "second" }).textContent()).toMatch(
     /1 turn · 1 file.*Waiting\+3 Review 1 file/,
   );

@@ -11,6 +11,7 @@ import { nextHunk } from "./cursor.ts";
 import { Facts } from "./facts.tsx";
 import { CONTEXT, hasFacts } from "./rows.ts";
 import type { Review } from "./use-review.ts";
+import { allOf } from "./use-sight.ts";
 
 /** Lines of one hunk that are in the page at a time. */
 const PAGE = 200;
@@ -19,7 +20,7 @@ const PAGE = 200;
 export function AccessibleDiff({ review }: { review: Review }): VNode {
   const { file, hunk, cursor, changes, move, decide, openTo } = review;
   useEffect(() => void changes.want(file ? [file.path] : []).catch(tellFault), [file]);
-  useEffect(() => review.showing(file?.blocks && hunk ? [hunk.id] : []));
+  useEffect(() => review.showing(file?.blocks && hunk ? allOf(hunk) : []));
   const where =
     file && hunk
       ? `Hunk ${file.hunks.indexOf(hunk) + 1} of ${file.hunks.length} in ${legible(file.path)}, ${file.status}`

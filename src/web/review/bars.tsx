@@ -27,7 +27,7 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
         <FilePath path={file.path} />
       </h2>
       <LineCounts of={file} />
-      {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">Decided whole</span>}
+      {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">One hunk</span>}
       {openTo("keep", file).some(review.isUnseen) && <NewTag />}
       {file.generated && <span class="tag">Generated</span>}
       {file.flags.length > 0 && (

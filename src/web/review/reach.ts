@@ -1,12 +1,21 @@
 import type { Block, FileDiff, HunkView } from "../../engine/views.ts";
+import { type Line, linesOf } from "../diff/lines.ts";
 import { capitalised, plural } from "../words.ts";
+import { type DiffRow, hunkIn, linesIn } from "./rows.ts";
+import { endsOf } from "./use-sight.ts";
 
-const counted = new WeakMap<Block[], Map<string, number>>();
+/** How many separate runs of lines a hunk changes, and its last line. */
+interface Extent {
+  places: number;
+  last: Line;
+}
+
+const measured = new WeakMap<Block[], Map<string, Extent>>();
 
 /** What a hunk covers, where that is not just the lines under its bar. */
 export function reachOf(file: FileDiff, hunk: HunkView): string | undefined {
-  const { status, kind, details, hunks, blocks } = file;
-  const places = (blocks && placesIn(blocks).get(hunk.id)) ?? 0;
+  const { status, kind, details, hunks } = file;
+  const places = extentOf(file, hunk.id)?.places ?? 0;
   if (status === "renamed")
     return `The rename and the whole file${places > 1 ? `: ${plural(places, "change")}` : ""}`;
   if (places > 1) return `${plural(places, "change")} that go together`;
@@ -16,14 +25,29 @@ export function reachOf(file: FileDiff, hunk: HunkView): string | undefined {
   return hunks.length > 1 && kind === "text" ? capitalised(details.join(", ")) || undefined : undefined;
 }
 
-/** For each hunk, how many separate runs of lines it changes. */
-function placesIn(blocks: Block[]): Map<string, number> {
-  const known = counted.get(blocks);
-  if (known) return known;
-  const places = new Map<string, number>();
-  for (const { lines } of blocks)
-    for (const [index, { hunk }] of lines.entries())
-      if (hunk && hunk !== lines[index - 1]?.hunk) places.set(hunk, (places.get(hunk) ?? 0) + 1);
-  counted.set(blocks, places);
-  return places;
+/** What of its hunk a row shows, as `Sight` names it. */
+export function partsIn(row: DiffRow): string[] {
+  const id = hunkIn(row);
+  if (id === undefined) return [];
+  const [top, bottom] = endsOf(id);
+  const last = extentOf(row.file, id)?.last;
+  const atBottom = !last || linesIn(row).includes(last);
+  return [id, ...(row.kind === "hunk" ? [top] : []), ...(atBottom ? [bottom] : [])];
+}
+
+function extentOf({ blocks }: FileDiff, id: string): Extent | undefined {
+  if (!blocks) return undefined;
+  const extents = measured.get(blocks) ?? measure(linesOf(blocks));
+  measured.set(blocks, extents);
+  return extents.get(id);
+}
+
+function measure(lines: Line[]): Map<string, Extent> {
+  const extents = new Map<string, Extent>();
+  for (const [index, last] of lines.entries()) {
+    if (!last.hunk) continue;
+    const begins = last.hunk !== lines[index - 1]?.hunk;
+    extents.set(last.hunk, { places: (extents.get(last.hunk)?.places ?? 0) + Number(begins), last });
+  }
+  return extents;
 }

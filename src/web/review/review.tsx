@@ -157,7 +157,7 @@ function Nothing({
 }
 
 function SelectionBar({ review }: { review: Review }): VNode | null {
-  const { selection, decide, clearSelection, canPick } = review;
+  const { selection, decide, clearSelection, canDecide } = review;
   const clear = <IconButton icon="close" label="Clear the selection" onClick={clearSelection} />;
   if (review.selectionLost)
     return (
@@ -167,7 +167,7 @@ function SelectionBar({ review }: { review: Review }): VNode | null {
       </div>
     );
   if (!selection) return null;
-  const decidable = canPick(selection.file) && [...selection.lines].some(({ sign }) => sign !== " ");
+  const decidable = canDecide(selection);
   return (
     <div class="selection-bar" role="group" aria-label="Selected lines">
       <span class="selected">

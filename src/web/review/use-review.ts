@@ -8,7 +8,8 @@ import { tell, tellFault } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
 import type { Changes } from "./changes.ts";
 import { type Cursor, cursorOn, nextWaiting, type Terrain } from "./cursor.ts";
-import { type DiffRow, headingKey, hunkIn, hunkKey, lineKey, linesIn } from "./rows.ts";
+import { partsIn } from "./reach.ts";
+import { type DiffRow, headingKey, hunkKey, lineKey, linesIn } from "./rows.ts";
 import { isPending, type Scope } from "./scope.ts";
 import { hasPickableLines, type Selection } from "./selection.ts";
 import { type Decisions, type Target, useDecisions, type Verdict } from "./use-decisions.ts";
@@ -33,6 +34,7 @@ export interface Review extends Terrain, Selecting, Omit<Decisions, "decide"> {
   comments: CommentView[];
   /** Whether its lines can be kept and undone by themselves. Any can be commented on. */
   canPick: (file: FileDiff) => boolean;
+  canDecide: (selection: Selection) => boolean;
   /** Names the rows that are in view now. */
   inView: (rows: DiffRow[]) => void;
   decide: (verdict: Verdict, target: Target) => void;
@@ -51,6 +53,8 @@ export function useReview(
   const decisions = useDecisions(thread, scope, diff.seq);
   const { answer: said } = useAnswer(thread.root, "comments", { thread: thread.id, ...scope });
   const canPick = (each: FileDiff): boolean => isPending(scope) && hasPickableLines(each);
+  const canDecide = ({ file: each, lines }: Selection): boolean =>
+    canPick(each) && [...lines].some(({ sign }) => sign !== " ");
   const [filter, setFilter] = useState("");
   const [folds, setFolds] = useState(() => new Map(Object.entries(thread.bookmark.collapsed)));
   const [lastLooked] = useState(thread.lastLooked);
@@ -99,7 +103,8 @@ export function useReview(
       ? [...lines].some(({ hunk }) => hunk === cursor.hunk)
       : rowsInView.current.flatMap(linesIn).some((line) => lines.has(line)));
   const showSelection = ({ file: selected, anchor }: Selection): void => {
-    move(cursorOn(terrain, selected.path, anchor.hunk));
+    const to = cursorOn(terrain, selected.path, anchor.hunk);
+    move(to && { ...to, hunk: anchor.hunk });
     if (terrain.isCollapsed(selected)) setFolds(new Map(folds).set(selected.path, false));
     setAim({ key: lineKey(selected, anchor), where: "reading" });
     tell({ text: "Nothing was done: the selected lines were elsewhere. Here they are; Esc clears them." });
@@ -120,10 +125,11 @@ export function useReview(
     move,
     hunk: file?.hunks.find(({ id }) => id === cursor.hunk),
     canPick,
+    canDecide,
     comments: said?.comments.length ? said.comments : NO_COMMENTS,
     inView(rows) {
       rowsInView.current = rows;
-      decisions.showing(rows.flatMap((row) => hunkIn(row) ?? []));
+      decisions.showing(rows.flatMap(partsIn));
     },
     setFilter(text) {
       setFilter(text);
@@ -138,7 +144,7 @@ export function useReview(
       );
     },
     decide(verdict, target) {
-      if ("lines" in target && !canPick(target.file))
+      if ("lines" in target && !canDecide(target))
         return tell({ text: "These lines cannot be decided by themselves. Esc clears the selection." });
       if ("lines" in target && !isInSight(target)) return showSelection(target);
       void decisions.decide(verdict, target, (hunks) => {

@@ -6,14 +6,24 @@ export interface Sight {
   seen: ReadonlySet<string>;
   /** It came while the user was here. */
   isNew: (hunk: HunkView) => boolean;
-  /** It is new, and has not been in view yet. Keeping a file or everything leaves it. */
+  /** It is new, and one of its ends has not been in view yet. Keeping a file or everything leaves it. */
   isUnseen: (hunk: HunkView) => boolean;
-  /** Names the hunks that are in view now. */
-  showing: (hunks: string[]) => void;
+  /** Names what is in view now: hunks by their ids, and their ends by `endsOf`. */
+  showing: (parts: string[]) => void;
 }
 
 /** What has been in view for less than this may have come after the user made up their mind. */
 const GLANCE = 700;
+
+/** A long hunk that has grown is a new hunk, and what is new in it may lie far from the part in view. */
+export function endsOf(id: string): [top: string, bottom: string] {
+  return [`${id} top`, `${id} bottom`];
+}
+
+/** For a view that shows a hunk all at once. */
+export function allOf({ id }: HunkView): string[] {
+  return [id, ...endsOf(id)];
+}
 
 /** `seq` is that of the diff on show. */
 export function useSight(seq: number): Sight {
@@ -37,9 +47,9 @@ export function useSight(seq: number): Sight {
   return {
     seen,
     isNew: (hunk) => hunk.seq > openedAt,
-    isUnseen: (hunk) => hunk.seq > openedAt && !seen.has(hunk.id),
-    showing(hunks) {
-      const fresh = hunks.filter((id) => !seen.has(id));
+    isUnseen: (hunk) => hunk.seq > openedAt && !endsOf(hunk.id).every((end) => seen.has(end)),
+    showing(parts) {
+      const fresh = parts.filter((id) => !seen.has(id));
       since.current = new Map(fresh.map((id) => [id, since.current.get(id) ?? performance.now()]));
       watch();
     },

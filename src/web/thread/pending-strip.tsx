@@ -9,6 +9,7 @@ import { Warning } from "../parts/states.tsx";
 import { inReadingOrder } from "../review/changes.ts";
 import { PENDING } from "../review/scope.ts";
 import { useDecisions } from "../review/use-decisions.ts";
+import { allOf } from "../review/use-sight.ts";
 import { legible, plural } from "../words.ts";
 import type { OpenThread } from "./open-thread.ts";
 
@@ -33,7 +34,7 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
   const on = (verdict: "keep" | "undo", some: FileDiff[]) => (): void =>
     void decide(verdict, { files: some });
   // The strip shows files, not lines, so a hunk is in view once it is counted here.
-  useEffect(() => showing(files.flatMap(({ hunks }) => hunks.map(({ id }) => id))));
+  useEffect(() => showing(files.flatMap(({ hunks }) => hunks.filter(isUnseen).flatMap(allOf))));
   if (files.length === 0) return null;
   return (
     <section class="strip" aria-label="Pending files">
