@@ -14,6 +14,8 @@ import { PendingStrip } from "./pending-strip.tsx";
 import { Turn } from "./turn.tsx";
 
 const TURNS_AT_A_TIME = 30;
+/** With their replies, this many fill several screens. */
+const HOSTED_AT_FIRST = 8;
 /** A reader who is this close to the end is following the agent. */
 const NEAR_THE_END = 40;
 
@@ -35,7 +37,9 @@ export function ThreadScreen({ thread }: { thread: OpenThread }): VNode {
 
 function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: Look) => void }): VNode {
   // Counted from the start, so that a new turn does not push out the one being read.
-  const [hidden, setHidden] = useState(Math.max(0, thread.turns - TURNS_AT_A_TIME));
+  const [hidden, setHidden] = useState(
+    Math.max(0, thread.turns - (thread.hosted ? HOSTED_AT_FIRST : TURNS_AT_A_TIME)),
+  );
   const { answer: turns, fault } = useAnswer(thread.root, "timeline", { thread: thread.id, after: hidden });
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
