@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from "node:path";
 import { z } from "zod";
 import { REQUESTS } from "../engine/requests.ts";
-import { storedPrompt } from "../engine/stored-text.ts";
+import { storedPrompt } from "../engine/recording/stored-text.ts";
 import type { Places } from "../places.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Reply, Report } from "./event.ts";

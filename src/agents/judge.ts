@@ -5,7 +5,7 @@ import { Judge } from "../engine/approvals/judge.ts";
 import { decisionOn, type Note, noteOn, verdictOn } from "../engine/approvals/outcomes.ts";
 import { workspaceRoot } from "../engine/locate.ts";
 import type { Requests } from "../engine/requests.ts";
-import { withoutSecrets } from "../engine/stored-text.ts";
+import { withoutSecrets } from "../engine/recording/stored-text.ts";
 import type { Places } from "../places.ts";
 import type { CommandClass, Decision } from "../policy/index.ts";
 import { adapters } from "./adapters.ts";

@@ -1,6 +1,6 @@
 import type { RunningProcess } from "../agents/acp/processes.ts";
 import type { TurnEnd } from "../agents/acp/turn.ts";
-import type { PlacedPart } from "../engine/parts.ts";
+import type { PlacedPart } from "../engine/conversation/parts.ts";
 import type { ThreadName } from "../engine/views.ts";
 
 // `POST /chat/<call>`, on the socket and from the page, with the envelope of `/api/<method>`.

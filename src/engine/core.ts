@@ -17,11 +17,11 @@ import type { Policy } from "../policy/index.ts";
 import { Lock } from "../store/lock.ts";
 import { storeFolder, threadsFile } from "../store/registry.ts";
 import { Store } from "../store/store.ts";
-import { type Config, configFiles, loadConfig } from "./config.ts";
+import { type Config, configFiles, loadConfig } from "./settings/config.ts";
 import { pathIn, resolved } from "./locate.ts";
 import { Memo } from "./memo.ts";
-import { Neighbours } from "./neighbours.ts";
-import type { Settings } from "./settings.ts";
+import { Neighbours } from "./recording/neighbours.ts";
+import type { Settings } from "./settings/settings.ts";
 
 /** What goes into the store in one transaction. */
 export interface Commit {

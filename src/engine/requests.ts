@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cursors, placedPart } from "./parts.ts";
+import { cursors, placedPart } from "./conversation/parts.ts";
 
 const name = z.string().min(1, "it is empty").max(200, "it is over 200 characters");
 const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));

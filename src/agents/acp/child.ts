@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import spawn from "cross-spawn";
-import { isAlive } from "../../engine/windows.ts";
+import { isAlive } from "../../engine/recording/windows.ts";
 import { HOSTED_MARK } from "../post.ts";
 import type { Installed } from "./presets.ts";
 import { signal } from "./processes.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { Settings } from "../../engine/settings.ts";
+import type { Settings } from "../../engine/settings/settings.ts";
 import { Fault } from "../../fault.ts";
 import { claude } from "../claude/preset.ts";
 import { codex } from "../codex/preset.ts";

@@ -1,6 +1,6 @@
 import type { Verdict } from "../../engine/approvals/intent.ts";
 import type { Answers, Method } from "../../engine/methods.ts";
-import type { PlacedPart } from "../../engine/parts.ts";
+import type { PlacedPart } from "../../engine/conversation/parts.ts";
 import type { Requests } from "../../engine/requests.ts";
 import type { TurnReport } from "../../engine/views.ts";
 import { faultData, type FaultData } from "../../fault.ts";

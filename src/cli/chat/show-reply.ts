@@ -1,4 +1,4 @@
-import type { Part, PlacedPart, ToolPart } from "../../engine/parts.ts";
+import type { Part, PlacedPart, ToolPart } from "../../engine/conversation/parts.ts";
 import { brief, paint, plain, plural } from "../style.ts";
 
 const OUTPUT_LINES = 6;

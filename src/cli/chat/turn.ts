@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatRequests, Said, TurnEnd } from "../../api/chat.ts";
-import type { Part } from "../../engine/parts.ts";
+import type { Part } from "../../engine/conversation/parts.ts";
 import type { ThreadName } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
 import { approvalsOf, askAbout } from "../approve.ts";

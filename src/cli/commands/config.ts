@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Config } from "../../engine/config.ts";
+import type { Config } from "../../engine/settings/config.ts";
 import { Fault } from "../../fault.ts";
 import { Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
@@ -47,7 +47,7 @@ export function config(program: Command): void {
     .command("schema")
     .description("print the JSON Schema of the settings")
     .action(async () => {
-      const { configSchema } = await import("../../engine/settings.ts");
+      const { configSchema } = await import("../../engine/settings/settings.ts");
       process.stdout.write(`${JSON.stringify(configSchema(), null, 2)}\n`);
     });
 }

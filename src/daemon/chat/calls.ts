@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChatAnswers, ChatCall, ChatRequests } from "../../api/chat.ts";
-import { MAX_PROMPT } from "../../engine/stored-text.ts";
+import { MAX_PROMPT } from "../../engine/recording/stored-text.ts";
 import { Fault } from "../../fault.ts";
 import type { Hosts, Sending } from "./hosts.ts";
 

@@ -3,7 +3,7 @@ import { installedAgent, presetsOf, programOf } from "../../agents/acp/presets.t
 import { markedProcesses } from "../../agents/acp/processes.ts";
 import type { Asker } from "../../agents/fork.ts";
 import type { AgentChoice } from "../../api/chat.ts";
-import { loadConfig } from "../../engine/config.ts";
+import { loadConfig } from "../../engine/settings/config.ts";
 import { Fault, faultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import { IDLE_AFTER } from "../workspaces.ts";

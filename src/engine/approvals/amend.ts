@@ -6,7 +6,7 @@ import { replaceFile } from "../../disk/config-file.ts";
 import { Fault, faultData } from "../../fault.ts";
 import { diff, type Splice } from "../../ledger/diff.ts";
 import { splitLines } from "../../ledger/text.ts";
-import type { Shown } from "../change.ts";
+import type { Shown } from "../review/change.ts";
 import { followed } from "./context.ts";
 import { lineEndOf } from "./predict.ts";
 import { diffLines } from "./preview.ts";

@@ -1,9 +1,9 @@
 import type { DecisionEntry } from "../../history/entry.ts";
 import type { Core } from "../core.ts";
-import { nameOf } from "../pending.ts";
+import { nameOf } from "../review/pending.ts";
 import type { Requests } from "../requests.ts";
-import { storedCommand } from "../stored-text.ts";
-import { ensureThread } from "../threads.ts";
+import { storedCommand } from "../recording/stored-text.ts";
+import { ensureThread } from "../recording/threads.ts";
 import type { ThreadName, WorkspaceEvent } from "../views.ts";
 
 export function noteDecision(

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { type Shown, total } from "../change.ts";
+import { type Shown, total } from "../review/change.ts";
 import { pathIn } from "../locate.ts";
 import type { ThreadName } from "../views.ts";
 import type { Amended } from "./amend.ts";

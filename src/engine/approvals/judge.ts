@@ -13,7 +13,7 @@ import {
   decideWrite,
   type Policy,
 } from "../../policy/index.ts";
-import { configFiles } from "../config.ts";
+import { configFiles } from "../settings/config.ts";
 import { contextOf, ifReadable } from "./context.ts";
 import { grantsOf } from "./grants.ts";
 import { type Intent, pathsIn, type Question } from "./intent.ts";

@@ -2,7 +2,7 @@ import { NOTHING } from "../../history/content.ts";
 import { diff } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { splitLines } from "../../ledger/text.ts";
-import { fileChange, type Shown } from "../change.ts";
+import { fileChange, type Shown } from "../review/change.ts";
 import type { Staged } from "./stage.ts";
 import type { Listing, ProposedFile } from "./views.ts";
 

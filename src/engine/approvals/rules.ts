@@ -1,9 +1,9 @@
 import { faultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import type { Approvals } from "../../policy/index.ts";
-import { configFiles, projectIn, settingsIn } from "../config.ts";
-import { parseConfig, readConfigText, salvage } from "../jsonc.ts";
-import { type Settings, type UserConfig, userConfig } from "../settings.ts";
+import { configFiles, projectIn, settingsIn } from "../settings/config.ts";
+import { parseConfig, readConfigText, salvage } from "../settings/jsonc.ts";
+import { type Settings, type UserConfig, userConfig } from "../settings/settings.ts";
 
 /** The settings that have a say in approvals in one workspace. */
 export interface Rules {

@@ -9,7 +9,7 @@ import { childOf } from "../../history/path.ts";
 import { type Context, whySensitive } from "../../policy/index.ts";
 import type { Core } from "../core.ts";
 import { pathIn } from "../locate.ts";
-import { secretTest } from "../stored-text.ts";
+import { secretTest } from "../recording/stored-text.ts";
 import type { Flag, HunkView } from "../views.ts";
 import { ifReadable } from "./context.ts";
 import { stampAt } from "./stage.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Settings } from "../../engine/settings.ts";
+import type { Settings } from "../../engine/settings/settings.ts";
 import { Fact, Switch } from "../parts/fields.tsx";
 import { plural } from "../words.ts";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Part, ToolPart } from "../../engine/parts.ts";
+import type { Part, ToolPart } from "../../engine/conversation/parts.ts";
 import { said } from "../link/news.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Prose, Warning } from "../parts/states.tsx";

@@ -1,0 +1,146 @@
+import { randomBytes } from "node:crypto";
+import { carryOut, firstStale, type Write } from "../../disk/write.ts";
+import type { Node } from "../../disk/tree.ts";
+import { Fault } from "../../fault.ts";
+import type { Draft, Left } from "../../history/draft.ts";
+import type { ActionEntry, ActionFile } from "../../history/entry.ts";
+import { parentOf } from "../../history/path.ts";
+import { isFolderChange, sameVersion, type Version } from "../../history/version.ts";
+import { clearGrantsOf } from "../approvals/grants.ts";
+import type { Core } from "../core.ts";
+import { withConversation } from "../conversation/forks.ts";
+import { planned, versionOf } from "./plan.ts";
+import type { Requests } from "../requests.ts";
+import type { Outcome, Plan } from "../views.ts";
+
+/** An action that has begun. It is stored before the first write and removed with the outcome, so a crash leaves it behind. */
+interface Intent {
+  action: Omit<ActionEntry, "files">;
+  files: (ActionFile & { partner?: string })[];
+  /** Names the temporary files. */
+  token: string;
+}
+
+export async function apply(core: Core, { request, id }: Requests["apply"]): Promise<Outcome> {
+  const { plan, draft } = await planned(core, request);
+  if (id !== undefined && id !== plan.id)
+    throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
+  const outcome = await carriedOut(core, plan, draft);
+  if (plan.verb === "rewind" && outcome.action !== undefined) clearGrantsOf(core, draft.action.thread);
+  return withConversation(core, outcome);
+}
+
+async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome> {
+  const { request } = plan;
+  const left = [...plan.blocked.map(({ path, reason }) => ({ path, reason })), ...plan.left];
+  const missed = (all: Left[]): boolean => all.some(({ expected }) => !expected);
+  if (plan.refusal || (draft.files.length === 0 && !draft.action.conversation)) {
+    return { result: plan.refusal || missed(left) ? "refused" : "nothing", plan, written: [], left };
+  }
+  if (plan.running.length > 0 && !("now" in request && request.now)) {
+    throw new Fault(
+      "busy",
+      `Still running: ${plan.running.join(", ")}.`,
+      "Wait for it to end, or pass --now.",
+    );
+  }
+
+  const intent = intentOf(core, draft, missed(left));
+  const writes = writesOf(intent);
+  const changed = firstStale({ root: core.root, blobs: core.store.blobs }, writes);
+  if (changed !== undefined) {
+    core.scanner.doubt();
+    throw stale(`${changed} has changed since this was planned.`);
+  }
+  if (writes.length > 0) core.commit({ notes: { intent }, durable: true });
+  const finished = await finish(core, intent);
+  left.push(...finished.left);
+  return { result: missed(left) ? "partial" : "done", plan, ...finished, left };
+}
+
+/** Finishes an action that a crash cut short. Paths that have changed since are left, and the gap says so. */
+export async function recover(core: Core): Promise<void> {
+  const intent = core.store.note<Intent>("intent");
+  if (!intent) return;
+  const { left } = await finish(core, intent);
+  const { verb, subject } = intent.action;
+  const what = left
+    .map(({ path, reason }) => `${path} (${reason})`)
+    .slice(0, 10)
+    .join(", ");
+  if (left.length > 0)
+    core.commit({
+      entries: [
+        { kind: "gap", reason: `The ${verb} of ${subject} was cut short. Left as they are: ${what}` },
+      ],
+    });
+}
+
+/** Stores every version that is about to be written, and proves that the store can give each back. */
+function intentOf(core: Core, draft: Draft, partial: boolean): Intent {
+  const { blobs } = core.store;
+  const files = core.store.transaction(() =>
+    draft.files.map(({ write, ...file }) => {
+      if (!write) return file;
+      const { before, target, partner } = write;
+      const after = versionOf(core, target);
+      if (after.kind === "file") {
+        if (target.kind === "new-file") blobs.mend(after, target.bytes);
+        else blobs.read(after);
+      }
+      return { ...file, write: { before, after }, partner };
+    }),
+  );
+  return {
+    action: { kind: "action", ...draft.action, ...(partial && { partial }) },
+    files,
+    token: randomBytes(4).toString("hex"),
+  };
+}
+
+function writesOf({ files }: Intent): Write[] {
+  return files.flatMap(({ path, write, partner }) =>
+    write && !sameVersion(write.before, write.after) ? { path, ...write, partner } : [],
+  );
+}
+
+async function finish(core: Core, intent: Intent): Promise<Pick<Outcome, "action" | "written" | "left">> {
+  const results = await carryOut(
+    { root: core.root, blobs: core.store.blobs },
+    writesOf(intent),
+    intent.token,
+  );
+  const files: ActionFile[] = [];
+  const nodes = new Map<string, Node | undefined>();
+  const [written, left]: [string[], Left[]] = [[], []];
+  for (const { partner: _, ...file } of intent.files) {
+    const { path, write } = file;
+    const result = results.get(path);
+    if (!write || !result) files.push(file);
+    else if ("reason" in result) {
+      // A folder that cannot go holds something that we do not know of, such as a `.git`, and should stay.
+      if (!isFolderChange(write) || write.after.kind !== "absent") left.push({ path, reason: result.reason });
+    } else {
+      files.push({ ...file, write: { before: write.before, after: result.version } });
+      nodes.set(path, nodeOf(core, path, result.version));
+      if (!isFolderChange(write)) written.push(path);
+    }
+  }
+  const entry: ActionEntry = { ...intent.action, ...(left.length > 0 && { partial: true }), files };
+  const [action] = core.commit({
+    entries: files.length > 0 || entry.conversation ? [entry] : [],
+    nodes,
+    notes: { intent: undefined },
+  });
+  return { action: action?.seq, written, left };
+}
+
+/** Without a stamp, so that the next capture reads what is really there. */
+function nodeOf({ tree }: Core, path: string, version: Version): Node | undefined {
+  if (version.kind === "absent") return tree.get(parentOf(path))?.partial ? { version } : undefined;
+  return version.kind === "folder" ? { ...tree.get(path), version, stamp: undefined } : { version };
+}
+
+function stale(message: string): Fault {
+  return new Fault("stale", `${message} Nothing was written.`, "Run the command again to see the new plan.");
+}

@@ -1,0 +1,180 @@
+import { Fault } from "../../fault.ts";
+import { describeTurn } from "../../history/author.ts";
+import { isFile } from "../../history/content.ts";
+import { type Draft, newDraft } from "../../history/draft.ts";
+import { fitIntoTree } from "../../history/folders.ts";
+import { draftFork, forkOf } from "../../history/forks.ts";
+import { revisionOf, type Thread } from "../../history/history.ts";
+import type { Ledgers } from "../../history/ledgers.ts";
+import { findCheckpoint, findThread, findTurn } from "../../history/lookup.ts";
+import { draftAssign, draftKeep, personalEdits } from "../../history/marks.ts";
+import { draftRedo, findAction } from "../../history/redo.ts";
+import { draftRestore } from "../../history/restore.ts";
+import { scoped } from "../../history/scope.ts";
+import { select, type Selection } from "../../history/select.ts";
+import type { Planning } from "../../history/switching.ts";
+import { draftUndo, isStanding, latestStanding } from "../../history/undo.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import type { ActionRequest } from "../requests.ts";
+
+type Request<Verb> = Extract<ActionRequest, { verb: Verb }>;
+type Selecting = Request<"keep" | "undo" | "assign">;
+
+/** Works out what a request would do to the workspace as it was last captured. */
+export function draftOf(core: Core, request: ActionRequest): Draft {
+  const planning = { ledgers: core.ledgers, disk: core.tree };
+  const draft = fitIntoTree(planning, unfitted(core, planning, request));
+  if ("why" in request) draft.action.why = request.why;
+  return draft;
+}
+
+function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft {
+  const { history, ledgers, root } = core;
+  switch (request.verb) {
+    case "keep": {
+      const selection = selectionOf(core, request);
+      return draftKeep(ledgers, selection, subjectOf(ledgers, selection));
+    }
+    case "undo":
+      return undo(planning, selectionOf(core, request), request);
+    case "rewind":
+      return rewind(planning, findThread(history, request.thread), request);
+    case "fork": {
+      const thread = findThread(history, request.thread);
+      return draftFork(history, thread, findTurn(thread, request.turn ?? thread.turns.length), request.name);
+    }
+    case "redo": {
+      const thread = request.thread === undefined ? undefined : findThread(history, request.thread);
+      return draftRedo(planning, findAction(history, request.action, thread), request.cascade ?? false);
+    }
+    case "restore": {
+      const checkpoint = findCheckpoint(history, request.checkpoint, request.thread);
+      return draftRestore(
+        planning,
+        checkpoint,
+        request.paths?.map((path) => userPath(root, path)),
+      );
+    }
+    case "assign":
+      return assign(core, request);
+  }
+}
+
+function undo(planning: Planning, selection: Selection, request: Request<"undo">): Draft {
+  const { thread } = selection;
+  const action = (subject: string): Draft["action"] => ({ verb: "undo", subject, thread: thread.id });
+  if (hasSelector(request))
+    return draftUndo(
+      planning,
+      selection,
+      action(subjectOf(planning.ledgers, selection, request.bulk)),
+      request,
+    );
+
+  const turn = latestStanding(planning, thread);
+  if (!turn)
+    return { ...newDraft(action(thread.name)), notes: [`Every turn of ${thread.name} has been undone.`] };
+  const draft = draftUndo(planning, { thread, turns: [turn] }, action(describeTurn(turn)), request);
+  if (isStanding(planning, turn)) return draft;
+  const last = thread.turns.findLast((each) => each.number < turn.number && isStanding(planning, each));
+  const pointer = last
+    ? ` The last that did is turn ${last.number}: \`keepundo undo --turn ${last.number}\`.`
+    : "";
+  draft.notes.push(
+    `Turn ${turn.number} changed nothing${draft.left.length + draft.notes.length > 0 ? " that an undo can take back" : ""}.${pointer}`,
+  );
+  return draft;
+}
+
+function rewind(planning: Planning, thread: Thread, request: Request<"rewind">): Draft {
+  const { what = "files", turn = thread.turns.length } = request;
+  const { unprotected } = findTurn(thread, turn).entry;
+  const turns = thread.turns.slice(turn - 1);
+  const subject = `${turns.length > 1 ? `turns ${turn} to ${thread.turns.length}` : `turn ${turn}`} of ${thread.name}`;
+  const conversation = what === "files" ? undefined : forkOf(planning.ledgers.history, thread, turn);
+  const action = { verb: request.verb, subject, thread: thread.id, conversation };
+  if (what === "conversation") return newDraft(action);
+  const draft = draftUndo(planning, { thread, turns }, action, request);
+  if (unprotected && !conversation)
+    draft.notes.push(`There is no checkpoint before turn ${turn}. Its conversation can still be rewound.`);
+  return draft;
+}
+
+function assign(core: Core, request: Request<"assign">): Draft {
+  const { ledgers, history } = core;
+  const selection = selectionOf(core, request);
+  const to: Thread | "person" = request.to === undefined ? "person" : findThread(history, request.to);
+  if (!hasSelector(request) || (request.mine && (to === "person" || !selection.paths))) {
+    const hint =
+      "Name a path, --hunk, --turn or --all. To give your own edits to a thread: `keepundo assign PATH --mine --to THREAD`.";
+    throw new Fault("usage", "Say which edits to assign, and to whom.", hint);
+  }
+  const picked =
+    request.mine && to !== "person"
+      ? personalEdits(ledgers, to, selection.paths ?? [])
+      : select(ledgers, selection, "undo");
+  const what = request.mine
+    ? `your edits in ${listed(selection.paths ?? [], "files")}`
+    : subjectOf(ledgers, selection);
+  const subject = `${what} to ${to === "person" ? "you" : to.name}`;
+  return draftAssign(ledgers, picked, to, { verb: "assign", subject, thread: selection.thread.id });
+}
+
+function hasSelector({ paths, hunks, turn, all }: Selecting): boolean {
+  return paths !== undefined || hunks !== undefined || turn !== undefined || all === true;
+}
+
+function selectionOf({ history, root }: Core, request: Selecting): Selection {
+  const { hunks, lines, turn, paths } = request;
+  if (paths?.length === 0 || hunks?.length === 0 || (lines && !hunks)) {
+    throw new Fault(
+      "usage",
+      "The selection is empty.",
+      "Name at least one path or hunk; lines need their hunks.",
+    );
+  }
+  if (lines?.revision && lines.revision !== revisionOf(history, userPath(root, lines.path))) {
+    const message = `${lines.path} has changed since its lines were picked. Nothing was written.`;
+    throw new Fault("stale", message, "Pick them again.");
+  }
+  const thread = findThread(history, request.thread);
+  return {
+    thread,
+    since: request.since,
+    turns: turn === undefined ? undefined : [findTurn(thread, turn)],
+    paths: paths?.map((path) => userPath(root, path)),
+    hunks,
+    lines: lines && { ...lines, path: userPath(root, lines.path) },
+  };
+}
+
+function subjectOf(
+  ledgers: Ledgers,
+  { thread, turns: [turn] = [], paths, hunks, lines }: Selection,
+  bulk = false,
+): string {
+  const where = turn ? describeTurn(turn) : thread.name;
+  if (lines) return `lines of ${lines.path} in ${where}`;
+  const isWhole = (path: string): boolean => {
+    const { before, after, hunks: all } = scoped(ledgers, ledgers.of(path), { thread, turn });
+    // One hunk that is picked by itself is a hunk, even if it is the last, unless the file comes or goes with it.
+    const isLone = hunks?.length === 1 && !bulk && isFile(before) && isFile(after);
+    return !isLone && all.every(({ id }) => hunks?.includes(id));
+  };
+  if (hunks && paths && paths.length <= 2 && paths.every(isWhole))
+    return `${listed(paths, "files")} in ${where}`;
+  if (hunks && paths)
+    return `${hunks.length === 1 ? "a hunk" : `${hunks.length} hunks`} of ${listed(paths, "files")} in ${where}`;
+  if (hunks)
+    return `${listed(
+      hunks.map((id) => `hunk ${id}`),
+      "hunks",
+    )} in ${where}`;
+  if (paths?.some(Boolean)) return `${listed(paths, "paths")} in ${where}`;
+  return turn ? where : `all pending changes of ${where}`;
+}
+
+function listed(items: string[], plural: string): string {
+  return items.length > 2 ? `${items.length} ${plural}` : items.join(" and ");
+}

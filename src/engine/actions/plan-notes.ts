@@ -1,0 +1,55 @@
+import { holds } from "../../git/arrivals.ts";
+import { likeDisk, Objects } from "../../git/objects.ts";
+import { gitFoldersAt } from "../../git/repository.ts";
+import { describeTurn } from "../../history/author.ts";
+import type { Target } from "../../history/content.ts";
+import type { Draft } from "../../history/draft.ts";
+import { seqOf } from "../../history/history.ts";
+import type { Version } from "../../history/version.ts";
+import type { Core } from "../core.ts";
+import { isLockFile } from "../review/generated.ts";
+
+const MAX_ASKED = 200;
+
+/** What writing the files does not do. */
+export async function planNotes(core: Core, draft: Draft): Promise<string[]> {
+  const locks = draft.files.filter(({ path, write }) => write?.contents && isLockFile(path));
+  const committed =
+    draft.action.verb === "undo" || draft.action.verb === "rewind" ? await stillCommitted(core, draft) : [];
+  const some =
+    committed.length > 3
+      ? `${committed.slice(0, 3).join(", ")} and ${committed.length - 3} more`
+      : committed.join(", ");
+  const runs = draft.files.some(({ write }) => write)
+    ? [...core.history.open].filter(({ entry }) => entry.kind === "turn")
+    : [];
+  return [
+    ...runs.map(
+      ({ turn }) => `Note that ${describeTurn(turn)} has not ended, and may write these files again.`,
+    ),
+    ...locks.map(
+      ({ path }) => `${path} changes, but installed packages do not: reinstall your dependencies.`,
+    ),
+    ...(committed.length > 0 ? [`The change to ${some} remains in a commit: HEAD is never moved.`] : []),
+  ];
+}
+
+async function stillCommitted({ history, root, env, store }: Core, { files }: Draft): Promise<string[]> {
+  const before = (path: string): boolean =>
+    history.paths.get(path)?.some((event) => seqOf(event) < history.lastCommit) ?? false;
+  const asked = files.filter(({ path, write }) => write?.contents && before(path)).slice(0, MAX_ASKED);
+  const folders = asked.length > 0 ? gitFoldersAt(root) : undefined;
+  if (!folders) return [];
+  const head = await new Objects(env, folders).read(asked.map(({ path }) => `HEAD:${path}`));
+  const bytes = (side: Target | Version): Buffer | undefined =>
+    side.kind === "new-file" ? side.bytes : side.kind === "file" ? store.blobs.read(side) : undefined;
+  const remains = asked.filter(({ path, write }) => {
+    const [from, to, blob] = [
+      write && bytes(write.target),
+      write && bytes(write.before),
+      head.get(`HEAD:${path}`),
+    ];
+    return from !== to && !(from && to?.equals(from)) && holds(blob && likeDisk(blob, to), from, to);
+  });
+  return remains.map(({ path }) => path);
+}

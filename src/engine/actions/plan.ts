@@ -1,0 +1,194 @@
+import { hash } from "node:crypto";
+import { Fault } from "../../fault.ts";
+import { isFile, NOTHING, type Target } from "../../history/content.ts";
+import type { Draft, DraftFile, DraftWrite, Left } from "../../history/draft.ts";
+import { fitIntoTree } from "../../history/folders.ts";
+import { sameVersion, type Version } from "../../history/version.ts";
+import { compare } from "../../ledger/hunks.ts";
+import { capture, tryCapture } from "../recording/capture.ts";
+import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
+import type { Core } from "../core.ts";
+import { draftOf } from "./drafts.ts";
+import { conversationPlan, rewoundBy, runningTurn } from "../conversation/forks.ts";
+import { outsideEffects } from "../conversation/outside.ts";
+import { nameOf } from "../review/pending.ts";
+import { planNotes } from "./plan-notes.ts";
+import type { ActionRequest } from "../requests.ts";
+import type { Plan, PlannedFile } from "../views.ts";
+import { runningCalls } from "../recording/windows.ts";
+
+/** A plan, and the draft behind it that `apply` carries out. */
+export interface Planned {
+  plan: Plan;
+  draft: Draft;
+}
+
+const PREVIEW_CONTEXT = 3;
+/** The changed lines that one preview holds. Files beyond it have only their counts. */
+const PREVIEW_LINES = 600;
+
+/** Preview, dry run and action all come through here. */
+export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
+  const options =
+    "partial" in request || "closeCalls" in request ? request : { partial: false, closeCalls: false };
+  const whole = await capturedDraft(core, request);
+  const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
+  const { verb, subject, thread: threadId } = draft.action;
+  const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
+  const views = plannedFiles(core, draft.files, {
+    left: "preview" in request && request.preview ? PREVIEW_LINES : 0,
+  });
+  const writes = draft.files.some(({ write }) => write);
+  const calls = writes ? runningCalls(core.history) : [];
+  const plan: Plan = {
+    id: idOf(core, draft),
+    request,
+    verb,
+    subject,
+    thread: thread && nameOf(thread),
+    files: views.filter(({ kind }) => kind !== "folder"),
+    folders: views.filter(({ kind }) => kind === "folder"),
+    writes,
+    blocked: draft.blocked,
+    left: draft.left,
+    notes: [...draft.notes, ...(await planNotes(core, draft))],
+    conversation: conversationPlan(core.history, draft),
+    outside: outsideEffects(core.root, rewoundBy(core.history, request)),
+    running: calls.length > 0 ? calls : runningTurn(core.history, request),
+    refusal: refusalOf(draft, options),
+  };
+  return { plan, draft };
+}
+
+/** Whatever is about to be overwritten is stored first. A conversation can go back even when the files cannot. */
+async function capturedDraft(core: Core, request: ActionRequest): Promise<Draft> {
+  if (request.verb !== "fork" && request.verb !== "rewind") {
+    await capture(core);
+    return draftOf(core, request);
+  }
+  const fault = await tryCapture(core);
+  if (!fault || request.verb === "fork" || request.what === "conversation") return draftOf(core, request);
+  if (request.what !== "both")
+    throw new Fault(
+      fault.code,
+      fault.message,
+      `${fault.hint} The conversation can be rewound without the files.`,
+    );
+  const draft = draftOf(core, { ...request, what: "conversation" });
+  draft.left.push({ path: "", reason: `there is no usable checkpoint: ${fault.message} ${fault.hint}` });
+  return draft;
+}
+
+export function versionOf({ store }: Core, target: Target): Version {
+  if (target.kind !== "new-file") return target;
+  return {
+    kind: "file",
+    ...store.blobs.nameOf(target.bytes, false),
+    size: target.bytes.length,
+    mode: target.mode,
+  };
+}
+
+function refusalOf(
+  { blocked, files, action }: Draft,
+  options: { partial?: boolean; closeCalls?: boolean },
+): Plan["refusal"] {
+  const clear = files.some(({ write }) => write?.contents);
+  if (blocked.length > 0 && !(options.partial && files.length > 0)) {
+    const choices = [
+      ...(clear ? ["--partial to go ahead with the clear files"] : []),
+      ...(blocked.some(({ conflicts }) => conflicts.length > 0)
+        ? ["--cascade to take back the later edits too"]
+        : []),
+      ...(action.conversation?.fork ? ["--conversation to leave the files as they are"] : []),
+    ];
+    return { why: "blocked", hint: choices.length > 0 ? `Pass ${choices.join(", or ")}.` : "" };
+  }
+  if (options.closeCalls || !files.some(({ write }) => write?.closeCall)) return undefined;
+  return { why: "close-call", hint: "If the result shown is right, pass --close-calls." };
+}
+
+function withoutCloseCalls(core: Core, draft: Draft): Draft {
+  const close = draft.files.filter(({ write }) => write?.closeCall);
+  if (close.length === 0 || close.length === draft.files.length) return draft;
+  const left: Left[] = close.map(({ path }) => ({
+    path,
+    reason: "a close call: look at it, or pass --close-calls",
+  }));
+  const files = draft.files.filter(({ write }) => !write?.closeCall);
+  return fitIntoTree(
+    { ledgers: core.ledgers, disk: core.tree },
+    { ...draft, files, left: [...draft.left, ...left] },
+  );
+}
+
+/** Two plans with one id change the same paths from the same bytes to the same bytes, and mark the same edits. */
+function idOf(core: Core, { files, action }: Draft): string {
+  const facts = files.map(({ write, ...marks }) => [
+    marks,
+    write?.before,
+    write && versionOf(core, write.target),
+  ]);
+  return hash(
+    "sha256",
+    JSON.stringify([facts, action.conversation && [action.conversation, action.subject]]),
+  ).slice(0, 16);
+}
+
+function plannedFiles(core: Core, files: DraftFile[], budget: { left: number }): PlannedFile[] {
+  const writes = new Map(files.map(({ path, write }) => [path, write]));
+  return files.flatMap((file) => {
+    const { path, write } = file;
+    if (!write) return markedFile(core, file) ?? [];
+    if (!write.closeCall && sameVersion(write.before, versionOf(core, write.target))) return [];
+    const partner = write.partner === undefined ? undefined : writes.get(write.partner);
+    const [isOld, isNew] = [isMove(write, partner), isMove(partner, write)];
+    return isOld
+      ? []
+      : writtenFile(
+          core,
+          path,
+          write,
+          isNew && write.partner !== undefined && partner ? [write.partner, partner] : undefined,
+          budget,
+        );
+  });
+}
+
+function isMove(from: DraftWrite | undefined, to: DraftWrite | undefined): boolean {
+  return from?.target.kind === "absent" && to?.before.kind === "absent" && to.target.kind !== "absent";
+}
+
+function writtenFile(
+  core: Core,
+  path: string,
+  write: DraftWrite,
+  old: [string, DraftWrite] | undefined,
+  budget: { left: number },
+): PlannedFile {
+  const { contents, closeCall, loses = [], remarks = [] } = write;
+  const folder = ({ kind }: { kind: string }): typeof NOTHING => ({ ...NOTHING, form: kind });
+  const before = old?.[1].contents?.before ?? contents?.before ?? folder(write.before);
+  const after = contents?.after ?? folder(write.target);
+  const shown = guarded(core, { path, oldPath: old?.[0], before, after, splices: wholeDiff(before, after) });
+  const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
+  const fits = added + removed < budget.left;
+  if (fits) budget.left -= added + removed;
+  const change = fileChange(shown, closeCall || fits ? PREVIEW_CONTEXT : undefined);
+  return { ...change, details: [...change.details, ...remarks], closeCall, loses };
+}
+
+function markedFile(
+  core: Core,
+  { path, keep = [], unkeep = [], assign = {}, cuts }: DraftFile,
+): PlannedFile | undefined {
+  const ledger = core.ledgers.of(path);
+  const edits = [...keep, ...unkeep, ...Object.keys(assign)].flatMap((id) => ledger.edits.get(id) ?? []);
+  const { before, after, hunks } = compare(
+    ledger,
+    edits.filter(({ on }) => on),
+  );
+  if (hunks.length === 0 && !cuts && !isFile(after)) return undefined;
+  const splices = cuts ? [] : hunks.flatMap((hunk) => hunk.splices.map((splice) => ({ splice })));
+  return { ...fileChange(guarded(core, { path, before, after, splices })), loses: [] };
+}

@@ -1,0 +1,125 @@
+import { Fault } from "../../fault.ts";
+import { anchorOf, commentsOf, isOutdated, type Marked, markedBy, rangeOf } from "../../history/comments.ts";
+import { kindOf } from "../../history/content.ts";
+import { type Comment, revisionOf, type Thread } from "../../history/history.ts";
+import { findThread, findTurn } from "../../history/lookup.ts";
+import { type Scope, scoped, type ScopedFile } from "../../history/scope.ts";
+import { asOf, type Cell, isVisible, render } from "../../ledger/ledger.ts";
+import { capture, tryCapture } from "../recording/capture.ts";
+import { lineText } from "../review/change.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import { nameOf } from "../review/pending.ts";
+import { redacted } from "./redact.ts";
+import type { Requests } from "../requests.ts";
+import { secretTest } from "../recording/stored-text.ts";
+import type { Comments, CommentView } from "../views.ts";
+
+const MAX_LINES = 2000;
+
+export async function comment(core: Core, request: Requests["comment"]): Promise<CommentView> {
+  const { history, ledgers } = core;
+  const thread = findThread(history, request.thread);
+  const path = userPath(core.root, request.path);
+  await capture(core);
+  if (!thread.paths.has(path))
+    throw new Fault(
+      "unknown-path",
+      `Thread ${thread.name} did not change ${path}.`,
+      "`keepundo diff` shows what it did.",
+    );
+  if (request.revision && request.revision !== revisionOf(history, path))
+    throw new Fault("stale", `${path} has changed since its lines were picked.`, "Pick them again.");
+
+  const file = scoped(ledgers, ledgers.of(path), scopeOf(thread, request));
+  const sealed =
+    secretTest(core)(path) || [file.before, file.after].some((side) => kindOf(side) === "sealed");
+  const anchor = sealed || !(request.new ?? request.old) ? undefined : anchorOf(picked(file, request));
+  const [entry] = core.commit({
+    entries: [{ kind: "comment", thread: thread.id, path, anchor, text: redacted(core, request.text) }],
+  });
+  return commentView(core, findComment(core, entry?.seq ?? 0));
+}
+
+export function editComment(core: Core, { comment: id, text }: Requests["editComment"]): void {
+  if (findComment(core, id).sent && text !== undefined)
+    throw new Fault("usage", `Comment ${id} has been sent.`, "Write a new one.");
+  core.commit({ entries: [{ kind: "reworded", comment: id, text: text && redacted(core, text) }] });
+}
+
+export async function comments(core: Core, request: Requests["comments"]): Promise<Comments> {
+  const thread = findThread(core.history, request.thread);
+  const all = commentsOf(core.history, thread);
+  if (all.length > 0) await tryCapture(core);
+  const scope = scopeOf(thread, request);
+  const files = new Map<string, ScopedFile>();
+  const views = all.map((each) => {
+    const marked = markedBy(core.ledgers, each.entry);
+    const { path } = marked.ledger;
+    const file = files.get(path) ?? scoped(core.ledgers, core.ledgers.of(path), scope);
+    files.set(path, file);
+    return { ...commentView(core, each), place: placeIn(file, marked) };
+  });
+  return { thread: nameOf(thread), comments: views };
+}
+
+export function commentView(core: Core, { entry, text, sent }: Comment): CommentView {
+  const marked = markedBy(core.ledgers, entry);
+  const [{ seq: id, at }, { ledger }] = [entry, marked];
+  const { path } = ledger;
+  const cells = new Set([...marked.lines, ...marked.removed]);
+  const state = isOutdated(marked) ? "outdated" : sent ? "sent" : "draft";
+  if (cells.size === 0) return { id, at, path, text, state, sent, quote: [] };
+
+  const shown = new Set(ledger.lines.filter((cell) => isVisible(cell)));
+  const removed = new Set(marked.removed);
+  const content = render(ledger, asOf(Math.max(id, marked.lines[0]?.addedBy?.flips[0] ?? 0)));
+  // A file can become a secret after it was commented on.
+  const quoted = secretTest(core)(path) ? [] : ledger.lines.filter((cell) => cells.has(cell));
+  const quote = quoted.map((cell) => ({
+    sign: removed.has(cell) ? ("-" as const) : (" " as const),
+    text: redacted(core, lineText(cell.text, content).text),
+  }));
+  return { id, at, path, text, state, sent, lines: rangeOf(ledger, [...cells], shown), quote };
+}
+
+function scopeOf(thread: Thread, { turn, kept, since }: Requests["comments"]): Scope {
+  return { thread, turn: turn === undefined ? undefined : findTurn(thread, turn), undone: true, kept, since };
+}
+
+function picked({ cells, ledger }: ScopedFile, request: Requests["comment"]): Marked {
+  const within = (side: Cell[], name: string, range: [number, number] | undefined): Cell[] => {
+    if (!range) return [];
+    const [from, to] = range;
+    if (to - from >= MAX_LINES)
+      throw new Fault(
+        "usage",
+        `A comment holds at most ${MAX_LINES} lines.`,
+        "Comment on the whole file instead.",
+      );
+    if (from <= to && to <= side.length) return side.slice(from - 1, to);
+    const message = `The ${name} side of ${ledger.path} has no lines ${from} to ${to}; it has ${side.length}.`;
+    throw new Fault("usage", message, "Name lines that it has, or none for the whole file.");
+  };
+  const old = within(cells.before, "old", request.old);
+  const stays = new Set(cells.after);
+  return {
+    ledger,
+    lines: [...within(cells.after, "new", request.new), ...old.filter((cell) => stays.has(cell))],
+    removed: old.filter((cell) => !stays.has(cell)),
+  };
+}
+
+/** The last of a comment's lines that a diff has. */
+function placeIn({ cells }: ScopedFile, { lines, removed }: Marked): CommentView["place"] {
+  const marked = new Set([...lines, ...removed]);
+  const last = (side: Cell[]): number => side.findLastIndex((cell) => marked.has(cell)) + 1;
+  const [now, old] = [last(cells.after), last(cells.before)];
+  return now > 0 ? { side: "new", line: now } : old > 0 ? { side: "old", line: old } : undefined;
+}
+
+function findComment({ history }: Core, id: number): Comment {
+  const found = history.comments.get(id);
+  if (found) return found;
+  throw new Fault("unknown-comment", `There is no comment ${id}.`, "`keepundo comment` lists them.");
+}

@@ -1,0 +1,121 @@
+import { Fault } from "../../fault.ts";
+import { describeTurn } from "../../history/author.ts";
+import type { Draft } from "../../history/draft.ts";
+import { seamOf } from "../../history/forks.ts";
+import { type Fork, type History, ownTurn, type Thread, type Turn } from "../../history/history.ts";
+import { findThread } from "../../history/lookup.ts";
+import { clearGrants } from "../approvals/grants.ts";
+import type { Core } from "../core.ts";
+import { nameOf } from "../review/pending.ts";
+import type { ActionRequest, Requests } from "../requests.ts";
+import type { ConversationPlan, ForkPoint, ForkView, Outcome } from "../views.ts";
+import { isRunning } from "../recording/windows.ts";
+
+const PROMPT_START = 300;
+
+/** Where the agent's own conversation must be cut to give this fork. */
+export function forkPoint({ history }: Core, request: Requests["forkPoint"]): ForkPoint {
+  const { source, before, after } = seamOf(forkIn(history, request.thread).fork);
+  return {
+    source: nameOf(source),
+    agent: source.agent,
+    session: source.session,
+    turn: before?.entry.seq,
+    lastTurn: after?.entry.seq,
+    before: before?.entry.key,
+    after: after?.entry.key,
+    prompts: before ? source.turns.slice(before.number - 1).map(({ entry }) => entry.prompt) : [],
+  };
+}
+
+/** Says which of its agent's conversations a fork is. From then on, that conversation's turns are the fork's. */
+export function bindFork(core: Core, { thread: name, ...binding }: Requests["bindFork"]): ForkView {
+  const { thread, fork } = forkIn(core.history, name);
+  if (ownTurn(thread))
+    throw new Fault("usage", `${thread.name} has already gone on.`, "Fork it again to get a new thread.");
+  core.commit({ entries: [{ kind: "bound", thread: thread.id, ...binding }] });
+  return forkView(thread, fork);
+}
+
+export function forkView(thread: Thread, { parent, before, binding }: Fork): ForkView {
+  // The command may start a new conversation, which can be done only once.
+  const resume = ownTurn(thread) ? undefined : binding?.resume;
+  return { parent: nameOf(parent), before, way: "replay", ...binding, resume };
+}
+
+export function conversationPlan(history: History, { action, ended }: Draft): ConversationPlan | undefined {
+  const move = action.conversation ?? ended;
+  if (!move) return undefined;
+  const { fork } = action.conversation ?? {};
+  const from = findThread(history, move.from);
+  const to = fork ? undefined : findThread(history, move.to);
+  const brief = ({ number, entry }: Turn): { number: number; prompt: string } => ({
+    number,
+    prompt: entry.prompt.slice(0, PROMPT_START),
+  });
+  const without = (one: Thread, other: Turn[]): Turn[] =>
+    one.turns.filter((turn) => other[turn.number - 1] !== turn);
+  const turns = to?.turns ?? from.turns.slice(0, (fork?.before ?? 1) - 1);
+  return {
+    from: nameOf(from),
+    to: { id: move.to, name: to?.name ?? fork?.name ?? "" },
+    forks: fork !== undefined,
+    turns: turns.length,
+    removed: ended ? [] : without(from, turns).map(brief),
+    returned: to && !ended ? without(to, from.turns).map(brief) : [],
+    ended: ended?.reason,
+  };
+}
+
+/** Files and conversation are reported apart, since one can go back while the other does not. */
+export function withConversation(core: Core, outcome: Outcome): Outcome {
+  const { history } = core;
+  const { conversation, request } = outcome.plan;
+  if (!conversation) return outcome;
+  const moved = outcome.action !== undefined && !conversation.ended;
+  const thread = findThread(history, (moved ? conversation.to : conversation.from).id);
+  if (moved && request.verb === "rewind") revoke(core, findThread(history, conversation.from.id));
+  const untouched = outcome.written.length === 0;
+  const files = untouched && outcome.result === "partial" ? "refused" : outcome.result;
+  const result = conversation.ended ? (untouched ? "refused" : "partial") : outcome.result;
+  const asksForFiles = request.verb === "redo" || (request.verb === "rewind" && request.what === "both");
+  return {
+    ...outcome,
+    result,
+    files: asksForFiles ? (untouched && files === "done" ? "nothing" : files) : undefined,
+    conversation: {
+      result: moved ? "done" : "refused",
+      thread: nameOf(thread),
+      agent: thread.agent,
+      session: thread.session,
+    },
+    fork: moved && thread.fork ? forkView(thread, thread.fork) : undefined,
+  };
+}
+
+/** The turns that a rewind takes back. */
+export function rewoundBy(history: History, request: ActionRequest): Turn[] {
+  return request.verb === "rewind"
+    ? findThread(history, request.thread).turns.slice((request.turn ?? 0) - 1)
+    : [];
+}
+
+/** A turn that is under way would go on in the conversation that is left, and write over what is rewound. */
+export function runningTurn(history: History, request: ActionRequest): string[] {
+  if (request.verb !== "rewind" && request.verb !== "fork") return [];
+  const turn = ownTurn(findThread(history, request.thread));
+  const matters = request.verb === "rewind" || (request.turn ?? turn?.number) === turn?.number;
+  return turn && matters && isRunning(turn) ? [describeTurn(turn)] : [];
+}
+
+/** What the user allowed in turns that are now gone no longer holds. A fork starts with no grants. */
+function revoke({ places, root }: Core, { id, agent, session }: Thread): void {
+  clearGrants(places, { root, thread: id });
+  if (agent && session) clearGrants(places, { root, thread: { agent, session } });
+}
+
+function forkIn(history: History, name: string): { thread: Thread; fork: Fork } {
+  const thread = findThread(history, name);
+  if (thread.fork) return { thread, fork: thread.fork };
+  throw new Fault("usage", `${thread.name} is not a fork.`, "`keepundo fork` makes one.");
+}

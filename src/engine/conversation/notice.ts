@@ -1,0 +1,83 @@
+import { waitingFeedback } from "../../history/comments.ts";
+import { contentOf } from "../../history/content.ts";
+import type { ActionFile } from "../../history/entry.ts";
+import type { Action } from "../../history/history.ts";
+import { type News, newsSince } from "../../history/news.ts";
+import { diff } from "../../ledger/diff.ts";
+import type { Core } from "../core.ts";
+import { feedbackText } from "./feedback-text.ts";
+import { isHosted } from "./hosted.ts";
+import type { Requests } from "../requests.ts";
+import { retell } from "./retell.ts";
+import { threadOf } from "../recording/threads.ts";
+
+const MAX_ACTIONS = 10;
+const MAX_FILES = 20;
+const MAX_PLACES = 6;
+/** Claude Code passes on no more than 10,000 characters of a hook's answer. */
+const RETELLING = 8000;
+const HOSTED_RETELLING = 100_000;
+
+const TOLD_AS: Partial<Record<Action["verb"], string>> = {
+  undo: "undid",
+  rewind: "undid",
+  restore: "restored",
+  redo: "took back",
+};
+
+/** All that the agent has yet to hear. Each thing is told once. */
+export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?: string } {
+  const thread = threadOf(core.history, request.thread);
+  if (!thread) return {};
+  const { fork } = thread;
+  const isReplay = fork && !fork.retold && fork.binding?.way !== "native";
+  const lost = thread.turns.slice(0, request.replay ? -1 : isReplay ? fork.before - 1 : 0);
+  const room = isHosted(thread) ? HOSTED_RETELLING : RETELLING;
+  const feedback = waitingFeedback(thread);
+  if (request.ifFeedback && feedback.length === 0) return {};
+  const inFeedback = new Set(feedback.flatMap(({ undone }) => undone));
+  const news = newsSince(core.ledgers, thread, thread.toldUpTo).filter(
+    ({ action }) => !inFeedback.has(action.seq),
+  );
+  const parts = [
+    retell(core, lost, room),
+    takenBack(core, news),
+    feedbackText(core, thread, feedback),
+  ].filter(Boolean);
+  if (parts.length + feedback.length === 0) return {};
+  core.commit({ entries: [{ kind: "told", thread: thread.id }] });
+  return { text: parts.join("\n\n") || undefined };
+}
+
+/** What the user has taken back since the agent last heard, so that it does not put it back. */
+function takenBack(core: Core, news: News[]): string | undefined {
+  if (news.length === 0) return undefined;
+
+  const lines = news
+    .slice(-MAX_ACTIONS)
+    .flatMap(({ action: { verb, subject, why }, files }) => [
+      `The user ${TOLD_AS[verb]} ${subject}.${why ? ` Their reason: ${why}` : ""}`,
+      ...files.slice(0, MAX_FILES).map((file) => `- ${file.path}: ${effectOf(core, file)}`),
+      ...(files.length > MAX_FILES ? [`- and ${files.length - MAX_FILES} more files`] : []),
+    ]);
+  const earlier =
+    news.length > MAX_ACTIONS ? [`(${news.length - MAX_ACTIONS} earlier actions are not listed.)`] : [];
+  const advice =
+    "This was deliberate. Read these files again before you edit them, and do not put back what was undone unless the user asks.";
+  return ["[keepundo] Files have changed since you last saw them.", ...earlier, ...lines, advice].join("\n");
+}
+
+/** Line numbers only: a notice goes into a prompt, and never holds content. */
+function effectOf({ ledgers }: Core, { write }: ActionFile): string {
+  if (write?.after.kind === "absent") return "removed";
+  if (!write || write.before.kind === "absent") return "brought back";
+  const lines = [write.before, write.after].map(
+    (version) => contentOf(version, ledgers.sources.readBlob).lines,
+  );
+  const places = diff(lines[0] ?? [], lines[1] ?? []).map(([, , start, end]) =>
+    end > start + 1 ? `${start + 1}-${end}` : `${start + 1}`,
+  );
+  return places.length === 0 || places.length > MAX_PLACES
+    ? "changed"
+    : `changed at line ${places.join(", ")}`;
+}

@@ -1,0 +1,66 @@
+import { Fault } from "../../fault.ts";
+import type { Core } from "../core.ts";
+
+const SEALED = "[sealed]";
+
+/** Anything shorter would match ordinary text. */
+const SHORTEST = 6;
+/** A larger sealed file is data, not a list of secrets. */
+const LARGEST_FILE = 256 * 1024;
+const ASSIGNMENT = /^([^=:]*)[=:]\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?:\s+#.*)?$)/;
+const SECRET_NAME = /key|secret|token|pass|pwd|auth|credential/i;
+
+const known = new WeakMap<Core, { blobs: Set<string>; secrets: string[] }>();
+
+/**
+ * `text` without the lines and values of any sealed file. While it is `growing`, an end that may turn out to be
+ * the start of a secret is held back.
+ */
+export function redacted(core: Core, text: string, growing = false): string {
+  const secrets = secretsIn(core);
+  const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, SEALED), text);
+  if (!growing) return clean;
+  const end = secrets.reduce((least, secret) => Math.min(least, startOf(secret, clean)), clean.length);
+  return clean.slice(0, end);
+}
+
+/** Where an unfinished `secret` begins at the end of `text`. */
+function startOf(secret: string, text: string): number {
+  const first = secret.charAt(0);
+  let at = text.indexOf(first, text.length - secret.length);
+  while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
+  return at < 0 ? text.length : at;
+}
+
+/** The longest first, so that a line goes before the value in it. */
+function secretsIn(core: Core): string[] {
+  const seen = known.get(core) ?? { blobs: new Set<string>(), secrets: [] };
+  known.set(core, seen);
+  const fresh = [...core.tree.sealed.blobs].filter((blob) => !seen.blobs.has(blob));
+  if (fresh.length === 0) return seen.secrets;
+  const found = fresh.flatMap((blob) => linesOf(core, blob)).flatMap((line) => [line, valueIn(line)]);
+  for (const blob of fresh) seen.blobs.add(blob);
+  seen.secrets = [...new Set([...seen.secrets, ...found])]
+    .filter(({ length }) => length >= SHORTEST)
+    .sort((a, b) => b.length - a.length);
+  return seen.secrets;
+}
+
+function linesOf({ store }: Core, blob: string): string[] {
+  try {
+    const bytes = store.blobs.read({ blob, sealed: true });
+    const lines = bytes.length > LARGEST_FILE ? [] : bytes.toString().split("\n");
+    return lines.map((line) => line.trim());
+  } catch (error) {
+    // `keepundo check` reports a version that cannot be read. It must not end a conversation.
+    if (error instanceof Fault && error.code === "damaged-store") return [];
+    throw error;
+  }
+}
+
+/** A plain word such as "development" is no secret, unless its name says so. */
+function valueIn(line: string): string {
+  const [, name = "", double, single, bare] = ASSIGNMENT.exec(line) ?? [];
+  const value = double ?? single ?? bare ?? "";
+  return /^[a-z]+$/.test(value) && !SECRET_NAME.test(name) ? "" : value;
+}

@@ -1,0 +1,75 @@
+import { resolve } from "node:path";
+import type { Turn } from "../../history/history.ts";
+import { findThread, findTurn } from "../../history/lookup.ts";
+import type { Core } from "../core.ts";
+import { pathIn } from "../locate.ts";
+import type { Cursors, Part, PlacedPart, ToolPart } from "./parts.ts";
+import { redacted } from "./redact.ts";
+import type { Requests } from "../requests.ts";
+import { secretIn, secretTest, storedCommand, storedPrompt } from "../recording/stored-text.ts";
+import { isAlive } from "../recording/windows.ts";
+
+// The record of what hosted agents said. It is kept by a turn's entry, so a fork has the replies that it inherits.
+
+const MAX_OUTPUT = 8000;
+
+/** Stores parts of a turn's reply, and gives them as they were stored. Law: nothing else is ever shown. */
+export function putReply(core: Core, request: Requests["putReply"]): PlacedPart[] {
+  const { seq } = findTurn(findThread(core.history, request.thread), request.turn).entry;
+  const parts = request.parts.map(({ index, part }) => ({
+    index,
+    part: stored(core, part, index === request.growing),
+  }));
+  const notes = parts.map(({ index, part }): [string, unknown] => [`reply ${seq} ${index}`, part]);
+  if (request.cursors) notes.push([`cursors ${seq}`, request.cursors]);
+  core.commit({ notes: Object.fromEntries(notes) });
+  return parts;
+}
+
+export function replyOf({ store }: Core, turn: Turn): Part[] {
+  const { seq, host } = turn.entry;
+  const parts: Part[] = [];
+  for (let part; (part = store.note<Part>(`reply ${seq} ${parts.length}`));) parts.push(part);
+  // The cursors are stored with a reply's last parts.
+  if (host === undefined || store.note(`cursors ${seq}`) || (!turn.end && isAlive(host))) return parts;
+  const cutShort = (part: Part): Part =>
+    part.kind === "tool" && ["running", "waiting"].includes(part.state) ? { ...part, state: "failed" } : part;
+  return [...parts.map(cutShort), { kind: "failure", text: "keepundo's daemon died during this turn." }];
+}
+
+/** A cursor for the place between two turns, named by their entries, if the agent announced one. */
+export function cursorAt(
+  { store }: Core,
+  { turn, lastTurn }: Requests["cursorAt"],
+): { session: string; cursor: string } | undefined {
+  const [next, last] = [turn, lastTurn].map((seq) => store.note<Cursors>(`cursors ${seq}`));
+  if (next?.before) return { session: next.session, cursor: next.before };
+  return last?.after ? { session: last.session, cursor: last.after } : undefined;
+}
+
+function stored(core: Core, part: Part, growing: boolean): Part {
+  if (part.kind === "tool") return storedTool(core, part);
+  if (part.kind !== "plan") return { ...part, text: storedPrompt(redacted(core, part.text, growing)) };
+  return { ...part, steps: part.steps.map((step) => ({ ...step, text: redacted(core, step.text) })) };
+}
+
+function storedTool(core: Core, tool: ToolPart): ToolPart {
+  const paths = tool.paths.map((path) => pathIn(core.root, resolve(core.root, path)) || path);
+  const namesSecret = [...paths, tool.title, tool.command ?? ""].some((text) =>
+    secretIn(text, secretTest(core)),
+  );
+  const output = redacted(core, tool.output, tool.state === "running");
+  return {
+    ...tool,
+    title: storedCommand(core, tool.title.replaceAll(`${core.root}/`, "")),
+    command: tool.command && storedCommand(core, tool.command),
+    paths,
+    output: namesSecret && output ? "(not stored, since the call names a secret file)" : shortened(output),
+  };
+}
+
+/** The start of an output says what ran, and its end how that went. */
+function shortened(output: string): string {
+  if (output.length <= MAX_OUTPUT) return output;
+  return `${output.slice(0, MAX_OUTPUT / 4)}\n… (shortened) …\n${output.slice(-(MAX_OUTPUT * 3) / 4)}`;
+}

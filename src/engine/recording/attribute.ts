@@ -1,0 +1,123 @@
+import { existsSync, lstatSync } from "node:fs";
+import { located } from "../../disk/names.ts";
+import type { Scan } from "../../disk/scan.ts";
+import { causeOf, commandOf, namedPaths } from "../../history/author.ts";
+import type { Cause, Skipped, StepEntry } from "../../history/entry.ts";
+import type { History, Window } from "../../history/history.ts";
+import { ancestorsOf } from "../../history/path.ts";
+import { type Change, isCovered, isFolderChange, sameVersion, type Version } from "../../history/version.ts";
+import type { Core } from "../core.ts";
+
+/** The way by which a path went from its old version to its new, when git had a hand in it. */
+export interface Route {
+  /** Git took the path from `from` to `to`. What lies before, between and after is not git's. */
+  legs: { what: string; from: Version; to: Version }[];
+  discards: boolean;
+}
+
+const MAX_SKIPPED = 50;
+/** A file's times come from a coarser clock than ours, and can lag by this much. */
+const CLOCK_TICK = 20;
+const DISCARDING = /\bgit\s+(?:-\S+\s+(?:\S+\s+)?)*clean\b/;
+
+/** Turns a scan's changes into steps, one for each author, in an order in which each path's versions follow on. */
+export function attribute(
+  core: Core,
+  { changes, skipped, births }: Scan,
+  routes: ReadonlyMap<string, Route>,
+): StepEntry[] {
+  const { history } = core;
+  const steps = new Map<string, { round: number; step: StepEntry }>();
+  const stepFor = (round: number, cause: Cause): StepEntry => {
+    const key = `${round} ${JSON.stringify(cause)}`;
+    const step = steps.get(key)?.step ?? { kind: "step", cause, changes: [] };
+    steps.set(key, { round, step });
+    return step;
+  };
+  const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
+  const observed = (change: Change): Cause => {
+    const own = causeOf(history, change.path, () => changedAt(core, change.path));
+    const other = witness?.(change);
+    if (!other || isNamedBy(history, own)) return own;
+    const sure = other.author.kind !== "agent" || other.author.certainty === "exact";
+    return own.kind === "windows" && !sure
+      ? { ...own, also: other.name }
+      : { kind: "neighbour", name: other.name };
+  };
+
+  // A folder is made or removed by whoever changed the files in it.
+  const folderSteps = new Map<string, StepEntry>();
+  const add = (round: number, cause: Cause, change: Change): void => {
+    if (sameVersion(change.before, change.after)) return;
+    const step = stepFor(round, cause);
+    step.changes.push(change);
+    for (const folder of ancestorsOf(change.path))
+      if (!folderSteps.has(folder)) folderSteps.set(folder, step);
+  };
+  for (const change of changes.filter((each) => !isFolderChange(each))) {
+    const { path, before, after } = change;
+    const { legs = [], discards = false } = routes.get(path) ?? {};
+    const cause = isCovered(change) ? observed(change) : ({ kind: "outside" } as const);
+    let tip = before;
+    for (const [index, { what, from, to }] of legs.entries()) {
+      add(2 * index, cause, { path, before: tip, after: from });
+      add(
+        2 * index + 1,
+        { kind: "git", what, ...(cause.kind === "windows" && { during: cause.windows }) },
+        { path, before: from, after: to },
+      );
+      tip = to;
+    }
+    const cleaned =
+      after.kind === "absent" && commandsOf(history, cause).some((command) => DISCARDING.test(command));
+    const birth = (before.kind === "absent" && births.get(path)) || Infinity;
+    const movedIn =
+      cause.kind === "windows" &&
+      windowsOf(history, cause).every(({ turn }) => birth < turn.entry.at - CLOCK_TICK);
+    const marks = {
+      ...((discards || cleaned) && { discards: true as const }),
+      ...(movedIn && { movedIn: true as const }),
+    };
+    add(2 * legs.length, cause, { path, before: tip, after, ...marks });
+  }
+  for (const change of changes.filter(isFolderChange)) {
+    (folderSteps.get(change.path) ?? stepFor(0, observed(change))).changes.push(change);
+  }
+  for (const each of skipped) noteSkipped(history, each, (cause) => stepFor(0, cause));
+  return [...steps.values()].sort((a, b) => a.round - b.round).map(({ step }) => step);
+}
+
+/** An uncovered path matters only if a thread may have changed it, and only once in a turn. */
+function noteSkipped(history: History, skipped: Skipped, stepFor: (cause: Cause) => StepEntry): void {
+  const cause = causeOf(history, skipped.path);
+  if (cause.kind !== "windows") return;
+  const earlier = history.windows.get(cause.windows[0] ?? 0)?.turn.steps ?? [];
+  if (earlier.some((step) => step.skipped?.some(({ path }) => path === skipped.path))) return;
+  const list = (stepFor(cause).skipped ??= []);
+  if (list.length < MAX_SKIPPED || skipped.why === "too-large" || skipped.why === "unreadable")
+    list.push(skipped);
+}
+
+/** A file that came with a moved folder keeps its own times, so such a folder's count too. Of a deletion nothing is known. */
+function changedAt({ root, tree }: Core, path: string): number {
+  const times = [path, ...ancestorsOf(path).filter(Boolean)].map((each) => {
+    const stats =
+      existsSync(located(root, each)) && lstatSync(located(root, each), { throwIfNoEntry: false });
+    if (!stats) return Infinity;
+    const arrived = each === path || tree.versionAt(each).kind !== "folder" || stats.ctimeMs > stats.mtimeMs;
+    return arrived ? stats.ctimeMs : 0;
+  });
+  return Math.max(...times);
+}
+
+function isNamedBy(history: History, cause: Cause): boolean {
+  return windowsOf(history, cause).some((window) => namedPaths(window));
+}
+
+function commandsOf(history: History, cause: Cause): string[] {
+  return windowsOf(history, cause).flatMap((window) => commandOf(window) ?? []);
+}
+
+function windowsOf(history: History, cause: Cause): Window[] {
+  return cause.kind === "windows" ? cause.windows.flatMap((seq) => history.windows.get(seq) ?? []) : [];
+}

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, resolve } from "node:path";
+import type { Entry, Skipped } from "../../history/entry.ts";
+import { ownTurn, type Thread, type Window } from "../../history/history.ts";
+import { tryCapture } from "./capture.ts";
+import type { Core } from "../core.ts";
+import { pathIn, resolved } from "../locate.ts";
+import type { Requests } from "../requests.ts";
+import { storedCommand } from "./stored-text.ts";
+import { ensureThread, threadOf } from "./threads.ts";
+import { settle, openIn } from "./windows.ts";
+import { ending, gaps } from "./gaps.ts";
+import { beginTurn } from "./turns.ts";
+
+/** Covers a report that comes late, and a file system that keeps times only to the second. */
+const CLOCK_SLACK = 1500;
+const MAX_REACHES = 20;
+
+export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
+  const { thread: owner, id, tool, command, since } = request;
+  const known = threadOf(core.history, owner);
+  if (!known || !ownTurn(known)) await beginTurn(core, { thread: owner, calls: true });
+  const thread = ensureThread(core, owner, "");
+  if (openCall(core, thread, id)) return;
+
+  // An edit tool writes through links, so the file that counts is the one at their end.
+  const named = request.paths?.map((path) => resolved(resolve(core.root, path)));
+  const paths = named
+    ?.flatMap((path) => pathIn(core.root, path) || [])
+    .filter((path) => !path.split("/").includes(".git"));
+  const whole = openIn(core.history, thread).filter(({ entry }) => entry.kind === "turn");
+  // A capture ahead of a call that has begun would give its first writes to the person.
+  const isLate = since !== undefined && whole.length === 0;
+  const fault = isLate ? undefined : await tryCapture(core, { named: paths });
+  if (fault) return void core.commit({ entries: gaps(thread, fault) });
+
+  const call: Entry = {
+    kind: "call",
+    thread: thread.id,
+    id,
+    tool,
+    paths,
+    command: command && storedCommand(core, command),
+    pid: request.pid,
+    since: isLate ? since : undefined,
+  };
+  const recorded = core.commit({
+    entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],
+  });
+  const windows = recorded.slice(-1).map(({ seq }) => seq);
+  if (isLate) {
+    core.commit({
+      entries: windows.map((window) => ({ kind: "waited", window, until: since - CLOCK_SLACK })),
+    });
+    if (paths) await tryCapture(core, { named: paths });
+  }
+  const outside = (named ?? []).filter((path) => pathIn(core.root, path) === undefined);
+  const skipped = [
+    ...outside.map((path) => ({ path, why: "outside" as const })),
+    ...beyondReach(core, request.reaches ?? []),
+  ];
+  if (skipped.length === 0) return;
+  core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
+}
+
+export function runCall(core: Core, { thread: owner, id, at }: Requests["runCall"]): void {
+  const thread = threadOf(core.history, owner);
+  const window = thread && openCall(core, thread, id);
+  const from = at - CLOCK_SLACK;
+  if (!window || window.from || from <= window.entry.at) return;
+  core.commit({ entries: [{ kind: "waited", window: window.entry.seq, until: from }] });
+}
+
+export async function endCall(
+  core: Core,
+  { thread: owner, id, outcome = "done", tool }: Requests["endCall"],
+): Promise<void> {
+  const thread = threadOf(core.history, owner);
+  if (!thread) return;
+  const turn = ownTurn(thread);
+  const wasSeen = turn?.windows.some(({ entry }) => entry.kind === "call" && entry.id === id);
+  const missedStart =
+    tool !== undefined &&
+    turn &&
+    !turn.end &&
+    !wasSeen &&
+    !openCall(core, thread, id) &&
+    outcome !== "denied";
+  if (missedStart) core.commit({ entries: [{ kind: "call", thread: thread.id, id, tool }] });
+  const window = openCall(core, thread, id);
+  if (!window) return;
+  const fault = await tryCapture(core);
+  core.commit({ entries: [ending(window, missedStart ? "lost" : outcome, fault), ...gaps(thread, fault)] });
+}
+
+/** No capture sees into an ignored folder or out of the workspace, so a command is taken at its word. Scratch files do not count. */
+function beyondReach({ root, tree }: Core, places: string[]): Skipped[] {
+  const isScratch = (path: string): boolean =>
+    /^\/(dev|proc)\//.test(path) || dirname(path) === resolved(tmpdir());
+  return places.slice(0, MAX_REACHES).flatMap((place): Skipped | [] => {
+    const path = pathIn(root, resolved(place));
+    if (path === undefined)
+      return isScratch(resolved(place)) || place.includes("…") ? [] : { path: place, why: "outside" };
+    const version = tree.versionAt(path);
+    const isUnseen =
+      version.kind === "uncovered" && (version.why === "worktree" || (!tree.get(path) && existsSync(place)));
+    return isUnseen ? { path, why: version.why } : [];
+  });
+}
+
+function openCall(core: Core, thread: Thread, id: string): Window | undefined {
+  return openIn(core.history, thread).find(
+    ({ entry, outcome }) => entry.kind === "call" && entry.id === id && outcome !== "lost",
+  );
+}

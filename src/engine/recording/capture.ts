@@ -1,0 +1,110 @@
+import type { Limits } from "../../disk/scan.ts";
+import { Fault, faultData, type FaultData } from "../../fault.ts";
+import { gitFoldersAt } from "../../git/repository.ts";
+import { namedPaths } from "../../history/author.ts";
+import type { Entry } from "../../history/entry.ts";
+import { register, registration } from "../../store/registry.ts";
+import { attribute } from "./attribute.ts";
+import type { Core } from "../core.ts";
+import { GitWatch } from "./git-watch.ts";
+import { isTooWide } from "../locate.ts";
+import { expiries, lostWindows } from "./windows.ts";
+
+export interface CaptureOptions {
+  /** Look at every path. Done at the boundaries of turns. */
+  full?: boolean;
+  /** No turn is under way, so files that are now ignored can leave coverage. */
+  betweenTurns?: boolean;
+  /** Paths that an edit tool is about to write. */
+  named?: string[];
+  /** The user asked for this workspace by a command. */
+  chosen?: boolean;
+}
+
+const LIMITS: Limits = {
+  files: 500_000,
+  bytes: 10 * 2 ** 30,
+  hint: "Leave some of it out with .gitignore or `keepundo config set capture.exclude`.",
+};
+
+const UNASKED_LIMITS: Limits = {
+  files: 20_000,
+  bytes: 500 * 2 ** 20,
+  hint: "It is not a git repository, so it needs your say: run `keepundo checkpoint` in it once.",
+};
+
+const REFUSAL_LASTS = 60_000;
+
+/** Records what has changed on the disk, and who changed it. When it fails, nothing is recorded. */
+export async function capture(core: Core, options: CaptureOptions = {}): Promise<void> {
+  const { history, tree, scanner, root, places } = core;
+  if (options.chosen) core.refusal = undefined;
+  const refusal = captureRefusal(core);
+  if (refusal) throw refusal;
+  const expired = expiries(history);
+  if (expired.length > 0) core.commit({ entries: expired });
+
+  const known = options.full || !tree.root ? registration(places.data, root) : undefined;
+  const chosen = options.chosen === true || known?.chosen === true;
+  const asked = chosen || tree.root || gitFoldersAt(root);
+  try {
+    const git = new GitWatch(core);
+    const scan = await scanner.scan({
+      tree,
+      coverage: core.coverage,
+      repositoryAt: (folder) => core.git.repositoryAt(folder ? `${root}/${folder}` : root, core.env),
+      named: [...[...history.open].flatMap((window) => namedPaths(window) ?? []), ...(options.named ?? [])],
+      holds: options.betweenTurns
+        ? (path) => [...history.threads.values()].some(({ paths }) => paths.has(path))
+        : undefined,
+      full: options.full ?? false,
+      limits: asked ? LIMITS : UNASKED_LIMITS,
+      report: core.report,
+    });
+    await git.look(scan);
+    scan.changes = await git.withPassing(scan.changes);
+    const entries: Entry[] = git
+      .around(attribute(core, scan, await git.routes(scan.changes)))
+      .concat(lostWindows(history));
+    if (!tree.root || (options.full && !known) || (chosen && !known?.chosen))
+      register(places.data, { root, chosen });
+    await git.keepRecorded("before");
+    const notes = git.notes();
+    if (entries.length + scan.nodes.size + Object.keys(notes).length > 0)
+      core.commit({ entries, nodes: scan.nodes, notes });
+    await git.keepRecorded("after");
+    git.rememberIndexes();
+  } catch (error) {
+    scanner.doubt();
+    if (error instanceof Fault && error.code === "capture-off" && !tree.root) {
+      core.refusal = { fault: error, until: Date.now() + REFUSAL_LASTS };
+    }
+    throw error;
+  }
+}
+
+/** For callers that must go on whatever happens: an agent is never stopped by a failed capture. */
+export async function tryCapture(core: Core, options?: CaptureOptions): Promise<FaultData | undefined> {
+  try {
+    await capture(core, options);
+    return undefined;
+  } catch (error) {
+    return faultData(error);
+  }
+}
+
+/** Why nothing can be captured here, as far as is known without looking. */
+export function captureRefusal(core: Core): Fault | undefined {
+  if (isTooWide(core.root)) {
+    return new Fault(
+      "capture-off",
+      `${core.root} is a home folder or above one.`,
+      "Go to a project's folder.",
+    );
+  }
+  if (!core.settings.capture.enabled) {
+    const hint = "Switch it on with `keepundo config set capture.enabled true --workspace`.";
+    return new Fault("capture-off", "Capture is switched off in the settings.", hint);
+  }
+  return core.refusal && Date.now() < core.refusal.until ? core.refusal.fault : undefined;
+}

@@ -1,0 +1,195 @@
+import { hash } from "node:crypto";
+import { join } from "node:path";
+import { decodeName, encodeName } from "../../disk/names.ts";
+import type { Scan } from "../../disk/scan.ts";
+import { isPrivateKey } from "../../disk/secrets.ts";
+import { type Activity, judge, passing, recorded, rememberIndex } from "../../git/activity.ts";
+import type { Bytes } from "../../git/arrivals.ts";
+import { Objects } from "../../git/objects.ts";
+import { gitFoldersAt } from "../../git/repository.ts";
+import { readTraces, type Traces } from "../../git/traces.ts";
+import { namedPaths } from "../../history/author.ts";
+import type { ActionFile, Entry } from "../../history/entry.ts";
+import { heldHunks } from "../../history/held.ts";
+import { childOf } from "../../history/path.ts";
+import { scoped } from "../../history/scope.ts";
+import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "../../history/version.ts";
+import type { Route } from "./attribute.ts";
+import type { Core } from "../core.ts";
+
+/** What git did during one capture's time, in each repository of the workspace, by the folder at its top. */
+export class GitWatch {
+  readonly #core: Core;
+  readonly #activities = new Map<string, Activity>();
+  /** With no agent's command running, whatever git did was the person's doing. */
+  readonly #byPerson: boolean;
+  readonly #firstSeen = new Set<string>();
+
+  constructor(core: Core) {
+    this.#core = core;
+    this.#byPerson = [...core.history.open].every(
+      (window) => namedPaths(window) || window.outcome === "background",
+    );
+  }
+
+  async look({ changes, full }: Scan & { full: boolean }): Promise<void> {
+    const { scanner, store, root, env } = this.#core;
+    for (const top of new Set([
+      "",
+      ...(full ? scanner.tops() : changes.map(({ path }) => scanner.topOf(path))),
+    ])) {
+      const folders = gitFoldersAt(join(root, top));
+      if (!folders) continue;
+      const last = store.note<Traces>(`git:${top}`);
+      const { traces: now, moves } = await readTraces(env, folders, last);
+      if (!last) this.#firstSeen.add(top);
+      const lastIndex = join(store.folder, `index-${hash("sha256", top).slice(0, 12)}`);
+      this.#activities.set(top, {
+        objects: new Objects(env, folders),
+        last: last ?? now,
+        now,
+        moves,
+        lastIndex,
+      });
+    }
+  }
+
+  /** An operation is noted before the capture's steps, which may belong to it, and a commit after them, since it may hold them. */
+  around(steps: Entry[]): Entry[] {
+    const { now, moves = [] } = this.#activities.get("") ?? {};
+    const operation = now?.operation;
+    return [
+      ...(operation === this.#core.history.operation?.name
+        ? []
+        : [{ kind: "operation" as const, name: operation }]),
+      ...steps,
+      ...(moves.some(({ kind }) => kind === "commit") ? [{ kind: "commit" as const }] : []),
+    ];
+  }
+
+  notes(): Record<string, Traces> {
+    const news = [...this.#activities].filter(
+      ([top, { last, now }]) => last !== now || this.#firstSeen.has(top),
+    );
+    return Object.fromEntries(news.map(([top, { now }]) => [`git:${top}`, now]));
+  }
+
+  /** A scan's changes, and an empty one for each file that an agent may have changed and git taken away again. */
+  async withPassing(changes: Change[]): Promise<Change[]> {
+    const found = new Map<string, Change>();
+    for (const [top, activity] of this.#byPerson ? [] : this.#activities) {
+      for (const inner of await passing(activity)) {
+        const path = childOf(top, inner);
+        const version = this.#core.tree.versionAt(path);
+        const isPlain =
+          version.kind === "file" ||
+          (version.kind === "absent" && !this.#core.coverage.isExcluded(path, false));
+        if (isPlain) found.set(path, { path, before: version, after: version });
+      }
+    }
+    for (const { path } of changes) found.delete(path);
+    return [...changes, ...found.values()];
+  }
+
+  async routes(changes: Change[]): Promise<Map<string, Route>> {
+    const routes = new Map<string, Route>();
+    for (const [top, activity] of this.#activities) {
+      if (activity.last === activity.now && activity.now.stashes.length === 0) continue;
+      const own = this.#within(
+        top,
+        changes.filter((change) => isCovered(change) && !isFolderChange(change)),
+      );
+      const read =
+        ({ before, after }: Change) =>
+        () => ({ before: this.#bytes(before), after: this.#bytes(after) });
+      const files = Array.from(own, ([path, change]) => ({ path, read: read(change) }));
+      for (const [path, { arrivals, discards }] of files.length > 0 ? await judge(activity, files) : []) {
+        const change = own.get(path);
+        if (!change) continue;
+        const legs = Array.isArray(arrivals)
+          ? arrivals.map(({ what, from, to }) => ({
+              what,
+              from: this.#version(from, change),
+              to: this.#version(to, change),
+            }))
+          : [{ what: arrivals.what, from: change.before, to: change.after }];
+        routes.set(change.path, { legs, discards });
+      }
+    }
+    return routes;
+  }
+
+  /**
+   * A person's staging or commit keeps the hunks that it holds. That is judged after the capture's steps, so that
+   * their edits to those lines count, and before them too if git then moved on and took the lines away.
+   */
+  async keepRecorded(when: "before" | "after"): Promise<void> {
+    const { history, ledgers } = this.#core;
+    for (const [top, activity] of this.#byPerson ? this.#activities : []) {
+      if (
+        activity.last === activity.now ||
+        (when === "before" && activity.moves.every(({ kind }) => kind === "commit"))
+      )
+        continue;
+      const touched = new Set([...history.threads.values()].flatMap(({ paths }) => [...paths]));
+      const own = this.#within(
+        top,
+        Array.from(touched, (path) => ({ path })),
+      );
+      const versions = own.size > 0 ? await recorded(activity, [...own.keys()]) : [];
+      for (const thread of versions.length > 0 ? history.threads.values() : []) {
+        const files: ActionFile[] = [];
+        let subject = "";
+        for (const { path: inner, how, from, to } of versions) {
+          const path = childOf(top, inner);
+          if (!thread.paths.has(path) || files.some((file) => file.path === path)) continue;
+          const file = scoped(ledgers, ledgers.of(path), { thread });
+          const held = (bytes: Bytes) => heldHunks(file, bytes, (version) => this.#bytes(version));
+          const already = new Set(held(from));
+          const keep = held(to).flatMap((hunk) => (already.has(hunk) ? [] : hunk.edits.map(({ id }) => id)));
+          if (keep.length === 0) continue;
+          files.push({ path, keep });
+          subject ||= `what you ${how} in git`;
+        }
+        if (files.length > 0)
+          this.#core.commit({
+            entries: [{ kind: "action", verb: "keep", subject, thread: thread.id, files }],
+          });
+      }
+    }
+  }
+
+  rememberIndexes(): void {
+    for (const [top, { objects, last, now, lastIndex }] of this.#activities) {
+      if (last.indexStamp !== now.indexStamp || this.#firstSeen.has(top)) rememberIndex(objects, lastIndex);
+    }
+  }
+
+  /** The items that belong to one repository, by their path in it. */
+  #within<T extends { path: string }>(top: string, items: T[]): Map<string, T> {
+    const own = items.filter(({ path }) => this.#core.scanner.topOf(path) === top);
+    return new Map(own.map((item) => [top ? item.path.slice(top.length + 1) : item.path, item]));
+  }
+
+  #bytes(version: Version): Bytes {
+    if (version.kind === "link") return encodeName(version.target);
+    return version.kind === "file" ? this.#core.store.blobs.read(version) : undefined;
+  }
+
+  /** A version that was on the disk between two captures, of the same kind as those that were seen. */
+  #version(bytes: Bytes, { path, before, after }: Change): Version {
+    const seen = [after, before].find((version) =>
+      bytes ? this.#bytes(version)?.equals(bytes) : !this.#bytes(version),
+    );
+    if (seen || !bytes) return seen ?? ABSENT;
+    const like = [after, before].find((version) => version.kind === "file" || version.kind === "link");
+    if (like?.kind === "link") return { kind: "link", target: decodeName(bytes) };
+    const { store, coverage } = this.#core;
+    const name = store.blobs.nameOf(
+      bytes,
+      like?.sealed === true || coverage.isSecret(path) || isPrivateKey(bytes),
+    );
+    store.blobs.put(name, bytes);
+    return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
+  }
+}

@@ -1,0 +1,63 @@
+import { systemCode } from "../../fault.ts";
+import { commandOf, inDoubt } from "../../history/author.ts";
+import type { Outcome, WindowEntry } from "../../history/entry.ts";
+import type { History, Thread, Turn, Window } from "../../history/history.ts";
+
+/** A person at a terminal may well edit by hand within this time. */
+const TERMINAL_RUN = 2 * 60_000;
+/** Agents end their commands by then, so a call that is still open has probably lost its end event. */
+const TOOL_CALL = 10 * 60_000;
+
+export function openIn({ open }: History, thread: Thread): Window[] {
+  return [...open].filter(({ turn }) => turn.thread === thread);
+}
+
+export function settle({ entry }: Window, outcome: Outcome, stillOpen = false): WindowEntry {
+  return { kind: "window", window: entry.seq, outcome, ...(stillOpen && { stillOpen }) };
+}
+
+/** Open windows that can no longer be trusted. They stay open, so that what the next capture finds is theirs, as unsure. */
+export function expiries({ open }: History): WindowEntry[] {
+  return [...open].flatMap((window) => {
+    const { entry, outcome } = window;
+    const run = entry.kind === "turn" ? entry.window : undefined;
+    const pid = processOf(window);
+    if (outcome !== "lost" && pid !== undefined && !isAlive(pid)) return settle(window, "lost", true);
+    const limit = !run ? TOOL_CALL : run.terminal ? TERMINAL_RUN : Infinity;
+    return !outcome && Date.now() - entry.at > limit ? settle(window, "long", true) : [];
+  });
+}
+
+/** A lost window closes with the first capture after it was found to be lost. */
+export function lostWindows({ open }: History): WindowEntry[] {
+  return [...open].filter(({ outcome }) => outcome === "lost").map((window) => settle(window, "lost"));
+}
+
+/** The tool calls that are running now, in words. */
+export function runningCalls({ open }: History): string[] {
+  return [...open].flatMap((window) => {
+    const { entry, turn } = window;
+    return entry.kind === "call" && !inDoubt(window)
+      ? `${commandOf(window) ?? entry.tool} (${turn.thread.name})`
+      : [];
+  });
+}
+
+/** A turn whose `run`, host or agent has died will never be ended. */
+export function isRunning({ end, entry: { host }, windows }: Turn): boolean {
+  const last = windows.at(-1);
+  const pid = last ? processOf(last) : host;
+  return !end && (pid === undefined || isAlive(pid));
+}
+
+function processOf({ entry, turn }: Window): number | undefined {
+  return (entry.kind === "call" ? entry.pid : entry.window?.pid) ?? turn.entry.host;
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}

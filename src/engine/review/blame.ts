@@ -1,0 +1,66 @@
+import { Fault } from "../../fault.ts";
+import { describeAuthor } from "../../history/author.ts";
+import { contentOf, kindOf } from "../../history/content.ts";
+import type { MarkedLedger } from "../../history/replay.ts";
+import { standingOf } from "../../history/scope.ts";
+import { UNCOVERED_REASONS } from "../../history/version.ts";
+import { type Edit, isVisible } from "../../ledger/ledger.ts";
+import { capture } from "../recording/capture.ts";
+import { lineText, revealed } from "./change.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import { nameOf } from "./pending.ts";
+import type { Requests } from "../requests.ts";
+import type { Blame, BlameLine } from "../views.ts";
+
+const MAX_PROMPT = 200;
+
+/** Line → edit → step → turn → prompt. */
+export async function blame(core: Core, request: Requests["blame"]): Promise<Blame> {
+  const { ledgers, history, tree } = core;
+  const path = userPath(core.root, request.path);
+  await capture(core);
+  const version = tree.versionAt(path);
+  if (version.kind === "uncovered") {
+    throw new Fault(
+      "not-covered",
+      `${path} is not covered: ${UNCOVERED_REASONS[version.why]}.`,
+      "`capture.include` covers ignored files.",
+    );
+  }
+  if (version.kind !== "file")
+    throw new Fault("unknown-path", `${path || "."} is not a file in this workspace.`, "Check the path.");
+  if ((version.sealed || core.coverage.isSecret(path)) && !request.reveal) {
+    throw new Fault("not-covered", `${path} is sealed.`, "Pass --reveal to see it.");
+  }
+  const content = revealed(core, contentOf(version, ledgers.sources.readBlob));
+  if (kindOf(content) !== "text")
+    throw new Fault(
+      "not-covered",
+      `${path} has no lines: it is binary or over 16 MB.`,
+      "`keepundo log` shows who changed it.",
+    );
+
+  const ledger = history.paths.has(path) ? ledgers.of(path) : undefined;
+  const cells = ledger?.lines.filter((cell) => isVisible(cell));
+  const whole = ledger?.forms.findLast((cell) => isVisible(cell));
+  const lines = content.lines.map((line, index) => {
+    const edit = (cells?.[index] ?? whole)?.addedBy;
+    return { text: lineText(line, content).text, ...(ledger && edit && authorship(core, ledger, edit)) };
+  });
+  return { path, lines };
+}
+
+function authorship({ ledgers }: Core, ledger: MarkedLedger, edit: Edit): Omit<BlameLine, "text"> {
+  const author = ledgers.authorOf(ledger, edit);
+  const [turn] = author.kind === "agent" ? author.turns : [];
+  if (author.kind !== "agent" || !turn) return { author: describeAuthor(author) };
+  return {
+    author: describeAuthor(author),
+    thread: nameOf(turn.thread),
+    turn: turn.number,
+    prompt: turn.entry.prompt.slice(0, MAX_PROMPT),
+    certainty: author.certainty,
+    standing: standingOf(ledger, edit),
+  };
+}

@@ -1,0 +1,73 @@
+import type { Thread } from "../../history/history.ts";
+import { findThread, findTurn } from "../../history/lookup.ts";
+import { pathsOf } from "../../history/select.ts";
+import { capture } from "../recording/capture.ts";
+import { total } from "./change.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import { patchOf } from "./patch.ts";
+import { nameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
+import type { Requests } from "../requests.ts";
+import { fileDiff, review, type Reviewed } from "./review.ts";
+import type { Diff, Patch } from "../views.ts";
+
+type Render<T> = (file: NonNullable<Reviewed["file"]>) => T;
+
+export async function diff(core: Core, request: Requests["diff"]): Promise<Diff> {
+  const isSummary = request.context === undefined && request.since === undefined && !request.reveal;
+  const { rendered, ...about } = await reviewAll(
+    core,
+    request,
+    (file) => fileDiff(core, file, request.context),
+    isSummary ? ({ change }) => change : undefined,
+  );
+  const [files, folders] = [
+    rendered.filter(({ kind }) => kind !== "folder"),
+    rendered.filter(({ kind }) => kind === "folder"),
+  ];
+  return { ...about, seq: core.history.seq, ...total(files), files, folders };
+}
+
+export async function patch(core: Core, request: Requests["patch"]): Promise<Patch> {
+  const { rendered, ...about } = await reviewAll(core, request, ({ shown }) =>
+    patchOf(shown, core.ledgers.sources.readBlob),
+  );
+  return { ...about, base64: Buffer.concat(rendered).toString("base64") };
+}
+
+/** Each file is rendered as soon as it is reviewed, so that only one is in memory at a time. `recall` spares that work for a pending file. */
+async function reviewAll<T>(
+  core: Core,
+  request: Requests["patch"],
+  render: Render<T>,
+  recall?: (waiting: Waiting) => T | undefined,
+): Promise<Omit<Patch, "base64"> & { rendered: T[] }> {
+  const { history, root } = core;
+  const asked = request.thread ?? request.turn ?? request.paths?.[0];
+  if (history.threads.size === 0 && asked === undefined) return { rendered: [], parked: [], others: [] };
+  const thread: Thread = findThread(history, request.thread);
+  const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
+  await capture(core);
+
+  const scope = { thread, turn, kept: request.kept, since: request.since };
+  const paths = new Set(
+    pathsOf({ thread, turns: turn && [turn], paths: request.paths?.map((path) => userPath(root, path)) }),
+  );
+  const waiting = turn || request.kept ? undefined : waitingIn(core, thread);
+  const rendered: T[] = [];
+  const parked: string[] = [];
+  for (const path of paths) {
+    const known = waiting?.get(path);
+    if (waiting && !known) continue;
+    const recalled = known && !known.parked ? recall?.(known) : undefined;
+    if (recalled) {
+      rendered.push(recalled);
+      continue;
+    }
+    const { file, partner, parked: isParked } = review(core, scope, path, request);
+    if (file) rendered.push(render(file));
+    else if (partner) paths.add(partner);
+    if (isParked) parked.push(path);
+  }
+  return { thread: nameOf(thread), rendered, parked, others: otherThreads(core, thread) };
+}

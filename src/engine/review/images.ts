@@ -1,0 +1,42 @@
+import { extname } from "node:path";
+import { kindOf, targetOf } from "../../history/content.ts";
+import { findThread, findTurn } from "../../history/lookup.ts";
+import type { Content } from "../../ledger/ledger.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import type { Requests } from "../requests.ts";
+import { review } from "./review.ts";
+import type { Images } from "../views.ts";
+
+const MAX_BYTES = 10 * 2 ** 20;
+
+/** No SVG: it is text, and is reviewed as text. */
+const TYPES = new Map([
+  [".png", "image/png"],
+  [".jpg", "image/jpeg"],
+  [".jpeg", "image/jpeg"],
+  [".gif", "image/gif"],
+  [".webp", "image/webp"],
+  [".avif", "image/avif"],
+  [".bmp", "image/bmp"],
+  [".ico", "image/x-icon"],
+]);
+
+/** The bytes come from the store, never from the disk. */
+export function images(core: Core, request: Requests["images"]): Images {
+  const path = userPath(core.root, request.path);
+  const thread = findThread(core.history, request.thread);
+  const type = TYPES.get(extname(path).toLowerCase());
+  if (!type || !thread.paths.has(path)) return {};
+  const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
+  const scope = { thread, turn, kept: request.kept, since: request.since };
+  const shown = review(core, scope, path, { undone: request.undone }).file?.shown;
+  if (!shown || shown.hidden) return {};
+
+  const address = (content: Content): string | undefined => {
+    const version = kindOf(content) === "binary" ? targetOf(content) : undefined;
+    if (version?.kind !== "file" || version.size > MAX_BYTES) return undefined;
+    return `data:${type};base64,${core.store.blobs.read(version).toString("base64")}`;
+  };
+  return { before: address(shown.before), after: address(shown.after) };
+}

@@ -1,0 +1,84 @@
+import type { Thread } from "../../history/history.ts";
+import { editsOf, standingOf } from "../../history/scope.ts";
+import { total } from "./change.ts";
+import type { Core } from "../core.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { fileDiff, review } from "./review.ts";
+import type { Counts, FileDiff, ThreadName, ThreadStatus } from "../views.ts";
+
+/** One path of a thread that has something to show. */
+export interface Waiting {
+  /** Missing for a folder, and for the old name of a rename. */
+  /** Its pending diff, without lines. */
+  change?: FileDiff;
+  counts?: Counts;
+  parked?: boolean;
+  damaged?: true;
+  partner?: string;
+}
+
+/** What waits in each thread, as of a place in the history's trail. Keeping it up costs only what has changed. */
+const tallies = new WeakMap<Thread, { waiting: Map<string, Waiting>; upTo: number; epoch: number }>();
+
+export function nameOf({ id, name }: Thread): ThreadName {
+  return { id, name };
+}
+
+/** How much of a thread waits for review. */
+export function pendingOf(core: Core, thread: Thread): Pick<ThreadStatus, "pending" | "parked" | "damaged"> {
+  const paths = [...waitingIn(core, thread)];
+  const files = paths.flatMap(([, { counts }]) => counts ?? []);
+  return {
+    pending: { files: files.length, ...total(files) },
+    parked: paths.filter(([, { parked }]) => parked).length,
+    damaged: paths.flatMap(([path, { damaged }]) => (damaged ? { path, reason: DAMAGED } : [])),
+  };
+}
+
+export function otherThreads(core: Core, own: Thread): ThreadName[] {
+  const isPending = (thread: Thread): boolean => {
+    for (const [path, { counts }] of waitingIn(core, thread))
+      if (counts && !isShared(core, thread, own, path)) return true;
+    return false;
+  };
+  return [...core.history.threads.values()]
+    .filter((thread) => thread !== own && !thread.shelf && isPending(thread))
+    .map(nameOf)
+    .reverse();
+}
+
+/** The paths of a thread that have pending or parked hunks. */
+export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiting> {
+  const { trail, epoch } = core.history;
+  const known = tallies.get(thread);
+  const current = known?.epoch === epoch ? known : undefined;
+  const waiting = current?.waiting ?? new Map<string, Waiting>();
+  const stale = new Set(
+    current ? trail.slice(current.upTo).filter((path) => thread.paths.has(path)) : thread.paths,
+  );
+  for (const path of stale) {
+    const now = waitingAt(core, thread, path);
+    for (const partner of [waiting.get(path)?.partner, now?.partner]) if (partner) stale.add(partner);
+    if (now) waiting.set(path, now);
+    else waiting.delete(path);
+  }
+  tallies.set(thread, { waiting, upTo: trail.length, epoch });
+  return waiting;
+}
+
+/** What a fork and its parent have in common is not other work. */
+function isShared({ ledgers }: Core, thread: Thread, own: Thread, path: string): boolean {
+  if (thread.turns[0] !== own.turns[0]) return false;
+  const apart = new Set(thread.turns.filter((turn, index) => turn !== own.turns[index]));
+  const ledger = ledgers.of(path);
+  return !editsOf(ledgers, ledger, thread, apart).some((edit) => standingOf(ledger, edit) === "pending");
+}
+
+function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefined {
+  const reviewed = unlessDamaged(() => review(core, { thread }, path));
+  if (reviewed === DAMAGED) return { damaged: true };
+  const { file, parked, partner } = reviewed;
+  const change = file && fileDiff(core, file);
+  const counts = change && change.kind !== "folder" ? total([change]) : undefined;
+  return file || parked || partner ? { change, counts, parked, partner } : undefined;
+}

@@ -1,0 +1,61 @@
+import { faultData, type FaultData } from "../../fault.ts";
+import type { Thread } from "../../history/history.ts";
+import { captureRefusal, tryCapture } from "../recording/capture.ts";
+import type { Core } from "../core.ts";
+import { forkView } from "../conversation/forks.ts";
+import { nameOf, pendingOf } from "./pending.ts";
+import type { Requests } from "../requests.ts";
+import { tallyOf } from "./tally.ts";
+import type { Status, ThreadStatus } from "../views.ts";
+import { isRunning } from "../recording/windows.ts";
+import { isHosted } from "../conversation/hosted.ts";
+
+const GAPS_SHOWN_FOR = 24 * 3600_000;
+
+export async function status(core: Core, { deleted }: Requests["status"]): Promise<Status> {
+  const { history, store, root } = core;
+  // Asking about a folder does not start recording it.
+  const fault = core.tree.root ? await tryCapture(core) : refusalOf(core);
+  return {
+    root,
+    capture: fault
+      ? { on: false, reason: fault.message, hint: fault.hint }
+      : { on: true, scanning: core.scanner.watchFault },
+    threads: [...history.threads.values()]
+      .filter(({ shelf }) => deleted || shelf !== "deleted")
+      .reverse()
+      .map((thread) => threadStatus(core, thread)),
+    checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
+    gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
+    configProblem: core.configProblem,
+    store: { folder: store.folder, bytes: store.size() },
+  };
+}
+
+function refusalOf(core: Core): FaultData | undefined {
+  try {
+    const refusal = captureRefusal(core);
+    return refusal && faultData(refusal);
+  } catch (error) {
+    return faultData(error);
+  }
+}
+
+export function threadStatus(core: Core, thread: Thread): ThreadStatus {
+  const turn = thread.turns.at(-1);
+  const tally = tallyOf(core, thread);
+  return {
+    ...nameOf(thread),
+    agent: thread.agent,
+    shelf: thread.shelf,
+    fork: thread.fork && forkView(thread, thread.fork),
+    turns: thread.turns.length,
+    files: tally.left + tally.kept + tally.undone,
+    running: turn?.thread === thread && isRunning(turn),
+    hosted: isHosted(thread),
+    prompt: turn?.entry.prompt ?? "",
+    startedAt: turn?.entry.at ?? 0,
+    gaps: turn?.gaps ?? [],
+    ...pendingOf(core, thread),
+  };
+}

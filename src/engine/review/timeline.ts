@@ -1,0 +1,90 @@
+import { authorOf, commandOf, namedPaths, turnIn } from "../../history/author.ts";
+import { contentOf } from "../../history/content.ts";
+import type { Step, Thread, Turn, Window } from "../../history/history.ts";
+import { findThread } from "../../history/lookup.ts";
+import { renamesIn } from "../../history/renames.ts";
+import { isCovered, isFolderChange } from "../../history/version.ts";
+import { tryCapture } from "../recording/capture.ts";
+import { fileChange, guarded, total, wholeDiff } from "./change.ts";
+import type { Core } from "../core.ts";
+import { turnView } from "./log.ts";
+import { replyOf } from "../conversation/replies.ts";
+import type { Requests } from "../requests.ts";
+import type { CallView, FileChange, TimelineTurn } from "../views.ts";
+
+/** A step never changes, so neither does what it did. */
+const stepChanges = new WeakMap<Step, FileChange[]>();
+
+export async function timeline(core: Core, request: Requests["timeline"]): Promise<TimelineTurn[]> {
+  const thread = findThread(core.history, request.thread);
+  if (core.tree.root) await tryCapture(core);
+  const undoers = undoersIn(core, thread);
+  return thread.turns.slice(request.after).map((turn) => ({
+    ...turnView(core, turn),
+    calls: callsOf(core, turn),
+    reply: turn.entry.host === undefined ? undefined : replyOf(core, turn),
+    undoneBy: undoers.get(turn),
+  }));
+}
+
+function callsOf(core: Core, turn: Turn): CallView[] {
+  const changes = new Map<Window | undefined, FileChange[]>();
+  for (const step of turn.steps) {
+    const author = authorOf(core.history, step);
+    if (author.kind !== "agent") continue;
+    const candidates = step.cause.kind === "windows" ? step.cause.windows : [];
+    const window =
+      author.window?.turn === turn
+        ? author.window
+        : turn.windows.findLast(({ entry }) => candidates.includes(entry.seq));
+    changes.set(window, [...(changes.get(window) ?? []), ...changesOf(core, step)]);
+  }
+  return turn.windows.flatMap((window) => {
+    const { entry, outcome = "running" } = window;
+    const [command, files = []] = [commandOf(window), changes.get(window)];
+    if (entry.kind === "turn" && command === undefined) return [];
+    const paths = files.length > 0 ? [...new Set(files.map(({ path }) => path))] : (namedPaths(window) ?? []);
+    return {
+      id: entry.seq,
+      tool: entry.kind === "call" ? entry.tool : "Run",
+      command,
+      paths,
+      state: outcome,
+      ...total(files),
+    };
+  });
+}
+
+function changesOf(core: Core, step: Step): FileChange[] {
+  const known = stepChanges.get(step);
+  if (known) return known;
+  const { readBlob } = core.ledgers.sources;
+  const renames = renamesIn(step, readBlob);
+  const befores = new Map(step.changes.map(({ path, before }) => [path, before]));
+  const files = step.changes.flatMap((change) => {
+    const { path } = change;
+    const oldPath = renames.get(path);
+    if (!isCovered(change) || isFolderChange(change) || (oldPath && change.after.kind === "absent"))
+      return [];
+    const before = contentOf(befores.get(oldPath ?? path) ?? change.before, readBlob);
+    const after = contentOf(change.after, readBlob);
+    return fileChange(guarded(core, { path, oldPath, before, after, splices: wholeDiff(before, after) }));
+  });
+  stepChanges.set(step, files);
+  return files;
+}
+
+/** For each turn, the latest action still standing that switched its edits off. */
+function undoersIn({ history, ledgers }: Core, thread: Thread): Map<Turn | undefined, number> {
+  const undoers = new Map<Turn | undefined, number>();
+  for (const { seq, verb, files } of history.actions.values()) {
+    if ((verb !== "undo" && verb !== "rewind") || history.takenBack.has(seq)) continue;
+    for (const { path, switches = {} } of files) {
+      if (!thread.paths.has(path)) continue;
+      const ledger = ledgers.of(path);
+      for (const edit of Object.keys(switches).flatMap((each) => ledger.edits.get(each) ?? []))
+        if (!edit.on) undoers.set(turnIn(thread, ledgers.authorOf(ledger, edit)), seq);
+    }
+  }
+  return undoers;
+}

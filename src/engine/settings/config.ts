@@ -1,0 +1,111 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { writeConfig } from "../../disk/config-file.ts";
+import { Fault, faultData, type FaultData } from "../../fault.ts";
+import type { Places } from "../../places.ts";
+import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
+import { pathIn, resolved } from "../locate.ts";
+import {
+  type ProjectConfig,
+  projectConfig,
+  type Settings,
+  settingsOf,
+  type UserConfig,
+  userConfig,
+} from "./settings.ts";
+
+export const PROJECT_CONFIG = ".keepundo.json";
+
+export interface Config {
+  settings: Settings;
+  files: { user: string; project: string };
+  /** The project's own approval settings, which count only where they stop more. */
+  projectApprovals?: ProjectConfig["approvals"];
+  /** What is wrong with the project's file. */
+  problem?: FaultData;
+}
+
+export function configFiles(places: Places, root: string): Config["files"] {
+  return { user: places.config, project: join(root, PROJECT_CONFIG) };
+}
+
+export function loadConfig(places: Places, root: string): Config {
+  const files = configFiles(places, root);
+  const user = parseConfig(files.user, readConfigText(files.user), userConfig);
+  const { project, problem } = projectIn(files.project);
+  return { settings: settingsIn(root, user, project), projectApprovals: project.approvals, files, problem };
+}
+
+export function settingsIn(root: string, user: UserConfig, project: ProjectConfig): Settings {
+  const settings = settingsOf(
+    { ...user, workspaces: { [root]: layerFor(root, user.workspaces ?? {}) } },
+    root,
+    project,
+  );
+  for (const key of ["include", "exclude", "secrets"] as const)
+    settings.capture[key] = settings.capture[key].map((each) => fromRoot(root, each));
+  return settings;
+}
+
+/** The settings of every folder that is or holds the workspace, however its path is spelt, as one. */
+function layerFor(root: string, layers: Record<string, object>): object {
+  const folders = Object.entries(layers).map(([key, layer]) => ({
+    folder: resolved(resolve(key.replace(/^~/, homedir()))),
+    layer,
+  }));
+  const above = folders.filter(({ folder }) => pathIn(folder, root) !== undefined);
+  return above
+    .sort((a, b) => a.folder.length - b.folder.length)
+    .reduce((all, { layer }) => merged(all, layer), {});
+}
+
+function merged(outer: object, inner: object): object {
+  const all = new Map<string, unknown>(Object.entries(outer));
+  for (const [key, value] of Object.entries(inner)) {
+    const old = all.get(key);
+    const isSection = typeof old === "object" && old !== null && typeof value === "object";
+    all.delete(key); // Of file rules the last match wins.
+    all.set(key, Array.isArray(old) ? old.concat(value) : isSection ? merged(old, value) : value);
+  }
+  return Object.fromEntries(all);
+}
+
+/** People write `./a` and full paths, which as lines of a .gitignore would match nothing. */
+function fromRoot(root: string, pattern: string): string {
+  return pattern.startsWith(`${root}/`) ? pattern.slice(root.length) : pattern.replace(/^(!?)\.\//, "$1/");
+}
+
+/** An agent can write this file, so breaking it must not stop the recording. What can be read of it still counts. */
+export function projectIn(file: string): { project: ProjectConfig; problem?: FaultData } {
+  let text = "";
+  try {
+    text = readConfigText(file);
+    return { project: parseConfig(file, text, projectConfig) };
+  } catch (error) {
+    return { project: salvage(text, projectConfig) ?? {}, problem: faultData(error) };
+  }
+}
+
+/** For the commands that are about settings, to which any fault in them is an error. */
+export function soundConfig(places: Places, root: string): Config {
+  const config = loadConfig(places, root);
+  if (config.problem) throw new Fault(config.problem.code, config.problem.message, config.problem.hint);
+  return config;
+}
+
+/** Changes one setting in the user's file, for every workspace or for `root` alone. A bad value changes nothing. */
+export function setConfig(places: Places, key: string, value: unknown, root: string | undefined): void {
+  const text = readConfigText(places.config);
+  const path = [...(root === undefined ? [] : ["workspaces", root]), ...key.split(".")];
+  // Removing a key is how a file with an unknown one is mended, so only a new value needs a sound file to go into.
+  if (value !== undefined) parseConfig(places.config, text, userConfig);
+  const nested = path.reduceRight((inner, name) => ({ [name]: inner }), value);
+  const [issue] = userConfig.safeParse(nested).error?.issues ?? [];
+  const changed = issue && value !== undefined ? text : withValue(text, path, value);
+  if (issue && changed === text) {
+    const message =
+      issue.code === "unrecognized_keys" ? `There is no setting "${key}".` : `${key}: ${issue.message}.`;
+    throw new Fault("usage", message, "`keepundo config schema` lists the settings and their types.");
+  }
+  if (changed !== text) writeConfig(places.config, changed);
+}

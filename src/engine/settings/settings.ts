@@ -1,0 +1,138 @@
+import { z } from "zod";
+import { DEFAULTS } from "../../policy/defaults.ts";
+import { type Approvals, approvalsSchema } from "../../policy/settings.ts";
+
+const patterns = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1)).optional().describe(`${description} Written like lines of a .gitignore.`);
+
+const capture = z.strictObject({
+  enabled: z.boolean().optional().describe("Whether changes are recorded. The default is true."),
+  include: patterns("Ignored files to capture all the same."),
+  exclude: patterns("Paths that are never captured, whatever else says so."),
+  secrets: patterns("More files to seal, beside .env files and private keys."),
+});
+
+const review = z.strictObject({
+  advance: z
+    .boolean()
+    .optional()
+    .describe("Whether the page shows the next pending change after a decision. The default is true."),
+  autoKeep: z
+    .union([z.literal(false), z.int().min(0).max(600)], "expected false, or a number of seconds up to 600")
+    .optional()
+    .describe("Keep a turn's edits this many seconds after it ends. The default is false: never."),
+});
+
+const chat = z.strictObject({
+  agent: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The agent of a new hosted thread. The default is the first that is installed."),
+  editRequests: z
+    .boolean()
+    .optional()
+    .describe("Whether an earlier request can be edited and sent again. The default is true."),
+  silenceSeconds: z
+    .int()
+    .positive()
+    .optional()
+    .describe("A hosted agent that is silent for this long is taken to hang. The default is 300."),
+});
+
+const agent = z.strictObject({
+  command: z.string().min(1).describe("A program on PATH, or a full path."),
+  args: z.array(z.string()).optional(),
+});
+
+const workspaceLayer = z.strictObject({
+  capture: capture.optional(),
+  review: review.optional(),
+  chat: chat.optional(),
+  approvals: approvalsSchema.optional(),
+});
+
+const schemaKey = { $schema: z.string().optional().describe("Where an editor finds this schema.") };
+
+/** The user's `config.json`. */
+export const userConfig = workspaceLayer.extend({
+  ...schemaKey,
+  agents: z
+    .record(z.string().regex(/^[\w.-]{1,40}$/), agent)
+    .optional()
+    .describe("Agents to host over the Agent Client Protocol, by a name of your choice."),
+  workspaces: z
+    .record(z.string().regex(/^(~|[A-Za-z]:)?[/\\]/), workspaceLayer, "a workspace is named by its full path")
+    .optional()
+    .describe("Settings for the workspaces in a folder, by its full path. The nearest folder wins."),
+});
+
+/** A project's `.keepundo.json`. An agent or a stranger may have written it, so it can only add protection. */
+export const projectConfig = z.strictObject({
+  ...schemaKey,
+  capture: capture.pick({ include: true, secrets: true }).optional(),
+  approvals: approvalsSchema.optional(),
+});
+
+export type UserConfig = z.output<typeof userConfig>;
+export type ProjectConfig = z.output<typeof projectConfig>;
+
+/** The settings in force in one workspace. */
+export interface Settings {
+  capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
+  review: { advance: boolean; autoKeep: number | false };
+  chat: { agent: string | null; editRequests: boolean; silenceSeconds: number };
+  /** Only ever the user's own: a project names no program. */
+  agents: NonNullable<UserConfig["agents"]>;
+  /** The user's own. A project's are judged apart. */
+  approvals: Required<Omit<Approvals, "mode">> & { mode: NonNullable<Approvals["mode"]> | null };
+}
+
+/** The workspace's value wins over the user's. Lists add up. */
+export function settingsOf(user: UserConfig, root: string, project: ProjectConfig): Settings {
+  const own = user.workspaces?.[root];
+  const layers: NonNullable<UserConfig["capture"]>[] = [user.capture ?? {}, own?.capture ?? {}];
+  const list = (key: "include" | "exclude" | "secrets"): string[] =>
+    layers.flatMap((layer) => layer[key] ?? []);
+  // A project's `!pattern` would take back one of the user's.
+  const added = (key: "include" | "secrets"): string[] =>
+    (project.capture?.[key] ?? []).filter((each) => !each.startsWith("!"));
+  return {
+    capture: {
+      enabled: own?.capture?.enabled ?? user.capture?.enabled ?? true,
+      include: [...list("include"), ...added("include")],
+      exclude: list("exclude"),
+      secrets: [...list("secrets"), ...added("secrets")],
+    },
+    review: { advance: true, autoKeep: false, ...user.review, ...own?.review },
+    chat: { agent: null, editRequests: true, silenceSeconds: 300, ...user.chat, ...own?.chat },
+    agents: user.agents ?? {},
+    approvals: approvalsOf(user.approvals, own?.approvals),
+  };
+}
+
+function approvalsOf(user: Approvals = {}, own: Approvals = {}): Settings["approvals"] {
+  const list = (key: "allow" | "ask" | "deny"): string[] => [...(user[key] ?? []), ...(own[key] ?? [])];
+  // The last match wins, so a glob that is repeated must move to the end.
+  const earlier = Object.entries(user.files ?? {}).filter(([glob]) => !Object.hasOwn(own.files ?? {}, glob));
+  const files = { ...Object.fromEntries(earlier), ...own.files };
+  return {
+    mode: null,
+    ...DEFAULTS,
+    ...user,
+    ...own,
+    files,
+    allow: list("allow"),
+    ask: list("ask"),
+    deny: list("deny"),
+  };
+}
+
+export function configSchema(): object {
+  return {
+    ...z.toJSONSchema(userConfig, { target: "draft-7" }),
+    title: "keepundo settings",
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}

@@ -1,0 +1,74 @@
+import type { Blocked, Conflict, Left } from "../../history/draft.ts";
+import type { Verb } from "../../history/entry.ts";
+import type { CloseCall } from "../../ledger/resolve.ts";
+import type { ActionRequest } from "../requests.ts";
+import type { ThreadName, FileChange } from "./changes.ts";
+import type { ForkView, ConversationPlan, OutsideEffect } from "./conversation.ts";
+
+export interface PlannedFile extends FileChange {
+  /** With `blocks`: the result that a person should look at first. */
+  closeCall?: { why: CloseCall; conflicts: Conflict[] };
+  /** Who loses work that was not picked. */
+  loses: string[];
+}
+
+/** What an action would do. Give it to `apply` as it is. */
+export interface Plan {
+  id: string;
+  request: ActionRequest;
+  verb: Verb;
+  subject: string;
+  thread?: ThreadName;
+  /** The files that are written or, by a keep or an assign, marked. */
+  files: PlannedFile[];
+  /** Folders that come back or go. */
+  folders: PlannedFile[];
+  /** Whether the user's files are written. */
+  writes: boolean;
+  blocked: Blocked[];
+  left: Left[];
+  notes: string[];
+  conversation?: ConversationPlan;
+  /** In the turns that a rewind takes back. */
+  outside: OutsideEffect[];
+  /** Tool calls that are running, or the turn that a rewind would cut. `apply` refuses without `now`. */
+  running: string[];
+  /** Why `apply` would write nothing. */
+  refusal?: { why: "blocked" | "close-call"; hint: string };
+}
+
+export interface Outcome {
+  /** `partial` when any path that should have changed is in `left`. */
+  result: "done" | "nothing" | "partial" | "refused";
+  plan: Plan;
+  /** The id by which `redo` takes it back. */
+  action?: number;
+  written: string[];
+  left: Left[];
+  /** With `conversation`: the result for the files alone, if they were asked for. */
+  files?: Outcome["result"];
+  conversation?: {
+    result: "done" | "refused";
+    /** The one to go on in, and its agent's own id for it. */
+    thread: ThreadName;
+    agent?: string;
+    session?: string;
+    /** The command that opens it. Only the daemon knows one. */
+    resume?: string;
+  };
+  /** Present when that thread is a fork. */
+  fork?: ForkView;
+}
+
+export interface ActionView {
+  id: number;
+  at: number;
+  verb: Verb;
+  subject: string;
+  thread?: ThreadName;
+  /** The id of the thread in which the conversation went on. */
+  to?: string;
+  why?: string;
+  paths: string[];
+  takenBack: boolean;
+}

@@ -1,0 +1,113 @@
+import type { Certainty } from "../../history/author.ts";
+import type { ContentKind } from "../../history/content.ts";
+import type { Standing } from "../../history/scope.ts";
+
+export interface Counts {
+  added: number;
+  removed: number;
+}
+
+export interface ThreadName {
+  id: string;
+  name: string;
+}
+
+/** Something about a change that deserves a look. */
+export interface Flag {
+  kind: "discarded-work" | "sensitive-file";
+  message: string;
+}
+
+export interface DiffLine {
+  sign: " " | "+" | "-";
+  /** Without its terminator. */
+  text: string;
+  /** The terminator, unless it is a plain line feed. */
+  end?: "crlf" | "none";
+  /** The hunk that adds or removes the line. */
+  hunk?: string;
+}
+
+/** Changes that lie close together, with their context. Lines are numbered from 1. */
+export interface Block {
+  oldStart: number;
+  newStart: number;
+  lines: DiffLine[];
+}
+
+export interface FileChange extends Counts {
+  path: string;
+  oldPath?: string;
+  status: "added" | "deleted" | "modified" | "renamed";
+  /** What the path holds, or held if it is deleted. */
+  kind: Exclude<ContentKind, "absent">;
+  /** What the lines do not show, in words: a mode, a link's target, a binary's size. */
+  details: string[];
+  /** Present when lines were asked for. */
+  blocks?: Block[];
+}
+
+export interface HunkView extends Counts {
+  id: string;
+  /** Its first line on the new side. */
+  line: number;
+  turns: number[];
+  /** The event that made its latest edit. */
+  seq: number;
+  certainty: Certainty;
+  standing: Standing;
+  /** Who has since changed the same lines. */
+  changedSince: string[];
+}
+
+export interface FileDiff extends FileChange {
+  flags: Flag[];
+  hunks: HunkView[];
+  /** Changes whenever the file or its marks do. */
+  revision: string;
+  /** How many lines the new side has. */
+  length: number;
+  /** A program wrote it, not an author: a lock file, a bundle, a snapshot. */
+  generated: boolean;
+}
+
+export interface Diff extends Counts {
+  /** Missing in a workspace that has no thread. */
+  thread?: ThreadName;
+  /** The latest event that this diff has seen. */
+  seq: number;
+  files: FileDiff[];
+  /** Empty folders that were made or removed. */
+  folders: FileDiff[];
+  /** Files whose hunks git has taken off the disk. */
+  parked: string[];
+  /** Other threads with pending work. */
+  others: ThreadName[];
+}
+
+export interface Patch extends Pick<Diff, "thread" | "parked" | "others"> {
+  /** The patch's bytes, in base64: file content need not be UTF-8. */
+  base64: string;
+}
+
+/** Both sides of a changed picture as `data:` addresses. A side is missing if it is absent, too large or no picture. */
+export interface Images {
+  before?: string;
+  after?: string;
+}
+
+export interface BlameLine {
+  text: string;
+  /** Missing for a line that is older than the record. */
+  author?: string;
+  thread?: ThreadName;
+  turn?: number;
+  prompt?: string;
+  certainty?: Certainty;
+  standing?: Standing;
+}
+
+export interface Blame {
+  path: string;
+  lines: BlameLine[];
+}

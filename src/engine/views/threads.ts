@@ -1,0 +1,170 @@
+import type { Certainty } from "../../history/author.ts";
+import type { Left } from "../../history/draft.ts";
+import type { DecisionEntry, Shelf } from "../../history/entry.ts";
+import type { Standing } from "../../history/scope.ts";
+import type { Part } from "../conversation/parts.ts";
+import type { Counts, ThreadName, Flag, FileChange } from "./changes.ts";
+import type { ForkView } from "./conversation.ts";
+
+export interface TurnFile extends Omit<FileChange, "blocks"> {
+  flags: Flag[];
+  certainty: Certainty;
+  standing: Standing | "mixed";
+}
+
+export interface TurnView extends Counts {
+  number: number;
+  prompt: string;
+  startedAt: number;
+  /** Missing while the turn runs. */
+  endedAt?: number;
+  exitCode?: number;
+  /** Missing when the turn changed nothing. */
+  standing?: Standing | "mixed";
+  files: TurnFile[];
+  folders: TurnFile[];
+  /** Paths that the turn changed but that are not covered. */
+  notCovered: Left[];
+  /** What git commands changed while the turn ran. That is not the turn's work. */
+  byGit: { what: string; files: number }[];
+  /** What deserves a look and belongs to none of its files. */
+  flags: Flag[];
+  /** Why some or all of the turn is not protected. */
+  gaps: string[];
+}
+
+export interface TurnReport extends TurnView {
+  root: string;
+  thread: ThreadName;
+}
+
+export interface Log {
+  thread?: ThreadName;
+  fork?: ForkView;
+  turns: TurnView[];
+  others: ThreadName[];
+}
+
+export interface ThreadStatus extends ThreadName {
+  agent?: string;
+  shelf?: Shelf;
+  fork?: ForkView;
+  turns: number;
+  /** How many files it has changed, whatever became of them. */
+  files: number;
+  running: boolean;
+  /** keepundo runs its agent, so a message can be sent to it. */
+  hosted: boolean;
+  /** Of its latest turn. */
+  prompt: string;
+  startedAt: number;
+  gaps: string[];
+  pending: Counts & { files: number };
+  /** Files whose pending hunks git has taken off the disk. */
+  parked: number;
+  damaged: Left[];
+}
+
+/** How far the review of a thread has come, in files. One with any pending hunk is left. */
+export interface Tally {
+  left: number;
+  kept: number;
+  undone: number;
+}
+
+/** Where the user was in a thread's review. */
+export interface Bookmark {
+  /** The user has looked at every change up to this event. */
+  seen: number;
+  /** The files in which the user has looked further, and up to which event. */
+  seenIn: Record<string, number>;
+  /** The files that the user has collapsed or expanded. */
+  collapsed: Record<string, boolean>;
+}
+
+export interface Overview extends ThreadStatus {
+  tally: Tally;
+  /** The start of each turn's prompt. */
+  prompts: string[];
+  bookmark: Bookmark;
+  /** When auto-keep next takes one of its turns. */
+  keepsAt?: number;
+}
+
+/** One tool call, or the command that made up a whole turn. */
+export interface CallView extends Counts {
+  id: number;
+  tool: string;
+  command?: string;
+  /** The files that it changed or, if it changed none, named. */
+  paths: string[];
+  state: "running" | "done" | "failed" | "denied" | "background" | "lost" | "long";
+}
+
+export interface TimelineTurn extends TurnView {
+  calls: CallView[];
+  /** What the agent said and did, if keepundo hosted it. */
+  reply?: Part[];
+  /** The latest undo or rewind of its edits that still stands. */
+  undoneBy?: number;
+}
+
+export interface Status {
+  root: string;
+  capture: {
+    on: boolean;
+    reason?: string;
+    hint?: string;
+    /** Why every capture is a full scan. */ scanning?: string;
+  };
+  /** The latest first. */
+  threads: ThreadStatus[];
+  checkpoints: { name: string; at: number }[];
+  /** Recent events that were missed and belong to no turn. */
+  gaps: { at: number; reason: string }[];
+  /** A fault in the project's settings, which stops nothing. */
+  configProblem?: string;
+  store: { folder: string; bytes: number };
+}
+
+export interface WorkspaceEvent {
+  seq: number;
+  at: number;
+  type:
+    | "turn-started"
+    | "turn-ended"
+    | "call-started"
+    | "call-ended"
+    | "edit-added"
+    | "kept"
+    | "undone"
+    | "redone"
+    | "rewound"
+    | "restored"
+    | "assigned"
+    | "forked"
+    | "commented"
+    | "feedback-sent"
+    | DecisionEntry["outcome"]
+    | "shelved"
+    | "checkpoint"
+    | "gap";
+  thread?: ThreadName;
+  turn?: number;
+  paths?: string[];
+  decision?: Pick<DecisionEntry, "by" | "proposal">;
+  /** What happened, in words. It never holds a file's content. */
+  summary: string;
+}
+
+export interface CheckReport {
+  ok: boolean;
+  entries: number;
+  versions: number;
+  /** Damaged copies that were stored again from the disk. */
+  mended: string[];
+  /** Paths with versions that cannot be restored. Every other version can. */
+  lost: { path: string; versions: number; of: number }[];
+  /** What SQLite finds wrong with its file. */
+  faults: string[];
+}
