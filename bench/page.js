@@ -1,5 +1,5 @@
 // The review page beside difit, from the command to a readable diff, and how the page then answers.
-// Usage: node bench/page.js   (ROUNDS=5; DIFIT=5, the version that is installed into a temporary folder, or none)
+// Usage: node bench/page.js   (ROUNDS=5; DIFIT=latest, the version that is installed into a temporary folder, or none)
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -97,7 +97,7 @@ function installDifit() {
     "--silent",
     "--prefix",
     folder,
-    `difit@${process.env.DIFIT ?? 5}`,
+    `difit@${process.env.DIFIT ?? "latest"}`,
   ];
   execFileSync("npm", words, { stdio: "inherit" });
   const { version, bin } = JSON.parse(readFileSync(join(folder, "node_modules/difit/package.json"), "utf8"));
