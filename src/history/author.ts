@@ -63,6 +63,14 @@ export function turnIn(thread: Thread, author: Author): Turn | undefined {
   return author.turns.find((turn) => turn.thread === thread || thread.turns[turn.number - 1] === turn);
 }
 
+/** Whether a change was made in a turn that a fork left behind, in its parent or further back. */
+export function isLeftOut(thread: Thread, author: Author): boolean {
+  if (author.kind !== "agent" || turnIn(thread, author)) return false;
+  for (let above = thread.fork?.parent; above; above = above.fork?.parent)
+    if (turnIn(above, author)) return true;
+  return false;
+}
+
 export function describeTurn({ number, thread }: Turn): string {
   return `turn ${number} of ${thread.name}`;
 }

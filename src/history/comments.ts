@@ -1,7 +1,8 @@
 import { diff } from "../ledger/diff.ts";
 import { asOf, type Cell, isVisible, type Ledger, visibleText } from "../ledger/ledger.ts";
+import { isLeftOut } from "./author.ts";
 import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
-import type { Comment, History, Thread } from "./history.ts";
+import type { Comment, Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { type MarkedLedger, markOf } from "./replay.ts";
 
@@ -21,11 +22,15 @@ export function anchorOf({ ledger, lines, removed }: Marked): Anchor {
   return { lines: positions(lines), removed: positions(removed) };
 }
 
-export function markedBy(ledgers: Ledgers, { path, anchor, seq }: Recorded<CommentEntry>): Marked {
+export function markedBy(ledgers: Ledgers, entry: Recorded<CommentEntry>): Marked {
+  return afterRenames(ledgers, anchored(ledgers, entry));
+}
+
+function anchored(ledgers: Ledgers, { path, anchor, seq }: Recorded<CommentEntry>): Marked {
   const ledger = ledgers.of(path);
   const then = anchor ? ledger.lines.filter(({ addedBy }) => (addedBy?.flips[0] ?? 0) < seq) : [];
   const cells = (positions: number[] = []): Cell[] => positions.flatMap((position) => then[position] ?? []);
-  return afterRenames(ledgers, { ledger, lines: cells(anchor?.lines), removed: cells(anchor?.removed) });
+  return { ledger, lines: cells(anchor?.lines), removed: cells(anchor?.removed) };
 }
 
 /** The same lines under their file's new name, if all of them went with it. */
@@ -67,16 +72,33 @@ export function rangeOf(ledger: Ledger, cells: Cell[], shown: ReadonlySet<Cell>)
   return [found[0] ?? place, found.at(-1) ?? place];
 }
 
-/** A thread's own comments. A fork also has the drafts that its parent had, as far as it has their files. */
-export function commentsOf(history: History, thread: Thread): Comment[] {
-  const own = [...history.comments.values()].filter(({ entry }) => entry.thread === thread.id);
+/** A thread's own comments. A fork also has those that its parent had yet to hear, on the turns that it inherits. */
+export function commentsOf(ledgers: Ledgers, thread: Thread): Comment[] {
+  const own = [...ledgers.history.comments.values()].filter(({ entry }) => entry.thread === thread.id);
   const { fork } = thread;
   if (!fork) return own;
+  const turns = thread.turns.slice(0, fork.before - 1);
   const isInherited = ({ entry, sent }: Comment): boolean =>
     entry.seq < fork.seq &&
-    thread.paths.has(entry.path) &&
-    (!sent || thread.feedback.some(({ comments }) => comments.includes(entry.seq)));
-  return [...commentsOf(history, fork.parent).filter(isInherited), ...own];
+    (!sent || thread.feedback.some(({ comments }) => comments.includes(entry.seq))) &&
+    turns.some(({ paths }) => paths.has(entry.path)) &&
+    !isOnLeftOut(ledgers, thread, entry);
+  return [...commentsOf(ledgers, fork.parent).filter(isInherited), ...own];
+}
+
+/** The comments in some feedback, without those that a fork did not inherit with it. */
+export function commentsIn(ledgers: Ledgers, thread: Thread, feedback: FeedbackEntry[]): Comment[] {
+  const ids = new Set(feedback.flatMap(({ comments }) => comments));
+  return ids.size > 0 ? commentsOf(ledgers, thread).filter(({ entry }) => ids.has(entry.seq)) : [];
+}
+
+/** A turn that the thread left out wrote one of the comment's lines, or made the removal that it is about. */
+function isOnLeftOut(ledgers: Ledgers, thread: Thread, entry: Recorded<CommentEntry>): boolean {
+  const { ledger, lines, removed } = anchored(ledgers, entry);
+  return [
+    ...[...lines, ...removed].flatMap(({ addedBy }) => addedBy ?? []),
+    ...removed.flatMap(({ removedBy }) => removedBy.filter(asOf(entry.seq))),
+  ].some((edit) => isLeftOut(thread, ledgers.authorOf(ledger, edit)));
 }
 
 /** Feedback that has been submitted, and that the agent has yet to be told. */

@@ -290,6 +290,12 @@ function newFork(
   seq: number,
 ): Thread {
   const turns = parent.turns.slice(0, before - 1);
+  // Free words and a handed undo may be about any turn, so they go only to a fork that has them all.
+  const feedback = parent.feedback
+    .filter((each) => each.seq > parent.toldUpTo)
+    .map((each) =>
+      before > parent.turns.length ? each : { ...each, message: undefined, handed: undefined },
+    );
   const thread: Thread = {
     id,
     name,
@@ -297,7 +303,7 @@ function newFork(
     session: undefined,
     turns,
     fork: { parent, seq, before },
-    feedback: [],
+    feedback,
     paths: new Set(turns.flatMap(({ paths }) => [...paths])),
     // What the agent was told in the turns that are left out, the fork has not heard.
     toldUpTo: (parent.turns[before - 1] ?? parent).toldUpTo,

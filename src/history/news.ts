@@ -1,4 +1,6 @@
-import { turnIn } from "./author.ts";
+import { asOf, type Content, type Edit, render, sameContent } from "../ledger/ledger.ts";
+import { isLeftOut, turnIn } from "./author.ts";
+import { contentOf, NOTHING } from "./content.ts";
 import type { ActionFile } from "./entry.ts";
 import type { Action, Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
@@ -8,6 +10,9 @@ import { isFolderChange, sameVersion } from "./version.ts";
 export interface News {
   action: Action;
   files: ActionFile[];
+  /** The action's own, unless they may speak of turns that the thread left out. */
+  subject: string;
+  why?: string;
 }
 
 /** What the user has done to a thread's files after a moment. */
@@ -19,9 +24,43 @@ export function newsSince(ledgers: Ledgers, thread: Thread, since: number): News
     if (action.seq <= since || takenBack.has(action.seq)) continue;
     if (action.takesBack !== undefined && action.takesBack > since && !action.partial) continue;
     const files = action.files.filter((file) => concerns(ledgers, file, action, thread));
-    if (files.length > 0) news.push({ action, files });
+    if (files.length === 0) continue;
+    const isWider =
+      action.thread !== thread.id &&
+      action.files.some(({ path }) => unheardEdits(ledgers, thread, action, path).size > 0);
+    const { subject, why } = isWider ? { subject: "changes in these files", why: undefined } : action;
+    news.push({ action, files, subject, why });
   }
   return news;
+}
+
+/** A file before and after an action, as if the turns that the thread left out had never run. */
+export function sidesOf(
+  ledgers: Ledgers,
+  thread: Thread,
+  action: Action,
+  { path, write }: ActionFile,
+): { before: Content; after: Content } {
+  if (!write) return { before: NOTHING, after: NOTHING };
+  const unheard = unheardEdits(ledgers, thread, action, path);
+  const { readBlob } = ledgers.sources;
+  if (unheard.size === 0)
+    return { before: contentOf(write.before, readBlob), after: contentOf(write.after, readBlob) };
+  const at = (moment: number): Content =>
+    render(ledgers.of(path), (edit) => !unheard.has(edit) && asOf(moment)(edit));
+  return { before: at(action.seq - 1), after: at(action.seq) };
+}
+
+/** Edits of left-out turns that were in a file at the time of an action, and are there no longer. */
+function unheardEdits(ledgers: Ledgers, thread: Thread, { seq }: Action, path: string): Set<Edit> {
+  if (!thread.fork) return new Set();
+  const ledger = ledgers.of(path);
+  const isGone = (edit: Edit): boolean => !edit.on && (asOf(seq - 1)(edit) || asOf(seq)(edit));
+  return new Set(
+    [...ledger.edits.values()].filter(
+      (edit) => isGone(edit) && isLeftOut(thread, ledgers.authorOf(ledger, edit)),
+    ),
+  );
 }
 
 /** A fork hears of the turns that it inherits, and nothing of those that it left out. */
@@ -30,7 +69,11 @@ function concerns(ledgers: Ledgers, file: ActionFile, action: Action, thread: Th
   if (!write || isFolderChange(write) || sameVersion(write.before, write.after)) return false;
   if (action.thread === thread.id) return true;
   if (!thread.paths.has(path)) return false;
-  if (action.thread === undefined) return true;
+  if (action.thread === undefined) {
+    if (action.seq > (thread.fork?.seq ?? 0)) return true;
+    const { before, after } = sidesOf(ledgers, thread, action, file);
+    return !sameContent(before, after);
+  }
   const ledger = ledgers.of(path);
   const edits = Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? []);
   return edits.some((edit) => turnIn(thread, ledgers.authorOf(ledger, edit)));

@@ -49,7 +49,7 @@ export function editComment(core: Core, { comment: id, text }: Requests["editCom
 
 export async function comments(core: Core, request: Requests["comments"]): Promise<Comments> {
   const thread = findThread(core.history, request.thread);
-  const all = commentsOf(core.history, thread);
+  const all = commentsOf(core.ledgers, thread);
   if (all.length > 0) await tryCapture(core);
   const scope = scopeOf(thread, request);
   const files = new Map<string, ScopedFile>();

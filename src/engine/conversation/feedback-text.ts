@@ -1,8 +1,8 @@
-import { contentOf } from "../../history/content.ts";
+import { commentsIn } from "../../history/comments.ts";
 import type { Draft } from "../../history/draft.ts";
 import type { FeedbackEntry } from "../../history/entry.ts";
 import type { Thread } from "../../history/history.ts";
-import { type News, newsSince } from "../../history/news.ts";
+import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { markOf } from "../../history/replay.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { asOf } from "../../ledger/ledger.ts";
@@ -22,9 +22,7 @@ const CONTEXT = 2;
 
 /** Feedback as one message. It is put into words when it is told, so its line numbers are those of that moment. */
 export function feedbackText(core: Core, thread: Thread, all: FeedbackEntry[]): string | undefined {
-  const comments = all
-    .flatMap((each) => each.comments.flatMap((id) => core.history.comments.get(id) ?? []))
-    .map((each) => commentView(core, each));
+  const comments = commentsIn(core.ledgers, thread, all).map((each) => commentView(core, each));
   const undone = new Set(all.flatMap((each) => each.undone));
   const news = undone.size > 0 ? newsSince(core.ledgers, thread, Math.min(...undone) - 1) : [];
   const parts = [
@@ -33,6 +31,7 @@ export function feedbackText(core: Core, thread: Thread, all: FeedbackEntry[]): 
     ...all.flatMap(({ handed }) => handed ?? []),
     ...undoneText(
       core,
+      thread,
       news.filter(({ action }) => undone.has(action.seq)),
     ),
   ];
@@ -72,13 +71,13 @@ function commentText({ path, lines, state, quote, text }: CommentView, index: nu
   ].join("\n");
 }
 
-function undoneText(core: Core, news: News[]): string[] {
-  const { readBlob } = core.ledgers.sources;
+function undoneText(core: Core, thread: Thread, news: News[]): string[] {
   const room = { left: ROOM.hunks };
-  const parts = news.map(({ action: { subject, why }, files }) => {
-    const changes = files.slice(0, MAX_FILES).flatMap(({ path, write }) => {
-      if (!write) return [];
-      const [before, after] = [contentOf(write.after, readBlob), contentOf(write.before, readBlob)];
+  const parts = news.map(({ action, subject, why, files }) => {
+    const changes = files.slice(0, MAX_FILES).map((file) => {
+      const { path } = file;
+      // The agent's change is the reverse of its undo.
+      const { before: after, after: before } = sidesOf(core.ledgers, thread, action, file);
       return { shown: { path, before, after, splices: wholeDiff(before, after) }, remark: "" };
     });
     return [

@@ -63,7 +63,7 @@ async function drafted(
   entry.undone = newsSince(ledgers, thread, round)
     .filter(({ action: { verb, seq } }) => (verb === "undo" || verb === "rewind") && !shown.has(seq))
     .map(({ action }) => action.seq);
-  entry.comments = commentsOf(history, thread).flatMap(({ entry: { seq }, sent }) => (sent ? [] : seq));
+  entry.comments = commentsOf(ledgers, thread).flatMap(({ entry: { seq }, sent }) => (sent ? [] : seq));
   return { thread, entry };
 }
 

@@ -1,5 +1,6 @@
 import { Fault } from "../../fault.ts";
 import { describeTurn } from "../../history/author.ts";
+import { waitingFeedback } from "../../history/comments.ts";
 import type { Draft } from "../../history/draft.ts";
 import { seamOf } from "../../history/forks.ts";
 import { type Fork, type History, ownTurn, type Thread, type Turn } from "../../history/history.ts";
@@ -65,6 +66,27 @@ export function conversationPlan(history: History, { action, ended }: Draft): Co
     returned: to && !ended ? without(to, from.turns).map(brief) : [],
     ended: ended?.reason,
   };
+}
+
+/** What becomes of feedback that was submitted, and that the agent has yet to hear. */
+export function feedbackNotes(history: History, { action: { conversation } }: Draft): string[] {
+  if (!conversation?.fork) return [];
+  const parent = findThread(history, conversation.from);
+  const waiting = waitingFeedback(parent);
+  if (waiting.length === 0) return [];
+  const start = `${parent.name} has yet to hear your feedback. The fork gets`;
+  if (conversation.fork.before > parent.turns.length) return [`${start} it too.`];
+  return [
+    `${start} the comments and undos that are about the turns it has.`,
+    ...waiting.flatMap(({ message, handed }) => [
+      ...(message
+        ? [
+            `The fork does not get these words, which may be about a turn that it leaves out: ${message.slice(0, PROMPT_START)}`,
+          ]
+        : []),
+      ...(handed ? ["The fork does not get the undo that you handed over."] : []),
+    ]),
+  ];
 }
 
 /** Files and conversation are reported apart, since one can go back while the other does not. */

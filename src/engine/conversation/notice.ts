@@ -1,9 +1,9 @@
 import { waitingFeedback } from "../../history/comments.ts";
-import { contentOf } from "../../history/content.ts";
-import type { ActionFile } from "../../history/entry.ts";
-import type { Action } from "../../history/history.ts";
-import { type News, newsSince } from "../../history/news.ts";
+import { kindOf } from "../../history/content.ts";
+import type { Action, Thread } from "../../history/history.ts";
+import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { diff } from "../../ledger/diff.ts";
+import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
 import { feedbackText } from "./feedback-text.ts";
 import { isHosted } from "./hosted.ts";
@@ -41,7 +41,7 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
   );
   const parts = [
     retell(core, lost, room),
-    takenBack(core, news),
+    takenBack(core, thread, news),
     feedbackText(core, thread, feedback),
   ].filter(Boolean);
   if (parts.length + feedback.length === 0) return {};
@@ -50,14 +50,16 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
 }
 
 /** What the user has taken back since the agent last heard, so that it does not put it back. */
-function takenBack(core: Core, news: News[]): string | undefined {
+function takenBack({ ledgers }: Core, thread: Thread, news: News[]): string | undefined {
   if (news.length === 0) return undefined;
 
   const lines = news
     .slice(-MAX_ACTIONS)
-    .flatMap(({ action: { verb, subject, why }, files }) => [
-      `The user ${TOLD_AS[verb]} ${subject}.${why ? ` Their reason: ${why}` : ""}`,
-      ...files.slice(0, MAX_FILES).map((file) => `- ${file.path}: ${effectOf(core, file)}`),
+    .flatMap(({ action, subject, why, files }) => [
+      `The user ${TOLD_AS[action.verb]} ${subject}.${why ? ` Their reason: ${why}` : ""}`,
+      ...files
+        .slice(0, MAX_FILES)
+        .map((file) => `- ${file.path}: ${effectOf(sidesOf(ledgers, thread, action, file))}`),
       ...(files.length > MAX_FILES ? [`- and ${files.length - MAX_FILES} more files`] : []),
     ]);
   const earlier =
@@ -68,13 +70,10 @@ function takenBack(core: Core, news: News[]): string | undefined {
 }
 
 /** Line numbers only: a notice goes into a prompt, and never holds content. */
-function effectOf({ ledgers }: Core, { write }: ActionFile): string {
-  if (write?.after.kind === "absent") return "removed";
-  if (!write || write.before.kind === "absent") return "brought back";
-  const lines = [write.before, write.after].map(
-    (version) => contentOf(version, ledgers.sources.readBlob).lines,
-  );
-  const places = diff(lines[0] ?? [], lines[1] ?? []).map(([, , start, end]) =>
+function effectOf({ before, after }: { before: Content; after: Content }): string {
+  if (kindOf(after) === "absent") return "removed";
+  if (kindOf(before) === "absent") return "brought back";
+  const places = diff(before.lines, after.lines).map(([, , start, end]) =>
     end > start + 1 ? `${start + 1}-${end}` : `${start + 1}`,
   );
   return places.length === 0 || places.length > MAX_PLACES
