@@ -13,11 +13,21 @@ export interface Asker {
   env: NodeJS.ProcessEnv;
 }
 
-/** The agent's own copy of a conversation up to a point, or why there is none. */
-export async function forkNatively(point: ForkPoint, { root, env }: Asker): Promise<Copy | { why: string }> {
+/** An agent's own copy of a conversation up to a point, or why there is none. */
+export type Forked = Copy | { why: string };
+
+/** Forks through the agent's own program. Gives nothing for an agent that has no adapter. */
+export async function forkNatively(point: ForkPoint, asker: Asker): Promise<Forked | undefined> {
   const adapter = adapters.find(({ name }) => name === point.agent);
+  return adapter && forkWith(adapter, point, asker);
+}
+
+async function forkWith(
+  adapter: (typeof adapters)[number],
+  point: ForkPoint,
+  { root, env }: Asker,
+): Promise<Forked> {
   const { session } = point;
-  if (!adapter) return { why: "keepundo knows no way to fork this agent's conversations" };
   const { name, title, forking } = adapter;
   if (!forking.cut) return { why: `${title} cannot fork a conversation at a message` };
   if (session === undefined) return { why: `${point.source.name} has no conversation in ${title}` };
@@ -37,7 +47,7 @@ export async function attachedFork(fork: ThreadName, point: ForkPoint, asker: As
   if (!adapter) return { way: "replay" };
   const { name, forking } = adapter;
 
-  const copy = point.lastTurn === undefined ? { why: undefined } : await forkNatively(point, asker);
+  const copy = point.lastTurn === undefined ? { why: undefined } : await forkWith(adapter, point, asker);
   if ("session" in copy) {
     const elsewhere = copy.cwd && copy.cwd !== asker.root ? `${line("cd", copy.cwd)} && ` : "";
     const resume = elsewhere + line(name, ...forking.resume(copy.session));

@@ -1,4 +1,4 @@
-import { type Asker, attachedFork, forkNatively, resumeCommand } from "../agents/fork.ts";
+import { type Asker, attachedFork, type Forked, forkNatively, resumeCommand } from "../agents/fork.ts";
 import { conversationRoot } from "../engine/locate.ts";
 import { REQUESTS } from "../engine/requests.ts";
 import type { ForkPoint, Outcome, ThreadName } from "../engine/views.ts";
@@ -13,8 +13,8 @@ export interface Host {
   asker(root: string, env?: NodeJS.ProcessEnv): Asker;
   /** Ends the thread's running turn, if it has one. */
   stop(root: string, thread: string): Promise<void>;
-  /** The id of a new conversation, if the agent can fork at that point over the protocol. */
-  fork(root: string, point: ForkPoint, env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** Forks over the protocol. */
+  fork(root: string, point: ForkPoint, env: NodeJS.ProcessEnv): Promise<Forked>;
   /** Starts a turn. */
   send(root: string, message: { thread: string; text: string }, options: CallOptions): Promise<unknown>;
 }
@@ -70,8 +70,8 @@ export class Forks {
     if (!(await this.host.holds(root, point.source.id))) return attachedFork(fork, point, asker);
     const resume = chatIn(fork);
     if (point.lastTurn === undefined) return { way: "replay", resume };
-    const session = await this.host.fork(root, point, env);
-    const copy = session === undefined ? await forkNatively(point, asker) : { session };
+    const atCursor = await this.host.fork(root, point, env);
+    const copy = "why" in atCursor ? ((await forkNatively(point, asker)) ?? atCursor) : atCursor;
     return "why" in copy
       ? { way: "replay", ...copy, resume }
       : { way: "native", session: copy.session, resume };

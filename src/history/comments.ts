@@ -100,8 +100,3 @@ function isOnLeftOut(ledgers: Ledgers, thread: Thread, entry: Recorded<CommentEn
     ...removed.flatMap(({ removedBy }) => removedBy.filter(asOf(entry.seq))),
   ].some((edit) => isLeftOut(thread, ledgers.authorOf(ledger, edit)));
 }
-
-/** Feedback that has been submitted, and that the agent has yet to be told. */
-export function waitingFeedback({ feedback, toldUpTo }: Thread): FeedbackEntry[] {
-  return feedback.filter(({ seq }) => seq > toldUpTo);
-}

@@ -64,6 +64,8 @@ export interface Turn {
   readonly gaps: string[];
   /** Sensitive files that are not captured, and that changed during it. */
   sensitive?: string[];
+  /** What the agent was given with its prompt, or during it. */
+  readonly feedback: FeedbackEntry[];
 }
 
 /** A stretch of time in which a thread may write: one tool call, or a whole turn. */
@@ -204,6 +206,7 @@ export function advance(history: History, entry: Recorded): void {
     case "decision":
       return;
     case "told":
+      turn?.feedback.push(...waitingFeedback(turn.thread));
       if (thread) thread.toldUpTo = entry.seq;
       if (thread?.fork) thread.fork.retold = true;
   }
@@ -213,6 +216,11 @@ export function advance(history: History, entry: Recorded): void {
 export function ownTurn(thread: Thread): Turn | undefined {
   const turn = thread.turns.at(-1);
   return turn?.thread === thread ? turn : undefined;
+}
+
+/** Feedback that has been submitted, and that the agent has yet to be told. */
+export function waitingFeedback({ feedback, toldUpTo }: Thread): Recorded<FeedbackEntry>[] {
+  return feedback.filter(({ seq }) => seq > toldUpTo);
 }
 
 /** The change that an event made on the disk, if it made one. */
@@ -259,6 +267,7 @@ function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>)
     windows: [],
     steps: [],
     gitSteps: [],
+    feedback: [],
     paths: new Set(),
     gaps: entry.unprotected ? [entry.unprotected] : [],
   };
@@ -291,11 +300,9 @@ function newFork(
 ): Thread {
   const turns = parent.turns.slice(0, before - 1);
   // Free words and a handed undo may be about any turn, so they go only to a fork that has them all.
-  const feedback = parent.feedback
-    .filter((each) => each.seq > parent.toldUpTo)
-    .map((each) =>
-      before > parent.turns.length ? each : { ...each, message: undefined, handed: undefined },
-    );
+  const feedback = waitingFeedback(parent).map((each) =>
+    before > parent.turns.length ? each : { ...each, message: undefined, handed: undefined },
+  );
   const thread: Thread = {
     id,
     name,

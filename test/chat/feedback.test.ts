@@ -10,6 +10,8 @@ test("a hosted thread gets feedback at once, as a turn", async () => {
     .poll(async () => (await project.json("status")).threads[0])
     .toMatchObject({ turns: 2, running: false });
   expect((await project.heard()).match(/be formal/g)).toHaveLength(1);
+  expect((await project.keepundo("log --turn 2")).stdout).toContain("Feedback: a.txt: be formal");
+  expect((await project.json("log")).turns.at(-1).feedback).toEqual([]);
 });
 
 test("feedback for a hosted turn that is running goes with the next message", async () => {

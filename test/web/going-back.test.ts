@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { aConversation } from "../hooks/conversation.ts";
+import { aHostedProject } from "../support/hosted.ts";
 import { faultsOf } from "./faults.ts";
 import { eventually, opened } from "./tab.ts";
 
@@ -72,4 +73,44 @@ test("a fork from a turn leaves the files, and leads to its parent", async () =>
   expect(project.exists("b.txt")).toBe(true);
   await tab.follow("Open claude-1");
   await tab.turn(2).waitFor();
+});
+
+test("a rewind under a hosted turn says that it stops it, and can wait for it instead", async () => {
+  const project = await aHostedProject();
+  await project.chat("write a.txt hello");
+  await project.keepundo(["comment", "a.txt:1", "be formal"]);
+  await project.keepundo("feedback");
+  await eventually(async () => (await project.json("status")).threads[0]).toMatchObject({
+    turns: 2,
+    running: false,
+  });
+  const tab = await opened(project);
+  await tab.follow("Back to thread");
+  await eventually(() => tab.turn(2).textContent()).toContain("a.txt: be formal");
+
+  const ended = project.tell("unasked until [ -e go ]; do sleep 0.1; done");
+  await tab.turn(3).getByRole("button", { name: "Rewind to before" }).click();
+  await tab.sees("“Rewind now” first stops turn 3 of work.");
+  await tab.click("Wait for it");
+  await tab.sees(/Waiting for it to end/);
+  await project.person("touch go");
+  expect((await ended).stdout).not.toContain("Stopped");
+  await tab.dialog.getByRole("button", { name: "Rewind", exact: true }).waitFor();
+  expect((await project.json("status")).threads).toHaveLength(1);
+  await tab.answer("Rewind");
+  await eventually(async () => (await project.json("status")).threads[0].name).toBe("work.2");
+});
+
+test("Rewind now stops the hosted turn, and goes on in the fork", async () => {
+  const project = await aHostedProject();
+  await project.chat("write a.txt hello");
+  const tab = await opened(project);
+  await tab.follow("Back to thread");
+  const ended = project.tell("write b.txt more\nwait");
+  await eventually(() => tab.turn(2).textContent()).toContain("1 file changed");
+  await tab.turn(2).getByRole("button", { name: "Rewind to before" }).click();
+  await tab.answer("Rewind now");
+  await ended;
+  await tab.sees(/Conversation: now work\.2/);
+  expect(project.exists("b.txt")).toBe(false);
 });

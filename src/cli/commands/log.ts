@@ -61,6 +61,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
     "",
     `${paint("bold", `Turn ${number}`)}  ${size}  ${paint("dim", facts.join(", "))}`,
     ...(prompt ? [`  ${paint("yellow", ">")} ${brief(prompt, 300)}`] : []),
+    ...turn.feedback.map((item) => `  ${paint("yellow", "Feedback:")} ${brief(item, 300)}`),
     ...fileRows([...files, ...folders], remarks, fileLimit),
     ...gitRows(turn).map((row) => paint("dim", `  ${row}`)),
     ...leftRows(notCovered).map((row) => paint("dim", row)),

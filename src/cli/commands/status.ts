@@ -55,9 +55,10 @@ function threadRows(
     pending.files > 0 ? `${plural(pending.files, "file")} pending ${counts(pending)}` : "nothing pending",
     ...(parked > 0 ? [`${plural(parked, "file")} parked by git`] : []),
   ];
-  const latest = [running ? "running" : ago(startedAt), ...(prompt ? [brief(prompt, 40)] : [])].join(": ");
+  const when = running ? "running" : startedAt && ago(startedAt);
+  const latest = [when, brief(prompt, 40)].filter(Boolean).join(": ");
   return [
-    `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}  ${paint("dim", latest)}`,
+    `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}${latest && `  ${paint("dim", latest)}`}`,
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),

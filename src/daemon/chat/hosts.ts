@@ -3,7 +3,7 @@ import { intentOf } from "../../agents/acp/intent.ts";
 import type { Link } from "../../agents/acp/link.ts";
 import { markedProcesses, type RunningProcess, signal } from "../../agents/acp/processes.ts";
 import { HostedTurn, type TurnEnd } from "../../agents/acp/turn.ts";
-import type { Asker } from "../../agents/fork.ts";
+import type { Asker, Forked } from "../../agents/fork.ts";
 import type { ChatRequests, Said, TurnName } from "../../api/chat.ts";
 import type { Proposals } from "../../engine/approvals/proposals.ts";
 import type { Hosting } from "../../engine/conversation/hosted.ts";
@@ -133,18 +133,19 @@ export class Hosts implements Host {
     root: string,
     { source, agent, turn, lastTurn }: ForkPoint,
     env: NodeJS.ProcessEnv,
-  ): Promise<string | undefined> {
+  ): Promise<Forked> {
     const place = await this.#workspaces.call(root, "cursorAt", { turn, lastTurn });
-    if (!place) return undefined;
+    if (!place) return { why: "the agent announced no place to fork at after that turn" };
     let link: Link | undefined;
     try {
       link = await this.links.start({ root, env }, source.id, agent);
       await link.initialize();
-      return await link.fork(place.session, place.cursor);
+      return { session: await link.fork(place.session, place.cursor) };
     } catch (error) {
       // There are other ways to fork, and the outcome names the one that was taken.
-      console.error(`No fork at a cursor: ${faultData(error).message}`);
-      return undefined;
+      const { message } = faultData(error);
+      console.error(`No fork at a cursor: ${message}`);
+      return { why: `the agent did not fork it: ${message}` };
     } finally {
       await link?.close();
     }

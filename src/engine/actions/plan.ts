@@ -9,7 +9,13 @@ import { capture, tryCapture } from "../recording/capture.ts";
 import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
 import type { Core } from "../core.ts";
 import { draftOf } from "./drafts.ts";
-import { conversationPlan, feedbackNotes, rewoundBy, runningTurn } from "../conversation/forks.ts";
+import {
+  conversationPlan,
+  feedbackNotes,
+  rewoundBy,
+  runningTurn,
+  stoppedTurn,
+} from "../conversation/forks.ts";
 import { outsideEffects } from "../conversation/outside.ts";
 import { nameOf } from "../review/pending.ts";
 import { planNotes } from "./plan-notes.ts";
@@ -55,6 +61,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     conversation: conversationPlan(core.history, draft),
     outside: outsideEffects(core.root, rewoundBy(core.history, request)),
     running: calls.length > 0 ? calls : runningTurn(core.history, request),
+    stops: stoppedTurn(core.history, request),
     refusal: refusalOf(draft, options),
   };
   return { plan, draft };

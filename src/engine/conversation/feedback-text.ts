@@ -1,7 +1,7 @@
 import { commentsIn } from "../../history/comments.ts";
 import type { Draft } from "../../history/draft.ts";
 import type { FeedbackEntry } from "../../history/entry.ts";
-import type { Thread } from "../../history/history.ts";
+import type { Thread, Turn } from "../../history/history.ts";
 import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { markOf } from "../../history/replay.ts";
 import { compare } from "../../ledger/hunks.ts";
@@ -39,6 +39,18 @@ export function feedbackText(core: Core, thread: Thread, all: FeedbackEntry[]): 
   return ["[keepundo] The user has reviewed your changes. Please act on this feedback.", ...parts].join(
     "\n\n",
   );
+}
+
+/** The feedback that a turn was given, an item for each part, without any code. */
+export function feedbackIn({ ledgers }: Core, { thread, feedback }: Turn): string[] {
+  const undone = feedback.flatMap((each) => each.undone);
+  const news = undone.length > 0 ? newsSince(ledgers, thread, Math.min(...undone) - 1) : [];
+  return [
+    ...feedback.flatMap(({ message }) => message || []),
+    ...commentsIn(ledgers, thread, feedback).map(({ entry, text }) => `${entry.path}: ${text}`),
+    ...feedback.flatMap(({ handed }) => (handed ? "A blocked undo, to do by hand" : [])),
+    ...news.flatMap(({ action, subject }) => (undone.includes(action.seq) ? `Undid ${subject}` : [])),
+  ];
 }
 
 /** Asks the agent for what an undo could not do. */

@@ -1,7 +1,7 @@
 import { Fault } from "../../fault.ts";
-import { commentsOf, waitingFeedback } from "../../history/comments.ts";
+import { commentsOf } from "../../history/comments.ts";
 import type { FeedbackEntry } from "../../history/entry.ts";
-import type { Thread } from "../../history/history.ts";
+import { type Thread, waitingFeedback } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { newsSince } from "../../history/news.ts";
 import { tryCapture } from "../recording/capture.ts";

@@ -1,12 +1,19 @@
 import { Fault } from "../../fault.ts";
 import { describeTurn } from "../../history/author.ts";
-import { waitingFeedback } from "../../history/comments.ts";
 import type { Draft } from "../../history/draft.ts";
 import { seamOf } from "../../history/forks.ts";
-import { type Fork, type History, ownTurn, type Thread, type Turn } from "../../history/history.ts";
+import {
+  type Fork,
+  type History,
+  ownTurn,
+  type Thread,
+  type Turn,
+  waitingFeedback,
+} from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { clearGrants } from "../approvals/grants.ts";
 import type { Core } from "../core.ts";
+import { isHosted } from "./hosted.ts";
 import { nameOf } from "../review/pending.ts";
 import type { ActionRequest, Requests } from "../requests.ts";
 import type { ConversationPlan, ForkPoint, ForkView, Outcome } from "../views.ts";
@@ -128,6 +135,13 @@ export function runningTurn(history: History, request: ActionRequest): string[] 
   const turn = ownTurn(findThread(history, request.thread));
   const matters = request.verb === "rewind" || (request.turn ?? turn?.number) === turn?.number;
   return turn && matters && isRunning(turn) ? [describeTurn(turn)] : [];
+}
+
+/** A hosted turn is the only kind that a rewind can stop. */
+export function stoppedTurn(history: History, request: ActionRequest): string | undefined {
+  return request.verb === "rewind" && isHosted(findThread(history, request.thread))
+    ? runningTurn(history, request)[0]
+    : undefined;
 }
 
 /** What the user allowed in turns that are now gone no longer holds. A fork starts with no grants. */

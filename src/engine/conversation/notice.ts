@@ -1,6 +1,5 @@
-import { waitingFeedback } from "../../history/comments.ts";
 import { kindOf } from "../../history/content.ts";
-import type { Action, Thread } from "../../history/history.ts";
+import { type Action, type Thread, waitingFeedback } from "../../history/history.ts";
 import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { diff } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";

@@ -7,6 +7,7 @@ import { replyOf } from "./replies.ts";
 const MAX_PROMPT = 2000;
 const MAX_SAID = 4000;
 const MAX_LISTED = 20;
+const MAX_FEEDBACK = 300;
 const MAX_COMMAND = 200;
 
 /**
@@ -32,7 +33,7 @@ export function retell(core: Core, inherited: Turn[], room: number): string | un
 }
 
 function retellTurn(core: Core, turn: Turn): string {
-  const { files, prompt } = turnView(core, turn);
+  const { files, prompt, feedback } = turnView(core, turn);
   const changed = files.map(
     ({ path, status, standing }) => `${path} (${status}${standing === "undone" ? ", since undone" : ""})`,
   );
@@ -48,6 +49,10 @@ function retellTurn(core: Core, turn: Turn): string {
   };
   return [
     `Turn ${turn.number}. The user said: ${prompt.length > MAX_PROMPT ? `${prompt.slice(0, MAX_PROMPT)}…` : prompt}`,
+    ...list(
+      "Their feedback",
+      feedback.map((item) => item.slice(0, MAX_FEEDBACK)),
+    ),
     ...list("You ran", commands),
     ...list("You changed", changed),
     ...(said ? [`You said: ${said.length > MAX_SAID ? `…${said.slice(-MAX_SAID)}` : said}`] : []),

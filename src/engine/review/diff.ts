@@ -29,8 +29,8 @@ export async function diff(core: Core, request: Requests["diff"]): Promise<Diff>
 }
 
 export async function patch(core: Core, request: Requests["patch"]): Promise<Patch> {
-  const { rendered, ...about } = await reviewAll(core, request, ({ shown }) =>
-    patchOf(shown, core.ledgers.sources.readBlob),
+  const { rendered, ...about } = await reviewAll(core, request, ({ shown, hunks }) =>
+    patchOf(shown, hunks, core.ledgers.sources.readBlob),
   );
   return { ...about, base64: Buffer.concat(rendered).toString("base64") };
 }

@@ -7,6 +7,7 @@ import { tryCapture } from "../recording/capture.ts";
 import { fileChange, total } from "./change.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { feedbackIn } from "../conversation/feedback-text.ts";
 import { forkView } from "../conversation/forks.ts";
 import { nameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "../requests.ts";
@@ -39,6 +40,7 @@ export function turnView(core: Core, turn: Turn): TurnView {
   return {
     number: turn.number,
     prompt: turn.entry.prompt,
+    feedback: feedbackIn(core, turn),
     startedAt: turn.entry.at,
     endedAt: turn.end?.at,
     exitCode: turn.end?.exitCode,

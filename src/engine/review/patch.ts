@@ -4,17 +4,36 @@ import { encodeName } from "../../disk/names.ts";
 import { encodingOf, isFile, kindOf, NOTHING, type ReadBlob, targetOf } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { fileChange, type RawBlock, rawBlocks, readableBlock, type Shown, wholeDiff } from "./change.ts";
+import type { HunkView } from "../views.ts";
+
+/** By hunk id: who has changed its lines since. Such a hunk may be shown by their lines. */
+type Marks = Map<string, string>;
 
 const CONTEXT = 3;
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 
 /** One file's change in the form that `git apply` takes. What that form cannot say goes before it, after a `#`. */
-export function patchOf(shown: Shown, read: ReadBlob): Buffer {
-  return Buffer.from(partsOf(shown, read).join(""), "latin1");
+export function patchOf(shown: Shown, hunks: HunkView[], read: ReadBlob): Buffer {
+  const marks: Marks = new Map();
+  for (const { id, changedSince } of hunks)
+    if (changedSince.length > 0)
+      marks.set(id, utf8(`changed since by ${changedSince.join(", ")}`.replace(/\p{Cc}/gu, " ")));
+  const parts = partsOf(shown, marks, read);
+  const withLines = new Set(shown.splices.map(({ hunk }) => hunk));
+  const remarks = [...marks].flatMap(([id, mark]) =>
+    withLines.has(id) ? [] : `# ${quoted(shown.path)}: ${mark}\n`,
+  );
+  return Buffer.from([...remarks, ...parts].join(""), "latin1");
+}
+
+function hunkNames(lines: { hunk?: string }[], marks: Marks, lead: string): string {
+  return [...new Set(lines.flatMap(({ hunk }) => hunk ?? []))]
+    .map((id) => `${lead}hunk ${id}${marks.has(id) ? ` (${marks.get(id)})` : ""}`)
+    .join("");
 }
 
 /** Every string here has one character for each byte. */
-function partsOf(shown: Shown, read: ReadBlob): string[] {
+function partsOf(shown: Shown, marks: Marks, read: ReadBlob): string[] {
   const { path, oldPath = path, before, after, hidden } = shown;
   const { status, details, kind } = fileChange(shown);
   const remark = (text: string): string => `# ${quoted(path)}: ${text}\n`;
@@ -23,7 +42,7 @@ function partsOf(shown: Shown, read: ReadBlob): string[] {
   const [oldMode, newMode] = [gitMode(before), gitMode(after)];
   if (oldMode && newMode && (oldMode === "120000") !== (newMode === "120000")) {
     const half = (from: Content, to: Content): string[] =>
-      partsOf({ path, before: from, after: to, splices: wholeDiff(from, to) }, read);
+      partsOf({ path, before: from, after: to, splices: wholeDiff(from, to) }, marks, read);
     return [...half(before, NOTHING), ...half(NOTHING, after)];
   }
 
@@ -43,18 +62,21 @@ function partsOf(shown: Shown, read: ReadBlob): string[] {
   const body = isBinary
     ? binaryBody(bytesOf(before, read), bytesOf(after, read))
     : blocks.length > 0
-      ? [`--- ${label(a, oldMode)}\n+++ ${label(b, newMode)}\n`, ...blocks.map(blockText)]
+      ? [
+          `--- ${label(a, oldMode)}\n+++ ${label(b, newMode)}\n`,
+          ...blocks.map((block) => blockText(block, marks)),
+        ]
       : [];
   if (header.length + body.length === 0) return details.map((detail) => remark(utf8(detail)));
-  return [...(isBinary ? readableRemarks(shown) : []), `diff --git ${a} ${b}\n`, ...header, ...body];
+  return [...(isBinary ? readableRemarks(shown, marks) : []), `diff --git ${a} ${b}\n`, ...header, ...body];
 }
 
-function blockText({ oldStart, newStart, lines }: RawBlock): string {
+function blockText({ oldStart, newStart, lines }: RawBlock, marks: Marks): string {
   const range = (start: number, other: string): string => {
     const count = lines.filter(({ sign }) => sign !== other).length;
     return count === 1 ? `${start}` : `${count === 0 ? start - 1 : start},${count}`;
   };
-  const hunks = [...new Set(lines.flatMap(({ hunk }) => hunk ?? []))].map((id) => ` hunk ${id}`).join("");
+  const hunks = hunkNames(lines, marks, " ");
   const body = lines.map(
     ({ sign, line }) => sign + line + (line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n"),
   );
@@ -62,10 +84,10 @@ function blockText({ oldStart, newStart, lines }: RawBlock): string {
 }
 
 /** Git can only apply UTF-16 as a binary, so its lines are given once more for people. */
-function readableRemarks(shown: Shown): string[] {
+function readableRemarks(shown: Shown, marks: Marks): string[] {
   return rawBlocks(shown, CONTEXT).flatMap((block) => {
     const { lines } = readableBlock(block, shown);
-    const hunks = [...new Set(lines.flatMap(({ hunk }) => hunk ?? []))].map((id) => `, hunk ${id}`).join("");
+    const hunks = hunkNames(lines, marks, ", ");
     return [
       `# ${quoted(shown.path)}, line ${block.newStart}${hunks}\n`,
       ...lines.map(({ sign, text }) => `# ${sign}${utf8(text)}\n`),

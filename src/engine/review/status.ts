@@ -54,7 +54,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     running: turn?.thread === thread && isRunning(turn),
     hosted: isHosted(thread),
     prompt: turn?.entry.prompt ?? "",
-    startedAt: turn?.entry.at ?? 0,
+    startedAt: turn?.entry.at,
     gaps: turn?.gaps ?? [],
     ...pendingOf(core, thread),
   };

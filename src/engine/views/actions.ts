@@ -33,6 +33,8 @@ export interface Plan {
   outside: OutsideEffect[];
   /** Tool calls that are running, or the turn that a rewind would cut. `apply` refuses without `now`. */
   running: string[];
+  /** The hosted turn that `now` stops first. */
+  stops?: string;
   /** Why `apply` would write nothing. */
   refusal?: { why: "blocked" | "close-call"; hint: string };
 }

@@ -15,6 +15,8 @@ export interface TurnFile extends Omit<FileChange, "blocks"> {
 export interface TurnView extends Counts {
   number: number;
   prompt: string;
+  /** What the agent was given besides: the user's words, comments and undos. */
+  feedback: string[];
   startedAt: number;
   /** Missing while the turn runs. */
   endedAt?: number;
@@ -57,7 +59,8 @@ export interface ThreadStatus extends ThreadName {
   hosted: boolean;
   /** Of its latest turn. */
   prompt: string;
-  startedAt: number;
+  /** Missing in a thread that has no turn. */
+  startedAt?: number;
   gaps: string[];
   pending: Counts & { files: number };
   /** Files whose pending hunks git has taken off the disk. */

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
@@ -18,6 +18,9 @@ type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "un
   what?: What;
 };
 
+/** How often a plan is made anew while the user waits for a turn to end. */
+const WAIT_STEP = 500;
+
 export function PlanDialog(): VNode | null {
   const asked = useCell(question);
   return asked ? <Asking key={asked} {...asked} /> : null;
@@ -28,6 +31,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
   const [report, setReport] = useState<Outcome>();
   const [trouble, setTrouble] = useState<string>();
   const [busy, setBusy] = useState(false);
+  const [waits, setWaits] = useState(false);
 
   const foot = useRef<HTMLDivElement>(null);
   // A new plan has new buttons, and the one that had the focus may be gone.
@@ -75,11 +79,32 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
     setBusy(false);
   };
 
+  const isWaiting = waits && plan.running.length > 0;
+  // Waiting writes nothing: the turn may change more, so the plan that it leaves needs its own yes.
+  useEffect(() => {
+    if (!isWaiting || busy) return undefined;
+    let isCurrent = true;
+    const timer = setTimeout(() => {
+      call(root, "plan", plan.request).then(
+        (next) => isCurrent && setPlan(next),
+        (error: unknown) => {
+          setWaits(false);
+          setTrouble(faultData(error).message);
+        },
+      );
+    }, WAIT_STEP);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [root, plan, isWaiting, busy]);
+
   if (report) return <Report root={root} outcome={report} onClose={() => finish(report)} />;
   return (
     <Dialog title={`${DEEDS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
       <div class="dialog-body plan" tabIndex={0}>
         <Trouble text={trouble} />
+        {isWaiting && <p role="status">Waiting for it to end. Nothing changes until you confirm.</p>}
         {!fixed && <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />}
         <PlanView root={root} plan={plan} />
       </div>
@@ -88,6 +113,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
           plan={plan}
           onCancel={() => busy || finish()}
           onChoose={(choices) => void run(() => replan(choices))}
+          onWait={isWaiting ? undefined : () => setWaits(true)}
           onApply={() => void run(apply)}
           onHandOver={() => void run(() => handOver(root, plan.request).then(() => finish()))}
         />
@@ -100,12 +126,14 @@ interface OffersProps {
   plan: Plan;
   onCancel: () => void;
   onChoose: (choices: Choices) => void;
+  /** Missing while the user waits. */
+  onWait?: () => void;
   onApply: () => void;
   onHandOver: () => void;
 }
 
 /** A choice only changes the plan that is shown. Writing always takes one more yes. */
-function Offers({ plan, onCancel, onChoose, onApply, onHandOver }: OffersProps): VNode {
+function Offers({ plan, onCancel, onChoose, onWait, onApply, onHandOver }: OffersProps): VNode {
   const { verb, files, folders, blocked, refusal, running } = plan;
   const isBlocked = refusal?.why === "blocked";
   const moves = plan.conversation !== undefined && !plan.conversation.ended;
@@ -126,6 +154,7 @@ function Offers({ plan, onCancel, onChoose, onApply, onHandOver }: OffersProps):
       )}
       {overlapped && verb !== "redo" && <Button onClick={onHandOver}>Ask the agent</Button>}
       {overlapped && <Button onClick={() => onChoose({ cascade: true })}>Undo the later edits too</Button>}
+      {running.length > 0 && onWait && <Button onClick={onWait}>Wait for it</Button>}
       {ready && (
         <Button key="apply" first={!risky} tone={risky ? "danger" : "primary"} onClick={onApply}>
           {refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`}

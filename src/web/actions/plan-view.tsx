@@ -38,6 +38,7 @@ export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
       {running.length > 0 && (
         <Warning>This is still running, and may be writing: {legible(running.join(", "))}</Warning>
       )}
+      {plan.stops && <Warning>“Rewind now” first stops {legible(plan.stops)}.</Warning>}
       {plan.verb === "restore" && (
         <Warning>Every file returns to how it was then, whoever has changed it since.</Warning>
       )}

@@ -130,7 +130,7 @@ function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode
         </span>
         <span class="muted">
           {plural(turns, "turn")} · {plural(files, "file")}
-          {turns > 0 && (
+          {startedAt !== undefined && (
             <>
               {" "}
               · <Ago time={startedAt} />

@@ -70,6 +70,9 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
       ) : (
         <Prompt text={prompt} />
       )}
+      {turn.feedback.length > 0 && (
+        <Prompt text={["Feedback", ...turn.feedback.map((item) => `• ${item}`)].join("\n")} />
+      )}
       {turn.flags.map(({ message }) => (
         <Warning>
           <Prose text={message} />
