@@ -1,5 +1,7 @@
 /** The launcher's slow path, for when its own attempt has failed or it has no client to make one with. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { ifReadable } from "../engine/approvals/context.ts";
 import { Fault, faultData } from "../fault.ts";
 import type { Places } from "../places.ts";
 import { adapterNamed } from "./adapters.ts";
@@ -17,6 +19,8 @@ export interface Delivery {
   failed: string | undefined;
 }
 
+const Folder = z.object({ cwd: z.string().min(1) });
+
 const START_SECONDS = 8;
 /** The launcher has neither Perl nor curl, so it has made no attempt. */
 const NO_CLIENT_EXIT = 1;
@@ -33,7 +37,10 @@ export async function deliver(
   const adapter = adapterNamed(delivery.agent);
   const post = (): Promise<string> => postHook(places.socket, adapter.name, delivery.hook, delivery.payload);
   // A call that may have been waiting is denied, and not put to the next daemon as if it were new.
-  const mayHaveWaited = (): boolean => decideAlone(places, adapter, salvage(adapter, delivery)).held === true;
+  const mayHaveWaited = (): boolean => {
+    const report = salvage(adapter, delivery);
+    return report?.events !== undefined && decideAlone(places, adapter, report).held === true;
+  };
   const failed = Number(delivery.failed || UNREACHED_EXIT);
   try {
     if (failed === SILENT_EXIT) throw new Silence();
@@ -76,15 +83,16 @@ function missed(places: Places, adapter: Adapter, delivery: Delivery, cause: str
   return JSON.stringify(adapter.answer(delivery.hook, { ...reply, ...permission })) ?? "";
 }
 
-/** As much of a payload as can be read. */
+/** As much of a payload as can be read. It has `events` only if all of it can. */
 function salvage(adapter: Adapter, { hook, payload }: Delivery): Partial<Report> | undefined {
   try {
     return reportOf(adapter, hook, payload) ?? { events: [] };
   } catch {
-    try {
-      return adapter.origin(JSON.parse(payload));
-    } catch {
-      return undefined;
-    }
+    const part = <T>(read: (value: unknown) => T): T | undefined =>
+      ifReadable(() => read(JSON.parse(payload)));
+    return {
+      ...(part((value) => adapter.origin(value)) ?? part((value) => Folder.parse(value))),
+      wish: part((value) => adapter.wish(hook, value)),
+    };
   }
 }

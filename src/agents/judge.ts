@@ -29,13 +29,12 @@ export function judgeFor(places: Places): Judge {
 export function decideAlone(
   places: Places,
   adapter: Adapter,
-  { session, cwd, wish }: Partial<Report> = {},
+  { session = "unknown", cwd = process.cwd(), wish }: Partial<Report> = {},
   cause = "",
 ): { reply: Reply; held?: boolean; decision?: Requests["noteDecision"] } {
-  const question =
-    session && cwd && !wish?.again
-      ? questionOf(places, adapter, { session, cwd, wish }, process.env[AGENT_PID])
-      : undefined;
+  const question = !wish?.again
+    ? questionOf(places, adapter, { session, cwd, wish }, process.env[AGENT_PID])
+    : undefined;
   if (!question) return { reply: {} };
   const ruling = judgeFor(places).rule(question);
   const note: Note | undefined = ruling.holds

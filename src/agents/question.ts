@@ -20,7 +20,8 @@ export function wishOf(tools: Tools, tool: string, input: unknown): Wish | undef
 
 function intentOf(tools: Tools, tool: string, input: unknown, fields: Fields): Intent | undefined {
   const command = textIn(fields, "command");
-  if (tools.shell.includes(tool) && command !== undefined) return { kind: "command", command };
+  if ((tools.shell.includes(tool) || tool === "") && command !== undefined)
+    return { kind: "command", command };
   if (tools.patch?.includes(tool)) {
     const texts = [input, ...fields.values()].filter((value) => typeof value === "string");
     return { kind: "write", edits: texts.flatMap(editsInPatch) };

@@ -32,7 +32,7 @@ export function proposalRows(proposal: Proposal, whole: boolean): string[] {
 function fileRows(file: ProposedFile, whole: boolean): string[] {
   const facts = [file.status, ...file.details, ...(file.unsure ? ["the exact result cannot be told"] : [])];
   const blocks = (whole ? (file.blocks ?? []) : []).flatMap((block) => {
-    const hunks = new Set(block.lines.flatMap(({ hunk }) => (file.unsure ? [] : (hunk ?? []))));
+    const hunks = new Set(block.lines.flatMap(({ hunk }) => (file.unsure || file.move ? [] : (hunk ?? []))));
     const [, ...rows] = blockRows(block);
     return [paint("cyan", `@@${[...hunks].map((id) => ` hunk ${id}`).join(",")}`), ...rows];
   });

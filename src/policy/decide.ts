@@ -4,6 +4,7 @@ import type { Context } from "./context.ts";
 import { DEFAULTS } from "./defaults.ts";
 import { whyFileAsks } from "./file-rules.ts";
 import { type Finding, identityOf } from "./findings.ts";
+import { MAX_REASONS } from "./limits.ts";
 import { contains, type Paths, pathsOf, shortPath } from "./paths.ts";
 import { holdsSecrets, isControl, isOwn } from "./places.ts";
 import type { Approvals } from "./settings.ts";
@@ -54,10 +55,14 @@ const NO_MODE: Decision = {
 
 export function decideCommand(line: Classification, context: Context, policy: Policy): Decision {
   const paths = pathsOf(context);
-  return strictest(
+  const decision = strictest(
     policy,
     (settings) => refusal(line, settings) ?? guard(line, paths, settings) ?? byRulesAndMode(line, settings),
   );
+  if (decision.answer !== "ask" || !line.writes.some((file) => paths.isSecret(file))) return decision;
+  // A line that writes a secret is hidden from whoever approves it, so the reason must tell all that it does.
+  const untold = line.findings.filter((one) => one.class !== "safe" && !decision.reason.includes(one.reason));
+  return { ...decision, reason: inOne([decision.reason, ...untold.map(({ reason }) => reason)]) };
 }
 
 /** For a write by an edit tool. `path` may be relative to the context's `cwd`. */
@@ -70,7 +75,7 @@ export function decideWrite(path: string, context: Context, policy: Policy): Dec
   if (names.some((name) => isControl(name, paths))) return asks("controls", `${file} is keepundo's own.`);
 
   return strictest(policy, (settings) => {
-    const sensitive = sensitiveWrite(names, paths, settings);
+    const [sensitive] = sensitiveWrites(names, paths, settings);
     if (sensitive) return sensitive;
     if (settings.grants.has(grant)) return allowed("grant", `${file} is allowed for this thread.`);
     if (settings.requireEditApproval) return asks("edit-approval", "Each edit needs approval.", [grant]);
@@ -160,26 +165,34 @@ function refusal(line: Classification, settings: Settings): Decision | undefined
 
 /** What asks each time, whatever a rule or a grant allows. */
 function guard(line: Classification, paths: Paths, settings: Settings): Decision | undefined {
-  if (line.overLimit) return asks("over-limit", line.overLimit);
-  if (line.usesControls) return asks("controls", line.usesControls);
-  if (line.class === "destructive-git" && settings.protectDestructiveGit) {
-    return asks("destructive-git", line.reason);
-  }
-  const sensitive = sensitiveWrite(line.writes, paths, settings);
-  if (sensitive) return sensitive;
-  const [secret] = line.secretReads;
-  if (secret !== undefined && settings.builtIn && settings.mode !== "run-everything") {
-    return asks("secret-read", `The line reads the secret file ${quote(shortPath(secret, paths))}.`);
-  }
-  return undefined;
+  const destroys = settings.protectDestructiveGit ? line.findings : [];
+  const reads = settings.builtIn && settings.mode !== "run-everything" ? line.secretReads : [];
+  const all = [
+    ...(line.overLimit ? [asks("over-limit", line.overLimit)] : []),
+    ...(line.usesControls ? [asks("controls", line.usesControls)] : []),
+    ...destroys.flatMap((one) => (one.class === "destructive-git" ? asks(one.class, one.reason) : [])),
+    ...sensitiveWrites(line.writes, paths, settings),
+    ...reads.map((file) =>
+      asks("secret-read", `The line reads the secret file ${quote(shortPath(file, paths))}.`),
+    ),
+  ];
+  return all[0] && asks(all[0].cause, inOne(all.map(({ reason }) => reason)));
 }
 
-function sensitiveWrite(files: string[], paths: Paths, settings: Settings): Decision | undefined {
-  for (const file of files) {
+function sensitiveWrites(files: string[], paths: Paths, settings: Settings): Decision[] {
+  return files.flatMap((file) => {
     const why = whyFileAsks(file, paths, settings.files, settings.builtIn);
-    if (why) return asks("sensitive-file", `${quote(shortPath(file, paths))} would change, and it ${why}.`);
-  }
-  return undefined;
+    return why ? asks("sensitive-file", `${quote(shortPath(file, paths))} would change, and it ${why}.`) : [];
+  });
+}
+
+/** Several reasons as one text, each once. */
+export function inOne(reasons: string[]): string {
+  const distinct = [...new Set(reasons)];
+  const more = distinct.length - MAX_REASONS;
+  return [...distinct.slice(0, MAX_REASONS), ...(more > 0 ? [`There are ${more} more reasons.`] : [])].join(
+    " ",
+  );
 }
 
 function byRulesAndMode(line: Classification, settings: Settings): Decision {

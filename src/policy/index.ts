@@ -7,6 +7,7 @@ export {
   decideOther,
   decideRead,
   decideWrite,
+  inOne,
   type Policy,
   whySensitive,
 } from "./decide.ts";

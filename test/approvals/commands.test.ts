@@ -180,3 +180,34 @@ test("explain gives the class and the reason whatever the mode, and starts nothi
     (await project.attempt("explain")).code,
   ]).toEqual([false, false, 2]);
 });
+
+test.for(["session_id", "cwd", "tool_use_id", "tool_name"])(
+  "a call with no %s is judged all the same",
+  async (field) => {
+    const agent = await anAgent();
+    expect(await agent.runs("git clean -fd", { [field]: undefined })).toEqual({
+      answer: "deny",
+      reason: expect.stringMatching(`deletes untracked files.*has no valid ${field}`),
+    });
+    expect((await agent.runs("ls", { [field]: undefined })).answer).toBe("none");
+  },
+);
+
+test("a hidden command's card tells all that it does", async () => {
+  const agent = await anAgent();
+  const call = agent.runs("echo K=hunter2 >> .env; git stash drop; git push -f; npm publish");
+  const { sealed, reason } = await agent.waiting();
+  expect([sealed, reason.includes("hunter2")]).toEqual([true, false]);
+  expect(reason).toMatch(/`git stash drop`.*`git push`.*`\.env` would change.*`npm/);
+  await agent.keepundo("deny --all");
+  await call;
+});
+
+test("changing a remote asks as changing git's config does", async () => {
+  const agent = await anAgent({}, { mode: "run-everything" });
+  for (const words of ["set-url origin x", "add up x", "remove up", "-v rename a b"])
+    expect((await agent.runs(`git remote ${words}`, PROMPTING)).reason).toContain(
+      "`.git/config` would change",
+    );
+  expect((await agent.runs("git remote -v", PROMPTING)).answer).toBe("allow");
+});

@@ -146,3 +146,40 @@ test("a command cannot move the cursor of the terminal that shows it", async () 
   await agent.keepundo("deny --all");
   await call;
 });
+
+test("approving all leaves out, and names, a write that was proposed afresh", async () => {
+  const agent = await anAgent({ "a.txt": OLD }, STAGED);
+  const [stale, other] = [agent.writes("a.txt", NEW), agent.writes("b.txt", "b\n")];
+  await agent.waiting(2);
+  agent.write("a.txt", `${OLD}mine\n`);
+  const { code, stdout } = await agent.attempt("approve --all");
+  const { id } = await agent.waiting();
+  expect([code, stdout]).toEqual([3, expect.stringMatching(`Not approved: ${id}: write a.txt.*afresh`)]);
+  expect((await other).answer).toBe("allow");
+  await agent.keepundo(["approve", id]);
+  expect((await stale).answer).toBe("allow");
+});
+
+test("of two writes to one file, the second waits for the first to land and is then proposed afresh", async () => {
+  const agent = await anAgent({ "a.txt": "old\n" }, STAGED);
+  const first = agent.writes("a.txt", "one\n");
+  await agent.waiting();
+  const second = agent.writes("a.txt", "two\n", { session_id: "other" });
+  const { id } = await agent.waiting(2);
+  expect((await agent.attempt("approve --all")).stdout).toContain(`Not approved: ${id}`);
+  expect((await first).answer).toBe("allow");
+  agent.write("a.txt", "one\n");
+  const afresh = await agent.waiting();
+  expect(afresh.formerIds).toEqual([id]);
+  await agent.keepundo(["approve", afresh.id]);
+  expect((await second).answer).toBe("allow");
+});
+
+test.for(["m.txt", "n.txt"])("picking %s takes the whole of a move, and nothing else", async (name) => {
+  const agent = await anAgent({ "m.txt": "m\n" }, STAGED);
+  const call = agent.patches("*** Update File: m.txt", "*** Move to: n.txt", "*** Add File: o.txt", "+o");
+  const { stdout } = await agent.keepundo(["approve", (await agent.waiting()).id, name]);
+  await call;
+  expect(stdout).toContain("write m.txt, n.txt. ");
+  expect([agent.exists("m.txt"), agent.read("n.txt"), agent.exists("o.txt")]).toEqual([false, "m\n", false]);
+});

@@ -140,3 +140,17 @@ test("the Ctrl+Enter that saves a comment accepts nothing", async () => {
   await tab.click("Skip");
   expect((await call).answer).toBe("deny");
 });
+
+test("Accept all leaves a write that was proposed afresh, and says so", async () => {
+  const agent = await anAgent({ "a.txt": "old\n" }, STAGED);
+  const tab = await opened(agent);
+  const [stale, other] = [agent.writes("a.txt", "new\n"), agent.writes("b.txt", "b\n")];
+  await tab.sees("2 waiting for approval");
+  agent.write("a.txt", "saved meanwhile\n");
+  await tab.sees("proposed afresh");
+  await tab.click("Accept all");
+  await tab.sees("not accepted: write a.txt");
+  expect((await other).answer).toBe("allow");
+  await agent.keepundo("deny --all");
+  expect((await stale).answer).toBe("deny");
+});

@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { readConfig } from "../../disk/config-file.ts";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
-import { answerOf, handlersFor, originOf } from "../dialect.ts";
+import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, CallOutcome, Wish } from "../event.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
@@ -25,8 +25,9 @@ const ToolUse = z.object({
   tool_name: z.string(),
   tool_input: z.unknown(),
   tool_use_id: z.string(),
-  permission_mode: z.string().optional(),
 });
+
+const Wanted = WantedTool.extend({ permission_mode: z.string().optional().catch("dontAsk") });
 
 const Backgrounded = z.object({
   tool_response: z.union([z.object({ backgroundTaskId: z.string() }), z.object({ taskId: z.string() })]),
@@ -132,7 +133,7 @@ export const claude: Adapter = {
   forking,
   wish(hook, payload) {
     if (hook !== "PreToolUse") return undefined;
-    const { tool_name, tool_input, permission_mode } = ToolUse.parse(payload);
+    const { tool_name, tool_input, permission_mode } = Wanted.parse(payload);
     const wish = wishOf(tools, tool_name, tool_input);
     const prompts: Wish["prompts"] = (agent) =>
       permission_mode !== "dontAsk" && !isHeadless(agent?.words ?? []);

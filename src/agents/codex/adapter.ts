@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
-import { answerOf, handlersFor, originOf } from "../dialect.ts";
+import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call } from "../event.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
@@ -21,8 +21,7 @@ const tools: Tools = {
 const PASSIVE_NAMESPACES = /^(multi_agent_v\d+|collaboration|clock)/;
 
 const Prompt = z.object({ prompt: z.string(), turn_id: z.string().optional() });
-const Tool = z.object({ tool_name: z.string(), tool_input: z.unknown() });
-const ToolUse = Tool.extend({ tool_use_id: z.string() });
+const ToolUse = z.object({ tool_name: z.string(), tool_input: z.unknown(), tool_use_id: z.string() });
 
 function callsIn(payload: unknown): Call[] {
   const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
@@ -75,7 +74,7 @@ export const codex: Adapter = {
   forking,
   wish(hook, payload) {
     if (hook !== "PreToolUse" && hook !== "PermissionRequest") return undefined;
-    const { tool_name, tool_input } = Tool.parse(payload);
+    const { tool_name, tool_input } = WantedTool.parse(payload);
     const wish = wishOf(tools, tool_name, tool_input);
     return wish && { ...wish, again: hook === "PermissionRequest" };
   },

@@ -25,6 +25,7 @@ const Envelope = z.object({
 });
 const Prompt = z.object({ prompt: z.string(), timestamp: z.number().optional() });
 const ToolUse = z.object({ toolName: z.string(), toolArgs: z.unknown() });
+const Wanted = ToolUse.extend({ toolName: z.string().catch("") });
 const Result = z.object({ toolResult: z.object({ textResultForLlm: z.string() }) });
 const ShellDone = z.object({ notification_type: z.literal("shell_completed"), message: z.string() });
 
@@ -131,7 +132,7 @@ export const copilot: Adapter = {
   forking,
   wish(hook, payload) {
     if (hook !== "preToolUse") return undefined;
-    const { toolName, toolArgs } = ToolUse.parse(payload);
+    const { toolName, toolArgs } = Wanted.parse(payload);
     const wish = wishOf(tools, toolName, toolArgs);
     return wish && { ...wish, prompts: isInteractive };
   },

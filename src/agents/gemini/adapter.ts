@@ -8,7 +8,7 @@ import {
   type Translations,
 } from "../adapter.ts";
 import { isInteractive } from "../agent-process.ts";
-import { answerOf, handlersFor, originOf } from "../dialect.ts";
+import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call, CallOutcome } from "../event.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
@@ -115,7 +115,7 @@ export const gemini: Adapter = {
   translations,
   wish(hook, payload) {
     if (hook !== "BeforeTool") return undefined;
-    const { tool_name, tool_input } = ToolUse.parse(payload);
+    const { tool_name, tool_input } = WantedTool.parse(payload);
     const wish = wishOf(tools, tool_name, tool_input);
     return wish && { ...wish, prompts: isInteractive };
   },

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Answered, Proposal, Response } from "../../api/approvals.ts";
 import { readConfig } from "../../disk/config-file.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, faultData } from "../../fault.ts";
 import { answeredRow, approvalsOf, editedByUser } from "../approve.ts";
-import { Session } from "../session.ts";
+import { EXIT, Session } from "../session.ts";
 import { proposalRows } from "../show-proposal.ts";
-import { paint } from "../style.ts";
+import { brief, paint } from "../style.ts";
 
 interface Choices {
   all?: boolean;
@@ -93,16 +93,46 @@ async function answer(
     const answered = await call("answer", { id, accept, why, forThread, files });
     return session.answer(answered, () => [answeredRow(answered)]);
   }
+  await answerAll(session, { accept, why, forThread });
+}
+
+/** A proposal that was made afresh may be one that nobody has seen, so it is approved only by its id. */
+async function answerAll(session: Session, response: Omit<Response, "id">): Promise<void> {
+  const call = approvalsOf(session.client);
   const { root } = await session.call("status", {});
+  const listed = async (): Promise<Proposal[]> =>
+    (await call("list", {})).filter(
+      (each) => each.root === root && !(response.accept && each.state === "lapsed"),
+    );
   const answered: Answered[] = [];
-  for (const each of await call("list", {})) {
-    if (each.root !== root || (accept && each.state === "lapsed")) continue;
-    answered.push(await call("answer", { id: each.id, accept, why, forThread: forThread && each.grantable }));
-    session.say(answered.slice(-1).map(answeredRow));
+  const passed = new Set<string>();
+  for (const { id, formerIds, grantable } of await listed()) {
+    if (response.accept && formerIds.length > 0) {
+      passed.add(id);
+      continue;
+    }
+    try {
+      answered.push(await call("answer", { ...response, id, forThread: response.forThread && grantable }));
+      session.say(answered.slice(-1).map(answeredRow));
+    } catch (error) {
+      if (faultData(error).code !== "stale") throw error;
+      passed.add(id);
+    }
   }
-  session.answer({ answered }, () =>
-    answered.length > 0 ? [] : ["Nothing waits for approval in this workspace."],
+  const left = (await listed())
+    .filter(({ id, formerIds }) => [id, ...formerIds].some((each) => passed.has(each)))
+    .map(({ id, formerIds, title }) => ({ id, title, afresh: formerIds.length > 0 }));
+  session.answer({ answered, left }, () =>
+    answered.length + left.length > 0 ? left.map(leftRow) : ["Nothing waits for approval in this workspace."],
   );
+  if (left.length > 0) process.exitCode = EXIT.refused;
+}
+
+function leftRow({ id, title, afresh }: { id: string; title: string; afresh: boolean }): string {
+  const why = afresh
+    ? "A file changed, so it was proposed afresh"
+    : "A call that was just approved is about to change the same file";
+  return `Not approved: ${id}: ${brief(title, 100)}. ${why}. See it with \`keepundo approvals ${id}\`.`;
 }
 
 function picked(

@@ -33,8 +33,11 @@ export function amend(root: string, files: Staged[], shown: Shown[], picks: Pick
     if (!files.some((file) => file.absolute === absolute))
       throw new Fault("unknown-path", `The proposal does not write ${path}.`, HINT);
   }
+  const moved = new Set(files.flatMap(({ absolute, move = [] }) => (byFile.has(absolute) ? move : [])));
   const amended = files.map((file, index): Amended => {
-    const pick = byFile.get(file.absolute);
+    const given = byFile.get(file.absolute);
+    // Half of a move would lose the file.
+    const pick = moved.has(file.path) ? { path: file.path, content: given?.content } : given;
     return {
       ...file,
       skipped: !pick,

@@ -31,6 +31,8 @@ export interface Held {
   release?: (verdict: Verdict | Promise<Verdict>) => void;
   /** Given after the call lapsed, and good for one retry. */
   approval?: Approval;
+  /** Another call has been let through to one of its files, and has until then to change it. */
+  behind?: { id: string; path: string; until: number };
 }
 
 export function hold(question: Question, ruling: Ruling): Held {
@@ -60,7 +62,7 @@ export function restage(held: Held): boolean {
   held.files = files;
   if (isSame) return false;
   held.formerIds.push(held.id);
-  Object.assign(held, { id: newId(), shown: shownOf(files), approval: undefined });
+  Object.assign(held, { id: newId(), shown: shownOf(files), approval: undefined, behind: undefined });
   return true;
 }
 

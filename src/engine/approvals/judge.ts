@@ -11,6 +11,7 @@ import {
   decideOther,
   decideRead,
   decideWrite,
+  inOne,
   type Policy,
 } from "../../policy/index.ts";
 import { configFiles } from "../settings/config.ts";
@@ -111,13 +112,13 @@ function decide(intent: Intent, context: Context, policy: Policy): Decision & Pi
   }
 }
 
-/** The gravest one. A grant is offered only if it would cover all that asks. */
+/** The gravest one, with every reason to ask. A grant is offered only if it would cover all that asks. */
 function together(decisions: Decision[]): Decision | undefined {
   const answer = GRAVEST_FIRST.find((each) => decisions.some((decision) => decision.answer === each));
   const gravest = decisions.filter((decision) => decision.answer === answer);
   const [first] = gravest;
-  return (
+  const one =
     gravest.find(({ grants }) => !grants) ??
-    (first && { ...first, grants: gravest.flatMap(({ grants }) => grants ?? []) })
-  );
+    (first && { ...first, grants: gravest.flatMap(({ grants }) => grants ?? []) });
+  return one?.answer === "ask" ? { ...one, reason: inOne(gravest.map(({ reason }) => reason)) } : one;
 }

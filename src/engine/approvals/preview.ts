@@ -24,7 +24,9 @@ export function proposedFile(file: Staged, shown: Shown, { reveal, content }: Li
   const isWhole = hidden || file.unsure;
   return {
     ...change,
-    hunks: isWhole ? [] : shown.splices.flatMap(({ hunk }) => hunk ?? []),
+    details: file.move ? [...change.details, `moves ${file.move.join(" to ")}`] : change.details,
+    move: file.move,
+    hunks: isWhole || file.move ? [] : shown.splices.flatMap(({ hunk }) => hunk ?? []),
     unsure: file.unsure,
     content: content && !isWhole ? file.after : undefined,
   };

@@ -24,6 +24,8 @@ const LOOK_EVERY = 500;
 /** How long a lapsed proposal can be approved, and its approval used. */
 const LAPSED_FOR = 4 * 3600_000;
 const MAX_LAPSED = 50;
+/** An approved tool that has not written by then has failed. */
+const LANDS_WITHIN = 10_000;
 const STOPPED =
   "keepundo stopped while this call waited for approval, so it did not run. You may try it again.";
 
@@ -88,6 +90,10 @@ export class Proposals {
       const message = `A file changed while ${id} waited, so it is proposed afresh as ${held.id}.`;
       throw new Fault("stale", message, `Look at it again with \`keepundo approvals ${held.id}\`.`);
     }
+    if (held.behind && Date.now() < held.behind.until) {
+      const message = `${id} still waits: ${held.behind.id} was just approved, and is about to change ${held.behind.path}.`;
+      throw new Fault("stale", message, "Look at it again in a moment with `keepundo approvals`.");
+    }
     const amended = files && amend(question.root, held.files, held.shown, files);
     if (forThread && !ruling.grants) {
       throw new Fault("usage", `This asks every time. ${ruling.reason}`, "Approve it for this once.");
@@ -108,7 +114,9 @@ export class Proposals {
     const failure = answer === "deny" ? reason : amended?.find((file) => file.failure)?.failure;
     if (failure)
       throw new Fault("failed", `Not all of it was written. ${failure}`, "The agent has been told.");
-    return { id, title, result: amended ? "written" : "approved" };
+    if (!amended) return { id, title, result: "approved" };
+    const taken = amended.flatMap(({ path, skipped }) => (skipped ? [] : path));
+    return { id, title: `write ${taken.join(", ")}`, result: "written" };
   }
 
   /** From now on the thread is asked again about all that it was allowed. */
@@ -157,10 +165,22 @@ export class Proposals {
   async #carryOut(held: Held, { amended, why }: Approval): Promise<Verdict> {
     this.#held.delete(held);
     this.#changed();
-    if (!amended) return { answer: "allow", reason: withWhy("The user approved it.", why) };
+    if (!amended) {
+      this.#putOthersBehind(held);
+      return { answer: "allow", reason: withWhy("The user approved it.", why) };
+    }
     return (await this.#write(held, amended))
       ? { answer: "written", reason: withWhy(landingReport(amended), why), explains: true }
       : { answer: "deny", reason: "A file changed just as this edit was approved, so nothing was written." };
+  }
+
+  /** The agent writes some time after our yes. Until then, other proposals show content that is about to go. */
+  #putOthersBehind({ id, files, ruling }: Held): void {
+    const written = new Set([...files.map(({ absolute }) => absolute), ...(ruling.line?.writes ?? [])]);
+    for (const other of this.#held) {
+      const shared = other.files.find(({ absolute }) => written.has(absolute));
+      if (shared) other.behind = { id, path: shared.path, until: Date.now() + LANDS_WITHIN };
+    }
   }
 
   /** As a call of the thread's own, so that the old content is stored first and the new is pending review. */

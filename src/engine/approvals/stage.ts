@@ -22,6 +22,8 @@ export interface Staged {
   /** The result cannot be told, so `before` and `after` are only what the tool's input says. */
   unsure?: true;
   secret: boolean;
+  /** The paths of a move that it is part of, its own too. They are taken or left together. */
+  move?: string[];
   /** Changes when the file does. */
   stamp: string;
 }
@@ -58,6 +60,8 @@ export function stage(question: Question, isSecret: (path: string) => boolean): 
       file.unsure && { unsure: true },
     );
     file.after = undefined;
+    const move = [...new Set([file, target].flatMap((end) => end.move ?? end.path))];
+    for (const end of files.values()) if (move.includes(end.path)) end.move = move;
   }
   const holdsKey = (text = ""): boolean => isPrivateKey(Buffer.from(text.slice(0, 64)));
   for (const file of files.values()) file.secret ||= holdsKey(file.before) || holdsKey(file.after);

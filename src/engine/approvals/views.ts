@@ -36,6 +36,8 @@ export interface ProposedFile extends FileChange {
   hunks: string[];
   /** The result cannot be told, so the lines are only what the tool was given. */
   unsure?: true;
+  /** The paths of a move that it is part of. Picking one of them takes them all. */
+  move?: string[];
   /** The whole proposed text, if it was asked for and can be edited. */
   content?: string;
 }

@@ -22,6 +22,7 @@ import {
 } from "./rule.ts";
 
 const CHANGES = ask("changes the repository");
+const CHANGES_SETTINGS = ask("changes git's settings");
 const NETWORK = ask("uses the network and moves refs");
 const DISCARDS = destructive("discards uncommitted work");
 const REWRITES = destructive("rewrites history");
@@ -196,14 +197,21 @@ export const GIT_CHANGES: Table = table({
   },
   remote: {
     flags: "-v --verbose",
-    subcommands: table({ "get-url": HARMLESS, show: asks("uses the network") }),
+    subcommands: table({
+      "get-url": HARMLESS,
+      show: asks("uses the network"),
+      "add remove rm rename set-url set-branches": {
+        verdict: CHANGES_SETTINGS,
+        follow: ({ paths, write }) => write(`${paths.workspace}/.git/config`),
+      },
+    }),
     cases: [[not(operandsOver(0)), SAFE]],
     verdict: CHANGES,
   },
   config: {
     valued: "-f --file --type --default",
     cases: [[readsConfig, SAFE]],
-    verdict: ask("changes git's settings"),
+    verdict: CHANGES_SETTINGS,
     reads: (args) => args.values("-f --file"),
     follow({ args, paths, write }) {
       const usual = args.has("--global") ? `${paths.home}/.gitconfig` : `${paths.workspace}/.git/config`;

@@ -40,7 +40,12 @@ export function ProposedFileView({ file, choice, alone, onChoice, onEdit, onAcce
             type="checkbox"
             aria-label={`Include ${name}`}
             checked={!skipped}
-            onChange={() => onChoice({ ...choice, skippedFiles: toggled(choice.skippedFiles, path) })}
+            onChange={() =>
+              onChoice({
+                ...choice,
+                skippedFiles: (file.move ?? [path]).reduce(toggled, choice.skippedFiles),
+              })
+            }
           />
         )}
         <button

@@ -6,6 +6,8 @@ import { connection } from "../link/client.ts";
 import { useLive } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
+import { tell } from "../shell/toast.tsx";
+import { legible } from "../words.ts";
 import { Card } from "./card.tsx";
 import { acceptance, type Choice, choiceFor, keyOf, refusal } from "./choice.ts";
 import { announce, approvals, notificationsAre, respond } from "./link.ts";
@@ -44,6 +46,12 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
   const accept = (proposals: Proposal[]): void =>
     void inTurn(proposals.map((each) => acceptance(each, choiceOf(each))));
   const skip = (proposals: Proposal[]): void => void inTurn(proposals.map((each) => refusal(choiceOf(each))));
+  // One that was made afresh may have changed since it was read, so it takes a click of its own.
+  const acceptAll = (): void => {
+    accept(waiting.filter(({ formerIds }) => formerIds.length === 0));
+    const afresh = waiting.filter(({ formerIds }) => formerIds.length > 0).map(({ title }) => legible(title));
+    if (afresh.length > 0) tell({ text: `Proposed afresh, so not accepted: ${afresh.join("; ")}.` });
+  };
   const first = open ? waiting.slice(0, 1) : [];
   useCommands([
     // While a message or a comment is being written, the key means to send that.
@@ -83,7 +91,7 @@ function Cards({ waiting, lapsed }: { waiting: Proposal[]; lapsed: Proposal[] })
         )}
         {all.length > 1 && <Button onClick={() => skip(all)}>Skip all</Button>}
         {waiting.length > 1 && open && (
-          <Button disabled={!waiting.every(isSeen)} onClick={() => accept(waiting)}>
+          <Button disabled={!waiting.every(isSeen)} onClick={acceptAll}>
             Accept all
           </Button>
         )}
