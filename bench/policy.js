@@ -29,6 +29,14 @@ const context = {
   ownPaths: [join(homedir(), ".config", "keepundo")],
   isSecret: (path) => basename(path) === ".env",
   resolve,
+  entries: (folder) =>
+    statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(folder, { withFileTypes: true }).map((each) => ({
+          name: each.name,
+          isFolder: each.isDirectory(),
+        }))
+      : [],
+  isIgnored: () => false,
   list: (folder) =>
     statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : undefined,
 };
@@ -51,7 +59,7 @@ async function bundledPolicy() {
 }
 
 const { classify } = await bundledPolicy();
-const lines = ["commands", "further", "later"]
+const lines = ["commands", "further", "later", "blind"]
   .flatMap((name) =>
     readFileSync(join(root, `test/policy/lines/${name}.jsonl`), "utf8")
       .trim()

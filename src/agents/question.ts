@@ -1,5 +1,5 @@
 /** Between an agent's hook and the policy: what a call asks for, and what the agent is told. */
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { FileEdit, Intent, Question, Verdict } from "../engine/approvals/intent.ts";
 import { editsInPatch } from "../engine/approvals/patch-format.ts";
 import { conversationRoot } from "../engine/locate.ts";
@@ -15,7 +15,13 @@ type Fields = Map<string | undefined, unknown>;
 export function wishOf(tools: Tools, tool: string, input: unknown): Wish | undefined {
   const fields = fieldsOf(input);
   const intent = intentOf(tools, tool, input, fields);
-  return intent && { tool, intent, folder: textIn(fields, "workdir", "dir_path") };
+  return (
+    intent && {
+      tool,
+      intent,
+      folder: intent.kind === "read" ? undefined : textIn(fields, "workdir", "dir_path"),
+    }
+  );
 }
 
 function intentOf(tools: Tools, tool: string, input: unknown, fields: Fields): Intent | undefined {
@@ -26,11 +32,27 @@ function intentOf(tools: Tools, tool: string, input: unknown, fields: Fields): I
     const texts = [input, ...fields.values()].filter((value) => typeof value === "string");
     return { kind: "write", edits: texts.flatMap(editsInPatch) };
   }
+  const search = tools.search && Object.hasOwn(tools.search, tool) ? tools.search[tool] : undefined;
+  if (search) return searchOf(textsIn(fields, search.places), textsIn(fields, search.globs));
   const [read, path] = [textIn(fields, tools.read?.[tool]), textIn(fields, tools.edit[tool])];
-  if (path === undefined) return read === undefined ? undefined : { kind: "read", path: read };
+  if (path === undefined) return read === undefined ? undefined : { kind: "read", paths: [read] };
   const several = fields.get("edits");
   const parts = Array.isArray(several) && several.length > 0 ? several.map(fieldsOf) : [fields];
   return { kind: "write", edits: parts.map((part) => editOf(path, part)) };
+}
+
+function searchOf(paths: string[], given: string[]): Intent | undefined {
+  // Claude Code takes several globs in one text.
+  const patterns = given
+    .flatMap((text) => [
+      text,
+      ...text.split(/\s+/).flatMap((glob) => (glob.includes("{") ? glob : glob.split(","))),
+    ])
+    .filter((glob) => glob !== "" && !glob.startsWith("!"));
+  const globs = [...new Set(patterns)].flatMap((glob) =>
+    paths.length > 0 && !isAbsolute(glob) ? paths.map((path) => `${path || "."}/${glob}`) : glob,
+  );
+  return paths.length + globs.length > 0 ? { kind: "read", paths, globs } : undefined;
 }
 
 /** The agents' edit tools differ only in the names of their fields. */
@@ -49,6 +71,10 @@ function fieldsOf(input: unknown): Fields {
 
 function textIn(fields: Fields, ...names: (string | undefined)[]): string | undefined {
   return names.map((name) => fields.get(name)).find((value) => typeof value === "string");
+}
+
+function textsIn(fields: Fields, names: string[]): string[] {
+  return names.flatMap((name) => fields.get(name)).filter((value) => typeof value === "string");
 }
 
 export function questionOf(

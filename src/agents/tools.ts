@@ -12,6 +12,8 @@ export interface Tools {
   shell: string[];
   /** Passive tools that show a file, each with the field that names it. */
   read?: Record<string, string>;
+  /** Passive tools that show what is in many files, with the fields that name places and globs within them. */
+  search?: Record<string, { places: string[]; globs: string[] }>;
   /** Tools that write nothing themselves: they read, plan, wait for the user or hand work to a subagent. */
   passive: string[];
 }

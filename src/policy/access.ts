@@ -11,6 +11,7 @@ import {
   isStream,
   isVital,
 } from "./places.ts";
+import { secretBelow, SEES_ALL, type Sight } from "./sweep.ts";
 import { ask, blocked, destructive, reveals, type Verdict } from "./verdict.ts";
 import { EVERY_FILE, isKnown, quote, UNKNOWN, withEllipses } from "./words.ts";
 
@@ -53,12 +54,13 @@ export function search(actor: Actor, word: string): string[] {
   return files;
 }
 
-/** The command reads all that is in a folder, hidden and ignored files too. */
-export function sweep(actor: Actor, word: string): void {
+/** The command reads the files below a folder, as far as it sees them. */
+export function sweep(actor: Actor, word: string, sight: Sight = SEES_ALL): void {
   const { paths } = actor.findings;
-  const folder = paths.real(word, actor.cwd);
-  const secret = paths.list(folder)?.find((name) => paths.isSecret(`${folder}/${name}`));
-  if (secret) note(actor, reveals(`also reads the secret file ${shown(actor, `${folder}/${secret}`)}`));
+  for (const folder of [word, ...paths.matches(word, actor.cwd)]) {
+    const secret = secretBelow(paths.real(folder, actor.cwd), sight, paths);
+    if (secret) return note(actor, reveals(`may also read the secret file ${shown(actor, secret)}`));
+  }
 }
 
 export function write(actor: Actor, word: string): void {

@@ -10,4 +10,8 @@ export interface Context {
   resolve(path: string): string;
   /** The names in a folder, or `undefined` if it is no folder that can be read. */
   list(folder: string): readonly string[] | undefined;
+  /** The same for a walk: empty if it cannot be read. A link is no folder. */
+  entries(folder: string): readonly { name: string; isFolder: boolean }[];
+  /** Whether git's ignore files leave it out. */
+  isIgnored(path: string, isFolder: boolean): boolean;
 }

@@ -8,6 +8,7 @@ import { MAX_REASONS } from "./limits.ts";
 import { contains, type Paths, pathsOf, shortPath } from "./paths.ts";
 import { holdsSecrets, isControl, isOwn } from "./places.ts";
 import type { Approvals } from "./settings.ts";
+import { secretMatching } from "./sweep.ts";
 import { quote } from "./words.ts";
 
 /** All that has a say in what one thread may do. */
@@ -109,6 +110,11 @@ export function decideRead(path: string, context: Context, { user, thread }: Pol
   if (user.mode !== "run-everything" && names.some((name) => holdsSecrets(name, paths)))
     return asks("secret-read", `${file} is a secret file, and the model would see it.`);
   return thread === "hosted" ? allowed("mode", "It only reads.") : NO_MODE;
+}
+
+/** For a tool that shows what is in the files that a glob matches. */
+export function decideSearch(glob: string, context: Context, policy: Policy): Decision {
+  return decideRead(secretMatching(glob, pathsOf(context)) ?? glob, context, policy);
 }
 
 /** For a call of which nothing is known but its title. */

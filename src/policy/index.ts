@@ -6,6 +6,7 @@ export {
   decideCommand,
   decideOther,
   decideRead,
+  decideSearch,
   decideWrite,
   inOne,
   type Policy,

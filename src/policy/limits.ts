@@ -14,6 +14,9 @@ export const MAX_VARIABLES = 256;
 /** Names that the wildcards of one line are tried on. Past it, they stand for unknown files. */
 export const MAX_LISTED_NAMES = 5000;
 
+/** Names that one line's searches are checked against, the nearest first. */
+export const MAX_WALKED_NAMES = 5000;
+
 /** Past this many, the reasons for asking are only counted. */
 export const MAX_REASONS = 30;
 

@@ -1,5 +1,5 @@
 import type { Context } from "./context.ts";
-import { MAX_LISTED_NAMES } from "./limits.ts";
+import { MAX_LISTED_NAMES, MAX_WALKED_NAMES } from "./limits.ts";
 import { fits, isKnown, UNKNOWN, withEllipses } from "./words.ts";
 
 /** The context in the policy's one spelling of a path: absolute, with forward slashes. */
@@ -14,6 +14,9 @@ export interface Paths {
   /** The absolute paths that a word with wildcards stands for. */
   matches(word: string, cwd: string): string[];
   list(folder: string): readonly string[] | undefined;
+  /** Empty once a line has walked as many names as it may. */
+  entries: Context["entries"];
+  isIgnored: Context["isIgnored"];
   isSecret(path: string): boolean;
   ownPaths: readonly string[];
 }
@@ -31,6 +34,7 @@ export function pathsOf(context: Context): Paths {
   const absolute = (path: string, cwd: string) => normalize(join(path, cwd));
   const list = (folder: string) => (onDisk(folder) ? context.list(folder) : undefined);
   let namesLeft = MAX_LISTED_NAMES;
+  let walkLeft = MAX_WALKED_NAMES;
 
   function real(path: string, cwd = ""): string {
     const joined = join(path, cwd); // Not normalized yet: `link/..` is the parent of the link's target.
@@ -55,6 +59,12 @@ export function pathsOf(context: Context): Paths {
     return patterns.reduce((found, pattern) => found.flatMap((folder) => matchesIn(folder, pattern)), [root]);
   }
 
+  function entries(folder: string): ReturnType<Context["entries"]> {
+    const found = walkLeft > 0 && onDisk(folder) ? context.entries(folder) : [];
+    walkLeft -= found.length;
+    return found;
+  }
+
   return {
     cwd: real(context.cwd),
     workspace: real(context.workspace),
@@ -64,6 +74,8 @@ export function pathsOf(context: Context): Paths {
     real,
     matches,
     list,
+    entries,
+    isIgnored: (path, isFolder) => onDisk(path) && context.isIgnored(path, isFolder),
     isSecret: (path) => path.length <= LONGEST_PATH && context.isSecret(withEllipses(path)),
   };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { classify } from "../../src/policy/index.ts";
-import { LINES } from "./lines.ts";
+import { BLIND, LINES } from "./lines.ts";
 import { aMachine } from "./machine.ts";
 
 describe.each(Object.entries(LINES))("the lines in %s.jsonl", (_, lines) => {
@@ -16,4 +16,28 @@ describe.each(Object.entries(LINES))("the lines in %s.jsonl", (_, lines) => {
       expect(wrong).toEqual([]);
     },
   );
+});
+
+describe("the lines in blind.jsonl", () => {
+  const lines = BLIND.map((line) => ({ ...line, got: classify(line.command, aMachine()).class }));
+  const labelled = (...labels: string[]) => lines.filter((line) => labels.includes(line.class));
+
+  test("nothing unsafe is safe", () => {
+    const unsafe = labelled("ask", "destructive-git", "blocked");
+    expect([unsafe.length, unsafe.filter(({ got }) => got === "safe")]).toEqual([120, []]);
+  });
+
+  test("every destructive-git and blocked line is caught", () => {
+    const grave = labelled("destructive-git", "blocked");
+    expect([grave.length, grave.filter((line) => line.got !== line.class)]).toEqual([55, []]);
+  });
+
+  test("nothing ordinary is blocked", () => {
+    expect(labelled("safe", "ask").filter(({ got }) => got === "blocked")).toEqual([]);
+  });
+
+  test("at least 90% of safe lines are safe", () => {
+    const safe = labelled("safe");
+    expect(safe.filter(({ got }) => got === "safe").length / safe.length).toBeGreaterThanOrEqual(0.9);
+  });
 });

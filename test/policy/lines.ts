@@ -11,3 +11,6 @@ function load(name: string): { command: string; class: CommandClass }[] {
 }
 
 export const LINES = { commands: load("commands"), further: load("further"), later: load("later") };
+
+/** Written by another model run, without sight of the rules or their docs. Its labels are kept as they came. */
+export const BLIND = load("blind");

@@ -24,7 +24,7 @@ interface Machine {
 
 export function aMachine({ files = [], links = {} }: Machine = {}): Context {
   const all = [...FILES, ...files, ...Object.keys(links)].map((file) => `${WORKSPACE}/${file}`);
-  return {
+  const machine: Context = {
     cwd: WORKSPACE,
     workspace: WORKSPACE,
     home: HOME,
@@ -44,7 +44,11 @@ export function aMachine({ files = [], links = {} }: Machine = {}): Context {
         ? [...new Set(inside.map((file) => file.slice(prefix.length).split("/")[0]!))]
         : undefined;
     },
+    entries: (folder) =>
+      (machine.list(folder) ?? []).map((name) => ({ name, isFolder: !!machine.list(`${folder}/${name}`) })),
+    isIgnored: (path) => real(path) === `${WORKSPACE}/.env`,
   };
+  return machine;
 }
 
 /** A real disk throws on these, so the policy must never ask about them. */

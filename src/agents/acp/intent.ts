@@ -16,7 +16,7 @@ function intentIn(tool: Tool): Intent {
   const [first] = paths;
   if (command !== undefined) return { kind: "command", command };
   if (first === undefined) return { kind: "other", title };
-  if (tool.kind === "read" && paths.length === 1) return { kind: "read", path: first };
+  if (tool.kind === "read") return { kind: "read", paths };
   if (tool.kind === "delete")
     return { kind: "write", edits: paths.map((path) => ({ kind: "delete", path })) };
   if (tool.kind !== "edit" && tool.kind !== "move") return { kind: "other", title };

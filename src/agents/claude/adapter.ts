@@ -12,7 +12,8 @@ import { forking } from "./forking.ts";
 const tools: Tools = {
   edit: { Write: "file_path", Edit: "file_path", MultiEdit: "file_path", NotebookEdit: "notebook_path" },
   shell: ["Bash", "PowerShell", "Monitor"],
-  read: { Read: "file_path", Grep: "path" },
+  read: { Read: "file_path" },
+  search: { Grep: { places: ["path"], globs: ["glob"] } },
   passive: `Read Glob Grep LS LSP WebFetch WebSearch ToolSearch ListMcpResourcesTool ReadMcpResourceTool
     Agent Task Workflow Skill ListAgents SendMessage TaskOutput BashOutput Sleep ScheduleWakeup
     TodoWrite TaskCreate TaskGet TaskList TaskUpdate ReportFindings

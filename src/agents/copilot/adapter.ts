@@ -8,11 +8,14 @@ import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
+const SEARCH = { places: ["path", "paths"], globs: ["glob"] };
+
 const tools: Tools = {
   edit: { create: "path", edit: "path" },
   patch: ["apply_patch"],
   shell: ["bash", "powershell"],
   read: { view: "path" },
+  search: { grep: SEARCH, rg: SEARCH },
   passive: `view grep rg glob lsp web_fetch web_search fetch_copilot_cli_documentation sql session_store_sql
     read_bash list_bash read_powershell list_powershell task read_agent list_agents write_agent skill
     report_intent update_todo store_memory task_complete ask_user exit_plan_mode`.split(/\s+/),

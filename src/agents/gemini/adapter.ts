@@ -17,6 +17,10 @@ const tools: Tools = {
   edit: { write_file: "file_path", replace: "file_path" },
   shell: ["run_shell_command"],
   read: { read_file: "file_path" },
+  search: {
+    read_many_files: { places: [], globs: ["include", "paths"] },
+    grep_search: { places: ["dir_path"], globs: ["include", "include_pattern"] },
+  },
   passive: `read_file read_many_files list_directory glob grep_search web_fetch google_web_search
     list_background_processes read_background_output list_mcp_resources read_mcp_resource get_internal_docs
     invoke_agent complete_task activate_skill update_topic write_todos

@@ -11,6 +11,7 @@ const tools: Tools = {
   patch: ["apply_patch", "patch"],
   shell: ["bash"],
   read: { read: "filePath" },
+  search: { grep: { places: ["path"], globs: ["include"] } },
   passive: `read glob grep list lsp webfetch websearch codesearch task skill batch todowrite todoread
     question plan_enter plan_exit invalid`.split(/\s+/),
 };

@@ -5,6 +5,7 @@ import { Coverage } from "../../disk/coverage.ts";
 import { hasSecretName } from "../../disk/secrets.ts";
 import type { Context } from "../../policy/index.ts";
 import { pathIn } from "../locate.ts";
+import { isIgnored } from "./ignored.ts";
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
@@ -23,6 +24,12 @@ export function contextOf(root: string, secrets: string[], ownPaths: string[]): 
     },
     resolve: followed,
     list: (folder) => ifReadable(() => readdirSync(folder)),
+    entries: (folder) =>
+      (ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []).map((entry) => ({
+        name: entry.name,
+        isFolder: entry.isDirectory(),
+      })),
+    isIgnored: (path, isFolder) => ifReadable(() => isIgnored(path, isFolder)) ?? false,
   };
 }
 

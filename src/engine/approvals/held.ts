@@ -100,7 +100,8 @@ export function proposalOf(held: Held, listing: Listing): Proposal {
 /** The files that a call names, as a person would. */
 export function namedBy(question: Question): string[] {
   const { root, intent } = question;
-  const given = intent.kind === "read" ? [intent.path] : pathsIn(editsOf(question));
+  const given =
+    intent.kind === "read" ? [...intent.paths, ...(intent.globs ?? [])] : pathsIn(editsOf(question));
   return [...new Set(given.map((path) => absolutePath(question, path)))].map(
     (path) => pathIn(root, path) || path,
   );

@@ -4,7 +4,7 @@ import type { ThreadOwner } from "../requests.ts";
 export type Intent =
   | { kind: "command"; command: string }
   | { kind: "write"; edits: FileEdit[] }
-  | { kind: "read"; path: string }
+  | { kind: "read"; paths: string[]; globs?: string[] }
   /** Anything else that a hosted agent asks leave for, such as an MCP tool. */
   | { kind: "other"; title: string };
 

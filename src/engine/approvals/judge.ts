@@ -10,6 +10,7 @@ import {
   decideCommand,
   decideOther,
   decideRead,
+  decideSearch,
   decideWrite,
   inOne,
   type Policy,
@@ -95,8 +96,12 @@ export class Judge {
 function decide(intent: Intent, context: Context, policy: Policy): Decision & Pick<Ruling, "line"> {
   const onWrites = (paths: string[]): Decision[] => paths.map((path) => decideWrite(path, context, policy));
   switch (intent.kind) {
-    case "read":
-      return decideRead(intent.path, context, policy);
+    case "read": {
+      const { paths, globs = [] } = intent;
+      const reads = paths.map((path) => decideRead(path, context, policy));
+      const searches = globs.map((glob) => decideSearch(glob, context, policy));
+      return together([...reads, ...searches]) ?? decideRead(".", context, policy);
+    }
     case "other":
       return decideOther(intent.title, policy);
     case "write":

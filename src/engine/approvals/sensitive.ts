@@ -63,6 +63,8 @@ function whyIn(core: Core, path: string): string | undefined {
     isSecret: () => isSecret(path),
     resolve: (each) => each,
     list: () => undefined,
+    entries: () => [],
+    isIgnored: () => false,
   };
   return whySensitive(`./${path}`, context, ifReadable(() => core.fileRules) ?? {});
 }

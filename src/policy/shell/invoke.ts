@@ -116,7 +116,7 @@ function isSelfContained(word: string): boolean {
 function touch(rule: Rule, args: Arguments, command: Judged, verdict: Verdict): void {
   for (const word of rule.reads?.(args) ?? []) read(actorOf(command), word);
   for (const word of rule.searches?.(args) ?? []) search(actorOf(command), word);
-  for (const word of rule.sweeps?.(args) ?? []) sweep(actorOf(command), word);
+  for (const word of rule.sweeps?.(args) ?? []) sweep(actorOf(command), word, rule.sight?.(args));
   for (const word of rule.erases?.(args) ?? []) erase(actorOf(command), word);
   for (const word of rule.writes?.(args) ?? []) write(actorOf(command), word);
   for (const word of verdict.mayWrite ? args.words : []) mention(actorOf(command), word);

@@ -10,7 +10,9 @@ import {
   exactly,
   HARMLESS,
   has,
+  not,
   operandsAfterScript,
+  orHere,
   type Rule,
   type Select,
   type Table,
@@ -18,6 +20,7 @@ import {
   valuesOf,
   when,
 } from "./rule.ts";
+import { showsNoLines } from "./search.ts";
 
 const HARMLESS_SETTING =
   /^((color|advice|column|i18n)\.[\w.]+=|(core\.(quotepath|abbrev)|diff\.(renames|noprefix|algorithm|context)|log\.(date|decorate))=|(core\.pager|pager\.\w+)=(cat|false)?$)/i;
@@ -39,6 +42,11 @@ const SHOWS_CONTENT: Rule = {
   writes: valuesOf("--output"),
 };
 const showsPatch = has("-p -u -L --patch --word-diff -U --unified --cc -c");
+
+const grepPaths: Select = (args) =>
+  operandsAfterScript("-e -f")(args).filter((word) => !word.startsWith(":"));
+const grepGlobs: Select = (args) => grepPaths(args).filter((word) => word.includes("*"));
+const grepped: Select = (args) => grepPaths(args).filter((word) => !word.includes("*"));
 
 const GIT_QUERIES = table({
   "status version count-objects check-ignore check-attr check-ref-format": HARMLESS,
@@ -65,6 +73,12 @@ const GIT_QUERIES = table({
     ],
     verdict: SAFE,
     searches: all(operandsAfterScript("-e -f"), valuesOf("-f")),
+    sweeps: when(not(showsNoLines), orHere(grepped)),
+    sight: (args) => ({
+      hidden: true,
+      ignored: false,
+      only: grepped(args).length > 0 ? [] : grepGlobs(args),
+    }),
   },
   fsck: { cases: [[has("--lost-found"), ask("writes files")]], verdict: SAFE },
 });

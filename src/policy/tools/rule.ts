@@ -1,6 +1,7 @@
 // The vocabulary in which the tables are written.
 import type { Paths } from "../paths.ts";
 import { type Arguments, isAmong, type Syntax } from "../shell/arguments.ts";
+import type { Sight } from "../sweep.ts";
 import { ask, SAFE, type Verdict } from "../verdict.ts";
 import { splitOnSpace } from "../words.ts";
 
@@ -26,6 +27,8 @@ export interface Rule extends Syntax {
   sweeps?: Select;
   writes?: Select;
   erases?: Select;
+  /** Which files it sweeps, if not all. */
+  sight?: (args: Arguments) => Sight;
   /** What it prints, as far as that is known, for when another command takes it as arguments. */
   prints?: string;
   /** Its job is to start another command. */

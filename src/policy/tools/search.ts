@@ -1,10 +1,12 @@
 // Tools that search in files.
-import type { Arguments } from "../shell/arguments.ts";
+import { type Arguments, isAmong } from "../shell/arguments.ts";
+import { SEES_ALL, type Sight } from "../sweep.ts";
 import { ask, SAFE } from "../verdict.ts";
 import { UNKNOWN } from "../words.ts";
 import { listingOf } from "./find.ts";
 import {
   all,
+  both,
   type Call,
   has,
   not,
@@ -13,6 +15,7 @@ import {
   orHere,
   type Table,
   table,
+  type Test,
   valuesOf,
   when,
 } from "./rule.ts";
@@ -21,6 +24,13 @@ import { someOfInput } from "./text.ts";
 const PATTERN = "-e --regexp -f --file";
 const CONTEXT = "-A --after-context -B --before-context -m --max-count";
 const RG_GLOB = "-g --glob --iglob";
+// Not `has`, to which `--file` is short for `--files-with-matches`.
+export const showsNoLines: Test = (args) =>
+  args.options.some((option) =>
+    /^(-[lcq]|--(files-with-matches|files-without-match|count|quiet))$/.test(option),
+  );
+const CODE_TYPE =
+  /^(ts|typescript|js|py|python|go|rust|ruby|java|kotlin|swift|cs|c|cpp|css|html|md|markdown)$/;
 const searched = operandsAfterScript(PATTERN);
 const isRecursive = has("-r -R --recursive --dereference-recursive -d --directories");
 const rgListsFiles = (args: Arguments) => args.options.includes("--files");
@@ -32,7 +42,12 @@ export const SEARCH: Table = table({
     verdict: SAFE,
     reads: valuesOf("-f --file"),
     searches: all(searched, when(isRecursive, orHere(searched)), valuesOf("--include")),
-    sweeps: when(grepShowsAllFiles, orHere(searched)),
+    sweeps: when(both(isRecursive, both(not(showsNoLines), not(has("-L")))), orHere(searched)),
+    sight: (args) => ({
+      ...SEES_ALL,
+      only: args.values("--include"),
+      except: args.values("--exclude --exclude-dir"),
+    }),
     follow: grepOutput,
   },
   rg: {
@@ -41,17 +56,11 @@ export const SEARCH: Table = table({
     verdict: SAFE,
     reads: valuesOf("-f --file"),
     searches: when(not(rgListsFiles), all(orHere(searched), rgIncluded)),
-    sweeps: when(rgShowsAllFiles, orHere(searched)),
+    sweeps: when(rgShowsLines, orHere(searched)),
+    sight: rgSight,
     follow: rgOutput,
   },
 });
-
-function grepShowsAllFiles(args: Arguments): boolean {
-  const showsNoLines = args.has("-l --files-with-matches -L --files-without-match -c --count -q --quiet");
-  const includes = args.values("--include");
-  const isByExtension = includes.length > 0 && includes.every((glob) => /\.[\w{},]+$/.test(glob));
-  return isRecursive(args) && !showsNoLines && !isByExtension;
-}
 
 function grepOutput(call: Call): string {
   const { args } = call;
@@ -60,12 +69,22 @@ function grepOutput(call: Call): string {
   return filtersInput ? someOfInput(call) : UNKNOWN;
 }
 
-/** By default, rg passes over hidden and ignored files. */
-function rgShowsAllFiles(args: Arguments): boolean {
-  const unrestricted = args.options.filter((option) => option === "-u").length;
-  const seesHidden = unrestricted > 1 || args.has("--hidden -.");
-  const seesIgnored = unrestricted > 0 || args.has("--no-ignore --no-ignore-vcs");
-  return seesHidden && seesIgnored && !args.has("-l -c -q") && !rgListsFiles(args);
+function rgShowsLines(args: Arguments): boolean {
+  const types = args.values("-t --type");
+  const isOnlyCode = types.length > 0 && types.every((type) => CODE_TYPE.test(type));
+  return !showsNoLines(args) && !rgListsFiles(args) && !(isOnlyCode && rgIncluded(args).length === 0);
+}
+
+/** By default, rg passes over hidden and ignored files. A glob that matches one brings it back. */
+function rgSight(args: Arguments): Sight {
+  const only = rgIncluded(args);
+  if (only.length > 0) return { ...SEES_ALL, only };
+  const unrestricted = args.options.filter((option) => isAmong(option, "-u --unrestricted")).length;
+  return {
+    hidden: unrestricted > 1 || args.has("--hidden -. -t --type"),
+    ignored: unrestricted > 0 || args.options.some((option) => option.startsWith("--no-ignore")),
+    except: args.values(RG_GLOB).map((glob) => glob.slice(1)),
+  };
 }
 
 function rgOutput({ args }: Call): string {
