@@ -137,6 +137,8 @@ function shadow(folder, gitFolder, monitor) {
     "gc.auto": 0,
     "maintenance.auto": false,
     "core.fsmonitor": monitor,
+    // Without it, git cannot use its cache of untracked files for a list of them all.
+    "status.showUntrackedFiles": "all",
   })) {
     run("config", key, String(value));
   }
