@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Part, ToolPart } from "../../engine/conversation/parts.ts";
-import { said } from "../link/news.ts";
+import { changed, said } from "../link/news.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { legible } from "../words.ts";
@@ -24,15 +24,37 @@ const TOOL_STATES: Record<ToolPart["state"], string | undefined> = {
 };
 const STEP_STATES = { pending: "To do", in_progress: "Under way", completed: "Done" } as const;
 
+const STORED_WITHIN = 2000;
+
+/** The parts of each thread's latest turn. They are gathered here, since some arrive before their turn is drawn. */
+const streamed = new Map<string, { turn: number; parts: Record<number, Part> }>();
+said.follow((news) => {
+  if (!news?.placed) return;
+  const { thread, turn, placed } = news;
+  const known = streamed.get(thread.id);
+  streamed.set(thread.id, {
+    turn,
+    parts: { ...(known?.turn === turn && known.parts), [placed.index]: placed.part },
+  });
+});
+
 /** What a hosted agent said and did in one turn, in its order. */
 export function Reply({ thread, turn, parts, live }: Props): VNode {
-  const [fresh, setFresh] = useState<Record<number, Part>>({});
+  const streamedSoFar = (): Record<number, Part> => {
+    const latest = streamed.get(thread);
+    return latest?.turn === turn ? latest.parts : {};
+  };
+  const [fresh, setFresh] = useState(streamedSoFar);
   useLayoutEffect(() => {
     if (!live) return undefined;
-    return said.follow((news) => {
-      const placed = news?.thread.id === thread && news.turn === turn && news.placed;
-      if (placed) setFresh((last) => ({ ...last, [placed.index]: placed.part }));
-    });
+    setFresh(streamedSoFar());
+    // What was said before this tab began to listen is in the store by then.
+    const again = setTimeout(() => changed.set({}), STORED_WITHIN);
+    const stop = said.follow(() => setFresh(streamedSoFar()));
+    return () => {
+      clearTimeout(again);
+      stop();
+    };
   }, [live]);
   const shown = Object.entries<Part>(Object.assign({}, parts, live && fresh));
   return (
