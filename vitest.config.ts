@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/agents/**"],
-    globalSetup: "test/web/setup.ts",
+    globalSetup: "test/support/setup.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

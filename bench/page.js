@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-import { chromiumPath } from "../scripts/chromium.js";
+import { chromiumPath } from "../scripts/test-programs.js";
 import { git, keepundo, median, printTable, scratch, time } from "./measure.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);

@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { chromium } from "playwright-core";
-import { chromiumPath } from "../scripts/chromium.js";
+import { chromiumPath } from "../scripts/test-programs.js";
 import { keepundo, median, printTable, scratch, time } from "./measure.js";
 
 const TURNS = Number(process.env.TURNS ?? 500);

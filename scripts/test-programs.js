@@ -1,4 +1,4 @@
-// Finds a Chromium for the page's tests and benchmark, or installs one. It never uses sudo.
+// Finds the programs that the tests and benchmarks drive, or installs them. It never uses sudo.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -24,13 +24,21 @@ function found() {
   return candidates.find((path) => path && existsSync(path));
 }
 
+/** Does nothing unless this is root on a system with apt. */
+function installPackages(packages) {
+  if (packages.length === 0 || process.getuid?.() !== 0 || !onPath("apt-get")) return;
+  run("apt-get", "update");
+  run("apt-get", "install", "--yes", "--no-install-recommends", ...packages);
+}
+
+export function installTools() {
+  const packages = { tmux: "tmux", curl: "curl", perl: "perl", ps: "procps" };
+  installPackages(Object.entries(packages).flatMap(([program, name]) => (onPath(program) ? [] : name)));
+}
+
 export function chromiumPath() {
   // Ubuntu's package only leads to a snap, which does not run in a container.
-  const hasDebianPackage = onPath("apt-get") && !existsSync("/etc/lsb-release");
-  if (!found() && process.getuid?.() === 0 && hasDebianPackage) {
-    run("apt-get", "update");
-    run("apt-get", "install", "--yes", "--no-install-recommends", "chromium");
-  }
+  if (!found() && !existsSync("/etc/lsb-release")) installPackages(["chromium"]);
   if (!found()) run(process.execPath, PLAYWRIGHT, "install", "--no-shell", "chromium");
   return found();
 }
