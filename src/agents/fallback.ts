@@ -1,4 +1,5 @@
 /** The launcher's slow path, for when its own attempt has failed or it has no client to make one with. */
+import { isAbsolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ifReadable } from "../engine/approvals/context.ts";
@@ -19,7 +20,7 @@ export interface Delivery {
   failed: string | undefined;
 }
 
-const Folder = z.object({ cwd: z.string().min(1) });
+const Folder = z.object({ cwd: z.string().refine(isAbsolute) });
 
 const START_SECONDS = 8;
 /** The launcher has neither Perl nor curl, so it has made no attempt. */
