@@ -39,12 +39,15 @@ export function editedByUser(path: string, content: string): string {
   }
 }
 
-/** Puts one proposal to the person at the terminal. Abort `signal` when it has been answered elsewhere. */
+/**
+ * Puts one proposal to the person at the terminal. Abort `signal` when it has been answered elsewhere.
+ * Ctrl+C or Esc leaves it unanswered, and gives `interrupted`.
+ */
 export async function askAbout(
   client: Client,
   id: string,
   signal?: AbortSignal,
-): Promise<Answered | undefined> {
+): Promise<Answered | "interrupted" | undefined> {
   const call = approvalsOf(client);
   const [proposal] = await call("list", { id, content: true });
   if (!proposal) return undefined;
@@ -61,11 +64,12 @@ export async function askAbout(
   const why =
     choice === "skip" ? await text({ message: "Why? The agent is told (optional)", signal }) : undefined;
   if (signal?.aborted) return undefined;
+  if (isCancel(choice) || isCancel(why)) return "interrupted";
   const response: Response = {
     id: proposal.id,
-    accept: !isCancel(choice) && choice !== "skip",
+    accept: choice !== "skip",
     forThread: choice === "thread",
-    why: typeof why === "string" && why ? why : undefined,
+    why: why || undefined,
   };
   if (choice === "edit")
     response.files = proposal.files.map(({ path, content }) => ({

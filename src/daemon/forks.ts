@@ -15,6 +15,8 @@ export interface Host {
   stop(root: string, thread: string): Promise<void>;
   /** Forks over the protocol. */
   fork(root: string, point: ForkPoint, env: NodeJS.ProcessEnv): Promise<Forked>;
+  /** Has a running turn take the thread's waiting feedback. False once none is running. */
+  passOnFeedback(root: string, thread: string): Promise<boolean>;
   /** Starts a turn. */
   send(root: string, message: { thread: string; text: string }, options: CallOptions): Promise<unknown>;
 }

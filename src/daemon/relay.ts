@@ -34,6 +34,7 @@ async function sendFeedback(
   const sent = await workspaces.forward(root, "sendFeedback", input, options);
   const thread = sent.thread.id;
   if (!(await host.holds(root, thread))) return sent;
+  if (await host.passOnFeedback(root, thread)) return { ...sent, queued: true };
   try {
     await host.send(root, { thread, text: PROMPT }, { env: options.env });
     return { ...sent, waiting: false };

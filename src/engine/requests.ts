@@ -162,6 +162,8 @@ export const REQUESTS = {
     reaches: paths.optional(),
     /** For a call that was not held: when it began. What has changed since may be its work already. */
     since: z.number().optional(),
+    /** When such a call was reported. What may have changed before that is unsure. */
+    heardAt: z.number().optional(),
   }),
   runCall: z.object({ thread: owner, id: name, at: z.number() }),
   endCall: z.object({

@@ -35,7 +35,8 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
   const ran = origin.cause.windows
     .flatMap((seq) => history.windows.get(seq) ?? [])
     .filter(({ outcome, from = 0 }) => outcome !== "denied" && from <= origin.at);
-  const sound = ran.filter((window) => !inDoubt(window));
+  const { doubted = [] } = origin.cause;
+  const sound = ran.filter((window) => !inDoubt(window) && !doubted.includes(window.entry.seq));
   const exact = sound.filter(namedPaths);
   const best = [exact, sound, ran].find((windows) => windows.length > 0);
   if (!best) return { kind: "outside" };
@@ -45,7 +46,9 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
   return { kind: "agent", certainty, turns, window: best.at(-1) };
 }
 
-export function inDoubt({ outcome }: Window): boolean {
+export function inDoubt({ outcome, entry }: Window): boolean {
+  // A person goes on working while a hosted agent thinks.
+  if (entry.kind === "turn" && entry.host !== undefined) return true;
   return outcome === "background" || outcome === "lost" || outcome === "long";
 }
 

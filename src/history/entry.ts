@@ -74,7 +74,7 @@ export interface CallEntry {
   command?: string;
   /** The process that made the call. */
   pid?: number;
-  /** For a call that was heard of late: when it began. A capture since then may have met its writes already. */
+  /** For a call that was heard of late: the earliest that it can have begun. A capture since then may have met its writes already. */
   since?: number;
 }
 
@@ -92,7 +92,13 @@ export interface WindowEntry {
 /** What was known of a step's author when it was captured. */
 export type Cause =
   /** `also` names a thread of a neighbouring workspace that was running too. */
-  | { kind: "windows"; windows: number[]; also?: string }
+  | {
+      kind: "windows";
+      windows: number[];
+      /** Those of them that the change may be older than. */
+      doubted?: number[];
+      also?: string;
+    }
   | { kind: "outside" }
   /** `during` lists the windows that were open. */
   | { kind: "git"; what: string; during?: number[] }

@@ -328,7 +328,7 @@ function openWindow(history: History, turn: Turn, entry: Window["entry"]): void 
     adoptSteps(history, window, entry.since, entry.paths);
 }
 
-/** Gives a call the steps since its start that no window was open for. */
+/** Gives a call the steps since its start that no window was open for. They may as well be the person's. */
 function adoptSteps(history: History, window: Window, since: number, named: string[] | undefined): void {
   const steps = new Set<Step>();
   for (let index = history.trail.length - 1; index >= 0; index--) {
@@ -340,7 +340,7 @@ function adoptSteps(history: History, window: Window, since: number, named: stri
   for (const step of [...steps].sort((a, b) => a.seq - b.seq)) {
     const isNamed = !named || step.changes.some(({ path }) => named.includes(path));
     if (step.cause.kind !== "outside" || !isNamed) continue;
-    step.cause = { kind: "windows", windows: [window.entry.seq] };
+    step.cause = { kind: "windows", windows: [window.entry.seq], doubted: [window.entry.seq] };
     giveStep(window.turn, step);
     window.adopted = true;
     history.epoch++;

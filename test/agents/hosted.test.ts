@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { claude, type Driver, drivers, opencode } from "./harness/drivers.ts";
+import { claude, codex, type Driver, drivers, opencode } from "./harness/drivers.ts";
 import { LAST_WORDS, type Move } from "./harness/model.ts";
 import { aSandbox, type Sandbox, writeFiles } from "./harness/sandbox.ts";
 import { CLI } from "../support/project.ts";
@@ -157,6 +157,17 @@ test.for([
     expect(JSON.stringify(box.model.requests)).not.toContain("kept from the model");
   },
 );
+
+test("codex: a rewind leaves what the person did just before a command that it ran unasked", async () => {
+  const box = await aSandbox([codex], { "draft.txt": "a draft\n" });
+  await chat(box, codex, "work", "count", async () => {
+    box.write({ "mine.txt": "saved while the model was thinking\n" });
+    rmSync(box.path("draft.txt"));
+    return codex.shell("node -p 1");
+  });
+  await box.json("rewind", "1", "--both", "--yes");
+  expect([box.exists("mine.txt"), box.exists("draft.txt")]).toEqual([true, false]);
+});
 
 test.for(drivers.filter(({ program }) => program !== "opencode"))(
   "$program without a login says how to log in",

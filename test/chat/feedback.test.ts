@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { aHostedProject } from "../support/hosted.ts";
 
@@ -14,14 +16,25 @@ test("a hosted thread gets feedback at once, as a turn", async () => {
   expect((await project.json("log")).turns.at(-1).feedback).toEqual([]);
 });
 
-test("feedback for a hosted turn that is running goes with the next message", async () => {
+test("feedback for a hosted turn that is running follows the agent's reply", async () => {
+  const project = await aHostedProject();
+  const cue = join(project.base, "cue");
+  const turn = project.tell(`until ${cue}`);
+  await project.running();
+  expect((await project.keepundo(["feedback", "-m", "be formal"])).stdout).toContain("as soon as");
+  writeFileSync(cue, "");
+  expect((await turn).stdout).toContain("Your feedback was passed on.");
+  expect((await project.heard()).match(/be formal/g)).toHaveLength(1);
+});
+
+test("feedback for a hosted turn that is then stopped goes with the next message", async () => {
   const project = await aHostedProject();
   await project.chat("write a.txt hello");
   const waiting = project.tell("wait");
   await project.running();
   expect(await project.json(["feedback", "-m", "be formal"])).toMatchObject({
     waiting: true,
-    delayed: expect.stringContaining("running"),
+    queued: true,
   });
   await project.keepundo("rewind --files --now --yes");
   await waiting;

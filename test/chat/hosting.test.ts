@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -35,12 +35,33 @@ test("a turn streams its reply, and its changes can be undone", async () => {
   expect(await project.heard()).toContain("Their reason: wrong");
 });
 
-test("what an agent writes without asking, or reports late or never, is still its own", async () => {
+test("what an agent writes without asking, or reports late or never, is still in its thread", async () => {
   const project = await aHostedProject({ "a.txt": "a\n" });
   expect((await project.chat("silently never.txt")).files).toMatchObject([{ path: "never.txt" }]);
   await project.chat("write first.txt x\nunasked rm a.txt\nbelatedly late.txt\nunasked cp late.txt copy.txt");
   expect(await project.pending()).toEqual(["a.txt", "copy.txt", "first.txt", "late.txt", "never.txt"]);
 });
+
+test.for(["write first.txt x\n", ""])(
+  "a rewind leaves what the person did just before a call that was not held: %#",
+  async (first) => {
+    const project = await aHostedProject({ "a.txt": "a\n", "b.txt": "b\n" });
+    const cue = join(project.base, "cue");
+    const turn = project.chat(`${first}until ${cue}\nunasked sleep 1; echo new > copy.txt; rm b.txt`);
+    await expect.poll(() => existsSync(`${cue}.awaited`), PATIENT).toBe(true);
+    await sleep(300);
+    await project.person(`echo mine > mine.txt; rm a.txt; touch ${cue}`);
+    const sure = (await turn).files.filter(
+      ({ certainty }: { certainty: string }) => certainty === "observed",
+    );
+    expect(sure).toMatchObject([{ path: "b.txt" }, { path: "copy.txt" }]);
+    await project.keepundo("rewind 1 --files --yes");
+    expect(["mine.txt", "a.txt", "b.txt", "copy.txt"].filter((path) => project.exists(path))).toEqual([
+      "mine.txt",
+      "b.txt",
+    ]);
+  },
+);
 
 test("a save while a command waits for approval is the person's", async () => {
   const project = await aHostedProject({ "a.txt": "a\n", "b.txt": "b\n" }, { config: { approvals: {} } });
@@ -66,9 +87,19 @@ test.for([
   "an agent that does `%s` ends its turn with an error, and the thread goes on",
   async ([fault, error]) => {
     const project = await aHostedProject({}, { config: { chat: { silenceSeconds: 4 } } });
-    const { code, stderr } = await project.tell(`write half.txt done\n${fault}`);
+    const { code, stderr } = await project.tell(`write half.txt done\nsilently s.txt\n${fault}`);
     expect([code, stderr]).toEqual([1, expect.stringMatching(error)]);
-    expect((await project.json("status")).threads).toMatchObject([{ running: false, pending: { files: 1 } }]);
+    expect((await project.json("status")).threads).toMatchObject([{ running: false, pending: { files: 2 } }]);
+    expect((await project.json("log")).turns).toMatchObject([
+      {
+        failed: expect.stringMatching(error),
+        files: [
+          { path: "half.txt", certainty: "exact" },
+          { path: "s.txt", certainty: "unsure" },
+        ],
+      },
+    ]);
+    expect((await project.keepundo("log")).stdout).toMatch(error);
     expect(await project.heard()).toContain("write half.txt done");
   },
 );
@@ -99,9 +130,10 @@ test("a daemon that dies in a turn leaves a thread that goes on", async () => {
   const turn = project.tell("write a.txt a\nwait");
   await expect.poll(() => project.pending(), PATIENT).toEqual(["a.txt"]);
   process.kill((await project.json("status")).daemon.pid, "SIGKILL");
-  expect((await turn).code).toBe(1);
+  expect(await turn).toMatchObject({ code: 1, stderr: expect.stringContaining("keepundo log -t work") });
   await expect.poll(async () => (await project.json("status")).threads[0].running, PATIENT).toBe(false);
   expect(await project.heard()).toContain("write a.txt a");
+  expect((await project.keepundo("log")).stdout).toContain("Failed. keepundo's daemon died");
   const [first] = await (await project.open()).timeline({ thread: "work" });
   expect(first?.reply?.at(-1)).toMatchObject({ kind: "failure", text: expect.stringContaining("died") });
 });
@@ -145,6 +177,27 @@ test("a sealed file's content reaches neither the output nor the store", async (
   expect(stdout + stored.join("")).not.toMatch(/sk-4f9|7c21e8|swordf/);
 });
 
+test("a password inside a sealed value is neither shown nor stored, and the agent gets a prompt as it was typed", async () => {
+  const pieces = ["hunter2Passw0rd", "open sesame", "letmein", "a1b2c3d4e5f6g7"];
+  const project = await aHostedProject({
+    ".env": [
+      "DB_URL=postgres://admin:hunter2Passw0rd@db.example/x",
+      "CACHE=redis://:open%20sesame@cache.example",
+      'SQL="Server=db;Password=letmein;Database=orders"',
+      "HOOK=https://hooks.example/a1b2c3d4e5f6g7/post",
+    ].join("\n"),
+    "pieces.txt": `${pieces.join(", ")} in orders`,
+  });
+  const shown = [(await project.tell("unasked cat pieces.txt\nwrite typed.txt hunter2Passw0rd")).stdout];
+  expect(shown[0]).toContain("[sealed], [sealed], [sealed], [sealed] in orders");
+  expect(project.read("typed.txt")).toBe("hunter2Passw0rd\n");
+  await project.keepundo(["turn", "start", "-t", "attached", "-m", "use letmein"]);
+  for (const line of ["log -t work", "log -t attached", "status --json", "events"])
+    shown.push((await project.keepundo(line)).stdout);
+  expect(shown.join("")).toContain("use [sealed]");
+  expect(shown.join("")).not.toMatch(new RegExp(pieces.join("|")));
+});
+
 test("a missing agent or login gives the command that fixes it, and records nothing", async () => {
   const project = await aHostedProject({}, { flags: ["--logged-out"] });
   const missing = await project.attempt("chat --agent gemini -m hello", { PATH: "" });
@@ -186,7 +239,7 @@ test("a call that is heard of late takes what a capture has met meanwhile, unles
   ] as const) {
     project.write(`before-${id}`, "the person's\n");
     await workspace.capture();
-    await sleep(5);
+    await sleep(1600);
     const since = Date.now();
     project.write(id, "written\n");
     await workspace.capture();
@@ -194,7 +247,9 @@ test("a call that is heard of late takes what a capture has met meanwhile, unles
     await workspace.status();
     await workspace.endCall({ thread, id, outcome });
   }
-  expect((await workspace.endTurn({ thread })).files).toMatchObject([{ path: "theirs.txt" }]);
-  await project.keepundo("undo --yes");
+  expect((await workspace.endTurn({ thread })).files).toMatchObject([
+    { path: "theirs.txt", certainty: "unsure" },
+  ]);
+  await project.keepundo("undo --unsure --yes");
   expect([project.exists("theirs.txt"), project.exists("mine.txt")]).toEqual([false, true]);
 });

@@ -99,3 +99,13 @@ test("an agent's words cannot act on the terminal", async () => {
   expect(stdout).toContain("\\x1b]0;title");
   expect(stdout).not.toContain("\x1b");
 });
+
+withTmux("Ctrl+C at an approval stops the turn", async () => {
+  const project = await aHostedProject({ "a.txt": "a\n" }, { config: { approvals: {} } });
+  const { terminal, ready } = await aChat(project);
+  await terminal.enter("run rm a.txt | write after.txt x");
+  await terminal.shows("Go ahead?");
+  await terminal.press("C-c");
+  await ready("scripted-1", "Stopped");
+  expect([project.exists("a.txt"), project.exists("after.txt")]).toEqual([true, false]);
+});

@@ -96,6 +96,11 @@ const MOVES = {
     });
   },
   silently: (path) => writeFileSync(path, "unreported\n"),
+  /** Thinks until a file exists. */
+  async until(path) {
+    writeFileSync(`${path}.awaited`, "");
+    while (!existsSync(path)) await sleep(10);
+  },
   print: (line) => process.stdout.write(`${line}\n`),
   crash: () => new Promise(() => process.stderr.write("Error: out of luck\n", () => process.exit(7))),
   /** Until it is cancelled. */

@@ -28,6 +28,10 @@ export interface TurnEnd extends TurnReport {
 }
 
 const STORE_EVERY = 60;
+/** Between calls, so that what the person saves is recorded before a call that is not held can write over it. */
+const CAPTURE_EVERY = 1000;
+/** The call that stands for what an agent did after its last report. */
+const UNREPORTED = "unreported";
 /** An agent that has not stopped this long after it was told to is ended. */
 const STOP_PATIENCE = 5000;
 /** A command may well be silent for this many times as long as a model. */
@@ -53,7 +57,10 @@ export class HostedTurn implements Listener {
   #storing: NodeJS.Timeout | undefined;
   #killing: NodeJS.Timeout | undefined;
   #heardAt = Date.now();
+  /** When the latest call ended. */
+  #idleSince = Date.now();
   #trouble: string | undefined;
+  #hasFeedback = false;
 
   constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
@@ -67,19 +74,27 @@ export class HostedTurn implements Listener {
   async run(texts: string[]): Promise<TurnEnd> {
     const { link, thread, call } = this.#surroundings;
     let failure: FaultData | undefined;
+    let lostSince: number | undefined;
+    this.#captureSoon();
     try {
       for (let next = texts; next.length > 0 && !this.#over.signal.aborted; next = this.#untold.splice(0)) {
         const reason = await link.prompt(next, this);
         this.wasHeard ||= reason !== "cancelled";
         if (Object.hasOwn(EARLY_ENDS, reason)) this.note(EARLY_ENDS[reason] ?? "");
+        while (this.#hasFeedback && !this.#over.signal.aborted) await this.#takeFeedback();
       }
     } catch (error) {
+      lostSince = this.#idleSince;
       if (!this.#over.signal.aborted) failure = faultData(error);
     }
     const stopped = this.#over.signal.aborted;
     this.#over.abort();
     clearTimeout(this.#killing);
     for (const tool of this.#reply.tools) this.#abandon(tool, stopped || failure !== undefined);
+    if (lostSince !== undefined) {
+      await this.#record(call("beginCall", { thread, id: UNREPORTED, tool: UNREPORTED, since: lostSince }));
+      await this.#record(call("endCall", { thread, id: UNREPORTED, outcome: "lost" }));
+    }
     if (stopped) this.note(String(this.#over.signal.reason));
     if (failure) this.#reply.add({ kind: "failure", text: `${failure.message} ${failure.hint}` });
     await this.#store(true);
@@ -93,6 +108,12 @@ export class HostedTurn implements Listener {
     this.#over.abort(note);
     link.cancel();
     this.#killing = setTimeout(() => void link.kill(), STOP_PATIENCE);
+  }
+
+  /** Has the thread's waiting feedback follow the agent's reply. False if the turn is past that. */
+  passOnFeedback(): boolean {
+    this.#hasFeedback = true;
+    return !this.#over.signal.aborted;
   }
 
   hear(update: Update): void {
@@ -134,16 +155,37 @@ export class HostedTurn implements Listener {
     return states.has("waiting") ? Infinity : states.has("running") ? COMMAND_SLACK : 1;
   }
 
+  async #takeFeedback(): Promise<void> {
+    const { thread, call } = this.#surroundings;
+    this.#hasFeedback = false;
+    const { text } = await call("takeNotice", { thread, ifFeedback: true });
+    if (!text) return;
+    this.#untold.push(text);
+    this.note("Your feedback was passed on.");
+  }
+
+  #captureSoon(): void {
+    setTimeout(() => {
+      if (this.#over.signal.aborted) return;
+      const isIdle = this.#reply.tools.every(({ window }) => window === "none" || window === "closed");
+      // The captures at the ends of calls and turns report what fails.
+      void Promise.allSettled(isIdle ? [this.#surroundings.call("capture", {})] : []).then(() =>
+        this.#captureSoon(),
+      );
+    }, CAPTURE_EVERY).unref();
+  }
+
   #open(tool: Tool, window: "late" | "allowed", since?: number): Promise<unknown> {
     const { thread, call } = this.#surroundings;
     tool.window = window;
-    return this.#record(call("beginCall", { thread, ...tool.call, since }));
+    return this.#record(call("beginCall", { thread, ...tool.call, since, heardAt: this.#heardAt }));
   }
 
   #close(tool: Tool, outcome: CallOutcome): void {
     const { thread, call } = this.#surroundings;
     if (tool.window !== "late" && tool.window !== "allowed") return;
     tool.window = "closed";
+    this.#idleSince = Date.now();
     void this.#record(call("endCall", { thread, id: tool.id, outcome }));
   }
 

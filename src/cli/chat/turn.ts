@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatRequests, Said, TurnEnd } from "../../api/chat.ts";
 import type { Part } from "../../engine/conversation/parts.ts";
 import type { ThreadName } from "../../engine/views.ts";
-import { faultData } from "../../fault.ts";
+import { Fault, faultData } from "../../fault.ts";
+import { shellWord } from "../../shell-word.ts";
 import { approvalsOf, askAbout } from "../approve.ts";
 import type { Session } from "../session.ts";
 import { brief, paint } from "../style.ts";
@@ -39,6 +40,15 @@ export class FollowedTurn {
     const ended = reply.finally(() => (this.#over = true));
     try {
       return (await Promise.all([ended, this.#attend()]))[0];
+    } catch (error) {
+      const { code, message: cause } = faultData(error);
+      if (code !== "no-daemon" || !this.thread) throw error;
+      const log = `keepundo log -t ${shellWord(this.thread.name)}`;
+      throw new Fault(
+        code,
+        `${cause} The turn was cut short, and may have changed files.`,
+        `See what it did with \`${log}\` before you send the message again.`,
+      );
     } finally {
       process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
       this.#writer.endLine();
@@ -100,6 +110,10 @@ export class FollowedTurn {
     const held = this.#held;
     this.#held = undefined;
     this.#write(held);
+    if (answer.status === "fulfilled" && answer.value === "interrupted") {
+      this.#stopping = true;
+      this.#stop();
+    }
     if (answer.status === "rejected")
       this.#session.remark([paint("yellow", brief(faultData(answer.reason).message, 500))]);
   }

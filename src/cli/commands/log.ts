@@ -46,7 +46,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
   const { number, prompt, startedAt, endedAt, exitCode, standing, files, folders, notCovered, gaps } = turn;
   const facts = [
     ago(startedAt),
-    ...(endedAt === undefined ? ["not ended"] : []),
+    ...(endedAt === undefined && !turn.failed ? ["not ended"] : []),
     ...(exitCode ? [`exit code ${exitCode}`] : []),
     ...(standing && standing !== "mixed" ? [standing] : []),
   ];
@@ -62,6 +62,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
     `${paint("bold", `Turn ${number}`)}  ${size}  ${paint("dim", facts.join(", "))}`,
     ...(prompt ? [`  ${paint("yellow", ">")} ${brief(prompt, 300)}`] : []),
     ...turn.feedback.map((item) => `  ${paint("yellow", "Feedback:")} ${brief(item, 300)}`),
+    ...(turn.failed ? [paint("red", `  Failed. ${brief(turn.failed, 500)}`)] : []),
     ...fileRows([...files, ...folders], remarks, fileLimit),
     ...gitRows(turn).map((row) => paint("dim", `  ${row}`)),
     ...leftRows(notCovered).map((row) => paint("dim", row)),

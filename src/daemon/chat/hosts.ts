@@ -26,6 +26,7 @@ interface Job {
   link?: Link;
   turn?: HostedTurn;
   stopped?: true;
+  begun?: Promise<unknown>;
   over: Promise<unknown>;
 }
 
@@ -103,6 +104,7 @@ export class Hosts implements Host {
     const job: Job = { root, env, id: known?.id ?? newThreadId(), name, over: Promise.resolve() };
     this.#jobs.add(job);
     const sent = this.#begin(job, known, message, onSaid);
+    job.begun = Promise.allSettled([sent]);
     job.over = sent
       .then(({ ended }) => ended)
       .then(
@@ -126,6 +128,14 @@ export class Hosts implements Host {
     const known = await this.#workspaces.call(root, "hosting", { thread });
     const job = this.#jobOf(root, known?.id ?? thread);
     if (job) await this.#halt(job);
+  }
+
+  async passOnFeedback(root: string, thread: string): Promise<boolean> {
+    const job = this.#jobOf(root, thread);
+    await job?.begun;
+    if (job?.turn?.passOnFeedback()) return true;
+    await job?.over;
+    return false;
   }
 
   /** In a process of its own, so that no two ever hold the same conversation. */

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { Fault } from "../../fault.ts";
 import type { Core } from "../core.ts";
 
@@ -9,6 +10,11 @@ const SHORTEST = 6;
 const LARGEST_FILE = 256 * 1024;
 const ASSIGNMENT = /^([^=:]*)[=:]\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?:\s+#.*)?$)/;
 const SECRET_NAME = /key|secret|token|pass|pwd|auth|credential/i;
+/** The password in an address, as in `postgres://user:PASSWORD@host`. */
+const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s/]+)@/g;
+/** A field of a query, a connection string or a JSON object. */
+const FIELD = /(?<![\w-])([\w-]+)\\?["']?\s?[=:]\s?(?=\\?["']?([^\s"'\\&;,]{1,500}))/g;
+const LONG_WORD = /[\w+-]{12,}/g;
 
 const known = new WeakMap<Core, { blobs: Set<string>; secrets: string[] }>();
 
@@ -38,7 +44,9 @@ function secretsIn(core: Core): string[] {
   known.set(core, seen);
   const fresh = [...core.tree.sealed.blobs].filter((blob) => !seen.blobs.has(blob));
   if (fresh.length === 0) return seen.secrets;
-  const found = fresh.flatMap((blob) => linesOf(core, blob)).flatMap((line) => [line, valueIn(line)]);
+  const found = fresh
+    .flatMap((blob) => linesOf(core, blob))
+    .flatMap((line) => [line, valueIn(line), ...piecesOf(line)]);
   for (const blob of fresh) seen.blobs.add(blob);
   seen.secrets = [...new Set([...seen.secrets, ...found])]
     .filter(({ length }) => length >= SHORTEST)
@@ -63,4 +71,15 @@ function valueIn(line: string): string {
   const [, name = "", double, single, bare] = ASSIGNMENT.exec(line) ?? [];
   const value = double ?? single ?? bare ?? "";
   return /^[a-z]+$/.test(value) && !SECRET_NAME.test(name) ? "" : value;
+}
+
+/** The secrets inside a value: a password in an address, a field whose name marks it, and a long mix of letters and digits. */
+function piecesOf(line: string): string[] {
+  const passwords = Array.from(line.matchAll(URL_PASSWORD), ([, password = ""]) => password);
+  const fields = [...line.matchAll(FIELD)].flatMap(([, name = "", value = ""]) =>
+    SECRET_NAME.test(name) ? value : [],
+  );
+  const value = line.slice(line.search(/[=:]/) + 1);
+  const words = (value.match(LONG_WORD) ?? []).filter((word) => /\d/.test(word) && /[a-z]/i.test(word));
+  return [...passwords, ...fields].flatMap((piece) => [piece, unescape(piece)]).concat(words);
 }

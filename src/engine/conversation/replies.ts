@@ -12,6 +12,7 @@ import { isAlive } from "../recording/windows.ts";
 // The record of what hosted agents said. It is kept by a turn's entry, so a fork has the replies that it inherits.
 
 const MAX_OUTPUT = 8000;
+const DIED = "keepundo's daemon died during this turn.";
 
 /** Stores parts of a turn's reply, and gives them as they were stored. Law: nothing else is ever shown. */
 export function putReply(core: Core, request: Requests["putReply"]): PlacedPart[] {
@@ -21,20 +22,32 @@ export function putReply(core: Core, request: Requests["putReply"]): PlacedPart[
     part: stored(core, part, index === request.growing),
   }));
   const notes = parts.map(({ index, part }): [string, unknown] => [`reply ${seq} ${index}`, part]);
+  for (const { part } of parts) if (part.kind === "failure") notes.push([`failure ${seq}`, part.text]);
   if (request.cursors) notes.push([`cursors ${seq}`, request.cursors]);
   core.commit({ notes: Object.fromEntries(notes) });
   return parts;
 }
 
-export function replyOf({ store }: Core, turn: Turn): Part[] {
-  const { seq, host } = turn.entry;
+export function replyOf(core: Core, turn: Turn): Part[] {
+  const [{ store }, { seq }] = [core, turn.entry];
   const parts: Part[] = [];
   for (let part; (part = store.note<Part>(`reply ${seq} ${parts.length}`));) parts.push(part);
-  // The cursors are stored with a reply's last parts.
-  if (host === undefined || store.note(`cursors ${seq}`) || (!turn.end && isAlive(host))) return parts;
+  if (!lostItsHost(core, turn)) return parts;
   const cutShort = (part: Part): Part =>
     part.kind === "tool" && ["running", "waiting"].includes(part.state) ? { ...part, state: "failed" } : part;
-  return [...parts.map(cutShort), { kind: "failure", text: "keepundo's daemon died during this turn." }];
+  return [...parts.map(cutShort), { kind: "failure", text: DIED }];
+}
+
+/** Why a hosted turn ended badly. */
+export function failureOf(core: Core, turn: Turn): string | undefined {
+  const { seq, host } = turn.entry;
+  if (host === undefined) return undefined;
+  return lostItsHost(core, turn) ? DIED : core.store.note<string>(`failure ${seq}`);
+}
+
+/** The cursors are stored with a reply's last parts. */
+function lostItsHost({ store }: Core, { end, entry: { seq, host } }: Turn): boolean {
+  return host !== undefined && !store.note(`cursors ${seq}`) && (end !== undefined || !isAlive(host));
 }
 
 /** A cursor for the place between two turns, named by their entries, if the agent announced one. */

@@ -15,6 +15,12 @@ export interface Route {
   discards: boolean;
 }
 
+/** A call that was not held, and when it was heard of. It has had no capture ahead of it. */
+export interface LateCall {
+  window: number;
+  heardAt: number;
+}
+
 const MAX_SKIPPED = 50;
 /** A file's times come from a coarser clock than ours, and can lag by this much. */
 const CLOCK_TICK = 20;
@@ -25,6 +31,7 @@ export function attribute(
   core: Core,
   { changes, skipped, births }: Scan,
   routes: ReadonlyMap<string, Route>,
+  late?: LateCall,
 ): StepEntry[] {
   const { history } = core;
   const steps = new Map<string, { round: number; step: StepEntry }>();
@@ -36,7 +43,8 @@ export function attribute(
   };
   const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
   const observed = (change: Change): Cause => {
-    const own = causeOf(history, change.path, () => changedAt(core, change.path));
+    const cause = causeOf(history, change.path, () => changedAt(core, change.path));
+    const own = late ? doubting(core, cause, change.path, late) : cause;
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;
     const sure = other.author.kind !== "agent" || other.author.certainty === "exact";
@@ -85,6 +93,14 @@ export function attribute(
   }
   for (const each of skipped) noteSkipped(history, each, (cause) => stepFor(0, cause));
   return [...steps.values()].sort((a, b) => a.round - b.round).map(({ step }) => step);
+}
+
+/** A late call is sure only of a file that it names, or that is dated after it was heard of. A deletion has no date. */
+function doubting(core: Core, cause: Cause, path: string, { window, heardAt }: LateCall): Cause {
+  if (cause.kind !== "windows" || !cause.windows.includes(window)) return cause;
+  const at = changedAt(core, path);
+  const isSure = at < Infinity && (at > heardAt || isNamedBy(core.history, { ...cause, windows: [window] }));
+  return isSure ? cause : { ...cause, doubted: [window] };
 }
 
 /** An uncovered path matters only if a thread may have changed it, and only once in a turn. */

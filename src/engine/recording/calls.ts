@@ -18,7 +18,8 @@ const CLOCK_SLACK = 1500;
 const MAX_REACHES = 20;
 
 export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
-  const { thread: owner, id, tool, command, since } = request;
+  const { thread: owner, id, tool, command, heardAt = Infinity } = request;
+  const since = request.since === undefined ? undefined : request.since - CLOCK_SLACK;
   const known = threadOf(core.history, owner);
   if (!known || !ownTurn(known)) await beginTurn(core, { thread: owner, calls: true });
   const thread = ensureThread(core, owner, "");
@@ -31,7 +32,7 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     .filter((path) => !path.split("/").includes(".git"));
   const whole = openIn(core.history, thread).filter(({ entry }) => entry.kind === "turn");
   // A capture ahead of a call that has begun would give its first writes to the person.
-  const isLate = since !== undefined && whole.length === 0;
+  const isLate = since !== undefined;
   const fault = isLate ? undefined : await tryCapture(core, { named: paths });
   if (fault) return void core.commit({ entries: gaps(thread, fault) });
 
@@ -43,17 +44,18 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     paths,
     command: command && storedCommand(core, command),
     pid: request.pid,
-    since: isLate ? since : undefined,
+    since,
   };
-  const recorded = core.commit({
-    entries: [...whole.map((window) => settle(window, window.outcome ?? "done")), call],
-  });
+  const handOver = whole.map((each) => settle(each, each.outcome ?? "done"));
+  const recorded = core.commit({ entries: isLate ? [call] : [...handOver, call] });
   const windows = recorded.slice(-1).map(({ seq }) => seq);
-  if (isLate) {
-    core.commit({
-      entries: windows.map((window) => ({ kind: "waited", window, until: since - CLOCK_SLACK })),
-    });
-    if (paths) await tryCapture(core, { named: paths });
+  const [window] = windows;
+  if (isLate && window !== undefined) {
+    core.commit({ entries: [{ kind: "waited", window, until: since }] });
+    const missed = await tryCapture(core, { named: paths, late: { window, heardAt } });
+    const lost: Entry[] = missed ? [{ kind: "window", window, outcome: "lost", stillOpen: true }] : [];
+    const entries = [...handOver, ...lost, ...gaps(thread, missed)];
+    if (entries.length > 0) core.commit({ entries });
   }
   const outside = (named ?? []).filter((path) => pathIn(core.root, path) === undefined);
   const skipped = [

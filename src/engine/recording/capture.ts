@@ -4,7 +4,7 @@ import { gitFoldersAt } from "../../git/repository.ts";
 import { namedPaths } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
 import { register, registration } from "../../store/registry.ts";
-import { attribute } from "./attribute.ts";
+import { attribute, type LateCall } from "./attribute.ts";
 import type { Core } from "../core.ts";
 import { GitWatch } from "./git-watch.ts";
 import { isTooWide } from "../locate.ts";
@@ -19,6 +19,7 @@ export interface CaptureOptions {
   named?: string[];
   /** The user asked for this workspace by a command. */
   chosen?: boolean;
+  late?: LateCall;
 }
 
 const LIMITS: Limits = {
@@ -64,7 +65,7 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
     await git.look(scan);
     scan.changes = await git.withPassing(scan.changes);
     const entries: Entry[] = git
-      .around(attribute(core, scan, await git.routes(scan.changes)))
+      .around(attribute(core, scan, await git.routes(scan.changes), options.late))
       .concat(lostWindows(history));
     if (!tree.root || (options.full && !known) || (chosen && !known?.chosen))
       register(places.data, { root, chosen });

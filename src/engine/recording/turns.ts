@@ -4,6 +4,7 @@ import { ownTurn, type Turn, type Window } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import { uncoveredChanges, watchUncovered } from "../approvals/sensitive.ts";
 import { startCountdown } from "../actions/auto-keep.ts";
+import { redacted } from "../conversation/redact.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
 import { turnView } from "../review/log.ts";
@@ -39,7 +40,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
   const entry: TurnEntry = {
     kind: "turn",
     thread: thread.id,
-    prompt: storedPrompt(request.prompt ?? command ?? ""),
+    prompt: storedPrompt(redacted(core, request.prompt ?? command ?? "")),
     key,
     host: request.host,
     window: calls ? undefined : { command, pid: run?.pid, ...(run?.terminal && { terminal: true }) },
@@ -89,7 +90,12 @@ export async function endTurn(
       ...ends,
       ...uncoveredChanges(core, thread),
       ...gaps(thread, fault),
-      { kind: "turn-end", thread: thread.id, exitCode, prompt: prompt && storedPrompt(prompt) },
+      {
+        kind: "turn-end",
+        thread: thread.id,
+        exitCode,
+        prompt: prompt && storedPrompt(redacted(core, prompt)),
+      },
     ],
   });
   return report(core, turn);

@@ -9,6 +9,7 @@ import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
 import { feedbackIn } from "../conversation/feedback-text.ts";
 import { forkView } from "../conversation/forks.ts";
+import { failureOf } from "../conversation/replies.ts";
 import { nameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { review, weakest } from "./review.ts";
@@ -44,6 +45,7 @@ export function turnView(core: Core, turn: Turn): TurnView {
     startedAt: turn.entry.at,
     endedAt: turn.end?.at,
     exitCode: turn.end?.exitCode,
+    failed: failureOf(core, turn),
     standing: agreed((files.length > 0 ? files : all).map(({ standing }) => standing)),
     ...total(files),
     files,

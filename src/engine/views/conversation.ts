@@ -33,6 +33,8 @@ export interface FeedbackPlan {
   waiting: boolean;
   /** Why a hosted agent did not get it at once. */
   delayed?: string;
+  /** A hosted turn is running, and takes it when the agent has finished its reply. */
+  queued?: true;
 }
 
 export interface ForkView extends Binding {

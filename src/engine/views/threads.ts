@@ -21,6 +21,8 @@ export interface TurnView extends Counts {
   /** Missing while the turn runs. */
   endedAt?: number;
   exitCode?: number;
+  /** Why a hosted turn ended badly. */
+  failed?: string;
   /** Missing when the turn changed nothing. */
   standing?: Standing | "mixed";
   files: TurnFile[];
