@@ -165,7 +165,7 @@ test("codex: a rewind leaves what the person did just before a command that it r
     rmSync(box.path("draft.txt"));
     return codex.shell("node -p 1");
   });
-  await box.json("rewind", "1", "--both", "--yes");
+  await box.run(process.execPath, CLI, "rewind", "1", "--files", "--yes");
   expect([box.exists("mine.txt"), box.exists("draft.txt")]).toEqual([true, false]);
 });
 

@@ -55,7 +55,7 @@ test.for(["write first.txt x\n", ""])(
       ({ certainty }: { certainty: string }) => certainty === "observed",
     );
     expect(sure).toMatchObject([{ path: "b.txt" }, { path: "copy.txt" }]);
-    await project.keepundo("rewind 1 --files --yes");
+    await project.attempt("rewind 1 --files --yes");
     expect(["mine.txt", "a.txt", "b.txt", "copy.txt"].filter((path) => project.exists(path))).toEqual([
       "mine.txt",
       "b.txt",
