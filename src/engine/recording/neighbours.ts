@@ -1,15 +1,8 @@
 import { join } from "node:path";
 import { stampOf } from "../../git/traces.ts";
 import { type Author, authorOf, causeOf, describeAuthor } from "../../history/author.ts";
-import {
-  type Action,
-  advance,
-  changeOf,
-  emptyHistory,
-  type History,
-  type PathEvent,
-  type Step,
-} from "../../history/history.ts";
+import { advance, emptyHistory } from "../../history/advance.ts";
+import { type Action, changeOf, type History, type PathEvent, type Step } from "../../history/history.ts";
 import { type Change, sameVersion, type Version } from "../../history/version.ts";
 import type { Places } from "../../places.ts";
 import { registrations, storeFolder, storesFolder } from "../../store/registry.ts";
