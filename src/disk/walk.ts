@@ -4,7 +4,7 @@ import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
 import { ABSENT, sameVersion, type Uncovered, type Version } from "../history/version.ts";
 import type { Coverage } from "./coverage.ts";
 import { listFolder } from "./names.ts";
-import { bytesAt, statAt, versionUnlessFile } from "./read.ts";
+import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { inRepository, type Repository, type Rules, rulesAtTop, withIgnoreFile } from "./rules.ts";
 import type { Node, Stamp, Tree } from "./tree.ts";
 
@@ -108,7 +108,7 @@ export class Walk {
     const place = { rules, ignored, partial };
     const rejudge = holds !== undefined && known?.rules !== rules.digest;
     const node: Node = {
-      version: { kind: "folder", mode: stats.mode & 0o7777 },
+      version: { kind: "folder", mode: modeIn(stats) },
       rules: (!holds && known?.rules) || rules.digest,
     };
     if (partial) node.partial = true;
@@ -162,7 +162,7 @@ export class Walk {
       if (!known || !sameVersion(known.version, version)) this.sightings.push({ path, node: { version } });
     } else if (known?.version.kind !== "file" || !isUnchanged(known.stamp, stats)) {
       const stamp: Stamp = [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino];
-      const unread = { size: stats.size, stamp, mode: stats.mode & 0o7777, links: stats.nlink };
+      const unread = { size: stats.size, stamp, mode: modeIn(stats), links: stats.nlink };
       this.sightings.push({
         path,
         node: undefined,

@@ -137,6 +137,11 @@ export function revisionOf({ epoch, paths }: History, path: string): string {
   return `${epoch}.${paths.get(path)?.length ?? 0}`;
 }
 
+/** The journal entry that an event is part of. */
+export function entryOf(event: PathEvent): Step | Action {
+  return "step" in event ? event.step : event.action;
+}
+
 export function seqOf(event: PathEvent): number {
-  return "step" in event ? event.step.seq : event.action.seq;
+  return entryOf(event).seq;
 }

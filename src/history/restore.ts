@@ -2,7 +2,7 @@ import { Fault } from "../fault.ts";
 import { authorOf, describeAuthor } from "./author.ts";
 import { contentOf } from "./content.ts";
 import { type Draft, newDraft, notCovered } from "./draft.ts";
-import { changeOf, type Checkpoint, seqOf } from "./history.ts";
+import { changeOf, type Checkpoint, entryOf, seqOf } from "./history.ts";
 import { isWithin } from "./path.ts";
 import type { Planning } from "./switching.ts";
 import { isFolderChange, sameVersion } from "./version.ts";
@@ -37,7 +37,7 @@ export function draftRestore(
       if (before.kind !== "folder")
         draft.left.push({ path, reason, expected: since.length === 1 ? expected : undefined });
     } else {
-      const authors = since.map((event) => authorOf(history, "step" in event ? event.step : event.action));
+      const authors = since.map((event) => authorOf(history, entryOf(event)));
       const contents = isFolderChange({ before, after: target })
         ? undefined
         : { before: contentOf(before, sources.readBlob), after: contentOf(target, sources.readBlob) };

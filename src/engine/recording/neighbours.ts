@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { stampOf } from "../../git/traces.ts";
 import { type Author, authorOf, causeOf, describeAuthor } from "../../history/author.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
-import { type Action, changeOf, type History, type PathEvent, type Step } from "../../history/history.ts";
+import { changeOf, entryOf, type History } from "../../history/history.ts";
 import { type Change, sameVersion, type Version } from "../../history/version.ts";
 import type { Places } from "../../places.ts";
 import { registrations, storeFolder, storesFolder } from "../../store/registry.ts";
@@ -36,7 +36,8 @@ export class Neighbours {
       (neighbour) => unlessDamaged(() => this.#catchUp(neighbour)) !== DAMAGED,
     );
     return ({ path, after }) => {
-      const since = originOf(ours.paths.get(path)?.at(-1))?.at ?? 0;
+      const latest = ours.paths.get(path)?.at(-1);
+      const since = latest ? entryOf(latest).at : 0;
       for (const { history, root } of neighbours) {
         const theirs = pathIn(root, join(this.#root, path));
         const author = theirs ? authorIn(history, theirs, after, since) : undefined;
@@ -70,7 +71,7 @@ export class Neighbours {
 /** Who the history says wrote this version since `since` or, if it has not seen that yet, whose window is open. */
 function authorIn(history: History, path: string, version: Version, since: number): Author | undefined {
   const last = history.paths.get(path)?.findLast(changeOf);
-  const [origin, left] = [originOf(last), last && changeOf(last)?.after];
+  const [origin, left] = [last && entryOf(last), last && changeOf(last)?.after];
   if (origin && left && origin.at >= since && sameVersion(left, version)) {
     const author = authorOf(history, origin);
     return author.kind === "agent" || author.kind === "action" ? author : undefined;
@@ -86,8 +87,4 @@ function authorIn(history: History, path: string, version: Version, since: numbe
     at: Date.now(),
   });
   return author.kind === "agent" && author.certainty !== "unsure" ? author : undefined;
-}
-
-function originOf(event: PathEvent | undefined): Step | Action | undefined {
-  return event && ("step" in event ? event.step : event.action);
 }
