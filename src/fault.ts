@@ -20,6 +20,8 @@ export type FaultCode =
   | "no-daemon"
   | "no-agent"
   | "agent-failed"
+  | "no-git"
+  | "git-failed"
   | "failed";
 
 /** A fault as it crosses a process, and as `--json` prints it. */

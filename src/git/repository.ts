@@ -28,13 +28,15 @@ export function textOf(file: string): string {
   return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
-/** Variables that say where the user's settings are. Every other `GIT_` variable could point at another repository. */
-const SETTINGS_VARIABLES = new Set([
-  "GIT_CONFIG_GLOBAL",
-  "GIT_CONFIG_SYSTEM",
-  "GIT_CONFIG_NOSYSTEM",
-  "GIT_EXEC_PATH",
-]);
+/** Variables that say where the user's settings are. */
+const SETTINGS_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/;
+
+/** The user's environment without the `GIT_` variables that could point at another repository: all but their settings, and `kept`. */
+export function gitEnvironment(env: Environment, kept?: RegExp): Environment {
+  const passes = (name: string) =>
+    !name.startsWith("GIT_") || SETTINGS_VARIABLES.test(name) || kept?.test(name);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => passes(name)));
+}
 
 /**
  * Runs a git command that only reads. It takes no lock, runs no hook, filter or signer, and fetches nothing.
@@ -46,11 +48,8 @@ export function readGit(
   args: string[],
   input = "",
 ): Promise<Buffer | undefined> {
-  const inherited = Object.entries(env).filter(
-    ([name]) => !name.startsWith("GIT_") || SETTINGS_VARIABLES.has(name),
-  );
   const options = {
-    env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" },
+    env: { ...gitEnvironment(env), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" },
     cwd: folders?.workTree,
     encoding: "buffer" as const,
     maxBuffer: 2 ** 30,
