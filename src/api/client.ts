@@ -5,6 +5,7 @@ import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault, systemCode } from "../fault.ts";
 import { type Places, places } from "../places.ts";
 import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
+import type { DiagnosticsAnswers, DiagnosticsCall, DiagnosticsRequests } from "./diagnostics.ts";
 import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
 import {
   type About,
@@ -21,6 +22,7 @@ export interface Listeners {
   onProgress?: (progress: Progress) => void;
   onEvent?: (event: WorkspaceEvent) => void;
   onSaid?: (said: Said) => void;
+  onDiagnosed?: () => void;
 }
 
 /** Any folder in a workspace, or a workspace that an earlier answer named. */
@@ -62,9 +64,25 @@ export class Client {
     return this.post(`/chat/${call}`, { folder, request, env: process.env } satisfies Envelope, listeners);
   }
 
+  diagnostics<C extends DiagnosticsCall>(
+    folder: string,
+    call: C,
+    request: DiagnosticsRequests[C],
+  ): Promise<DiagnosticsAnswers[C]> {
+    return this.post(`/diagnostics/${call}`, { folder, request, env: process.env } satisfies Envelope);
+  }
+
   /** Passes on the events after `after`, past and future, until the daemon ends. */
-  subscribe(folder: string, after: number | undefined, onEvent: Listeners["onEvent"]): Promise<void> {
-    return this.post("/api/subscribe", { folder, request: { after } } satisfies Envelope, { onEvent });
+  subscribe(
+    folder: string,
+    after: number | undefined,
+    onEvent: Listeners["onEvent"],
+    onDiagnosed?: () => void,
+  ): Promise<void> {
+    return this.post("/api/subscribe", { folder, request: { after } } satisfies Envelope, {
+      onEvent,
+      onDiagnosed,
+    });
   }
 
   about(): Promise<About> {
@@ -118,7 +136,7 @@ export class Client {
 
 function read<Answer>(
   response: IncomingMessage,
-  { onProgress, onEvent, onSaid }: Listeners,
+  { onProgress, onEvent, onSaid, onDiagnosed }: Listeners,
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
     let unfinished = "";
@@ -131,6 +149,7 @@ function read<Answer>(
         if ("progress" in message) onProgress?.(message.progress);
         else if ("event" in message) onEvent?.(message.event);
         else if ("said" in message) onSaid?.(message.said);
+        else if ("diagnosed" in message) onDiagnosed?.();
         else if ("error" in message)
           reject(new Fault(message.error.code, message.error.message, message.error.hint));
         else resolve(message.answer);

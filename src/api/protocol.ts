@@ -23,6 +23,8 @@ export type Message<Answer = unknown> =
   | { progress: Progress }
   | { event: WorkspaceEvent }
   | { said: Said }
+  /** `/diagnostics/get` has something new to say in this workspace. */
+  | { diagnosed: true }
   | { answer: Answer; done: true }
   | { error: FaultData };
 

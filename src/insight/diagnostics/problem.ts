@@ -1,0 +1,39 @@
+/** An error or a warning, as a language server reported it. Lines and columns are numbered from 1. */
+export interface Diagnostic {
+  severity: "error" | "warning";
+  line: number;
+  column: number;
+  /** Plain text, which may have several lines. */
+  message: string;
+  code?: string;
+}
+
+/**
+ * Where a problem came from: `thread` introduced it, it was there `before` the thread's first edit, it has come
+ * since from `others` (a person, git, an undo, another thread), or that is `unknown`.
+ */
+export type Origin = "thread" | "before" | "others" | "unknown";
+
+/** The step of a thread that caused a problem. */
+export interface Cause {
+  /** The step's event. */
+  seq: number;
+  turn: number;
+  /** The `id` of its tool call in the timeline. */
+  call?: number;
+}
+
+export interface Problem extends Diagnostic {
+  origin: Origin;
+  cause?: Cause;
+}
+
+export interface ProblemCounts {
+  errors: number;
+  warnings: number;
+}
+
+export function countsOf(diagnostics: readonly Diagnostic[]): ProblemCounts {
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  return { errors, warnings: diagnostics.length - errors };
+}
