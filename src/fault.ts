@@ -18,6 +18,7 @@ export type FaultCode =
   | "damaged-store"
   | "newer-store"
   | "no-daemon"
+  | "no-worktree"
   | "no-agent"
   | "agent-failed"
   | "no-git"

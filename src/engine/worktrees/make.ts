@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Fault } from "../../fault.ts";
+import { branchAt, commitOf } from "../../git/refs.ts";
+import { gitFoldersAt } from "../../git/repository.ts";
+import { gitFault, type GitPlace, gitText, tryGit } from "../../git/run.ts";
+import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { storeFolder } from "../../store/registry.ts";
+import type { Core } from "../core.ts";
+import { putOrigin } from "./origin.ts";
+
+export interface WorktreeOrder {
+  /** Names the folder and a new branch, as far as those can hold it. */
+  name: string;
+  /** Where a new branch starts. Without it, at HEAD. */
+  commit?: string;
+  /** This branch, made at `commit` if there is none, in place of one that is named after `name`. */
+  branch?: string;
+  /** What its work is measured from. Without it, where it starts. */
+  base?: { commit: string; branch?: string };
+}
+
+export interface MadeWorktree {
+  name: string;
+  root: string;
+  branch: string;
+  /** The commit that is checked out. */
+  commit: string;
+}
+
+const MAX_NAME = 48;
+
+/** Makes a worktree in keepundo's data folder. If git or a hook fails, nothing of it stays. */
+export async function makeWorktree(
+  { root, places, env }: Pick<Core, "root" | "places" | "env">,
+  order: WorktreeOrder,
+): Promise<MadeWorktree> {
+  const here = { env, cwd: root };
+  const start = await startOf(here, order.commit);
+  const home = join(places.data, "worktrees", basename(storeFolder(places.data, mainOf(root) ?? root)));
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const refs = await gitText(here, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
+  const branches = refs.split("\n");
+  const taken = linkedWorktrees(root).map(({ workTree }) => basename(workTree));
+  // A folder that has had a store keeps its name, since a worktree that was removed may be recovered.
+  const isFree = (name: string): boolean => {
+    const folder = join(realpathSync.native(home), name);
+    if (taken.includes(name) || existsSync(folder) || existsSync(storeFolder(places.data, folder)))
+      return false;
+    return order.branch !== undefined || !branches.some((each) => `${each}/`.startsWith(`${name}/`));
+  };
+  const stem = slugOf(order.name);
+  let name = stem;
+  for (let number = 2; !isFree(name); number++) name = `${stem}-${number}`;
+
+  const [folder, branch] = [join(realpathSync.native(home), name), order.branch ?? name];
+  const isNew = !branches.includes(branch);
+  const commit = isNew ? start : await startOf(here, `refs/heads/${branch}`);
+  const what = isNew ? ["--no-track", "-b", branch, "--", folder, start] : ["--", folder, branch];
+  const added = await tryGit(here, ["worktree", "add", "--quiet", ...what]);
+  const folders = added.code === 0 ? gitFoldersAt(folder) : undefined;
+  if (!folders) {
+    await unmakeWorktree(here, folder, isNew ? { branch, commit } : undefined);
+    throw gitFault("No worktree was made, since git worktree failed", added);
+  }
+  // What another worktree has committed is not yet in the main one, and so is part of this one's work.
+  const base = order.base ?? (mainOf(root) ? undefined : { commit, branch: await branchAt(here) });
+  putOrigin(folders, { base: base?.commit, baseBranch: base?.branch, branch: isNew ? branch : undefined });
+  return { name, root: folder, branch, commit };
+}
+
+/** For a worktree in which nobody has worked yet. Whatever of it was not made is passed over. */
+export async function unmakeWorktree(
+  here: GitPlace,
+  folder: string,
+  made: { branch: string; commit: string } | undefined,
+): Promise<void> {
+  await tryGit(here, ["worktree", "remove", "--force", folder]);
+  if (made) await tryGit(here, ["update-ref", "-d", `refs/heads/${made.branch}`, made.commit]);
+}
+
+async function startOf(here: GitPlace, name: string | undefined): Promise<string> {
+  if (!gitFoldersAt(here.cwd))
+    throw new Fault(
+      "no-worktree",
+      `${here.cwd} is not a git repository.`,
+      "A worktree needs one: `git init`.",
+    );
+  const commit = await commitOf(here, name ?? "HEAD");
+  if (commit) return commit;
+  throw name === undefined
+    ? new Fault("no-worktree", "This branch has no commit for a worktree to start from.", "Commit first.")
+    : new Fault("no-worktree", `The repository has no commit ${name}.`, "Fetch it, or start from another.");
+}
+
+/** A name that every file system and git take. */
+function slugOf(name: string): string {
+  const words = Array.from(name.replace(/[^\p{L}\p{N}_.]+/gu, "-"))
+    .slice(0, MAX_NAME)
+    .join("");
+  const slug = words.replace(/\.{2,}/g, ".").replace(/^[-.]+|([-.]|\.lock)+$/g, "");
+  return slug && slug !== "HEAD" ? slug : "worktree";
+}

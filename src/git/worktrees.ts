@@ -1,0 +1,41 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { type GitFolders, gitFoldersAt, textOf } from "./repository.ts";
+
+// A repository's worktrees, read from git's files, so that asking costs no process.
+
+/** The folder of the main worktree, for a root that is a linked one. A bare repository has none. */
+export function mainOf(root: string): string | undefined {
+  const folders = gitFoldersAt(root);
+  if (!folders || folders.own === folders.common) return undefined;
+  const config = textOf(join(folders.common, "config"));
+  if (/^\s*bare\s*=\s*true/im.test(config)) return undefined;
+  // A submodule's data lies apart from its files, and says where they are.
+  const named = /^\s*worktree\s*=\s*(.+)/im.exec(config)?.[1]?.trim();
+  const main = named ? resolve(folders.common, named) : dirname(folders.common);
+  const own = gitFoldersAt(main)?.own;
+  return own && isSameFolder(own, folders.common) ? realpathSync.native(main) : undefined;
+}
+
+/** The linked worktrees of the repository at `root`, whoever made them. Those whose folder is gone are left out. */
+export function linkedWorktrees(root: string): GitFolders[] {
+  const common = gitFoldersAt(root)?.common;
+  const list = common && join(common, "worktrees");
+  if (!list || !existsSync(list)) return [];
+  return readdirSync(list).flatMap((id) => {
+    const pointer = textOf(join(list, id, "gitdir")).trim();
+    const folder = pointer && dirname(resolve(list, id, pointer));
+    const folders = existsSync(folder) ? gitFoldersAt(realpathSync.native(folder)) : undefined;
+    return folders && basename(folders.own) === id && isSameFolder(folders.common, common) ? folders : [];
+  });
+}
+
+/** Why git keeps a worktree from being removed, if it does. An agent may lock the one that it works in. */
+export function lockOf({ own }: GitFolders): string | undefined {
+  const file = join(own, "locked");
+  return existsSync(file) ? textOf(file).trim() || "no reason given" : undefined;
+}
+
+function isSameFolder(a: string, b: string): boolean {
+  return realpathSync.native(a) === realpathSync.native(b);
+}
