@@ -5,6 +5,8 @@ import { noteDecision } from "./approvals/audit.ts";
 import { autoKeep, stopAutoKeep } from "./actions/auto-keep.ts";
 import { blame } from "./review/blame.ts";
 import { bookmark } from "./review/bookmark.ts";
+import { compare, compareImages, comparePatch } from "./branches/compare.ts";
+import { branches } from "./branches/repository.ts";
 import { capture } from "./recording/capture.ts";
 import { check } from "./check.ts";
 import { checkpoint } from "./recording/checkpoint.ts";
@@ -80,6 +82,12 @@ export interface Answers {
   blame: View.Blame;
   /** Both sides of a picture in a diff. */
   images: View.Images;
+  /** The repository's branches, and the base of one. */
+  branches: View.Branches;
+  /** A branch against its base, or any two commits. It needs no thread, and captures nothing. */
+  compare: View.Comparison;
+  comparePatch: View.Patch;
+  compareImages: View.Images;
   /** One thread, and how far its review has come. */
   overview: View.Overview;
   /** A thread's turns with their tool calls. */
@@ -133,6 +141,10 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[
   patch,
   blame,
   images,
+  branches,
+  compare,
+  comparePatch,
+  compareImages,
   overview,
   timeline,
   shelve,

@@ -121,6 +121,22 @@ const feedback = {
   blocked: action.optional(),
 };
 
+const gitName = z
+  .string()
+  .min(1, "it is empty")
+  .max(1000)
+  .regex(/^\P{Cc}*$/u, "it holds a control character");
+
+const ends = {
+  /** A branch, or any name of a commit. Without it, what is checked out. */
+  head: gitName.optional(),
+  /** Without it, the branch that `head` is meant for. */
+  base: gitName.optional(),
+  /** Against `base` as it is, not as it was when `head` left it. */
+  direct: z.boolean().optional(),
+};
+const compared = { ...ends, paths: review.paths, reveal: review.reveal };
+
 const nothing = z.object({});
 
 /** What each method of a workspace takes. Every caller's input is parsed with these, once. */
@@ -250,6 +266,10 @@ export const REQUESTS = {
   }),
   patch: z.object(review),
   images: z.object({ ...review, path: z.string() }),
+  branches: z.object({ head: ends.head }),
+  compare: z.object({ ...compared, context: z.int().min(0).optional() }),
+  comparePatch: z.object(compared),
+  compareImages: z.object({ ...ends, path: z.string() }),
   overview: z.object({ thread }),
   timeline: z.object({ thread, /** Leave out the turns up to this one. */ after: z.int().min(0).optional() }),
   shelve: z.object({ thread: name, shelf: z.enum(["archived", "deleted"]).optional() }),

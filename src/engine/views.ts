@@ -6,6 +6,7 @@ export type { CloseCall } from "../ledger/resolve.ts";
 export type { Shelf, Verb } from "../history/entry.ts";
 export type { Standing } from "../history/scope.ts";
 export type * from "./views/actions.ts";
+export type * from "./views/branches.ts";
 export type * from "./views/changes.ts";
 export type * from "./views/conversation.ts";
 export type * from "./views/threads.ts";

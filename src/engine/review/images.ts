@@ -1,10 +1,11 @@
 import { extname } from "node:path";
-import { kindOf, targetOf } from "../../history/content.ts";
+import { kindOf, type ReadBlob, targetOf } from "../../history/content.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import type { Requests } from "../requests.ts";
+import type { Shown } from "./change.ts";
 import { review } from "./review.ts";
 import type { Images } from "../views.ts";
 
@@ -26,17 +27,24 @@ const TYPES = new Map([
 export function images(core: Core, request: Requests["images"]): Images {
   const path = userPath(core.root, request.path);
   const thread = findThread(core.history, request.thread);
-  const type = TYPES.get(extname(path).toLowerCase());
-  if (!type || !thread.paths.has(path)) return {};
+  if (!typeOf(path) || !thread.paths.has(path)) return {};
   const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
   const scope = { thread, turn, kept: request.kept, since: request.since };
   const shown = review(core, scope, path, { undone: request.undone }).file?.shown;
-  if (!shown || shown.hidden) return {};
+  return shown ? picturesOf(shown, (version) => core.store.blobs.read(version)) : {};
+}
 
+export function picturesOf(shown: Shown, read: ReadBlob): Images {
+  const type = typeOf(shown.path);
+  if (!type || shown.hidden) return {};
   const address = (content: Content): string | undefined => {
     const version = kindOf(content) === "binary" ? targetOf(content) : undefined;
     if (version?.kind !== "file" || version.size > MAX_BYTES) return undefined;
-    return `data:${type};base64,${core.store.blobs.read(version).toString("base64")}`;
+    return `data:${type};base64,${read(version).toString("base64")}`;
   };
   return { before: address(shown.before), after: address(shown.after) };
+}
+
+function typeOf(path: string): string | undefined {
+  return TYPES.get(extname(path).toLowerCase());
 }

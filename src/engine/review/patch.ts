@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { encodeName } from "../../disk/names.ts";
+import { SUBMODULE } from "../../git/trees.ts";
 import { encodingOf, isFile, kindOf, NOTHING, type ReadBlob, targetOf } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { fileChange, type RawBlock, rawBlocks, readableBlock, type Shown, wholeDiff } from "./change.ts";
@@ -140,6 +141,7 @@ function bytesOf(content: Content, read: ReadBlob): Buffer | undefined {
 
 function gitMode(content: Content): string | undefined {
   if (!isFile(content)) return undefined;
+  if (content.mode === SUBMODULE) return SUBMODULE;
   return kindOf(content) === "link"
     ? "120000"
     : Number.parseInt(content.mode, 8) & 0o100
