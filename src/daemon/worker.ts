@@ -27,6 +27,7 @@ const send = (id: number, message: Message): void =>
 
 let open: { workspace: Workspace; identity: number | undefined } | undefined;
 let queue = Promise.resolve();
+const answering = new Set<Promise<void>>();
 /** V8 collects only when it needs room, so an idle daemon would sit on the garbage of its last job. */
 const collecting = setTimeout(() => globalThis.gc?.(), 3000).unref();
 
@@ -46,27 +47,34 @@ async function close(): Promise<void> {
   await closing?.workspace.close().catch((error: unknown) => console.error(error));
 }
 
+/** Calls begin in order, but the next need not wait for one that has let go of the lock. */
 async function handle(order: ToWorker): Promise<void> {
-  if (order === "close") return close().then(() => parentPort?.close());
-  const { id, method, request, env } = order;
-  try {
-    const workspace = await current();
-    send(id, {
-      answer: await workspace.call(method, request, {
-        env,
-        onProgress: (progress) => send(id, { progress }),
-      }),
-      done: true,
-    });
-  } catch (error) {
-    const fault = faultData(error);
-    if (fault.code === "failed") console.error(error);
-    // What is in memory may have been read from the damage, or may outlive its repair.
-    if (fault.code === "damaged-store") await close();
-    send(id, { error: fault });
+  if (order === "close") {
+    await Promise.all(answering);
+    return close().then(() => parentPort?.close());
   }
+  const { id, method, request, env } = order;
+  const opening = current();
+  const answered: Promise<void> = opening
+    .then((workspace) =>
+      workspace.call(method, request, { env, onProgress: (progress) => send(id, { progress }) }),
+    )
+    .then((answer) => send(id, { answer, done: true }))
+    .catch((error: unknown) => {
+      const fault = faultData(error);
+      if (fault.code === "failed") console.error(error);
+      // What is in memory may have been read from the damage, or may outlive its repair.
+      if (fault.code === "damaged-store") queue = queue.then(close);
+      send(id, { error: fault });
+    })
+    .finally(() => {
+      answering.delete(answered);
+      collecting.refresh();
+    });
+  answering.add(answered);
+  await Promise.allSettled([opening]);
 }
 
 parentPort?.on("message", (order: ToWorker) => {
-  queue = queue.then(() => handle(order)).then(() => void collecting.refresh());
+  queue = queue.then(() => handle(order));
 });

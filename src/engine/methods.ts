@@ -32,6 +32,7 @@ import { timeline } from "./review/timeline.ts";
 import { beginCall, endCall, runCall } from "./recording/calls.ts";
 import { noteGap } from "./recording/gaps.ts";
 import { beginTurn, endTurn } from "./recording/turns.ts";
+import type { Unlocked } from "./unlocked.ts";
 import type * as View from "./views.ts";
 
 /** What each method answers. */
@@ -112,7 +113,9 @@ export interface Answers {
 
 export type Method = keyof Answers;
 
-const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Answers[M] | Promise<Answers[M]> } = {
+type Reply<M extends Method> = Answers[M] | Unlocked<Answers[M]>;
+
+const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M> | Promise<Reply<M>> } = {
   beginTurn,
   endTurn,
   beginCall,
@@ -167,11 +170,7 @@ const SCHEMAS: { [M in Method]: z.ZodType<Requests[M]> } = REQUESTS;
 export const METHODS: Method[] = Object.keys(USE_CASES).filter(isMethod);
 
 /** The caller holds the workspace's lock. */
-export async function runMethod<M extends Method>(
-  core: Core,
-  method: M,
-  input: unknown,
-): Promise<Answers[M]> {
+export async function runMethod<M extends Method>(core: Core, method: M, input: unknown): Promise<Reply<M>> {
   const request = SCHEMAS[method].safeParse(input ?? {});
   if (request.success) return USE_CASES[method](core, request.data);
   const problems = request.error.issues

@@ -9,6 +9,7 @@ import { eventOf } from "./review/events.ts";
 import { workspaceRoot } from "./locate.ts";
 import { type Answers, type Method, METHODS, runMethod } from "./methods.ts";
 import type { Requests } from "./requests.ts";
+import { type Locked, Unlocked } from "./unlocked.ts";
 import type { WorkspaceEvent } from "./views.ts";
 
 export interface CallOptions {
@@ -52,6 +53,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
   let [tidying, news]: (NodeJS.Timeout | undefined)[] = [];
   let storeWatch: FSWatcher | undefined;
   let closed = false;
+  const unanswered = new Set<Promise<unknown>>();
 
   // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
   const unattended = (work: () => unknown): void =>
@@ -65,17 +67,24 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
     }
   };
 
-  const call: Workspace["call"] = (method, request, { onProgress = () => {}, env = core.env } = {}) =>
-    core.exclusive(async () => {
-      [core.report, core.env] = [onProgress, env];
-      try {
-        await recover(core);
-        return await runMethod(core, method, request);
-      } finally {
-        clearTimeout(tidying);
-        tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
-      }
-    });
+  const call: Workspace["call"] = async (method, request, { onProgress = () => {}, env } = {}) => {
+    const locked: Locked = (work) =>
+      core.exclusive(async () => {
+        [core.report, core.env] = [onProgress, env ?? core.env];
+        try {
+          await recover(core);
+          return await work();
+        } finally {
+          clearTimeout(tidying);
+          tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
+        }
+      });
+    const answering = locked(() => runMethod(core, method, request)).then((reply) =>
+      reply instanceof Unlocked ? reply.rest(locked) : reply,
+    );
+    unanswered.add(answering);
+    return answering.finally(() => unanswered.delete(answering));
+  };
 
   const announce = (entry: Recorded): void => {
     const event = listeners.size > 0 ? eventOf(core.history, entry) : undefined;
@@ -96,6 +105,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       return () => void listeners.delete(listener);
     },
     async close() {
+      await Promise.allSettled(unanswered);
       for (const timer of [tidying, news]) clearTimeout(timer);
       storeWatch?.close();
       if (closed) return;

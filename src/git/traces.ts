@@ -60,6 +60,11 @@ export function stampOf(files: string[]): string {
   );
 }
 
+/** The merge, rebase or the like that is under way. */
+export function operationIn({ own }: GitFolders): string | undefined {
+  return OPERATIONS.find(([mark]) => existsSync(join(own, mark)))?.[1];
+}
+
 /** The repository's traces now, and HEAD's moves since `last`, the oldest first. With no news, `last` itself. */
 export async function readTraces(
   env: Environment,
@@ -79,7 +84,7 @@ export async function readTraces(
   ]);
   const stamp = `${refsStamp} ${folderStamp}`;
   if (last?.stamp === stamp && last.indexStamp === indexStamp) return { traces: last, moves: [] };
-  const operation = OPERATIONS.find(([mark]) => existsSync(join(own, mark)))?.[1];
+  const operation = operationIn(folders);
   if (last?.stamp.startsWith(`${refsStamp} `))
     return { traces: { ...last, stamp, indexStamp, operation }, moves: [] };
 

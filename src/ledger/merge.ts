@@ -44,6 +44,11 @@ export function mergeOverDeletions(sides: Sides): Line[] | undefined {
   return suggest(sides, (region) => byWord(region) ?? overDeletions(region));
 }
 
+/** A merge that always has a result: where both sides changed the same lines, `ours` stands. */
+export function mergeYielding(sides: Sides): Line[] {
+  return suggest(sides, ({ ours }) => ours) ?? [...sides.ours];
+}
+
 export function withoutBlanks(items: Sequence): string {
   return items.join("").replace(/[ \t\r\n]+/g, "");
 }

@@ -53,7 +53,7 @@ export function serveCall(
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
     const { root, request: input } = parsed(envelope, body);
     if (!directory.has(root)) throw notAWorkspace(root);
-    return relay(backstage, root, method, input);
+    return relay(backstage, root, method, input, { env: workspaces.envOf(root) });
   });
 }
 

@@ -1,0 +1,81 @@
+import { decodeName, native } from "../disk/names.ts";
+import { ancestorsOf } from "../history/path.ts";
+import { type GitPlace, runGit } from "./run.ts";
+
+export const MODES = { file: "100644", executable: "100755", link: "120000", submodule: "160000" } as const;
+
+/** What a commit or the index has at one path. */
+export interface GitEntry {
+  mode: string;
+  id: string;
+  /** In the index: the path has a conflict. */
+  unmerged?: true;
+}
+
+export type GitEntries = Map<string, GitEntry>;
+
+/** What fits on a command line everywhere. For more, the whole listing is read and sifted. */
+const LONGEST_ARGUMENTS = 8000;
+
+/** A commit's entries at `paths`, and those that would be in their way: a file in the place of a folder, or the reverse. */
+export async function committedEntries(
+  place: GitPlace,
+  commit: string | undefined,
+  paths: string[],
+): Promise<GitEntries> {
+  if (!commit) return new Map();
+  return listed(place, ["ls-tree", "-r", commit], paths, (fields) => {
+    const [mode = "", , id = ""] = fields;
+    return { mode, id };
+  });
+}
+
+/** The same of the index. */
+export function stagedEntries(place: GitPlace, paths: string[]): Promise<GitEntries> {
+  return listed(place, ["ls-files", "--stage"], paths, ([mode = "", id = "", stage]) => ({
+    mode,
+    id,
+    ...(stage !== "0" && { unmerged: true }),
+  }));
+}
+
+export function sameEntry(a: GitEntry | undefined, b: GitEntry | undefined): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+/** The fields of output that git has parted with NULs. */
+export function fieldsOf(output: Buffer): string[] {
+  return output
+    .toString("latin1")
+    .split("\0")
+    .slice(0, -1)
+    .map((field) => (/^[\t -~]*$/.test(field) ? field : decodeName(Buffer.from(field, "latin1"))));
+}
+
+async function listed(
+  place: GitPlace,
+  [command = "", ...args]: string[],
+  paths: string[],
+  entryOf: (fields: string[]) => GitEntry,
+): Promise<GitEntries> {
+  const entries: GitEntries = new Map();
+  if (paths.length === 0) return entries;
+  const [wanted, above] = [new Set(paths), new Set(paths.flatMap(ancestorsOf))];
+  const tops = [...new Set(paths.map((path) => ancestorsOf(path).at(-1) ?? path))];
+  const fits = tops.join(" ").length < LONGEST_ARGUMENTS && tops.every((top) => native(top) === top);
+  const output = await runGit(place, [
+    "--literal-pathspecs",
+    command,
+    "-z",
+    ...args,
+    "--",
+    ...(fits ? tops : []),
+  ]);
+  for (const record of fieldsOf(output)) {
+    const tab = record.indexOf("\t");
+    const path = record.slice(tab + 1);
+    if (wanted.has(path) || above.has(path) || ancestorsOf(path).some((folder) => wanted.has(folder)))
+      entries.set(path, entryOf(record.slice(0, tab).split(" ")));
+  }
+  return entries;
+}

@@ -1,0 +1,41 @@
+import { Fault } from "../fault.ts";
+import { type GitFolders, gitFoldersAt } from "./repository.ts";
+import { gitFault, type GitPlace, tryGit } from "./run.ts";
+import { operationIn } from "./traces.ts";
+
+/** Where the next commit would go. */
+export interface Head {
+  /** Missing on a branch that has no commit yet. */
+  commit?: string;
+  /** Missing when HEAD is detached. */
+  branch?: string;
+  /** The merge, rebase or the like that is under way. */
+  operation?: string;
+}
+
+export async function headOf(place: GitPlace): Promise<Head> {
+  const operation = operationIn(repositoryAt(place));
+  const answer = async (...args: string[]): Promise<string | undefined> => {
+    const result = await tryGit(place, args);
+    if (result.code > 1) throw gitFault("git cannot read this repository", result);
+    return result.code === 0 ? result.stdout.toString().trim() : undefined;
+  };
+  const [commit, ref] = await Promise.all([
+    answer("rev-parse", "--verify", "--quiet", "HEAD"),
+    answer("symbolic-ref", "--quiet", "HEAD"),
+  ]);
+  return { commit, branch: ref?.replace(/^refs\/heads\//, ""), operation };
+}
+
+/** The repository whose top is `place.cwd`. One further up, such as a home folder's, does not count. */
+export function repositoryAt({ cwd }: GitPlace): GitFolders {
+  const folders = gitFoldersAt(cwd);
+  if (folders) return folders;
+  throw new Fault("no-git", `${cwd} is not the top of a git repository.`, "`git init` makes it one.");
+}
+
+/** Whether git knows a name and an address to sign a commit with. */
+export async function hasIdentity(place: GitPlace): Promise<boolean> {
+  const answers = ["AUTHOR", "COMMITTER"].map((role) => tryGit(place, ["var", `GIT_${role}_IDENT`]));
+  return (await Promise.all(answers)).every(({ code }) => code === 0);
+}
