@@ -3,6 +3,7 @@ import {
   type FSWatcher,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   rmSync,
   statfsSync,
@@ -129,7 +130,8 @@ export class Watcher {
       this.#awaited = { name, arrive };
       try {
         closeSync(openSync(join(this.#markers, name), "w"));
-        rmSync(join(this.#markers, name));
+        // With any that a crash has left.
+        for (const marker of readdirSync(this.#markers)) rmSync(join(this.#markers, marker));
       } catch {
         // No marker, no barrier: the full scan that follows needs none.
         arrive(false);

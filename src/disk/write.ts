@@ -17,7 +17,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { faultData, systemCode } from "../fault.ts";
+import { Fault, faultData, systemCode } from "../fault.ts";
 import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
 import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import type { Blobs } from "../store/blobs.ts";
@@ -39,10 +39,12 @@ export interface Site {
 }
 
 /** For each path: the version that is now there, or why it was left. */
-export type Results = Map<string, { version: Version } | { reason: string }>;
+export type Results = Map<string, { version: Version } | { reason: string; code?: string }>;
 
 /** Files whose syncs overlap. */
 const BATCH = 16;
+/** Failures that may be over by the next command. */
+const PASSING = new Set(["ENOSPC", "EDQUOT", "EIO"]);
 
 /** The first path that no longer holds what its write expects. Damaged copies of the others are mended on the way. */
 export function firstStale(site: Site, writes: readonly Write[]): string | undefined {
@@ -56,10 +58,12 @@ export function firstStale(site: Site, writes: readonly Write[]): string | undef
 
 /**
  * Makes each path hold its `after`, if it still holds its `before`. Running it again after a crash finishes the
- * job. `token` names the temporary files, so that such a run also removes them.
+ * job. `token` names the temporary files, so that such a run also removes them. If a full or failing disk leaves a
+ * path between its two versions, this throws, and must be run again too.
  */
 export async function carryOut(site: Site, writes: readonly Write[], token: string): Promise<Results> {
   const results: Results = new Map();
+  const interrupted = new Map<Write, string>();
   const failed = (path: string | undefined): boolean => "reason" in (results.get(path ?? "") ?? {});
   const attempt = async (write: Write, work: (write: Write) => unknown): Promise<void> => {
     if (failed(write.path)) return;
@@ -67,7 +71,8 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
       await work(write);
       results.set(write.path, { version: write.after });
     } catch (error) {
-      results.set(write.path, { reason: reasonOf(error) });
+      results.set(write.path, { reason: reasonOf(error), code: systemCode(error) });
+      if (PASSING.has(systemCode(error) ?? "")) interrupted.set(write, reasonOf(error));
     }
   };
   const { clearing, folders, files, removing } = inOrder(writes);
@@ -90,6 +95,11 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
       write,
       ({ path, after }) => after.kind === "folder" && chmodSync(located(site.root, path), after.mode),
     );
+  }
+  for (const [{ path, before }, reason] of interrupted) {
+    // No later plan would come back for a folder whose files have gone.
+    if (before.kind !== "folder" && sameVersion(look(site, path, before).version, before)) continue;
+    throw new Fault("failed", `${path} ${reason}.`, "Once that is mended, any command finishes the job.");
   }
   return withRealModes(site, results);
 }
@@ -246,6 +256,8 @@ const REASONS: Record<string, string> = {
   EPERM: "not permitted",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EIO: "the disk gave an I/O error",
   EBUSY: "another program holds it",
   ENOTEMPTY: "the folder holds other files",
 };

@@ -86,10 +86,10 @@ function willBeEmpty(layout: Layout, folder: string): boolean {
     .every((child) => kindAfter(layout, child) === "absent" || goesWithItsFiles(child));
 }
 
-/** Only a folder that an agent made does. A restore says for itself which folders go. */
+/** Only a folder that an agent made does. A restore or a redo says for itself which folders go. */
 function goesWhenEmpty({ ledgers, disk, draft }: Layout, path: string): boolean {
   if (
-    draft.action.verb === "restore" ||
+    ["restore", "redo"].includes(draft.action.verb) ||
     disk.versionAt(path).kind !== "folder" ||
     !ledgers.history.paths.has(path)
   )

@@ -1,7 +1,6 @@
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { systemCode } from "../fault.ts";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
 const NONCE = 12;
 const TAG = 16;
@@ -35,6 +34,7 @@ export class Seal {
   #load(): { id: Buffer; cipher: Buffer } {
     if (this.#keys) return this.#keys;
     if (!existsSync(this.#file)) createKey(this.#file);
+    removeDrafts(this.#file);
     const secret = readFileSync(this.#file);
     const derive = (purpose: string): Buffer => Buffer.from(hkdfSync("sha256", secret, "", purpose, 32));
     return (this.#keys = { id: derive("id"), cipher: derive("cipher") });
@@ -43,14 +43,19 @@ export class Seal {
 
 /** Linking fails if the key exists, so of two processes that race, both end up with the same whole key. */
 function createKey(file: string): void {
-  const draft = `${file}.${randomBytes(6).toString("hex")}`;
+  const draft = `${file}.${randomBytes(6).toString("hex")}.tmp`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(draft, randomBytes(32), { mode: 0o600, flush: true });
     linkSync(draft, file);
   } catch (error) {
-    if (systemCode(error) !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft, { force: true });
+    if (!existsSync(file)) throw error;
   }
+}
+
+/** Once there is a key, no draft is of use: not ours, a rival's, or one that a crash has left. */
+function removeDrafts(file: string): void {
+  for (const name of readdirSync(dirname(file)))
+    if (name.startsWith(`${basename(file)}.`) && /\.[\da-f]{12}\.tmp$/.test(name))
+      rmSync(join(dirname(file), name), { force: true });
 }

@@ -118,8 +118,8 @@ async function finish(core: Core, intent: Intent): Promise<Pick<Outcome, "action
     const result = results.get(path);
     if (!write || !result) files.push(file);
     else if ("reason" in result) {
-      // A folder that cannot go holds something that we do not know of, such as a `.git`, and should stay.
-      if (!isFolderChange(write) || write.after.kind !== "absent") left.push({ path, reason: result.reason });
+      // A folder that holds something that we do not know of, such as a `.git`, should stay.
+      if (!isFolderChange(write) || result.code !== "ENOTEMPTY") left.push({ path, reason: result.reason });
     } else {
       files.push({ ...file, write: { before: write.before, after: result.version } });
       nodes.set(path, nodeOf(core, path, result.version));

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { aProject } from "../support/project.ts";
+import { Crowd, FIRST_FILES } from "./crowd.ts";
+import { dice, figure, PATIENCE, RUN } from "./run.ts";
+import { aVictim } from "./victim.ts";
+
+const MB = 2 ** 20;
+
+test("among eight threads, a person and git, nobody's line is lost", { timeout: PATIENCE }, async () => {
+  const project = await aProject(FIRST_FILES, { git: true });
+  await project.person("git clone -q . ../upstream");
+  const [victim, where] = [aVictim(project.env), { root: project.root, home: project.data }];
+  const call = victim.callsTo(project.root, project.data);
+  const crowd = new Crowd(project, call, dice("crowd"));
+  const samples: NodeJS.MemoryUsage[] = [];
+  for (let done = 1; done <= RUN.operations; done++) {
+    await crowd.operate().catch((error: Error) => {
+      error.message = `Operation ${done}: ${error.message}`;
+      throw error;
+    });
+    if (done % Math.ceil(RUN.operations / 5) === 0)
+      samples.push((await victim.send({ ...where, method: "memory" })).answer as NodeJS.MemoryUsage);
+  }
+  expect(crowd.done.counts.get("actions that wrote")).toBeGreaterThan(RUN.operations / 100);
+  expect(await call("check")).toMatchObject({ ok: true, mended: [] });
+
+  const live = await call("status");
+  await victim.send({ ...where, method: "close" });
+  expect((await call("status")).threads, "the journal gives the live state").toEqual(live.threads);
+
+  const series = (key: "heapUsed" | "rss") => samples.map((each) => (each[key] / MB).toFixed(1)).join(", ");
+  figure(
+    `crowd: ${RUN.operations} operations (${crowd.done.summary}); store ${(live.store.bytes / MB).toFixed(1)} MB`,
+  );
+  figure(`crowd, MB after each fifth: heap ${series("heapUsed")}; resident ${series("rss")}`);
+});

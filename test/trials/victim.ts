@@ -1,0 +1,87 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { onTestFinished } from "vitest";
+import type { Answers, Method, Requests } from "../../src/engine/index.ts";
+
+const HOW = { kill: "k", tear: "t", "kill later": "l", "fail once": "e", "all full": "f", "one full": "p" };
+
+/** What goes wrong, and at which of the calls that change something in `folder`. inject.c explains each. */
+export interface Injection {
+  folder: string;
+  at: number;
+  how: keyof typeof HOW;
+  microseconds?: number;
+}
+
+export interface Order {
+  root: string;
+  home: string;
+  method: string;
+  request?: unknown;
+}
+
+export interface Reply {
+  /** Each as `write /project/a.txt`. */
+  calls: string[];
+  killed?: true;
+  answer?: unknown;
+  error?: { name: string; code?: string; message: string; stack: string };
+}
+
+/** Gives the library to preload. */
+export function compileInjector(folder: string) {
+  const library = join(folder, "inject.so");
+  execFileSync("cc", [
+    "-shared",
+    "-fPIC",
+    "-o",
+    library,
+    join(import.meta.dirname, "inject.c"),
+    "-ldl",
+    "-lrt",
+  ]);
+  return library;
+}
+
+export type Victim = ReturnType<typeof aVictim>;
+
+/** victim.js, which takes one order at a time. */
+export function aVictim(env: NodeJS.ProcessEnv) {
+  const child = spawn(process.execPath, ["--expose-gc", join(import.meta.dirname, "victim.js")], {
+    env,
+    stdio: ["ignore", "inherit", "inherit", "pipe", "ipc"],
+  });
+  const exited = once(child, "exit");
+  const lines = createInterface(child.stdio[3] as Readable)[Symbol.asyncIterator]();
+  async function end() {
+    child.kill("SIGKILL");
+    await exited;
+  }
+  onTestFinished(end);
+  let trials = 0;
+
+  async function send(order: Order, injection?: Injection): Promise<Reply> {
+    const { at, how, microseconds = 0, folder } = injection ?? {};
+    child.send({ ...order, fault: how && [++trials, at, HOW[how], microseconds, folder].join(" ") });
+    const calls: string[] = [];
+    for (let line; !(line = await lines.next()).done; calls.push(line.value))
+      if (line.value.startsWith("=")) return { calls, ...JSON.parse(line.value.slice(1)) };
+    const [code, signal] = await exited;
+    if (signal !== "SIGKILL")
+      throw new Error(`The process crashed (${code ?? signal}) after ${calls.at(-1)}`);
+    return { calls, killed: true };
+  }
+
+  /** The methods of one workspace, which throw as the library's do. */
+  const callsTo =
+    (root: string, home: string) =>
+    async <M extends Method>(method: M, request?: Requests[M]) => {
+      const { answer, error } = await send({ root, home, method, request });
+      if (error) throw Object.assign(new Error(), error);
+      return answer as Answers[M];
+    };
+  return { send, callsTo, end };
+}
