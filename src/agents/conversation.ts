@@ -20,6 +20,8 @@ export interface Surroundings {
   missed(event: AgentEvent, cause: string): Reply;
   /** Not every agent ends the hook of a call that waits when its user cuts the turn short. */
   interrupted(): void;
+  /** Waits a little for the thread's edits to be checked. False if there is nothing to tell. */
+  checked(thread: { agent: string; session: string }): Promise<boolean>;
 }
 
 export interface Occasion {
@@ -65,7 +67,21 @@ export class Conversation {
   hear(report: Report, occasion: Occasion): Promise<Reply> {
     const reply = this.#queue.then(() => this.#record(report, occasion));
     this.#queue = reply;
-    return reply;
+    return reply.then((first) => this.#withErrors(first, report, occasion));
+  }
+
+  /** Outside the queue, so that no other call's capture waits for a language server. */
+  async #withErrors(reply: Reply, { events, subagent }: Report, occasion: Occasion): Promise<Reply> {
+    const [thread, surroundings] = [this.#thread, this.#surroundings];
+    const last = events.at(-1);
+    const takesContext =
+      last?.kind === "turn-start" || (last?.kind === "call-end" && last.outcome === "done");
+    if (subagent || !takesContext || !(await surroundings.checked(thread)) || !occasion.listening())
+      return reply;
+    // A notice that cannot be taken now is taken at the next hook, which reports the fault.
+    const [notice] = await Promise.allSettled([surroundings.call("takeNotice", { thread })]);
+    const text = notice.status === "fulfilled" && notice.value.text;
+    return text ? { ...reply, context: [reply.context, text].filter(Boolean).join("\n\n") } : reply;
   }
 
   async #record(report: Report, occasion: Occasion): Promise<Reply> {

@@ -7,7 +7,11 @@ export type { Problem, ProblemCounts };
 
 export interface DiagnosticsRequests {
   /** Answers at once with what is known, or after at most `wait` seconds with a finished check. */
-  get: { thread?: string; wait?: number };
+  get: {
+    thread?: string;
+    wait?: number;
+    /** False for a client that has just had the disk recorded. */ capture?: boolean;
+  };
   /** Every language's server. `restart` starts those that have run afresh. */
   tools: { restart?: boolean };
   /** Lets programs run in the workspace, or ends them and takes that back. */

@@ -49,6 +49,8 @@ export interface News {
   root: string;
   event?: WorkspaceEvent;
   said?: Said;
+  /** Only diagnostics have changed. */
+  diagnosed?: true;
 }
 
 /** What `/daemon/open` answers on the daemon's socket. */

@@ -16,6 +16,11 @@ export function positive(text: string): number {
   throw new InvalidArgumentError("It must be a whole number, from 1.");
 }
 
+export function seconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) <= 600) return Number(text);
+  throw new InvalidArgumentError("It must be a number of seconds, up to 600.");
+}
+
 export function threadOption(description = "a thread's name or id (default: the latest)"): Option {
   return new Option("-t, --thread <thread>", description);
 }

@@ -10,6 +10,8 @@ import { Fault } from "../fault.ts";
 import { registration } from "../store/registry.ts";
 import { chatCall } from "./chat/calls.ts";
 import type { Hosts } from "./chat/hosts.ts";
+import { diagnosticsCall } from "./diagnostics/calls.ts";
+import type { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { readBody, reply } from "./http.ts";
 import { type Relay, relay } from "./relay.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -23,7 +25,7 @@ const envelope = z.object({
 
 /** `POST /api/<method>`: one method of the workspace that holds a folder. */
 export function serveApi(
-  to: Relay,
+  to: Relay & { diagnoser: Diagnoser },
   method: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -33,7 +35,8 @@ export function serveApi(
     const { folder, isRoot, request: input, env } = parsed(envelope, await readBody(request));
     const known = isRoot ? registration(workspaces.places.data, folder) : undefined;
     const root = known?.root ?? workspaceRoot(workspaces.places, folder);
-    if (method === "subscribe") return stream(workspaces, root, input, send, response);
+    workspaces.askedFrom(root, env);
+    if (method === "subscribe") return stream(to, root, input, send, response);
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
     return relay(to, root, method, input, { env, onProgress: (progress) => send({ progress }) });
@@ -55,9 +58,24 @@ export function serveChat(
   });
 }
 
+/** `POST /diagnostics/<call>`: the language servers of the workspace that holds a folder. */
+export function serveDiagnostics(
+  { workspaces, diagnoser }: { workspaces: Workspaces; diagnoser: Diagnoser },
+  call: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  return reply(response, async () => {
+    const { folder, request: input, env } = parsed(envelope, await readBody(request));
+    const root = workspaceRoot(workspaces.places, folder);
+    workspaces.askedFrom(root, env);
+    return diagnosticsCall(diagnoser, root, call, input);
+  });
+}
+
 /** Past events first, then live ones, each once and in order, for as long as the client listens. */
 async function stream(
-  workspaces: Workspaces,
+  { workspaces, diagnoser }: { workspaces: Workspaces; diagnoser: Diagnoser },
   root: string,
   input: unknown,
   send: (message: Message) => void,
@@ -72,7 +90,10 @@ async function stream(
     if (!held) sent = Math.max(sent, event.seq);
   };
   const closed = once(response, "close");
-  const stop = workspaces.subscribe((from, event) => from === root && pass(event));
+  const stops = [
+    workspaces.subscribe((from, event) => from === root && pass(event)),
+    diagnoser.subscribe((from) => from === root && send({ diagnosed: true })),
+  ];
   try {
     const past = await workspaces.call(root, "events", { after: after ?? Number.MAX_SAFE_INTEGER });
     const backlog = [...past, ...held];
@@ -81,7 +102,7 @@ async function stream(
     backlog.forEach(pass);
     await closed;
   } finally {
-    stop();
+    for (const stop of stops) stop();
   }
 }
 

@@ -14,6 +14,7 @@ import { followUpgrade, lastHeardFile, readInstallation } from "../agents/setup/
 import type { Proposals } from "../engine/approvals/proposals.ts";
 import { conversationRoot, workspaceRoot } from "../engine/locate.ts";
 import { faultData } from "../fault.ts";
+import type { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { HookGate } from "./hook-gate.ts";
 import { readBody } from "./http.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -29,13 +30,15 @@ const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 export class Hooks {
   readonly #workspaces: Workspaces;
   readonly #gate: HookGate;
+  readonly #diagnoser: Diagnoser;
   readonly #conversations = new Map<string, Conversation>();
   /** Gaps that could not even be left on the disk. */
   readonly #heldGaps = new Map<string, Gap>();
   readonly #lastHeard = new Map<string, number>();
   #catchingUp: Promise<void> | undefined;
 
-  constructor(workspaces: Workspaces, proposals: Proposals) {
+  constructor(workspaces: Workspaces, proposals: Proposals, diagnoser: Diagnoser) {
+    this.#diagnoser = diagnoser;
     this.#gate = new HookGate(workspaces.places, proposals);
     this.#workspaces = workspaces;
     logFailure(() => followUpgrade(workspaces.places));
@@ -142,6 +145,7 @@ export class Hooks {
         call: (method, request) => workspaces.call(root, method, request),
         missed: (event, cause) => this.#missed(adapter, { session, cwd: root }, [event], cause),
         interrupted: () => this.#gate.withdraw(session),
+        checked: (thread) => this.#diagnoser.catchUp(root, thread),
       });
     }
     // A subagent's own subagents name it as their parent.

@@ -6,10 +6,11 @@ import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
-import { serveApi, serveChat } from "./api.ts";
+import { serveApi, serveChat, serveDiagnostics } from "./api.ts";
 import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Hosts } from "./chat/hosts.ts";
+import { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
 import { readBody, reply } from "./http.ts";
@@ -23,11 +24,12 @@ const where = places();
 const about: About = { pid: process.pid, build: currentBuild() };
 const workspaces = new Workspaces(where);
 const proposals = proposalsOver(workspaces);
-const hooks = new Hooks(workspaces, proposals);
+const diagnoser = new Diagnoser(workspaces);
+const hooks = new Hooks(workspaces, proposals, diagnoser);
 const keeper = new AutoKeeper(workspaces);
-const hosts = new Hosts(workspaces, proposals);
+const hosts = new Hosts(workspaces, proposals, diagnoser);
 const forks = new Forks(workspaces, hosts);
-const page = new Page({ workspaces, forks, proposals, hosts }, () => hooks.catchUp());
+const page = new Page({ workspaces, forks, proposals, diagnoser, hosts }, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -55,8 +57,9 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
-  else if (area === "api") await serveApi({ workspaces, forks }, name, request, response);
+  else if (area === "api") await serveApi({ workspaces, diagnoser, forks }, name, request, response);
   else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);
+  else if (area === "diagnostics") await serveDiagnostics({ workspaces, diagnoser }, name, request, response);
   else if (area === "approvals")
     await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();
@@ -71,6 +74,7 @@ async function leave(farewell?: () => Promise<void>): Promise<void> {
   proposals.close();
   page.close();
   keeper.close();
+  await diagnoser.close();
   await hosted;
   await workspaces.close();
   await farewell?.();

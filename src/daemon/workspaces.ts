@@ -28,6 +28,7 @@ export class Workspaces {
   readonly #listeners = new Set<(root: string, event: WorkspaceEvent) => void>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #environments = new Map<string, NodeJS.ProcessEnv>();
+  readonly #latestEnvironments = new Map<string, NodeJS.ProcessEnv>();
   #calls = 0;
 
   constructor(places: Places) {
@@ -68,11 +69,22 @@ export class Workspaces {
   /** The user has opened the page, or a chat, from this environment. No agent gets to choose it. */
   openedFrom(root: string, env: NodeJS.ProcessEnv): void {
     if (env[HOSTED_MARK]) return;
+    this.askedFrom(root, env);
     this.#environments.delete(root);
     this.#environments.set(root, env);
   }
 
-  /** The roots that have such an environment, the latest first. */
+  /** Any client has made a call from this environment. */
+  askedFrom(root: string, env: NodeJS.ProcessEnv | undefined): void {
+    if (env && !env[HOSTED_MARK]) this.#latestEnvironments.set(root, env);
+  }
+
+  /** The environment in which language servers run. */
+  latestEnvOf(root: string): NodeJS.ProcessEnv | undefined {
+    return this.#latestEnvironments.get(root);
+  }
+
+  /** The roots from which the page or a chat was opened, the latest first. */
   get opened(): string[] {
     return [...this.#environments.keys()].reverse();
   }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { Fault } from "../fault.ts";
+import type { SourceText } from "../insight/diagnostics/sources.ts";
 import { apply } from "./actions/apply.ts";
 import { noteDecision } from "./approvals/audit.ts";
 import { autoKeep, stopAutoKeep } from "./actions/auto-keep.ts";
@@ -26,6 +27,9 @@ import type { PlacedPart } from "./conversation/parts.ts";
 import { cursorAt, putReply } from "./conversation/replies.ts";
 import { planned } from "./actions/plan.ts";
 import { isMethod, REQUESTS, type Requests } from "./requests.ts";
+import { type Sources, sources, sourcesNear, sourceTexts } from "./review/sources.ts";
+import { noteErrors } from "./conversation/errors.ts";
+import { redacted } from "./conversation/redact.ts";
 import { status } from "./review/status.ts";
 import { shelve } from "./recording/threads.ts";
 import { timeline } from "./review/timeline.ts";
@@ -65,6 +69,12 @@ export interface Answers {
   host: void;
   putReply: PlacedPart[];
   cursorAt: { session: string; cursor: string } | undefined;
+  /** These five are for the daemon, which runs language servers: what changed, texts to show, files nearby, messages without secrets, and errors for the next notice. */
+  sources: Sources;
+  sourceTexts: SourceText[];
+  sourcesNear: [path: string, id: string][];
+  redact: string[];
+  noteErrors: void;
   /** Notes that something went unrecorded. */
   noteGap: void;
   /** Puts a decision on a call in the audit stream. The daemon calls it. */
@@ -133,6 +143,11 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   cursorAt,
   forkPoint,
   bindFork,
+  sources,
+  sourceTexts,
+  sourcesNear,
+  redact: (core, { texts }) => texts.map((text) => redacted(core, text)),
+  noteErrors,
   noteGap,
   noteDecision,
   capture: (core) => capture(core),

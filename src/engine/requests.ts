@@ -227,6 +227,24 @@ export const REQUESTS = {
     /** They come with the last parts. */
     cursors: cursors.optional(),
   }),
+  sources: z.object({
+    thread: owner.optional(),
+    /** How the paths of interest end. */
+    endings: z.array(name),
+    since: z.int().optional(),
+    capture: z.boolean().optional(),
+  }),
+  sourceTexts: z.object({ files: z.array(z.object({ path: z.string(), seq: z.int() })) }),
+  sourcesNear: z.object({ paths, endings: z.array(name) }),
+  redact: z.object({ texts: z.array(z.string()) }),
+  noteErrors: z.object({
+    thread: name,
+    server: name,
+    /** They hold as of this event, until a path with one of `endings` changes. */
+    seq: z.int(),
+    endings: z.array(name),
+    errors: z.array(z.object({ path: z.string(), line: z.int(), message: z.string(), step: z.int() })),
+  }),
   cursorAt: z.object({ turn: turn.optional(), lastTurn: turn.optional() }),
   forkPoint: z.object({ thread: name }),
   bindFork: z.object({

@@ -19,14 +19,14 @@ const LAST_WORDS = 300;
 /** How long an agent is given to save its conversation and leave, at each of two requests. */
 const GRACE = 1500;
 
-/** A hosted agent's process. */
+/** A hosted agent's process, or a language server's. */
 export class Child {
   readonly process: ChildProcessWithoutNullStreams;
   /** How it ended, as the end of a sentence. */
   readonly ended: Promise<string>;
   #errors = "";
 
-  constructor(agent: Installed, { root, env, thread }: Setting) {
+  constructor(agent: Pick<Installed, "program" | "args">, { root, env, thread }: Setting) {
     const child = spawn(agent.program, agent.args, {
       cwd: root,
       env: { ...env, PWD: root, [HOSTED_MARK]: thread },

@@ -3,7 +3,7 @@ import type { Outcome, TurnView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { acted } from "../act.ts";
 import { diffRows } from "../commands/diff.ts";
-import { statusRows } from "../commands/status.ts";
+import { diagnosedStatus, statusRows } from "../commands/status.ts";
 import type { Session } from "../session.ts";
 import { brief, paint, plain } from "../style.ts";
 import { readMessage } from "./input.ts";
@@ -72,7 +72,7 @@ const SLASHES: Record<string, Slash> = {
   },
   status: {
     does: "lists the threads and what they have pending",
-    run: async ({ session }) => session.say(statusRows(await session.call("status", {}))),
+    run: async ({ session }) => session.say(statusRows(await diagnosedStatus(session))),
   },
   processes: { usage: "[stop PID]", does: "lists what the agent started that still runs", run: processes },
   help: { does: "shows this list", run: ({ session }) => session.say(helpRows()) },

@@ -84,7 +84,9 @@ function configRows({ settings, files }: Config): string[] {
 }
 
 function flattened(settings: Config["settings"]): [key: string, value: unknown][] {
-  return Object.entries(settings).flatMap(([section, values]) =>
-    Object.entries(values).map(([key, value]): [string, unknown] => [`${section}.${key}`, value]),
+  return Object.entries(settings).flatMap(([section, values]): [string, unknown][] =>
+    typeof values === "object"
+      ? Object.entries(values).map(([key, value]) => [`${section}.${key}`, value])
+      : [[section, values]],
   );
 }

@@ -25,6 +25,7 @@ import { run } from "./run.ts";
 import { setup } from "./setup.ts";
 import { status } from "./status.ts";
 import { stop } from "./stop.ts";
+import { trust } from "./trust.ts";
 import { turn } from "./turn.ts";
 import { undo } from "./undo.ts";
 
@@ -34,5 +35,5 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
-  { group: "Look after keepundo:", commands: [doctor, config, events, check, stop] },
+  { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, stop] },
 ];

@@ -1,18 +1,32 @@
 import type { Command } from "commander";
+import type { Diagnostics } from "../../api/diagnostics.ts";
 import { forkWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { approvalsOf } from "../approve.ts";
+import { seconds } from "../options.ts";
 import { Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
+import { outageRows, problemRows } from "../show-problems.ts";
 import { ago, brief, counts, paint, plain, plural } from "../style.ts";
+
+type Diagnosed = Omit<Status, "threads"> & { threads: (ThreadStatus & { diagnostics?: Diagnostics })[] };
+
+const WAIT_SECONDS = 3;
+const MAX_DIAGNOSED = 10;
 
 export function status(program: Command): void {
   program
     .command("status")
     .description("say whether capture is on, and what each thread has pending")
-    .action(async (_, command: Command) => {
+    .option(
+      "--wait <seconds>",
+      "how long to wait for a language server that is at work",
+      seconds,
+      WAIT_SECONDS,
+    )
+    .action(async ({ wait }: { wait: number }, command: Command) => {
       const session = new Session(command);
-      const answer = await session.call("status", {});
+      const answer = await diagnosedStatus(session, wait);
       const daemon = session.json ? { pid: (await session.client.about()).pid } : undefined;
       const proposals = await approvalsOf(session.client)("list", {});
       const waiting = proposals.filter(
@@ -26,7 +40,32 @@ export function status(program: Command): void {
     });
 }
 
-export function statusRows({ root, capture, threads, checkpoints, gaps, configProblem }: Status): string[] {
+/** The status, with diagnostics for the latest thread and for those that have something pending. */
+export async function diagnosedStatus(session: Session, wait: number = WAIT_SECONDS): Promise<Diagnosed> {
+  const answer = await session.call("status", {});
+  const live = answer.threads.filter(
+    ({ pending, files }, index) => files > 0 && (index === 0 || pending.files > 0),
+  );
+  const found = await Promise.all(
+    (answer.capture.on ? live.slice(0, MAX_DIAGNOSED) : []).map(({ id }) =>
+      session.client.diagnostics(session.folder, "get", { thread: id, wait, capture: false }),
+    ),
+  );
+  const threads = answer.threads.map((each) => ({
+    ...each,
+    diagnostics: found.find(({ thread }) => thread?.id === each.id),
+  }));
+  return { ...answer, threads };
+}
+
+export function statusRows({
+  root,
+  capture,
+  threads,
+  checkpoints,
+  gaps,
+  configProblem,
+}: Diagnosed): string[] {
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
@@ -39,6 +78,7 @@ export function statusRows({ root, capture, threads, checkpoints, gaps, configPr
     ...(configProblem ? [paint("yellow", plain(configProblem))] : []),
     ...gaps.map(({ at, reason }) => paint("yellow", `Not recorded (${ago(at)}): ${plain(reason)}`)),
     ...(threads.length > 0 ? threads.flatMap((thread) => threadRows(thread, width)) : ["No threads yet."]),
+    ...outageRows(threads.flatMap(({ diagnostics }) => diagnostics ?? [])),
     ...(checkpoints.length > 0
       ? [`Checkpoints: ${checkpoints.map(({ name, at }) => `${plain(name)} (${ago(at)})`).join(", ")}`]
       : []),
@@ -47,7 +87,20 @@ export function statusRows({ root, capture, threads, checkpoints, gaps, configPr
 }
 
 function threadRows(
-  { name, turns, running, prompt, startedAt, pending, parked, damaged, gaps, shelf, fork }: ThreadStatus,
+  {
+    name,
+    turns,
+    running,
+    prompt,
+    startedAt,
+    pending,
+    parked,
+    damaged,
+    gaps,
+    shelf,
+    fork,
+    diagnostics,
+  }: Diagnosed["threads"][number],
   width: number,
 ): string[] {
   const facts = [
@@ -61,6 +114,7 @@ function threadRows(
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}${latest && `  ${paint("dim", latest)}`}`,
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
+    ...(diagnostics ? problemRows(diagnostics) : []).map((row) => `    ${row}`),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),
   ];

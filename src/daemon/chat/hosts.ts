@@ -11,6 +11,7 @@ import { newThreadId } from "../../engine/recording/threads.ts";
 import type { ForkPoint } from "../../engine/views.ts";
 import { isAlive } from "../../engine/recording/windows.ts";
 import { Fault, faultData } from "../../fault.ts";
+import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Host } from "../forks.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { Links } from "./links.ts";
@@ -49,13 +50,14 @@ export class Hosts implements Host {
   readonly links: Links;
   readonly #workspaces: Workspaces;
   readonly #proposals: Proposals;
+  readonly #diagnoser: Diagnoser;
   readonly #jobs = new Set<Job>();
   /** Notices that went with a prompt to which the agent said nothing. They go with the next one again. */
   readonly #unheard = new Map<string, string[]>();
   readonly #listeners = new Set<(root: string, said: Said) => void>();
 
-  constructor(workspaces: Workspaces, proposals: Proposals) {
-    [this.#workspaces, this.#proposals] = [workspaces, proposals];
+  constructor(workspaces: Workspaces, proposals: Proposals, diagnoser: Diagnoser) {
+    [this.#workspaces, this.#proposals, this.#diagnoser] = [workspaces, proposals, diagnoser];
     this.links = new Links(workspaces.places);
   }
 
@@ -216,6 +218,7 @@ export class Hosts implements Host {
       calls: agent.reportsCalls,
       host: process.pid,
     });
+    await this.#diagnoser.catchUp(root, id);
     const { text } = await workspaces.call(root, "takeNotice", { thread: id, replay: !!replayed });
     const notices = [...(this.#unheard.get(id) ?? []), ...(text ? [`${text}\n\n`] : [])];
     const begun = { thread, turn: number };

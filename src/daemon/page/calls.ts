@@ -9,6 +9,8 @@ import { parsed } from "../api.ts";
 import { approvalsCall } from "../approvals.ts";
 import { chatCall } from "../chat/calls.ts";
 import type { Hosts } from "../chat/hosts.ts";
+import { diagnosticsCall } from "../diagnostics/calls.ts";
+import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Forks } from "../forks.ts";
 import { readBody, reply } from "../http.ts";
 import { relay } from "../relay.ts";
@@ -25,6 +27,7 @@ export interface Backstage {
   forks: Forks;
   proposals: Proposals;
   hosts: Hosts;
+  diagnoser: Diagnoser;
 }
 
 /** Answers a call that has passed the gate. */
@@ -49,6 +52,11 @@ export function serveCall(
       if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
       return chatCall({ hosts, root }, path.slice("/chat/".length), input);
     }
+    if (path.startsWith("/diagnostics/")) {
+      const { root, request: input } = parsed(envelope, body);
+      if (!directory.has(root)) throw notAWorkspace(root);
+      return diagnosticsCall(backstage.diagnoser, root, path.slice("/diagnostics/".length), input);
+    }
     const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
     const { root, request: input } = parsed(envelope, body);
@@ -61,12 +69,16 @@ function notAWorkspace(root: string): Fault {
   return new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
 }
 
-async function stream({ workspaces, proposals, hosts }: Backstage, response: ServerResponse): Promise<void> {
+async function stream(
+  { workspaces, proposals, diagnoser, hosts }: Backstage,
+  response: ServerResponse,
+): Promise<void> {
   response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
   const tell = (news: News): void => void response.write(`${JSON.stringify(news)}\n`);
   const stops = [
     workspaces.subscribe((root, event) => tell({ root, event })),
     hosts.subscribe((root, said) => tell({ root, said })),
+    diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
     proposals.subscribe(() => tell({ root: PROPOSALS })),
   ];
   // One may have come between the page's first look and now.

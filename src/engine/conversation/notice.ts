@@ -4,6 +4,7 @@ import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { diff } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
+import { untoldErrors } from "./errors.ts";
 import { feedbackText } from "./feedback-text.ts";
 import { isHosted } from "./hosted.ts";
 import type { Requests } from "../requests.ts";
@@ -38,13 +39,15 @@ export function takeNotice(core: Core, request: Requests["takeNotice"]): { text?
   const news = newsSince(core.ledgers, thread, thread.toldUpTo).filter(
     ({ action }) => !inFeedback.has(action.seq),
   );
+  const errors = untoldErrors(core, thread);
   const parts = [
     retell(core, lost, room),
     takenBack(core, thread, news),
     feedbackText(core, thread, feedback),
+    errors.text,
   ].filter(Boolean);
   if (parts.length + feedback.length === 0) return {};
-  core.commit({ entries: [{ kind: "told", thread: thread.id }] });
+  core.commit({ entries: [{ kind: "told", thread: thread.id }], notes: errors.notes });
   return { text: parts.join("\n\n") || undefined };
 }
 

@@ -38,7 +38,11 @@ export function loadConfig(places: Places, root: string): Config {
 
 export function settingsIn(root: string, user: UserConfig, project: ProjectConfig): Settings {
   const settings = settingsOf(
-    { ...user, workspaces: { [root]: layerFor(root, user.workspaces ?? {}) } },
+    {
+      ...user,
+      trustedWorkspaces: user.trustedWorkspaces?.map(folderNamed),
+      workspaces: { [root]: layerFor(root, user.workspaces ?? {}) },
+    },
     root,
     project,
   );
@@ -50,13 +54,17 @@ export function settingsIn(root: string, user: UserConfig, project: ProjectConfi
 /** The settings of every folder that is or holds the workspace, however its path is spelt, as one. */
 function layerFor(root: string, layers: Record<string, object>): object {
   const folders = Object.entries(layers).map(([key, layer]) => ({
-    folder: resolved(resolve(key.replace(/^~/, homedir()))),
+    folder: folderNamed(key),
     layer,
   }));
   const above = folders.filter(({ folder }) => pathIn(folder, root) !== undefined);
   return above
     .sort((a, b) => a.folder.length - b.folder.length)
     .reduce((all, { layer }) => merged(all, layer), {});
+}
+
+export function folderNamed(path: string): string {
+  return resolved(resolve(path.replace(/^~/, homedir())));
 }
 
 function merged(outer: object, inner: object): object {

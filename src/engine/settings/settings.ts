@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type ServerConfig, serverConfig } from "../../insight/diagnostics/presets.ts";
 import { DEFAULTS } from "../../policy/defaults.ts";
 import { type Approvals, approvalsSchema } from "../../policy/settings.ts";
 
@@ -40,6 +41,35 @@ const chat = z.strictObject({
     .describe("A hosted agent that is silent for this long is taken to hang. The default is 300."),
 });
 
+const diagnostics = z.strictObject({
+  enabled: z
+    .boolean()
+    .optional()
+    .describe("Whether language servers run in a trusted workspace. The default is true."),
+  tellAgent: z
+    .boolean()
+    .optional()
+    .describe("Whether an agent is told of the errors that it introduces. The default is true."),
+  waitSeconds: z
+    .number()
+    .min(0)
+    .max(20)
+    .optional()
+    .describe("How long an agent waits after an edit to hear of its errors. The default is 2."),
+  silenceSeconds: z
+    .int()
+    .min(1)
+    .max(3600)
+    .optional()
+    .describe("A server that is silent for this long is taken to hang. The default is 60."),
+  idleSeconds: z
+    .int()
+    .min(1)
+    .max(86_400)
+    .optional()
+    .describe("A server with nothing to check stops after this long. The default is 600."),
+});
+
 const agent = z.strictObject({
   command: z.string().min(1).describe("A program on PATH, or a full path."),
   args: z.array(z.string()).optional(),
@@ -49,8 +79,11 @@ const workspaceLayer = z.strictObject({
   capture: capture.optional(),
   review: review.optional(),
   chat: chat.optional(),
+  diagnostics: diagnostics.optional(),
   approvals: approvalsSchema.optional(),
 });
+
+const FULL_PATH = /^(~|[A-Za-z]:)?[/\\]/;
 
 const schemaKey = { $schema: z.string().optional().describe("Where an editor finds this schema.") };
 
@@ -61,8 +94,16 @@ export const userConfig = workspaceLayer.extend({
     .record(z.string().regex(/^[\w.-]{1,40}$/), agent)
     .optional()
     .describe("Agents to host over the Agent Client Protocol, by a name of your choice."),
+  languageServers: z
+    .record(z.string().regex(/^[\w-]{1,40}$/), serverConfig)
+    .optional()
+    .describe("Language servers by a name of your choice, or changes to a preset by its name."),
+  trustedWorkspaces: z
+    .array(z.string().regex(FULL_PATH, "a workspace is named by its full path"))
+    .optional()
+    .describe("The workspaces in which language servers may run. `keepundo trust` adds one."),
   workspaces: z
-    .record(z.string().regex(/^(~|[A-Za-z]:)?[/\\]/), workspaceLayer, "a workspace is named by its full path")
+    .record(z.string().regex(FULL_PATH), workspaceLayer, "a workspace is named by its full path")
     .optional()
     .describe("Settings for the workspaces in a folder, by its full path. The nearest folder wins."),
 });
@@ -82,11 +123,17 @@ export interface Settings {
   capture: { enabled: boolean; include: string[]; exclude: string[]; secrets: string[] };
   review: { advance: boolean; autoKeep: number | false };
   chat: { agent: string | null; editRequests: boolean; silenceSeconds: number };
+  diagnostics: Required<z.output<typeof diagnostics>>;
+  /** Programs that the project can steer may run. Only the user's config can say so, and only of this very folder. */
+  trusted: boolean;
+  languageServers: Record<string, ServerConfig>;
   /** Only ever the user's own: a project names no program. */
   agents: NonNullable<UserConfig["agents"]>;
   /** The user's own. A project's are judged apart. */
   approvals: Required<Omit<Approvals, "mode">> & { mode: NonNullable<Approvals["mode"]> | null };
 }
+
+const DIAGNOSTICS = { enabled: true, tellAgent: true, waitSeconds: 2, silenceSeconds: 60, idleSeconds: 600 };
 
 /** The workspace's value wins over the user's. Lists add up. */
 export function settingsOf(user: UserConfig, root: string, project: ProjectConfig): Settings {
@@ -106,6 +153,9 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
     },
     review: { advance: true, autoKeep: false, ...user.review, ...own?.review },
     chat: { agent: null, editRequests: true, silenceSeconds: 300, ...user.chat, ...own?.chat },
+    diagnostics: { ...DIAGNOSTICS, ...user.diagnostics, ...own?.diagnostics },
+    trusted: user.trustedWorkspaces?.includes(root) ?? false,
+    languageServers: user.languageServers ?? {},
     agents: user.agents ?? {},
     approvals: approvalsOf(user.approvals, own?.approvals),
   };

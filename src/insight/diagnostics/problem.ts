@@ -24,6 +24,8 @@ export interface Cause {
 }
 
 export interface Problem extends Diagnostic {
+  /** The start of its line, trimmed, by which it is found in another version of the file. */
+  source: string;
   origin: Origin;
   cause?: Cause;
 }
@@ -36,4 +38,14 @@ export interface ProblemCounts {
 export function countsOf(diagnostics: readonly Diagnostic[]): ProblemCounts {
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   return { errors, warnings: diagnostics.length - errors };
+}
+
+const MAX_SOURCE = 200;
+
+export function sourceOf(line: string): string {
+  return line.trim().slice(0, MAX_SOURCE);
+}
+
+export function introducedIn(problems: readonly Problem[]): Problem[] {
+  return problems.filter(({ origin }) => origin === "thread");
 }

@@ -1,0 +1,96 @@
+import type { Diagnostics, FileProblems, Problem, ProblemCounts, ServerView } from "./diagnostics.ts";
+
+// How every client puts diagnostics into words.
+
+export const ORIGINS: Record<Problem["origin"], string> = {
+  thread: "introduced by the agent",
+  before: "was there before",
+  others: "not from this thread",
+  unknown: "origin unknown",
+};
+
+/** "2 errors and 1 warning" */
+export function countWords({ errors, warnings }: ProblemCounts): string {
+  const some = (count: number, noun: string): string[] =>
+    count > 0 ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : [];
+  return [...some(errors, "error"), ...some(warnings, "warning")].join(" and ") || "no problems";
+}
+
+/** "2 errors and 1 warning, 1 error introduced by the agent" */
+export function problemWords(counts: Pick<FileProblems, "errors" | "warnings" | "introduced">): string {
+  const [all, introduced] = [totalOf(counts), totalOf(counts.introduced)];
+  if (introduced === 0) return countWords(counts);
+  return `${countWords(counts)}, ${introduced === all ? "" : `${countWords(counts.introduced)} `}${ORIGINS.thread}`;
+}
+
+export function totalOf({ errors, warnings }: ProblemCounts): number {
+  return errors + warnings;
+}
+
+export function originWords({ origin, cause }: Problem): string {
+  return cause ? `introduced in turn ${cause.turn}` : ORIGINS[origin];
+}
+
+/** Why a language is not checked, or nothing if it is. */
+export function outageWords({ language, state, detail }: ServerView): string | undefined {
+  const why = {
+    untrusted: "this workspace is not trusted. `keepundo trust` lets language servers run in it.",
+    missing: `no language server is installed. To get one: ${detail}`,
+    failed: detail,
+    off: "it is switched off in the settings.",
+  };
+  return state === "resting" || state === "checking" || state === "ready"
+    ? undefined
+    : `${language} is not checked: ${why[state]}`;
+}
+
+export function problemLine(path: string, problem: Problem): string {
+  const { line, column, severity, message } = problem;
+  return `${path}:${line}:${column} ${severity}: ${message.replace(/\s+/g, " ")} (${originWords(problem)})`;
+}
+
+/** Every problem with its file, the introduced first. */
+export function problemsIn({ files }: Diagnostics): { path: string; problem: Problem }[] {
+  return files
+    .flatMap(({ path, problems }) => problems.map((problem) => ({ path, problem })))
+    .sort((a, b) => Number(b.problem.origin === "thread") - Number(a.problem.origin === "thread"));
+}
+
+/** What was found, in one line. Nothing if no file has been checked. */
+export function summaryWords(diagnostics: Diagnostics): string | undefined {
+  const { files, checking } = diagnostics;
+  const checked = files.filter(({ unchecked }) => !unchecked).length;
+  const rest = checking
+    ? "; still checking"
+    : checked < files.length
+      ? `; ${files.length - checked} not checked`
+      : "";
+  if (checked === 0) return checking ? "Still checking." : undefined;
+  if (totalOf(diagnostics) > 0) return `${problemWords(diagnostics)}${rest}.`;
+  return `No problems in ${checked} ${checked === 1 ? "file" : "files"}${rest}.`;
+}
+
+/** All of it as plain text, for a model. */
+export function diagnosticsLines(diagnostics: Diagnostics, limit = 100): string[] {
+  const problems = problemsIn(diagnostics).slice(0, limit);
+  const more = totalOf(diagnostics) - problems.length;
+  return [
+    summaryWords(diagnostics) ?? "No file has been checked.",
+    ...problems.map(({ path, problem }) => problemLine(path, problem)),
+    ...(more > 0 ? [`and ${more} more`] : []),
+    ...diagnostics.servers.flatMap((server) => outageWords(server) ?? []),
+  ];
+}
+
+/** "clean", "not served" and so on, for a list of languages. */
+export function serverWords({ state, found }: ServerView): string {
+  if (state === "checking") return "checking…";
+  if (state === "ready" || state === "resting")
+    return found ? (totalOf(found) > 0 ? countWords(found) : "clean") : "nothing checked yet";
+  return {
+    untrusted: "installed, waits for trust",
+    missing: "not served",
+    failed: "failed",
+    off: "switched off",
+  }[state];
+}

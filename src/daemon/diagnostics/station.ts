@@ -1,0 +1,240 @@
+import type { Answers, Method, Requests } from "../../api/protocol.ts";
+import type { Settings } from "../../engine/settings/settings.ts";
+import { faultData } from "../../fault.ts";
+import { examine, type Examined, MAX_FILES } from "../../insight/diagnostics/examine.ts";
+import { endingsOf, endsIn, languageOf, type Preset } from "../../insight/diagnostics/presets.ts";
+import type { Snapshots } from "../../insight/diagnostics/replay.ts";
+import type { SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
+import { Importers } from "./importers.ts";
+import { ServerProcess } from "./process.ts";
+import type { Program } from "./programs.ts";
+
+export interface Surroundings {
+  root: string;
+  preset: Preset;
+  program: Program;
+  settings: Settings["diagnostics"];
+  call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
+  /** A result, or the state, has changed. */
+  onNews: () => void;
+}
+
+/** One server's word on one thread. */
+export interface Result {
+  files: Examined[];
+  /** The changes that it is about. Missing until the check is whole. */
+  revision?: string;
+  seq: number;
+  snapshots: Snapshots;
+}
+
+/** A look at a failed server's threads tries it again after this long. An edit does so at once, the first few times. */
+const RETRY_AFTER = 60_000;
+const QUICK_RETRIES = 3;
+/** How often a server may call for a new check with no edit in between. Some call for one after every check. */
+const MAX_SECOND_THOUGHTS = 3;
+/** Files are read in batches, so that no hook waits long for the lock. */
+const BATCH = 25;
+const MAX_THREADS = 20;
+const MAX_ERRORS_NOTED = 1000;
+
+/** Changes with every edit that a server would see, and whenever one gets another author. */
+export function revisionOf(changes: SourceChange[]): string {
+  return `${changes.at(-1)?.seq} ${changes.filter(({ cause, unsure }) => cause && !unsure).length}`;
+}
+
+/** One language's server in one workspace. It starts on the first check, checks one thread at a time, and stops when idle. */
+export class Station {
+  /** The thread that was checked last comes last. */
+  readonly results: Map<string, Result> = new Map();
+  /** Why there is no word from the server. */
+  failure: { message: string; at: number; times: number; revision?: string } | undefined;
+  /** A check has outlasted an agent's wait, so no other waits until one is quick again. */
+  isSlow = false;
+  surroundings: Surroundings;
+  readonly #importers: Importers;
+  readonly #queued = new Map<string, Promise<void>>();
+  #queue: Promise<void> = Promise.resolve();
+  #current: { thread: string; revision?: string; over: Promise<void> } | undefined;
+  #process: ServerProcess | undefined;
+  /** The latest event of which the server has been told. */
+  #seq = 0;
+  #secondThoughts = 0;
+  #idle: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(surroundings: Surroundings) {
+    this.surroundings = surroundings;
+    this.#importers = new Importers(surroundings.root);
+  }
+
+  get isRunning(): boolean {
+    return this.#process !== undefined;
+  }
+
+  /** The check of this thread, or of any, that ends last. */
+  pending(thread?: string): Promise<void> | undefined {
+    if (thread === undefined) return this.#current || this.#queued.size > 0 ? this.#queue : undefined;
+    return this.#queued.get(thread) ?? (this.#current?.thread === thread ? this.#current.over : undefined);
+  }
+
+  /** Has the thread checked, unless that has been done, or is being done, for these changes. */
+  request(thread: string, revision?: string): void {
+    const { failure } = this;
+    const current = this.#current?.thread === thread ? this.#current : undefined;
+    const known = current ? current.revision : failure ? undefined : this.results.get(thread)?.revision;
+    if (this.#queued.has(thread) || (revision !== undefined && revision === known)) return;
+    const isHopeless = failure && (failure.times >= QUICK_RETRIES || failure.revision === revision);
+    if (isHopeless && Date.now() - failure.at < RETRY_AFTER) return;
+    const over: Promise<void> = this.#queue.then(() => {
+      this.#queued.delete(thread);
+      this.#current = { thread, revision, over };
+      return this.#attempt(thread);
+    });
+    this.#queued.set(thread, (this.#queue = over));
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#stop();
+  }
+
+  async #attempt(thread: string): Promise<void> {
+    const began = Date.now();
+    const { waitSeconds, idleSeconds } = this.surroundings.settings;
+    clearTimeout(this.#idle);
+    try {
+      if (!this.#isClosed) await this.#check(thread);
+      this.isSlow &&= Date.now() - began > waitSeconds * 1000;
+      this.failure = undefined;
+    } catch (error) {
+      this.#fail(faultData(error).message, this.#current?.revision);
+    }
+    this.#current = undefined;
+    if (this.#process) this.#idle = setTimeout(() => void this.#stop(), idleSeconds * 1000).unref();
+    this.surroundings.onNews();
+  }
+
+  async #check(thread: string): Promise<void> {
+    const { preset, call, onNews } = this.surroundings;
+    const endings = endingsOf(preset);
+    const since = this.#process && this.#seq;
+    const { seq, changes, lately } = await call("sources", { thread, endings, since });
+    const revision = revisionOf(changes);
+    if (this.#current) this.#current.revision = revision;
+    if (lately.length > 0) this.#secondThoughts = 0;
+    // What is installed lies where nothing is captured, so only a new start shows it to the server.
+    if (lately.some(({ path }) => endsIn([...preset.rules, ...preset.manifests], path))) await this.#stop();
+    const wasRunning = this.isRunning;
+    const checker = await this.#started().server;
+    if (wasRunning) checker.changed(lately);
+    this.#seq = seq;
+
+    const last = this.results.get(thread);
+    const snapshots = soundSnapshots(last, changes);
+    const files = await examine({
+      preset,
+      checker,
+      changes,
+      snapshots,
+      read: (wanted) => this.#read(wanted),
+      importers: async () => {
+        const own = changes.filter(({ cause, path }) => cause && languageOf(preset, path));
+        const paths = [...new Set(own.map(({ path }) => path))].slice(0, MAX_FILES);
+        return this.#importers.of(
+          paths,
+          await call("sourcesNear", { paths, endings: Object.keys(preset.languages) }),
+        );
+      },
+      // Later checks leave the last whole result standing meanwhile, so that no row jumps twice.
+      onPresent: async (present) => {
+        if (last) return;
+        this.results.set(thread, { files: await this.#redacted(present), seq, snapshots });
+        onNews();
+      },
+    }).then((all) => this.#redacted(all));
+
+    const errors = files.flatMap(({ path, problems }) =>
+      problems.flatMap(({ severity, line, message, cause }) =>
+        severity === "error" && cause ? { path, line, message, step: cause.seq } : [],
+      ),
+    );
+    if (this.surroundings.settings.tellAgent)
+      await call("noteErrors", {
+        thread,
+        server: preset.name,
+        seq,
+        endings,
+        errors: errors.slice(0, MAX_ERRORS_NOTED),
+      });
+    this.results.delete(thread);
+    this.results.set(thread, { files, revision, seq, snapshots });
+    for (const oldest of [...this.results.keys()].slice(0, -MAX_THREADS)) this.results.delete(oldest);
+  }
+
+  async #read(files: Requests["sourceTexts"]["files"]): Promise<SourceText[]> {
+    const texts: SourceText[] = [];
+    for (let at = 0; at < files.length; at += BATCH)
+      texts.push(...(await this.surroundings.call("sourceTexts", { files: files.slice(at, at + BATCH) })));
+    return texts;
+  }
+
+  /** A server reads the disk for itself, and may quote what it found in a sealed file. */
+  async #redacted(files: Examined[]): Promise<Examined[]> {
+    const texts = [...new Set(files.flatMap(({ problems }) => problems.map(({ message }) => message)))];
+    const clean = texts.length > 0 ? await this.surroundings.call("redact", { texts }) : [];
+    const safe = new Map(texts.map((text, index) => [text, clean[index]]));
+    return files.map((file) => ({
+      ...file,
+      problems: file.problems.map((problem) => ({ ...problem, message: safe.get(problem.message) ?? "" })),
+    }));
+  }
+
+  #started(): ServerProcess {
+    if (this.#process) return this.#process;
+    if (this.#isClosed) throw new Error("The server was stopped.");
+    const { root, preset, program, settings } = this.surroundings;
+    for (const { snapshots } of this.results.values()) snapshots.clear();
+    const onNews = (): void => this.#thinkAgain();
+    const started = new ServerProcess(program, {
+      root,
+      preset,
+      silenceSeconds: settings.silenceSeconds,
+      onNews,
+    });
+    void started.crashed.then(({ message }) => {
+      // During a check, the check itself fails.
+      if (this.#current) return;
+      this.#fail(message, [...this.results.values()].at(-1)?.revision);
+      this.surroundings.onNews();
+    }, console.error);
+    return (this.#process = started);
+  }
+
+  #thinkAgain(): void {
+    const [thread, result] = [...this.results].at(-1) ?? [];
+    if (!thread || this.pending() || this.#secondThoughts++ >= MAX_SECOND_THOUGHTS) return;
+    result?.snapshots.clear();
+    this.request(thread);
+  }
+
+  #fail(message: string, revision: string | undefined): void {
+    this.failure = { message, at: Date.now(), times: (this.failure?.times ?? 0) + 1, revision };
+    this.results.clear();
+    void this.#stop();
+  }
+
+  async #stop(): Promise<void> {
+    const running = this.#process;
+    this.#process = undefined;
+    clearTimeout(this.#idle);
+    await running?.end();
+  }
+}
+
+/** A server sees the disk run ahead of the record. What it said once a new change may have begun is not kept. */
+function soundSnapshots(last: Result | undefined, changes: SourceChange[]): Snapshots {
+  const fresh = changes.filter(({ seq }) => seq > (last?.seq ?? 0));
+  const doubtFrom = fresh.reduce((earliest, { notBefore }) => Math.min(earliest, notBefore), Infinity);
+  return new Map([...(last?.snapshots ?? [])].filter(([, { at }]) => at < doubtFrom));
+}

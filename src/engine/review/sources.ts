@@ -1,0 +1,155 @@
+import { type Author, authorOf, turnIn } from "../../history/author.ts";
+import { contentOf, encodingOf, kindOf } from "../../history/content.ts";
+import { changeOf, entryOf, type PathEvent, seqOf, type Step, type Thread } from "../../history/history.ts";
+import { findThread } from "../../history/lookup.ts";
+import { ancestorsOf } from "../../history/path.ts";
+import { renamesIn } from "../../history/renames.ts";
+import { markOf } from "../../history/replay.ts";
+import { contentKey, type Version } from "../../history/version.ts";
+import { endsIn } from "../../insight/diagnostics/presets.ts";
+import type { SourceAt, SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
+import { readable } from "../../ledger/text.ts";
+import type { Core } from "../core.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { tryCapture } from "../recording/capture.ts";
+import { secretTest } from "../recording/stored-text.ts";
+import { threadOf } from "../recording/threads.ts";
+import type { Requests } from "../requests.ts";
+import type { ThreadName } from "../views.ts";
+import { nameOf } from "./pending.ts";
+
+// What the daemon needs of the record to put questions to a language server. It runs the server without the lock.
+
+export interface Sources {
+  thread?: ThreadName;
+  /** The latest event. */
+  seq: number;
+  /** From the thread's first on, in order. */
+  changes: SourceChange[];
+  /** Those after the request's `since`. */
+  lately: SourceChange[];
+}
+
+const MAX_SOURCE_BYTES = 1024 * 1024;
+const MAX_NEAR = 3000;
+/** In a step with more changes than this, no renames are looked for. */
+const MAX_PAIRED = 500;
+
+const renames = new WeakMap<Step, Map<string, string>>();
+
+export async function sources(core: Core, request: Requests["sources"]): Promise<Sources> {
+  const { history } = core;
+  const { thread: owner, endings, since = Infinity } = request;
+  if (request.capture && core.tree.root) await tryCapture(core);
+  const thread =
+    typeof owner === "object"
+      ? threadOf(history, owner)
+      : history.threads.size > 0 || owner
+        ? findThread(history, owner)
+        : undefined;
+  const from = Math.min(since, thread?.turns[0]?.entry.seq ?? Infinity);
+  const all = [...history.paths]
+    .filter(([path]) => endsIn(endings, path))
+    .flatMap(([path, events]) =>
+      events.filter((event) => seqOf(event) > from).flatMap((event) => changeAt(core, thread, path, event)),
+    )
+    .sort((a, b) => a.seq - b.seq);
+  const first = all.find(({ cause }) => cause)?.seq ?? Infinity;
+  return {
+    thread: thread && nameOf(thread),
+    seq: history.seq,
+    changes: all.filter(({ seq }) => seq >= first),
+    lately: all.filter(({ seq }) => seq > since),
+  };
+}
+
+/** Law: no sealed or uncovered content leaves by this way. */
+export function sourceTexts(core: Core, { files }: Requests["sourceTexts"]): SourceText[] {
+  const isSecret = secretTest(core);
+  return files.map((file) => {
+    const version = versionAt(core, file);
+    if (version.kind === "absent") return undefined;
+    if (isSecret(file.path) || (version.kind === "file" && version.sealed))
+      return { withheld: "It is sealed." };
+    if (version.kind !== "file" || /\p{Cs}/u.test(file.path))
+      return { withheld: "It is not an ordinary, covered file." };
+    if (version.size > MAX_SOURCE_BYTES) return { withheld: "It is over 1 MB." };
+    const content = unlessDamaged(() => contentOf(version, core.ledgers.sources.readBlob));
+    if (content === DAMAGED) return { withheld: "Its stored copy is damaged." };
+    if (kindOf(content) !== "text") return { withheld: "It is not text." };
+    return { text: readable(content.lines.join(""), encodingOf(content)).replace(/^\ufeff/, "") };
+  });
+}
+
+/** The covered source files that lie nearest to some paths, each with an id of its content. */
+export function sourcesNear(
+  core: Core,
+  { paths, endings }: Requests["sourcesNear"],
+): [path: string, id: string][] {
+  const { tree } = core;
+  const isSecret = secretTest(core);
+  const found: [string, string][] = [];
+  const above = paths.flatMap((path) => ["", ...ancestorsOf(path)]).sort((a, b) => b.length - a.length);
+  const seen = new Set<string>();
+  const visit = (folder: string): void => {
+    if (seen.has(folder) || found.length >= MAX_NEAR) return;
+    seen.add(folder);
+    const children = tree.childrenOf(folder).map((path) => ({ path, version: tree.versionAt(path) }));
+    for (const { path, version } of children)
+      if (
+        version.kind === "file" &&
+        endsIn(endings, path) &&
+        !version.sealed &&
+        version.size <= MAX_SOURCE_BYTES &&
+        !isSecret(path)
+      )
+        found.push([path, version.blob]);
+    for (const { path, version } of children) if (version.kind === "folder") visit(path);
+  };
+  above.forEach(visit);
+  return found.slice(0, MAX_NEAR);
+}
+
+function versionAt({ history, tree }: Core, { path, seq }: SourceAt): Version {
+  const next = history.paths.get(path)?.find((event) => seqOf(event) > seq && changeOf(event));
+  return (next && changeOf(next)?.before) ?? tree.versionAt(path);
+}
+
+function changeAt(core: Core, thread: Thread | undefined, path: string, event: PathEvent): SourceChange | [] {
+  const { before, after } = changeOf(event) ?? {};
+  if (!before || !after || contentKey(before) === contentKey(after)) return [];
+  const seq = seqOf(event);
+  const status = before.kind === "absent" ? "added" : after.kind === "absent" ? "deleted" : "modified";
+  const oldPath = status === "added" && "step" in event ? formerName(core, event.step, path) : undefined;
+  const change: SourceChange = { seq, path, status, oldPath, notBefore: 0 };
+  const authors = authorsOf(core, path, event);
+  const own = thread && authors.find((author) => turnIn(thread, author));
+  const turn = own && turnIn(thread, own);
+  if (!turn || own.kind !== "agent") return change;
+  const opening = own.window?.entry;
+  const isSure =
+    ["exact", "observed"].includes(own.certainty) && authors.every((each) => turnIn(thread, each));
+  return {
+    ...change,
+    cause: { seq, turn: turn.number, call: opening?.seq },
+    unsure: isSure ? undefined : true,
+    notBefore: (opening?.kind === "call" ? opening.since : undefined) ?? opening?.at ?? 0,
+  };
+}
+
+/** Only `assign` gives the edits of one change different authors, so only then is the ledger needed. */
+function authorsOf({ history, ledgers }: Core, path: string, event: PathEvent): Author[] {
+  const entry = entryOf(event);
+  const observed = [authorOf(history, entry)];
+  if (!history.paths.get(path)?.some((each) => "file" in each && each.file.assign)) return observed;
+  const ledger = unlessDamaged(() => ledgers.of(path));
+  if (ledger === DAMAGED) return observed;
+  const edits = [...ledger.edits.values()].filter((edit) => markOf(ledger, edit).origin.seq === entry.seq);
+  return edits.length > 0 ? edits.map((edit) => ledgers.authorOf(ledger, edit)) : observed;
+}
+
+function formerName({ ledgers }: Core, step: Step, path: string): string | undefined {
+  if (step.changes.length > MAX_PAIRED) return undefined;
+  const pairs = renames.get(step) ?? unlessDamaged(() => renamesIn(step, ledgers.sources.readBlob));
+  return pairs === DAMAGED ? undefined : renames.set(step, pairs).get(step)?.get(path);
+}
