@@ -1,4 +1,12 @@
-import type { CloseCall, FeedbackPlan, ForkView, Outcome, Verb } from "../engine/views.ts";
+import type {
+  Blocked,
+  CloseCall,
+  CommitOutcome,
+  FeedbackPlan,
+  ForkView,
+  Outcome,
+  Verb,
+} from "../engine/views.ts";
 
 // How every client puts the engine's terms into words.
 
@@ -47,4 +55,27 @@ export function filesWords({ files = "refused", written: { length } }: Outcome):
     nothing: "nothing to do",
     refused: "left as they are",
   }[files];
+}
+
+/** Why a file cannot be staged or committed: a sentence for each hunk. */
+export function blockedWords({ reason, conflicts }: Blocked): string[] {
+  const each = conflicts.map(
+    ({ hunk, line, by }) =>
+      `${hunk ? `hunk ${hunk}` : "a change"}${line ? ` at line ${line}` : ""} depends on ${by}`,
+  );
+  return each.length > 0 ? each : [reason];
+}
+
+/** What came of staging or committing. */
+export function givenWords({
+  result,
+  commit,
+  plan: { verb, subject, files, branch },
+}: CommitOutcome): string {
+  if (result === "nothing") return `Nothing to ${verb} in ${subject}.`;
+  if (result === "refused") return `Nothing was ${verb === "stage" ? "staged" : "committed"}.`;
+  const count = files.length === 1 ? "1 file" : `${files.length} files`;
+  return commit
+    ? `Committed ${count} as ${commit.slice(0, 7)}${branch ? ` on ${branch}` : ""}.`
+    : `Staged ${count}.`;
 }

@@ -63,7 +63,9 @@ function fail(error: FaultData): void {
   );
   if (ownArguments.includes("--json")) return void process.stdout.write(`${JSON.stringify({ error })}\n`);
   useColourOn(process.stderr);
-  process.stderr.write(
-    `${paint("red", "keepundo:")} ${plain(error.message)}\n${paint("dim", plain(error.hint))}\n`,
-  );
+  // Git's own words keep their lines, set in so that none can pass for ours.
+  const said = (error.code === "git-failed" ? error.message.split(/\r?\n/) : [error.message])
+    .map(plain)
+    .join("\n  ");
+  process.stderr.write(`${paint("red", "keepundo:")} ${said}\n${paint("dim", plain(error.hint))}\n`);
 }

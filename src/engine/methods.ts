@@ -11,6 +11,8 @@ import { branches } from "./branches/repository.ts";
 import { capture } from "./recording/capture.ts";
 import { check } from "./check.ts";
 import { checkpoint } from "./recording/checkpoint.ts";
+import { applyCommit } from "./commits/apply.ts";
+import { plannedCommit, uncommitted } from "./commits/plan.ts";
 import { comment, comments, editComment } from "./conversation/comments.ts";
 import { type Config, loadConfig, setConfig, soundConfig } from "./settings/config.ts";
 import type { Core } from "./core.ts";
@@ -115,6 +117,12 @@ export interface Answers {
   plan: View.Plan;
   /** Carries out a plan, unless the files have changed since it was made. */
   apply: View.Outcome;
+  /** Whether a thread has kept lines that HEAD lacks. */
+  uncommitted: View.Uncommitted;
+  /** What git would be given: the kept lines, or one turn's. It writes nothing. */
+  planCommit: View.CommitPlan;
+  /** Stages or commits that. The workspace is free while git's hooks run. */
+  applyCommit: View.CommitOutcome;
   events: View.WorkspaceEvent[];
   config: Config;
   setConfig: Config;
@@ -171,6 +179,9 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   stopAutoKeep,
   plan: async (core, request) => (await planned(core, request)).plan,
   apply,
+  uncommitted,
+  planCommit: async (core, request) => (await plannedCommit(core, request)).plan,
+  applyCommit,
   events,
   config: ({ places, root }) => soundConfig(places, root),
   setConfig({ places, root }, { key, value, workspace }) {

@@ -137,6 +137,16 @@ const ends = {
 };
 const compared = { ...ends, paths: review.paths, reveal: review.reveal };
 
+const forGit = z.object({
+  verb: z.enum(["stage", "commit"]),
+  thread,
+  /** This turn's lines, kept or not. Without it, the thread's kept lines. */
+  turn: turn.optional(),
+  paths: paths.optional(),
+  partial: writing.partial,
+  preview: writing.preview,
+});
+
 const nothing = z.object({});
 
 /** What each method of a workspace takes. Every caller's input is parsed with these, once. */
@@ -304,6 +314,15 @@ export const REQUESTS = {
   apply: z.object({
     request: action,
     /** The id of the plan that was shown. Any other plan is refused as stale. */ id: name.optional(),
+  }),
+  uncommitted: z.object({ thread }),
+  planCommit: forGit,
+  applyCommit: z.object({
+    request: forGit,
+    /** The id of the plan that was shown. Any other plan is refused as stale. */
+    id: name.optional(),
+    /** Without it, the plan's draft. */
+    message: z.string().trim().min(1, "it is empty").max(100_000).optional(),
   }),
   events: z.object({ after: z.int().optional(), limit: turn.optional() }),
   config: nothing,

@@ -8,5 +8,6 @@ export type { Standing } from "../history/scope.ts";
 export type * from "./views/actions.ts";
 export type * from "./views/branches.ts";
 export type * from "./views/changes.ts";
+export type * from "./views/commits.ts";
 export type * from "./views/conversation.ts";
 export type * from "./views/threads.ts";

@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
+import { branchAt, commitOf } from "./refs.ts";
 import { type GitFolders, gitFoldersAt } from "./repository.ts";
-import { gitFault, type GitPlace, tryGit } from "./run.ts";
+import { type GitPlace, runGit, tryGit } from "./run.ts";
 import { operationIn } from "./traces.ts";
 
 /** Where the next commit would go. */
@@ -15,16 +16,10 @@ export interface Head {
 
 export async function headOf(place: GitPlace): Promise<Head> {
   const operation = operationIn(repositoryAt(place));
-  const answer = async (...args: string[]): Promise<string | undefined> => {
-    const result = await tryGit(place, args);
-    if (result.code > 1) throw gitFault("git cannot read this repository", result);
-    return result.code === 0 ? result.stdout.toString().trim() : undefined;
-  };
-  const [commit, ref] = await Promise.all([
-    answer("rev-parse", "--verify", "--quiet", "HEAD"),
-    answer("symbolic-ref", "--quiet", "HEAD"),
-  ]);
-  return { commit, branch: ref?.replace(/^refs\/heads\//, ""), operation };
+  // It fails with git's reason if git will not work here, which would otherwise pass for a branch with no commit.
+  const usable = runGit(place, ["rev-parse", "--git-dir"]);
+  const [commit, branch] = await Promise.all([commitOf(place, "HEAD"), branchAt(place), usable]);
+  return { commit, branch, operation };
 }
 
 /** The repository whose top is `place.cwd`. One further up, such as a home folder's, does not count. */

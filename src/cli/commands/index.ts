@@ -6,6 +6,7 @@ import { checkpoint } from "./checkpoint.ts";
 import { chat } from "./chat.ts";
 import { check } from "./check.ts";
 import { comment } from "./comment.ts";
+import { commit, stage } from "./commit.ts";
 import { config } from "./config.ts";
 import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
@@ -34,6 +35,7 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
+  { group: "Bring home:", commands: [stage, commit] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
   { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, stop] },
 ];

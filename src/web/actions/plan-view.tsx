@@ -96,12 +96,21 @@ export function LeftList({
   );
 }
 
-function Planned({ file, open: openAtFirst }: { file: PlannedFile; open: boolean }): VNode {
+interface PlannedProps {
+  file: PlannedFile;
+  open: boolean;
+  /** What happens to the file, if it is not being taken back. */
+  effect?: string;
+}
+
+export function Planned({
+  file,
+  open: openAtFirst,
+  effect: happens = EFFECTS[file.status],
+}: PlannedProps): VNode {
   const { path, oldPath, status, blocks = [], details, closeCall, loses } = file;
   const [open, setOpen] = useState(openAtFirst || closeCall !== undefined);
-  const effect = [EFFECTS[status] + (oldPath ? ` from ${oldPath}` : ""), ...details]
-    .filter(Boolean)
-    .join(" · ");
+  const effect = [happens + (oldPath ? ` from ${oldPath}` : ""), ...details].filter(Boolean).join(" · ");
   return (
     <li>
       <button

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { CommitButton } from "../commits/commit-dialog.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
 import { FeedbackButton } from "../feedback/feedback-dialog.tsx";
 import { useLive } from "../link/use-answer.ts";
@@ -101,6 +102,7 @@ function Reviewing({
         <ViewMenu review={review} />
         <FeedbackButton review={review} />
         <BulkActions review={review} />
+        <CommitButton review={review} />
         {children}
       </div>
       <Notices review={review} />

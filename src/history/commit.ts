@@ -1,0 +1,212 @@
+import { asOf, type Content, type Edit, now, render, type State } from "../ledger/ledger.ts";
+import { type Other, sameForm } from "../ledger/missing.ts";
+import { sameLines } from "../ledger/text.ts";
+import { transplant, type Unmet } from "../ledger/transplant.ts";
+import { describeAuthor, turnIn } from "./author.ts";
+import { isFile, NOTHING } from "./content.ts";
+import type { Blocked, Conflict } from "./draft.ts";
+import type { Thread, Turn } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf } from "./replay.ts";
+import { editsOf, scoped } from "./scope.ts";
+
+/** Which lines go to git: a thread's kept ones, or one turn's. */
+export interface Offer {
+  thread: Thread;
+  turn?: Turn;
+}
+
+/** What git has at a path, spelt as on the disk. Its mode is 644, 755 or none. */
+export type Base = Omit<Other, "isNewer">;
+
+/** One path of a commit. */
+export interface Offered {
+  path: string;
+  before: Content;
+  after: Content;
+  /** The thread's edits that are in `after`, and are not yet kept. */
+  unkept: string[];
+  turns: Turn[];
+  /** The other half of a rename. */
+  partner?: string;
+  remarks: string[];
+}
+
+const OLDER = "your uncommitted lines";
+
+/** The edits of one path that an offer names. One that may be the person's goes only once they have kept it. */
+export function offeredEdits(ledgers: Ledgers, ledger: MarkedLedger, { thread, turn }: Offer): Edit[] {
+  return editsOf(ledgers, ledger, thread, turn && new Set([turn])).filter(
+    (edit) => edit.on && (markOf(ledger, edit).kept || (turn && !isInDoubt(ledgers, ledger, edit))),
+  );
+}
+
+export function isInDoubt(ledgers: Ledgers, ledger: MarkedLedger, edit: Edit): boolean {
+  const author = ledgers.authorOf(ledger, edit);
+  return author.kind === "agent" && (author.certainty === "unsure" || author.certainty === "shared");
+}
+
+/** What git would have at `path` with the offered edits and no others. Nothing if it has them already. */
+export function offerAt(
+  ledgers: Ledgers,
+  offer: Offer,
+  path: string,
+  baseOf: (path: string) => Base | undefined,
+): Offered | (Blocked & { partner?: string }) | undefined {
+  const [ledger, base] = [ledgers.of(path), baseOf(path)];
+  const own = offeredEdits(ledgers, ledger, offer);
+  if (!base || own.length === 0) return undefined;
+  const amendments = amendmentsTo(ledgers, ledger, own);
+  const isNewer = newerThanGit(ledgers, ledger, offer);
+  const made = transplant(ledger, new Set([...own, ...amendments]), { ...base, isNewer }, now);
+  if (made.kind === "too-repetitive")
+    return {
+      path,
+      reason: "too many of its lines are alike to tell which git has; use `git add -p`",
+      conflicts: [],
+    };
+
+  const partner = made.taken.map((edit) => ledgers.renamedWith(ledger, edit)).findLast(Boolean);
+  const last = made.taken.findLast(({ kind }) => kind === "whole");
+  // Whatever a file held, deleting it puts none of that in git.
+  const deletes = last && !isFile(render(ledger, asOf(last.flips[0] ?? 0)));
+  if (made.kind === "unmet" && !deletes) {
+    const reason = isFile(base.content)
+      ? "it depends on lines that git does not have"
+      : "git does not have the file";
+    const older = isFile(base.content) ? OLDER : "a file that git does not have";
+    return {
+      path,
+      reason,
+      partner,
+      conflicts: conflictsOf(ledgers, ledger, offer.thread, made.unmet, older),
+    };
+  }
+  for (const edit of deletes ? [] : made.taken) {
+    const source = ledgers.renamedWith(ledger, edit);
+    if (source === undefined || isWhollyOffered(ledgers, offer, source, edit.flips[0] ?? 0, baseOf)) continue;
+    const by = `uncommitted lines of ${source}, from which it was renamed`;
+    const conflicts = conflictsOf(ledgers, ledger, offer.thread, [{ edit }], by);
+    return { path, reason: `it holds ${by}`, partner, conflicts };
+  }
+
+  const lines = made.kind === "made" && isFile(made.content) ? made.content : NOTHING;
+  const flip = lastModeEdit(ledger, new Set(own), isNewer);
+  const after = { ...lines, mode: lines.mode && gitMode(flip?.added[0]?.text ?? lines.mode) };
+  const before = base.content;
+  const changesMode = before.mode !== after.mode;
+  if (sameForm(before, after) && sameLines(before.lines, after.lines) && !changesMode) return undefined;
+  const taken = [...made.taken, ...(flip && changesMode ? [flip] : [])];
+  return {
+    path,
+    before,
+    after,
+    unkept: own.filter((edit) => !markOf(ledger, edit).kept).map(({ id }) => id),
+    turns: [...new Set(taken.flatMap((edit) => turnIn(offer.thread, ledgers.authorOf(ledger, edit)) ?? []))],
+    partner,
+    remarks: deletes ? [] : remarksOn(ledgers, ledger, made.taken, amendments),
+  };
+}
+
+/** All that git knows of a mode is whether the owner may run the file. */
+function gitMode(mode: string): string {
+  return Number.parseInt(mode, 8) & 0o100 ? "755" : "644";
+}
+
+/** The offered edit that decides the mode, unless an edit that git may have has changed it since. */
+function lastModeEdit(ledger: MarkedLedger, own: Set<Edit>, isNewer: Other["isNewer"]): Edit | undefined {
+  const last = ledger.modes
+    .flatMap(({ addedBy }) => (addedBy?.on ? addedBy : []))
+    .findLast((edit) => own.has(edit) || !isNewer(edit));
+  return last?.kind === "mode" && own.has(last) ? last : undefined;
+}
+
+/** An agent's later work that is not offered. A commit since it was made may hold it. */
+function newerThanGit(ledgers: Ledgers, ledger: MarkedLedger, { thread, turn }: Offer): Other["isNewer"] {
+  return (edit) => {
+    const author = ledgers.authorOf(ledger, edit);
+    if (turn) return (turnIn(thread, author)?.number ?? 0) > turn.number;
+    const { kept, origin } = markOf(ledger, edit);
+    return author.kind === "agent" && !kept && origin.seq > ledgers.history.lastCommit;
+  };
+}
+
+/** A hunk goes as it stood when it was kept: with what the person had by then changed or deleted in its lines. */
+function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Set<Edit> {
+  const keptAt = new Map<string, number>();
+  for (const event of ledgers.history.paths.get(ledger.path) ?? [])
+    if ("action" in event) for (const id of event.file.keep ?? []) keptAt.set(id, event.action.seq);
+  const until = new Map(
+    own.map((edit) => [edit, markOf(ledger, edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]),
+  );
+  const amendments = new Set<Edit>();
+  for (const [edit, moment] of until) {
+    for (const later of personalChangesTo(ledgers, ledger, edit)) {
+      if (later.kind !== "lines" || markOf(ledger, later).origin.seq > moment) continue;
+      until.set(later, moment);
+      amendments.add(later);
+    }
+  }
+  return amendments;
+}
+
+function personalChangesTo(ledgers: Ledgers, ledger: MarkedLedger, { added }: Edit): Edit[] {
+  const removers = new Set(added.flatMap(({ removedBy }) => removedBy));
+  return [...removers].filter((edit) => edit.on && edit.kind !== "mode" && ledgers.isPersonal(ledger, edit));
+}
+
+function remarksOn(ledgers: Ledgers, ledger: MarkedLedger, taken: Edit[], amendments: Set<Edit>): string[] {
+  const later = taken.flatMap((edit) => personalChangesTo(ledgers, ledger, edit));
+  return [
+    ...(taken.some((edit) => amendments.has(edit)) ? ["as you had amended it when you kept it"] : []),
+    ...(later.some((edit) => !amendments.has(edit)) ? ["without your later change to these lines"] : []),
+  ];
+}
+
+/** A rename takes along all that the old file held, so git must have that, or be offered it. */
+function isWhollyOffered(
+  ledgers: Ledgers,
+  offer: Offer,
+  path: string,
+  moment: number,
+  baseOf: (path: string) => Base | undefined,
+): boolean {
+  const [ledger, base] = [ledgers.of(path), baseOf(path)];
+  const then: State = asOf(moment - 1);
+  if (isFile(render(ledger, asOf(moment)))) return true;
+  if (!base) return false;
+  const own = offeredEdits(ledgers, ledger, offer).filter(then);
+  const chosen = new Set([...own, ...amendmentsTo(ledgers, ledger, own)]);
+  const made = transplant(ledger, chosen, { ...base, isNewer: () => false }, then);
+  const held = render(ledger, then);
+  if (made.kind !== "made" || !sameForm(made.content, held)) return false;
+  return (
+    sameLines(made.content.lines.map(base.key), held.lines.map(base.key)) &&
+    made.taken.every((edit) => {
+      const source = edit.kind === "whole" ? ledgers.renamedWith(ledger, edit) : undefined;
+      return source === undefined || isWhollyOffered(ledgers, offer, source, edit.flips[0] ?? 0, baseOf);
+    })
+  );
+}
+
+/** A hunk is named as its turn's diff names it, since it may no longer be pending. */
+function conflictsOf(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  thread: Thread,
+  unmet: Unmet[],
+  older: string,
+): Conflict[] {
+  const names = new Map<Edit, Pick<Conflict, "hunk" | "line">>();
+  for (const turn of new Set(
+    unmet.flatMap(({ edit }) => turnIn(thread, ledgers.authorOf(ledger, edit)) ?? []),
+  ))
+    for (const { id, edits, splices } of scoped(ledgers, ledger, { thread, turn }).hunks)
+      for (const edit of edits) names.set(edit, { hunk: id, line: splices[0] && splices[0][2] + 1 });
+  const conflicts = unmet.map(({ edit, blocker }): Conflict => ({
+    hunk: names.get(edit)?.hunk,
+    line: names.get(edit)?.line,
+    by: blocker ? `uncommitted lines by ${describeAuthor(ledgers.authorOf(ledger, blocker))}` : older,
+  }));
+  return [...new Map(conflicts.map((conflict) => [`${conflict.hunk} ${conflict.by}`, conflict])).values()];
+}

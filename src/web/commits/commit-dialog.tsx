@@ -1,0 +1,180 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { blockedWords, givenWords } from "../../api/words.ts";
+import type { CommitOutcome, CommitPlan } from "../../engine/views.ts";
+import { faultData, type FaultData } from "../../fault.ts";
+import { LeftList, Planned } from "../actions/plan-view.tsx";
+import { call } from "../link/client.ts";
+import { useAnswer, useLive } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Some } from "../parts/some.tsx";
+import { Prose, Waiting, Warning } from "../parts/states.tsx";
+import type { Review } from "../review/use-review.ts";
+import { useCommands } from "../shell/commands.ts";
+import { tell } from "../shell/toast.tsx";
+import { figure, legible } from "../words.ts";
+
+interface Props {
+  root: string;
+  /** The thread's id. */
+  thread: string;
+  /** This turn's lines in place of the kept ones. */
+  turn?: number;
+  onClose: () => void;
+}
+
+/** A message outlives its dialog until it is committed, so that a failing hook can be seen to in between. */
+const drafts = new Map<string, string>();
+
+export function CommitButton({ review: { thread, scope } }: { review: Review }): VNode {
+  const [open, setOpen] = useState(false);
+  const { answer } = useAnswer(thread.root, "uncommitted", { thread: thread.id });
+  const kept = scope.turn === undefined ? (answer?.files ?? 0) : 0;
+  useCommands([{ title: "Commit", run: () => setOpen(true) }]);
+  return (
+    <>
+      {(kept > 0 || (scope.turn !== undefined && answer?.branch)) && (
+        <Button onClick={() => setOpen(true)}>
+          Commit{kept > 0 ? <span class="badge">{figure(kept)}</span> : " turn"}
+        </Button>
+      )}
+      {open && (
+        <CommitDialog
+          root={thread.root}
+          thread={thread.id}
+          turn={scope.turn}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function CommitDialog({ root, thread, turn, onClose }: Props): VNode {
+  const key = `${thread} ${turn}`;
+  const [typed, setTyped] = useState(drafts.get(key));
+  const [failure, setFailure] = useState<FaultData>();
+  const [busy, setBusy] = useState<CommitPlan>();
+  const [tries, setTries] = useState(0);
+  const request = { thread, turn, partial: true };
+  const live = useLive(root, `${key} ${tries}`, () =>
+    call(root, "planCommit", { verb: "commit", ...request, preview: true }),
+  );
+  // What is shown stands still while git works on it.
+  const plan = busy ?? live.answer;
+  const message = typed ?? plan?.message ?? "";
+  const hasFiles = plan !== undefined && plan.files.length > 0 && !busy;
+  const canCommit = hasFiles && !plan.refusal && message.trim() !== "";
+
+  const give = async (giving: () => Promise<CommitOutcome>): Promise<void> => {
+    setBusy(plan);
+    setFailure(undefined);
+    try {
+      const outcome = await giving();
+      if (outcome.commit) drafts.delete(key);
+      const { notes, plan: given, result } = outcome;
+      const words = [givenWords(outcome), ...notes, given.refusal?.message ?? ""];
+      tell({ text: words.join(" ").trim(), failed: notes.length > 0 || result === "refused" });
+      onClose();
+    } catch (error) {
+      setFailure(faultData(error));
+      setBusy(undefined);
+      setTries(tries + 1);
+    }
+  };
+  const commit = (): void => {
+    if (canCommit)
+      void give(() => call(root, "applyCommit", { request: plan.request, id: plan.id, message }));
+  };
+  const stage = (): void =>
+    void give(() => call(root, "applyCommit", { request: { verb: "stage", ...request } }));
+
+  const what = turn === undefined ? "the kept lines" : `turn ${turn}`;
+  return (
+    <Dialog title={`Commit ${what}${plan?.branch ? ` to ${legible(plan.branch)}` : ""}`} onClose={onClose}>
+      <div class="dialog-body plan commit" tabIndex={0}>
+        {failure && <Failed failure={failure} />}
+        <textarea
+          data-first
+          aria-label="Commit message"
+          placeholder="Commit message"
+          rows={Math.min(8, message.split("\n").length + 1)}
+          maxLength={100_000}
+          readOnly={busy !== undefined}
+          value={message}
+          onInput={({ currentTarget: { value } }) => {
+            drafts.set(key, value);
+            setTyped(value);
+          }}
+          onKeyDown={({ key: pressed, ctrlKey, metaKey }) =>
+            pressed === "Enter" && (ctrlKey || metaKey) && commit()
+          }
+        />
+        {plan ? <CommitView plan={plan} /> : <Waiting fault={live.fault} />}
+      </div>
+      <div class="dialog-foot">
+        {busy && (
+          <span class="muted commit-wait" role="status">
+            Waiting for git and its hooks…
+          </span>
+        )}
+        <Button onClick={onClose}>{busy ? "Close" : "Cancel"}</Button>
+        <Button disabled={!hasFiles} onClick={stage}>
+          Stage only
+        </Button>
+        <Button tone="primary" disabled={!canCommit} onClick={commit}>
+          {plan && plan.blocked.length > 0 && plan.files.length > 0 ? "Commit the clear files" : "Commit"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function CommitView({ plan: { files, blocked, left, notes, refusal } }: { plan: CommitPlan }): VNode {
+  const reasons = blocked.flatMap((each) =>
+    blockedWords(each).map((reason) => ({ path: each.path, reason })),
+  );
+  return (
+    <>
+      {[...(refusal ? [`${refusal.message} ${refusal.hint}`] : []), ...notes].map((note) => (
+        <Warning>
+          <Prose text={note} />
+        </Warning>
+      ))}
+      <LeftList left={reasons} title="Blocked, and not in this commit" />
+      {files.length > 0 && (
+        <section>
+          <h3>What git gets. Your files stay as they are</h3>
+          <Some of={files} first={30} class="planned">
+            {(file) => (
+              <Planned
+                key={file.path}
+                file={{ ...file, loses: [] }}
+                open={files.length <= 3}
+                effect={file.oldPath ? "renamed" : ""}
+              />
+            )}
+          </Some>
+        </section>
+      )}
+      {files.length + blocked.length === 0 && <p>There is nothing here that git does not have.</p>}
+      <LeftList left={left} title="Left out" />
+    </>
+  );
+}
+
+/** A hook's words keep their lines. */
+function Failed({ failure: { code, message } }: { failure: FaultData }): VNode {
+  const [first = "", ...said] = message.split("\n");
+  return (
+    <div role="alert">
+      <Warning>
+        {code === "stale"
+          ? "That has changed since it was shown, so nothing was done. Have another look."
+          : legible(first)}
+      </Warning>
+      {said.length > 0 && <pre tabIndex={0}>{legible(said.join("\n"))}</pre>}
+    </div>
+  );
+}
