@@ -8,6 +8,7 @@ export type FaultCode =
   | "unknown-checkpoint"
   | "unknown-action"
   | "unknown-comment"
+  | "unknown-critique"
   | "unknown-proposal"
   | "bad-config"
   | "capture-off"

@@ -29,6 +29,11 @@ export interface Launch {
 
 const PATIENCE_SECONDS = 30;
 
+/** The arguments that lead to an agent's own. The user may start it through another program, such as npx. */
+export function wordsBefore(own: string, args: string[]): string[] {
+  return args.slice(0, args.includes(own) ? args.indexOf(own) : undefined);
+}
+
 /** Runs the agent for as long as `talk` takes, and fails if it does not start or hangs. */
 export async function withAgent<T>(
   { program, cwd, env }: Omit<Launch, "folder">,

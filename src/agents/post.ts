@@ -21,6 +21,8 @@ export const RUN_HEADER = "keepundo-run";
 
 /** Set for an agent that keepundo hosts, to its thread's id. Hooks do nothing under it: the protocol tells all. */
 export const HOSTED_MARK = "KEEPUNDO_HOSTED";
+/** Its value for a critic, which has no thread. */
+export const CRITIC_MARK = "critic";
 
 /** The variable in which the launcher passes on who ran it. In a request, that number follows the `?`. */
 export const AGENT_PID = "KEEPUNDO_AGENT_PID";

@@ -5,6 +5,7 @@ import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault, systemCode } from "../fault.ts";
 import { type Places, places } from "../places.ts";
 import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
+import type { CriticAnswers, CriticCall, CriticRequests } from "./critic.ts";
 import type { DiagnosticsAnswers, DiagnosticsCall, DiagnosticsRequests } from "./diagnostics.ts";
 import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
 import {
@@ -62,6 +63,14 @@ export class Client {
     listeners?: Listeners,
   ): Promise<ChatAnswers[C]> {
     return this.post(`/chat/${call}`, { folder, request, env: process.env } satisfies Envelope, listeners);
+  }
+
+  critic<C extends CriticCall>(
+    folder: string,
+    call: C,
+    request: CriticRequests[C],
+  ): Promise<CriticAnswers[C]> {
+    return this.post(`/critic/${call}`, { folder, request, env: process.env } satisfies Envelope);
   }
 
   diagnostics<C extends DiagnosticsCall>(

@@ -26,6 +26,7 @@ export const PAGE_METHODS = [
   "comments",
   "feedback",
   "sendFeedback",
+  "critiques",
   "shelve",
   "bookmark",
   "stopAutoKeep",

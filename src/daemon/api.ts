@@ -10,9 +10,10 @@ import { Fault } from "../fault.ts";
 import { registration } from "../store/registry.ts";
 import { chatCall } from "./chat/calls.ts";
 import type { Hosts } from "./chat/hosts.ts";
+import { type Caller, criticCall } from "./critic/calls.ts";
 import { diagnosticsCall } from "./diagnostics/calls.ts";
 import type { Diagnoser } from "./diagnostics/diagnoser.ts";
-import { readBody, reply } from "./http.ts";
+import { hangUpOf, readBody, reply } from "./http.ts";
 import { type Relay, relay } from "./relay.ts";
 import type { Workspaces } from "./workspaces.ts";
 
@@ -70,6 +71,21 @@ export function serveDiagnostics(
     const root = workspaceRoot(workspaces.places, folder);
     workspaces.askedFrom(root, env);
     return diagnosticsCall(diagnoser, root, call, input);
+  });
+}
+
+/** `POST /critic/<call>`: model reviews in the workspace that holds a folder. */
+export function serveCritic(
+  parts: Omit<Caller, "root" | "gone">,
+  call: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const gone = hangUpOf(response);
+  return reply(response, async () => {
+    const { folder, request: input, env } = parsed(envelope, await readBody(request));
+    const root = workspaceRoot(parts.workspaces.places, folder);
+    return criticCall({ ...parts, root, env, gone }, call, input);
   });
 }
 

@@ -30,3 +30,10 @@ export async function reply(
     response.end(line({ error: faultData(error) }));
   }
 }
+
+/** Given when the client goes away before its answer. */
+export function hangUpOf(response: ServerResponse): AbortSignal {
+  const hungUp = new AbortController();
+  response.on("close", () => response.writableEnded || hungUp.abort());
+  return hungUp.signal;
+}

@@ -6,10 +6,11 @@ import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
-import { serveApi, serveChat, serveDiagnostics } from "./api.ts";
+import { serveApi, serveChat, serveCritic, serveDiagnostics } from "./api.ts";
 import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Hosts } from "./chat/hosts.ts";
+import { Critics } from "./critic/critics.ts";
 import { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
@@ -29,7 +30,8 @@ const hooks = new Hooks(workspaces, proposals, diagnoser);
 const keeper = new AutoKeeper(workspaces);
 const hosts = new Hosts(workspaces, proposals, diagnoser);
 const forks = new Forks(workspaces, hosts);
-const page = new Page({ workspaces, forks, proposals, diagnoser, hosts }, () => hooks.catchUp());
+const critics = new Critics(workspaces);
+const page = new Page({ workspaces, forks, proposals, diagnoser, hosts, critics }, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -44,7 +46,9 @@ const server = createServer(
 );
 const idle = setTimeout(
   () =>
-    answering.size > 0 || page.isOpen || hosts.isBusy || !proposals.isEmpty ? idle.refresh() : void leave(),
+    answering.size > 0 || page.isOpen || hosts.isBusy || critics.isBusy || !proposals.isEmpty
+      ? idle.refresh()
+      : void leave(),
   IDLE_AFTER,
 );
 
@@ -60,6 +64,8 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   else if (area === "api") await serveApi({ workspaces, diagnoser, forks }, name, request, response);
   else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);
   else if (area === "diagnostics") await serveDiagnostics({ workspaces, diagnoser }, name, request, response);
+  else if (area === "critic")
+    await serveCritic({ workspaces, forks, hosts, critics }, name, request, response);
   else if (area === "approvals")
     await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();
@@ -70,7 +76,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
 /** Takes no more calls, lets those that were made finish, and exits. */
 async function leave(farewell?: () => Promise<void>): Promise<void> {
   server.close();
-  const hosted = hosts.close();
+  const hosted = Promise.all([hosts.close(), critics.close()]);
   proposals.close();
   page.close();
   keeper.close();
@@ -111,4 +117,5 @@ process.stderr.on("error", () => {});
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void leave());
 await start();
 keeper.resume();
+critics.sweep();
 page.resume();

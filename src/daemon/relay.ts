@@ -11,6 +11,7 @@ export interface Relay {
 
 /** The feedback itself goes ahead of this prompt, as a notice does of any. */
 const PROMPT = "Please act on my feedback.";
+const CRITIQUE_PROMPT = "Please consider what the critic found.";
 
 /** Passes a client's call to the engine and, where the answer concerns an agent, on to that. */
 export function relay(
@@ -25,7 +26,7 @@ export function relay(
   return to.workspaces.forward(root, method, input, options);
 }
 
-async function sendFeedback(
+export async function sendFeedback(
   { workspaces, forks: { host } }: Relay,
   root: string,
   input: unknown,
@@ -36,7 +37,11 @@ async function sendFeedback(
   if (!(await host.holds(root, thread))) return sent;
   if (await host.passOnFeedback(root, thread)) return { ...sent, queued: true };
   try {
-    await host.send(root, { thread, text: PROMPT }, { env: options.env });
+    await host.send(
+      root,
+      { thread, text: input instanceof Object && "critique" in input ? CRITIQUE_PROMPT : PROMPT },
+      { env: options.env },
+    );
     return { ...sent, waiting: false };
   } catch (error) {
     return { ...sent, delayed: faultData(error).message };

@@ -16,6 +16,9 @@ import { plannedCommit, uncommitted } from "./commits/plan.ts";
 import { comment, comments, editComment } from "./conversation/comments.ts";
 import { type Config, loadConfig, setConfig, soundConfig } from "./settings/config.ts";
 import type { Core } from "./core.ts";
+import { clearCritiques, critiques, putCritique } from "./critique/critiques.ts";
+import { material, type Material } from "./critique/material.ts";
+import { materialFiles } from "./critique/sources.ts";
 import { diff, patch } from "./review/diff.ts";
 import { events } from "./review/events.ts";
 import { feedback, sendFeedback } from "./conversation/feedback.ts";
@@ -62,6 +65,13 @@ export interface Answers {
   feedback: View.FeedbackPlan;
   /** Gives that message to the next `takeNotice`. */
   sendFeedback: View.FeedbackPlan;
+  /** Model reviews and second opinions, with each finding where its lines are now. */
+  critiques: View.Critiques;
+  /** These four are for the daemon, which runs critics: what one may see, its copy's files, its result, and their removal. */
+  material: Material;
+  materialFiles: { path: string; text: string }[];
+  putCritique: boolean;
+  clearCritiques: string[];
   /** Where an agent's own conversation must be cut to give a fork. */
   forkPoint: View.ForkPoint;
   /** Says how a fork goes on in its agent. Until then it is a replay. */
@@ -145,6 +155,11 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   comments,
   feedback,
   sendFeedback,
+  critiques,
+  material,
+  materialFiles,
+  putCritique,
+  clearCritiques,
   hosting,
   host,
   putReply,

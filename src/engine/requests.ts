@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cursors, placedPart } from "./conversation/parts.ts";
+import { CRITIQUE_REQUESTS } from "./critique/requests.ts";
 
 const name = z.string().min(1, "it is empty").max(200, "it is over 200 characters");
 const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));
@@ -119,6 +120,8 @@ const feedback = {
   message: z.string().max(10_000).optional(),
   /** An undo that later edits block. The agent is asked to do it by hand, and no comment goes with it. */
   blocked: action.optional(),
+  /** What a critic has said, in words. It goes by itself, and not as the user's word. */
+  critique: z.string().max(20_000).optional(),
 };
 
 const gitName = z
@@ -226,6 +229,7 @@ export const REQUESTS = {
     /** Those of the plan that was shown. Any others are refused as stale. */
     comments: z.array(z.int()).optional(),
   }),
+  ...CRITIQUE_REQUESTS,
   hosting: z.object({ thread: name }),
   host: z.object({ id: name, name: name.optional(), agent: name, session: name }),
   putReply: z.object({

@@ -10,4 +10,5 @@ export type * from "./views/branches.ts";
 export type * from "./views/changes.ts";
 export type * from "./views/commits.ts";
 export type * from "./views/conversation.ts";
+export type * from "./views/critiques.ts";
 export type * from "./views/threads.ts";

@@ -212,4 +212,6 @@ export interface FeedbackEntry {
   undone: number[];
   /** An undo that was blocked, in words. */
   handed?: string;
+  /** What a critic said, in words. Such an entry holds nothing of the user's. */
+  critique?: string;
 }

@@ -1,7 +1,7 @@
 // A small agent that speaks the Agent Client Protocol, and does what each line of a prompt says.
 import { exec } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,7 +11,7 @@ const fileOf = (session) => join(process.env.HOME, `session-${session}.json`);
 const load = (session) => JSON.parse(readFileSync(fileOf(session), "utf8"));
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 const answers = new Map();
-let sessionId, cancel;
+let sessionId, cancel, servers;
 
 const update = (sessionUpdate, fields) =>
   send({ method: "session/update", params: { sessionId, update: { sessionUpdate, ...fields } } });
@@ -63,6 +63,14 @@ const MOVES = {
   async recite(path) {
     for (const piece of readFileSync(path, "utf8").match(/.{1,7}/gs)) await sleep(70, say(piece));
   },
+  /** Says a file of the home folder. */
+  reply: (name) => say(readFileSync(join(process.env.HOME, name), "utf8")),
+  read: (path) =>
+    tool(
+      { kind: "read", title: `Read ${path}`, locations: [{ path: resolve(path) }] },
+      true,
+      () => void say(readFileSync(path, "utf8")),
+    ),
   /** Puts a file's first line in a command. */
   quote: (path) => command(true)(`echo ${readFileSync(path, "utf8").split("\n")[0]}`),
   recall: () => say(`I have heard: ${JSON.stringify(load(sessionId).slice(0, -1))}`),
@@ -108,9 +116,20 @@ const MOVES = {
   hang: () => new Promise(() => setInterval(() => {}, 1000)),
 };
 
+/** A critic's prompt is keepundo's, so its moves come from a file. What it was given is noted for the test. */
+function criticScript(prompt) {
+  const files = readdirSync(".", { recursive: true }).filter((path) => !path.startsWith(".git/"));
+  appendFileSync(
+    join(process.env.HOME, "critic.log"),
+    `${JSON.stringify({ prompt, files, servers, cwd: process.cwd() })}\n`,
+  );
+  return readFileSync(join(process.env.HOME, "critic.txt"), "utf8");
+}
+
 const METHODS = {
   initialize: () => ({ protocolVersion: 1, agentCapabilities: { loadSession: !has("--forgetful") } }),
-  "session/new"() {
+  "session/new"(params) {
+    servers = params.mcpServers;
     if (has("--logged-out")) throw Object.assign(new Error("Authentication required"), { code: -32000 });
     return save([]);
   },
@@ -121,7 +140,8 @@ const METHODS = {
     ({ sessionId } = params);
     const prompts = [...load(sessionId), params.prompt.map(({ text }) => text).join("")];
     save(prompts, sessionId);
-    for (const line of params.prompt.at(-1).text.split(/\n| \| /)) {
+    const { text } = params.prompt.at(-1);
+    for (const line of (has("--critic") ? criticScript(text) : text).split(/\n| \| /)) {
       const [, move, rest] = /^(\S*) ?(.*)/.exec(line);
       if ((await MOVES[move]?.(rest)) === "cancelled") return { stopReason: "cancelled" };
     }

@@ -16,4 +16,24 @@ export interface Preset {
   sessionMeta?: Record<string, unknown>;
   /** It is known to report every tool call, so what changes between them is the person's. */
   reportsCalls: boolean;
+  /** Without one, a critic is held back only by the denial of all that it asks for. */
+  confinement?: Confinement;
+}
+
+/** How an agent is started as a critic: with no tool that writes, runs or reaches out, and none of the user's MCP servers. */
+export interface Confinement {
+  /** It keeps tools with which to read its copy. */
+  reads: boolean;
+  /** The agent's own notices, which it sends as if its model had said them. */
+  asides?: RegExp;
+  /** A command to the agent, ahead of any prompt. */
+  opening?: string;
+  /** `cwd` is the copy, and `folder` is for files of our own. Both go when the critic has. */
+  prepare(launch: Launch, args: string[]): Promise<Limits>;
+}
+
+/** Arguments and variables add to the agent's own. The rest takes the place of the preset's. */
+export interface Limits extends Pick<Preset, "mode" | "sessionMeta"> {
+  args?: string[];
+  env?: Record<string, string>;
 }

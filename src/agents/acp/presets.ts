@@ -59,3 +59,15 @@ export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wante
     preset.install,
   );
 }
+
+/** The agent with this name; without one, that of the settings, or else the first installed that is not the author. */
+export function criticFor(
+  settings: Settings,
+  env: NodeJS.ProcessEnv,
+  wanted?: string,
+  author?: string,
+): Installed {
+  const installed = presetsOf(settings).filter((preset) => programOf(preset, env));
+  const other = installed.find(({ name }) => name !== author) ?? installed[0];
+  return installedAgent(settings, env, wanted ?? settings.critic.agent ?? other?.name);
+}

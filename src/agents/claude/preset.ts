@@ -1,4 +1,5 @@
 import type { Preset } from "../acp/preset.ts";
+import { confinement } from "./confinement.ts";
 
 /** A rule that asks outranks the user's rules that allow. */
 const ask = ["Bash", "PowerShell", "Edit", "Write", "NotebookEdit"];
@@ -13,4 +14,5 @@ export const claude: Preset = {
   mode: "default",
   sessionMeta: { claudeCode: { options: { settings: { permissions: { ask } } } } },
   reportsCalls: true,
+  confinement,
 };

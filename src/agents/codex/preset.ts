@@ -1,4 +1,5 @@
 import type { Preset } from "../acp/preset.ts";
+import { confinement } from "./confinement.ts";
 
 export const codex: Preset = {
   name: "codex",
@@ -10,4 +11,5 @@ export const codex: Preset = {
   // In any other mode it changes the workspace unasked.
   mode: "read-only",
   reportsCalls: true,
+  confinement,
 };

@@ -8,9 +8,13 @@ const LINES: Framing = {
   read: (input) => createInterface({ input })[Symbol.asyncIterator](),
 };
 
-/** Talks to `codex app-server`. */
-export function withServer<T>(launch: Omit<Launch, "folder">, talk: (ask: Ask) => Promise<T>): Promise<T> {
-  return withAgent(launch, ["app-server"], async (server) => {
+/** Talks to `codex app-server`. `lead` are the arguments by which another program runs Codex. */
+export function withServer<T>(
+  launch: Omit<Launch, "folder">,
+  talk: (ask: Ask) => Promise<T>,
+  lead: string[] = [],
+): Promise<T> {
+  return withAgent(launch, [...lead, "app-server"], async (server) => {
     const ask = rpcOver(server, LINES);
     await ask("initialize", { clientInfo: { name: "keepundo", version: "1" } }, z.unknown());
     server.stdin.write(LINES.write(JSON.stringify({ method: "initialized" })));

@@ -1,4 +1,5 @@
 import type { Preset } from "../acp/preset.ts";
+import { confinement } from "./confinement.ts";
 
 export const copilot: Preset = {
   name: "copilot",
@@ -8,4 +9,5 @@ export const copilot: Preset = {
   install: "Run `npm install -g @github/copilot`.",
   login: "Run `copilot login`.",
   reportsCalls: true,
+  confinement,
 };

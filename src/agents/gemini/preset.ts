@@ -1,4 +1,5 @@
 import type { Preset } from "../acp/preset.ts";
+import { confinement } from "./confinement.ts";
 
 export const gemini: Preset = {
   name: "gemini",
@@ -9,4 +10,5 @@ export const gemini: Preset = {
   login: "Run `gemini` once and sign in.",
   mode: "default",
   reportsCalls: true,
+  confinement,
 };

@@ -1,7 +1,7 @@
-import { json } from "node:stream/consumers";
 import { z } from "zod";
 import type { Preset } from "../acp/preset.ts";
-import { withAgent } from "../forking.ts";
+import { confinement } from "./confinement.ts";
+import { mergedConfig } from "./config.ts";
 
 const rules = z.union([
   z.string().transform((answer) => ({ "*": answer })),
@@ -17,17 +17,12 @@ export const opencode: Preset = {
   install: "Run `npm install -g opencode-ai`.",
   login: "Run `opencode auth login`.",
   async env(launch, args) {
-    // The user may start it through another program, such as npx.
-    const words = [
-      ...args.slice(0, args.includes("acp") ? args.indexOf("acp") : undefined),
-      "debug",
-      "config",
-    ];
-    const { permission } = config.parse(await withAgent(launch, words, ({ stdout }) => json(stdout)));
+    const { permission } = config.parse(await mergedConfig(launch, args));
     const [edit, bash] = ["edit", "bash"].map((tool) => asking(permission[tool] ?? permission["*"] ?? {}));
     return { OPENCODE_PERMISSION: JSON.stringify({ edit, bash }) };
   },
   reportsCalls: true,
+  confinement,
 };
 
 /** Rules to lay over the user's, so that what those deny stays denied and all else asks. */

@@ -21,6 +21,7 @@ import { log } from "./log.ts";
 import { open } from "./open.ts";
 import { redo } from "./redo.ts";
 import { restore } from "./restore.ts";
+import { review } from "./review.ts";
 import { rewind } from "./rewind.ts";
 import { run } from "./run.ts";
 import { setup } from "./setup.ts";
@@ -33,7 +34,7 @@ import { undo } from "./undo.ts";
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
   { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
-  { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback] },
+  { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback, review] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Bring home:", commands: [stage, commit] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },

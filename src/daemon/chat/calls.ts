@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChatAnswers, ChatCall, ChatRequests } from "../../api/chat.ts";
 import { MAX_PROMPT } from "../../engine/recording/stored-text.ts";
-import { Fault } from "../../fault.ts";
+import { type Calls, callsOver } from "../calls.ts";
 import type { Hosts, Sending } from "./hosts.ts";
 
 export interface Caller extends Sending {
@@ -20,12 +20,7 @@ const message = z.object({
 });
 const thread = z.object({ thread: name });
 
-const CALLS: {
-  [C in ChatCall]: [
-    z.ZodType<ChatRequests[C]>,
-    (caller: Caller, request: ChatRequests[C]) => ChatAnswers[C] | Promise<ChatAnswers[C]>,
-  ];
-} = {
+const CALLS: Calls<Caller, ChatCall, ChatRequests, ChatAnswers> = {
   send: [message, async ({ hosts, root, env }, request) => (await hosts.send(root, request, { env })).begun],
   converse: [
     message,
@@ -44,23 +39,7 @@ const CALLS: {
   ],
 };
 
-export function chatCall(caller: Caller, call: string, request: unknown): Promise<unknown> {
-  if (isCall(call)) return answer(caller, call, request);
-  throw new Fault("usage", `There is no call /chat/${call}.`, "docs/conversations.md lists them.");
-}
-
-function isCall(call: string): call is ChatCall {
-  return Object.hasOwn(CALLS, call);
-}
-
-async function answer<C extends ChatCall>(
-  caller: Caller,
-  call: C,
-  request: unknown,
-): Promise<ChatAnswers[C]> {
-  const [schema, run] = CALLS[call];
-  const { data, error } = schema.safeParse(request ?? {});
-  if (!error) return run(caller, data);
-  const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
-  throw new Fault("usage", `Nothing was done. ${problems}.`, "Correct it and try again.");
-}
+export const chatCall: (caller: Caller, call: string, request: unknown) => Promise<unknown> = callsOver(
+  "chat",
+  CALLS,
+);

@@ -9,10 +9,12 @@ import { parsed } from "../api.ts";
 import { approvalsCall } from "../approvals.ts";
 import { chatCall } from "../chat/calls.ts";
 import type { Hosts } from "../chat/hosts.ts";
+import { criticCall } from "../critic/calls.ts";
+import type { Critics } from "../critic/critics.ts";
 import { diagnosticsCall } from "../diagnostics/calls.ts";
 import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Forks } from "../forks.ts";
-import { readBody, reply } from "../http.ts";
+import { hangUpOf, readBody, reply } from "../http.ts";
 import { relay } from "../relay.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
@@ -28,6 +30,7 @@ export interface Backstage {
   proposals: Proposals;
   hosts: Hosts;
   diagnoser: Diagnoser;
+  critics: Critics;
 }
 
 /** Answers a call that has passed the gate. */
@@ -57,6 +60,15 @@ export function serveCall(
       if (!directory.has(root)) throw notAWorkspace(root);
       return diagnosticsCall(backstage.diagnoser, root, path.slice("/diagnostics/".length), input);
     }
+    if (path.startsWith("/critic/")) {
+      const { root, request: input } = parsed(envelope, body);
+      if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
+      return criticCall(
+        { ...backstage, root, gone: hangUpOf(response) },
+        path.slice("/critic/".length),
+        input,
+      );
+    }
     const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
     const { root, request: input } = parsed(envelope, body);
@@ -70,7 +82,7 @@ function notAWorkspace(root: string): Fault {
 }
 
 async function stream(
-  { workspaces, proposals, diagnoser, hosts }: Backstage,
+  { workspaces, proposals, diagnoser, hosts, critics }: Backstage,
   response: ServerResponse,
 ): Promise<void> {
   response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
@@ -79,6 +91,7 @@ async function stream(
     workspaces.subscribe((root, event) => tell({ root, event })),
     hosts.subscribe((root, said) => tell({ root, said })),
     diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
+    critics.subscribe((root) => tell({ root })),
     proposals.subscribe(() => tell({ root: PROPOSALS })),
   ];
   // One may have come between the page's first look and now.

@@ -87,7 +87,7 @@ export async function spanOf(core: Core, ends: Ends): Promise<Span> {
   return span;
 }
 
-function within({ root }: Core, changes: TreeChange[], given: string[] | undefined): TreeChange[] {
+export function within({ root }: Core, changes: TreeChange[], given: string[] | undefined): TreeChange[] {
   if (!given) return changes;
   const paths = new Set(given.map((path) => userPath(root, path)));
   const isAsked = (path: string): boolean => ["", path, ...ancestorsOf(path)].some((each) => paths.has(each));

@@ -35,10 +35,9 @@ export function feedbackText(core: Core, thread: Thread, all: FeedbackEntry[]): 
       news.filter(({ action }) => undone.has(action.seq)),
     ),
   ];
-  if (parts.length === 0) return undefined;
-  return ["[keepundo] The user has reviewed your changes. Please act on this feedback.", ...parts].join(
-    "\n\n",
-  );
+  const lead =
+    parts.length > 0 ? ["[keepundo] The user has reviewed your changes. Please act on this feedback."] : [];
+  return [...lead, ...parts, ...all.flatMap(({ critique }) => critique ?? [])].join("\n\n") || undefined;
 }
 
 /** The feedback that a turn was given, an item for each part, without any code. */
@@ -49,6 +48,7 @@ export function feedbackIn({ ledgers }: Core, { thread, feedback }: Turn): strin
     ...feedback.flatMap(({ message }) => message || []),
     ...commentsIn(ledgers, thread, feedback).map(({ entry, text }) => `${entry.path}: ${text}`),
     ...feedback.flatMap(({ handed }) => (handed ? "A blocked undo, to do by hand" : [])),
+    ...feedback.flatMap(({ critique }) => (critique ? "A critic's findings" : [])),
     ...news.flatMap(({ action, subject }) => (undone.includes(action.seq) ? `Undid ${subject}` : [])),
   ];
 }

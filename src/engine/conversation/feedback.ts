@@ -7,6 +7,7 @@ import { newsSince } from "../../history/news.ts";
 import { tryCapture } from "../recording/capture.ts";
 import type { Core } from "../core.ts";
 import { feedbackText, handOverText } from "./feedback-text.ts";
+import { redacted } from "./redact.ts";
 import { nameOf } from "../review/pending.ts";
 import { planned } from "../actions/plan.ts";
 import type { Requests } from "../requests.ts";
@@ -46,6 +47,7 @@ async function drafted(
   const { blocked, message } = request;
   const thread = findThread(history, request.thread ?? blocked?.thread);
   const entry: FeedbackEntry = { kind: "feedback", thread: thread.id, message, comments: [], undone: [] };
+  if (request.critique) return { thread, entry: { ...entry, critique: redacted(core, request.critique) } };
   if (blocked) {
     const { draft } = await planned(core, blocked);
     if (draft.stuck.length === 0 || (draft.action.verb !== "undo" && draft.action.verb !== "rewind"))

@@ -70,6 +70,22 @@ const diagnostics = z.strictObject({
     .describe("A server with nothing to check stops after this long. The default is 600."),
 });
 
+const critic = z.strictObject({
+  agent: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The agent that reviews. The default is the first installed that did not write the change."),
+  inline: z
+    .boolean()
+    .optional()
+    .describe("Whether a review's findings are shown in the diff. The default is true."),
+  auto: z
+    .boolean()
+    .optional()
+    .describe("Ask for a second opinion after a plan, new tests or repeated failures. The default is false."),
+});
+
 const agent = z.strictObject({
   command: z.string().min(1).describe("A program on PATH, or a full path."),
   args: z.array(z.string()).optional(),
@@ -80,6 +96,7 @@ const workspaceLayer = z.strictObject({
   review: review.optional(),
   chat: chat.optional(),
   diagnostics: diagnostics.optional(),
+  critic: critic.optional(),
   approvals: approvalsSchema.optional(),
 });
 
@@ -127,6 +144,7 @@ export interface Settings {
   /** Programs that the project can steer may run. Only the user's config can say so, and only of this very folder. */
   trusted: boolean;
   languageServers: Record<string, ServerConfig>;
+  critic: { agent: string | null; inline: boolean; auto: boolean };
   /** Only ever the user's own: a project names no program. */
   agents: NonNullable<UserConfig["agents"]>;
   /** The user's own. A project's are judged apart. */
@@ -156,6 +174,7 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
     diagnostics: { ...DIAGNOSTICS, ...user.diagnostics, ...own?.diagnostics },
     trusted: user.trustedWorkspaces?.includes(root) ?? false,
     languageServers: user.languageServers ?? {},
+    critic: { agent: null, inline: true, auto: false, ...user.critic, ...own?.critic },
     agents: user.agents ?? {},
     approvals: approvalsOf(user.approvals, own?.approvals),
   };

@@ -4,8 +4,8 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { type Answer, type Json, type Message, type ToolCall, wires } from "./wire.ts";
 
-/** One answer of the model: a tool call, several at once, or a function that first does something else. */
-export type Move = ToolCall | ToolCall[] | (() => Promise<ToolCall | ToolCall[] | void>);
+/** One answer of the model: a tool call, several at once, words, or a function that first does something else. */
+export type Move = string | ToolCall | ToolCall[] | (() => Promise<ToolCall | ToolCall[] | void>);
 
 export interface ModelRequest {
   messages: Message[];
@@ -80,6 +80,7 @@ export class ScriptedModel {
       .map((message) => newestFirst.find(([prompt]) => message.text.includes(prompt)))
       .findLast((found) => found !== undefined);
     const move = script?.[1].shift();
+    if (typeof move === "string") return { text: move };
     const calls = typeof move === "function" ? await move() : move;
     return calls ? { calls: [calls].flat() } : { text: LAST_WORDS };
   }

@@ -1,0 +1,24 @@
+import type { Asker } from "../../agents/fork.ts";
+import { critiqueText } from "../../api/critic-words.ts";
+import { deliveryWords } from "../../api/words.ts";
+import type { CritiqueView, FindingView } from "../../engine/views.ts";
+import { type Relay, sendFeedback } from "../relay.ts";
+
+export type Sender = Relay & Pick<Asker, "root"> & Partial<Asker>;
+
+/** Claude Code passes on no more than 10,000 characters of a hook's answer. */
+const ROOM = 8000;
+
+/** It goes as feedback does, but as a model's word and not the user's. Says when the agent gets it. */
+export async function toAgent(
+  sender: Sender,
+  critique: CritiqueView,
+  findings: FindingView[],
+  thread: string | undefined = critique.thread?.id,
+): Promise<string> {
+  const text = critiqueText(critique, findings, ROOM);
+  const sent = await sendFeedback(sender, sender.root, { thread, critique: text }, { env: sender.env });
+  return sent.agent
+    ? deliveryWords(sent)
+    : `No hook reaches ${sent.thread.name}, so give your agent the findings as its next prompt.`;
+}

@@ -1,0 +1,109 @@
+import { Fault } from "../../fault.ts";
+import { findThread } from "../../history/lookup.ts";
+import { redacted } from "../conversation/redact.ts";
+import type { Core } from "../core.ts";
+import { tryCapture } from "../recording/capture.ts";
+import { isAlive } from "../recording/windows.ts";
+import type { Requests } from "../requests.ts";
+import { nameOf } from "../review/pending.ts";
+import type { Critiques, CritiqueView } from "../views.ts";
+import { findingsOf } from "./findings.ts";
+import type { CritiqueRecord } from "./requests.ts";
+
+// Critiques are notes, not history: a model can give another.
+
+/** What is known of each without reading it. */
+type Listed = Pick<CritiqueRecord, "id" | "kind" | "subject" | "thread"> & { branch?: string };
+
+const INDEX = "critiques";
+const MAX_KEPT = 20;
+
+/** A new one takes the place of the last of its kind on that subject. False if it has been cleared meanwhile. */
+export function putCritique(core: Core, { record, isNew }: Requests["putCritique"]): boolean {
+  const { id, kind, subject, thread, branch } = record;
+  const old = listed(core);
+  if (!isNew && !old.some((each) => each.id === id)) return false;
+  const others = old.filter((each) => each.kind !== kind || each.subject !== subject);
+  const entry = { id, kind, subject, thread, branch: branch?.pull ?? branch?.head };
+  const index = isNew ? [entry, ...others].slice(0, MAX_KEPT) : old;
+  core.commit({ notes: { ...keeping(old, index), [`critique ${id}`]: withoutSecrets(core, record) } });
+  return true;
+}
+
+/** Gives the ids of those that it has removed. */
+export function clearCritiques(core: Core, request: Requests["clearCritiques"]): string[] {
+  const [old, gone] = [listed(core), asked(core, request).map(({ id }) => id)];
+  const index = old.filter(({ id }) => !gone.includes(id));
+  core.commit({ notes: keeping(old, index) });
+  return gone;
+}
+
+export async function critiques(core: Core, request: Requests["critiques"]): Promise<Critiques> {
+  const records = asked(core, request).flatMap(
+    ({ id }) => core.store.note<CritiqueRecord>(`critique ${id}`) ?? [],
+  );
+  if (records.some(({ branch, prints }) => !branch && prints.length > 0)) await tryCapture(core);
+  const views: CritiqueView[] = [];
+  for (const record of records) {
+    const { host, prints: _, thread: threadId, ...shown } = record;
+    const thread = core.history.threads.get(threadId ?? "");
+    const died = host !== undefined && !isAlive(host);
+    const problems = [
+      ...record.problems,
+      ...(died ? [{ message: "keepundo's daemon died before it was over." }] : []),
+    ];
+    const gaveSomething = record.findings.length > 0 || record.summary !== "";
+    views.push({
+      ...shown,
+      thread: thread && nameOf(thread),
+      state:
+        host !== undefined && !died
+          ? "running"
+          : problems.length === 0
+            ? "done"
+            : gaveSomething
+              ? "partial"
+              : "failed",
+      problems,
+      findings: await findingsOf(core, record, request),
+    });
+  }
+  return { inline: core.settings.critic.inline, critiques: views };
+}
+
+function asked(core: Core, { id, thread, branch }: Requests["critiques"]): Listed[] {
+  const owner = thread === undefined ? undefined : findThread(core.history, thread).id;
+  const found = listed(core).filter(
+    (each) =>
+      (id ?? each.id) === each.id &&
+      (owner ?? each.thread) === each.thread &&
+      (branch ?? each.branch) === each.branch,
+  );
+  if (id === undefined || found.length > 0) return found;
+  throw new Fault("unknown-critique", `There is no review ${id}.`, "`keepundo review --show` lists them.");
+}
+
+function listed({ store }: Core): Listed[] {
+  return store.note<Listed[]>(INDEX) ?? [];
+}
+
+/** The notes to write so that only `index` is left. */
+function keeping(old: Listed[], index: Listed[]): Record<string, unknown> {
+  const dropped = old.filter((each) => !index.includes(each)).map(({ id }) => [`critique ${id}`, undefined]);
+  return { ...Object.fromEntries(dropped), [INDEX]: index.length > 0 ? index : undefined };
+}
+
+function withoutSecrets(core: Core, record: CritiqueRecord): CritiqueRecord {
+  const clean = (text: string): string => redacted(core, text);
+  return {
+    ...record,
+    words: record.words && clean(record.words),
+    summary: clean(record.summary),
+    findings: record.findings.map((each) => ({ ...each, text: clean(each.text) })),
+    problems: record.problems.map(({ message, reply }) => ({
+      message: clean(message),
+      reply: reply && clean(reply),
+    })),
+    denied: record.denied.map(clean),
+  };
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { SEVERITIES } from "../../insight/review/finding.ts";
+
+const name = z
+  .string()
+  .min(1)
+  .max(1000)
+  .regex(/^\P{Cc}*$/u, "it holds a control character");
+const count = z.int().min(0);
+const range = z.tuple([z.int().positive(), z.int().positive()]);
+const ends = z.object({ head: name, base: name });
+
+const scope = {
+  thread: name.optional(),
+  /** What this turn did. Without it, the pending changes. */
+  turn: z.int().positive().optional(),
+  /** Kept changes too. */
+  kept: z.boolean().optional(),
+  since: z.int().optional(),
+};
+
+/** Which changes a critic is to look at. */
+export const target = z.object({
+  ...scope,
+  /** Lines of a file as it is now, changed or not. */
+  selection: z.object({ path: z.string(), lines: range }).optional(),
+  /** Without `head`, what is checked out. Without `base`, the branch that it is meant for. */
+  branch: ends.partial().optional(),
+  paths: z.array(z.string()).optional(),
+  kinds: z.array(z.enum(["added", "modified", "deleted", "renamed"])).optional(),
+});
+
+/** A file for the critic's copy: a blob of the store's or, with `inGit`, of git's. */
+const source = z.object({ path: z.string(), blob: z.string(), size: count });
+
+/** A critique as it is stored. */
+const record = z.object({
+  id: name,
+  kind: z.enum(["review", "opinion"]),
+  at: z.number(),
+  subject: z.string(),
+  words: z.string().optional(),
+  thread: name.optional(),
+  branch: ends.extend({ pull: name.optional() }).optional(),
+  critic: z.string(),
+  /** The process that runs the critic, until that is over. */
+  host: z.int().optional(),
+  parts: z.object({ done: count, total: count }),
+  summary: z.string(),
+  findings: z.array(
+    z.object({
+      severity: z.enum(SEVERITIES),
+      text: z.string(),
+      path: z.string().optional(),
+      lines: range.optional(),
+    }),
+  ),
+  more: count,
+  problems: z.array(z.object({ message: z.string(), reply: z.string().optional() })),
+  left: z.array(z.object({ path: z.string(), reason: z.string() })),
+  denied: z.array(z.string()),
+  /** The line checksums of each reviewed file that has a finding, as the critic saw it. */
+  prints: z.array(z.tuple([z.string(), z.array(z.string())])),
+});
+
+export const CRITIQUE_REQUESTS = {
+  material: target.extend({
+    /** It is for a second opinion, which needs no change. */ opinion: z.boolean().optional(),
+  }),
+  materialFiles: z.object({ files: z.array(source), inGit: z.boolean() }),
+  putCritique: z.object({ record, isNew: z.boolean().optional() }),
+  /** Those of a thread, of a branch or pull request by its name, or the one with an id. With none of these, all. */
+  critiques: z.object({
+    ...scope,
+    branch: name.optional(),
+    /** The comparison in which to place a branch's findings. */
+    ends: ends.optional(),
+    id: name.optional(),
+  }),
+  clearCritiques: z.object({ thread: scope.thread, id: name.optional() }),
+};
+
+export type Target = z.output<typeof target>;
+export type Source = z.output<typeof source>;
+export type CritiqueRecord = z.output<typeof record>;

@@ -1,0 +1,55 @@
+import { nameOf } from "../../history/path.ts";
+import { type Critique, cutShort, type Finding } from "./finding.ts";
+import { blocksIn, MARKER } from "./json-block.ts";
+import { markedIn } from "./markdown.ts";
+
+/** In characters. A reply is stopped there. */
+export const MAX_REPLY = 1_000_000;
+const SHOWN_REPLY = 4000;
+const MAX_TEXT = 4000;
+
+/** The whole of a reply that reports nothing. Anything more may hide a finding, and is shown instead. */
+const ALL_CLEAR =
+  /^[\s*_#]*(?:(?:i )?(?:found|see|have) )?(?:no (?:issues|findings|problems)(?: (?:were )?found)?|lgtm|looks good(?: to me)?)[\s*_.!]*$/i;
+
+/** Reads one reply. Law: with no findings and no problems, the model has said that it found nothing. */
+export function readReply(whole: string, paths: string[]): Critique {
+  const reply = whole.slice(0, MAX_REPLY).trim();
+  if (!reply) return { summary: "", findings: [], problems: [{ message: "The reply was empty." }] };
+  const fileOf = fileFinder(paths);
+  const { read, broken, skipped, ...blocks } = blocksIn(reply);
+  const marked = read > 0 ? undefined : markedIn(reply, (path) => fileOf(path) !== undefined);
+  const { prose, findings } = marked ?? blocks;
+  const isUnread =
+    marked && findings.length === 0 && !marked.saysNone && !(reply.length < 100 && ALL_CLEAR.test(reply));
+  const messages = [
+    whole.length > MAX_REPLY && `The reply was stopped at ${MAX_REPLY.toLocaleString("en")} characters.`,
+    broken > 0 && `The reply's ${MARKER} block is malformed or cut off.`,
+    skipped > 0 && `Entries of the reply's ${MARKER} block that are no findings: ${skipped}.`,
+  ].filter((message) => message !== false);
+  if (isUnread && messages.length === 0)
+    messages.push("The reply is in no form from which findings can be read.");
+  return {
+    summary: isUnread || broken > 0 ? "" : prose,
+    findings: findings.map((each): Finding => ({
+      ...each,
+      text: cutShort(each.text, MAX_TEXT),
+      path: each.path && (fileOf(each.path) ?? cutShort(each.path, 300)),
+    })),
+    problems:
+      messages.length > 0 ? [{ message: messages.join(" "), reply: cutShort(reply, SHOWN_REPLY) }] : [],
+  };
+}
+
+/** A path as a model writes it: with a diff's prefix, with backslashes, or by a name that only one file has. */
+function fileFinder(paths: string[]): (claimed: string) => string | undefined {
+  const known = new Set(paths);
+  const byName = new Map<string, string | undefined>();
+  for (const path of known) byName.set(nameOf(path), byName.has(nameOf(path)) ? undefined : path);
+  return (claimed) => {
+    const plain = claimed.replaceAll("\\", "/").replace(/^\.?\//, "");
+    return (
+      [claimed, plain, plain.replace(/^[ab]\//, "")].find((path) => known.has(path)) ?? byName.get(plain)
+    );
+  };
+}

@@ -1,0 +1,132 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { follower } from "../../src/insight/review/follow.ts";
+import { MAX_REPLY, readReply } from "../../src/insight/review/reply.ts";
+import { split } from "../../src/insight/review/split.ts";
+
+const FILES = ["src/a.ts", "src/my file.py", "Makefile"];
+const read = (reply: string) => readReply(reply, FILES);
+const brief = (reply: string) =>
+  read(reply).findings.map(({ severity, path, lines }) =>
+    [severity, path, lines?.join("-")].filter(Boolean).join(" "),
+  );
+
+const ONE =
+  '[{"path": "./src/a.ts", "line": "3", "endLine": 4, "severity": "HIGH", "text": "a ] and ```",},]';
+
+test.for([
+  `Fine.\n\`\`\`REVIEW_COMMENTS\n${ONE}\n\`\`\``,
+  `Fine.\r\n\r\nREVIEW_COMMENTS:\r\n\`\`\`json\r\n${ONE}\r\n\`\`\`\r\n`,
+  `Fine.\n<REVIEW_COMMENTS>${ONE}</REVIEW_COMMENTS>`,
+  `<!-- REVIEW_COMMENTS ${ONE} -->\nFine.`,
+  `Fine.\n\`\`\`json\n{"REVIEW_COMMENTS": ${ONE}}\n\`\`\``,
+  `Fine.\n## REVIEW_COMMENTS\n{"comments": ${ONE}}`,
+])("a block is read however it is wrapped: %j", (reply) => {
+  expect(read(reply)).toEqual({
+    summary: "Fine.",
+    findings: [{ severity: "critical", path: "src/a.ts", lines: [3, 4], text: "a ] and ```" }],
+    problems: [],
+  });
+});
+
+test.for<[string, string[]]>([
+  [
+    "- 🔴 `src/a.ts:3-5` leaks\n- [minor] b/src/a.ts#L9 naming\n- **Info**: nothing runs it",
+    ["critical src/a.ts 3-5", "minor src/a.ts 9-9", "info"],
+  ],
+  [
+    "## Critical issues (2)\n1. In `src/my file.py`, line 7\n   - more on it\n2. Makefile:2 has spaces\n\n## Minor\nNone.",
+    ["critical src/my file.py 7-7", "critical Makefile 2-2"],
+  ],
+  [
+    "## Findings\n### Off by one\n- **Severity**: low\n- **File**: a.ts, lines 4 to 6\n### 🟠 Race in gone.ts:4\n- why\n```\n- 🔴 quoted\n```",
+    ["minor src/a.ts 4-6", "moderate gone.ts 4-4"],
+  ],
+  [
+    "## Strengths\n- 🟢 tidy\n## High\n- a.ts:1 wrong\n## Recommendations\n- ⚠️ add docs\n### Critical path\n- speed",
+    ["critical src/a.ts 1-1"],
+  ],
+  [
+    "**Blocking issues**\n- a.ts:1 wrong\n\n**Non-blocking issues:**\n- slow\n\n**Suggestions**\n- rename",
+    ["critical src/a.ts 1-1", "moderate", "minor"],
+  ],
+  ["### src/a.ts\n- Warning: line 8 may throw", ["moderate src/a.ts 8-8"]],
+  ["## Summary\nTwo faults.\n\n- 🔴 a.ts:1 wrong\n\n## Blocking issues\nNone.", ["critical src/a.ts 1-1"]],
+  [`- 🔴 a.ts:1 also in the block\nREVIEW_COMMENTS ${ONE}`, ["critical src/a.ts 3-4"]],
+])("Markdown gives findings by marks and headings: %j", ([reply, expected]) => {
+  expect([brief(reply), read(reply).problems]).toEqual([expected, []]);
+});
+
+test.for([
+  "Good.\n```REVIEW_COMMENTS\n[]\n```",
+  "No issues found.",
+  "## Blocking issues\nNone.\n## Suggestions\n- None",
+])("a critic can say that it found nothing: %j", (reply) =>
+  expect(read(reply)).toMatchObject({ findings: [], problems: [] }),
+);
+
+test.for([
+  [" \n", /empty/],
+  ["I cannot help with that.", /no form/],
+  ["No issues found in a.ts, but the Makefile deletes your home.", /no form/],
+  ['```REVIEW_COMMENTS\n[{"path": "src/a.ts", "text": "cut o', /malformed or cut off/],
+  ['REVIEW_COMMENTS {"verdict": "bad"}', /malformed/],
+  ['REVIEW_COMMENTS [1, {"path": "src/a.ts"}]', /no findings: 2/],
+] as const)("a reply that cannot be read is shown as that: %j", ([reply, message]) => {
+  expect(read(reply)).toMatchObject({
+    findings: [],
+    problems: [{ message: expect.stringMatching(message) }],
+  });
+});
+
+test("a huge reply of any shape is read to its limit, and says so", () => {
+  for (const piece of [
+    "[",
+    "REVIEW_COMMENTS [",
+    "REVIEW_COMMENTS [] ",
+    "- 🔴 a.ts:1 wrong in some way\n",
+    "* ",
+    "`",
+    "# \n",
+  ]) {
+    const { problems } = read(piece.repeat(MAX_REPLY / piece.length + 2));
+    expect(problems[0].message).toMatch(/stopped at 1,000,000/);
+  }
+});
+
+test("splitting loses no line, and no part is much over the size", () => {
+  const file = fc.array(fc.stringMatching(/^[a-z]{0,300}$/, { size: "large" }), { maxLength: 20 });
+  const law = fc.property(fc.array(file, { maxLength: 6 }), (files) => {
+    const exhibits = files.map((texts, index) => ({
+      path: `${index}`,
+      about: "",
+      blocks: [{ newStart: 1, lines: texts.map((text) => ({ sign: "+", text })) }],
+    }));
+    const parts = split(exhibits, 200);
+    expect(parts.every(({ length }) => length <= 230)).toBe(true);
+    expect(
+      parts
+        .join("")
+        .replace(/\n===.*\n/g, "")
+        .replace(/^ *\d+ \+/gm, ""),
+    ).toBe(
+      files
+        .flat()
+        .map((text) => `${text}\n`)
+        .join(""),
+    );
+  });
+  fc.assert(law, { seed: 1, numRuns: 50 });
+});
+
+test("lines are followed past edits around them, and an edit of one outdates them", () => {
+  const follow = (now: string) => follower("abcde".split(""), now.split(""))([3, 4]);
+  expect(["xxabcde", "acde", "abcxde", "abcdx", "abxde", "abe"].map(follow)).toEqual([
+    { lines: [5, 6], changed: false },
+    { lines: [2, 3], changed: false },
+    { lines: [3, 5], changed: false },
+    { lines: [3, 4], changed: false },
+    { lines: [3, 4], changed: true },
+    { lines: [3, 3], changed: true },
+  ]);
+});
