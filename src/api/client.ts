@@ -8,6 +8,7 @@ import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
 import type { CriticAnswers, CriticCall, CriticRequests } from "./critic.ts";
 import type { DiagnosticsAnswers, DiagnosticsCall, DiagnosticsRequests } from "./diagnostics.ts";
 import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
+import type { News } from "./page.ts";
 import {
   type About,
   type Answers,
@@ -23,20 +24,31 @@ export interface Listeners {
   onProgress?: (progress: Progress) => void;
   onEvent?: (event: WorkspaceEvent) => void;
   onSaid?: (said: Said) => void;
+  onNews?: (news: News) => void;
   onDiagnosed?: () => void;
 }
 
 /** Any folder in a workspace, or a workspace that an earlier answer named. */
 export type Where = string | { root: string };
 
+/** How a client comes by a daemon. */
+export interface Starter {
+  /** A daemon of any other build is replaced. Without it, any will do. */
+  build?: () => string;
+  launch: typeof launchDaemon;
+}
+
+const OWN_DAEMON: Starter = { build: currentBuild, launch: launchDaemon };
 const START_PATIENCE = 20_000;
 
 /** The daemon, as other processes see it. It is started, or replaced, when a call needs that. */
 export class Client {
   readonly #places: Places;
+  readonly #starter: Starter;
 
-  constructor(where: Places = places()) {
+  constructor(where: Places = places(), starter: Starter = OWN_DAEMON) {
     this.#places = where;
+    this.#starter = starter;
   }
 
   call<M extends Method>(
@@ -116,7 +128,7 @@ export class Client {
         await this.stop();
       } else if (Date.now() - launchedAt > 3000) {
         launchedAt = Date.now();
-        launchDaemon(this.#places, () => (crashed = true));
+        this.#starter.launch(this.#places, () => (crashed = true));
       }
       await sleep(pause);
     }
@@ -131,7 +143,8 @@ export class Client {
   #send(path: string, json: string): Promise<IncomingMessage | undefined> {
     assertPrivateSocket(this.#places);
     return new Promise((resolve, reject) => {
-      const headers = { [BUILD_HEADER]: currentBuild(), "content-type": "application/json" };
+      const build = this.#starter.build?.();
+      const headers = { ...(build && { [BUILD_HEADER]: build }), "content-type": "application/json" };
       httpRequest({ socketPath: this.#places.socket, path, method: "POST", headers, agent: false }, resolve)
         .on("error", (error) =>
           ["ENOENT", "ECONNREFUSED"].includes(systemCode(error) ?? "")
@@ -145,7 +158,7 @@ export class Client {
 
 function read<Answer>(
   response: IncomingMessage,
-  { onProgress, onEvent, onSaid, onDiagnosed }: Listeners,
+  { onProgress, onEvent, onSaid, onNews, onDiagnosed }: Listeners,
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
     let unfinished = "";
@@ -159,6 +172,7 @@ function read<Answer>(
         else if ("event" in message) onEvent?.(message.event);
         else if ("said" in message) onSaid?.(message.said);
         else if ("diagnosed" in message) onDiagnosed?.();
+        else if ("news" in message) onNews?.(message.news);
         else if ("error" in message)
           reject(new Fault(message.error.code, message.error.message, message.error.hint));
         else resolve(message.answer);

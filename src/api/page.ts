@@ -1,6 +1,6 @@
 import type { WorkspaceEvent } from "../engine/views.ts";
 import type { Said } from "./chat.ts";
-import type { Method } from "./protocol.ts";
+import type { Method } from "../engine/methods.ts";
 
 // What passes between the review page and the daemon. Every call is a POST with the token, and is answered in JSON lines.
 
@@ -48,7 +48,7 @@ export interface PageAnswers {
   locate: string;
 }
 
-/** One line of `/page/events`. */
+/** One line of `/page/events`, or of `/daemon/news` on the socket. */
 export interface News {
   root: string;
   event?: WorkspaceEvent;

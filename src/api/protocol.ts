@@ -4,6 +4,7 @@ import type { Requests } from "../engine/requests.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import type { FaultData } from "../fault.ts";
 import type { Said } from "./chat.ts";
+import type { News } from "./page.ts";
 
 // `POST /api/<method>` with an envelope as its body. The reply is JSON lines: any progress, then an answer or an error.
 
@@ -23,6 +24,7 @@ export type Message<Answer = unknown> =
   | { progress: Progress }
   | { event: WorkspaceEvent }
   | { said: Said }
+  | { news: News }
   /** `/diagnostics/get` has something new to say in this workspace. */
   | { diagnosed: true }
   | { answer: Answer; done: true }
@@ -32,6 +34,8 @@ export type Message<Answer = unknown> =
 export interface About {
   pid: number;
   build: string;
+  /** The package's. */
+  version: string;
 }
 
 /** A client names its build in this header. A daemon of another build answers 409, and the client replaces it. */

@@ -1,5 +1,6 @@
 import type {
   Blocked,
+  Certainty,
   CloseCall,
   CommitOutcome,
   FeedbackPlan,
@@ -7,6 +8,8 @@ import type {
   Outcome,
   Verb,
 } from "../engine/views.ts";
+import type { Proposal } from "./approvals.ts";
+import { plural } from "./text.ts";
 
 // How every client puts the engine's terms into words.
 
@@ -28,6 +31,20 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
     "this file is older than the turn, so it was moved here from a place that is not covered, and may be the only copy",
   "last-line": "the last line had no line end, and others now follow it",
 };
+
+export const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };
+
+export const DOUBTS: Partial<Record<Certainty, [label: string, why: string]>> = {
+  unsure: ["May be yours", "The tool call never reported its end, so you may have made this change."],
+  shared: ["Shared", "Two threads were running, and either may have made this change."],
+};
+
+const WISHES = { command: "run a command", read: "read a file", other: "use a tool" };
+
+/** What a proposal would do, to follow "wants to". */
+export function wishWords({ kind, files }: Proposal): string {
+  return kind === "write" ? `change ${plural(files.length, "file")}` : WISHES[kind];
+}
 
 /** What a fork is, to follow "is". A replay is always named as one. */
 export function forkWords({ parent, before, way, why }: ForkView): string {

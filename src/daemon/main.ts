@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, watch } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { version } from "../../package.json" with { type: "json" };
 import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
@@ -15,6 +16,7 @@ import { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
 import { readBody, reply } from "./http.ts";
+import { serveNews, serveWorkspaces } from "./news.ts";
 import { Page } from "./page/page.ts";
 import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 
@@ -22,7 +24,7 @@ import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 const HANDOVER = 2000;
 
 const where = places();
-const about: About = { pid: process.pid, build: currentBuild() };
+const about: About = { pid: process.pid, build: currentBuild(), version };
 const workspaces = new Workspaces(where);
 const proposals = proposalsOver(workspaces);
 const diagnoser = new Diagnoser(workspaces);
@@ -61,6 +63,9 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
+  else if (area === "daemon" && name === "news")
+    await serveNews({ workspaces, proposals, diagnoser, hosts }, response);
+  else if (area === "daemon" && name === "workspaces") await serveWorkspaces(workspaces, request, response);
   else if (area === "api") await serveApi({ workspaces, diagnoser, forks }, name, request, response);
   else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);
   else if (area === "diagnostics") await serveDiagnostics({ workspaces, diagnoser }, name, request, response);

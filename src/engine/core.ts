@@ -19,6 +19,7 @@ import { Lock } from "../store/lock.ts";
 import { storeFolder, threadsFile } from "../store/registry.ts";
 import { Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./settings/config.ts";
+import { Saves } from "./editors/saves.ts";
 import { pathIn, resolved } from "./locate.ts";
 import { Memo } from "./memo.ts";
 import { Neighbours } from "./recording/neighbours.ts";
@@ -51,6 +52,7 @@ export class Core {
   readonly scanner: Scanner;
   readonly git: GitKnowledge = new GitKnowledge();
   readonly neighbours: Neighbours;
+  readonly saves: Saves = new Saves();
   readonly listeners: Set<(entry: Recorded) => void> = new Set();
   /** That of the latest caller to give one. Git runs with it. */
   env: Environment = process.env;

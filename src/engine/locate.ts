@@ -1,11 +1,14 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { pathIn, resolved } from "../disk/paths.ts";
 import { Fault } from "../fault.ts";
 import { gitFoldersAt } from "../git/repository.ts";
 import type { Places } from "../places.ts";
-import { registration } from "../store/registry.ts";
+import { registration, registrations } from "../store/registry.ts";
+
+export { pathIn, resolved };
 
 /** The nearest git top level, else the nearest workspace above that the user chose, else the folder itself. */
 export function workspaceRoot(places: Places, folder: string): string {
@@ -20,6 +23,15 @@ export function workspaceRoot(places: Places, folder: string): string {
     candidates.find((each) => registration(places.data, each)?.chosen) ??
     start
   );
+}
+
+/** The recorded workspaces that these folders are in, or that are in them. */
+export function workspacesAround(places: Places, folders: string[]): string[] {
+  const there = folders.filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+  const own = new Set(there.map((folder) => workspaceRoot(places, folder)));
+  const isBelow = (root: string): boolean =>
+    there.some((folder) => pathIn(resolved(folder), root) !== undefined) && existsSync(root);
+  return registrations(places.data).flatMap(({ root }) => (own.has(root) || isBelow(root) ? root : []));
 }
 
 /** A conversation keeps the workspace in which it was first seen, wherever the agent goes from there. */
@@ -40,20 +52,6 @@ export function conversationRoot(
 /** A home folder, a folder above it, or the root of a disk. */
 export function isTooWide(folder: string): boolean {
   return dirname(folder) === folder || pathIn(folder, resolved(homedir())) !== undefined;
-}
-
-/** An absolute path as a workspace's own, or nothing if it lies outside. */
-export function pathIn(root: string, absolute: string): string | undefined {
-  const path = relative(root, absolute);
-  return path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path)
-    ? undefined
-    : path.split(sep).join("/");
-}
-
-/** A path with its links resolved, as far as it exists. */
-export function resolved(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
 }
 
 /** A path that the user gave, absolute or from the root. It may name a link, so that is not followed. */

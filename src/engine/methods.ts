@@ -40,6 +40,7 @@ import { shelve } from "./recording/threads.ts";
 import { timeline } from "./review/timeline.ts";
 import { beginCall, endCall, runCall } from "./recording/calls.ts";
 import { noteGap } from "./recording/gaps.ts";
+import { beginSave, endSave } from "./editors/saving.ts";
 import { beginTurn, endTurn } from "./recording/turns.ts";
 import type { Unlocked } from "./unlocked.ts";
 import type * as View from "./views.ts";
@@ -55,6 +56,9 @@ export interface Answers {
   /** For a call that waited for approval: when it began to run. What changed earlier is not its work. */
   runCall: void;
   endCall: void;
+  /** An editor calls these around a save, which is then the person's even while an agent's command runs. */
+  beginSave: void;
+  endSave: void;
   /** What to tell the agent about the user's undos and feedback, once. */
   takeNotice: { text?: string };
   /** A draft comment on lines of a thread's diff. It follows them through later edits. */
@@ -149,6 +153,8 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   beginCall,
   runCall,
   endCall,
+  beginSave,
+  endSave,
   takeNotice,
   comment,
   editComment,

@@ -202,6 +202,12 @@ export const REQUESTS = {
     /** For a call whose start may have been missed. If it was, what has changed since the last capture is unsure. */
     tool: name.optional(),
   }),
+  beginSave: z.object({
+    path: z.string(),
+    /** What is about to be written. Left out if the buffer has no changes of its own. */
+    text: z.string().optional(),
+  }),
+  endSave: z.object({ path: z.string(), /** What was written. */ text: z.string() }),
   takeNotice: z.object({
     thread: owner,
     /** The agent has lost the turns before the latest. */

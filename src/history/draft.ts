@@ -56,6 +56,8 @@ export interface Blocked {
   path: string;
   reason: string;
   conflicts: Conflict[];
+  /** All that is in the way is an editor's unsaved buffer. */
+  unsaved?: true;
 }
 
 /** A path that stays as it is while the rest goes ahead. */

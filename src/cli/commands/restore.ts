@@ -5,6 +5,7 @@ import { Session } from "../session.ts";
 
 export function restore(program: Command): void {
   withWriting(program.command("restore"))
+    .option("--partial", "write the other files even if one has unsaved changes in an editor")
     .description("return files to a checkpoint's bytes, whoever changed them")
     .argument("<checkpoint>", "a checkpoint's name, or a turn's number for the moment before that turn")
     .argument("[path...]", "only these files or folders")

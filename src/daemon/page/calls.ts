@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { PROPOSALS } from "../../api/approvals.ts";
@@ -15,6 +14,7 @@ import { diagnosticsCall } from "../diagnostics/calls.ts";
 import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Forks } from "../forks.ts";
 import { hangUpOf, readBody, reply } from "../http.ts";
+import { tellNews } from "../news.ts";
 import { relay } from "../relay.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
@@ -94,7 +94,10 @@ async function stream(
     critics.subscribe((root) => tell({ root })),
     proposals.subscribe(() => tell({ root: PROPOSALS })),
   ];
+function stream(backstage: Backstage, response: ServerResponse): Promise<void> {
+  response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
+  const tell = (news: News): void => void response.write(`${JSON.stringify(news)}\n`);
   // One may have come between the page's first look and now.
-  if (!proposals.isEmpty) tell({ root: PROPOSALS });
-  await once(response, "close").finally(() => stops.forEach((stop) => stop()));
+  if (!backstage.proposals.isEmpty) tell({ root: PROPOSALS });
+  return tellNews(backstage, response, tell);
 }

@@ -15,6 +15,7 @@ import { select, type Selection } from "../../history/select.ts";
 import type { Planning } from "../../history/switching.ts";
 import { draftUndo, isStanding, latestStanding } from "../../history/undo.ts";
 import type { Core } from "../core.ts";
+import { sparingUnsaved } from "../editors/spare.ts";
 import { userPath } from "../locate.ts";
 import type { ActionRequest } from "../requests.ts";
 
@@ -24,7 +25,7 @@ type Selecting = Request<"keep" | "undo" | "assign">;
 /** Works out what a request would do to the workspace as it was last captured. */
 export function draftOf(core: Core, request: ActionRequest): Draft {
   const planning = { ledgers: core.ledgers, disk: core.tree };
-  const draft = fitIntoTree(planning, unfitted(core, planning, request));
+  const draft = fitIntoTree(planning, sparingUnsaved(core, unfitted(core, planning, request)));
   if ("why" in request) draft.action.why = request.why;
   return draft;
 }

@@ -43,6 +43,7 @@ export function attribute(
   };
   const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
   const observed = (change: Change): Cause => {
+    if (core.saves.explains(core.store, change)) return { kind: "outside" };
     const cause = causeOf(history, change.path, () => changedAt(core, change.path));
     const own = late ? doubting(core, cause, change.path, late) : cause;
     const other = witness?.(change);

@@ -1,4 +1,4 @@
-import { filesWords } from "../../api/words.ts";
+import { isSurprising, outcomeWords } from "../../api/plans.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
@@ -7,7 +7,6 @@ import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
 import { address, go, threadAddress } from "../shell/route.tsx";
 import { tell, tellFault } from "../shell/toast.tsx";
-import { DEEDS } from "../words.ts";
 
 /** A plan that waits for the user's word. */
 export interface Question {
@@ -110,11 +109,11 @@ async function reverse(root: string, action: number, ask: boolean): Promise<numb
 async function carryOut(root: string, request: ActionRequest, ask: boolean): Promise<number | undefined> {
   const outcome = await outcomeOf(root, request, ask);
   if (!outcome) return undefined;
-  const { action, plan, result } = outcome;
+  const { action, result } = outcome;
   const target = request.verb === "redo" ? `${root} ${request.action}` : undefined;
   if (target && result !== "refused") decisions.delete(target);
   if (action === undefined) {
-    tell({ text: `Nothing changed: ${plan.subject}.` });
+    tell({ text: outcomeWords(outcome) });
     return undefined;
   }
   if (outcome.conversation?.result === "done") go(threadAddress(outcome.conversation.thread.id));
@@ -126,9 +125,7 @@ async function carryOut(root: string, request: ActionRequest, ask: boolean): Pro
       reverse: (asks) => reverse(root, action, asks),
     });
   tell({
-    text: outcome.conversation
-      ? bothWords(outcome)
-      : `${DEEDS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`,
+    text: outcomeWords(outcome),
     reverse: {
       label: isReversal ? "Do it again" : "Take back",
       keys: isReversal ? undefined : "z",
@@ -138,24 +135,10 @@ async function carryOut(root: string, request: ActionRequest, ask: boolean): Pro
   return action;
 }
 
-function bothWords(outcome: Outcome): string {
-  const { conversation, plan } = outcome;
-  const where = `${conversation?.result === "done" ? "now" : "still"} ${conversation?.thread.name}`;
-  const ends = plan.verb === "rewind" ? " After a new message the conversation cannot be taken back." : "";
-  return `Files: ${filesWords(outcome)}. Conversation: ${where}.${ends}`;
-}
-
 async function outcomeOf(root: string, request: ActionRequest, ask: boolean): Promise<Outcome | undefined> {
   if (request.verb === "keep" || request.verb === "assign") return call(root, "apply", { request });
   const plan = await call(root, "plan", { ...request, preview: true });
-  const unexpected =
-    plan.refusal ||
-    plan.conversation ||
-    plan.files.length === 0 ||
-    plan.running.length + plan.left.length + plan.notes.length > 0;
-  const wholeFile =
-    plan.verb === "undo" && plan.files.some(({ status, kind }) => status !== "modified" || kind !== "text");
-  if (unexpected || wholeFile || (ask && plan.writes))
+  if (isSurprising(plan) || (ask && plan.writes))
     return new Promise((answer) => question.set({ root, plan, answer }));
   const outcome = await call(root, "apply", { request: plan.request, id: plan.id });
   const [missed] = outcome.left;

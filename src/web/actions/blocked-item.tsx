@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { overlapWords } from "../../api/plans.ts";
 import type { Block, Blocked, Conflict, Plan } from "../../engine/views.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { call } from "../link/client.ts";
@@ -6,7 +7,6 @@ import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { FilePath } from "../parts/file-marks.tsx";
 import { Prose } from "../parts/states.tsx";
 import { PENDING, turnScope, WHOLE_THREAD } from "../review/scope.ts";
-import { legible } from "../words.ts";
 
 /** A file that cannot be written, with the lines of each hunk that is held up. */
 export function BlockedItem({
@@ -37,17 +37,13 @@ export function BlockedItem({
         const blocks = linesOf(conflict);
         return (
           <>
-            <span>{overlap(conflict)}</span>
+            <span>{overlapWords(conflict)}</span>
             {blocks && <Excerpt path={path} blocks={blocks} />}
           </>
         );
       })}
     </li>
   );
-}
-
-export function overlap({ line, by }: Conflict): string {
-  return `The change${line ? ` at line ${line}` : ""} overlaps a later edit by ${legible(by)}.`;
 }
 
 /** The file in each diff from which a conflict's hunk may be named. */

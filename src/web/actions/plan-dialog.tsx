@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { agreedTo, type Choices as PlanChoices, fellShort, offersOf, PLAN_WORDS } from "../../api/plans.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
@@ -14,9 +15,7 @@ import { DEEDS, legible, plural } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 
-type Choices = Partial<Record<"partial" | "cascade" | "closeCalls" | "now" | "unsure", boolean>> & {
-  what?: What;
-};
+type Choices = PlanChoices & { what?: What };
 
 /** How often a plan is made anew while the user waits for a turn to end. */
 const WAIT_STEP = 500;
@@ -48,12 +47,8 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
   const replan = async (choices: Choices): Promise<void> =>
     setPlan(await call(root, "plan", withChoices(choices)));
   const apply = async (): Promise<void> => {
-    const request = withChoices({
-      closeCalls: plan.refusal?.why === "close-call" || undefined,
-      now: plan.running.length > 0,
-    });
-    const outcome = await call(root, "apply", { request, id: plan.id });
-    if (outcome.left.length > plan.left.length + plan.blocked.length) setReport(outcome);
+    const outcome = await call(root, "apply", { request: agreedTo(plan), id: plan.id });
+    if (fellShort(outcome, plan)) setReport(outcome);
     else finish(outcome);
   };
   /** After a fault the plan is made anew, so that the next yes is to what is true now. */
@@ -66,11 +61,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
         await replan({});
         const { code, message, hint } = faultData(error);
         setTrouble(
-          code === "stale"
-            ? "The files changed while this was open, so nothing was written. This is the new plan."
-            : code === "no-agent"
-              ? `${message} ${hint}`
-              : message,
+          code === "stale" ? PLAN_WORDS.stale : code === "no-agent" ? `${message} ${hint}` : message,
         );
       });
     } catch (error) {
@@ -132,32 +123,22 @@ interface OffersProps {
   onHandOver: () => void;
 }
 
-/** A choice only changes the plan that is shown. Writing always takes one more yes. */
 function Offers({ plan, onCancel, onChoose, onWait, onApply, onHandOver }: OffersProps): VNode {
-  const { verb, files, folders, blocked, refusal, running } = plan;
-  const isBlocked = refusal?.why === "blocked";
-  const moves = plan.conversation !== undefined && !plan.conversation.ended;
-  const ready = !isBlocked && (files.length + folders.length > 0 || moves);
-  const overlapped = isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0);
-  const doubtful = plan.left.some(({ doubt }) => doubt === "unsure");
-  const risky = refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0);
-  const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
-  const deed = moves || verb === "redo" ? DEEDS[verb].do : `${DEEDS[verb].do} ${what}`;
+  const { others, apply, risky } = offersOf(plan);
   return (
     <>
-      <Button first={!ready || risky} onClick={onCancel}>
-        {ready || isBlocked ? "Cancel" : "Close"}
+      <Button first={!apply || risky} onClick={onCancel}>
+        {apply || plan.refusal?.why === "blocked" ? "Cancel" : "Close"}
       </Button>
-      {doubtful && <Button onClick={() => onChoose({ unsure: true })}>Include what may be mine</Button>}
-      {isBlocked && files.length > 0 && (
-        <Button onClick={() => onChoose({ partial: true })}>Only the clear files</Button>
-      )}
-      {overlapped && verb !== "redo" && <Button onClick={onHandOver}>Ask the agent</Button>}
-      {overlapped && <Button onClick={() => onChoose({ cascade: true })}>Undo the later edits too</Button>}
-      {running.length > 0 && onWait && <Button onClick={onWait}>Wait for it</Button>}
-      {ready && (
+      {others.map(({ label, choices }) => (
+        <Button key={label} onClick={() => (choices ? onChoose(choices) : onHandOver())}>
+          {label}
+        </Button>
+      ))}
+      {plan.running.length > 0 && onWait && <Button onClick={onWait}>Wait for it</Button>}
+      {apply && (
         <Button key="apply" first={!risky} tone={risky ? "danger" : "primary"} onClick={onApply}>
-          {refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`}
+          {apply}
         </Button>
       )}
     </>

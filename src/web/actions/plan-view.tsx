@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { CLOSE_CALLS } from "../../api/words.ts";
+import { changesOf, effectWords, PLAN_WORDS, warningsOf, withoutFlagAdvice } from "../../api/plans.ts";
 import type { Left, Plan, PlannedFile } from "../../engine/views.ts";
-import { ancestorsOf } from "../../history/path.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { ConversationView, OutsideList } from "../forks/conversation-view.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
@@ -10,33 +9,18 @@ import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { legible } from "../words.ts";
-import { BlockedItem, overlap } from "./blocked-item.tsx";
-
-const EFFECTS: Record<PlannedFile["status"], string> = {
-  added: "comes back",
-  deleted: "is removed",
-  renamed: "moves back",
-  modified: "",
-};
-
-/** The end of a reason that names an option of the command line. Here a button does that. */
-const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
+import { BlockedItem } from "./blocked-item.tsx";
 
 export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
-  const { files, folders, blocked, left, notes, running, refusal } = plan;
+  const { blocked, left, notes, running, refusal } = plan;
   const isBlocked = refusal?.why === "blocked";
-  // A folder that only follows its files needs no row.
-  const followers = new Set(
-    files.flatMap(({ path, oldPath = path }) => [...ancestorsOf(path), ...ancestorsOf(oldPath)]),
-  );
-  const changes = [
-    ...files.toSorted((a, b) => Number(!a.closeCall) - Number(!b.closeCall)),
-    ...folders.filter(({ path }) => !followers.has(path)),
-  ];
+  const changes = changesOf(plan);
   return (
     <>
       {running.length > 0 && (
-        <Warning>This is still running, and may be writing: {legible(running.join(", "))}</Warning>
+        <Warning>
+          {PLAN_WORDS.running} {legible(running.join(", "))}
+        </Warning>
       )}
       {plan.stops && <Warning>“Rewind now” first stops {legible(plan.stops)}.</Warning>}
       {plan.verb === "restore" && (
@@ -44,7 +28,7 @@ export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
       )}
       {isBlocked && (
         <section>
-          <h3>Blocked: nothing has been written</h3>
+          <h3>{PLAN_WORDS.blocked}</h3>
           <Some of={blocked} first={20} class="reasons blocked">
             {(each) => <BlockedItem key={each.path} root={root} plan={plan} blocked={each} />}
           </Some>
@@ -52,13 +36,13 @@ export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
       )}
       {changes.length > 0 && (
         <section>
-          <h3>{isBlocked ? "Clear files, which nothing blocks" : "What will change"}</h3>
+          <h3>{isBlocked ? PLAN_WORDS.clear : PLAN_WORDS.changes}</h3>
           <Some of={changes} first={30} class="planned">
             {(file) => <Planned key={file.path} file={file} open={!isBlocked && changes.length <= 3} />}
           </Some>
         </section>
       )}
-      {changes.length + blocked.length + left.length + notes.length === 0 && <p>No file would change.</p>}
+      {changes.length + blocked.length + left.length + notes.length === 0 && <p>{PLAN_WORDS.none}</p>}
       {plan.conversation && <ConversationView {...plan.conversation} />}
       <OutsideList outside={plan.outside} />
       <LeftList left={isBlocked ? left : [...blocked, ...left]} />
@@ -71,13 +55,7 @@ export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
   );
 }
 
-export function LeftList({
-  left,
-  title = "Left as they are",
-}: {
-  left: Left[];
-  title?: string;
-}): VNode | null {
+export function LeftList({ left, title = PLAN_WORDS.left }: { left: Left[]; title?: string }): VNode | null {
   if (left.length === 0) return null;
   return (
     <section>
@@ -87,7 +65,7 @@ export function LeftList({
           <li>
             {path && <FilePath path={path} />}
             <span class="muted">
-              <Prose text={reason.replace(FLAG_ADVICE, "")} />
+              <Prose text={withoutFlagAdvice(reason)} />
             </span>
           </li>
         )}
@@ -103,14 +81,9 @@ interface PlannedProps {
   effect?: string;
 }
 
-export function Planned({
-  file,
-  open: openAtFirst,
-  effect: happens = EFFECTS[file.status],
-}: PlannedProps): VNode {
-  const { path, oldPath, status, blocks = [], details, closeCall, loses } = file;
+export function Planned({ file, open: openAtFirst, effect }: PlannedProps): VNode {
+  const { path, status, blocks = [], closeCall } = file;
   const [open, setOpen] = useState(openAtFirst || closeCall !== undefined);
-  const effect = [happens + (oldPath ? ` from ${oldPath}` : ""), ...details].filter(Boolean).join(" · ");
   return (
     <li>
       <button
@@ -123,16 +96,12 @@ export function Planned({
         <Icon name={open ? "down" : "right"} />
         <StatusMark status={status} />
         <FilePath path={path} />
-        <span class="muted clip">{legible(effect)}</span>
+        <span class="muted clip">{legible(effectWords(file, effect))}</span>
         <LineCounts of={file} />
       </button>
-      {loses.length > 0 && <Warning>Loses work by {legible(loses.join(", "))}.</Warning>}
-      {closeCall && (
-        <Warning>
-          A close call: {CLOSE_CALLS[closeCall.why]}. {closeCall.conflicts.slice(0, 3).map(overlap).join(" ")}{" "}
-          Check the result.
-        </Warning>
-      )}
+      {warningsOf(file).map((warning) => (
+        <Warning>{warning}</Warning>
+      ))}
       {open && blocks.length > 0 && <Excerpt path={path} blocks={blocks} />}
     </li>
   );

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Proposal } from "../../api/approvals.ts";
+import { wishWords } from "../../api/words.ts";
 import { Button } from "../parts/button.tsx";
 import { LineCounts } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -8,7 +9,7 @@ import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { tellFault } from "../shell/toast.tsx";
-import { lastName, legible, plural } from "../words.ts";
+import { lastName, legible } from "../words.ts";
 import { acceptance, type Choice, isWhole, pickOf, refusal } from "./choice.ts";
 import { approvals, respond } from "./link.ts";
 import { ProposedFileView } from "./proposed-file.tsx";
@@ -23,8 +24,6 @@ interface Props {
   onChoice: (choice: Choice) => void;
 }
 
-const DEEDS = { command: "run a command", read: "read a file", other: "use a tool" };
-
 export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Props): VNode {
   const [revealed, setRevealed] = useState<Proposal>();
   const isRevealed = revealed?.id === listed.id;
@@ -33,7 +32,7 @@ export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Pr
   const isSealed = !isRevealed && (listed.sealed || files.some((file) => file.kind === "sealed"));
   const yes = acceptance(proposal, choice);
   const mayAccept = isSeen && yes.accept;
-  const deed = kind === "write" ? `change ${plural(files.length, "file")}` : DEEDS[kind];
+  const deed = wishWords(proposal);
 
   const reveal = (): void =>
     void approvals("list", { id, reveal: true }).then(([one]) => setRevealed(one), tellFault);

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { PLAN_WORDS } from "../../api/plans.ts";
 import type { ConversationPlan, OutsideEffect, Plan } from "../../engine/views.ts";
 import { Segments } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
@@ -69,7 +70,7 @@ export function OutsideList({ outside }: { outside: OutsideEffect[] }): VNode | 
   if (outside.length === 0) return null;
   return (
     <section>
-      <h3>Whatever these did outside the workspace stays</h3>
+      <h3>{PLAN_WORDS.outside}</h3>
       <Some of={outside} first={5} class="turn-list">
         {({ turn, command }) => (
           <li>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { DOUBTS, STANDINGS } from "../../api/words.ts";
 import type { Certainty, Counts, FileChange, Standing } from "../../engine/views.ts";
 import { capitalised, figure, legible } from "../words.ts";
 import { Icon } from "./icon.tsx";
@@ -54,8 +55,6 @@ export function SealedMark({ kind }: Pick<FileChange, "kind">): VNode | null {
   ) : null;
 }
 
-const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };
-
 export function StandingTag({ standing }: { standing: Standing | "mixed" | undefined }): VNode | null {
   return standing && standing !== "pending" ? (
     <span class="tag" data-tone={standing}>
@@ -63,11 +62,6 @@ export function StandingTag({ standing }: { standing: Standing | "mixed" | undef
     </span>
   ) : null;
 }
-
-const DOUBTS: Partial<Record<Certainty, [label: string, why: string]>> = {
-  unsure: ["May be yours", "The tool call never reported its end, so you may have made this change."],
-  shared: ["Shared", "Two threads were running, and either may have made this change."],
-};
 
 export function DoubtTag({ certainty }: { certainty: Certainty }): VNode | null {
   const doubt = DOUBTS[certainty];

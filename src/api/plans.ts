@@ -1,0 +1,134 @@
+import type { ActionRequest } from "../engine/requests.ts";
+import type { Conflict, Outcome, Plan, PlannedFile } from "../engine/views.ts";
+import { ancestorsOf } from "../history/path.ts";
+import { legible, plural } from "./text.ts";
+import { CLOSE_CALLS, filesWords, VERBS } from "./words.ts";
+
+// How a client with buttons puts a plan to the user.
+
+/** A turn has a button for each, so here a rewind is not called an undo. */
+export const DEEDS: typeof VERBS = { ...VERBS, rewind: { do: "Rewind", did: "Rewound" } };
+
+export const PLAN_WORDS = {
+  blocked: "Blocked: nothing has been written",
+  clear: "Clear files, which nothing blocks",
+  changes: "What will change",
+  none: "No file would change.",
+  left: "Left as they are",
+  outside: "Whatever these did outside the workspace stays",
+  running: "This is still running, and may be writing:",
+  stale: "The files changed while this was open, so nothing was written. This is the new plan.",
+};
+
+const EFFECTS: Record<PlannedFile["status"], string> = {
+  added: "comes back",
+  deleted: "is removed",
+  renamed: "moves back",
+  modified: "",
+};
+
+/** The end of a reason that names an option of the command line. */
+const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
+
+export type Choices = Partial<Record<"partial" | "cascade" | "unsure", boolean>>;
+
+export interface Offers {
+  /** Each only changes the plan that is shown, or with no `choices` hands it to the agent. Writing takes one more yes. */
+  others: { label: string; choices?: Choices }[];
+  /** The label of the yes. Missing if there is nothing to say yes to. */
+  apply?: string;
+  /** The yes must not be the default. */
+  risky: boolean;
+}
+
+/** Whether a plan holds anything that the press of one button did not ask for. */
+export function isSurprising(plan: Plan): boolean {
+  const { verb, files, refusal, conversation, running, left, notes } = plan;
+  return (
+    refusal !== undefined ||
+    conversation !== undefined ||
+    files.length === 0 ||
+    running.length + left.length + notes.length > 0 ||
+    (verb === "undo" && files.some(({ status, kind }) => status !== "modified" || kind !== "text"))
+  );
+}
+
+export function offersOf(plan: Plan): Offers {
+  const { verb, files, folders, blocked, refusal, running, left } = plan;
+  const isBlocked = refusal?.why === "blocked";
+  const moves = plan.conversation !== undefined && !plan.conversation.ended;
+  const overlapped = isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0);
+  const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
+  const deed = moves || verb === "redo" ? DEEDS[verb].do : `${DEEDS[verb].do} ${what}`;
+  const yes = refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`;
+  const offer = (when: boolean, label: string, choices?: Choices): Offers["others"] =>
+    when ? [{ label, choices }] : [];
+  const doubtful = left.some(({ doubt }) => doubt === "unsure");
+  return {
+    others: [
+      ...offer(doubtful, "Include what may be mine", { unsure: true }),
+      ...offer(isBlocked && files.length > 0, "Only the clear files", { partial: true }),
+      ...offer(overlapped && verb !== "redo", "Ask the agent"),
+      ...offer(overlapped, "Undo the later edits too", { cascade: true }),
+    ],
+    apply: !isBlocked && (files.length + folders.length > 0 || moves) ? yes : undefined,
+    risky: refusal !== undefined || running.length > 0 || files.some(({ loses }) => loses.length > 0),
+  };
+}
+
+/** The request of a plan that the user has seen, close calls and running calls included, and said yes to. */
+export function agreedTo({ request, refusal, running }: Plan): ActionRequest {
+  const agreement = { closeCalls: refusal?.why === "close-call" || undefined, now: running.length > 0 };
+  return { ...request, ...agreement };
+}
+
+/** More was left than the plan foresaw, as when a file could not be written. */
+export function fellShort({ left }: Outcome, shown: Plan): boolean {
+  return left.length > shown.left.length + shown.blocked.length;
+}
+
+/** Close calls first. A folder that only follows its files needs no row. */
+export function changesOf({ files, folders }: Plan): PlannedFile[] {
+  const followers = new Set(
+    files.flatMap(({ path, oldPath = path }) => [...ancestorsOf(path), ...ancestorsOf(oldPath)]),
+  );
+  return [
+    ...files.toSorted((a, b) => Number(!a.closeCall) - Number(!b.closeCall)),
+    ...folders.filter(({ path }) => !followers.has(path)),
+  ];
+}
+
+export function effectWords(
+  { status, oldPath, details }: PlannedFile,
+  effect: string = EFFECTS[status],
+): string {
+  return [effect + (oldPath ? ` from ${oldPath}` : ""), ...details].filter(Boolean).join(" · ");
+}
+
+export function overlapWords({ line, by }: Conflict): string {
+  return `The change${line ? ` at line ${line}` : ""} overlaps a later edit by ${legible(by)}.`;
+}
+
+/** What the user must know of a file before saying yes. */
+export function warningsOf({ loses, closeCall }: PlannedFile): string[] {
+  const overlaps = closeCall?.conflicts.slice(0, 3).map(overlapWords).join(" ");
+  return [
+    ...(loses.length > 0 ? [`Loses work by ${legible(loses.join(", "))}.`] : []),
+    ...(closeCall ? [`A close call: ${CLOSE_CALLS[closeCall.why]}. ${overlaps} Check the result.`] : []),
+  ];
+}
+
+/** For where a button does what the option would. */
+export function withoutFlagAdvice(reason: string): string {
+  return reason.replace(FLAG_ADVICE, "");
+}
+
+export function outcomeWords(outcome: Outcome): string {
+  const { action, conversation, plan, result } = outcome;
+  if (action === undefined) return `Nothing changed: ${plan.subject}.`;
+  if (!conversation)
+    return `${DEEDS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`;
+  const where = `${conversation.result === "done" ? "now" : "still"} ${conversation.thread.name}`;
+  const ends = plan.verb === "rewind" ? " After a new message the conversation cannot be taken back." : "";
+  return `Files: ${filesWords(outcome)}. Conversation: ${where}.${ends}`;
+}

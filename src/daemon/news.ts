@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { z } from "zod";
+import { PROPOSALS } from "../api/approvals.ts";
+import type { News } from "../api/page.ts";
+import type { Proposals } from "../engine/approvals/proposals.ts";
+import { workspacesAround } from "../engine/locate.ts";
+import { parsed } from "./api.ts";
+import type { Hosts } from "./chat/hosts.ts";
+import type { Diagnoser } from "./diagnostics/diagnoser.ts";
+import { readBody, reply } from "./http.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+interface Sources {
+  workspaces: Workspaces;
+  proposals: Proposals;
+  diagnoser: Diagnoser;
+  hosts: Hosts;
+}
+
+const openFolders = z.object({ folders: z.array(z.string()) });
+
+/** Tells of all that happens, in every workspace, for as long as the client listens. */
+export async function tellNews(
+  { workspaces, proposals, diagnoser, hosts }: Sources,
+  response: ServerResponse,
+  tell: (news: News) => void,
+): Promise<void> {
+  const stops = [
+    workspaces.subscribe((root, event) => tell({ root, event })),
+    hosts.subscribe((root, said) => tell({ root, said })),
+    diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
+    proposals.subscribe(() => tell({ root: PROPOSALS })),
+  ];
+  await once(response, "close").finally(() => stops.forEach((stop) => stop()));
+}
+
+/** `POST /daemon/news`. Its first line says that nothing from then on is missed. */
+export function serveNews(sources: Sources, response: ServerResponse): Promise<void> {
+  return reply(response, (send) => {
+    send({ news: { root: PROPOSALS } });
+    return tellNews(sources, response, (news) => send({ news }));
+  });
+}
+
+/** `POST /daemon/workspaces`: where an editor's folders have been recorded. It opens no store. */
+export function serveWorkspaces(
+  { places }: Workspaces,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  return reply(response, async () =>
+    workspacesAround(places, parsed(openFolders, await readBody(request)).folders),
+  );
+}

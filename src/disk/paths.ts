@@ -1,0 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+
+/** An absolute path as a workspace's own, or nothing if it lies outside. */
+export function pathIn(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute);
+  return path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path)
+    ? undefined
+    : path.split(sep).join("/");
+}
+
+/** A path with its links resolved, as far as it exists. */
+export function resolved(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
+}

@@ -1,0 +1,95 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { declareUnsaved } from "../../src/engine/editors/unsaved.ts";
+import { places } from "../../src/places.ts";
+import { aProject, numbered } from "../support/project.ts";
+
+const ENCODINGS = {
+  "UTF-8": (text: string) => Buffer.from(text),
+  "UTF-8 with a BOM and CRLF": (text: string) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
+  "UTF-16": (text: string) => Buffer.from(`\ufeff${text}`, "utf16le"),
+  "Latin-1": (text: string) => Buffer.from(text, "latin1"),
+};
+
+test.for(Object.entries(ENCODINGS))("a save in %s during a command is the person's", async ([, bytes]) => {
+  const project = await aProject({ "a.txt": bytes(numbered(9)) });
+  const workspace = await project.open();
+  const call = { thread: "agent", id: "1" };
+  await workspace.beginCall({ ...call, tool: "sh", command: "work" });
+
+  const early = numbered(9).replace("line 1", "the agent, before");
+  project.write("a.txt", bytes(early));
+  const text = early.replace("line 5", "café");
+  await workspace.beginSave({ path: "a.txt", text });
+  project.write("a.txt", bytes(text));
+  await workspace.capture(); // Another client looks before the editor has reported.
+  await workspace.endSave({ path: "a.txt", text });
+  project.write("a.txt", bytes(text.replace("line 9", "the agent, after")));
+  await workspace.endCall(call);
+
+  await workspace.apply({ request: { verb: "undo", all: true } });
+  expect(project.bytes("a.txt")).toEqual(bytes(numbered(9).replace("line 5", "café")));
+});
+
+test("a save takes nothing that the agent wrote", async () => {
+  const project = await aProject({ "failed.txt": "one\n", "clean.txt": "one\n" });
+  const workspace = await project.open();
+  const call = { thread: "agent", id: "1" };
+  await workspace.beginCall({ ...call, tool: "sh", command: "work" });
+
+  await workspace.beginSave({ path: "failed.txt", text: "never written\n" });
+  project.write("failed.txt", "the agent\n");
+  project.write("clean.txt", "the agent\n");
+  await workspace.beginSave({ path: "clean.txt" });
+  await workspace.endSave({ path: "clean.txt", text: "the agent\n" });
+  await workspace.endCall(call);
+
+  expect((await workspace.diff()).files.map(({ path }) => path)).toEqual(["clean.txt", "failed.txt"]);
+});
+
+test("no action writes a file with an unsaved buffer, through the library or the command line", async () => {
+  const project = await aProject({ "a.txt": "a\n", "b.txt": "b\n", "old.txt": "moved\n" });
+  await project.turn("echo A > a.txt; echo B > b.txt; mv old.txt new.txt; ln -s project ../link");
+  const workspace = await project.open();
+  declareUnsaved(places(project.data), [join(project.base, "link/a.txt"), project.path("new.txt")]);
+
+  for (const line of ["undo --yes --cascade --now", "restore 1 --yes"]) {
+    const { code, stdout } = await project.attempt(line);
+    expect([code, stdout]).toEqual([3, expect.stringMatching(/a\.txt.*unsaved changes in an editor/)]);
+  }
+  const { result, plan } = await workspace.apply({ request: { verb: "rewind", turn: 1 } });
+  expect([result, plan.blocked.map(({ path }) => path)]).toEqual(["refused", ["a.txt", "new.txt"]]);
+  expect(project.read("b.txt")).toBe("B\n");
+
+  await workspace.apply({ request: { verb: "undo", turn: 1, partial: true } });
+  expect(await project.person("ls; cat a.txt b.txt")).toBe("a.txt\nb.txt\nnew.txt\nA\nb\n");
+
+  declareUnsaved(places(project.data), []);
+  const shown = await workspace.plan({ verb: "undo", turn: 1 });
+  declareUnsaved(places(project.data), [project.path("a.txt")]);
+  await expect(workspace.apply(shown)).rejects.toMatchObject({ code: "stale" });
+  expect(project.read("a.txt")).toBe("A\n");
+});
+
+test("an editor that has died, or ran before the machine started, holds nothing", async () => {
+  const project = await aProject({ "a.txt": "a\n" });
+  const workspace = await project.open();
+  await workspace.beginTurn({ thread: "agent" });
+  project.write("a.txt", "A\n");
+  await workspace.endTurn();
+  const editor = spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"]);
+  onTestFinished(() => void editor.kill());
+  const folder = join(project.data, "editors");
+  mkdirSync(folder);
+  for (const pid of [editor.pid, process.pid]) writeFileSync(join(folder, `${pid}`), project.path("a.txt"));
+  utimesSync(join(folder, `${process.pid}`), 1, 1);
+  const undo = async () => (await workspace.apply({ request: { verb: "undo" } })).result;
+
+  expect(await undo()).toBe("refused");
+  editor.kill("SIGKILL");
+  await once(editor, "exit");
+  expect([await undo(), project.read("a.txt"), readdirSync(folder)]).toEqual(["done", "a\n", []]);
+});
