@@ -1,7 +1,7 @@
 import type { RunningProcess } from "../agents/acp/processes.ts";
 import type { TurnEnd } from "../agents/acp/turn.ts";
 import type { PlacedPart } from "../engine/conversation/parts.ts";
-import type { ThreadName } from "../engine/views.ts";
+import type { NewWorktree, ThreadName } from "../engine/views.ts";
 
 // `POST /chat/<call>`, on the socket and from the page, with the envelope of `/api/<method>`.
 
@@ -16,6 +16,8 @@ export interface ChatRequests {
   agents: object;
   /** The title of the agent that a new thread would have. It fails if that is not installed. */
   agent: { agent?: string };
+  /** A worktree in which to start a thread. None is made if the agent is not installed. */
+  worktree: { thread?: string; agent?: string };
   processes: { thread: string };
   endProcess: { thread: string; pid: number };
 }
@@ -26,6 +28,7 @@ export interface ChatAnswers {
   stop: void;
   agents: AgentChoice[];
   agent: string;
+  worktree: NewWorktree;
   processes: RunningProcess[];
   endProcess: void;
 }

@@ -88,15 +88,19 @@ export async function acted(
     }
     if (plan.refusal && "closeCalls" in request) plan.request = { ...request, closeCalls: true };
   } else if (changes && !yes && !plan.refusal) {
-    throw new Fault(
-      "needs-confirmation",
-      `Nothing was written, since ${session.json ? "--json never asks" : "there is no terminal to ask on"}.`,
-      "Pass --yes, or --dry-run to see the plan.",
-    );
+    throw needsConfirmation(session);
   }
   const outcome = await session.call("apply", { request: plan.request, id: plan.id });
   finish(session, outcome);
   return outcome;
+}
+
+export function needsConfirmation({ json }: Session): Fault {
+  return new Fault(
+    "needs-confirmation",
+    `Nothing was written, since ${json ? "--json never asks" : "there is no terminal to ask on"}.`,
+    "Pass --yes, or --dry-run to see the plan.",
+  );
 }
 
 function unlessBusy(applying: Promise<Outcome>): Promise<Outcome | undefined> {

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json" with { type: "json" };
 import { type FaultCode, faultData, type FaultData, systemCode } from "../fault.ts";
 import { COMMANDS } from "./commands/index.ts";
+import { followThread } from "./in-worktree.ts";
 import { EXIT } from "./session.ts";
 import { paint, plain, useColourOn } from "./style.ts";
 
@@ -21,6 +22,12 @@ const program = new Command("keepundo")
   .configureOutput({ outputError: () => {} });
 for (const { group, commands } of COMMANDS) for (const add of commands) add(program.commandsGroup(group));
 addCommonOptions(program);
+program.hook("preAction", async (_, command) => {
+  const { thread } = command.opts<{ thread?: string }>();
+  // `turn` records a tool that stays in this folder, and `worktree` finds the thread's worktree itself.
+  if (!thread || ["turn", "worktree"].includes(command.parent?.name() ?? "")) return;
+  await followThread(command, thread);
+});
 
 // A reader that has had enough, such as `head`, is no fault.
 process.stdout.on("error", (error) =>

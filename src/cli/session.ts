@@ -10,7 +10,8 @@ export const EXIT = { done: 0, failed: 1, usage: 2, refused: 3 } as const;
 /** One run of one command: where it works, and how it answers. */
 export class Session {
   readonly client: Client = new Client();
-  readonly folder: string;
+  /** It changes when the command goes on in a new worktree. */
+  folder: string;
   readonly json: boolean;
   /** A chat goes on by itself in whichever thread an action leads to. */
   inChat = false;

@@ -1,6 +1,7 @@
 import type { Method } from "../api/protocol.ts";
 import type { FeedbackPlan } from "../engine/views.ts";
 import { faultData } from "../fault.ts";
+import { mainOf } from "../git/worktrees.ts";
 import type { Forks } from "./forks.ts";
 import type { CallOptions, Workspaces } from "./workspaces.ts";
 
@@ -13,6 +14,9 @@ export interface Relay {
 const PROMPT = "Please act on my feedback.";
 const CRITIQUE_PROMPT = "Please consider what the critic found.";
 
+/** What a client may ask of a worktree, and its main workspace answers. */
+const IN_MAIN = new Set<Method>(["planWorktree", "applyWorktree", "stranded"]);
+
 /** Passes a client's call to the engine and, where the answer concerns an agent, on to that. */
 export function relay(
   to: Relay,
@@ -22,6 +26,7 @@ export function relay(
   options?: CallOptions,
 ): Promise<unknown> {
   if (method === "apply") return to.forks.apply(root, input, options);
+  if (IN_MAIN.has(method)) return to.workspaces.forward(mainOf(root) ?? root, method, input, options);
   if (method === "sendFeedback") return sendFeedback(to, root, input, options);
   return to.workspaces.forward(root, method, input, options);
 }

@@ -4,6 +4,7 @@ import type { Answers, Envelope, Message, Method, Requests } from "../api/protoc
 import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
+import { mainOf } from "../git/worktrees.ts";
 import type { Places } from "../places.ts";
 import type { FromWorker, ToWorker, WorkerData } from "./worker.ts";
 
@@ -91,7 +92,7 @@ export class Workspaces {
 
   /** The environment in which agents run for the page, which has none of its own. Another project's may hold its keys. */
   envOf(root: string): NodeJS.ProcessEnv | undefined {
-    return this.#environments.get(root);
+    return this.#environments.get(root) ?? this.#environments.get(mainOf(root) ?? root);
   }
 
   /** Hears the events of every open workspace. Returns the way to stop. */

@@ -44,6 +44,11 @@ import { beginSave, endSave } from "./editors/saving.ts";
 import { beginTurn, endTurn } from "./recording/turns.ts";
 import type { Unlocked } from "./unlocked.ts";
 import type * as View from "./views.ts";
+import { forkWorktree } from "./worktrees/fork.ts";
+import { threadHome, worktrees } from "./worktrees/list.ts";
+import { recoverWorktree } from "./worktrees/saved.ts";
+import { newWorktree } from "./worktrees/start.ts";
+import { applyWorktree, planWorktree, stranded } from "./worktrees/ways.ts";
 
 /** What each method answers. */
 export interface Answers {
@@ -137,6 +142,20 @@ export interface Answers {
   planCommit: View.CommitPlan;
   /** Stages or commits that. The workspace is free while git's hooks run. */
   applyCommit: View.CommitOutcome;
+  /** The repository's linked worktrees with their threads, and the removed ones. */
+  worktrees: View.Worktrees;
+  /** The worktree that has a thread which this workspace has not. */
+  threadHome: (View.WorktreeName & { thread: View.ThreadName }) | undefined;
+  /** A worktree at HEAD, for a new thread. */
+  newWorktree: View.NewWorktree;
+  /** Forks a thread into a worktree that has the files as they were after a turn. */
+  forkWorktree: View.ForkedWorktree;
+  /** These three are the main workspace's: what a way out would do, doing it, and whether work is on no destination branch. */
+  planWorktree: View.WorktreePlan;
+  applyWorktree: View.WorktreeOutcome;
+  stranded: { warning?: string };
+  /** Puts a removed worktree back. */
+  recoverWorktree: View.WorktreeName & { branch?: string };
   events: View.WorkspaceEvent[];
   config: Config;
   setConfig: Config;
@@ -203,6 +222,14 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   uncommitted,
   planCommit: async (core, request) => (await plannedCommit(core, request)).plan,
   applyCommit,
+  worktrees,
+  threadHome,
+  newWorktree,
+  forkWorktree,
+  planWorktree,
+  applyWorktree,
+  stranded,
+  recoverWorktree,
   events,
   config: ({ places, root }) => soundConfig(places, root),
   setConfig({ places, root }, { key, value, workspace }) {

@@ -12,3 +12,4 @@ export type * from "./views/commits.ts";
 export type * from "./views/conversation.ts";
 export type * from "./views/critiques.ts";
 export type * from "./views/threads.ts";
+export type * from "./views/worktrees.ts";

@@ -43,7 +43,7 @@ export function advance(history: History, entry: Recorded): void {
     case "turn":
       return thread && beginTurn(history, thread, entry);
     case "turn-end":
-      if (turn) turn.end = { at: entry.at, exitCode: entry.exitCode };
+      if (turn) turn.end = { at: entry.at, exitCode: entry.exitCode, head: entry.head };
       if (turn) turn.entry.prompt ||= entry.prompt ?? "";
       return;
     case "call":

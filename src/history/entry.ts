@@ -5,7 +5,7 @@ import type { Change, Uncovered, Version } from "./version.ts";
 export type Entry =
   | ThreadEntry
   | TurnEntry
-  | { kind: "turn-end"; thread: string; exitCode?: number; prompt?: string }
+  | { kind: "turn-end"; thread: string; exitCode?: number; prompt?: string; head?: string }
   | CallEntry
   | WindowEntry
   /** The call that entry `window` began did not run before this time. */
@@ -58,6 +58,8 @@ export interface TurnEntry {
   window?: { command?: string; pid?: number; terminal?: true };
   /** The process that hosts the agent, if keepundo does. */
   host?: number;
+  /** The commit that git had checked out. The end of a turn has its own. */
+  head?: string;
   /** Why there is no checkpoint before this turn. */
   unprotected?: string;
   /** This turn takes the place of the thread's latest, in which nothing happened. */

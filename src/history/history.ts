@@ -52,7 +52,7 @@ export interface Turn {
   readonly toldUpTo: number;
   readonly number: number;
   readonly entry: Recorded<TurnEntry>;
-  end: { at: number; exitCode: number | undefined } | undefined;
+  end: { at: number; exitCode: number | undefined; head?: string } | undefined;
   readonly windows: Window[];
   readonly steps: Step[];
   /** What git brought while one of its windows was open. */

@@ -14,6 +14,7 @@ import { Guide } from "./shell/guide.tsx";
 import { address } from "./shell/route.tsx";
 import { Toast } from "./shell/toast.tsx";
 import { ThreadScreens } from "./thread/screens.tsx";
+import { WayDialog } from "./worktrees/way-dialog.tsx";
 
 export function App(): VNode {
   const [crash] = useErrorBoundary();
@@ -30,6 +31,7 @@ export function App(): VNode {
       <Screen />
       <Tray />
       <PlanDialog />
+      <WayDialog />
       <Composer />
       <Guide />
       <Toast />

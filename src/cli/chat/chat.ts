@@ -1,7 +1,9 @@
 import { createInterface } from "node:readline";
+import type { NewWorktree } from "../../engine/views.ts";
 import { Fault, faultData } from "../../fault.ts";
 import { shellWord } from "../../shell-word.ts";
 import type { ChatOptions } from "../commands/chat.ts";
+import { enterWorktree, worktreeAdvice } from "../in-worktree.ts";
 import { EXIT, type Session } from "../session.ts";
 import { turnEndRows, unprotectedRows } from "../show-files.ts";
 import { brief, paint, plain } from "../style.ts";
@@ -21,6 +23,7 @@ export class Chat implements Talk {
   over = false;
   readonly #options: ChatOptions;
   readonly #history: string[] = [];
+  #worktree: NewWorktree | undefined;
 
   constructor(session: Session, options: ChatOptions) {
     [this.session, this.thread, this.#options] = [session, options.thread, options];
@@ -39,8 +42,9 @@ export class Chat implements Talk {
   }
 
   async send(text: string): Promise<void> {
+    const { agent, message, worktree } = this.#options;
+    if (worktree && !this.#worktree) await this.#enterWorktree();
     const { session, thread } = this;
-    const { agent, message } = this.#options;
     const turn = new FollowedTurn(session);
     const end = await turn
       .run({ thread, agent, text })
@@ -51,11 +55,23 @@ export class Chat implements Talk {
       session.remark(message === undefined && report.files.length === 0 ? unprotectedRows(report) : rows);
     if (failure) throw new Fault(failure.code, failure.message, failure.hint);
     if (stopped) process.exitCode = EXIT.refused;
-    session.answer({ ...report, stopped, reply: turn.parts }, () => []);
+    session.answer({ ...report, stopped, reply: turn.parts, worktree: this.#worktree }, () => []);
+  }
+
+  /** Not before the first message, so that a chat that is left at once leaves no worktree. */
+  async #enterWorktree(): Promise<void> {
+    const { session, thread } = this;
+    const made = await session.client.chat(session.folder, "worktree", {
+      thread,
+      agent: this.#options.agent,
+    });
+    enterWorktree(session, made);
+    [this.#worktree, this.thread] = [made, made.thread];
   }
 
   #advice(thread: string): string {
     if (this.#options.message === undefined) return "/diff shows it, /keep keeps it, /undo takes it back.";
+    if (this.#worktree) return worktreeAdvice(this.#worktree);
     return `Review with \`keepundo diff\`. Go on with \`keepundo chat -t ${plain(shellWord(thread))}\`.`;
   }
 

@@ -5,6 +5,7 @@ import { Session } from "../session.ts";
 export interface ChatOptions extends ThreadOption {
   agent?: string;
   message?: string;
+  worktree?: boolean;
 }
 
 export function chat(program: Command): void {
@@ -14,6 +15,7 @@ export function chat(program: Command): void {
     .option("--agent <name>", "claude, codex, gemini, copilot, opencode, or one from your config")
     .addOption(threadOption("go on with this thread, or name a new one (default: a new one)"))
     .option("-m, --message <prompt>", "send this, and exit when the turn ends")
+    .option("--worktree", "work in a new git worktree, on a branch named after the thread")
     .action(async (options: ChatOptions, command: Command) => {
       const { Chat } = await import("../chat/chat.ts");
       await new Chat(new Session(command), options).run();

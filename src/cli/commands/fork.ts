@@ -1,7 +1,8 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { act, type WriteOptions } from "../act.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
+import { forkRows } from "../show-worktree.ts";
 
 export function fork(program: Command): void {
   program
@@ -10,16 +11,27 @@ export function fork(program: Command): void {
     .argument("[n]", "the last turn that the fork has (default: the latest)", positive)
     .addOption(threadOption())
     .option("--name <name>", "the fork's name")
+    .addOption(
+      new Option(
+        "--worktree",
+        "go on in a new git worktree that has the files as they were after that turn",
+      ).conflicts("dryRun"),
+    )
     .option("--now", "go ahead while that turn runs")
     .option("--dry-run", "show the plan and stop")
     .action(
       async (
         turn: number | undefined,
-        options: ThreadOption & WriteOptions & { name?: string },
+        options: ThreadOption & WriteOptions & { name?: string; worktree?: boolean },
         command: Command,
       ) => {
         const { thread, name, now } = options;
-        await act(new Session(command), { verb: "fork", thread, turn, name, now }, { ...options, yes: true });
+        const session = new Session(command);
+        if (options.worktree) {
+          const made = await session.call("forkWorktree", { thread, turn, name, now });
+          return session.answer(made, () => forkRows(made));
+        }
+        await act(session, { verb: "fork", thread, turn, name, now }, { ...options, yes: true });
       },
     );
 }

@@ -30,13 +30,14 @@ import { stop } from "./stop.ts";
 import { trust } from "./trust.ts";
 import { turn } from "./turn.ts";
 import { undo } from "./undo.ts";
+import { worktree } from "./worktree.ts";
 
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
   { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback, review] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
-  { group: "Bring home:", commands: [stage, commit] },
+  { group: "Bring home:", commands: [stage, commit, worktree] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
   { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, stop] },
 ];

@@ -2,10 +2,16 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { TurnReport } from "../../engine/views.ts";
 import { Fault, type FaultCode, faultData, systemCode } from "../../fault.ts";
+import { enterWorktree, worktreeAdvice } from "../in-worktree.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { turnEndRows, unprotectedRows } from "../show-files.ts";
 import { plain, shellWord, useColourOn } from "../style.ts";
+
+interface RunOptions extends ThreadOption {
+  message?: string;
+  worktree?: boolean;
+}
 
 export function run(program: Command): void {
   program
@@ -14,56 +20,61 @@ export function run(program: Command): void {
     .argument("<command...>", "the command and its arguments, after --")
     .addOption(threadOption("go on with this thread, or name a new one (default: a new one)"))
     .option("-m, --message <prompt>", "what the turn is for (default: the command)")
+    .option("--worktree", "run it in a new git worktree, on a branch named after the thread")
     .passThroughOptions()
-    .action(
-      async (words: string[], { thread, message }: ThreadOption & { message?: string }, command: Command) => {
-        const session = new Session(command);
-        useColourOn(process.stderr);
-        const gaps = new Set<string>();
-        const warn = (reasons: string[]): void => {
-          session.remark(unprotectedRows({ gaps: reasons.filter((reason) => !gaps.has(reason)) }));
-          for (const reason of reasons) gaps.add(reason);
-        };
-        // Whatever goes wrong with recording, the command runs. Only a mistake in the call itself stops it.
-        const recorded = async (
-          call: Promise<TurnReport>,
-          mistakes: FaultCode[] = [],
-        ): Promise<TurnReport | undefined> => {
-          try {
-            const turn = await call;
-            warn(turn.gaps);
-            return turn;
-          } catch (error) {
-            if (error instanceof Fault && mistakes.includes(error.code)) throw error;
-            warn([`${faultData(error).message} ${faultData(error).hint}`]);
-            return undefined;
-          }
-        };
+    .action(async (words: string[], options: RunOptions, command: Command) => {
+      const session = new Session(command);
+      useColourOn(process.stderr);
+      const { message } = options;
+      const made = options.worktree
+        ? await session.call("newWorktree", { thread: options.thread, program: words[0] })
+        : undefined;
+      if (made) enterWorktree(session, made);
+      const thread = made?.thread ?? options.thread;
+      const gaps = new Set<string>();
+      const warn = (reasons: string[]): void => {
+        session.remark(unprotectedRows({ gaps: reasons.filter((reason) => !gaps.has(reason)) }));
+        for (const reason of reasons) gaps.add(reason);
+      };
+      // Whatever goes wrong with recording, the command runs. Only a mistake in the call itself stops it.
+      const recorded = async (
+        call: Promise<TurnReport>,
+        mistakes: FaultCode[] = [],
+      ): Promise<TurnReport | undefined> => {
+        try {
+          const turn = await call;
+          warn(turn.gaps);
+          return turn;
+        } catch (error) {
+          if (error instanceof Fault && mistakes.includes(error.code)) throw error;
+          warn([`${faultData(error).message} ${faultData(error).hint}`]);
+          return undefined;
+        }
+      };
 
-        const about = {
-          command: words.map(shellWord).join(" "),
-          pid: process.pid,
-          terminal: process.stdin.isTTY === true,
-        };
-        const begun = await recorded(session.call("beginTurn", { thread, prompt: message, run: about }), [
-          "usage",
-          "unknown-path",
-        ]);
-        const exitCode = await execute(session, words, begun?.thread.id);
-        const turn =
-          begun &&
-          (await recorded(
-            session.call(
-              "endTurn",
-              { thread: begun.thread.id, exitCode, script: about.terminal ? undefined : about.command },
-              begun,
-            ),
-          ));
-        process.exitCode = exitCode;
-        if (session.json) session.answer({ ...turn, exitCode, gaps: [...gaps] }, () => []);
-        else if (turn) session.remark(turnEndRows(turn));
-      },
-    );
+      const about = {
+        command: words.map(shellWord).join(" "),
+        pid: process.pid,
+        terminal: process.stdin.isTTY === true,
+      };
+      const begun = await recorded(session.call("beginTurn", { thread, prompt: message, run: about }), [
+        "usage",
+        "unknown-path",
+      ]);
+      const exitCode = await execute(session, words, begun?.thread.id);
+      const turn =
+        begun &&
+        (await recorded(
+          session.call(
+            "endTurn",
+            { thread: begun.thread.id, exitCode, script: about.terminal ? undefined : about.command },
+            begun,
+          ),
+        ));
+      process.exitCode = exitCode;
+      if (session.json) session.answer({ ...turn, exitCode, gaps: [...gaps], worktree: made }, () => []);
+      else if (turn) session.remark(turnEndRows(turn, made && worktreeAdvice(made)));
+    });
 }
 
 /** Runs the command on our own terminal, and outlives it so that the turn can be ended. */

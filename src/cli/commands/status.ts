@@ -2,12 +2,13 @@ import type { Command } from "commander";
 import type { Diagnostics } from "../../api/diagnostics.ts";
 import { forkWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
+import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
 import { approvalsOf } from "../approve.ts";
 import { seconds } from "../options.ts";
 import { Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
 import { outageRows, problemRows } from "../show-problems.ts";
-import { ago, brief, counts, paint, plain, plural } from "../style.ts";
+import { ago, brief, counts, paint, plain, plural, shellWord } from "../style.ts";
 
 type Diagnosed = Omit<Status, "threads"> & { threads: (ThreadStatus & { diagnostics?: Diagnostics })[] };
 
@@ -26,12 +27,12 @@ export function status(program: Command): void {
     )
     .action(async ({ wait }: { wait: number }, command: Command) => {
       const session = new Session(command);
-      const answer = await diagnosedStatus(session, wait);
+      const own = await diagnosedStatus(session, wait);
+      const answer = { ...own, threads: [...own.threads, ...(await worktreeThreads(session, own))] };
+      const roots = new Set([own.root, ...answer.threads.flatMap(({ worktree }) => worktree?.root ?? [])]);
       const daemon = session.json ? { pid: (await session.client.about()).pid } : undefined;
       const proposals = await approvalsOf(session.client)("list", {});
-      const waiting = proposals.filter(
-        ({ root, state }) => root === answer.root && state === "waiting",
-      ).length;
+      const waiting = proposals.filter(({ root, state }) => roots.has(root) && state === "waiting").length;
       const remark = `Waiting for approval: ${plural(waiting, "call")}. See \`keepundo approvals\`.`;
       session.answer({ ...answer, daemon, waiting }, () => [
         ...statusRows(answer),
@@ -56,6 +57,16 @@ export async function diagnosedStatus(session: Session, wait: number = WAIT_SECO
     diagnostics: found.find(({ thread }) => thread?.id === each.id),
   }));
   return { ...answer, threads };
+}
+
+/** A main workspace lists the threads of its worktrees too. */
+async function worktreeThreads(session: Session, { root }: Status): Promise<ThreadStatus[]> {
+  if (mainOf(root) || linkedWorktrees(root).length === 0) return [];
+  const { worktrees } = await session.call("worktrees", {});
+  const asked = worktrees
+    .filter(({ threads }) => threads.length > 0)
+    .map((each) => session.call("status", {}, each));
+  return (await Promise.all(asked)).flatMap(({ threads }) => threads);
 }
 
 export function statusRows({
@@ -99,6 +110,7 @@ function threadRows(
     gaps,
     shelf,
     fork,
+    worktree,
     diagnostics,
   }: Diagnosed["threads"][number],
   width: number,
@@ -112,6 +124,16 @@ function threadRows(
   const latest = [when, brief(prompt, 40)].filter(Boolean).join(": ");
   return [
     `  ${paint("cyan", plain(name).padEnd(width))}  ${facts.join(", ")}${latest && `  ${paint("dim", latest)}`}`,
+    ...(worktree
+      ? [
+          paint(
+            "dim",
+            plain(
+              `    in worktree ${worktree.name}: -t ${shellWord(worktree.name === name ? name : `${worktree.name}/${name}`)}`,
+            ),
+          ),
+        ]
+      : []),
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...(diagnostics ? problemRows(diagnostics) : []).map((row) => `    ${row}`),

@@ -30,7 +30,11 @@ const CALLS: Calls<Caller, ChatCall, ChatRequests, ChatAnswers> = {
   agents: [z.object({}), ({ hosts, root, env }) => hosts.links.choices(hosts.asker(root, env))],
   agent: [
     z.object({ agent: name.optional() }),
-    ({ hosts, root, env }, { agent }) => hosts.links.titleOf(hosts.asker(root, env), agent),
+    ({ hosts, root, env }, { agent }) => hosts.links.agentOf(hosts.asker(root, env), agent).title,
+  ],
+  worktree: [
+    message.omit({ text: true }),
+    ({ hosts, root, env }, request) => hosts.worktree(root, request, env),
   ],
   processes: [thread, ({ hosts, root }, request) => hosts.processes(root, request.thread)],
   endProcess: [

@@ -8,7 +8,7 @@ import type { ChatRequests, Said, TurnName } from "../../api/chat.ts";
 import type { Proposals } from "../../engine/approvals/proposals.ts";
 import type { Hosting } from "../../engine/conversation/hosted.ts";
 import { newThreadId } from "../../engine/recording/threads.ts";
-import type { ForkPoint } from "../../engine/views.ts";
+import type { ForkPoint, NewWorktree } from "../../engine/views.ts";
 import { isAlive } from "../../engine/recording/windows.ts";
 import { Fault, faultData } from "../../fault.ts";
 import type { Diagnoser } from "../diagnostics/diagnoser.ts";
@@ -83,6 +83,16 @@ export class Hosts implements Host {
 
   async holds(root: string, thread: string): Promise<boolean> {
     return (await this.#workspaces.call(root, "hosting", { thread }))?.hosted === true;
+  }
+
+  async worktree(
+    root: string,
+    { thread, agent }: ChatRequests["worktree"],
+    given?: NodeJS.ProcessEnv,
+  ): Promise<NewWorktree> {
+    const asker = this.asker(root, given);
+    const { name: program } = this.links.agentOf(asker, agent);
+    return this.#workspaces.call(root, "newWorktree", { thread, program }, { env: asker.env });
   }
 
   /** Answers once the turn has begun. If the agent cannot be started, nothing is recorded. */

@@ -43,8 +43,8 @@ export class Links {
   }
 
   /** Throws if the agent, or without a name any agent, is not installed. */
-  titleOf({ root, env }: Asker, name: string | undefined): string {
-    return installedAgent(loadConfig(this.#places, root).settings, env, name).title;
+  agentOf({ root, env }: Asker, name: string | undefined): { name: string; title: string } {
+    return installedAgent(loadConfig(this.#places, root).settings, env, name);
   }
 
   /** A new process of an agent. The caller closes it, or lays it to `rest`. */

@@ -3,13 +3,17 @@ import { carryOut, firstStale, type Write } from "../../disk/write.ts";
 import type { Node } from "../../disk/tree.ts";
 import { Fault } from "../../fault.ts";
 import type { Draft, Left } from "../../history/draft.ts";
-import type { ActionEntry, ActionFile } from "../../history/entry.ts";
+import type { ActionEntry, ActionFile, Entry } from "../../history/entry.ts";
+import type { Thread, Turn } from "../../history/history.ts";
+import { findThread, findTurn } from "../../history/lookup.ts";
 import { parentOf } from "../../history/path.ts";
 import { isFolderChange, sameVersion, type Version } from "../../history/version.ts";
 import { clearGrantsOf } from "../approvals/grants.ts";
 import type { Core } from "../core.ts";
 import { withConversation } from "../conversation/forks.ts";
 import { planned, versionOf } from "./plan.ts";
+import { headSeen } from "../recording/git-watch.ts";
+import { openIn, settle } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import type { Outcome, Plan } from "../views.ts";
 
@@ -19,6 +23,8 @@ interface Intent {
   files: (ActionFile & { partner?: string })[];
   /** Names the temporary files. */
   token: string;
+  /** The thread whose latest turn the writes are. They are then recorded as its step, and not as an action. */
+  turnOf?: string;
 }
 
 export async function apply(core: Core, { request, id }: Requests["apply"]): Promise<Outcome> {
@@ -46,16 +52,38 @@ async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome
   }
 
   const intent = intentOf(core, draft, missed(left));
-  const writes = writesOf(intent);
-  const changed = firstStale({ root: core.root, blobs: core.store.blobs }, writes);
-  if (changed !== undefined) {
-    core.scanner.doubt();
-    throw stale(`${changed} has changed since this was planned.`);
-  }
-  if (writes.length > 0) core.commit({ notes: { intent }, durable: true });
+  if (freshWrites(core, intent).length > 0) core.commit({ notes: { intent }, durable: true });
   const finished = await finish(core, intent);
   left.push(...finished.left);
   return { result: missed(left) ? "partial" : "done", plan, ...finished, left };
+}
+
+/** Carries out a draft as a whole turn of a thread, so that it is reviewed and undone as an agent's work is. */
+export async function writeAsTurn(
+  core: Core,
+  draft: Draft,
+  prompt: string,
+  threadFor: () => Thread,
+): Promise<{ turn: Turn } & Pick<Outcome, "written" | "left">> {
+  const stored = intentOf(core, draft, false);
+  const paths = freshWrites(core, stored).map(({ path }) => path);
+  const thread = threadFor();
+  const intent = { ...stored, turnOf: thread.id };
+  const entries: Entry[] = [
+    { kind: "turn", thread: thread.id, prompt, head: headSeen(core) },
+    { kind: "call", thread: thread.id, id: intent.token, tool: "apply", paths },
+  ];
+  core.commit({ entries, notes: { intent }, durable: true });
+  const { written, left } = await finish(core, intent);
+  return { turn: findTurn(thread, thread.turns.length), written, left };
+}
+
+function freshWrites(core: Core, intent: Intent): Write[] {
+  const writes = writesOf(intent);
+  const changed = firstStale({ root: core.root, blobs: core.store.blobs }, writes);
+  if (changed === undefined) return writes;
+  core.scanner.doubt();
+  throw stale(`${changed} has changed since this was planned.`);
 }
 
 /** Finishes an action that a crash cut short. Paths that have changed since are left, and the gap says so. */
@@ -71,7 +99,11 @@ export async function recover(core: Core): Promise<void> {
   if (left.length > 0)
     core.commit({
       entries: [
-        { kind: "gap", reason: `The ${verb} of ${subject} was cut short. Left as they are: ${what}` },
+        {
+          kind: "gap",
+          thread: intent.turnOf,
+          reason: `The ${intent.turnOf ? "apply" : verb} of ${subject} was cut short. Left as they are: ${what}`,
+        },
       ],
     });
 }
@@ -127,12 +159,23 @@ async function finish(core: Core, intent: Intent): Promise<Pick<Outcome, "action
     }
   }
   const entry: ActionEntry = { ...intent.action, ...(left.length > 0 && { partial: true }), files };
+  const asAction = files.length > 0 || entry.conversation ? [entry] : [];
   const [action] = core.commit({
-    entries: files.length > 0 || entry.conversation ? [entry] : [],
+    entries: intent.turnOf === undefined ? asAction : restOfTurn(core, intent.turnOf, files),
     nodes,
     notes: { intent: undefined },
   });
   return { action: action?.seq, written, left };
+}
+
+function restOfTurn({ history }: Core, thread: string, files: ActionFile[]): Entry[] {
+  const windows = openIn(history, findThread(history, thread));
+  const changes = files.flatMap(({ path, write }) => (write ? { path, ...write } : []));
+  return [
+    { kind: "step", cause: { kind: "windows", windows: windows.map(({ entry }) => entry.seq) }, changes },
+    ...windows.map((window) => settle(window, "done")),
+    { kind: "turn-end", thread },
+  ];
 }
 
 /** Without a stamp, so that the next capture reads what is really there. */

@@ -8,7 +8,7 @@ const PROMPT_LENGTH = 400;
 const PROMPTS = 20;
 
 /** A first draft: the start of the first prompt, and below it the prompts, if there is more to them. */
-export function draftMessage(core: Core, files: Offered[]): string {
+export function draftMessage(core: Core, files: Pick<Offered, "path" | "turns">[]): string {
   const turns = [...new Set(files.flatMap((file) => file.turns))].sort((a, b) => a.number - b.number);
   const prompts = [...new Set(turns.map(({ entry }) => redacted(core, entry.prompt).trim()))].filter(Boolean);
   const [first] = prompts;

@@ -38,6 +38,18 @@ export function replyOf(core: Core, turn: Turn): Part[] {
   return [...parts.map(cutShort), { kind: "failure", text: DIED }];
 }
 
+/** The notes that give a turn's reply to its copy `seq` in another workspace, where no cursor of the original holds. */
+export function copyOfReply(core: Core, turn: Turn, seq: number): Record<string, unknown> {
+  if (turn.entry.host === undefined) return {};
+  const parts = replyOf(core, turn).map((part, index) => [`reply ${seq} ${index}`, part]);
+  const cursors: Cursors = { session: "" };
+  return {
+    ...Object.fromEntries(parts),
+    [`failure ${seq}`]: failureOf(core, turn),
+    [`cursors ${seq}`]: cursors,
+  };
+}
+
 /** Why a hosted turn ended badly. */
 export function failureOf(core: Core, turn: Turn): string | undefined {
   const { seq, host } = turn.entry;

@@ -17,6 +17,11 @@ import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "..
 import type { Route } from "./attribute.ts";
 import type { Core } from "../core.ts";
 
+/** The commit that the workspace had checked out at its last capture. */
+export function headSeen({ store }: Core): string | undefined {
+  return store.note<Traces>("git:")?.head;
+}
+
 /** What git did during one capture's time, in each repository of the workspace, by the folder at its top. */
 export class GitWatch {
   readonly #core: Core;

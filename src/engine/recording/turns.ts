@@ -8,6 +8,7 @@ import { redacted } from "../conversation/redact.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
 import { turnView } from "../review/log.ts";
+import { headSeen } from "./git-watch.ts";
 import type { Requests } from "../requests.ts";
 import { storedCommand, storedPrompt } from "./stored-text.ts";
 import { ensureThread, threadOf } from "./threads.ts";
@@ -43,6 +44,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
     prompt: storedPrompt(redacted(core, request.prompt ?? command ?? "")),
     key,
     host: request.host,
+    head: headSeen(core),
     window: calls ? undefined : { command, pid: run?.pid, ...(run?.terminal && { terminal: true }) },
     unprotected: fault && reasonOf(fault),
     ...(takenOver.length > 0 && last?.paths.size === 0 && { replaces: true }),
@@ -94,6 +96,7 @@ export async function endTurn(
         kind: "turn-end",
         thread: thread.id,
         exitCode,
+        head: headSeen(core),
         prompt: prompt && storedPrompt(redacted(core, prompt)),
       },
     ],
@@ -109,7 +112,7 @@ function runsOn({ entry, outcome }: Window, ids: string[] = []): boolean {
   return entry.kind === "call" && outcome === undefined && ids.includes(entry.id);
 }
 
-function programOf(command: string | undefined): string {
+export function programOf(command: string | undefined): string {
   return /^['"]?(?:\S*[/\\])?([\w-]{1,24})/.exec(command ?? "")?.[1] ?? "thread";
 }
 

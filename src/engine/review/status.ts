@@ -9,6 +9,7 @@ import { tallyOf } from "./tally.ts";
 import type { Status, ThreadStatus } from "../views.ts";
 import { isRunning } from "../recording/windows.ts";
 import { isHosted } from "../conversation/hosted.ts";
+import { worktreeAt } from "../worktrees/list.ts";
 
 const GAPS_SHOWN_FOR = 24 * 3600_000;
 
@@ -49,6 +50,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     agent: thread.agent,
     shelf: thread.shelf,
     fork: thread.fork && forkView(thread, thread.fork),
+    worktree: worktreeAt(core.root),
     turns: thread.turns.length,
     files: tally.left + tally.kept + tally.undone,
     running: turn?.thread === thread && isRunning(turn),

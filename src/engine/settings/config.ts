@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { writeConfig } from "../../disk/config-file.ts";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
+import { mainOf } from "../../git/worktrees.ts";
 import type { Places } from "../../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
 import { pathIn, resolved } from "../locate.ts";
@@ -26,7 +28,9 @@ export interface Config {
 }
 
 export function configFiles(places: Places, root: string): Config["files"] {
-  return { user: places.config, project: join(root, PROJECT_CONFIG) };
+  const own = join(root, PROJECT_CONFIG);
+  // A file that git does not track is in no new worktree, and its rules must hold there too.
+  return { user: places.config, project: existsSync(own) ? own : join(mainOf(root) ?? root, PROJECT_CONFIG) };
 }
 
 export function loadConfig(places: Places, root: string): Config {
@@ -47,17 +51,20 @@ export function settingsIn(root: string, user: UserConfig, project: ProjectConfi
     project,
   );
   for (const key of ["include", "exclude", "secrets"] as const)
-    settings.capture[key] = settings.capture[key].map((each) => fromRoot(root, each));
+    settings.capture[key] = settings.capture[key].map((each) =>
+      fromRoot(mainOf(root) ?? root, fromRoot(root, each)),
+    );
   return settings;
 }
 
-/** The settings of every folder that is or holds the workspace, however its path is spelt, as one. */
+/** The settings of every folder that is or holds the workspace or its main worktree, however its path is spelt, as one. */
 function layerFor(root: string, layers: Record<string, object>): object {
   const folders = Object.entries(layers).map(([key, layer]) => ({
     folder: folderNamed(key),
     layer,
   }));
-  const above = folders.filter(({ folder }) => pathIn(folder, root) !== undefined);
+  const roots = [root, mainOf(root) ?? root];
+  const above = folders.filter(({ folder }) => roots.some((each) => pathIn(folder, each) !== undefined));
   return above
     .sort((a, b) => a.folder.length - b.folder.length)
     .reduce((all, { layer }) => merged(all, layer), {});

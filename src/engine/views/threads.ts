@@ -5,6 +5,7 @@ import type { Standing } from "../../history/scope.ts";
 import type { Part } from "../conversation/parts.ts";
 import type { Counts, ThreadName, Flag, FileChange } from "./changes.ts";
 import type { ForkView } from "./conversation.ts";
+import type { WorktreeName } from "./worktrees.ts";
 
 export interface TurnFile extends Omit<FileChange, "blocks"> {
   flags: Flag[];
@@ -53,6 +54,8 @@ export interface ThreadStatus extends ThreadName {
   agent?: string;
   shelf?: Shelf;
   fork?: ForkView;
+  /** The linked worktree that it lives in. */
+  worktree?: WorktreeName & { main?: string };
   turns: number;
   /** How many files it has changed, whatever became of them. */
   files: number;

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import type { NewWorktree } from "../../engine/views.ts";
 import { ask } from "../link/client.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
+import { Switch } from "../parts/fields.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import { lastName, legible } from "../words.ts";
@@ -31,6 +33,8 @@ export function NewThread(): VNode {
 function FirstMessage(): VNode {
   const [text, setText] = useState("");
   const [chosen, setChosen] = useState<{ root?: string; agent?: string }>({});
+  const [apart, setApart] = useState(false);
+  const made = useRef<NewWorktree & { from: string }>(null);
   const { busy, fault, start } = useWork();
   const { answer: roots = [] } = useLive(NO_WORKSPACE, "", () => ask("places"));
   const root = chosen.root ?? roots[0];
@@ -40,7 +44,13 @@ function FirstMessage(): VNode {
   const agent = chosen.agent ?? agents[0]?.name;
   const send = (): void => {
     if (root === undefined || !text.trim()) return;
-    start(async () => go(threadAddress((await chat(root, "send", { agent, text })).thread.id)));
+    start(async () => {
+      // A worktree whose first message failed is used again, so that trying twice leaves none behind.
+      if (apart && made.current?.from !== root)
+        made.current = { from: root, ...(await chat(root, "worktree", { agent })) };
+      const where = (apart && made.current) || { root, thread: undefined };
+      go(threadAddress((await chat(where.root, "send", { thread: where.thread, agent, text })).thread.id));
+    });
   };
   return (
     <div class="dialog-body">
@@ -75,6 +85,12 @@ function FirstMessage(): VNode {
           {busy ? "Starting…" : "Start"}
         </Button>
       </MessageField>
+      <Switch
+        label="In a new worktree"
+        hint="A folder and a branch of its own, from the latest commit. Your uncommitted work stays here."
+        value={apart}
+        onChange={setApart}
+      />
     </div>
   );
 }

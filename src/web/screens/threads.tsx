@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Shelf, ThreadStatus } from "../../engine/views.ts";
+import { faultData } from "../../fault.ts";
 import { attempt, tellDecided } from "../actions/act.ts";
 import { NewThread } from "../chat/new-thread.tsx";
 import { call } from "../link/client.ts";
-import { useAnswer } from "../link/use-answer.ts";
+import { useAnswer, useLive } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { Segments } from "../parts/fields.tsx";
 import { LineCounts } from "../parts/file-marks.tsx";
@@ -16,6 +17,7 @@ import { Frame } from "../shell/frame.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
 import { lastName, legible, plural } from "../words.ts";
+import { type Stranded, StrandedDialog, WorktreeList } from "../worktrees/worktrees.tsx";
 import { useWorkspaces } from "./workspaces.tsx";
 
 type Tab = Shelf | "active";
@@ -76,6 +78,11 @@ function focusThread(step: 1 | -1): void {
 
 function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
   const { answer: status, fault } = useAnswer(root, "status", { deleted: true });
+  // A worktree's threads change another workspace, so any news may concern this list.
+  const { answer: linked } = useLive(undefined, root, () => call(root, "worktrees", {}));
+  const isListed =
+    tab === "active" && linked?.main === root && linked.worktrees.length + linked.saved.length > 0;
+  const worktree = status?.threads[0]?.worktree;
   const threads = status?.threads.filter(({ shelf = "active" }) => shelf === tab) ?? [];
   if (!status && !fault)
     return (
@@ -85,12 +92,13 @@ function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
         </h2>
       </section>
     );
-  if (!fault && threads.length === 0) return null;
+  if (!fault && threads.length === 0 && !isListed) return null;
   const trouble = fault ? `${fault.message} ${fault.hint}` : status?.capture.reason;
   return (
     <section class="workspace">
       <h2>
-        {legible(lastName(root))} <span class="muted clip">{legible(root)}</span>
+        {legible(worktree?.main ? `${lastName(worktree.main)}, worktree ${worktree.name}` : lastName(root))}{" "}
+        <span class="muted clip">{legible(root)}</span>
       </h2>
       {trouble && (
         <Warning>
@@ -100,18 +108,20 @@ function Workspace({ root, tab }: { root: string; tab: Tab }): VNode | null {
       <Some of={threads} first={15} class="card">
         {(thread) => <Thread key={thread.id} root={root} thread={thread} />}
       </Some>
+      {isListed && <WorktreeList {...linked} />}
     </section>
   );
 }
 
 function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode {
-  const { id, agent, turns, files, prompt, startedAt, pending, shelf } = thread;
+  const { id, agent, turns, files, prompt, startedAt, pending, shelf, worktree } = thread;
+  const [stranded, setStranded] = useState<Stranded>();
   const name = legible(thread.name);
   const put = (to: Shelf | undefined): Promise<boolean> =>
     attempt(root, call(root, "shelve", { thread: id, shelf: to }));
   const words = (to: Shelf | undefined): string =>
     to
-      ? `${to === "archived" ? "Archived" : "Deleted"} ${name}. Its changes stay in your files.`
+      ? `${to === "archived" ? "Archived" : "Deleted"} ${name}. Its changes stay in ${worktree ? "its worktree" : "your files"}.`
       : `Brought back ${name}.`;
   const shelve = async (to: Shelf | undefined, from: Shelf | undefined): Promise<void> => {
     if (!(await put(to))) return;
@@ -119,8 +129,21 @@ function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode
       if (await put(from)) tell({ text: words(from) });
     });
   };
+  const putAway = async (to: Shelf): Promise<void> => {
+    const unknown = (error: unknown): { warning?: string } => ({
+      warning: `Its changes may be on no destination branch. ${faultData(error).message}`,
+    });
+    const { warning } = worktree ? await call(root, "stranded", { worktree: root }).catch(unknown) : {};
+    if (warning === undefined) return shelve(to, shelf);
+    setStranded({
+      deed: to === "archived" ? "Archive" : "Delete",
+      warning,
+      proceed: () => void shelve(to, shelf),
+    });
+  };
   return (
     <li class="thread-row">
+      {stranded && <StrandedDialog name={name} {...stranded} onClose={() => setStranded(undefined)} />}
       <Link to={threadAddress(id)} class="thread-link">
         <span class="thread-title">
           <b class="clip">{name}</b>
@@ -150,10 +173,10 @@ function Thread({ root, thread }: { root: string; thread: ThreadStatus }): VNode
           Bring back
         </Button>
       ) : (
-        <IconButton icon="archive" label={`Archive ${name}`} onClick={() => void shelve("archived", shelf)} />
+        <IconButton icon="archive" label={`Archive ${name}`} onClick={() => void putAway("archived")} />
       )}
       {shelf !== "deleted" && (
-        <IconButton icon="trash" label={`Delete ${name}`} onClick={() => void shelve("deleted", shelf)} />
+        <IconButton icon="trash" label={`Delete ${name}`} onClick={() => void putAway("deleted")} />
       )}
     </li>
   );

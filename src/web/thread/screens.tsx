@@ -9,6 +9,7 @@ import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
 import { address, go, Link, pathIn, threadAddress } from "../shell/route.tsx";
 import { figure, lastName, legible } from "../words.ts";
+import { WaysOut } from "../worktrees/worktrees.tsx";
 import { Countdown } from "./countdown.tsx";
 import { type OpenThread, useOpenThread } from "./open-thread.ts";
 import { ThreadScreen } from "./thread.tsx";
@@ -55,12 +56,12 @@ export function ThreadScreens({ id, screen }: { id: string; screen: string | und
 }
 
 function Place({ thread, screen }: { thread: OpenThread; screen: string | undefined }): VNode {
-  const { id, name, root, running, pending, shelf } = thread;
+  const { id, name, root, running, pending, shelf, worktree } = thread;
   return (
     <>
       <div class="crumbs">
         <span class="workspace-name clip" title={root}>
-          {legible(lastName(root))}
+          {legible(lastName(worktree?.main ?? root))}
         </span>
         <h1 class="clip">{legible(name)}</h1>
         {running && (
@@ -68,9 +69,15 @@ function Place({ thread, screen }: { thread: OpenThread; screen: string | undefi
             Running
           </span>
         )}
+        {worktree && (
+          <span class="tag" title={root}>
+            Worktree
+          </span>
+        )}
         {shelf && <span class="tag">{shelf === "archived" ? "Archived" : "Deleted"}</span>}
       </div>
       {pending.files > 0 && <Countdown thread={thread} />}
+      {worktree && <WaysOut root={root} worktree={worktree} />}
       {screen && (
         <Link to={threadAddress(id)} class="button">
           <Icon name="back" />

@@ -13,6 +13,7 @@ import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
 import { legible, plural } from "../words.ts";
+import { forkIntoWorktree } from "../worktrees/actions.ts";
 import type { OpenThread } from "./open-thread.ts";
 
 interface Props {
@@ -167,6 +168,10 @@ function TurnActions({
         >
           Fork from here…
           <small>A new thread with the turns up to this one. No file changes.</small>
+        </button>
+        <button type="button" class="menu-item" onClick={() => void forkIntoWorktree(root, thread, number)}>
+          Fork into a worktree
+          <small>The same, in a folder and on a branch of its own, with the files as they were then.</small>
         </button>
         <button
           type="button"

@@ -1,0 +1,65 @@
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Command } from "commander";
+import type { NewWorktree } from "../engine/views.ts";
+import { Fault } from "../fault.ts";
+import { gitFoldersAt } from "../git/repository.ts";
+import { linkedWorktrees } from "../git/worktrees.ts";
+import { Session } from "./session.ts";
+import { paint, plain, shellWord, useColourOn } from "./style.ts";
+
+/** The commands that make their thread if its name is new. */
+const CREATING = new Set(["run", "chat"]);
+
+/** A command whose `-t` names a worktree's thread works in that worktree, as if `-C` had named the same folder there. */
+export async function followThread(command: Command, thread: string): Promise<void> {
+  const session = new Session(command);
+  const top = topOf(session.folder);
+  if (!top || linkedWorktrees(top).length === 0) return;
+  const home = await session.call("threadHome", { thread, creating: CREATING.has(command.name()) });
+  if (!home) return;
+  const folder = counterpart(session.folder, home.root);
+  if (!existsSync(folder))
+    throw new Fault(
+      "unknown-path",
+      `The worktree ${home.name} has no folder ${folder}.`,
+      `Run this in ${top}.`,
+    );
+  for (let each: Command | null = command; each; each = each.parent) each.setOptionValue("C", folder);
+  command.setOptionValue("thread", home.thread.name);
+  if (command.getOptionValue("worktree") && CREATING.has(command.name()))
+    command.setOptionValue("worktree", false);
+  useColourOn(process.stderr);
+  const remark = `In worktree ${home.name}. Give -t ${shellWord(thread)} to the commands that follow.`;
+  if (!session.json) session.remark([paint("dim", plain(remark))]);
+}
+
+/** The session goes on in a worktree that has just been made. */
+export function enterWorktree(session: Session, made: NewWorktree): void {
+  session.folder = counterpart(session.folder, made.root);
+  mkdirSync(session.folder, { recursive: true });
+  const start = `keepundo: new worktree on branch ${made.branch}, from ${made.commit.slice(0, 8)}: ${made.root}`;
+  if (!session.json)
+    session.remark([plain(start), ...made.notes.map((note) => paint("yellow", plain(note)))]);
+}
+
+export function worktreeAdvice({ name, thread }: NewWorktree): string {
+  const [review, home] = [
+    `keepundo diff -t ${shellWord(thread)}`,
+    `keepundo worktree apply ${shellWord(name)}`,
+  ];
+  return plain(
+    `Review with \`${review}\`. Bring it home with \`${home}\`, or merge, checkout or discard it.`,
+  );
+}
+
+function counterpart(folder: string, root: string): string {
+  return join(root, relative(topOf(folder) ?? folder, realpathSync.native(folder)));
+}
+
+function topOf(folder: string): string | undefined {
+  if (!existsSync(folder)) return undefined;
+  for (let each = realpathSync.native(folder); dirname(each) !== each; each = dirname(each))
+    if (gitFoldersAt(each)) return each;
+  return undefined;
+}

@@ -1,0 +1,126 @@
+import { basename, dirname } from "node:path";
+import { Fault } from "../../fault.ts";
+import { branchAt } from "../../git/refs.ts";
+import { type GitFolders, gitFoldersAt } from "../../git/repository.ts";
+import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { advance, emptyHistory } from "../../history/advance.ts";
+import type { Thread } from "../../history/history.ts";
+import { threadNamed } from "../../history/lookup.ts";
+import { registration, storeFolder } from "../../store/registry.ts";
+import { Store } from "../../store/store.ts";
+import type { Core } from "../core.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { pathIn, resolved } from "../locate.ts";
+import type { Requests } from "../requests.ts";
+import { nameOf } from "../review/pending.ts";
+import type { ThreadName, ThreadStatus, WorktreeName, Worktrees } from "../views.ts";
+import { originOf } from "./origin.ts";
+import { savedWorktrees } from "./saved.ts";
+
+export interface Worktree extends WorktreeName {
+  folders: GitFolders;
+}
+
+/** The repository's linked worktrees, whoever made them, and those that can be recovered. */
+export async function worktrees(core: Core): Promise<Worktrees> {
+  const main = mainOf(core.root) ?? core.root;
+  const views = worktreesAt(core.root).map(async ({ name, root, folders }) => ({
+    name,
+    root,
+    branch: await branchAt({ env: core.env, cwd: root }),
+    ours: originOf(folders) !== undefined,
+    threads: threadsAt(core, root).map(nameOf),
+  }));
+  const saved = savedWorktrees(core.places.data).filter((each) => each.main === main);
+  return { main, worktrees: await Promise.all(views), saved };
+}
+
+/** Each is named after its folder or, where folders share a name, after the one above as well. */
+export function worktreesAt(root: string): Worktree[] {
+  const all = linkedWorktrees(root);
+  return all.map((folders) => {
+    const [folder, last] = [folders.workTree, basename(folders.workTree)];
+    const isShared = all.some((other) => other !== folders && basename(other.workTree) === last);
+    return { name: isShared ? `${basename(dirname(folder))}/${last}` : last, root: folder, folders };
+  });
+}
+
+/** The worktree that a workspace is, if it is a linked one. */
+export function worktreeAt(root: string): ThreadStatus["worktree"] {
+  const folders = gitFoldersAt(root);
+  if (!folders || folders.own === folders.common) return undefined;
+  const found = worktreesAt(root).find((each) => each.root === root);
+  return found && { name: found.name, root, main: mainOf(root) };
+}
+
+/** By its name, its folder or one of its threads. Without any: the one that holds `from`, or the only one. */
+export function findWorktree(core: Core, given: string | undefined, from = core.root): Worktree {
+  const all = worktreesAt(core.root);
+  const holders = all.filter(({ root }) => pathIn(root, resolved(from)) !== undefined);
+  const innermost = holders.sort((a, b) => b.root.length - a.root.length).slice(0, 1);
+  const named = given === undefined ? [] : all.filter(({ name, root }) => name === given || root === given);
+  const [found, other] =
+    given === undefined
+      ? innermost.length > 0
+        ? innermost
+        : all
+      : named.length > 0
+        ? named
+        : all.filter(({ root }) => threadsAt(core, root).some(isNamed(given)));
+  if (found && !other) return found;
+  if (all.length === 0)
+    throw new Fault(
+      "no-worktree",
+      "There is no worktree here.",
+      "`keepundo chat --worktree` starts a thread in one.",
+    );
+  const hint = `Name one of these: ${all.map(({ name }) => name).join(", ")}.`;
+  throw found
+    ? new Fault("usage", "That could mean several worktrees.", hint)
+    : new Fault("no-worktree", `There is no worktree "${given}".`, hint);
+}
+
+/** The worktree in which a thread lives that this workspace does not have. `WORKTREE/THREAD` names one exactly. */
+export function threadHome(
+  core: Core,
+  { thread: given, creating }: Requests["threadHome"],
+): (WorktreeName & { thread: ThreadName }) | undefined {
+  if (threadNamed(core.history, given)) return undefined;
+  const found = worktreesAt(core.root).flatMap(({ name, root, folders }) => {
+    // Someone else's worktree has names of its own, which do not stop a new thread here from taking them.
+    const bare = !mainOf(core.root) && (!creating || originOf(folders) !== undefined);
+    const fits = ({ id, name: own }: Thread): boolean =>
+      id === given || `${name}/${own}` === given || (bare && own === given);
+    const threads = threadsAt(core, root).filter(fits);
+    return threads.map((thread) => ({ name, root, thread: nameOf(thread) }));
+  });
+  if (found.length < 2) return found[0];
+  const names = found.map(({ name, thread }) => `${name}/${thread.name}`).join(", ");
+  throw new Fault("usage", `Several worktrees have a thread "${given}".`, `Name one of these: ${names}.`);
+}
+
+/** The names that threads have here and in the repository's worktrees. */
+export function threadNames(core: Core): Set<string> {
+  const elsewhere = worktreesAt(core.root).flatMap(({ root }) => threadsAt(core, root));
+  return new Set([...core.history.threads.values(), ...elsewhere].map(({ name }) => name));
+}
+
+function isNamed(given: string): (thread: Thread) => boolean {
+  return ({ id, name }) => id === given || name === given;
+}
+
+/** The latest first. Only the journal is read, which takes no lock. A damaged one is reported in its own workspace. */
+function threadsAt({ places }: Core, root: string): Thread[] {
+  if (!registration(places.data, root)) return [];
+  const history = emptyHistory();
+  const read = unlessDamaged(() => {
+    const store = new Store(storeFolder(places.data, root), places.key);
+    try {
+      for (const entry of store.entriesAfter(0)) advance(history, entry);
+    } finally {
+      store.close();
+    }
+  });
+  const threads = read === DAMAGED ? [] : [...history.threads.values()];
+  return threads.filter(({ shelf }) => shelf !== "deleted").reverse();
+}

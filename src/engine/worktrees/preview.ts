@@ -1,0 +1,59 @@
+import { contentOf } from "../../history/content.ts";
+import type { Version } from "../../history/version.ts";
+import type { Splice } from "../../ledger/diff.ts";
+import type { Content } from "../../ledger/ledger.ts";
+import { type Clash, clashingSplices, type Three } from "../../history/three-way.ts";
+import type { Core } from "../core.ts";
+import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
+import type { Block, FileChange, WorktreeConflict } from "../views.ts";
+
+const CONTEXT = 3;
+/** The changed lines that one preview holds. Files beyond it have only their counts. */
+const PREVIEW_LINES = 600;
+/** The most lines of one side of a conflict that are shown. */
+const CONFLICT_LINES = 60;
+
+const CLASHES: Record<Clash, string> = {
+  "same-lines": "both changed the same lines",
+  "both-added": "both added it, with different content",
+  "we-deleted": "the worktree changed it, and the main workspace deleted it",
+  "they-deleted": "the worktree deleted it, and the main workspace changed it",
+  whole: "both changed it, and it cannot be merged line by line",
+};
+
+export function contentIn({ ledgers }: Core, version: Version): Content {
+  return contentOf(version, ledgers.sources.readBlob);
+}
+
+/** Gives each file as a plan shows it: with `preview`, with its lines for as long as those are few. */
+export function previewer(
+  core: Core,
+  preview = false,
+): (path: string, before: Content, after: Content) => FileChange {
+  let budget = preview ? PREVIEW_LINES : 0;
+  return (path, before, after) => {
+    const shown = guarded(core, { path, before, after, splices: wholeDiff(before, after) });
+    const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
+    const fits = added + removed < budget;
+    if (fits) budget -= added + removed;
+    return fileChange(shown, fits ? CONTEXT : undefined);
+  };
+}
+
+export function conflictOf(core: Core, path: string, clash: Clash, three: Three): WorktreeConflict {
+  const reason = CLASHES[clash];
+  if (clash !== "same-lines") return { path, reason };
+  const { base, ours, theirs, splices } = clashingSplices(three);
+  const side = (after: Content, own: Splice[]): Block[] | undefined => {
+    const { added, removed } = countsOf(own);
+    const shown = guarded(core, { path, before: base, after, splices: own.map((splice) => ({ splice })) });
+    return added + removed <= CONFLICT_LINES ? fileChange(shown, 0).blocks : undefined;
+  };
+  const line = (splices.ours[0]?.[2] ?? 0) + 1;
+  return {
+    path,
+    reason: `${reason}, from line ${line}`,
+    ours: side(ours, splices.ours),
+    theirs: side(theirs, splices.theirs),
+  };
+}

@@ -1,0 +1,26 @@
+import type { SavedWorktree } from "../../engine/views.ts";
+import { call } from "../link/client.ts";
+import { changed } from "../link/news.ts";
+import { go, threadAddress } from "../shell/route.tsx";
+import { tell, tellFault } from "../shell/toast.tsx";
+
+export async function recover({ main, id }: SavedWorktree): Promise<void> {
+  await call(main, "recoverWorktree", { worktree: id }).then(
+    ({ name }) => tell({ text: `Recovered ${name}.` }),
+    tellFault,
+  );
+  changed.set({});
+}
+
+export async function forkIntoWorktree(root: string, thread: string, turn: number): Promise<void> {
+  tell({ text: "Making the worktree…" });
+  await call(root, "forkWorktree", { thread, turn }).then(({ id, thread: name, branch, left }) => {
+    const some =
+      left
+        .slice(0, 5)
+        .map(({ path }) => path)
+        .join(", ") + (left.length > 5 ? ", …" : "");
+    go(threadAddress(id));
+    tell({ text: `Forked as ${name}, on branch ${branch}.${some && ` Not copied: ${some}.`}` });
+  }, tellFault);
+}
