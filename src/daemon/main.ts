@@ -64,7 +64,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
   else if (area === "daemon" && name === "news")
-    await serveNews({ workspaces, proposals, diagnoser, hosts }, response);
+    await serveNews({ workspaces, proposals, diagnoser, hosts, critics }, response);
   else if (area === "daemon" && name === "workspaces") await serveWorkspaces(workspaces, request, response);
   else if (area === "api") await serveApi({ workspaces, diagnoser, forks }, name, request, response);
   else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);

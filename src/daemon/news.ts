@@ -7,6 +7,7 @@ import type { Proposals } from "../engine/approvals/proposals.ts";
 import { workspacesAround } from "../engine/locate.ts";
 import { parsed } from "./api.ts";
 import type { Hosts } from "./chat/hosts.ts";
+import type { Critics } from "./critic/critics.ts";
 import type { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { readBody, reply } from "./http.ts";
 import type { Workspaces } from "./workspaces.ts";
@@ -16,13 +17,14 @@ interface Sources {
   proposals: Proposals;
   diagnoser: Diagnoser;
   hosts: Hosts;
+  critics: Critics;
 }
 
 const openFolders = z.object({ folders: z.array(z.string()) });
 
 /** Tells of all that happens, in every workspace, for as long as the client listens. */
 export async function tellNews(
-  { workspaces, proposals, diagnoser, hosts }: Sources,
+  { workspaces, proposals, diagnoser, hosts, critics }: Sources,
   response: ServerResponse,
   tell: (news: News) => void,
 ): Promise<void> {
@@ -30,6 +32,7 @@ export async function tellNews(
     workspaces.subscribe((root, event) => tell({ root, event })),
     hosts.subscribe((root, said) => tell({ root, said })),
     diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
+    critics.subscribe((root) => tell({ root })),
     proposals.subscribe(() => tell({ root: PROPOSALS })),
   ];
   await once(response, "close").finally(() => stops.forEach((stop) => stop()));

@@ -81,19 +81,6 @@ function notAWorkspace(root: string): Fault {
   return new Fault("unknown-path", `${root} is not a workspace.`, "Record a turn in it first.");
 }
 
-async function stream(
-  { workspaces, proposals, diagnoser, hosts, critics }: Backstage,
-  response: ServerResponse,
-): Promise<void> {
-  response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
-  const tell = (news: News): void => void response.write(`${JSON.stringify(news)}\n`);
-  const stops = [
-    workspaces.subscribe((root, event) => tell({ root, event })),
-    hosts.subscribe((root, said) => tell({ root, said })),
-    diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
-    critics.subscribe((root) => tell({ root })),
-    proposals.subscribe(() => tell({ root: PROPOSALS })),
-  ];
 function stream(backstage: Backstage, response: ServerResponse): Promise<void> {
   response.writeHead(200, { "content-type": "application/x-ndjson" }).flushHeaders();
   const tell = (news: News): void => void response.write(`${JSON.stringify(news)}\n`);
