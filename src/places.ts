@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { Fault } from "./fault.ts";
 
 /** Where keepundo keeps its own files. None of them is ever in a project. */
 export interface Places {
@@ -16,12 +17,21 @@ export interface Places {
 /** The shortest limit among the platforms, macOS's, less a margin. */
 const MAX_SOCKET_PATH = 100;
 
+/** SQLite opens no file whose path is over 504 bytes, and a store's own names take up to 80. */
+const MAX_DATA_PATH = 400;
+
 /** `home` moves everything into one folder. */
 export function places(home: string | undefined = process.env.KEEPUNDO_HOME): Places {
   const { data, config } = home
     ? { data: resolve(home), config: resolve(home) }
     : envPaths("keepundo", { suffix: "" });
   return { data, config: join(config, "config.json"), key: join(config, "seal.key"), socket: socketIn(data) };
+}
+
+export function assertShortEnough({ data }: Places): void {
+  if (Buffer.byteLength(data) <= MAX_DATA_PATH) return;
+  const message = `The path of keepundo's data folder is over ${MAX_DATA_PATH} bytes long.`;
+  throw new Fault("bad-config", message, "Set KEEPUNDO_HOME to a shorter one.");
 }
 
 function socketIn(data: string): string {

@@ -23,8 +23,8 @@ export function followTranscript(path: string, onLine: (line: unknown) => void):
 
   async function start(): Promise<void> {
     offset = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    const deadline = Date.now() + FOLDER_PATIENCE;
-    while (following && !existsSync(dirname(path)) && Date.now() < deadline)
+    const deadline = performance.now() + FOLDER_PATIENCE;
+    while (following && !existsSync(dirname(path)) && performance.now() < deadline)
       await sleep(100, null, { ref: false });
     if (!following) return;
     watcher = watch(dirname(path), { persistent: false }, (_, name) => {

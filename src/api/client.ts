@@ -118,16 +118,16 @@ export class Client {
 
   async post<Answer>(path: string, body: object, listeners: Listeners = {}): Promise<Answer> {
     const json = JSON.stringify(body);
-    const deadline = Date.now() + START_PATIENCE;
-    let [launchedAt, crashed] = [0, false];
-    for (let pause = 10; !crashed && Date.now() < deadline; pause = Math.min(pause + 2, 100)) {
+    const deadline = performance.now() + START_PATIENCE;
+    let [launchedAt, crashed] = [-Infinity, false];
+    for (let pause = 10; !crashed && performance.now() < deadline; pause = Math.min(pause + 2, 100)) {
       const response = await this.#send(path, json);
       if (response && response.statusCode !== OTHER_BUILD) return read<Answer>(response, listeners);
       if (response) {
         response.resume();
         await this.stop();
-      } else if (Date.now() - launchedAt > 3000) {
-        launchedAt = Date.now();
+      } else if (performance.now() - launchedAt > 3000) {
+        launchedAt = performance.now();
         this.#starter.launch(this.#places, () => (crashed = true));
       }
       await sleep(pause);

@@ -3,7 +3,7 @@ import { closeSync, lstatSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Fault } from "../fault.ts";
-import type { Places } from "../places.ts";
+import { assertShortEnough, type Places } from "../places.ts";
 
 /** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
 export const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
@@ -42,6 +42,7 @@ export function launchDaemon(places: Places, onFailure: () => void): void {
       "Run `keepundo status` in your own terminal.",
     );
   }
+  assertShortEnough(places);
   mkdirSync(places.data, { recursive: true, mode: 0o700 });
   const log = openSync(daemonLog(places), "a", 0o600);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));

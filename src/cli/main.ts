@@ -5,7 +5,7 @@ import { type FaultCode, faultData, type FaultData, systemCode } from "../fault.
 import { COMMANDS } from "./commands/index.ts";
 import { followThread } from "./in-worktree.ts";
 import { EXIT } from "./session.ts";
-import { paint, plain, useColourOn } from "./style.ts";
+import { jsonLine, paint, plain, useColourOn } from "./style.ts";
 
 const EXIT_CODES: Partial<Record<FaultCode, number>> = {
   usage: EXIT.usage,
@@ -68,7 +68,7 @@ function fail(error: FaultData): void {
     0,
     process.argv.includes("--") ? process.argv.indexOf("--") : undefined,
   );
-  if (ownArguments.includes("--json")) return void process.stdout.write(`${JSON.stringify({ error })}\n`);
+  if (ownArguments.includes("--json")) return void process.stdout.write(jsonLine({ error }));
   useColourOn(process.stderr);
   // Git's own words keep their lines, set in so that none can pass for ours.
   const said = (error.code === "git-failed" ? error.message.split(/\r?\n/) : [error.message])

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { Client, type Where } from "../api/client.ts";
 import type { Answers, Method, Requests } from "../api/protocol.ts";
 import type { Progress } from "../disk/scan.ts";
-import { paint, plural, useColourOn } from "./style.ts";
+import { jsonLine, paint, plural, useColourOn } from "./style.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, refused: 3 } as const;
 
@@ -51,14 +51,15 @@ export class Session {
 
   /** The command's one answer: the value with `--json`, else the lines for a person. */
   answer(value: unknown, lines: () => string[]): void {
-    if (this.json) process.stdout.write(`${JSON.stringify(value ?? {})}\n`);
+    if (this.json) process.stdout.write(jsonLine(value ?? {}));
     else this.say(lines());
   }
 
   /** Like `answer`, through the user's pager when the lines overflow the terminal. */
   async page(value: unknown, lines: () => string[]): Promise<void> {
     const all = this.json ? [] : lines();
-    if (!process.stdout.isTTY || all.length < process.stdout.rows) return this.answer(value, () => all);
+    if (this.json || !process.stdout.isTTY || all.length < process.stdout.rows)
+      return this.answer(value, () => all);
     const { showInPager } = await import("./pager.ts");
     if (!(await showInPager(`${all.join("\n")}\n`))) this.say(all);
   }

@@ -33,6 +33,12 @@ export function plain(text: string): string {
   });
 }
 
+/** JSON escapes only the lowest control characters. The value is the same with the others escaped too. */
+export function jsonLine(value: unknown): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped)}\n`;
+}
+
 /** The start of a text, on one line. */
 export function brief(text: string, length: number): string {
   const line = text

@@ -2,6 +2,9 @@ import { existsSync } from "node:fs";
 import { countdownsFile, registrations, storeFolder } from "../store/registry.ts";
 import type { Workspaces } from "./workspaces.ts";
 
+/** The clock may be set meanwhile, and a timer that overflows fires at once. */
+const LONGEST_WAIT = 60_000;
+
 /** The clock of auto-keep. What is kept, and when, is the engine's to say. */
 export class AutoKeeper {
   readonly #workspaces: Workspaces;
@@ -29,7 +32,7 @@ export class AutoKeeper {
       if (next !== undefined)
         this.#timers.set(
           root,
-          setTimeout(() => this.#tick(root), next - Date.now()),
+          setTimeout(() => this.#tick(root), Math.min(next - Date.now(), LONGEST_WAIT)),
         );
     }, console.error);
   }

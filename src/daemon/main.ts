@@ -97,8 +97,8 @@ async function start(): Promise<void> {
   mkdirSync(where.data, { recursive: true, mode: 0o700 });
   const lock = new Lock(join(where.data, "daemon.lock"));
   // A daemon that holds the lock and has no socket is starting or leaving.
-  for (const deadline = Date.now() + HANDOVER; !lock.tryAcquire(); await sleep(10)) {
-    if (existsSync(where.socket) || Date.now() > deadline) process.exit(0);
+  for (const deadline = performance.now() + HANDOVER; !lock.tryAcquire(); await sleep(10)) {
+    if (existsSync(where.socket) || performance.now() > deadline) process.exit(0);
   }
   process.on("exit", () => lock.close());
   if (process.platform === "win32") return void server.listen(where.socket);

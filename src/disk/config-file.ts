@@ -13,7 +13,10 @@ import {
 } from "node:fs";
 import { isUtf8 } from "node:buffer";
 import { dirname, resolve } from "node:path";
+import { createScanner } from "jsonc-parser";
 import { Fault, systemCode } from "../fault.ts";
+
+const MAX_DEPTH = 100;
 
 /** The file's text, BOM included, or nothing if it does not exist. */
 export function readConfig(path: string): string | undefined {
@@ -30,6 +33,19 @@ export function readConfig(path: string): string | undefined {
   }
   if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
   throw new Fault("bad-config", `${path} is not UTF-8 text.`, "Save it as UTF-8, then try again.");
+}
+
+/** JSON that its parser, which recurses, can take. */
+export function shallow(path: string, text: string): string {
+  const [scanner, open] = [createScanner(text, true), Array<string>()];
+  while (open.length <= MAX_DEPTH) {
+    scanner.scan();
+    const mark = text[scanner.getTokenOffset()];
+    if (mark === undefined) return text;
+    if (mark === "[" || mark === "{") open.push(mark === "[" ? "]" : "}");
+    else if (mark === open.at(-1)) open.pop();
+  }
+  throw new Fault("bad-config", `${path} is nested over ${MAX_DEPTH} levels deep.`, "Mend it or remove it.");
 }
 
 export function writeConfig(path: string, text: string): void {

@@ -1,6 +1,9 @@
 import { hash } from "node:crypto";
 import ignore, { type Ignore } from "ignore";
 
+/** No path is longer, and a pattern that is much longer cannot be compiled. */
+const MAX_PATTERN = 4096;
+
 /** What git knows of one repository in the workspace. Paths are relative to the repository. */
 export interface Repository {
   isLinkedWorktree: boolean;
@@ -21,7 +24,14 @@ export interface Rules {
 }
 
 export function matcherOf(patterns: string | readonly string[] | Ignore): Ignore {
-  return ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true }).add(patterns);
+  const matcher = ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
+  return [patterns].flat().reduce<Ignore>(withPatterns, matcher);
+}
+
+function withPatterns(matcher: Ignore, more: string | Ignore): Ignore {
+  return matcher.add(
+    typeof more === "string" ? more.split(/\r?\n/).filter(({ length }) => length <= MAX_PATTERN) : more,
+  );
 }
 
 export function rulesAtTop(top: string, repository: Repository): Rules {
@@ -38,7 +48,7 @@ export function withIgnoreFile(rules: Rules, folder: string, text: string): Rule
     .map((line) => (prefix ? rebased(line, prefix) : line));
   return {
     ...rules,
-    matcher: matcherOf(rules.matcher).add(patterns),
+    matcher: patterns.reduce(withPatterns, matcherOf(rules.matcher)),
     digest: digestOf(rules.digest + folder + text),
   };
 }

@@ -45,7 +45,7 @@ export class Scanner {
 
   /** If the result is not then put into the tree, call `doubt`. */
   async scan(request: ScanRequest): Promise<Scan & { full: boolean }> {
-    const stats = this.#rootStats();
+    const stats = this.rootStats();
     const watcher = (this.#watcher ??= new Watcher(this.#root, this.#store.folder));
     const dirty = await watcher.changes();
     const startedAt = Date.now();
@@ -83,7 +83,8 @@ export class Scanner {
     this.#watcher?.close();
   }
 
-  #rootStats(): Stats {
+  /** Throws once the workspace is no longer a folder. */
+  rootStats(): Stats {
     const stats = statAt(this.#root, "");
     if (stats?.isDirectory()) return stats;
     throw new Fault(

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import type { Progress } from "../disk/scan.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
-import { type Places, places } from "../places.ts";
+import { assertShortEnough, type Places, places } from "../places.ts";
 import { recover } from "./actions/apply.ts";
 import { Core } from "./core.ts";
 import { eventOf } from "./review/events.ts";
@@ -44,6 +44,7 @@ const NEWS_AFTER = 25;
 /** Opens the workspace that holds `folder`. `home` moves keepundo's data and settings, as `KEEPUNDO_HOME` does. */
 export async function openWorkspace(folder: string, options: { home?: string } = {}): Promise<Workspace> {
   const where = places(options.home);
+  assertShortEnough(where);
   return openRoot(where, workspaceRoot(where, folder));
 }
 

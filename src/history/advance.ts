@@ -1,3 +1,4 @@
+import { isAheadOf } from "./author.ts";
 import type { Move, Recorded, ThreadEntry, TurnEntry, WindowEntry } from "./entry.ts";
 import { isCovered } from "./version.ts";
 import {
@@ -35,6 +36,11 @@ export function emptyHistory(): History {
 /** Takes in the journal's next entry. */
 export function advance(history: History, entry: Recorded): void {
   history.seq = entry.seq;
+  for (const window of history.open) {
+    if (window.misdated || !isAheadOf(window, entry.at)) continue;
+    [window.misdated, window.from] = [true, undefined];
+    history.epoch++;
+  }
   const thread = "thread" in entry && entry.thread ? history.threads.get(entry.thread) : undefined;
   const turn = thread && ownTurn(thread);
   switch (entry.kind) {
@@ -54,7 +60,7 @@ export function advance(history: History, entry: Recorded): void {
       return settleWindow(history, entry);
     case "waited": {
       const window = history.windows.get(entry.window);
-      if (window) window.from = entry.until;
+      if (window && !window.misdated) window.from = entry.until;
       if ((window?.turn.steps.at(-1)?.seq ?? 0) > entry.window) history.epoch++;
       return;
     }

@@ -36,7 +36,9 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
     .flatMap((seq) => history.windows.get(seq) ?? [])
     .filter(({ outcome, from = 0 }) => outcome !== "denied" && from <= origin.at);
   const { doubted = [] } = origin.cause;
-  const sound = ran.filter((window) => !inDoubt(window) && !doubted.includes(window.entry.seq));
+  const sound = ran.filter(
+    (window) => !inDoubt(window) && !window.misdated && !doubted.includes(window.entry.seq),
+  );
   const exact = sound.filter(namedPaths);
   const best = [exact, sound, ran].find((windows) => windows.length > 0);
   if (!best) return { kind: "outside" };
@@ -50,6 +52,11 @@ export function inDoubt({ outcome, entry }: Window): boolean {
   // A person goes on working while a hosted agent thinks.
   if (entry.kind === "turn" && entry.host !== undefined) return true;
   return outcome === "background" || outcome === "lost" || outcome === "long";
+}
+
+/** Whether a call began after `now`, by more than a clock's usual corrections. */
+export function isAheadOf({ entry, from = 0 }: Window, now: number): boolean {
+  return entry.kind === "call" && Math.max(entry.at, from) > now + 1000;
 }
 
 export function namedPaths({ entry }: Window): string[] | undefined {

@@ -74,6 +74,8 @@ export interface Window {
   from?: number;
   /** It has steps that were recorded ahead of it. */
   adopted?: true;
+  /** The clock was set back while it was open, so no date tells whose a change is. */
+  misdated?: true;
 }
 
 export interface Comment {

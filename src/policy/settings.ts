@@ -9,6 +9,15 @@ function commandRules(description: string): z.ZodOptional<z.ZodArray<z.ZodString
 }
 
 /** The `approvals` settings, the user's or a project's. It fills in no defaults, so configs can be layered. */
+/** Matching backtracks, in time to the power of a glob's choices. Its parser never ends a run of backslashes. */
+const glob = z
+  .string()
+  .min(1)
+  .max(1000)
+  .refine((text) => (text.match(/\*+|[({]|\]\+/g)?.length ?? 0) <= 6 && !/[*+]\(|[)}]\+|\\{3}/.test(text));
+const GLOB_LIMITS =
+  "expected globs, each with at most six wildcards and groups, no group that repeats and no run of backslashes";
+
 export const approvalsSchema = z.strictObject({
   mode: z
     .enum(["ask", "auto", "run-everything"])
@@ -26,7 +35,7 @@ export const approvalsSchema = z.strictObject({
     .optional()
     .describe("Hold each write for approval before it lands. Off by default."),
   files: z
-    .record(z.string().min(1).max(1000), z.boolean())
+    .record(glob, z.boolean(), GLOB_LIMITS)
     .optional()
     .describe(
       "Globs in order, the last match winning: false always asks before a write, true does not. " +

@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { registrations, storeFolder } from "../../src/store/registry.ts";
 import { Database } from "../../src/store/sqlite.ts";
+import { asPlainUser } from "../support/plain-user.ts";
 import { aProject, CLI, numbered, type Project } from "../support/project.ts";
 
 const storeFile = ({ data, root }: Project) => join(storeFolder(data, root), "store.db");
@@ -15,26 +16,6 @@ async function tamper(project: Project, sql: string) {
   const db = new Database(storeFile(project));
   db.exec(sql);
   db.close();
-}
-
-/** Permissions mean nothing to root, so there keepundo runs as nobody, from a copy that nobody can read. */
-async function asPlainUser(project: Project) {
-  if (process.getuid?.() !== 0) return project.attempt;
-  const repository = join(dirname(CLI), "../..");
-  const copy = join(project.base, "keepundo");
-  mkdirSync(copy);
-  for (const name of ["dist/lib", "dist/prebuilds", "package.json"])
-    cpSync(join(repository, name), join(copy, name), { recursive: true });
-  await project.person(`chown -hR 65534:65534 '${project.base}'`);
-  return (line: string | string[]) =>
-    project.exec("setpriv", [
-      "--reuid=65534",
-      "--regid=65534",
-      "--clear-groups",
-      process.execPath,
-      join(copy, "dist/lib/cli.cjs"),
-      ...[line].flat(),
-    ]);
 }
 
 test.each([

@@ -54,8 +54,8 @@ export class Child {
     this.process.stdin.destroy();
     if (!(await leaves()) && this.process.kill() && !(await leaves())) await this.kill();
     // An adapter leaves ahead of the agent behind it, which may still hold a lock on the conversation.
-    const [group, deadline] = [this.#group, Date.now() + GRACE];
-    while (group && isAlive(group) && Date.now() < deadline) await sleep(20);
+    const [group, deadline] = [this.#group, performance.now() + GRACE];
+    while (group && isAlive(group) && performance.now() < deadline) await sleep(20);
   }
 
   async kill(): Promise<void> {

@@ -1,5 +1,6 @@
 /** Our handlers in a settings file of the shape `{ "hooks": { HOOK: [{ "hooks": [HANDLER] }] } }`. */
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { shallow } from "../../disk/config-file.ts";
 import { Fault } from "../../fault.ts";
 import { type Handler, LAUNCHER_NAME } from "../adapter.ts";
 import { append, remove } from "./json-text.ts";
@@ -57,7 +58,7 @@ export function emptyContainers(settings: Settings): string[] {
 
 export function parse({ path, text }: Settings): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  const root = parseTree(shallow(path, text).replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error) {
     const what = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");

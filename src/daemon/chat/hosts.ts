@@ -188,7 +188,10 @@ export class Hosts implements Host {
     const family = new Set([pid]);
     for (const member of family) for (const each of listed) if (each.parent === member) family.add(each.pid);
     for (const member of family) signal(member, "SIGTERM");
-    for (const deadline = Date.now() + GRACE; [...family].some(isAlive) && Date.now() < deadline;)
+    for (
+      const deadline = performance.now() + GRACE;
+      [...family].some(isAlive) && performance.now() < deadline;
+    )
       await sleep(50);
     for (const { pid: left } of await this.processes(root, thread))
       if (family.has(left)) signal(left, "SIGKILL");

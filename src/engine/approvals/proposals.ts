@@ -90,7 +90,7 @@ export class Proposals {
       const message = `A file changed while ${id} waited, so it is proposed afresh as ${held.id}.`;
       throw new Fault("stale", message, `Look at it again with \`keepundo approvals ${held.id}\`.`);
     }
-    if (held.behind && Date.now() < held.behind.until) {
+    if (held.behind && performance.now() < held.behind.until) {
       const message = `${id} still waits: ${held.behind.id} was just approved, and is about to change ${held.behind.path}.`;
       throw new Fault("stale", message, "Look at it again in a moment with `keepundo approvals`.");
     }
@@ -179,7 +179,7 @@ export class Proposals {
     const written = new Set([...files.map(({ absolute }) => absolute), ...(ruling.line?.writes ?? [])]);
     for (const other of this.#held) {
       const shared = other.files.find(({ absolute }) => written.has(absolute));
-      if (shared) other.behind = { id, path: shared.path, until: Date.now() + LANDS_WITHIN };
+      if (shared) other.behind = { id, path: shared.path, until: performance.now() + LANDS_WITHIN };
     }
   }
 

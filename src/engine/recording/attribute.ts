@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { located } from "../../disk/names.ts";
 import type { Scan } from "../../disk/scan.ts";
-import { causeOf, commandOf, namedPaths } from "../../history/author.ts";
+import { causeOf, commandOf, isAheadOf, namedPaths } from "../../history/author.ts";
 import type { Cause, Skipped, StepEntry } from "../../history/entry.ts";
 import type { History, Window } from "../../history/history.ts";
 import { ancestorsOf } from "../../history/path.ts";
@@ -42,9 +42,10 @@ export function attribute(
     return step;
   };
   const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
+  const isSetBack = [...history.open].some((window) => isAheadOf(window, Date.now()));
   const observed = (change: Change): Cause => {
     if (core.saves.explains(core.store, change)) return { kind: "outside" };
-    const cause = causeOf(history, change.path, () => changedAt(core, change.path));
+    const cause = causeOf(history, change.path, () => (isSetBack ? Infinity : changedAt(core, change.path)));
     const own = late ? doubting(core, cause, change.path, late) : cause;
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;

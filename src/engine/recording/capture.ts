@@ -39,6 +39,7 @@ const REFUSAL_LASTS = 60_000;
 /** Records what has changed on the disk, and who changed it. When it fails, nothing is recorded. */
 export async function capture(core: Core, options: CaptureOptions = {}): Promise<void> {
   const { history, tree, scanner, root, places } = core;
+  scanner.rootStats();
   if (options.chosen) core.refusal = undefined;
   const refusal = captureRefusal(core);
   if (refusal) throw refusal;
@@ -78,7 +79,7 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
   } catch (error) {
     scanner.doubt();
     if (error instanceof Fault && error.code === "capture-off" && !tree.root) {
-      core.refusal = { fault: error, until: Date.now() + REFUSAL_LASTS };
+      core.refusal = { fault: error, until: performance.now() + REFUSAL_LASTS };
     }
     throw error;
   }
@@ -107,5 +108,5 @@ export function captureRefusal(core: Core): Fault | undefined {
     const hint = "Switch it on with `keepundo config set capture.enabled true --workspace`.";
     return new Fault("capture-off", "Capture is switched off in the settings.", hint);
   }
-  return core.refusal && Date.now() < core.refusal.until ? core.refusal.fault : undefined;
+  return core.refusal && performance.now() < core.refusal.until ? core.refusal.fault : undefined;
 }

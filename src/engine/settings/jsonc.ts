@@ -11,6 +11,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type { z } from "zod";
+import { shallow } from "../../disk/config-file.ts";
 import { Fault } from "../../fault.ts";
 
 const BOM = "\ufeff";
@@ -21,20 +22,27 @@ const HINT = "Fix that line; `keepundo config schema` lists the settings.";
 export function readConfigText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return "";
-  if (stats.isFile() && stats.size <= MAX_BYTES) return readFileSync(file, "utf8");
+  if (stats.isFile() && stats.size <= MAX_BYTES) return shallow(file, readFileSync(file, "utf8"));
   throw new Fault("bad-config", `${file} is not a regular file of at most 1 MB.`, "Remove it or replace it.");
 }
 
 /** What is left of a faulty file once each value that the schema objects to is dropped. */
 export function salvage<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  let json = JSON.stringify(parse(text.replace(BOM, " "), [], { allowTrailingComma: true }) ?? {});
+  let value: unknown = parse(text.replace(BOM, " "), [], { allowTrailingComma: true }) ?? {};
   for (let tries = 0; tries < 20; tries++) {
-    const result = schema.safeParse(JSON.parse(json));
+    const result = schema.safeParse(value);
     const [issue] = result.error?.issues ?? [];
     if (!issue || pathOf(issue).length === 0) return result.data;
-    json = withValue(json, pathOf(issue), undefined);
+    value = without(value, pathOf(issue));
   }
   return undefined;
+}
+
+function without(value: unknown, [first, ...rest]: (string | number)[]): unknown {
+  const members = Object.entries(value ?? {}).flatMap(([key, member]): [string, unknown][] =>
+    key !== String(first) ? [[key, member]] : rest.length > 0 ? [[key, without(member, rest)]] : [],
+  );
+  return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members);
 }
 
 function pathOf(issue: z.core.$ZodIssue): (string | number)[] {
