@@ -105,6 +105,7 @@ describe("keepundo's own controls", () => {
   test.each([
     "keepundo",
     "keepundo approve 7",
+    "keepundo worktree discard --yes",
     "keepundo -C status undo",
     "keepundo diff --reveal",
     "keepundo diff $FLAG",

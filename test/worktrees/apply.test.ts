@@ -1,5 +1,7 @@
 import { readlinkSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { declareUnsaved } from "../../src/engine/editors/unsaved.ts";
+import { places } from "../../src/places.ts";
 import { numbered } from "../support/project.ts";
 import { aRepository, edited, paths } from "./repository.ts";
 
@@ -73,6 +75,9 @@ test("conflicts are shown and nothing is written, and a stale plan is refused", 
     await change();
     await expect(project.main.applyWorktree(plan)).rejects.toMatchObject({ code: "stale" });
   }
+  declareUnsaved(places(project.data), [project.path("clear")]);
+  expect((await project.out("apply", "work", { partial: true })).result).toBe("refused");
+  declareUnsaved(places(project.data), []);
   expect((await project.out("apply", "work", { partial: true })).result).toBe("partial");
   expect([project.read("clear"), project.read("a.txt"), project.read("d")]).toEqual([
     "d\n",

@@ -6,6 +6,7 @@ import { mergeContents } from "../../history/three-way.ts";
 import { type Content, sameContent } from "../../ledger/ledger.ts";
 import { writeAsTurn } from "../actions/apply.ts";
 import { versionOf } from "../actions/plan.ts";
+import { sparingUnsaved } from "../editors/spare.ts";
 import { capture } from "../recording/capture.ts";
 import { ensureThread } from "../recording/threads.ts";
 import { nameOf } from "../review/pending.ts";
@@ -85,8 +86,9 @@ function draftOf(
     ...newDraft({ verb: "restore", subject: work.worktree.name }),
     files: withFolders(work, files),
   };
-  const draft = fitIntoTree({ ledgers: main.ledgers, disk: main.tree }, loose);
-  return { draft, conflicts: [...conflicts, ...draft.left].sort(byPath), left };
+  const draft = fitIntoTree({ ledgers: main.ledgers, disk: main.tree }, sparingUnsaved(main, loose));
+  const stopped = [...draft.blocked, ...draft.left].map(({ path, reason }) => ({ path, reason }));
+  return { draft, conflicts: [...conflicts, ...stopped].sort(byPath), left };
 }
 
 /** The folders above the files come and go as they have in the worktree. */

@@ -9,6 +9,7 @@ import type { Left } from "../../history/draft.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import type { Version } from "../../history/version.ts";
 import type { Core } from "../core.ts";
+import { UNSAVED, unsavedIn } from "../editors/spare.ts";
 import type { FileChange, WorktreeConflict } from "../views.ts";
 import { contentIn, previewer } from "./preview.ts";
 import { fileAt, nestedTop, type Work } from "./work.ts";
@@ -92,6 +93,7 @@ export function inTheWay(
   incoming: Map<string, { before?: string; after?: string }>,
 ): WorktreeConflict[] {
   const changed = new Set(dirty.map(({ path }) => path));
+  const unsaved = unsavedIn(core);
   const goes = (path: string): boolean =>
     incoming.has(path) && !incoming.get(path)?.after && !changed.has(path);
   const empties = (path: string): boolean =>
@@ -100,6 +102,7 @@ export function inTheWay(
     statAt(core.root, folder)?.isDirectory() === false && !goes(folder);
   return [...incoming].flatMap(([path, { before }]) => {
     if (changed.has(path)) return { path, reason: "it has uncommitted changes in the main workspace" };
+    if (unsaved.has(path)) return { path, reason: UNSAVED };
     if (before) return [];
     const obstacle =
       ancestorsOf(path).findLast(isObstacle) ??

@@ -8,14 +8,15 @@ import { describeTurn } from "../../history/author.ts";
 import type { Left } from "../../history/draft.ts";
 import { ownTurn } from "../../history/history.ts";
 import type { Core } from "../core.ts";
+import { unsavedIn } from "../editors/spare.ts";
 import { capture } from "../recording/capture.ts";
-import { isRunning, runningCalls } from "../recording/windows.ts";
+import { isAlive, isRunning, runningCalls } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
 import type { WayOut, WorktreeOutcome, WorktreePlan } from "../views.ts";
 import { applyWay } from "./apply.ts";
 import { branchOf } from "./branch.ts";
-import { findWorktree } from "./list.ts";
+import { findWorktree, type Worktree } from "./list.ts";
 import { checkoutWay, mergeWay } from "./merge.ts";
 import { discardWay, unremovable } from "./remove.ts";
 import { visit } from "./visit.ts";
@@ -161,11 +162,19 @@ function objection(work: Work, way: WayOut): Course | undefined {
 }
 
 function runningIn({ from, to, worktree }: Work, way: WayOut): string[] {
-  const lock = way === "apply" ? undefined : lockOf(worktree.folders);
+  const lock = way === "apply" ? undefined : liveLock(worktree);
   const latest = [...from.core.history.threads.values()].flatMap((thread) => ownTurn(thread) ?? []);
   return [
     ...latest.filter(isRunning).map(describeTurn),
     ...(way === "discard" ? [] : runningCalls(to.core.history)),
+    ...Array.from(unsavedIn(from.core), (path) => `an editor with unsaved changes to ${path}`),
     ...(lock === undefined ? [] : [`whatever locked the worktree (${lock})`]),
   ];
+}
+
+/** Claude Code names its process in the lock, and without a terminal leaves the lock behind when it ends. */
+function liveLock({ folders }: Worktree): string | undefined {
+  const lock = lockOf(folders);
+  const pid = /\(pid (\d+)/.exec(lock ?? "")?.[1];
+  return pid && !isAlive(Number(pid)) ? undefined : lock;
 }

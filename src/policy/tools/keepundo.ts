@@ -12,7 +12,9 @@ export const KEEPUNDO: Table = table({
     follow({ args, run, useControls }) {
       const [command = ""] = args.operands;
       const mayReveal = args.has("--reveal") || (command === "diff" && !args.words.every(isKnown));
-      if (!OPEN_TO_AGENTS.has(command) || mayReveal) {
+      const onlyLists =
+        command === "worktree" && (args.operands[1] ?? "list") === "list" && args.words.every(isKnown);
+      if (!(OPEN_TO_AGENTS.has(command) || onlyLists) || mayReveal) {
         useControls("is used for something that is the user's to do");
       }
       if (command === "run") run(args.afterDashes ?? args.operands.slice(1));
