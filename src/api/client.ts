@@ -19,6 +19,7 @@ import {
   OTHER_BUILD,
   type Requests,
 } from "./protocol.ts";
+import type { PullAnswers, PullCall, PullRequests } from "./pulls.ts";
 
 export interface Listeners {
   onProgress?: (progress: Progress) => void;
@@ -91,6 +92,10 @@ export class Client {
     request: DiagnosticsRequests[C],
   ): Promise<DiagnosticsAnswers[C]> {
     return this.post(`/diagnostics/${call}`, { folder, request, env: process.env } satisfies Envelope);
+  }
+
+  pulls<C extends PullCall>(folder: string, call: C, request: PullRequests[C]): Promise<PullAnswers[C]> {
+    return this.post(`/pulls/${call}`, { folder, request, env: process.env } satisfies Envelope);
   }
 
   /** Passes on the events after `after`, past and future, until the daemon ends. */

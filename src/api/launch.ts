@@ -8,9 +8,9 @@ import { assertShortEnough, type Places } from "../places.ts";
 /** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
 export const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
 
-/** All that the daemon inherits: what it takes to find its own folders, and git. */
+/** All that the daemon inherits: what it takes to find its own folders and git, and to trust a company's GitHub. */
 const INHERITED =
-  /^(HOME|PATH|KEEPUNDO_HOME|XDG_(CONFIG|DATA)_HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|PATHEXT|TE?MP|TMPDIR)$/i;
+  /^(HOME|PATH|KEEPUNDO_HOME|XDG_(CONFIG|DATA)_HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|PATHEXT|TE?MP|TMPDIR|NODE_EXTRA_CA_CERTS)$/i;
 
 /** Set inside the sandboxes of Codex, Gemini CLI and Claude Code. A daemon started there would be confined for good. */
 const SANDBOX_MARKS = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX", "SANDBOX_RUNTIME"];

@@ -2,6 +2,9 @@ import type {
   Blocked,
   Certainty,
   CloseCall,
+  CreatePlan,
+  PullCheckout,
+  PullRequest,
   CommitOutcome,
   FeedbackPlan,
   ForkView,
@@ -95,4 +98,27 @@ export function givenWords({
   return commit
     ? `Committed ${count} as ${commit.slice(0, 7)}${branch ? ` on ${branch}` : ""}.`
     : `Staged ${count}.`;
+}
+
+/** What `create` would push, as a sentence. */
+export function pushWords({ push, unpushed: { length }, head }: CreatePlan): string {
+  if (!push) return `Nothing is pushed: ${head.repository} has ${head.branch} as it is.`;
+  const where = `${push.isNew ? "the new branch " : ""}${head.branch} of ${head.repository}`;
+  return `Pushes ${length === 1 ? "1 commit" : `${length} commits`} to ${where}.`;
+}
+
+/** A pull request's two ends. */
+export function endsWords({ base, head }: PullRequest): string {
+  const from = head.repository === base.repository ? "" : `${head.repository ?? "a deleted fork"}:`;
+  return `${from}${head.branch} into ${base.branch}`;
+}
+
+export function checkoutWords({ pull, branch, root, made, standing }: PullCheckout): string {
+  const caution = {
+    same: "",
+    ahead: " It has commits that are not pushed.",
+    behind: " It is behind GitHub: run `git pull` there.",
+    diverged: " It and GitHub each have commits that the other lacks.",
+  }[standing];
+  return `${pull.name} ${made ? "is" : "was already"} checked out as ${branch} in ${root}.${caution}`;
 }

@@ -12,6 +12,7 @@ const EXIT_CODES: Partial<Record<FaultCode, number>> = {
   "needs-confirmation": EXIT.refused,
   stale: EXIT.refused,
   busy: EXIT.refused,
+  "outside-diff": EXIT.refused,
 };
 
 const program = new Command("keepundo")

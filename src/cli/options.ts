@@ -41,3 +41,10 @@ export function selectorsOf(
 ): { thread?: string; paths?: string[]; hunks?: string[]; turn?: number; all?: boolean } {
   return { thread, paths: session.paths(paths), hunks: hunk, turn, all };
 }
+
+/** `FILE`, `FILE:LINE` or `FILE:FROM-TO`. */
+export function placeIn(session: Session, place: string): { path: string; range?: [number, number] } {
+  const [, file = place, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(place) ?? [];
+  const [path = file] = session.paths([file]) ?? [];
+  return { path, range: from === undefined ? undefined : [Number(from), Number(to)] };
+}

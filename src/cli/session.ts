@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { Client, type Where } from "../api/client.ts";
 import type { Answers, Method, Requests } from "../api/protocol.ts";
+import type { PullAnswers, PullCall, PullRequests } from "../api/pulls.ts";
 import type { Progress } from "../disk/scan.ts";
 import { jsonLine, paint, plural, useColourOn } from "./style.ts";
 
@@ -42,6 +43,10 @@ export class Session {
       if (this.#progressShown && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
       this.#progressShown = false;
     }
+  }
+
+  pulls<C extends PullCall>(call: C, request: PullRequests[C]): Promise<PullAnswers[C]> {
+    return this.client.pulls(this.folder, call, request);
   }
 
   /** Paths as the user typed them, made absolute. None means no filter. */

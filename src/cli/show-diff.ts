@@ -8,13 +8,15 @@ import { counts, paint, plain } from "./style.ts";
 const MAX_HIGHLIGHTED = 2000;
 
 export function fileDiffRows(file: FileDiff): string[] {
-  const hunks = new Map(file.hunks.map((hunk) => [hunk.id, hunk]));
+  // A hunk between two commits is of no turn, and no command takes its id.
+  const named = file.hunks.filter(({ turns, seq }) => turns.length + seq > 0);
+  const hunks = new Map(named.map((hunk) => [hunk.id, hunk]));
   const withLines = new Set(file.blocks?.flatMap(({ lines }) => lines.map(({ hunk }) => hunk)));
   const facts = [file.status, ...file.details.map(plain)].join(", ");
   return [
     `${paint("bold", fileName(file))}  ${paint("dim", facts)}${file.added + file.removed > 0 ? `  ${counts(file)}` : ""}`,
     ...cautions({ flags: file.flags, certainty: "exact" }),
-    ...file.hunks.filter(({ id }) => !withLines.has(id)).map(hunkRow),
+    ...named.filter(({ id }) => !withLines.has(id)).map(hunkRow),
     ...(file.blocks ?? []).flatMap((block) => blockRows(block, hunks)),
     "",
   ];

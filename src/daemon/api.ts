@@ -14,6 +14,7 @@ import { type Caller, criticCall } from "./critic/calls.ts";
 import { diagnosticsCall } from "./diagnostics/calls.ts";
 import type { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { hangUpOf, readBody, reply } from "./http.ts";
+import { pullsCall } from "./pulls.ts";
 import { type Relay, relay } from "./relay.ts";
 import type { Workspaces } from "./workspaces.ts";
 
@@ -86,6 +87,19 @@ export function serveCritic(
     const { folder, request: input, env } = parsed(envelope, await readBody(request));
     const root = workspaceRoot(parts.workspaces.places, folder);
     return criticCall({ ...parts, root, env, gone }, call, input);
+  });
+}
+
+/** `POST /pulls/<call>`: the pull requests of the repository that holds a folder. */
+export function servePulls(
+  workspaces: Workspaces,
+  call: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  return reply(response, async () => {
+    const { folder, request: input, env = {} } = parsed(envelope, await readBody(request));
+    return pullsCall({ workspaces }, { root: workspaceRoot(workspaces.places, folder), env }, call, input);
   });
 }
 

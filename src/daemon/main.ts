@@ -7,7 +7,7 @@ import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
-import { serveApi, serveChat, serveCritic, serveDiagnostics } from "./api.ts";
+import { serveApi, serveChat, serveCritic, serveDiagnostics, servePulls } from "./api.ts";
 import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Hosts } from "./chat/hosts.ts";
@@ -71,6 +71,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   else if (area === "diagnostics") await serveDiagnostics({ workspaces, diagnoser }, name, request, response);
   else if (area === "critic")
     await serveCritic({ workspaces, forks, hosts, critics }, name, request, response);
+  else if (area === "pulls") await servePulls(workspaces, name, request, response);
   else if (area === "approvals")
     await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { Fault } from "../fault.ts";
 import type { SourceText } from "../insight/diagnostics/sources.ts";
 import { apply } from "./actions/apply.ts";
 import { noteDecision } from "./approvals/audit.ts";
@@ -31,10 +30,13 @@ import { overview } from "./review/overview.ts";
 import type { PlacedPart } from "./conversation/parts.ts";
 import { cursorAt, putReply } from "./conversation/replies.ts";
 import { planned } from "./actions/plan.ts";
-import { isMethod, REQUESTS, type Requests } from "./requests.ts";
+import { isMethod, parsedRequest, REQUESTS, type Requests } from "./requests.ts";
 import { type Sources, sources, sourcesNear, sourceTexts } from "./review/sources.ts";
 import { noteErrors } from "./conversation/errors.ts";
 import { redacted } from "./conversation/redact.ts";
+import { aimPullDraft, dropPullDraft, pullDrafts, putPullDraft } from "./pulls/drafts.ts";
+import { nextStep, notePulls } from "./pulls/known.ts";
+import { placePullComments, screenOutgoing } from "./pulls/screen.ts";
 import { status } from "./review/status.ts";
 import { shelve } from "./recording/threads.ts";
 import { timeline } from "./review/timeline.ts";
@@ -42,7 +44,7 @@ import { beginCall, endCall, runCall } from "./recording/calls.ts";
 import { noteGap } from "./recording/gaps.ts";
 import { beginSave, endSave } from "./editors/saving.ts";
 import { beginTurn, endTurn } from "./recording/turns.ts";
-import type { Unlocked } from "./unlocked.ts";
+import { Unlocked } from "./unlocked.ts";
 import type * as View from "./views.ts";
 import { forkWorktree } from "./worktrees/fork.ts";
 import { threadHome, worktrees } from "./worktrees/list.ts";
@@ -120,6 +122,17 @@ export interface Answers {
   compare: View.Comparison;
   comparePatch: View.Patch;
   compareImages: View.Images;
+  /** Commit, open a pull request, push to it or merge it. It asks nothing of GitHub. */
+  nextStep: View.NextStep;
+  /** Comments for a pull request that GitHub has not taken. */
+  pullDrafts: View.PullDraft[];
+  putPullDraft: View.PullDraft;
+  dropPullDraft: void;
+  /** These four are for the calls to GitHub: a draft's lines, comments' places, what was last seen, what may go out. */
+  aimPullDraft: View.PullTarget;
+  placePullComments: View.PullComment[];
+  notePulls: Record<string, string>;
+  screenOutgoing: { texts: string[]; secrets: string[] };
   /** One thread, and how far its review has come. */
   overview: View.Overview;
   /** A thread's turns with their tool calls. */
@@ -208,9 +221,17 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   blame,
   images,
   branches,
-  compare,
-  comparePatch,
+  compare: (core, request) => new Unlocked(() => compare(core, request)),
+  comparePatch: (core, request) => new Unlocked(() => comparePatch(core, request)),
   compareImages,
+  nextStep,
+  pullDrafts,
+  putPullDraft,
+  dropPullDraft,
+  aimPullDraft,
+  placePullComments,
+  notePulls,
+  screenOutgoing,
   overview,
   timeline,
   shelve,
@@ -245,10 +266,5 @@ export const METHODS: Method[] = Object.keys(USE_CASES).filter(isMethod);
 
 /** The caller holds the workspace's lock. */
 export async function runMethod<M extends Method>(core: Core, method: M, input: unknown): Promise<Reply<M>> {
-  const request = SCHEMAS[method].safeParse(input ?? {});
-  if (request.success) return USE_CASES[method](core, request.data);
-  const problems = request.error.issues
-    .map(({ path, message }) => `${path.join(".") || "the request"}: ${message}`)
-    .join("; ");
-  throw new Fault("usage", `Bad input: ${problems}.`, "Correct it and try again.");
+  return USE_CASES[method](core, parsedRequest(SCHEMAS[method], input));
 }

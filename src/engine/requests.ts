@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { Fault } from "../fault.ts";
 import { cursors, placedPart } from "./conversation/parts.ts";
 import { CRITIQUE_REQUESTS } from "./critique/requests.ts";
+import { gitName, PULL_METHODS } from "./pulls/requests.ts";
 
 const name = z.string().min(1, "it is empty").max(200, "it is over 200 characters");
 const paths = z.array(z.string().refine((path) => !path.includes("\0"), "a path cannot hold a NUL"));
@@ -123,12 +125,6 @@ const feedback = {
   /** What a critic has said, in words. It goes by itself, and not as the user's word. */
   critique: z.string().max(20_000).optional(),
 };
-
-const gitName = z
-  .string()
-  .min(1, "it is empty")
-  .max(1000)
-  .regex(/^\P{Cc}*$/u, "it holds a control character");
 
 const ends = {
   /** A branch, or any name of a commit. Without it, what is checked out. */
@@ -325,6 +321,7 @@ export const REQUESTS = {
   compare: z.object({ ...compared, context: z.int().min(0).optional() }),
   comparePatch: z.object(compared),
   compareImages: z.object({ ...ends, path: z.string() }),
+  ...PULL_METHODS,
   overview: z.object({ thread }),
   timeline: z.object({ thread, /** Leave out the turns up to this one. */ after: z.int().min(0).optional() }),
   shelve: z.object({ thread: name, shelf: z.enum(["archived", "deleted"]).optional() }),
@@ -377,4 +374,13 @@ export type ThreadOwner = z.output<typeof owner>;
 
 export function isMethod(name: string): name is keyof Requests {
   return Object.hasOwn(REQUESTS, name);
+}
+
+export function parsedRequest<T>(schema: z.ZodType<T>, input: unknown): T {
+  const request = schema.safeParse(input ?? {});
+  if (request.success) return request.data;
+  const problems = request.error.issues
+    .map(({ path, message }) => `${path.join(".") || "the request"}: ${message}`)
+    .join("; ");
+  throw new Fault("usage", `Bad input: ${problems}.`, "Correct it and try again.");
 }

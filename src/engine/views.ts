@@ -11,5 +11,6 @@ export type * from "./views/changes.ts";
 export type * from "./views/commits.ts";
 export type * from "./views/conversation.ts";
 export type * from "./views/critiques.ts";
+export type * from "./views/pulls.ts";
 export type * from "./views/threads.ts";
 export type * from "./views/worktrees.ts";

@@ -1,5 +1,6 @@
 import { Fault } from "../fault.ts";
-import { type GitPlace, gitText, tryGit } from "./run.ts";
+import { askGit, branchAt, commitOf, mergeBase } from "./refs.ts";
+import { type GitPlace, gitText } from "./run.ts";
 
 /** A commit, and what the user calls it. */
 export interface Revision {
@@ -13,27 +14,9 @@ const TRUNKS = ["main", "master", "trunk", "develop"];
 /** A partial clone would otherwise fetch what it lacks. */
 export const OFFLINE = { variables: { GIT_NO_LAZY_FETCH: "1" } } as const;
 
-/** The output of a question that git may answer with "there is none". */
-export async function askGit(place: GitPlace, args: string[]): Promise<string | undefined> {
-  const { code, stdout } = await tryGit(place, args, OFFLINE);
-  return (code === 0 && stdout.toString().trim()) || undefined;
-}
-
-export function commitNamed(place: GitPlace, name: string): Promise<string | undefined> {
-  return askGit(place, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
-}
-
-/** Nothing for a detached HEAD. */
-export async function currentBranch(place: GitPlace): Promise<string | undefined> {
-  return (await askGit(place, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "");
-}
-
 /** Without a name: what is checked out. */
 export async function revision(place: GitPlace, name?: string): Promise<Revision> {
-  const [commit, branch] = await Promise.all([
-    commitNamed(place, name ?? "HEAD"),
-    name ?? currentBranch(place),
-  ]);
+  const [commit, branch] = await Promise.all([commitOf(place, name ?? "HEAD"), name ?? branchAt(place)]);
   if (commit) return { name: branch ?? "HEAD", commit };
   if (name === undefined)
     throw new Fault("no-branch", `The branch ${branch} has no commit yet.`, "Commit something first.");
@@ -68,7 +51,7 @@ export async function remoteNames(place: GitPlace): Promise<string[]> {
 
 /** The base that the user has set for a branch, in the setting that `gh` reads. */
 export function chosenBase(place: GitPlace, branch: string): Promise<string | undefined> {
-  return askGit(place, ["config", "--get", `branch.${branch}.gh-merge-base`]);
+  return settingOf(place, `branch.${branch}.gh-merge-base`);
 }
 
 /** The branch that `branch` is meant for: the one that is set for it, else a remote's default, else one with a usual name. */
@@ -90,8 +73,8 @@ export async function detectBase(place: GitPlace, branch: string): Promise<strin
 }
 
 /** Where two lines of history part. */
-export async function mergeBase(place: GitPlace, base: Revision, head: Revision): Promise<string> {
-  const commit = await askGit(place, ["merge-base", base.commit, head.commit]);
+export async function partingOf(place: GitPlace, base: Revision, head: Revision): Promise<string> {
+  const commit = await mergeBase(place, base.commit, [head.commit]);
   if (commit) return commit;
   throw new Fault(
     "no-base",
@@ -120,4 +103,13 @@ export async function commitsBeyond(place: GitPlace, head: string, others: strin
   ];
   const lines = (await gitText(place, args, OFFLINE)).matchAll(/(\w+)\0([^\0]*)\0([^\n]*)/g);
   return Array.from(lines, ([, commit = "", author = "", subject = ""]) => ({ commit, author, subject }));
+}
+
+export function settingOf(place: GitPlace, key: string): Promise<string | undefined> {
+  return askGit(place, ["config", "--get", key]);
+}
+
+/** Whether `commit` is `tip` or one of its ancestors. A commit that the repository lacks is not. */
+export async function isPartOf(place: GitPlace, commit: string, tip: string): Promise<boolean> {
+  return (await mergeBase(place, commit, [tip])) === commit;
 }

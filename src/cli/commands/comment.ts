@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CommentView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
-import { positive, threadOption, type ThreadOption } from "../options.ts";
+import { placeIn, positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { brief, paint, plain } from "../style.ts";
 
@@ -44,10 +44,7 @@ export function comment(program: Command): void {
           return session.answer({}, () => [`Changed comment ${edit}.`]);
         }
         if (place === undefined) throw usage("Say which lines the comment is about.");
-        const [, file = place, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(place) ?? [];
-        const range: [number, number] | undefined =
-          from === undefined ? undefined : [Number(from), Number(to)];
-        const [path = file] = session.paths([file]) ?? [];
+        const { path, range } = placeIn(session, place);
         const made = await session.call("comment", {
           thread,
           turn,

@@ -19,6 +19,7 @@ import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
 import { open } from "./open.ts";
+import { pr } from "./pr.ts";
 import { redo } from "./redo.ts";
 import { restore } from "./restore.ts";
 import { review } from "./review.ts";
@@ -37,7 +38,7 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback, review] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
-  { group: "Bring home:", commands: [stage, commit, worktree] },
+  { group: "Bring home:", commands: [stage, commit, worktree, pr] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
   { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, stop] },
 ];

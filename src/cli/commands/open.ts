@@ -7,6 +7,8 @@ import { paint } from "../style.ts";
 
 export interface OpenOptions extends ThreadOption {
   open: boolean;
+  /** A branch or a pull request to show in place of a thread. */
+  branch?: { head?: string; base?: string; pull?: string };
 }
 
 export function open(program: Command): void {
@@ -27,9 +29,14 @@ export function withOpening(command: Command): Command {
 export async function openPage(
   { client }: Session,
   folder: string,
-  { thread, open: wanted }: OpenOptions,
+  { thread, branch, open: wanted }: OpenOptions,
 ): Promise<{ url: string; rows: string[] }> {
-  const { url, onceUrl } = await client.post<Opened>("/daemon/open", { folder, thread, env: process.env });
+  const { url, onceUrl } = await client.post<Opened>("/daemon/open", {
+    folder,
+    thread,
+    branch,
+    env: process.env,
+  });
   const shown = wanted && (await showInBrowser(onceUrl));
   const lead = shown
     ? "The review page is open in your browser:"

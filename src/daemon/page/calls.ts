@@ -15,6 +15,7 @@ import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Forks } from "../forks.ts";
 import { hangUpOf, readBody, reply } from "../http.ts";
 import { tellNews } from "../news.ts";
+import { pullsCall } from "../pulls.ts";
 import { relay } from "../relay.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
@@ -69,10 +70,14 @@ export function serveCall(
         input,
       );
     }
+    if (path.startsWith("/pulls/")) {
+      const { root, request: input } = parsed(envelope, body);
+      return pullsCall(backstage, { root }, path.slice("/pulls/".length), input);
+    }
     const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");
     const { root, request: input } = parsed(envelope, body);
-    if (!directory.has(root)) throw notAWorkspace(root);
+    if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
     return relay(backstage, root, method, input, { env: workspaces.envOf(root) });
   });
 }

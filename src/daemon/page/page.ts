@@ -14,6 +14,8 @@ import { Gate, SAFETY_HEADERS } from "./gate.ts";
 const opening = z.object({
   folder: z.string(),
   thread: z.string().optional(),
+  /** A branch or a pull request to open in place of a thread. */
+  branch: z.partialRecord(z.enum(["head", "base", "pull"]), z.string()).optional(),
   env: z.record(z.string(), z.string()).optional(),
 });
 
@@ -49,10 +51,12 @@ export class Page {
   /** `POST /daemon/open` on the socket: the address of what most needs a look in a folder's workspace. */
   open(request: IncomingMessage, response: ServerResponse): Promise<void> {
     return reply(response, async (): Promise<Opened> => {
-      const { folder, thread, env } = parsed(opening, await readBody(request));
+      const { folder, thread, branch, env } = parsed(opening, await readBody(request));
       const root = workspaceRoot(this.#workspaces.places, folder);
       if (env) this.#workspaces.openedFrom(root, env);
-      const screen = await this.#screenFor(root, thread);
+      const screen = branch
+        ? `/branch?${new URLSearchParams({ workspace: root, ...branch }).toString()}`
+        : await this.#screenFor(root, thread);
       const gate = await this.#listening();
       const base = `http://${LOOPBACK}:${gate.address.port}${screen}#token=`;
       return { url: base + gate.address.token, onceUrl: base + gate.issueTicket() };

@@ -19,7 +19,7 @@ export interface Committed {
 }
 
 /** So many bytes are in memory at a time, or one file's. */
-const BATCH_BYTES = 32 * 2 ** 20;
+const BATCH_BYTES = 8 * 2 ** 20;
 
 /** Files over `largest` are not read: they are shown by their size. */
 export async function* committedFiles(

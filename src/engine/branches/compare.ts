@@ -1,5 +1,5 @@
 import { Fault } from "../../fault.ts";
-import { commitsBeyond, detectBase, mergeBase, revision } from "../../git/branches.ts";
+import { commitsBeyond, detectBase, partingOf, revision } from "../../git/branches.ts";
 import { blobsOf, type TreeChange, treeChanges } from "../../git/trees.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import type { Core } from "../core.ts";
@@ -71,7 +71,7 @@ export async function spanOf(core: Core, ends: Ends): Promise<Span> {
   const known = latest.get(core);
   if (known?.key === key) return { ...known.span, base, head };
 
-  const from = ends.direct ? base.commit : await mergeBase(place, base, head);
+  const from = ends.direct ? base.commit : await partingOf(place, base, head);
   const [changes, commits] = await Promise.all([
     treeChanges(place, from, head.commit),
     commitsBeyond(place, head.commit, [base.commit]),

@@ -1,6 +1,7 @@
 import { Fault } from "../../fault.ts";
-import { branchNames, currentBranch, detectBase } from "../../git/branches.ts";
+import { branchNames, detectBase } from "../../git/branches.ts";
 import { Objects } from "../../git/objects.ts";
+import { branchAt } from "../../git/refs.ts";
 import { type Environment, type GitFolders, gitFoldersAt } from "../../git/repository.ts";
 import type { GitPlace } from "../../git/run.ts";
 import type { Requests } from "../requests.ts";
@@ -22,7 +23,7 @@ export function objectsOf({ root, env }: Checkout): Objects {
 
 export async function branches(checkout: Checkout, { head }: Requests["branches"]): Promise<Branches> {
   const place = placeOf(checkout);
-  const [current, names] = await Promise.all([currentBranch(place), branchNames(place)]);
+  const [current, names] = await Promise.all([branchAt(place), branchNames(place)]);
   return { current, names, base: await detectBase(place, head ?? current ?? "HEAD") };
 }
 

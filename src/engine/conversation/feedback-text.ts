@@ -118,7 +118,7 @@ function hunksText(core: Core, files: { shown: Shown; remark: string }[], room: 
 }
 
 /** The fence is longer than any in the code, so that no line of a file can pass for the user's words. */
-function fenced(lines: string[], language: string, room: number): string {
+export function fenced(lines: string[], language: string, room: number): string {
   const whole = lines.join("\n");
   const code = whole.length > room ? `${whole.slice(0, room)}\n… (cut short)` : whole;
   const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length)) + 1);

@@ -1,0 +1,11 @@
+import type { Command } from "commander";
+import { comment, forward } from "../pulls/comments.ts";
+import { checkout, create, merge } from "../pulls/deliver.ts";
+import { list, review, view } from "../pulls/look.ts";
+
+export function pr(program: Command): void {
+  const group = program
+    .command("pr")
+    .description("review a branch or a pull request; create, comment on and merge one");
+  for (const add of [list, view, review, checkout, create, merge, comment, forward]) add(group);
+}

@@ -1,0 +1,179 @@
+import { hash } from "node:crypto";
+import { Fault } from "../../fault.ts";
+import { type Range, stretchesOf } from "../../git/github/transfer.ts";
+import { revisionOf } from "../../history/history.ts";
+import { sameLines } from "../../ledger/text.ts";
+import { fileIn, spanOf } from "../branches/compare.ts";
+import { placeOf } from "../branches/repository.ts";
+import { redacted } from "../conversation/redact.ts";
+import type { Core } from "../core.ts";
+import { userPath } from "../locate.ts";
+import { capture } from "../recording/capture.ts";
+import type { Requests } from "../requests.ts";
+import type { Shown } from "../review/change.ts";
+import type { PullDraft, PullTarget } from "../views.ts";
+import { knownPulls } from "./known.ts";
+import { linesAt, mapping, rangeWords, shownIn, type Sides, sidesOf, workingLines } from "./lines.ts";
+
+/** Law: a comment is stored before anything is asked of GitHub, and goes only once GitHub has it. */
+interface Stored extends PullDraft, Pick<Requests["putPullDraft"], "lines" | "revision"> {
+  /** A hash of the working lines that were picked, by which a later try knows them again. */
+  picked?: string;
+}
+
+type At = NonNullable<Requests["aimPullDraft"]["at"]>;
+
+const NOTE = "pull-drafts";
+
+export function pullDrafts({ store }: Core): Stored[] {
+  return store.note<{ drafts: Stored[] }>(NOTE)?.drafts ?? [];
+}
+
+export function putPullDraft(
+  core: Core,
+  { draft: id, text, pull, ...place }: Requests["putPullDraft"],
+): PullDraft {
+  const last = id === undefined ? undefined : findDraft(core, id);
+  const words = text === undefined ? last?.text : redacted(core, text);
+  if (words === undefined) throw new Fault("usage", "The comment has no text.", "Give it some.");
+  if (place.path === undefined && (place.old ?? place.new))
+    throw new Fault("usage", "The lines are of no file.", "Name the file too.");
+  const where = last && place.path === undefined ? last : place;
+  return save(core, {
+    ...where,
+    id: last?.id ?? lastId(core) + 1,
+    at: last?.at ?? Date.now(),
+    pull: pull ?? last?.pull,
+    text: words,
+  });
+}
+
+export function dropPullDraft(core: Core, { draft }: Requests["dropPullDraft"]): void {
+  const { id } = findDraft(core, draft);
+  write(
+    core,
+    lastId(core),
+    pullDrafts(core).filter((each) => each.id !== id),
+  );
+}
+
+/** Where a draft's lines are in a pull request's diff. */
+export async function aimPullDraft(
+  core: Core,
+  { draft: id, at }: Requests["aimPullDraft"],
+): Promise<PullTarget> {
+  const draft = findDraft(core, id);
+  const { text } = draft;
+  if (draft.path === undefined) return { text, quote: [] };
+  const path = userPath(core.root, draft.path);
+  if (!at) {
+    save(core, { ...draft, path, picked: draft.picked ?? pickedIn(workingLines(core, path), draft) });
+    return { text, path, quote: [] };
+  }
+
+  const span = await spanOf(core, at);
+  const pushed = (await fileIn(core, span, path))?.shown;
+  if (!pushed)
+    throw outside(
+      `${at.name} does not change ${path}.`,
+      "Push the change first, or comment on the pull request as a whole.",
+    );
+  const range = draft.new ?? draft.old;
+  if (!range) return { text, path: pushed.path, quote: [] };
+  if (pushed.hidden)
+    throw outside(`${path} is a secret file, whose lines are not shown.`, "Comment on the whole file.");
+
+  const picked = draft.new ? "new" : "old";
+  const [source, target] = [(await sourceOf(core, draft, pushed, at))[picked], sidesOf(pushed)];
+  const quote = linesAt(source, range, path).map((line) => ({
+    sign: " " as const,
+    text: redacted(core, line),
+  }));
+  // A line that was removed here is still in the pushed file until the removal is pushed.
+  const [side, lines] =
+    (["new", "old"] as const)
+      .filter(
+        (each) =>
+          each === picked ||
+          (each === "new" && typeof draft.lines === "object" && !sameLines(source, target.old)),
+      )
+      .flatMap((each) => {
+        const found = mapping(source, target[each])(range);
+        return found ? [[each, found] as const] : [];
+      })[0] ?? [];
+  if (!side || !lines)
+    throw outside(
+      `In ${path}, ${rangeWords(range)} cannot be found in what ${at.name} has: something there is not pushed, or has changed on GitHub.`,
+      "Push or pull first, or pick other lines.",
+    );
+
+  const names = [pushed.path, pushed.oldPath ?? pushed.path];
+  const stretches = (await stretchesOf(placeOf(core), [span.from, at.head], names)).map((each) => each[side]);
+  if (stretches.some(([from, to]) => from <= lines[0] && lines[1] <= to))
+    return { text, path: pushed.path, side, lines, quote };
+  throw outside(
+    `GitHub takes comments only within one stretch of the diff, and in ${at.name} that does not hold for ${rangeWords(lines)} of ${path}.`,
+    nearest(stretches, lines),
+  );
+}
+
+/** The file as it was shown when the draft's lines were picked. */
+async function sourceOf(core: Core, draft: Stored, pushed: Shown, at: At): Promise<Sides> {
+  const { lines, revision, path = pushed.path } = draft;
+  const moved = new Fault("stale", `${path} has changed since its lines were picked.`, "Pick them again.");
+  if (lines === undefined && at.checkedOut && draft.new) {
+    const working = workingLines(core, path);
+    if (draft.picked !== pickedIn(working, draft)) throw moved;
+    return { old: [], new: working };
+  }
+  const reviewed = { base: at.base, head: knownPulls(core).get(at.name)?.seen ?? at.head };
+  const where = typeof lines === "object" ? lines : reviewed;
+  if ("thread" in where) {
+    await capture(core);
+    if (revision !== undefined && revision !== revisionOf(core.history, path)) throw moved;
+  }
+  const shown = await shownIn(core, where, path);
+  if (shown && !shown.hidden) return sidesOf(shown);
+  throw moved;
+}
+
+function pickedIn(lines: string[], { new: [from, to] = [1, 0] }: Stored): string {
+  return hash("sha256", lines.slice(from - 1, to).join("\n")).slice(0, 8);
+}
+
+function nearest(stretches: Range[], [line]: Range): string {
+  const distance = ([from, to]: Range): number => Math.max(from - line, line - to);
+  const [near] = stretches.filter(([from, to]) => from <= to).sort((a, b) => distance(a) - distance(b));
+  return near
+    ? `The nearest is ${rangeWords(near)}. Pick lines there, or none for the whole file.`
+    : "Comment on the whole file.";
+}
+
+function outside(message: string, hint: string): Fault {
+  return new Fault("outside-diff", message, hint);
+}
+
+function findDraft(core: Core, id: number): Stored {
+  const draft = pullDrafts(core).find((each) => each.id === id);
+  if (draft) return draft;
+  throw new Fault("unknown-comment", `There is no draft ${id}.`, "`keepundo pr comment` lists them.");
+}
+
+function save(core: Core, draft: Stored): Stored {
+  const others = pullDrafts(core).filter(({ id }) => id !== draft.id);
+  write(
+    core,
+    Math.max(lastId(core), draft.id),
+    [...others, draft].sort((a, b) => a.id - b.id),
+  );
+  return draft;
+}
+
+/** An id is never used twice, so that a command from the shell's history cannot post another draft. */
+function lastId({ store }: Core): number {
+  return store.note<{ last: number }>(NOTE)?.last ?? 0;
+}
+
+function write(core: Core, last: number, drafts: Stored[]): void {
+  core.commit({ notes: { [NOTE]: { last, drafts } }, durable: true });
+}

@@ -1,0 +1,105 @@
+import { Fault, faultData } from "../../fault.ts";
+import { commitsBeyond } from "../../git/branches.ts";
+import { ask, Refusal } from "../../git/github/api.ts";
+import { MERGE } from "../../git/github/replies.ts";
+import { fetchCommits } from "../../git/github/transfer.ts";
+import { placeOf } from "../branches/repository.ts";
+import type { Merged, MergeMethod, MergePlan, PullRequest } from "../views.ts";
+import { type Found, isCheckedOut, named, note, read } from "./find.ts";
+import { about, type Asker, inHub } from "./hubs.ts";
+import type { PullRequests } from "./requests.ts";
+
+/** By GitHub's `mergeable_state`. It has the last word on these, since some users may merge in spite of them. */
+const WARNINGS: Record<string, string> = {
+  blocked: "A review or a check that the base requires is missing.",
+  unstable: "Some checks have failed, or are still running.",
+  behind: "The base has moved on, and requires the branch to be up to date.",
+};
+
+export async function planMerge(asker: Asker, request: PullRequests["planMerge"]): Promise<MergePlan> {
+  const { found, ...plan } = await planned(asker, request);
+  const { pull, hub, mergeState = "" } = found;
+  const place = placeOf(asker);
+  const warnings = [WARNINGS[mergeState]];
+  if (!plan.refusal) await fetchCommits(place, hub, [pull.head.commit]);
+  if (!plan.refusal && (await isCheckedOut(place, pull))) {
+    const { length } = await commitsBeyond(place, "HEAD", [pull.head.commit]);
+    if (length > 0)
+      warnings.push(
+        `${length === 1 ? "One local commit is" : `${length} local commits are`} not pushed, and would not be merged.`,
+      );
+  }
+  return { ...plan, pull, warnings: warnings.filter((each) => each !== undefined) };
+}
+
+export async function merge(asker: Asker, request: PullRequests["merge"]): Promise<Merged> {
+  const {
+    found: { pull, hub },
+    method,
+    refusal,
+  } = await planned(asker, request);
+  if (refusal) throw new Fault(refusal.code, refusal.message, refusal.hint);
+  const parameters = inHub(hub, { pull_number: pull.number, sha: pull.head.commit, merge_method: method });
+  const reply = await ask(
+    hub.login,
+    "PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge",
+    parameters,
+    MERGE,
+  ).catch((error: unknown) => {
+    throw error instanceof Refusal && error.status === 409 ? moved(pull, request.head) : error;
+  });
+  if (!reply.merged)
+    throw new Fault("github-refused", `${pull.name} was not merged: ${reply.message}`, `See ${pull.url}`);
+  const merged: PullRequest = { ...pull, state: "merged" };
+  await note(asker, [merged]);
+  return { pull: merged, commit: reply.sha };
+}
+
+async function planned(
+  asker: Asker,
+  request: PullRequests["planMerge"],
+): Promise<Omit<MergePlan, "pull" | "warnings"> & { found: Found }> {
+  const found = await inFull(asker, request.pull);
+  const { pull } = found;
+  const [methods, seen] = await Promise.all([methodsOf(found), note(asker, [pull])]);
+  const method = request.method ?? methods[0] ?? "merge";
+  const head = request.head ?? seen[pull.name] ?? pull.head.commit;
+  const why =
+    obstacleIn(found) ??
+    (methods.includes(method) ? undefined : `${pull.base.repository} allows only ${methods.join(" and ")}.`);
+  const refusal = why
+    ? new Fault("github-refused", why, `See ${pull.url}`)
+    : pull.head.commit.startsWith(head)
+      ? undefined
+      : moved(pull, head);
+  return { found, methods, method, refusal: refusal && faultData(refusal) };
+}
+
+async function inFull(asker: Asker, name: string | undefined): Promise<Found> {
+  const found = await named(asker, name);
+  return found.mergeState === undefined ? read(found.hub, found.pull.number) : found;
+}
+
+/** GitHub tells what is allowed only to those who may push. */
+async function methodsOf({ hub }: Found): Promise<MergeMethod[]> {
+  const repository = await about(hub);
+  const allowed = {
+    merge: repository.allow_merge_commit,
+    squash: repository.allow_squash_merge,
+    rebase: repository.allow_rebase_merge,
+  };
+  return (["merge", "squash", "rebase"] as const).filter((method) => allowed[method] !== false);
+}
+
+function obstacleIn({ pull: { name, state, base }, mergeState }: Found): string | undefined {
+  if (state !== "open") return `${name} is ${state === "draft" ? "still a draft" : `already ${state}`}.`;
+  return mergeState === "dirty" ? `${name} has conflicts with ${base.branch}.` : undefined;
+}
+
+function moved({ name, head }: PullRequest, seen: string): Fault {
+  return new Fault(
+    "stale",
+    `${head.branch} has moved since you saw it at ${seen.slice(0, 7)}. Nothing was merged.`,
+    `Review it again: \`keepundo pr review ${name}\`.`,
+  );
+}

@@ -1,0 +1,81 @@
+import { remoteNames, settingOf } from "../branches.ts";
+import { askGit } from "../refs.ts";
+import type { GitPlace } from "../run.ts";
+
+/** A repository, as an address names it. */
+export interface Address {
+  /** In lower case, with the port of an http or https address. */
+  host: string;
+  owner: string;
+  repo: string;
+  transport: "https" | "http" | "ssh";
+}
+
+export interface Remote extends Address {
+  /** What git is given to reach it: a remote's name, or an address. */
+  name: string;
+  url: string;
+}
+
+const HOST = /^[a-z\d][\w.-]*$|^\[[\da-f:]+\]$/i;
+const PATH = /^\/*([\w][\w.-]*)\/((?!\.+(?:\/|$))[\w.-]+?)(?:\.git)?\/*$/;
+/** Two characters at least, since `C:` begins a path. */
+const SCP = /^(?:[^@/]+@)?([^@:/]{2,}):(?!\/\/)(.+)$/;
+const TRANSPORTS = new Map<string, Address["transport"]>([
+  ["https:", "https"],
+  ["http:", "http"],
+  ["git:", "ssh"],
+  ["ssh:", "ssh"],
+  ["git+ssh:", "ssh"],
+  ["ssh+git:", "ssh"],
+]);
+
+/** Nothing for a path, or for an address that is not `HOST/OWNER/REPOSITORY`. */
+export function addressOf(text: string): Address | undefined {
+  const scp = SCP.exec(text);
+  const spelled = scp ? `ssh://${scp[1]}/${scp[2]}` : text;
+  const url = URL.canParse(spelled) ? new URL(spelled) : undefined;
+  const transport = TRANSPORTS.get(url?.protocol ?? "");
+  const [, owner, repo] = PATH.exec(url?.pathname ?? "") ?? [];
+  if (!url || !transport || !owner || !repo || !HOST.test(url.hostname)) return undefined;
+  return { host: usualHost(transport === "ssh" ? url.hostname : url.host), owner, repo, transport };
+}
+
+export function usualHost(host: string): string {
+  return host.toLowerCase().replace(/^(ssh|www)\.(?=github\.com$)/, "");
+}
+
+export function fullName({ owner, repo }: Pick<Address, "owner" | "repo">): string {
+  return `${owner}/${repo}`;
+}
+
+export function isNamed(address: Address, name: string | undefined): boolean {
+  return fullName(address).toLowerCase() === name?.toLowerCase();
+}
+
+/** Another repository on the same host, reached in the same way. No reply gets to choose where git connects. */
+export function sibling(remote: Remote, owner: string, repo: string): Remote {
+  const url = remote.url.replace(/[^/:]+\/[^/]+\/*$/, () => `${owner}/${repo}.git`);
+  return { ...remote, owner, repo, url, name: url };
+}
+
+/** The remotes that could be on GitHub. The one that `gh repo set-default` chose comes first. */
+export async function remotesOf(place: GitPlace): Promise<Remote[]> {
+  const found = await Promise.all(
+    (await remoteNames(place)).map(async (name) => {
+      const [rewritten, written, resolved] = await Promise.all([
+        askGit(place, ["remote", "get-url", "--", name]),
+        settingOf(place, `remote.${name}.url`),
+        settingOf(place, `remote.${name}.gh-resolved`),
+      ]);
+      // `insteadOf` may spell out a short address, or lead to a mirror on the disk.
+      const url = [rewritten, written].find((each) => each && addressOf(each));
+      const address = url && addressOf(url);
+      return address ? { remote: { ...address, name, url }, chosen: resolved === "base" } : [];
+    }),
+  );
+  return found
+    .flat()
+    .sort((a, b) => Number(b.chosen) - Number(a.chosen))
+    .map(({ remote }) => remote);
+}
