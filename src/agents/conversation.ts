@@ -149,13 +149,14 @@ export class Conversation {
       case "call-end": {
         const open =
           event.outcome === "denied" ? this.#calls.find(event.call) : this.#calls.findRan(event.call);
-        if (open) await this.#endCall(open, event.outcome, event.handle);
-        else if (event.call.tool)
+        if (open) await this.#endCall(open, event.outcome, event);
+        else if (event.call.tool || event.exitCode !== undefined)
           await call("endCall", {
             thread,
             id: engineId(event.call),
             outcome: event.outcome,
             tool: event.call.tool,
+            exitCode: event.exitCode,
           });
         // Not every agent passes on what a hook adds to a failure.
         return event.outcome === "done" ? notice() : undefined;
@@ -186,10 +187,14 @@ export class Conversation {
     }
   }
 
-  #endCall(open: OpenCall, outcome: CallOutcome, handle?: string): Promise<void> {
+  #endCall(
+    open: OpenCall,
+    outcome: CallOutcome,
+    { handle, exitCode }: { handle?: string; exitCode?: number } = {},
+  ): Promise<void> {
     if (outcome === "background") this.#calls.toBackground(open, handle);
     else this.#calls.drop((each) => each === open);
-    return this.#surroundings.call("endCall", { thread: this.#thread, id: open.id, outcome });
+    return this.#surroundings.call("endCall", { thread: this.#thread, id: open.id, outcome, exitCode });
   }
 
   /** At a turn's edge the engine takes every call for lost, but for these: subagents work on between turns. */

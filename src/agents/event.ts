@@ -23,7 +23,7 @@ export type AgentEvent =
   /** The call began to run only `at` this time: until then the agent was asking its user. */
   | { kind: "call-run"; call: Partial<Call>; at: number }
   /** `handle` is the id by which the agent will report the end of a call that went to the background. */
-  | { kind: "call-end"; call: Partial<Call>; outcome: CallOutcome; handle?: string }
+  | { kind: "call-end"; call: Partial<Call>; outcome: CallOutcome; handle?: string; exitCode?: number }
   | { kind: "turn-end" }
   /** The user cut the turn short, or the agent has left. Nothing of it runs on. */
   | { kind: "interrupt" };

@@ -1,6 +1,7 @@
+import type { Tests } from "../engine/views.ts";
 import type { Diagnostics, FileProblems, Problem, ProblemCounts, ServerView } from "./diagnostics.ts";
 
-// How every client puts diagnostics into words.
+// How every client puts diagnostics and test runs into words.
 
 export const ORIGINS: Record<Problem["origin"], string> = {
   thread: "introduced by the agent",
@@ -16,11 +17,12 @@ export function countWords({ errors, warnings }: ProblemCounts): string {
   return [...some(errors, "error"), ...some(warnings, "warning")].join(" and ") || "no problems";
 }
 
-/** "2 errors and 1 warning, 1 error introduced by the agent" */
+/** "2 errors and 1 warning; the agent introduced 1 error" */
 export function problemWords(counts: Pick<FileProblems, "errors" | "warnings" | "introduced">): string {
   const [all, introduced] = [totalOf(counts), totalOf(counts.introduced)];
   if (introduced === 0) return countWords(counts);
-  return `${countWords(counts)}, ${introduced === all ? "" : `${countWords(counts.introduced)} `}${ORIGINS.thread}`;
+  if (introduced === all) return `${countWords(counts)}, ${ORIGINS.thread}`;
+  return `${countWords(counts)}; the agent introduced ${countWords(counts.introduced)}`;
 }
 
 export function totalOf({ errors, warnings }: ProblemCounts): number {
@@ -93,4 +95,24 @@ export function serverWords({ state, found }: ServerView): string {
     failed: "failed",
     off: "switched off",
   }[state];
+}
+
+export function testsWords({ ran, outcome = "unknown", command, why }: Tests): {
+  short: string;
+  long: string;
+} {
+  if (ran === false) return { short: "Tests not run", long: "No test command ran after the last edit." };
+  if (ran === "unknown")
+    return { short: "Tests unknown", long: `Whether tests ran after the last edit is unknown: ${why}.` };
+  const short = {
+    passed: "Tests passed",
+    failed: "Tests failed",
+    running: "Tests are running",
+    unknown: "Tests ran",
+  }[outcome];
+  const start = command?.replace(/\s+/g, " ").replace(/(?<=^.{79}).{2,}/, "…");
+  const sentence = `${short} after the last edit (${start}).`;
+  return why
+    ? { short: `${short}, result unknown`, long: `${sentence} The result is unknown: ${why}.` }
+    : { short, long: sentence };
 }

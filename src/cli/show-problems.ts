@@ -1,5 +1,13 @@
 import type { Diagnostics } from "../api/diagnostics.ts";
-import { outageWords, problemLine, problemsIn, summaryWords, totalOf } from "../api/problem-words.ts";
+import {
+  outageWords,
+  problemLine,
+  problemsIn,
+  summaryWords,
+  testsWords,
+  totalOf,
+} from "../api/problem-words.ts";
+import type { Tests } from "../engine/views.ts";
 import { paint, plain } from "./style.ts";
 
 const MAX_SHOWN = 10;
@@ -31,4 +39,10 @@ export function outageRows(all: Diagnostics[]): string[] {
     const outage = server.state === "off" ? undefined : outageWords(server);
     return outage ? paint(server.state === "failed" ? "yellow" : "dim", plain(outage)) : [];
   });
+}
+
+export function testsRow(tests: Tests): string {
+  const colour =
+    tests.outcome === "passed" ? "green" : tests.outcome === "failed" ? "red" : tests.ran ? "dim" : "yellow";
+  return paint(colour, plain(testsWords(tests).long));
 }

@@ -212,6 +212,8 @@ export const REQUESTS = {
     thread: owner,
     id: name,
     outcome: z.enum(["done", "failed", "denied", "background", "lost"]).optional(),
+    /** Of its command. It may also follow a call's end. */
+    exitCode: z.int().optional(),
     /** For a call whose start may have been missed. If it was, what has changed since the last capture is unsure. */
     tool: name.optional(),
   }),

@@ -222,12 +222,13 @@ function adoptSteps(history: History, window: Window, since: number, named: stri
   }
 }
 
-function settleWindow(history: History, { window: seq, outcome, stillOpen }: WindowEntry): void {
+function settleWindow(history: History, { window: seq, outcome, stillOpen, exitCode }: WindowEntry): void {
   const window = history.windows.get(seq);
   if (!window) return;
   const hasSteps = window.adopted || (window.turn.steps.at(-1)?.seq ?? 0) > seq;
   if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
   window.outcome = outcome;
+  window.exitCode = exitCode;
   if (!stillOpen) history.open.delete(window);
 }
 

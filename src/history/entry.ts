@@ -89,6 +89,8 @@ export interface WindowEntry {
   window: number;
   outcome: Outcome;
   stillOpen?: true;
+  /** Of its command, where the agent tells it. */
+  exitCode?: number;
 }
 
 /** What was known of a step's author when it was captured. */

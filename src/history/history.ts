@@ -70,6 +70,7 @@ export interface Window {
   readonly turn: Turn;
   readonly entry: Recorded<TurnEntry | CallEntry>;
   outcome: Outcome | undefined;
+  exitCode?: number;
   /** When its call began to run, if it waited for approval first. */
   from?: number;
   /** It has steps that were recorded ahead of it. */

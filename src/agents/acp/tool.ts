@@ -3,6 +3,7 @@ import type { ToolPart } from "../../engine/conversation/parts.ts";
 import type { Call } from "../event.ts";
 import { engineId } from "../open-calls.ts";
 import { shellWord } from "../../shell-word.ts";
+import { exitCodeIn } from "./exit-code.ts";
 import type { ToolUpdate } from "./updates.ts";
 
 const PASSIVE_KINDS = new Set(["read", "search", "think", "fetch", "switch_mode"]);
@@ -26,6 +27,7 @@ export class Tool {
   window: "none" | "late" | "allowed" | "closed" = "none";
   kind = "other";
   input: unknown;
+  exitCode: number | undefined;
   /** The changes that it announced, which may be whole files or pieces. */
   diffs: NonNullable<ToolUpdate["content"]> = [];
   #name: string | undefined;
@@ -39,7 +41,9 @@ export class Tool {
     this.id = engineId({ id });
   }
 
-  update({ name, title, kind, status, locations, content, rawInput, _meta }: ToolUpdate): void {
+  update(update: ToolUpdate): void {
+    const { name, title, kind, status, locations, content, rawInput, _meta } = update;
+    if (status === "completed" || status === "failed") this.exitCode = exitCodeIn(update);
     this.#name ??= name ?? undefined;
     this.kind = kind ?? this.kind;
     // In asking, an agent may drop the server from an MCP tool's name, and a grant goes by that name.
@@ -85,7 +89,15 @@ export class Tool {
   get part(): ToolPart {
     const { command } = this.call;
     const paths = this.kind === "execute" ? [] : [...this.#paths];
-    return { kind: "tool", title: this.#title, command, paths, state: this.state, output: this.#output };
+    return {
+      kind: "tool",
+      id: this.id,
+      title: this.#title,
+      command,
+      paths,
+      state: this.state,
+      output: this.#output,
+    };
   }
 }
 

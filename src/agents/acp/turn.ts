@@ -186,7 +186,8 @@ export class HostedTurn implements Listener {
     if (tool.window !== "late" && tool.window !== "allowed") return;
     tool.window = "closed";
     this.#idleSince = Date.now();
-    void this.#record(call("endCall", { thread, id: tool.id, outcome }));
+    const exitCode = outcome === "background" ? undefined : tool.exitCode;
+    void this.#record(call("endCall", { thread, id: tool.id, outcome, exitCode }));
   }
 
   /** A call that was cut short ended just now. One that outlasts a whole turn goes on, and the engine takes it for lost. */

@@ -24,8 +24,9 @@ export const toolUpdate = z.object({
     )
     .nullish(),
   rawInput: z.unknown().optional(),
+  rawOutput: z.unknown().optional(),
   /** Where Codex puts a command's output. */
-  _meta: z.object({ terminal_output_delta: z.object({ data: z.string() }).optional() }).nullish(),
+  _meta: z.looseObject({ terminal_output_delta: z.object({ data: z.string() }).optional() }).nullish(),
 });
 
 const update = z.discriminatedUnion("sessionUpdate", [

@@ -5,6 +5,7 @@ import { readConfig } from "../../disk/config-file.ts";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, CallOutcome, Wish } from "../event.ts";
+import { CLAUDE_EXIT, numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
@@ -46,7 +47,19 @@ function toolEvents(payload: unknown, outcome?: CallOutcome): AgentEvent[] {
   const { tool_name, tool_input, tool_use_id } = ToolUse.parse(payload);
   const call = callOf(tools, tool_name, tool_input, tool_use_id);
   if (!call) return [];
-  return [outcome ? { kind: "call-end", call, outcome } : { kind: "call-start", call }];
+  const exitCode = exitCodeIn(payload, outcome);
+  return [outcome ? { kind: "call-end", call, outcome, exitCode } : { kind: "call-start", call }];
+}
+
+const Succeeded = z.object({
+  tool_response: z.object({ interrupted: z.literal(false), returnCodeInterpretation: z.never().optional() }),
+});
+const Failed = z.object({ error: z.string() });
+
+/** A command that fails has a hook of its own, unless Claude Code has a kinder reading of its exit code. */
+function exitCodeIn(payload: unknown, outcome: CallOutcome | undefined): number | undefined {
+  if (outcome === "done") return Succeeded.safeParse(payload).success ? 0 : undefined;
+  return numberIn(Failed.safeParse(payload).data?.error, CLAUDE_EXIT);
 }
 
 const translations: Translations = {

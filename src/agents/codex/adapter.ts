@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call } from "../event.ts";
+import { numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
@@ -54,7 +55,9 @@ function overhear(line: unknown): AgentEvent[] {
   const { data } = OutputLine.safeParse(line);
   if (!data || /^Process running with session ID/m.test(data.payload.output)) return [];
   const outcome = data.payload.output.startsWith("apply_patch verification failed") ? "denied" : "lost";
-  return [{ kind: "call-end", call: { id: data.payload.call_id }, outcome }];
+  // The hook does not tell the exit code.
+  const exitCode = numberIn(data.payload.output.split("\nOutput:")[0], /^Process exited with code (\d+)/m);
+  return [{ kind: "call-end", call: { id: data.payload.call_id }, outcome, exitCode }];
 }
 
 export const codex: Adapter = {

@@ -4,6 +4,7 @@ import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Transla
 import { isInteractive } from "../agent-process.ts";
 import { permissionKeys } from "../dialect.ts";
 import type { AgentEvent, Call, Origin } from "../event.ts";
+import { numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
@@ -59,6 +60,7 @@ const translations: Translations = {
       call,
       outcome: handle ? "background" : "done",
       handle,
+      exitCode: numberIn(result, /with exit code (\d+)>\s*$/),
     }));
   },
   postToolUseFailure: (payload) =>

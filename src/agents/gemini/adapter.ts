@@ -10,6 +10,7 @@ import {
 import { isInteractive } from "../agent-process.ts";
 import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call, CallOutcome } from "../event.ts";
+import { numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
 import { callOf, type Tools } from "../tools.ts";
 
@@ -49,6 +50,19 @@ function outcomeOf(payload: unknown): CallOutcome {
   return error ? "failed" : "done";
 }
 
+const Ran = z.object({ tool_response: z.object({ llmContent: z.string() }) });
+
+/** The lines that follow a command's output name the exit code only if it is not 0. */
+function exitCodeIn(payload: unknown): number | undefined {
+  const text = Ran.safeParse(payload).data?.tool_response.llmContent ?? "";
+  const end = /(\n(Exit Code|Signal|Background PIDs): .*)*\nProcess Group PGID: \d+\s*(<\/\w+>)?$/.exec(
+    text.slice(-500),
+  )?.[0];
+  if (end === undefined || end.includes("\nSignal: ") || outcomeOf(payload) === "background")
+    return undefined;
+  return numberIn(end, /Exit Code: (\d+)/) ?? (outcomeOf(payload) === "done" ? 0 : undefined);
+}
+
 const translations: Translations = {
   SessionStart: () => [{ kind: "session-start" }],
   BeforeAgent(payload) {
@@ -64,7 +78,12 @@ const translations: Translations = {
   },
   BeforeTool: (payload) => callsIn(payload).map((call) => ({ kind: "call-start", call })),
   AfterTool: (payload) =>
-    callsIn(payload).map((call) => ({ kind: "call-end", call, outcome: outcomeOf(payload) })),
+    callsIn(payload).map((call) => ({
+      kind: "call-end",
+      call,
+      outcome: outcomeOf(payload),
+      exitCode: exitCodeIn(payload),
+    })),
   AfterAgent: () => [{ kind: "turn-end" }],
   SessionEnd: () => [{ kind: "interrupt" }],
 };

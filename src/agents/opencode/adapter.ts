@@ -25,7 +25,10 @@ const Envelope = z.object({
 const Prompt = z.object({ prompt: z.string(), key: z.string() });
 const ToolUse = z.object({ id: z.string(), tool: z.string(), args: z.unknown() });
 const Approval = z.object({ id: z.string(), at: z.number() });
-const Ending = z.object({ outcome: z.enum(["done", "failed", "denied"]) });
+const Ending = z.object({
+  outcome: z.enum(["done", "failed", "denied"]),
+  exitCode: z.int().optional().catch(undefined),
+});
 
 function callsIn(payload: unknown): Call[] {
   const { id, tool, args } = ToolUse.parse(payload);

@@ -34,6 +34,7 @@ export interface ToolUse {
 /** An MCP tool gives `content`; the others give `output`. */
 interface ToolResult {
   output?: string;
+  metadata?: { exit?: unknown };
   content?: { type: "text"; text: string }[];
 }
 

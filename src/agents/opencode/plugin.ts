@@ -77,12 +77,17 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     if (ending.delete(session)) show((await send("idle", session)).message);
   }
 
-  function endCall({ sessionID, callID: id, tool }: ToolUse, args: unknown, failed: boolean): Promise<Reply> {
+  function endCall(
+    { sessionID, callID: id, tool }: ToolUse,
+    args: unknown,
+    failed: boolean,
+    exitCode?: unknown,
+  ): Promise<Reply> {
     const denied = running.get(id)?.denied;
     running.get(id)?.wait.abort();
     running.delete(id);
     const outcome = denied ? "denied" : failed ? "failed" : "done";
-    const reply = send("after", sessionID, { id, tool, args, outcome });
+    const reply = send("after", sessionID, { id, tool, args, outcome, exitCode });
     void endIfOver(sessionID);
     return reply;
   }
@@ -144,7 +149,7 @@ export function attach({ client, directory }: Context, socket: string, launcher:
       call.allowed = permission?.answer === "allow";
     },
     async "tool.execute.after"(use, result) {
-      const { context } = await endCall(use, use.args, false);
+      const { context } = await endCall(use, use.args, false, result?.metadata?.exit);
       if (!context) return;
       if (result?.content) result.content.push({ type: "text", text: context });
       else if (result) result.output = `${result.output}\n\n${context}`;

@@ -7,8 +7,8 @@ import { approvalsOf } from "../approve.ts";
 import { seconds } from "../options.ts";
 import { Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
-import { outageRows, problemRows } from "../show-problems.ts";
 import { ago, brief, counts, paint, plain, plural, shellWord } from "../style.ts";
+import { outageRows, problemRows, testsRow } from "../show-problems.ts";
 
 type Diagnosed = Omit<Status, "threads"> & { threads: (ThreadStatus & { diagnostics?: Diagnostics })[] };
 
@@ -112,6 +112,7 @@ function threadRows(
     fork,
     worktree,
     diagnostics,
+    tests,
   }: Diagnosed["threads"][number],
   width: number,
 ): string[] {
@@ -136,6 +137,7 @@ function threadRows(
       : []),
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
+    ...(tests && (diagnostics || pending.files > 0) ? [`    ${testsRow(tests)}`] : []),
     ...(diagnostics ? problemRows(diagnostics) : []).map((row) => `    ${row}`),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),

@@ -5,6 +5,8 @@ export const part = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["text", "thought"]), text: z.string() }),
   z.object({
     kind: z.literal("tool"),
+    /** The agent's own id for the call. */
+    id: z.string().optional(),
     title: z.string(),
     command: z.string().optional(),
     paths: z.array(z.string()),

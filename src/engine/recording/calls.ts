@@ -76,24 +76,23 @@ export function runCall(core: Core, { thread: owner, id, at }: Requests["runCall
 
 export async function endCall(
   core: Core,
-  { thread: owner, id, outcome = "done", tool }: Requests["endCall"],
+  { thread: owner, id, outcome = "done", tool, exitCode }: Requests["endCall"],
 ): Promise<void> {
   const thread = threadOf(core.history, owner);
   if (!thread) return;
   const turn = ownTurn(thread);
-  const wasSeen = turn?.windows.some(({ entry }) => entry.kind === "call" && entry.id === id);
+  const seen = turn?.windows.findLast(({ entry }) => entry.kind === "call" && entry.id === id);
   const missedStart =
-    tool !== undefined &&
-    turn &&
-    !turn.end &&
-    !wasSeen &&
-    !openCall(core, thread, id) &&
-    outcome !== "denied";
+    tool !== undefined && turn && !turn.end && !seen && !openCall(core, thread, id) && outcome !== "denied";
   if (missedStart) core.commit({ entries: [{ kind: "call", thread: thread.id, id, tool }] });
   const window = openCall(core, thread, id);
+  if (!window && seen?.outcome === "done" && exitCode !== undefined && seen.exitCode === undefined)
+    core.commit({ entries: [{ ...settle(seen, "done"), exitCode }] });
   if (!window) return;
   const fault = await tryCapture(core);
-  core.commit({ entries: [ending(window, missedStart ? "lost" : outcome, fault), ...gaps(thread, fault)] });
+  core.commit({
+    entries: [{ ...ending(window, missedStart ? "lost" : outcome, fault), exitCode }, ...gaps(thread, fault)],
+  });
 }
 
 /** No capture sees into an ignored folder or out of the workspace, so a command is taken at its word. Scratch files do not count. */

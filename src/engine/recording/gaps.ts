@@ -1,5 +1,5 @@
 import type { FaultData } from "../../fault.ts";
-import type { Entry, Outcome } from "../../history/entry.ts";
+import type { Entry, Outcome, WindowEntry } from "../../history/entry.ts";
 import { ownTurn, type Thread, type Window } from "../../history/history.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
@@ -24,7 +24,7 @@ export function noteGap(core: Core, { thread: owner, agent, reason }: Requests["
 }
 
 /** Without a capture at its end, a window stays open until the next one, and what that finds is unsure. */
-export function ending(window: Window, outcome: Outcome, fault: FaultData | undefined): Entry {
+export function ending(window: Window, outcome: Outcome, fault: FaultData | undefined): WindowEntry {
   return fault ? settle(window, "lost", true) : settle(window, outcome, outcome === "background");
 }
 

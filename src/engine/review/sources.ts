@@ -131,7 +131,12 @@ function changeAt(core: Core, thread: Thread | undefined, path: string, event: P
     ["exact", "observed"].includes(own.certainty) && authors.every((each) => turnIn(thread, each));
   return {
     ...change,
-    cause: { seq, turn: turn.number, call: opening?.seq },
+    cause: {
+      seq,
+      turn: turn.number,
+      call: opening?.seq,
+      part: opening?.kind === "call" ? opening.id : undefined,
+    },
     unsure: isSure ? undefined : true,
     notBefore: (opening?.kind === "call" ? opening.since : undefined) ?? opening?.at ?? 0,
   };

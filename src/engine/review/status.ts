@@ -6,6 +6,7 @@ import { forkView } from "../conversation/forks.ts";
 import { nameOf, pendingOf } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { tallyOf } from "./tally.ts";
+import { testsOf } from "./tests.ts";
 import type { Status, ThreadStatus } from "../views.ts";
 import { isRunning } from "../recording/windows.ts";
 import { isHosted } from "../conversation/hosted.ts";
@@ -58,6 +59,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     prompt: turn?.entry.prompt ?? "",
     startedAt: turn?.entry.at,
     gaps: turn?.gaps ?? [],
+    tests: testsOf(core.history, thread),
     ...pendingOf(core, thread),
   };
 }

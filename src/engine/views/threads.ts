@@ -50,6 +50,17 @@ export interface Log {
   others: ThreadName[];
 }
 
+/** Whether a thread ran tests after its last edit. */
+export interface Tests {
+  ran: boolean | "unknown";
+  /** Of the latest run, by its exit code. */
+  outcome?: "passed" | "failed" | "running" | "unknown";
+  command?: string;
+  turn?: number;
+  /** Why something is unknown. */
+  why?: string;
+}
+
 export interface ThreadStatus extends ThreadName {
   agent?: string;
   shelf?: Shelf;
@@ -71,6 +82,8 @@ export interface ThreadStatus extends ThreadName {
   /** Files whose pending hunks git has taken off the disk. */
   parked: number;
   damaged: Left[];
+  /** Missing in a thread that has made no edit. */
+  tests?: Tests;
 }
 
 /** How far the review of a thread has come, in files. One with any pending hunk is left. */

@@ -12,7 +12,7 @@ export interface Witness {
 /** How many of the thread's steps are searched for a problem that someone's undo may have brought back. */
 const LOOK_BACK = 8;
 
-/** Finds by bisection the change across which a problem appeared. It is there at the last moment. */
+/** Finds the latest change across which a problem appeared. It is there at the last moment. */
 export async function originOf(
   moments: Moment[],
   witness: Witness,
@@ -22,8 +22,11 @@ export async function originOf(
 
   let [absent, present] = [0, moments.length - 1];
   for (let budget = LOOK_BACK; ;) {
-    while (present - absent > 1) {
-      const probe = probeBetween(absent, present, witness);
+    // Backwards in growing strides, so that a problem which was mended and made again is put down to the second time.
+    for (let stride = 1; present - absent > 1;) {
+      const isFree = witness.knows(present - 1);
+      const probe = isFree ? present - 1 : Math.max(present - stride, (absent + present) >> 1);
+      if (!isFree) stride *= 2;
       const wasThere = await witness.wasThere(probe);
       if (wasThere === undefined) return { origin: "unknown" };
       if (wasThere) present = probe;
@@ -38,13 +41,4 @@ export async function originOf(
     if (present <= 0 || budget < 0) return { origin: "others" };
     absent = 0;
   }
-}
-
-function probeBetween(absent: number, present: number, witness: Witness): number {
-  const middle = (absent + present) >> 1;
-  for (let away = 0; middle + away < present; away++) {
-    if (witness.knows(middle + away)) return middle + away;
-    if (middle - away > absent && witness.knows(middle - away)) return middle - away;
-  }
-  return middle;
 }

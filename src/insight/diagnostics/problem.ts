@@ -21,6 +21,8 @@ export interface Cause {
   turn: number;
   /** The `id` of its tool call in the timeline. */
   call?: number;
+  /** The `id` of that call in a hosted agent's reply. */
+  part?: string;
 }
 
 export interface Problem extends Diagnostic {

@@ -168,11 +168,12 @@ export class LanguageServer implements Checker {
     this.#open.set(path, { text, version });
     const languageId = languageOf(this.#surroundings.preset, path);
     if (!known)
-      return this.connection.tell(lsp.DidOpenTextDocumentNotification.method, {
+      this.connection.tell(lsp.DidOpenTextDocumentNotification.method, {
         textDocument: { uri, languageId, version, text },
       });
+    // Pyright takes an opened text for the disk's, and looks at the files that import it only after a change.
     this.connection.tell(lsp.DidChangeTextDocumentNotification.method, {
-      textDocument: { uri, version },
+      textDocument: { uri, version: ++this.#version },
       contentChanges: [{ text }],
     });
   }
@@ -192,7 +193,7 @@ export class LanguageServer implements Checker {
       const path = this.#pathOf(uri);
       if (path === undefined || this.#way === "tsserver") return;
       const open = this.#open.get(path);
-      if (open && typeof version === "number" && version !== open.version) return;
+      if (open && typeof version === "number" && version < open.version) return;
       const isNews = !isDeepStrictEqual(this.#published.get(path) ?? [], diagnostics ?? []);
       this.#published.set(path, diagnostics ?? []);
       this.#publications++;

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Part, ToolPart } from "../../engine/conversation/parts.ts";
 import { changed, said } from "../link/news.ts";
@@ -13,6 +13,8 @@ interface Props {
   parts: Part[];
   /** The turn still runs, so parts arrive ahead of `parts`. */
   live: boolean;
+  /** What stands under a tool call. */
+  under?: (tool: ToolPart) => VNode;
 }
 
 const TOOL_STATES: Record<ToolPart["state"], string | undefined> = {
@@ -39,7 +41,7 @@ said.follow((news) => {
 });
 
 /** What a hosted agent said and did in one turn, in its order. */
-export function Reply({ thread, turn, parts, live }: Props): VNode {
+export function Reply({ thread, turn, parts, live, under }: Props): VNode {
   const streamedSoFar = (): Record<number, Part> => {
     const latest = streamed.get(thread);
     return latest?.turn === turn ? latest.parts : {};
@@ -60,7 +62,10 @@ export function Reply({ thread, turn, parts, live }: Props): VNode {
   return (
     <div class="reply" aria-busy={live}>
       {shown.map(([index, part]) => (
-        <PartView key={index} part={part} />
+        <Fragment key={index}>
+          <PartView part={part} />
+          {part.kind === "tool" && under?.(part)}
+        </Fragment>
       ))}
     </div>
   );

@@ -4,6 +4,7 @@ import type { FileDiff, HunkView } from "../../engine/views.ts";
 import { LineView } from "../diff/line-view.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
 import { Button } from "../parts/button.tsx";
+import { ProblemRow } from "../problems/rows.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { legible, plural } from "../words.ts";
 import { HunkBar } from "./bars.tsx";
@@ -21,6 +22,7 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
   const { file, hunk, cursor, changes, move, decide, openTo } = review;
   useEffect(() => void changes.want(file ? [file.path] : []).catch(tellFault), [file]);
   useEffect(() => review.showing(file?.blocks && hunk ? allOf(hunk) : []));
+  const problems = (file && review.thread.problems.byPath.get(file.path)?.problems) ?? [];
   const where =
     file && hunk
       ? `Hunk ${file.hunks.indexOf(hunk) + 1} of ${file.hunks.length} in ${legible(file.path)}, ${file.status}`
@@ -58,6 +60,7 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
         )}
       </div>
       {file && hasFacts(file) && <Facts review={review} file={file} />}
+      {problems.length > 0 && <ProblemRow problems={problems} apart />}
       {file && hunk && <HunkBar review={review} file={file} hunk={hunk} />}
       {file?.blocks && hunk && <HunkLines key={hunk.id} review={review} file={file} hunk={hunk} />}
     </section>

@@ -3,6 +3,7 @@ import type { FileDiff, HunkView } from "../../engine/views.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { DoubtTag, FilePath, LineCounts, NewTag, StandingTag, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { ProblemSummary } from "../problems/marks.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { legible, plural } from "../words.ts";
 import { reachOf } from "./reach.ts";
@@ -27,6 +28,7 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
         <FilePath path={file.path} />
       </h2>
       <LineCounts of={file} />
+      <ProblemSummary of={thread.problems.byPath.get(file.path)} />
       {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">One hunk</span>}
       {openTo("keep", file).some(review.isUnseen) && <NewTag />}
       {file.generated && <span class="tag">Generated</span>}

@@ -9,6 +9,7 @@ import { CommentCard } from "../feedback/comment-card.tsx";
 import { withComments } from "../feedback/comment-rows.ts";
 import { LongList } from "../parts/long-list.tsx";
 import { Empty } from "../parts/states.tsx";
+import { ProblemRow, withProblems } from "../problems/rows.tsx";
 import { display } from "../shell/display.ts";
 import { tellFault } from "../shell/toast.tsx";
 import { cursorOn } from "./cursor.ts";
@@ -19,6 +20,7 @@ import type { Review } from "./use-review.ts";
 
 export function DiffPane({ review, split }: { review: Review; split: boolean }): VNode {
   const { files, file: current, cursor, isCollapsed, changes, move, comments } = review;
+  const { problems } = review.thread;
   const { files: mode, wrap } = useCell(display);
   const [opened, setOpened] = useState(new Map<string, Span[]>());
   const only = mode === "one" ? current : undefined;
@@ -27,11 +29,14 @@ export function DiffPane({ review, split }: { review: Review; split: boolean }):
     () =>
       shown.flatMap((file) =>
         withComments(
-          rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
+          withProblems(
+            rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
+            problems.byPath.get(file.path),
+          ),
           comments,
         ),
       ),
-    [shown, isCollapsed, split, opened, comments],
+    [shown, isCollapsed, split, opened, problems, comments],
   );
   const columns = useMemo(
     () => (wrap ? 0 : widestOf(shown.flatMap(({ blocks }) => (blocks ? linesOf(blocks) : [])))),
@@ -132,6 +137,8 @@ function RowView({
           <CommentCard root={review.thread.root} comment={row.comment} apart={row.apart} />
         </div>
       );
+    case "problems":
+      return <ProblemRow problems={row.problems} apart={row.apart} />;
     case "gap":
       return <Gap span={row.span} length={file.length} onOpen={onOpen} />;
     case "line":

@@ -4,6 +4,7 @@ import type { FileChange } from "../../engine/views.ts";
 import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
+import { ProblemChip } from "../problems/marks.tsx";
 import { cursorOn } from "./cursor.ts";
 import type { Review } from "./use-review.ts";
 
@@ -30,6 +31,7 @@ export function FileList({ review }: { review: Review }): VNode {
               <Icon name={file.hunks.some(({ standing }) => standing !== "undone") ? "check" : "undo"} />
             </span>
           )}
+          <ProblemChip of={review.thread.problems.byPath.get(file.path)} />
           <LineCounts of={file} />
         </>
       )}

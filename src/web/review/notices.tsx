@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Prose, Warning } from "../parts/states.tsx";
+import { BrokenElsewhere, ServerNotices } from "../problems/notices.tsx";
 import { legible, plural } from "../words.ts";
 import type { Review } from "./use-review.ts";
 
@@ -8,6 +9,8 @@ export function Notices({ review: { diff, thread } }: { review: Review }): VNode
   const { parked } = diff;
   return (
     <div class="notices">
+      <ServerNotices thread={thread} />
+      <BrokenElsewhere thread={thread} />
       {parked.length > 0 && (
         <Warning>
           Git has taken changes to{" "}

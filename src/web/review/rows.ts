@@ -1,3 +1,4 @@
+import type { Problem } from "../../api/diagnostics.ts";
 import type { CommentView, FileDiff, HunkView } from "../../engine/views.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
 import type { Row } from "../parts/viewport.ts";
@@ -10,6 +11,7 @@ export type DiffRow = Row & { file: FileDiff } & (
     | { kind: "heading" | "facts" | "loading" | "end" }
     | { kind: "hunk"; hunk: HunkView }
     | { kind: "comment"; comment: CommentView; apart: boolean }
+    | { kind: "problems"; problems: Problem[]; apart: boolean }
     | { kind: "gap"; span: Span }
     | { kind: "line"; line: Line }
     | { kind: "pair"; old: Line | undefined; new: Line | undefined }

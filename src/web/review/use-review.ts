@@ -3,6 +3,7 @@ import type { CommentView, Diff, FileDiff, HunkView } from "../../engine/views.t
 import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import type { Aim } from "../parts/long-list.tsx";
+import { brokenFirst } from "../problems/link.ts";
 import { display } from "../shell/display.ts";
 import { tell, tellFault } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
@@ -69,7 +70,7 @@ export function useReview(
     scope.since === undefined
       ? !isPending(scope) || each.hunks.some(isWaiting)
       : !each.hunks.every((hunk) => hunk.seq <= (lastLooked.seenIn[each.path] ?? 0));
-  const listed = diff.files.filter(
+  const listed = brokenFirst(diff.files, thread.problems).filter(
     (each) => each.path.toLowerCase().includes(filter.toLowerCase()) && isInScope(each),
   );
   const selecting = useSelection(listed);

@@ -10,6 +10,7 @@ import { FilePath } from "../parts/file-marks.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { inReadingOrder } from "../review/changes.ts";
+import { ProblemChip } from "../problems/marks.tsx";
 import { Sidebar } from "../review/file-list.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
@@ -65,7 +66,11 @@ export function FilesScreen({
   if (!diff) return <Waiting fault={fault} />;
   return (
     <div class="review-body files" ref={element}>
-      {listed && <Sidebar files={files} current={path} filter={filter} onFilter={setFilter} onOpen={open} />}
+      {listed && (
+        <Sidebar files={files} current={path} filter={filter} onFilter={setFilter} onOpen={open}>
+          {(each) => <ProblemChip of={thread.problems.byPath.get(each.path)} />}
+        </Sidebar>
+      )}
       <div class="pane">
         <div class="file-heading">
           <IconButton

@@ -6,6 +6,7 @@ import { call } from "../link/client.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Choice, Fact, Switch } from "../parts/fields.tsx";
 import { Prose, Waiting, Warning } from "../parts/states.tsx";
+import { ToolsSettings } from "../problems/tools.tsx";
 import { DiffOptions } from "../review/toolbar.tsx";
 import { display, setDisplay } from "../shell/display.ts";
 import { legible, size } from "../words.ts";
@@ -79,6 +80,9 @@ function Stored({ root }: { root: string }): VNode {
         <Fact label="Store size" hint={legible(store.folder)}>
           <b>{size(store.bytes)}</b>
         </Fact>
+      </Group>
+      <Group title="Tools" reach="This workspace">
+        <ToolsSettings root={root} />
       </Group>
       <Group title="Approvals" reach="Every workspace">
         <ApprovalSettings settings={config.settings.approvals} set={set} />

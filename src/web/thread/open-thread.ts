@@ -3,12 +3,14 @@ import type { Settings } from "../../engine/settings/settings.ts";
 import type { Bookmark, Overview } from "../../engine/views.ts";
 import { ask, call } from "../link/client.ts";
 import { type Live, NO_WORKSPACE, useLive } from "../link/use-answer.ts";
+import { loadProblems, type Problems } from "../problems/link.ts";
 
 /** The thread that the screen is about, kept up to date. */
 export interface OpenThread extends Overview {
   root: string;
   settings: Settings["review"];
   editsRequests: boolean;
+  problems: Problems;
   /** How far the user had looked before this visit. */
   lastLooked: Bookmark;
 }
@@ -17,13 +19,15 @@ export function useOpenThread(id: string): Live<OpenThread> {
   const { answer: root, fault } = useLive(NO_WORKSPACE, id, () => ask("locate", { thread: id }));
   const live = useLive(root ?? NO_WORKSPACE, root ?? "", async () => {
     if (root === undefined) return undefined;
-    const [overview, config] = await Promise.all([
+    const [overview, config, problems] = await Promise.all([
       call(root, "overview", { thread: id }),
       call(root, "config", {}),
+      loadProblems(root, id),
     ]);
     return {
       ...overview,
       root,
+      problems,
       settings: config.settings.review,
       editsRequests: config.settings.chat.editRequests,
     };

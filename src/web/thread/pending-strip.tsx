@@ -6,6 +6,8 @@ import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
+import { brokenFirst } from "../problems/link.ts";
+import { ProblemChip } from "../problems/marks.tsx";
 import { inReadingOrder } from "../review/changes.ts";
 import { PENDING } from "../review/scope.ts";
 import { useDecisions } from "../review/use-decisions.ts";
@@ -28,9 +30,9 @@ export function PendingStrip(props: Props): VNode | null {
 function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
   const { openTo, decide, isUnseen, showing } = useDecisions(thread, PENDING, diff.seq);
   const [open, setOpen] = useState(true);
-  const files = [...diff.files, ...diff.folders]
-    .sort(inReadingOrder)
-    .filter((file) => openTo("keep", file).length > 0);
+  const files = brokenFirst([...diff.files, ...diff.folders].sort(inReadingOrder), thread.problems).filter(
+    (file) => openTo("keep", file).length > 0,
+  );
   const on = (verdict: "keep" | "undo", some: FileDiff[]) => (): void =>
     void decide(verdict, { files: some });
   // The strip shows files, not lines, so a hunk is in view once it is counted here.
@@ -62,6 +64,7 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
                 <FilePath path={file.path} />
                 {file.hunks.some(isUnseen) && <NewTag />}
                 <SealedMark kind={file.kind} />
+                <ProblemChip of={thread.problems.byPath.get(file.path)} />
                 <LineCounts of={file} />
               </button>
               <Button tone="quiet" label={`Undo ${legible(file.path)}`} onClick={on("undo", [file])}>

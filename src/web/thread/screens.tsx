@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useCell } from "../cell.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Waiting } from "../parts/states.tsx";
+import { TestsTag } from "../problems/notices.tsx";
 import { ReviewPane } from "../review/review.tsx";
 import { scopeIn, scopeQuery } from "../review/scope.ts";
 import { FilesScreen } from "../screens/files.tsx";
@@ -75,6 +76,7 @@ function Place({ thread, screen }: { thread: OpenThread; screen: string | undefi
           </span>
         )}
         {shelf && <span class="tag">{shelf === "archived" ? "Archived" : "Deleted"}</span>}
+        <TestsTag thread={thread} />
       </div>
       {pending.files > 0 && <Countdown thread={thread} />}
       {worktree && <WaysOut root={root} worktree={worktree} />}

@@ -6,6 +6,7 @@ import { said } from "../link/news.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
+import { ServerNotices } from "../problems/notices.tsx";
 import { PENDING, turnScope } from "../review/scope.ts";
 import { plural } from "../words.ts";
 import type { OpenThread } from "./open-thread.ts";
@@ -26,6 +27,7 @@ export function ThreadScreen({ thread }: { thread: OpenThread }): VNode {
       <div class="conversation">
         <Turns thread={thread} onLook={setLook} />
         <div class="thread-foot">
+          {!look && <ServerNotices thread={thread} />}
           <PendingStrip thread={thread} onOpen={(path) => setLook({ scope: PENDING, path })} />
           {thread.hosted && <MessageBox thread={thread} />}
         </div>

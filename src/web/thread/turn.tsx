@@ -1,5 +1,6 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
+import { problemsIn } from "../../api/problem-words.ts";
 import type { CallView, TimelineTurn } from "../../engine/views.ts";
 import { act, takeBack } from "../actions/act.ts";
 import { LeftList } from "../actions/plan-view.tsx";
@@ -12,6 +13,7 @@ import { Menu } from "../parts/menu.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
+import { type Placed, ProblemChip, ProblemList } from "../problems/marks.tsx";
 import { legible, plural } from "../words.ts";
 import { forkIntoWorktree } from "../worktrees/actions.ts";
 import type { OpenThread } from "./open-thread.ts";
@@ -39,6 +41,16 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
   const { number, prompt, startedAt, endedAt, exitCode, standing, calls, files, folders, notCovered, gaps } =
     turn;
   const [editing, setEditing] = useState(false);
+  const { report, byPath } = thread.problems;
+  const caused = (report ? problemsIn(report) : []).filter(({ problem }) => problem.cause?.turn === number);
+  const causedBy = (step: number | string | undefined): Placed[] =>
+    caused.filter(
+      ({ problem: { cause } }) => step !== undefined && step === (turn.reply ? cause?.part : cause?.call),
+    );
+  const steps =
+    turn.reply?.map((part) => (part.kind === "tool" ? part.id : undefined)) ?? calls.map(({ id }) => id);
+  const placed = new Set(steps.flatMap(causedBy));
+  const callsShown = Math.max(10, calls.findLastIndex(({ id }) => causedBy(id).length > 0) + 1);
   const changed = [...files, ...folders];
   return (
     <article class="turn" aria-label={`Turn ${number}`} data-standing={standing}>
@@ -89,13 +101,24 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
           thread={thread.id}
           turn={number}
           parts={turn.reply}
+          under={({ id }) => <ProblemList of={causedBy(id)} />}
           live={endedAt === undefined && thread.running}
         />
       ) : (
-        <Some of={calls} first={10} class="calls">
-          {(call) => <Call key={call.id} call={call} />}
+        <Some key={callsShown} of={calls} first={callsShown} class="calls">
+          {(call) => (
+            <Fragment key={call.id}>
+              <Call call={call} />
+              {causedBy(call.id).length > 0 && (
+                <li class="caused">
+                  <ProblemList of={causedBy(call.id)} />
+                </li>
+              )}
+            </Fragment>
+          )}
         </Some>
       )}
+      <ProblemList of={caused.filter((each) => !placed.has(each))} />
       {changed.length > 0 ? (
         <div class="turn-files">
           <button type="button" class="file-line summary" onClick={() => onOpen()}>
@@ -118,6 +141,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
                   {file.standing !== standing || standing === "mixed" ? (
                     <StandingTag standing={file.standing} />
                   ) : null}
+                  {file.standing !== "undone" && <ProblemChip of={byPath.get(file.path)} />}
                   <LineCounts of={file} />
                 </button>
               </li>

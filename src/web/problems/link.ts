@@ -1,0 +1,57 @@
+import type {
+  Diagnostics,
+  DiagnosticsAnswers,
+  DiagnosticsCall,
+  DiagnosticsRequests,
+  FileProblems,
+} from "../../api/diagnostics.ts";
+import type { FileDiff } from "../../engine/views.ts";
+import { faultData } from "../../fault.ts";
+import { post } from "../link/client.ts";
+
+/** A thread's diagnostics, or why there are none. It stays the same object for as long as they do. */
+export interface Problems {
+  report?: Diagnostics;
+  fault?: string;
+  byPath: ReadonlyMap<string, FileProblems>;
+}
+
+/** A page that opens waits this long for a check, so that its files are in their order from the start. */
+const FIRST_WAIT = 1;
+
+let latest: { thread: string; json: string; problems: Problems } | undefined;
+
+export function diagnostics<C extends DiagnosticsCall>(
+  root: string,
+  call: C,
+  request: DiagnosticsRequests[C],
+): Promise<DiagnosticsAnswers[C]> {
+  return post(`/diagnostics/${call}`, { root, request });
+}
+
+export async function loadProblems(root: string, thread: string): Promise<Problems> {
+  const answer: Omit<Problems, "byPath"> = await diagnostics(root, "get", {
+    thread,
+    wait: latest?.thread === thread ? 0 : FIRST_WAIT,
+  }).then(
+    (report) => ({ report }),
+    (error: unknown) => ({ fault: faultData(error).message }),
+  );
+  const json = JSON.stringify(answer);
+  if (latest?.thread !== thread || latest.json !== json)
+    latest = {
+      thread,
+      json,
+      problems: { ...answer, byPath: new Map(answer.report?.files.map((file) => [file.path, file])) },
+    };
+  return latest.problems;
+}
+
+/** Files in which the agent introduced errors come first, then those with its warnings. The rest keep their order. */
+export function brokenFirst(files: FileDiff[], { byPath }: Problems): FileDiff[] {
+  const rank = ({ path }: FileDiff): number => {
+    const { errors = 0, warnings = 0 } = byPath.get(path)?.introduced ?? {};
+    return errors > 0 ? 0 : warnings > 0 ? 1 : 2;
+  };
+  return files.toSorted((a, b) => rank(a) - rank(b));
+}

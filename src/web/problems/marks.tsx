@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import type { FileProblems, Problem } from "../../api/diagnostics.ts";
+import { originWords, problemWords, totalOf } from "../../api/problem-words.ts";
+import { Some } from "../parts/some.tsx";
+import { capitalised, figure, legible } from "../words.ts";
+
+interface Of {
+  of: FileProblems | undefined;
+}
+
+/** A problem, with its file where that is not plain from where it stands. */
+export interface Placed {
+  problem: Problem;
+  path?: string;
+}
+
+export function ProblemChip({ of: file }: Of): VNode | null {
+  if (!file || totalOf(file) === 0) return null;
+  const words = problemWords(file);
+  return (
+    <span class="tag problem-chip" role="img" aria-label={words} title={words} {...toneOf(file)}>
+      ⚠ {figure(totalOf(file))}
+    </span>
+  );
+}
+
+/** For a file's heading. A file that no server is meant for has none. */
+export function ProblemSummary({ of: file }: Of): VNode | null {
+  if (!file) return null;
+  const words = file.unchecked ? "Not checked" : capitalised(problemWords(file));
+  const isQuiet = totalOf(file) === 0;
+  return (
+    <span
+      class={isQuiet ? "problem-summary muted clip" : "tag problem-chip clip"}
+      title={legible(file.unchecked ?? words)}
+      {...(!isQuiet && toneOf(file))}
+    >
+      {words}
+    </span>
+  );
+}
+
+export function ProblemList({
+  of: all,
+  first = 5,
+  apart,
+}: {
+  of: Placed[];
+  first?: number;
+  apart?: boolean;
+}): VNode | null {
+  return (
+    <Some of={all} first={first} class="problems">
+      {({ problem, path }) => (
+        <li data-severity={problem.severity} data-introduced={problem.origin === "thread" || undefined}>
+          <b>{capitalised(problem.severity)}</b>
+          <span class="problem-text">
+            {path !== undefined && <code>{`${legible(path)}:${problem.line}`}</code>}
+            {apart && <code>Line {problem.line}</code>}
+            {legible(problem.message)}
+            {problem.code && <span class="muted"> ({legible(problem.code)})</span>}
+          </span>
+          <span class="origin">{capitalised(originWords(problem))}</span>
+        </li>
+      )}
+    </Some>
+  );
+}
+
+function toneOf(file: FileProblems): object {
+  return {
+    "data-severity": file.errors > 0 ? "error" : "warning",
+    "data-introduced": totalOf(file.introduced) > 0 || undefined,
+  };
+}
