@@ -60,7 +60,7 @@ export function ProblemList({
             {legible(problem.message)}
             {problem.code && <span class="muted"> ({legible(problem.code)})</span>}
           </span>
-          <span class="origin">{capitalised(originWords(problem))}</span>
+          <span class="problem-origin">{capitalised(originWords(problem))}</span>
         </li>
       )}
     </Some>
