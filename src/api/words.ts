@@ -9,8 +9,10 @@ import type {
   FeedbackPlan,
   ForkView,
   Outcome,
+  StoreStatus,
   Verb,
 } from "../engine/views.ts";
+import { size } from "./text.ts";
 import type { Proposal } from "./approvals.ts";
 import { plural } from "./text.ts";
 
@@ -121,4 +123,11 @@ export function checkoutWords({ pull, branch, root, made, standing }: PullChecko
     diverged: " It and GitHub each have commits that the other lacks.",
   }[standing];
   return `${pull.name} ${made ? "is" : "was already"} checked out as ${branch} in ${root}.${caution}`;
+}
+
+export function overLimitWords({ bytes, limit }: StoreStatus): string {
+  const kept =
+    "the present files, pending and parked edits, named checkpoints and what was undone or discarded lately";
+  const next = "Keep or undo what waits, forget a checkpoint, or raise retention.megabytes.";
+  return `The store takes ${size(bytes)}, over its limit of ${size(limit)}, with only what is never dropped: ${kept}. ${next}`;
 }

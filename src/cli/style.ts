@@ -48,19 +48,9 @@ export function brief(text: string, length: number): string {
   return plain(line.length > length ? `${line.slice(0, length - 1)}…` : line);
 }
 
-export function plural(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function counts({ added, removed }: Counts): string {
   return `${paint("green", `+${added}`)} ${paint("red", `-${removed}`)}`;
 }
 
-export function ago(time: number): string {
-  const minutes = Math.floor((Date.now() - time) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  return `${minutes < 1440 ? plural(Math.floor(minutes / 60), "hour") : plural(Math.floor(minutes / 1440), "day")} ago`;
-}
-
 export { shellWord } from "../shell-word.ts";
+export { ago, plural } from "../api/text.ts";

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { version } from "../../package.json" with { type: "json" };
 import { assertPrivateSocket, currentBuild } from "../api/launch.ts";
 import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
+import { ageOut } from "../engine/retention/stores.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
 import { serveApi, serveChat, serveCritic, serveDiagnostics, servePulls } from "./api.ts";
@@ -22,6 +23,7 @@ import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
 
 /** Long enough for a daemon that is leaving to let go. */
 const HANDOVER = 2000;
+const AGE_OUT_AFTER = 60_000;
 
 const where = places();
 const about: About = { pid: process.pid, build: currentBuild(), version };
@@ -124,4 +126,8 @@ for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => v
 await start();
 keeper.resume();
 critics.sweep();
+const aging = setTimeout(() => {
+  ageOut(where).catch(console.error);
+  aging.refresh();
+}, AGE_OUT_AFTER).unref();
 page.resume();

@@ -1,11 +1,9 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Envelope, Message, Method } from "../api/protocol.ts";
 import { openRoot, type Workspace } from "../engine/workspace.ts";
 import { faultData } from "../fault.ts";
 import type { Places } from "../places.ts";
-import { storeFolder } from "../store/registry.ts";
+import { identityAt, storeFolder, storeIdentity } from "../store/registry.ts";
 
 // One thread for each workspace, so that a long job in one never delays another.
 
@@ -20,24 +18,23 @@ export type ToWorker = ({ id: number; method: Method } & Omit<Envelope, "folder"
 export type FromWorker = { id: number; message: Message };
 
 const { places, root }: WorkerData = workerData;
-const storeIdentity = (): number | undefined =>
-  statSync(join(storeFolder(places.data, root), "store.db"), { throwIfNoEntry: false })?.ino;
+const identity = (): string => `${storeIdentity(storeFolder(places.data, root))} ${identityAt(root)}`;
 const send = (id: number, message: Message): void =>
   parentPort?.postMessage({ id, message } satisfies FromWorker);
 
-let open: { workspace: Workspace; identity: number | undefined } | undefined;
+let open: { workspace: Workspace; identity: string } | undefined;
 let queue = Promise.resolve();
 const answering = new Set<Promise<void>>();
 /** V8 collects only when it needs room, so an idle daemon would sit on the garbage of its last job. */
 const collecting = setTimeout(() => globalThis.gc?.(), 3000).unref();
 
-/** A store that the user has moved away or replaced is opened anew. */
+/** A store or a folder that has been moved away or replaced is opened anew. */
 async function current(): Promise<Workspace> {
-  if (open && open.identity === storeIdentity()) return open.workspace;
+  if (open && open.identity === identity()) return open.workspace;
   await close();
   const workspace = await openRoot(places, root);
   workspace.subscribe((event) => send(0, { event }));
-  open = { workspace, identity: storeIdentity() };
+  open = { workspace, identity: identity() };
   return workspace;
 }
 

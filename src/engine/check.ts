@@ -1,46 +1,70 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { bytesAt, statAt } from "../disk/read.ts";
-import { changeOf } from "../history/history.ts";
-import type { FileVersion, Version } from "../history/version.ts";
+import { faultData } from "../fault.ts";
+import { describeTurn } from "../history/author.ts";
+import { changeAfter, changeOf } from "../history/history.ts";
+import { type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import type { Core } from "./core.ts";
+import { changesUpTo, versionsByPath } from "./retention/versions.ts";
 import type { CheckReport } from "./views.ts";
 
-/** Reads back every entry and every version. A damaged copy whose bytes are still on the disk is stored again. */
+/** Reads back every entry and every version, and follows every reference. A damaged copy whose bytes are on the disk is stored again. */
 export async function check(core: Core): Promise<CheckReport> {
-  const { store, history, tree } = core;
-  const faults = store.faults();
+  const { store, history } = core;
+  const faults = store.faults().map((fault) => `SQLite: ${fault}`);
   let entries = 0;
-  for (const _ of store.entriesAfter(0)) entries++;
-
-  const versions = new Map<string, Map<string, FileVersion>>();
-  const note = (path: string, version: Version | undefined): void => {
-    if (version?.kind === "file")
-      versions.set(path, (versions.get(path) ?? new Map<string, FileVersion>()).set(version.blob, version));
-  };
-  // The present version first: mending it also mends those that are stored as its deltas.
-  for (const path of tree.paths()) note(path, tree.versionAt(path));
-  for (const [path, events] of history.paths) {
-    for (const change of events.map(changeOf))
-      for (const version of [change?.before, change?.after]) note(path, version);
+  for (const entry of store.journal.after(0)) {
+    entries++;
+    const thread = "thread" in entry ? entry.thread : undefined;
+    const windows = entry.kind === "step" && entry.cause.kind === "windows" ? entry.cause.windows : [];
+    if ((thread && !history.threads.has(thread)) || windows.some((seq) => !history.windows.has(seq)))
+      faults.push(`Entry ${entry.seq} names a thread or a tool call that the journal does not hold.`);
   }
 
   store.blobs.forgetCache();
-  const report: CheckReport = { ok: true, entries, versions: 0, mended: [], lost: [], faults };
+  const report: CheckReport = {
+    ok: true,
+    entries,
+    versions: 0,
+    mended: [],
+    lost: [],
+    faults,
+    turns: [],
+    checkpoints: [],
+  };
+  const [stored, lost] = [versionsByPath(core), new Set<string>()];
+  const reviewed = new Set([...history.threads.values()].flatMap(({ paths }) => [...paths]));
   let done = 0;
-  for (const [path, all] of versions) {
-    let lost = 0;
-    for (const version of all.values()) {
-      if (store.blobs.isWhole(version)) continue;
-      if (mendFromDisk(core, path, version)) report.mended.push(path);
-      else lost++;
-    }
-    report.versions += all.size;
-    if (lost > 0) report.lost.push({ path, versions: lost, of: all.size });
+  for (const [path, versions] of stored) {
+    const files = new Map(
+      versions.flatMap((each) => (each.kind === "file" ? [[each.blob, each] as const] : [])),
+    );
+    // The present version is first: mending it also mends those that are stored as its deltas.
+    const missing = [...files.values()].filter((version) => {
+      if (store.blobs.isWhole(version)) return false;
+      return !(mendFromDisk(core, path, version) && report.mended.push(path));
+    });
+    report.versions += files.size;
+    for (const { blob } of missing) lost.add(blob);
+    if (missing.length > 0) report.lost.push({ path, versions: missing.length, of: files.size });
+    else faults.push(...brokenLinks(core, path, reviewed.has(path)));
     if (++done % 1000 > 0) continue;
-    core.report({ task: "Checking the store", done, total: versions.size });
+    core.report({ task: "Checking the store", done, total: stored.size });
     await breathe();
   }
-  return { ...report, ok: report.lost.length + faults.length === 0 };
+  const damaged = report.lost.map(({ path }) => path);
+  return { ...report, ...outOfReach(core, damaged, lost), ok: damaged.length + faults.length === 0 };
+}
+
+/** Stores again, from the disk, what a worktree had borrowed from a store that somebody has removed. */
+export function mendLoans(core: Core): void {
+  const unbacked = new Set(core.store.blobs.unbacked());
+  core.store.transaction(() => {
+    for (const path of unbacked.size > 0 ? core.tree.paths() : []) {
+      const version = core.tree.versionAt(path);
+      if (version.kind === "file" && unbacked.has(version.blob)) mendFromDisk(core, path, version);
+    }
+  });
 }
 
 function mendFromDisk({ root, store: { blobs } }: Core, path: string, version: FileVersion): boolean {
@@ -51,4 +75,42 @@ function mendFromDisk({ root, store: { blobs } }: Core, path: string, version: F
     blobs.nameOf(bytes, version.sealed === true).blob === version.blob &&
     blobs.mend(version, bytes)
   );
+}
+
+/** Each change must start from the version that the last one left, and name only edits that there are. */
+function brokenLinks({ history, tree, ledgers }: Core, path: string, isReviewed: boolean): string[] {
+  const changes = changesUpTo(history, path, Infinity);
+  const follows = (left: Version, found: Version): boolean =>
+    left.kind === "uncovered" || found.kind === "uncovered" || sameVersion(left, found);
+  if (
+    !changes.every(({ after }, index) => follows(after, changes[index + 1]?.before ?? tree.versionAt(path)))
+  )
+    return [`A change of ${path} is missing from the journal.`];
+  try {
+    if (isReviewed) ledgers.scratch(path);
+    return [];
+  } catch (error) {
+    return [faultData(error).message];
+  }
+}
+
+/** The turns that can no longer be undone in a damaged path, and the named checkpoints that need a lost version. */
+function outOfReach(
+  { history, tree }: Core,
+  damaged: string[],
+  lost: Set<string>,
+): Pick<CheckReport, "turns" | "checkpoints"> {
+  const turns = [...history.turns.values()].map((turn) => ({
+    name: describeTurn(turn),
+    paths: damaged.filter((path) => turn.paths.has(path)),
+  }));
+  const checkpoints = history.checkpoints.map(({ name, seq, versions }) => ({
+    name,
+    paths: damaged.filter((path) => {
+      const next = changeAfter(history, path, seq);
+      const version = versions?.get(path) ?? (next && changeOf(next)?.before) ?? tree.versionAt(path);
+      return version.kind === "file" && lost.has(version.blob);
+    }),
+  }));
+  return { turns: turns.filter(({ paths }) => paths.length > 0), checkpoints };
 }

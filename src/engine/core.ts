@@ -1,5 +1,4 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { Coverage } from "../disk/coverage.ts";
 import type { Progress } from "../disk/scan.ts";
 import { Scanner } from "../disk/scanner.ts";
@@ -15,8 +14,11 @@ import { Ledgers } from "../history/ledgers.ts";
 import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
 import type { Policy } from "../policy/index.ts";
-import { Lock } from "../store/lock.ts";
-import { storeFolder, threadsFile } from "../store/registry.ts";
+import { Lock, LOCK_PATIENCE, lockFile } from "../store/lock.ts";
+import { storeFolder, storeIdentity, threadsFile } from "../store/registry.ts";
+import { hasStore } from "../store/loans.ts";
+import { chooseLender } from "./retention/lender.ts";
+import { followMove } from "./retention/moves.ts";
 import { Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./settings/config.ts";
 import { Saves } from "./editors/saves.ts";
@@ -34,9 +36,6 @@ export interface Commit {
   durable?: boolean;
 }
 
-/** As long as the largest first capture may take. */
-const LOCK_PATIENCE = 10 * 60_000;
-
 /**
  * An open workspace, as the use cases see it. Law: inside `exclusive`, `history` and `tree` are exactly what the
  * store holds, whichever process wrote it, and they change only through `commit`.
@@ -45,10 +44,11 @@ export class Core {
   readonly root: string;
   readonly places: Places;
   readonly store: Store;
-  readonly history: History = emptyHistory();
-  readonly tree: Tree = new Tree();
-  readonly ledgers: Ledgers;
-  readonly memo: Memo = new Memo(this.history);
+  /** These four are made anew when the journal has been rewritten. */
+  history: History = emptyHistory();
+  tree: Tree = new Tree();
+  ledgers: Ledgers = this.#newLedgers();
+  memo: Memo = new Memo(this.history);
   readonly scanner: Scanner;
   readonly git: GitKnowledge = new GitKnowledge();
   readonly neighbours: Neighbours;
@@ -61,6 +61,7 @@ export class Core {
   refusal: { fault: Fault; until: number } | undefined;
 
   readonly #lock: Lock;
+  readonly #storeIdentity: number | undefined;
   readonly #readings = new Map<string, { seq: number; path: string; reading: Reading }>();
   #queue: Promise<unknown> = Promise.resolve();
   #revision = 0;
@@ -70,10 +71,12 @@ export class Core {
 
   static async open(places: Places, root: string): Promise<Core> {
     const folder = storeFolder(places.data, root);
+    await followMove(places, root);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const lock = new Lock(join(folder, "lock.db"));
+    const lock = new Lock(lockFile(folder));
     try {
       await lock.acquire(LOCK_PATIENCE);
+      if (!hasStore(folder)) chooseLender(places, root);
       const core = new Core(places, root, new Store(folder, places.key), lock);
       lock.release();
       return core;
@@ -88,13 +91,9 @@ export class Core {
     this.places = places;
     this.store = store;
     this.#lock = lock;
+    this.#storeIdentity = storeIdentity(store.folder);
     this.scanner = new Scanner(root, store);
     this.neighbours = new Neighbours(places, root);
-    this.ledgers = new Ledgers(this.history, {
-      readBlob: (version) => store.blobs.read(version),
-      reading: (seq, path) => this.#readings.get(`${seq} ${path}`)?.reading ?? store.reading(seq, path),
-      saveReading: (seq, path, reading) => this.#readings.set(`${seq} ${path}`, { seq, path, reading }),
-    });
   }
 
   /** Runs `work` while no other call, in this process or another, uses the workspace. */
@@ -119,7 +118,7 @@ export class Core {
     let [recorded, revision]: [Recorded[], number] = [[], this.#revision];
     const write = (): void => {
       for (const { seq, path, reading } of this.#readings.values()) store.putReading(seq, path, reading);
-      recorded = entries.map((entry) => store.append(entry));
+      recorded = entries.map((entry) => store.journal.append(entry));
       for (const [path, node] of nodes) revision = store.putNode(path, node);
       for (const [name, value] of Object.entries(notes)) store.putNote(name, value);
     };
@@ -134,6 +133,18 @@ export class Core {
     if (threads.size > known || recorded.some(({ kind }) => kind === "turn"))
       writeFileSync(threadsFile(store.folder), [...threads.keys()].join("\n"), { mode: 0o600 });
     return recorded;
+  }
+
+  /** Runs a transaction that rewrites the journal, and reads the store again. */
+  rewrite(work: () => void): void {
+    this.commit({});
+    this.store.durably(work);
+    this.#read();
+  }
+
+  /** The store has gone with its project to another path, or has been removed. Nothing more may be written to it. */
+  get isDisplaced(): boolean {
+    return storeIdentity(this.store.folder) !== this.#storeIdentity;
   }
 
   get settings(): Settings {
@@ -166,14 +177,40 @@ export class Core {
     this.#configChecked = false;
     const foreignWrites = this.store.foreignWrites();
     if (foreignWrites === this.#foreignWrites) return;
+    this.#read();
+    this.#foreignWrites = foreignWrites;
+  }
+
+  #read(): void {
+    const { journal } = this.store;
+    const heard = this.history.seq;
+    if (this.#revision + heard > 0 && journal.rewrittenAt > heard) this.#startOver();
     for (const { revision, path, node } of this.store.nodesAfter<Node>(this.#revision)) {
       this.tree.put(path, node);
       this.#revision = revision;
       // Another process may have covered folders that this one does not watch.
       if (node?.version.kind === "folder") this.scanner.doubt();
     }
-    for (const entry of this.store.entriesAfter(this.history.seq)) this.#advance(entry);
-    this.#foreignWrites = foreignWrites;
+    for (const entry of journal.after(this.history.seq)) {
+      if (entry.seq > heard) this.#advance(entry);
+      else advance(this.history, entry);
+    }
+  }
+
+  #startOver(): void {
+    [this.history, this.tree, this.#revision] = [emptyHistory(), new Tree(), 0];
+    [this.ledgers, this.memo] = [this.#newLedgers(), new Memo(this.history)];
+    this.#readings.clear();
+    this.store.blobs.forgetCache();
+    this.scanner.doubt();
+  }
+
+  #newLedgers(): Ledgers {
+    return new Ledgers(this.history, {
+      readBlob: (version) => this.store.blobs.read(version),
+      reading: (seq, path) => this.#readings.get(`${seq} ${path}`)?.reading ?? this.store.reading(seq, path),
+      saveReading: (seq, path, reading) => this.#readings.set(`${seq} ${path}`, { seq, path, reading }),
+    });
   }
 
   #advance(entry: Recorded): void {

@@ -6,7 +6,7 @@ import { pathIn, resolved } from "../disk/paths.ts";
 import { Fault } from "../fault.ts";
 import { gitFoldersAt } from "../git/repository.ts";
 import type { Places } from "../places.ts";
-import { registration, registrations } from "../store/registry.ts";
+import { registration, registrations, renamedFrom } from "../store/registry.ts";
 
 export { pathIn, resolved };
 
@@ -21,6 +21,7 @@ export function workspaceRoot(places: Places, folder: string): string {
   return (
     candidates.find((each) => gitFoldersAt(each)) ??
     candidates.find((each) => registration(places.data, each)?.chosen) ??
+    (registration(places.data, start) ? undefined : renamedAmong(places, candidates)) ??
     start
   );
 }
@@ -34,13 +35,23 @@ export function workspacesAround(places: Places, folders: string[]): string[] {
   return registrations(places.data).flatMap(({ root }) => (own.has(root) || isBelow(root) ? root : []));
 }
 
+function renamedAmong({ data }: Places, folders: string[]): string | undefined {
+  const chosen = registrations(data).filter((each) => each.chosen);
+  return folders.find((folder) => renamedFrom(chosen, folder));
+}
+
+interface Conversation {
+  agent: string;
+  session: string;
+}
+
+export function conversationFile({ data }: Places, { agent, session }: Conversation): string {
+  return join(data, "conversations", hash("sha256", `${agent}\n${session}`).slice(0, 32));
+}
+
 /** A conversation keeps the workspace in which it was first seen, wherever the agent goes from there. */
-export function conversationRoot(
-  places: Places,
-  folder: string,
-  { agent, session }: { agent: string; session: string },
-): string {
-  const file = join(places.data, "conversations", hash("sha256", `${agent}\n${session}`).slice(0, 32));
+export function conversationRoot(places: Places, folder: string, conversation: Conversation): string {
+  const file = conversationFile(places, conversation);
   const known = existsSync(file) ? readFileSync(file, "utf8") : "";
   if (known && existsSync(known)) return known;
   const root = workspaceRoot(places, folder);

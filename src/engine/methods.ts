@@ -37,6 +37,8 @@ import { redacted } from "./conversation/redact.ts";
 import { aimPullDraft, dropPullDraft, pullDrafts, putPullDraft } from "./pulls/drafts.ts";
 import { nextStep, notePulls } from "./pulls/known.ts";
 import { placePullComments, screenOutgoing } from "./pulls/screen.ts";
+import { forget } from "./retention/forget.ts";
+import { gc } from "./retention/gc.ts";
 import { status } from "./review/status.ts";
 import { shelve } from "./recording/threads.ts";
 import { timeline } from "./review/timeline.ts";
@@ -173,6 +175,10 @@ export interface Answers {
   config: Config;
   setConfig: Config;
   check: View.CheckReport;
+  /** Applies the store's age and size limits now. */
+  gc: View.GcReport;
+  /** Erases paths, a thread, a checkpoint or everything from the store, for good. */
+  forget: View.ForgetReport;
 }
 
 export type Method = keyof Answers;
@@ -258,6 +264,8 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
     return loadConfig(places, root);
   },
   check,
+  gc,
+  forget,
 };
 
 const SCHEMAS: { [M in Method]: z.ZodType<Requests[M]> } = REQUESTS;

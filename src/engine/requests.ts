@@ -368,6 +368,20 @@ export const REQUESTS = {
   config: nothing,
   setConfig: z.object({ key: name, value: z.unknown().optional(), workspace: z.boolean().optional() }),
   check: nothing,
+  gc: z.object({ dryRun: z.boolean().optional() }),
+  forget: z
+    .discriminatedUnion("what", [
+      z.object({
+        what: z.literal("paths"),
+        paths: paths.min(1),
+        /** Only their earlier versions. They go on being captured. */
+        past: z.boolean().optional(),
+      }),
+      z.object({ what: z.literal("thread"), thread: name }),
+      z.object({ what: z.literal("checkpoint"), checkpoint: name }),
+      z.object({ what: z.literal("workspace") }),
+    ])
+    .and(z.object({ dryRun: z.boolean().optional() })),
 };
 
 export type Requests = { [Method in keyof typeof REQUESTS]: z.output<(typeof REQUESTS)[Method]> };

@@ -14,3 +14,4 @@ export type * from "./views/critiques.ts";
 export type * from "./views/pulls.ts";
 export type * from "./views/threads.ts";
 export type * from "./views/worktrees.ts";
+export type * from "./views/store.ts";

@@ -1,13 +1,17 @@
 import { type FSWatcher, watch } from "node:fs";
 import type { Progress } from "../disk/scan.ts";
+import { Fault } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
 import { assertShortEnough, type Places, places } from "../places.ts";
 import { recover } from "./actions/apply.ts";
+import { mendLoans } from "./check.ts";
 import { Core } from "./core.ts";
 import { eventOf } from "./review/events.ts";
 import { workspaceRoot } from "./locate.ts";
 import { type Answers, type Method, METHODS, runMethod } from "./methods.ts";
+import { gcIfDue } from "./retention/gc.ts";
+import { finishSweep } from "./retention/prune.ts";
 import type { Requests } from "./requests.ts";
 import { type Locked, Unlocked } from "./unlocked.ts";
 import type { WorkspaceEvent } from "./views.ts";
@@ -58,19 +62,28 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
 
   // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
   const unattended = (work: () => unknown): void =>
-    void core.exclusive(() => closed || work()).catch(() => {});
-  const tidy = (): void => {
+    void core.exclusive(() => closed || core.isDisplaced || work()).catch(() => {});
+  const tidy = async (): Promise<void> => {
     core.ledgers.rest();
     if (core.store.blobs.pack()) unattended(tidy);
     else {
       core.commit({});
       core.store.shrink();
+      await recover(core);
+      finishSweep(core);
+      await gcIfDue(core);
     }
   };
 
   const call: Workspace["call"] = async (method, request, { onProgress = () => {}, env } = {}) => {
     const locked: Locked = (work) =>
       core.exclusive(async () => {
+        if (core.isDisplaced)
+          throw new Fault(
+            "stale",
+            `The store of ${root} has been moved or removed.`,
+            "Open the workspace again.",
+          );
         [core.report, core.env] = [onProgress, env ?? core.env];
         try {
           await recover(core);
@@ -113,8 +126,9 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       closed = true;
       try {
         await core.exclusive(() => {
-          if (!tidying) return;
+          if (!tidying || core.isDisplaced) return;
           while (core.store.blobs.pack());
+          finishSweep(core);
           core.store.shrink();
         });
       } finally {
@@ -123,7 +137,10 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
     },
   };
   try {
-    await core.exclusive(() => core.listeners.add(announce));
+    await core.exclusive(() => {
+      mendLoans(core);
+      core.listeners.add(announce);
+    });
   } catch (error) {
     core.close();
     throw error;

@@ -30,6 +30,7 @@ export function emptyHistory(): History {
     gaps: [],
     operation: undefined,
     lastCommit: 0,
+    pruned: { horizon: 0, forgotten: new Map() },
   };
 }
 
@@ -69,7 +70,12 @@ export function advance(history: History, entry: Recorded): void {
     case "action":
       return addAction(history, entry);
     case "checkpoint":
-      return void history.checkpoints.push({ name: entry.name, seq: entry.seq, at: entry.at });
+      return void history.checkpoints.push({ ...entry, versions: new Map(entry.versions) });
+    case "pruned":
+      history.pruned = { horizon: entry.horizon, forgotten: new Map(entry.forgotten) };
+      // Past every epoch that the longer journal can have had.
+      history.epoch += entry.seq;
+      return;
     case "gap":
       if (turn) turn.gaps.push(entry.reason);
       else history.gaps.push({ at: entry.at, reason: entry.reason });

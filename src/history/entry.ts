@@ -1,7 +1,7 @@
 import type { Cut } from "../ledger/split.ts";
 import type { Change, Uncovered, Version } from "./version.ts";
 
-/** One fact in the journal. Entries are only ever appended; docs/format.md describes them. */
+/** One fact in the journal. Entries are appended, and changed only by retention; docs/format.md describes them. */
 export type Entry =
   | ThreadEntry
   | TurnEntry
@@ -13,7 +13,8 @@ export type Entry =
   | StepEntry
   | ActionEntry
   | DecisionEntry
-  | { kind: "checkpoint"; name: string }
+  | CheckpointEntry
+  | PrunedEntry
   /** Something went unrecorded: in a thread's latest turn, or in the workspace. */
   | { kind: "gap"; thread?: string; reason: string }
   /** A git merge, rebase or the like began or, without a name, ended. */
@@ -64,6 +65,24 @@ export interface TurnEntry {
   unprotected?: string;
   /** This turn takes the place of the thread's latest, in which nothing happened. */
   replaces?: true;
+  /** Some of its changes have left the store. */
+  pruned?: true;
+}
+
+export interface CheckpointEntry {
+  kind: "checkpoint";
+  name: string;
+  /** What paths held at this moment, where the changes that would tell have left the store. */
+  versions?: [path: string, version: Version][];
+}
+
+/** History has left the store. The latest such entry says all. */
+export interface PrunedEntry {
+  kind: "pruned";
+  /** The last moment at which any path has lost a change to age or size. */
+  horizon: number;
+  /** The same for single paths, where the user had them forgotten. */
+  forgotten: [path: string, moment: number][];
 }
 
 export interface CallEntry {
@@ -156,6 +175,8 @@ export interface ActionEntry {
   takesBack?: number;
   /** Some paths were left as they are. */
   partial?: true;
+  /** Some of its writes have left the store. */
+  pruned?: true;
   conversation?: Move;
   files: ActionFile[];
 }

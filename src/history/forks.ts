@@ -23,8 +23,10 @@ export function forkOf(history: History, parent: Thread, before: number, name?: 
   if (name !== undefined && threadNamed(history, name))
     throw new Fault("usage", `There is already a thread "${name}".`, "Give the fork another name.");
   const first = firstOf(parent);
-  // The id must be the same in the plan and in its application, and the threads only ever grow in number.
-  const to = `${first.id}-${history.threads.size}`;
+  // The id must be the same in the plan and in its application.
+  let number = history.threads.size;
+  while (history.threads.has(`${first.id}-${number}`)) number++;
+  const to = `${first.id}-${number}`;
   return { from: parent.id, to, fork: { name: name ?? forkName(history, first), before } };
 }
 

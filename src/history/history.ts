@@ -11,7 +11,7 @@ import type {
   StepEntry,
   TurnEntry,
 } from "./entry.ts";
-import type { Change } from "./version.ts";
+import type { Change, Version } from "./version.ts";
 
 export type Step = Recorded<StepEntry>;
 export type Action = Recorded<ActionEntry>;
@@ -89,6 +89,7 @@ export interface Checkpoint {
   name: string;
   seq: number;
   at: number;
+  versions?: ReadonlyMap<string, Version>;
 }
 
 /** One thing that happened to one path. */
@@ -117,6 +118,8 @@ export interface History {
   /** The merge, rebase or the like that is under way. */
   operation: { name: string; since: number } | undefined;
   lastCommit: number;
+  /** Up to which moment history has left the store: for all paths, and for those that were forgotten. */
+  pruned: { horizon: number; forgotten: ReadonlyMap<string, number> };
 }
 
 /** The thread's latest turn, unless it is inherited: what the thread does next is no part of those. */
@@ -133,6 +136,11 @@ export function waitingFeedback({ feedback, toldUpTo }: Thread): Recorded<Feedba
 /** The change that an event made on the disk, if it made one. */
 export function changeOf(event: PathEvent): Pick<Change, "before" | "after"> | undefined {
   return "step" in event ? event.change : event.file.write;
+}
+
+/** The first event after a moment that changed a path on the disk. What it found is what the path held at that moment. */
+export function changeAfter({ paths }: History, path: string, moment: number): PathEvent | undefined {
+  return paths.get(path)?.find((event) => seqOf(event) > moment && changeOf(event));
 }
 
 /** Changes whenever anything happens that could change how a path is shown. */

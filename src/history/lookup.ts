@@ -43,8 +43,10 @@ export function findCheckpoint(history: History, name: string, threadName: strin
   }
   const turn = findTurn(findThread(history, threadName), Number(name));
   const { seq, at, unprotected } = turn.entry;
-  if (!unprotected) return { name: `before ${describeTurn(turn)}`, seq, at };
-  const message = `There is no checkpoint before ${describeTurn(turn)}: ${unprotected}`;
+  const why =
+    unprotected ?? (seq < history.pruned.horizon ? "it is past the store's age or size limit." : "");
+  if (!why) return { name: `before ${describeTurn(turn)}`, seq, at };
+  const message = `There is no checkpoint before ${describeTurn(turn)}: ${why}`;
   throw new Fault("unknown-checkpoint", message, "Pick another turn from `keepundo log`.");
 }
 

@@ -35,6 +35,7 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
   const subject = `the ${action.verb} of ${action.subject}`;
   const draft = newDraft({ verb: "redo", subject, thread: action.thread, takesBack: action.seq });
   const thread = action.thread ? ledgers.history.threads.get(action.thread) : undefined;
+  if (action.pruned) draft.left.push({ path: "", reason: `some files of ${subject} have left the store` });
   const [before, after] = [asOf(action.seq - 1), asOf(action.seq)];
   for (const file of action.files) {
     const ledger = ledgers.of(file.path);

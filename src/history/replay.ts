@@ -100,10 +100,17 @@ export function markOf(ledger: MarkedLedger, edit: Edit): Mark {
 export function cut(ledger: MarkedLedger, cuts: readonly Cut[]): Edit[] {
   return cuts.map((each) => {
     const edit = editOf(ledger, each.edit);
-    const part = split(ledger, edit, each, `${edit.id}/${ledger.edits.size}`);
+    let number = 1;
+    while (ledger.edits.has(`${edit.id}/${number}`)) number++;
+    const part = split(ledger, edit, each, `${edit.id}/${number}`);
     ledger.marks.set(part, { ...markOf(ledger, edit) });
     return part;
   });
+}
+
+/** The moment at which the edit with this id was made. */
+export function momentOf(id: string): number {
+  return Number.parseInt(id);
 }
 
 export function switchIds(switches: Switches): Record<string, boolean> {

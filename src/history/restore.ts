@@ -15,18 +15,30 @@ export function draftRestore(
 ): Draft {
   const { history, sources } = ledgers;
   const draft = newDraft({ verb: "restore", subject: `checkpoint "${checkpoint.name}"` });
+  const { forgotten } = history.pruned;
+  const changed = new Set([
+    ...history.paths.keys(),
+    ...(checkpoint.versions?.keys() ?? []),
+    ...forgotten.keys(),
+  ]);
   for (const path of paths) {
-    if (disk.versionAt(path).kind !== "absent" || history.paths.has(path)) continue;
+    if (disk.versionAt(path).kind !== "absent" || changed.has(path)) continue;
     throw new Fault(
       "unknown-path",
       `${path} has never been in this workspace.`,
       "Check the spelling of the path.",
     );
   }
-  for (const [path, events] of history.paths) {
+  for (const path of changed) {
     if (paths.length > 0 && !paths.some((folder) => isWithin(path, folder))) continue;
+    const saved = checkpoint.versions?.get(path);
+    if (!saved && (forgotten.get(path) ?? 0) > checkpoint.seq) {
+      draft.left.push({ path, reason: "you had its history forgotten", expected: true });
+      continue;
+    }
+    const events = history.paths.get(path) ?? [];
     const since = events.filter((event) => seqOf(event) > checkpoint.seq && changeOf(event));
-    const target = since[0] && changeOf(since[0])?.before;
+    const target = saved ?? (since[0] && changeOf(since[0])?.before);
     const before = disk.versionAt(path);
     if (!target || sameVersion(target, before)) continue;
     if (before.kind === "uncovered") {
@@ -47,7 +59,10 @@ export function draftRestore(
           before,
           target,
           contents,
-          loses: [...new Set(authors.filter(({ kind }) => kind !== "action").map(describeAuthor))],
+          loses: [
+            ...new Set(authors.filter(({ kind }) => kind !== "action").map(describeAuthor)),
+            ...(saved ? ["work whose history has left the store"] : []),
+          ],
         },
       });
     }

@@ -84,7 +84,7 @@ export function pickTurns(
   return { ledger, edits: edits.filter((edit) => edit.on || markOf(ledger, edit).parked) };
 }
 
-function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Picked {
+export function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Picked {
   const { hunks, parked } = scoped(ledgers, ledger, { thread });
   const shown = new Set(hunks.flatMap((hunk) => hunk.edits));
   const hidden = parked > 0 ? editsOf(ledgers, ledger, thread).filter((edit) => !shown.has(edit)) : [];

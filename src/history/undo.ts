@@ -145,6 +145,8 @@ function renamedSince({ ledgers, disk }: Planning, { ledger, edits }: Picked): s
 function noteUnprotected(draft: Draft, turn: Turn, paths: string[] | undefined): void {
   for (const gap of turn.gaps)
     draft.left.push({ path: "", reason: `${describeTurn(turn)} is not fully protected: ${gap}` });
+  if (turn.entry.pruned)
+    draft.left.push({ path: "", reason: `changes of ${describeTurn(turn)} have left the store` });
   for (const { what, files } of broughtByGit(turn)) {
     const note = `During ${describeTurn(turn)}, git ${what} changed ${files === 1 ? "1 file" : `${files} files`}. An undo leaves that`;
     draft.notes.push(

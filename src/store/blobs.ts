@@ -5,8 +5,8 @@ import { Fault } from "../fault.ts";
 import type { Seal } from "./seal.ts";
 import type { Database } from "./sqlite.ts";
 
-/** `loose` is raw bytes that wait to be packed. */
-type Codec = "loose" | "brotli" | "delta" | "sealed";
+/** `loose` is raw bytes that wait to be packed. The bytes of `borrowed` are in the lender's store. */
+type Codec = "loose" | "brotli" | "delta" | "sealed" | "borrowed";
 
 export interface BlobName {
   blob: string;
@@ -29,9 +29,11 @@ export class Blobs {
   readonly #db: Database;
   readonly #seal: Seal;
   readonly #cache = new Map<string, Buffer>();
+  readonly #lender: () => Blobs | undefined;
   #cached = 0;
 
-  constructor(db: Database, seal: Seal) {
+  constructor(db: Database, seal: Seal, lender: () => Blobs | undefined) {
+    this.#lender = lender;
     this.#db = db;
     this.#seal = seal;
   }
@@ -40,8 +42,11 @@ export class Blobs {
     return sealed ? { blob: this.#seal.idOf(bytes), sealed } : { blob: hash("sha256", bytes, "base64url") };
   }
 
-  put({ blob, sealed }: BlobName, bytes: Buffer, { base, loose }: PutOptions = {}): void {
-    if (this.#db.get("SELECT 1 FROM blobs WHERE id = ?", blob)) return;
+  put(name: BlobName, bytes: Buffer, options: PutOptions = {}): void {
+    if (!this.#has(name.blob) && (name.sealed || !this.#borrow(name.blob))) this.#store(name, bytes, options);
+  }
+
+  #store({ blob, sealed }: BlobName, bytes: Buffer, { base, loose }: PutOptions = {}): void {
     if (sealed) this.#write(blob, "sealed", undefined, 0, this.#seal.close(bytes));
     else if (loose && bytes.length <= MAX_DELTA_BYTES) this.#write(blob, "loose", base, 0, bytes);
     else this.#write(blob, "brotli", undefined, 0, compress(bytes));
@@ -50,10 +55,7 @@ export class Blobs {
   /** Like `put`, but it also replaces a copy that is damaged. Returns whether it had to write. */
   mend(name: BlobName, bytes: Buffer): boolean {
     if (this.isWhole(name)) return false;
-    this.#db.transaction(() => {
-      this.#db.run("DELETE FROM blobs WHERE id = ?", name.blob);
-      this.put(name, bytes);
-    });
+    this.#store(name, bytes);
     return true;
   }
 
@@ -79,6 +81,45 @@ export class Blobs {
     this.#cached = 0;
   }
 
+  /** The ids whose bytes are in the lender's store. */
+  borrowed(): string[] {
+    return this.#db.all<[string]>("SELECT id FROM blobs WHERE codec = 'borrowed'").map(([id]) => id);
+  }
+
+  /** Those of them that the lender no longer has, since its store was removed by hand. */
+  unbacked(): string[] {
+    const lender = this.#lender();
+    return this.borrowed().filter((id) => !lender || !lender.#has(id));
+  }
+
+  /** Stores blobs whole, so that they need no lender and no base. What is already lost stays so. */
+  own(ids: string[]): void {
+    for (const blob of ids) {
+      const bytes = this.#load(blob, MAX_CHAIN);
+      if (bytes) this.#store({ blob }, bytes);
+    }
+  }
+
+  /** The room that each blob takes. */
+  sizes(): Map<string, number> {
+    return new Map(this.#db.each<[string, number]>("SELECT id, length(data) FROM blobs"));
+  }
+
+  /** Removes every other blob, and returns how many that was. */
+  keepOnly(needed: ReadonlySet<string>): number {
+    const [doomed, orphans]: [string[], string[]] = [[], []];
+    for (const [id, codec, base] of this.#db.each<[string, Codec, string]>(
+      "SELECT id, codec, base FROM blobs",
+    )) {
+      if (!needed.has(id)) doomed.push(id);
+      else if (codec === "delta" && !needed.has(base)) orphans.push(id);
+    }
+    this.own(orphans);
+    for (const id of doomed) this.#db.run("DELETE FROM blobs WHERE id = ?", id);
+    this.forgetCache();
+    return doomed.length;
+  }
+
   /** Packs some loose blobs, each as a delta from its base if that is much smaller. Returns whether any are left. */
   pack(): boolean {
     const batch = 8;
@@ -96,10 +137,26 @@ export class Blobs {
     return loose.length === batch;
   }
 
+  #has(id: string): boolean {
+    return this.#db.get("SELECT 1 FROM blobs WHERE id = ?", id) !== undefined;
+  }
+
+  #borrow(id: string): boolean {
+    const lender = this.#lender();
+    if (!lender) return false;
+    return this.#db.transaction(() => {
+      const lent = lender.#has(id);
+      if (lent) this.#write(id, "borrowed", undefined, 0, new Uint8Array());
+      return lent;
+    });
+  }
+
   #packOne(id: string, bytes: Buffer, base: string | null): void {
     const [depth] =
-      this.#db.get<[number]>("SELECT depth FROM blobs WHERE id = ? AND codec IN ('brotli', 'delta')", base) ??
-      [];
+      this.#db.get<[number]>(
+        "SELECT depth FROM blobs WHERE id = ? AND codec IN ('brotli', 'delta', 'borrowed')",
+        base,
+      ) ?? [];
     const source = base && depth !== undefined && depth < MAX_CHAIN ? this.#load(base, MAX_CHAIN) : undefined;
     const delta =
       source && source.length <= MAX_DELTA_BYTES ? createDelta<Uint8Array>(source, bytes) : undefined;
@@ -122,6 +179,8 @@ export class Blobs {
     );
     if (!row) return undefined;
     const [codec, base, data] = row;
+    const lender = codec === "borrowed" ? this.#lender() : undefined;
+    if (lender) return lender.#load(id, MAX_CHAIN);
     const source =
       codec === "delta" && base && links > 0
         ? (this.#cache.get(base) ?? this.#load(base, links - 1))

@@ -1,6 +1,25 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault } from "../fault.ts";
 import { Database } from "./sqlite.ts";
+
+/** As long as the largest first capture may take. */
+export const LOCK_PATIENCE: number = 10 * 60_000;
+
+export function lockFile(storeFolder: string): string {
+  return join(storeFolder, "lock.db");
+}
+
+/** Runs `work` while no process uses the workspace whose store is in this folder. */
+export async function whileLocked(storeFolder: string, work: () => void): Promise<void> {
+  const lock = new Lock(lockFile(storeFolder));
+  try {
+    await lock.acquire(LOCK_PATIENCE);
+    work();
+  } finally {
+    lock.close();
+  }
+}
 
 /** A lock between processes. It is SQLite's file lock, which the system frees when its holder dies, so none goes stale. */
 export class Lock {

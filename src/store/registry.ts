@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
@@ -9,9 +9,18 @@ export interface Registration {
   root: string;
   /** The user made it by a command, so folders below it belong to it. */
   chosen: boolean;
+  /** Stays the same when the folder is renamed or moved on its disk. */
+  identity?: string;
+  /** When the folder was first found missing. */
+  missingSince?: number;
 }
 
-const saved = z.object({ root: z.string(), chosen: z.boolean() });
+const saved = z.object({
+  root: z.string(),
+  chosen: z.boolean(),
+  identity: z.string().optional(),
+  missingSince: z.number().optional(),
+});
 
 export function storesFolder(data: string): string {
   return join(data, "workspaces");
@@ -22,6 +31,11 @@ export function storeFolder(data: string, root: string): string {
     .replace(/[^\w.-]/g, "_")
     .slice(0, 32);
   return join(storesFolder(data), `${label}-${hash("sha256", root).slice(0, 16)}`);
+}
+
+/** Changes when the store in a folder is moved away or replaced. Nothing if there is none. */
+export function storeIdentity(folder: string): number | undefined {
+  return statSync(join(folder, "store.db"), { throwIfNoEntry: false })?.ino;
 }
 
 /** Auto-keep's countdowns. They lie beside the store, so that a starting daemon need not open every store to find them. */
@@ -50,6 +64,18 @@ export function register(data: string, entry: Registration): void {
   const folder = storeFolder(data, entry.root);
   writeFileSync(`${folder}.new`, JSON.stringify(entry), { flush: true });
   renameSync(`${folder}.new`, join(folder, "workspace.json"));
+}
+
+/** Where the file system has no birth times, an inode alone could be that of a folder that was deleted. */
+export function identityAt(folder: string): string {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats?.birthtimeMs ? `${stats.birthtimeMs},${stats.ino}` : folder;
+}
+
+/** The workspace that this very folder was under another name. */
+export function renamedFrom(known: Registration[], folder: string): Registration | undefined {
+  const identity = identityAt(folder);
+  return known.find((each) => each.identity === identity && identityAt(each.root) !== identity);
 }
 
 /** A file that does not parse is like none: the workspace's next full capture writes it again. */

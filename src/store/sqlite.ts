@@ -31,6 +31,12 @@ export class Database {
     return this.#guard(() => this.#prepared(sql).all(...values));
   }
 
+  /** For more rows than should be in memory at once. Run nothing else until it ends. */
+  *each<Row extends Value[]>(sql: string): Generator<Row> {
+    const rows = this.#guard(() => this.#prepared(sql).iterate());
+    for (let next; !(next = this.#guard(() => rows.next())).done;) yield next.value;
+  }
+
   transaction<T>(work: () => T): T {
     if (this.#db.isTransaction) return work();
     this.run("BEGIN IMMEDIATE");

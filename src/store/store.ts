@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import { Fault } from "../fault.ts";
-import type { Entry, Recorded } from "../history/entry.ts";
 import type { Reading } from "../history/replay.ts";
 import { Blobs } from "./blobs.ts";
+import { Journal } from "./journal.ts";
+import { hasStore, lenderOf } from "./loans.ts";
 import { Seal } from "./seal.ts";
 import { Database } from "./sqlite.ts";
 
@@ -29,7 +29,9 @@ const PAGE = 2000;
 export class Store {
   readonly folder: string;
   readonly blobs: Blobs;
+  readonly journal: Journal;
   readonly #db: Database;
+  #lender: Store | undefined;
 
   constructor(folder: string, keyFile: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -41,7 +43,13 @@ export class Store {
       this.#db.close();
       throw error;
     }
-    this.blobs = new Blobs(this.#db, new Seal(keyFile));
+    const lender = (): Blobs | undefined => {
+      const other = this.#lender ? undefined : lenderOf(folder);
+      if (other && hasStore(other)) this.#lender = new Store(other, keyFile);
+      return this.#lender?.blobs;
+    };
+    this.blobs = new Blobs(this.#db, new Seal(keyFile), lenderOf(folder) ? lender : () => undefined);
+    this.journal = new Journal(this.#db, (what) => new Fault("damaged-store", what, this.#startAnew()));
   }
 
   transaction<T>(work: () => T): T {
@@ -63,28 +71,6 @@ export class Store {
     return this.#db.get<[number]>("PRAGMA data_version")?.[0] ?? 0;
   }
 
-  append<T extends Entry>(entry: T): Recorded<T> {
-    const [at, json] = [Date.now(), JSON.stringify(entry)];
-    const seq = this.#db.run("INSERT INTO journal (at, entry, crc) VALUES (?, ?, ?)", at, json, crc32(json));
-    return { ...entry, seq, at };
-  }
-
-  *entriesAfter(last: number): Generator<Recorded> {
-    const sql = "SELECT seq, at, entry, crc FROM journal WHERE seq > ? ORDER BY seq LIMIT ?";
-    for (let rows; (rows = this.#db.all<[number, number, string, number]>(sql, last, PAGE)).length > 0;) {
-      for (const [seq, at, json, crc] of rows) {
-        if (seq !== ++last || crc32(json) !== crc) {
-          throw new Fault(
-            "damaged-store",
-            `Entry ${last} of the journal is missing or damaged.`,
-            this.#startAnew(),
-          );
-        }
-        yield Object.assign(JSON.parse(json), { seq, at });
-      }
-    }
-  }
-
   /** Records what is at a path now, or with nothing, forgets it. Returns the tree's new revision. */
   putNode(path: string, node: object | undefined): number {
     const sql = "INSERT OR REPLACE INTO tree (path, node) VALUES (?, ?)";
@@ -102,6 +88,11 @@ export class Store {
         };
       }
     }
+  }
+
+  /** Erases the rows of paths that are gone. Other processes learn of that only with a rewritten journal. */
+  dropGoneNodes(): void {
+    this.#db.run("DELETE FROM tree WHERE node IS NULL");
   }
 
   reading(seq: number, path: string): Reading | undefined {
@@ -122,6 +113,17 @@ export class Store {
     );
   }
 
+  /** Drops each path's readings up to the moment given for it. */
+  dropReadings(upTo: (path: string) => number): void {
+    for (const [seq, path] of this.#db.all<[number, string]>("SELECT seq, path FROM readings"))
+      if (seq <= upTo(JSON.parse(path)))
+        this.#db.run("DELETE FROM readings WHERE seq = ? AND path = ?", seq, path);
+  }
+
+  noteNames(): string[] {
+    return this.#db.all<[string]>("SELECT name FROM notes").map(([name]) => name);
+  }
+
   note<T>(name: string): T | undefined {
     const row = this.#db.get<[string]>("SELECT value FROM notes WHERE name = ?", name);
     return row && JSON.parse(row[0]);
@@ -138,6 +140,21 @@ export class Store {
     const known = this.note<string>("seal");
     if (known === undefined) this.putNote("seal", mark);
     return (known ?? mark) === mark;
+  }
+
+  /** Every blob that an entry, a node or a note names. Whatever holds a version spells its id in the same way. */
+  namedBlobs(): Set<string> {
+    const sql = `SELECT entry FROM journal UNION ALL SELECT node FROM tree WHERE node NOT NULL UNION ALL SELECT value FROM notes`;
+    const named = new Set<string>();
+    for (const [json] of this.#db.each<[string]>(sql))
+      for (const [, id = ""] of json.matchAll(/"blob":"([\w-]+)"/g)) named.add(Buffer.from(id).toString());
+    return named;
+  }
+
+  /** Writes the file anew, so that no page is half empty and no erased byte lingers in one. */
+  rebuild(): void {
+    this.#db.exec("VACUUM");
+    this.shrink();
   }
 
   /** Gives free pages back to the disk and empties the write-ahead log. */
@@ -160,6 +177,7 @@ export class Store {
   }
 
   close(): void {
+    this.#lender?.close();
     this.#db.close();
   }
 

@@ -15,7 +15,16 @@ export function check(program: Command): void {
     });
 }
 
-function checkRows({ ok, entries, versions, mended, lost, faults }: CheckReport): string[] {
+function checkRows({
+  ok,
+  entries,
+  versions,
+  mended,
+  lost,
+  faults,
+  turns,
+  checkpoints,
+}: CheckReport): string[] {
   return [
     ...mended.map(
       (path) => `${plain(path)}: the stored copy was damaged, and has been stored again from the disk.`,
@@ -23,10 +32,17 @@ function checkRows({ ok, entries, versions, mended, lost, faults }: CheckReport)
     ...lost.map(({ path, versions: count, of }) =>
       paint("red", `${plain(path)}: ${count} of ${plural(of, "version")} cannot be restored.`),
     ),
-    ...faults.map((fault) => paint("red", `SQLite: ${plain(fault)}`)),
+    ...faults.map((fault) => paint("red", plain(fault))),
+    ...turns.map(
+      ({ name, paths }) => `The changes of ${plain(name)} cannot be undone in ${plain(paths.join(", "))}.`,
+    ),
+    ...(ok ? [] : checkpoints).map(
+      ({ name, paths }) =>
+        `Checkpoint "${plain(name)}" can be restored${paths.length > 0 ? `, but for ${plain(paths.join(", "))}` : ""}.`,
+    ),
     `Read ${plural(versions, "file version")} and ${plural(entries, "journal record")}. ` +
       (ok
         ? "All can be restored."
-        : "Every version not listed above can be restored; your files are untouched."),
+        : "Every version not listed above can be restored; your files are untouched. `keepundo forget --past PATH` drops the damaged history of a path."),
   ];
 }

@@ -14,7 +14,9 @@ import { doctor } from "./doctor.ts";
 import { events } from "./events.ts";
 import { explain } from "./explain.ts";
 import { feedback } from "./feedback.ts";
+import { forget } from "./forget.ts";
 import { fork } from "./fork.ts";
+import { gc } from "./gc.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
@@ -40,5 +42,5 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Bring home:", commands: [stage, commit, worktree, pr] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
-  { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, stop] },
+  { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, gc, forget, stop] },
 ];

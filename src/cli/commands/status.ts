@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Diagnostics } from "../../api/diagnostics.ts";
-import { forkWords } from "../../api/words.ts";
+import { forkWords, overLimitWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
 import { approvalsOf } from "../approve.ts";
@@ -76,6 +76,7 @@ export function statusRows({
   checkpoints,
   gaps,
   configProblem,
+  store,
 }: Diagnosed): string[] {
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
   const next = threads.some(({ pending }) => pending.files > 0)
@@ -87,6 +88,7 @@ export function statusRows({
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),
     ...(configProblem ? [paint("yellow", plain(configProblem))] : []),
+    ...(store.overLimit ? [paint("yellow", overLimitWords(store))] : []),
     ...gaps.map(({ at, reason }) => paint("yellow", `Not recorded (${ago(at)}): ${plain(reason)}`)),
     ...(threads.length > 0 ? threads.flatMap((thread) => threadRows(thread, width)) : ["No threads yet."]),
     ...outageRows(threads.flatMap(({ diagnostics }) => diagnostics ?? [])),

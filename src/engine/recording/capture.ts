@@ -3,7 +3,7 @@ import { Fault, faultData, type FaultData } from "../../fault.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { namedPaths } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
-import { register, registration } from "../../store/registry.ts";
+import { identityAt, register, registration } from "../../store/registry.ts";
 import { attribute, type LateCall } from "./attribute.ts";
 import type { Core } from "../core.ts";
 import { GitWatch } from "./git-watch.ts";
@@ -68,8 +68,9 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
     const entries: Entry[] = git
       .around(attribute(core, scan, await git.routes(scan.changes), options.late))
       .concat(lostWindows(history));
-    if (!tree.root || (options.full && !known) || (chosen && !known?.chosen))
-      register(places.data, { root, chosen });
+    const identity = options.full || !tree.root ? identityAt(root) : undefined;
+    const isCurrent = known?.chosen === chosen && known.identity === identity && !known.missingSince;
+    if (identity && (!tree.root || !isCurrent)) register(places.data, { root, chosen, identity });
     await git.keepRecorded("before");
     const notes = git.notes();
     if (entries.length + scan.nodes.size + Object.keys(notes).length > 0)

@@ -106,7 +106,7 @@ export class GitWatch {
       );
       const read =
         ({ before, after }: Change) =>
-        () => ({ before: this.#bytes(before), after: this.#bytes(after) });
+        () => ({ before: storedBytes(this.#core, before), after: storedBytes(this.#core, after) });
       const files = Array.from(own, ([path, change]) => ({ path, read: read(change) }));
       for (const [path, { arrivals, discards }] of files.length > 0 ? await judge(activity, files) : []) {
         const change = own.get(path);
@@ -149,7 +149,8 @@ export class GitWatch {
           const path = childOf(top, inner);
           if (!thread.paths.has(path) || files.some((file) => file.path === path)) continue;
           const file = scoped(ledgers, ledgers.of(path), { thread });
-          const held = (bytes: Bytes) => heldHunks(file, bytes, (version) => this.#bytes(version));
+          const held = (bytes: Bytes) =>
+            heldHunks(file, bytes, (version) => storedBytes(this.#core, version));
           const already = new Set(held(from));
           const keep = held(to).flatMap((hunk) => (already.has(hunk) ? [] : hunk.edits.map(({ id }) => id)));
           if (keep.length === 0) continue;
@@ -176,15 +177,10 @@ export class GitWatch {
     return new Map(own.map((item) => [top ? item.path.slice(top.length + 1) : item.path, item]));
   }
 
-  #bytes(version: Version): Bytes {
-    if (version.kind === "link") return encodeName(version.target);
-    return version.kind === "file" ? this.#core.store.blobs.read(version) : undefined;
-  }
-
   /** A version that was on the disk between two captures, of the same kind as those that were seen. */
   #version(bytes: Bytes, { path, before, after }: Change): Version {
     const seen = [after, before].find((version) =>
-      bytes ? this.#bytes(version)?.equals(bytes) : !this.#bytes(version),
+      bytes ? storedBytes(this.#core, version)?.equals(bytes) : !storedBytes(this.#core, version),
     );
     if (seen || !bytes) return seen ?? ABSENT;
     const like = [after, before].find((version) => version.kind === "file" || version.kind === "link");
@@ -197,4 +193,10 @@ export class GitWatch {
     store.blobs.put(name, bytes);
     return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
   }
+}
+
+/** A version's bytes as git would hold them. */
+export function storedBytes({ store }: Core, version: Version): Bytes {
+  if (version.kind === "link") return encodeName(version.target);
+  return version.kind === "file" ? store.blobs.read(version) : undefined;
 }

@@ -63,8 +63,9 @@ export class Neighbours {
 
   #catchUp(neighbour: Neighbour): void {
     neighbour.store ??= new Store(storeFolder(this.#places.data, neighbour.root), this.#places.key);
-    for (const entry of neighbour.store.entriesAfter(neighbour.history.seq))
-      advance(neighbour.history, entry);
+    const { journal } = neighbour.store;
+    if (journal.rewrittenAt > neighbour.history.seq) neighbour.history = emptyHistory();
+    for (const entry of journal.after(neighbour.history.seq)) advance(neighbour.history, entry);
   }
 }
 

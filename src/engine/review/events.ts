@@ -21,7 +21,7 @@ const ACTION_EVENTS: Record<Verb, WorkspaceEvent["type"]> = {
 /** The audit stream, the oldest first. */
 export function events({ store, history }: Core, { after = 0, limit }: Requests["events"]): WorkspaceEvent[] {
   const found: WorkspaceEvent[] = [];
-  for (const entry of store.entriesAfter(after)) {
+  for (const entry of store.journal.after(after)) {
     const event = eventOf(history, entry);
     if (event) found.push(event);
   }
@@ -91,6 +91,8 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
       return { ...event(entry.outcome, "", turnThen, entry.paths), ...decisionEvent(entry) };
     case "shelved":
       return event("shelved", entry.shelf ?? "brought back", undefined);
+    case "pruned":
+      return event("pruned", "history left the store", undefined);
     case "checkpoint":
       return event("checkpoint", entry.name, undefined);
     case "gap":

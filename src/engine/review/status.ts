@@ -5,6 +5,7 @@ import type { Core } from "../core.ts";
 import { forkView } from "../conversation/forks.ts";
 import { nameOf, pendingOf } from "./pending.ts";
 import type { Requests } from "../requests.ts";
+import { storeStatus } from "../retention/gc.ts";
 import { tallyOf } from "./tally.ts";
 import { testsOf } from "./tests.ts";
 import type { Status, ThreadStatus } from "../views.ts";
@@ -15,7 +16,7 @@ import { worktreeAt } from "../worktrees/list.ts";
 const GAPS_SHOWN_FOR = 24 * 3600_000;
 
 export async function status(core: Core, { deleted }: Requests["status"]): Promise<Status> {
-  const { history, store, root } = core;
+  const { history, root } = core;
   // Asking about a folder does not start recording it.
   const fault = core.tree.root ? await tryCapture(core) : refusalOf(core);
   return {
@@ -30,7 +31,7 @@ export async function status(core: Core, { deleted }: Requests["status"]): Promi
     checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
     gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
     configProblem: core.configProblem,
-    store: { folder: store.folder, bytes: store.size() },
+    store: storeStatus(core),
   };
 }
 

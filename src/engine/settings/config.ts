@@ -124,3 +124,21 @@ export function setConfig(places: Places, key: string, value: unknown, root: str
   }
   if (changed !== text) writeConfig(places.config, changed);
 }
+
+/** Adds exactly these paths of a workspace to its `capture.exclude`. */
+export function excludeFromCapture(places: Places, root: string, paths: string[]): void {
+  if (paths.length === 0) return;
+  const { workspaces } = parseConfig(places.config, readConfigText(places.config), userConfig);
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[\]]| $/g, "\\$&").replace(/[\r\n]/g, "?")}`);
+  const all = new Set([...(workspaces?.[root]?.capture?.exclude ?? []), ...patterns]);
+  setConfig(places, "capture.exclude", [...all], root);
+}
+
+/** A workspace's own settings follow it when it is moved, since they may keep files out of the store. */
+export function moveConfig(places: Places, from: string, to: string): void {
+  const text = readConfigText(places.config);
+  const { [from]: own, [to]: there } = salvage(text, userConfig)?.workspaces ?? {};
+  if (!own) return;
+  const added = withValue(text, ["workspaces", to], merged(own, there ?? {}));
+  writeConfig(places.config, withValue(added, ["workspaces", from], undefined));
+}

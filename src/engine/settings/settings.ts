@@ -86,6 +86,19 @@ const critic = z.strictObject({
     .describe("Ask for a second opinion after a plan, new tests or repeated failures. The default is false."),
 });
 
+const retention = z.strictObject({
+  days: z
+    .number()
+    .positive()
+    .optional()
+    .describe("History older than this leaves the store. The default is 30."),
+  megabytes: z
+    .number()
+    .positive()
+    .optional()
+    .describe("The oldest history leaves a store that is larger than this. The default is 2000."),
+});
+
 const agent = z.strictObject({
   command: z.string().min(1).describe("A program on PATH, or a full path."),
   args: z.array(z.string()).optional(),
@@ -97,6 +110,7 @@ const workspaceLayer = z.strictObject({
   chat: chat.optional(),
   diagnostics: diagnostics.optional(),
   critic: critic.optional(),
+  retention: retention.optional(),
   approvals: approvalsSchema.optional(),
 });
 
@@ -145,6 +159,7 @@ export interface Settings {
   trusted: boolean;
   languageServers: Record<string, ServerConfig>;
   critic: { agent: string | null; inline: boolean; auto: boolean };
+  retention: { days: number; megabytes: number };
   /** Only ever the user's own: a project names no program. */
   agents: NonNullable<UserConfig["agents"]>;
   /** The user's own. A project's are judged apart. */
@@ -175,6 +190,7 @@ export function settingsOf(user: UserConfig, root: string, project: ProjectConfi
     trusted: user.trustedWorkspaces?.includes(root) ?? false,
     languageServers: user.languageServers ?? {},
     critic: { agent: null, inline: true, auto: false, ...user.critic, ...own?.critic },
+    retention: { days: 30, megabytes: 2000, ...user.retention, ...own?.retention },
     agents: user.agents ?? {},
     approvals: approvalsOf(user.approvals, own?.approvals),
   };

@@ -1,3 +1,4 @@
+import type { StoreStatus } from "./store.ts";
 import type { Certainty } from "../../history/author.ts";
 import type { Left } from "../../history/draft.ts";
 import type { DecisionEntry, Shelf } from "../../history/entry.ts";
@@ -145,13 +146,14 @@ export interface Status {
   gaps: { at: number; reason: string }[];
   /** A fault in the project's settings, which stops nothing. */
   configProblem?: string;
-  store: { folder: string; bytes: number };
+  store: StoreStatus;
 }
 
 export interface WorkspaceEvent {
   seq: number;
   at: number;
   type:
+    | "pruned"
     | "turn-started"
     | "turn-ended"
     | "call-started"
@@ -176,16 +178,4 @@ export interface WorkspaceEvent {
   decision?: Pick<DecisionEntry, "by" | "proposal">;
   /** What happened, in words. It never holds a file's content. */
   summary: string;
-}
-
-export interface CheckReport {
-  ok: boolean;
-  entries: number;
-  versions: number;
-  /** Damaged copies that were stored again from the disk. */
-  mended: string[];
-  /** Paths with versions that cannot be restored. Every other version can. */
-  lost: { path: string; versions: number; of: number }[];
-  /** What SQLite finds wrong with its file. */
-  faults: string[];
 }

@@ -1,3 +1,5 @@
+import { plural } from "../../api/text.ts";
+import { overLimitWords } from "../../api/words.ts";
 import type { ComponentChildren, VNode } from "preact";
 import { attempt } from "../actions/act.ts";
 import { ApprovalSettings } from "../approvals/settings.tsx";
@@ -80,6 +82,15 @@ function Stored({ root }: { root: string }): VNode {
         <Fact label="Store size" hint={legible(store.folder)}>
           <b>{size(store.bytes)}</b>
         </Fact>
+        <Fact
+          label="Store limits"
+          hint="Older history leaves the store. Pending edits and named checkpoints never do."
+        >
+          <b>
+            {plural(store.days, "day")}, {size(store.limit)}
+          </b>
+        </Fact>
+        {store.overLimit && <Warning>{overLimitWords(store)}</Warning>}
       </Group>
       <Group title="Tools" reach="This workspace">
         <ToolsSettings root={root} />

@@ -1,0 +1,218 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { statAt } from "../../disk/read.ts";
+import { Fault } from "../../fault.ts";
+import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { seqOf, type Thread } from "../../history/history.ts";
+import { findThread } from "../../history/lookup.ts";
+import { isWithin } from "../../history/path.ts";
+import { cutoffsOf, pinsOf, withComments } from "../../history/retention/cutoffs.ts";
+import type { Pruning } from "../../history/retention/prune.ts";
+import { isFolderChange, type Version } from "../../history/version.ts";
+import { registration } from "../../store/registry.ts";
+import type { Core } from "../core.ts";
+import { clearCritiques } from "../critique/critiques.ts";
+import { userPath } from "../locate.ts";
+import { tryCapture } from "../recording/capture.ts";
+import { runningCalls } from "../recording/windows.ts";
+import type { Requests } from "../requests.ts";
+import { waitingIn } from "../review/pending.ts";
+import { excludeFromCapture } from "../settings/config.ts";
+import type { ForgetReport } from "../views.ts";
+import { dropSaved, savedWorktrees } from "../worktrees/saved.ts";
+import { mentionsOf } from "./mentions.ts";
+import { prune } from "./prune.ts";
+import { changesUpTo, versionsByPath } from "./versions.ts";
+
+/** What one request erases, and the way to do it. */
+type Forgetting = Omit<ForgetReport, "done"> & { erase: () => void };
+
+/** Erases from the store for good. No file of the user's changes. */
+export async function forget(core: Core, request: Requests["forget"]): Promise<ForgetReport> {
+  if (core.tree.root) await tryCapture(core, { full: true });
+  const { erase, ...report } = forgetting(core, request);
+  if (request.dryRun) return { ...report, done: false };
+  const running = runningCalls(core.history);
+  if (running.length > 0)
+    throw new Fault("busy", `Still running: ${running.join(", ")}.`, "Wait for it to end.");
+  erase();
+  for (const saved of request.what === "workspace" ? savedWorktrees(core.places.data) : [])
+    if (saved.root === core.root) await dropSaved(core.places.data, core.env, saved);
+  return { ...report, done: true };
+}
+
+function forgetting(core: Core, request: Requests["forget"]): Forgetting {
+  switch (request.what) {
+    case "paths":
+      return paths(
+        core,
+        request.paths.map((path) => userPath(core.root, path)),
+        request.past ?? false,
+      );
+    case "thread":
+      return thread(core, findThread(core.history, request.thread));
+    case "checkpoint":
+      return checkpoint(core, request.checkpoint);
+    case "workspace":
+      return workspace(core);
+  }
+}
+
+function paths(core: Core, named: string[], past: boolean): Forgetting {
+  const { history, tree, store, root, places } = core;
+  if (named.includes(""))
+    throw new Fault("usage", "That is the whole workspace.", "Use `keepundo forget --workspace`.");
+  const isErased = (path: string): boolean => named.some((folder) => isWithin(path, folder));
+  const stored = versionsByPath(core);
+  const erased = [...stored.keys()].filter(isErased);
+  for (const path of named) {
+    if (erased.some((each) => isWithin(each, path))) continue;
+    throw new Fault("unknown-path", `The store holds nothing of ${path}.`, "Check the spelling of the path.");
+  }
+  const blobs = blobsIn(erased.flatMap((path) => stored.get(path) ?? []));
+  const present = past ? blobsIn(erased.map((path) => tree.versionAt(path))) : new Set<string>();
+  for (const blob of present) blobs.delete(blob);
+  const copies = [...stored].filter(
+    ([path, versions]) => !isErased(path) && [...blobsIn(versions)].some((blob) => blobs.has(blob)),
+  );
+  const excluded = past ? [] : named.filter((path) => statAt(root, path));
+  const comments = [...history.comments.values()].filter(({ entry }) => !isErased(entry.path));
+  const pruning: Pruning = {
+    horizon: 0,
+    cutoffs: new Map(erased.map((path) => [path, history.seq])),
+    comments: new Set(comments.map(({ entry }) => entry.seq)),
+    isErased,
+  };
+  const nodes = past ? [] : [...tree.paths()].filter(isErased);
+  const erase = (): void => {
+    excludeFromCapture(places, root, excluded);
+    clearCritiques(core, {});
+    for (const saved of past ? [] : savedWorktrees(places.data).filter((each) => each.root === root))
+      for (const path of named) rmSync(join(saved.files, path), { recursive: true, force: true });
+    prune(core, pruning, {
+      forgotten: new Map(erased.map((path) => [path, history.seq + 1])),
+      ...mentionsOf(core, named, erased),
+      also() {
+        for (const path of nodes) store.putNode(path, undefined);
+        for (const path of excluded) store.putNode(path, { version: { kind: "uncovered", why: "excluded" } });
+      },
+    });
+  };
+  return {
+    subject: `${past ? "the earlier versions of " : ""}${named.join(", ")}`,
+    versions: blobs.size,
+    pending: pendingAmong(core, history.threads.values(), isErased),
+    excluded,
+    left: copies.map(([path]) => ({ path, reason: "holds or held the same bytes" })),
+    elsewhere: otherWorktrees(core),
+    erase,
+  };
+}
+
+/** A fork holds its parent's turns, so it goes with it. */
+function thread(core: Core, first: Thread): Forgetting {
+  const { history, ledgers } = core;
+  const threads = new Set([first]);
+  for (const each of threads)
+    for (const other of history.threads.values()) if (other.fork?.parent === each) threads.add(other);
+  const ids = new Set(Array.from(threads, ({ id }) => id));
+  const turns = [...history.turns.values()].filter((turn) => threads.has(turn.thread));
+  const own = new Set(turns.flatMap(({ steps }) => steps.map(({ seq }) => seq)));
+  for (const action of history.actions.values()) if (ids.has(action.thread ?? "")) own.add(action.seq);
+  const lastOwn = (path: string): number => {
+    const last = history.paths.get(path)?.findLast((event) => own.has(seqOf(event)));
+    return last ? seqOf(last) : 0;
+  };
+
+  const others = [...history.threads.values()].filter((each) => !threads.has(each));
+  const comments = [...history.comments.values()].filter(({ entry }) => !ids.has(entry.thread));
+  const pins = withComments(pinsOf(ledgers, others, history.seq), comments);
+  const cutoffs = cutoffsOf(ledgers, pins, lastOwn);
+  const touched = [...new Set(turns.flatMap((turn) => [...turn.paths]))];
+  const left = touched.filter(
+    (path) =>
+      (cutoffs.get(path) ?? 0) < lastOwn(path) && !changesUpTo(history, path, Infinity).every(isFolderChange),
+  );
+  const pruning = { horizon: 0, cutoffs, threads, comments: new Set(comments.map(({ entry }) => entry.seq)) };
+  const replaced = [...cutoffs].flatMap(([path, cutoff]) => changesUpTo(history, path, cutoff));
+  return {
+    subject: `${threads.size > 1 ? "threads" : "thread"} ${Array.from(threads, ({ name }) => name).join(", ")}`,
+    versions: blobsIn(replaced.map(({ before }) => before)).size,
+    pending: pendingAmong(core, threads, () => true),
+    excluded: [],
+    left: left.map((path) => ({ path, reason: "other work that can still be undone needs its versions" })),
+    elsewhere: [],
+    erase: () => prune(core, pruning, { forgotten: cutoffs }),
+  };
+}
+
+function checkpoint(core: Core, name: string): Forgetting {
+  const found = core.history.checkpoints.find((each) => each.name === name);
+  if (!found)
+    throw new Fault(
+      "unknown-checkpoint",
+      `There is no checkpoint "${name}".`,
+      "`keepundo status` lists them.",
+    );
+  const pruning = { horizon: 0, cutoffs: new Map(), comments: new Set(core.history.comments.keys()) };
+  return {
+    ...NOTHING_ELSE,
+    subject: `checkpoint "${name}"`,
+    versions: blobsIn([...(found.versions?.values() ?? [])]).size,
+    erase: () => prune(core, { ...pruning, checkpoint: found.seq }, { forgotten: new Map() }),
+  };
+}
+
+/** The store is emptied where it lies, since other processes may have it open. */
+function workspace(core: Core): Forgetting {
+  const { history, store, tree, root } = core;
+  const pruning: Pruning = {
+    horizon: history.seq,
+    cutoffs: new Map(Array.from(history.paths.keys(), (path) => [path, history.seq])),
+    comments: new Set(),
+    threads: new Set(history.threads.values()),
+  };
+  const erase = (): void => {
+    prune(core, pruning, {
+      forgotten: new Map(),
+      dropsNote: (name) => name !== "rewritten",
+      also() {
+        store.journal.rewrite(() => undefined, { kind: "pruned", horizon: 0, forgotten: [] });
+        for (const path of ["", ...tree.paths()]) store.putNode(path, undefined);
+      },
+    });
+    for (const name of readdirSync(store.folder))
+      if (!/^(store\.db|lock\.db|markers)/.test(name)) rmSync(join(store.folder, name), { recursive: true });
+  };
+  return {
+    ...NOTHING_ELSE,
+    subject: `all history of ${root}`,
+    versions: blobsIn([...versionsByPath(core).values()].flat()).size,
+    pending: pendingAmong(core, history.threads.values(), () => true),
+    elsewhere: otherWorktrees(core),
+    erase,
+  };
+}
+
+const NOTHING_ELSE = { pending: [], excluded: [], left: [], elsewhere: [] };
+
+/** Empty files are all alike, and hold no secret. */
+function blobsIn(versions: Version[]): Set<string> {
+  return new Set(
+    versions.flatMap((version) => (version.kind === "file" && version.size > 0 ? version.blob : [])),
+  );
+}
+
+function pendingAmong(core: Core, threads: Iterable<Thread>, counts: (path: string) => boolean): string[] {
+  const waiting = [...threads].flatMap((each) => [...waitingIn(core, each)]);
+  return [
+    ...new Set(waiting.flatMap(([path, file]) => ((file.counts ?? file.parked) && counts(path) ? path : []))),
+  ];
+}
+
+function otherWorktrees({ root, places }: Core): string[] {
+  const main = mainOf(root) ?? root;
+  const removed = savedWorktrees(places.data).flatMap((saved) => (saved.main === main ? saved.root : []));
+  const family = new Set([main, ...linkedWorktrees(root).map(({ workTree }) => workTree), ...removed]);
+  return [...family].filter((other) => other !== root && registration(places.data, other));
+}

@@ -1,0 +1,73 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { statAt } from "../../disk/read.ts";
+import type { Node } from "../../disk/tree.ts";
+import { Fault, faultData } from "../../fault.ts";
+import type { Places } from "../../places.ts";
+import { borrowersOf, setLender } from "../../store/loans.ts";
+import { whileLocked } from "../../store/lock.ts";
+import {
+  identityAt,
+  register,
+  registration,
+  registrations,
+  renamedFrom,
+  storeFolder,
+} from "../../store/registry.ts";
+import { Store } from "../../store/store.ts";
+import { moveConfig } from "../settings/config.ts";
+
+/** How many files are compared to know a project that was moved to another disk, and the share that must agree. */
+const LANDMARKS = 50;
+const AGREEING = 0.8;
+
+/** Gives a folder that has no history the one that it had at another path, with that path's settings. */
+export async function followMove(places: Places, root: string): Promise<void> {
+  const { data } = places;
+  const folder = storeFolder(data, root);
+  if (!existsSync(root) || registration(data, root)) return;
+  const known = registrations(data);
+  const old =
+    renamedFrom(known, root) ??
+    known.find((each) => !existsSync(each.root) && hasLandmarks(places, each.root, root));
+  if (!old) return;
+
+  const from = storeFolder(data, old.root);
+  // Windows renames no folder with an open file in it, so the lock only waits for a call that is under way.
+  await whileLocked(from, () => {});
+  if (registration(data, root)) return;
+  moveConfig(places, old.root, root);
+  const borrowers = borrowersOf(from);
+  try {
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(from, folder);
+  } catch (error) {
+    if (!existsSync(from)) return;
+    const message = `This folder was ${old.root}, and its history cannot follow it: ${faultData(error).message}`;
+    throw new Fault("busy", message, "Run `keepundo stop`, and try again.");
+  }
+  register(data, { root, chosen: old.chosen, identity: identityAt(root) });
+  for (const borrower of borrowers) setLender(borrower, folder);
+}
+
+/** A move to another disk makes new inodes, but keeps each file's size and time. A fresh clone does not. */
+function hasLandmarks({ data, key }: Places, oldRoot: string, root: string): boolean {
+  const verdicts: boolean[] = [];
+  let store: Store | undefined;
+  try {
+    store = new Store(storeFolder(data, oldRoot), key);
+    for (const { path, node } of store.nodesAfter<Node>(0)) {
+      const [size, mtime] = (node?.version.kind === "file" && node.stamp) || [];
+      if (!mtime) continue;
+      const stats = existsSync(join(root, path)) ? statAt(root, path) : undefined;
+      if (verdicts.push(stats?.size === size && Math.abs((stats?.mtimeMs ?? 0) - mtime) < 1) === LANDMARKS)
+        break;
+    }
+  } catch (error) {
+    // A store that cannot be read is nobody's history.
+    if (!(error instanceof Fault)) throw error;
+  } finally {
+    store?.close();
+  }
+  return verdicts.length >= 3 && verdicts.filter(Boolean).length >= verdicts.length * AGREEING;
+}

@@ -1,0 +1,54 @@
+export interface StoreStatus {
+  folder: string;
+  bytes: number;
+  /** The size limit in bytes, and the age limit. */
+  limit: number;
+  days: number;
+  /** What is never dropped is by itself over the size limit. */
+  overLimit: boolean;
+}
+
+export interface GcReport {
+  /** Journal entries that went, turns that lost changes, and whole threads. */
+  entries: number;
+  turns: number;
+  threads: number;
+  /** Files whose pending edits count as kept, since they have been in a commit for the age limit. */
+  kept: number;
+  /** The store's size before. */
+  before: number;
+  store: StoreStatus;
+  /** Folders that no longer exist, and whose stores were removed. */
+  gone: string[];
+}
+
+export interface ForgetReport {
+  /** False for a dry run. */
+  done: boolean;
+  subject: string;
+  versions: number;
+  /** Files with pending edits that can no longer be undone. */
+  pending: string[];
+  /** Paths that are still on the disk, and are added to `capture.exclude` so that they are not stored again. */
+  excluded: string[];
+  /** Paths under which some of it stays in the store. */
+  left: { path: string; reason: string }[];
+  /** Other worktrees of the repository, whose stores may hold it too. */
+  elsewhere: string[];
+}
+
+export interface CheckReport {
+  ok: boolean;
+  entries: number;
+  versions: number;
+  /** Damaged copies that were stored again from the disk. */
+  mended: string[];
+  /** Paths with versions that cannot be restored. Every other version can. */
+  lost: { path: string; versions: number; of: number }[];
+  /** Broken references, and what SQLite finds wrong with its file. */
+  faults: string[];
+  /** Turns that cannot be undone in these paths. */
+  turns: { name: string; paths: string[] }[];
+  /** Every named checkpoint, and the paths of it that cannot be restored. */
+  checkpoints: { name: string; paths: string[] }[];
+}

@@ -1,0 +1,141 @@
+import { Fault } from "../../fault.ts";
+import type { Edit } from "../../ledger/ledger.ts";
+import { changeOf, type Comment, type History, type PathEvent, seqOf, type Thread } from "../history.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { ancestorsOf } from "../path.ts";
+import { type MarkedLedger, markOf, momentOf } from "../replay.ts";
+import { pickPending } from "../select.ts";
+
+// A path's history is only ever shortened from its old end. Its cutoff is the last moment that goes, and its ledger
+// then starts from the version that follows. Law: what stays is read as it was before, edit ids included.
+
+/** For each path that has any, the first moment that must stay. */
+export type Pins = Map<string, number>;
+
+/**
+ * Pins the pending and parked edits of `threads`, and whatever an action or a discard took off the disk after
+ * `since`. A pinned file holds the folders that came with it, and the other half of its rename.
+ */
+export function pinsOf(ledgers: Ledgers, threads: Iterable<Thread>, since: number): Pins {
+  const pins: Pins = new Map();
+  const pin = (path: string, moment: number): void => {
+    for (const each of [path, ...ancestorsOf(path)])
+      pins.set(each, Math.min(pins.get(each) ?? Infinity, moment));
+  };
+  for (const thread of threads) {
+    for (const path of thread.paths) {
+      const ledger = soundLedger(ledgers, path);
+      if (!ledger) pin(path, 0);
+      else
+        for (const edit of pickPending(ledgers, ledger, thread).edits)
+          for (const name of [path, ledgers.renamedWith(ledger, edit) ?? path])
+            pin(name, markOf(ledger, edit).origin.seq);
+    }
+  }
+  for (const [path, events] of ledgers.history.paths) {
+    const removal = events.find((event) => seqOf(event) > since && isRemoval(event));
+    if (removal) pin(path, seqOf(removal));
+  }
+  return pins;
+}
+
+/** Pins the whole history of each path that a comment counts its lines in. */
+export function withComments(pins: Pins, comments: Comment[]): Pins {
+  const anchored = comments.flatMap(({ entry: { anchor, path } }) => (anchor ? [[path, 0] as const] : []));
+  return new Map([...pins, ...anchored]);
+}
+
+/** For each path, the latest cutoff up to the `wanted` one that spares its pins. Paths that lose nothing are left out. */
+export function cutoffsOf(
+  ledgers: Ledgers,
+  pins: Pins,
+  wanted: (path: string) => number,
+): Map<string, number> {
+  const cutoffs = new Map<string, number>();
+  for (const [path, events] of ledgers.history.paths) {
+    const limit = Math.min(wanted(path), (pins.get(path) ?? Infinity) - 1);
+    const older = events.filter((event) => seqOf(event) <= limit);
+    const isCut = older.length > 0 && older.length < events.length;
+    const spans = isCut && isReviewed(events.slice(older.length)) ? spansOf(ledgers, path) : [];
+    let cutoff = limit;
+    for (const [from, to] of spans.sort((a, b) => b[1] - a[1]))
+      if (from <= cutoff && cutoff < to) cutoff = from - 1;
+    const last = older.findLast((event) => seqOf(event) <= cutoff);
+    if (last) cutoffs.set(path, seqOf(last));
+  }
+  return cutoffs;
+}
+
+/** Whether any of a path's events is a thread's or an action's. If none is, nobody needs the ids of its edits. */
+export function isReviewed(events: PathEvent[]): boolean {
+  return events.some((event) => "action" in event || event.step.cause.kind === "windows");
+}
+
+/** The last moment up to which every change is older than `time`. A date in the future says nothing. */
+export function momentBefore(
+  entries: Iterable<{ seq: number; at: number }>,
+  time: number,
+  now: number,
+): number {
+  let last = 0;
+  for (const { seq, at } of entries) {
+    if (at < time) last = seq;
+    else if (at <= now) break;
+  }
+  return last;
+}
+
+/** The comments that are newer than `horizon`, and the drafts that are newer than `since` or on pinned paths. */
+export function livingComments(history: History, pins: Pins, horizon: number, since: number): Comment[] {
+  const waiting = new Set(
+    [...history.threads.values()].flatMap(({ feedback, toldUpTo }) =>
+      feedback.flatMap(({ seq, comments }) => (seq > Math.max(toldUpTo, since) ? comments : [])),
+    ),
+  );
+  return [...history.comments.values()].filter(
+    ({ entry: { seq, path }, sent }) =>
+      seq > horizon || waiting.has(seq) || (!sent && (seq > since || pins.has(path))),
+  );
+}
+
+/** Stretches of time that a cutoff must not fall in, since their end names an edit made at their start. */
+function spansOf(ledgers: Ledgers, path: string): [from: number, to: number][] {
+  const ledger = soundLedger(ledgers, path);
+  if (!ledger) return [[0, Infinity]];
+  const isOpen = (edit: Edit): boolean =>
+    !markOf(ledger, edit).kept && ledgers.authorOf(ledger, edit).kind === "agent";
+  const edits = [...ledger.edits.values()].flatMap((edit) => {
+    const { origin } = markOf(ledger, edit);
+    // Edits that were never kept and cancel out: the later one alone would be pending.
+    const cancelling = edit.on && isOpen(edit) ? [...edit.touchedBy].filter(isOpen) : [];
+    const uses = [...edit.flips, ...cancelling.map(({ id }) => momentOf(id))];
+    return uses.map((use): [number, number] => [origin.seq, use]);
+  });
+  const events = ledgers.history.paths.get(path) ?? [];
+  const actions = events.flatMap((event) => {
+    const { cuts = [], switches = {}, carried = [] } = "action" in event ? event.file : {};
+    const named = [...cuts.map(({ edit }) => edit), ...Object.keys(switches), ...carried];
+    return named.map((id): [number, number] => [momentOf(id), seqOf(event)]);
+  });
+  // After a time out of coverage, a change is read against the last version that was seen.
+  const changes = events.filter(changeOf);
+  const absences = changes.flatMap((event, index): [number, number][] => {
+    const earlier = changes[index - 1];
+    return earlier && changeOf(event)?.before.kind === "uncovered" ? [[seqOf(earlier), seqOf(event)]] : [];
+  });
+  return [...edits, ...actions, ...absences];
+}
+
+function isRemoval(event: PathEvent): boolean {
+  return "action" in event ? changeOf(event) !== undefined : event.change.discards === true;
+}
+
+/** What cannot be read may be pending, so it stays until the user forgets it. */
+function soundLedger(ledgers: Ledgers, path: string): MarkedLedger | undefined {
+  try {
+    return ledgers.of(path);
+  } catch (error) {
+    if (error instanceof Fault && error.code === "damaged-store") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,216 @@
+import type {
+  ActionEntry,
+  ActionFile,
+  CheckpointEntry,
+  Entry,
+  Recorded,
+  StepEntry,
+  TurnEntry,
+} from "../entry.ts";
+import { changeAfter, changeOf, type History, seqOf, type Thread, type Turn } from "../history.ts";
+import { momentOf } from "../replay.ts";
+import type { Version } from "../version.ts";
+
+/** What is to leave a journal. */
+export interface Pruning {
+  /** Turns that are over by this moment, and of which no change stays, shrink to a line. */
+  horizon: number;
+  /** For each path, the last moment that goes. */
+  cutoffs: ReadonlyMap<string, number>;
+  /** The entries of the comments that stay. */
+  comments: ReadonlySet<number>;
+  /** Threads that go whatever their age. */
+  threads?: ReadonlySet<Thread>;
+  /** The entry of a named checkpoint that goes. */
+  checkpoint?: number;
+  /** Paths that named checkpoints lose too. */
+  isErased?: (path: string) => boolean;
+}
+
+const STUB_PROMPT = 200;
+
+/** Says what becomes of each entry of a journal. Law: those that stay give a history in which every reference holds. */
+export class Pruner {
+  /** The threads that stay, and the turns that stay whole. */
+  readonly threads: Set<Thread> = new Set();
+  readonly turns: Set<Turn> = new Set();
+  readonly #history: History;
+  readonly #pruning: Pruning;
+  /** The turn that each thread is in, as the entries go by. */
+  readonly #current = new Map<string, Turn>();
+
+  constructor(history: History, pruning: Pruning, recent: Iterable<Recorded>) {
+    this.#history = history;
+    this.#pruning = pruning;
+    const named = new Set(
+      Array.from(recent, (entry) => (entry.kind === "thread" ? entry.id : threadIn(entry))),
+    );
+    const assigned = new Set(
+      [...history.actions.values()].flatMap(({ seq, files }) =>
+        files.flatMap(({ path, assign = {} }) => (this.#stays(path, seq) ? Object.values(assign) : [])),
+      ),
+    );
+    for (const turn of history.turns.values()) {
+      if (pruning.threads?.has(turn.thread)) continue;
+      if (assigned.has(turn.entry.seq) || this.#isNeeded(turn)) this.turns.add(turn);
+    }
+    for (const { entry } of history.comments.values())
+      if (pruning.comments.has(entry.seq)) named.add(entry.thread);
+    for (const thread of history.threads.values()) {
+      const stays =
+        named.has(thread.id) ||
+        (thread.fork?.seq ?? 0) > pruning.horizon ||
+        thread.turns.some((turn) => this.turns.has(turn));
+      if (!stays || pruning.threads?.has(thread)) continue;
+      for (let each: Thread | undefined = thread; each; each = each.fork?.parent) this.threads.add(each);
+    }
+  }
+
+  /** The entry as it stays, or nothing. Call it for every entry, in order. */
+  prune(entry: Recorded): Entry | undefined {
+    const { horizon, comments } = this.#pruning;
+    const isRecent = entry.seq > horizon;
+    const owner = threadIn(entry);
+    if (owner !== undefined && entry.kind !== "action" && !this.#hasThread(owner)) return undefined;
+    switch (entry.kind) {
+      case "thread":
+        return this.#hasThread(entry.id) ? entry : undefined;
+      case "turn":
+        return this.#turn(entry);
+      case "turn-end":
+        return this.#isInWholeTurn(owner) ? entry : { ...entry, prompt: entry.prompt && stub(entry.prompt) };
+      case "call":
+        return this.#hasWindow(entry.seq) ? entry : undefined;
+      case "window":
+      case "waited":
+        return this.#hasWindow(entry.window) ? entry : undefined;
+      case "step":
+        return this.#step(entry);
+      case "action":
+        return this.#action(entry);
+      case "checkpoint":
+        return entry.seq === this.#pruning.checkpoint ? undefined : this.#checkpoint(entry);
+      case "comment":
+        return comments.has(entry.seq) ? entry : undefined;
+      case "reworded":
+        return comments.has(entry.comment) ? entry : undefined;
+      case "feedback":
+        return isRecent || entry.comments.some((seq) => comments.has(seq)) ? entry : undefined;
+      case "decision":
+      case "gap":
+      case "sensitive":
+        return isRecent || this.#isInWholeTurn(owner) ? entry : undefined;
+      case "operation":
+        return isRecent || entry.seq === this.#history.operation?.since ? entry : undefined;
+      case "commit":
+        return isRecent || entry.seq === this.#history.lastCommit ? entry : undefined;
+      case "pruned":
+        return undefined;
+      case "told":
+      case "bound":
+      case "shelved":
+        return entry;
+    }
+  }
+
+  #turn(entry: Recorded<TurnEntry>): TurnEntry {
+    const turn = this.#history.turns.get(entry.seq);
+    if (!turn) return entry;
+    this.#current.set(entry.thread, turn);
+    const loses = turn.steps.some(({ seq, changes }) => changes.some(({ path }) => !this.#stays(path, seq)));
+    const kept = this.turns.has(turn) ? entry : { ...entry, prompt: stub(entry.prompt), window: undefined };
+    return loses ? { ...kept, pruned: true } : kept;
+  }
+
+  #step(entry: Recorded<StepEntry>): StepEntry | undefined {
+    const changes = entry.changes.filter(({ path }) => this.#stays(path, entry.seq));
+    const windows = entry.cause.kind === "windows" ? entry.cause.windows : [];
+    const staying = windows.filter((seq) => this.#hasWindow(seq));
+    const isOfUse = staying.length > 0 || (windows.length === 0 && entry.seq > this.#pruning.horizon);
+    const skipped = entry.skipped?.filter(({ path }) => !this.#pruning.isErased?.(path));
+    if (changes.length === 0 && !(isOfUse && skipped?.length)) return undefined;
+    if (entry.cause.kind !== "windows" || staying.length === windows.length)
+      return { ...entry, changes, skipped };
+    // What a forgotten thread may have written does not become another's to undo.
+    const cause = { ...entry.cause, windows: staying, also: "a forgotten thread" };
+    return { ...entry, changes, skipped, cause: staying.length > 0 ? cause : { kind: "outside" } };
+  }
+
+  #action(entry: Recorded<ActionEntry>): ActionEntry | undefined {
+    const files = entry.files.flatMap((file) => this.#file(file, entry.seq) ?? []);
+    const { from = "", to = "" } = entry.conversation ?? {};
+    const conversation = this.#hasThread(from) && this.#hasThread(to) ? entry.conversation : undefined;
+    if (files.length === 0 && !conversation) return undefined;
+    const loses = entry.files.some(({ path, write }) => write && !this.#stays(path, entry.seq));
+    const kept = { ...entry, files, conversation, ...(loses && { pruned: true as const }) };
+    return entry.thread === undefined || this.#hasThread(entry.thread)
+      ? kept
+      : { ...kept, thread: undefined, subject: "a thread that is gone", why: undefined };
+  }
+
+  #file(file: ActionFile, seq: number): ActionFile | undefined {
+    const { path } = file;
+    if (!this.#stays(path, seq)) return undefined;
+    const stays = (id: string): boolean => this.#stays(path, momentOf(id));
+    const [keep, unkeep] = [file.keep?.filter(stays), file.unkeep?.filter(stays)];
+    const assigned = Object.entries(file.assign ?? {}).flatMap(([id, to]) => {
+      const turn = typeof to === "number" ? this.#history.turns.get(to) : undefined;
+      return stays(id) ? [[id, turn && !this.turns.has(turn) ? "person" : to] as const] : [];
+    });
+    if (!file.write && !file.cuts && !keep?.length && !unkeep?.length && assigned.length === 0)
+      return undefined;
+    return { ...file, keep, unkeep, assign: file.assign && Object.fromEntries(assigned) };
+  }
+
+  /** A named checkpoint takes over the versions that it would have found among the changes that go. */
+  #checkpoint(entry: Recorded<CheckpointEntry>): CheckpointEntry | undefined {
+    const { cutoffs, isErased } = this.#pruning;
+    const versions = new Map<string, Version>(entry.versions);
+    for (const [path, cutoff] of cutoffs) {
+      if (cutoff < entry.seq || versions.has(path)) continue;
+      const next = changeAfter(this.#history, path, entry.seq);
+      const change = next && seqOf(next) <= cutoff ? changeOf(next) : undefined;
+      if (change) versions.set(path, change.before);
+    }
+    const kept = [...versions].filter(([path]) => !isErased?.(path));
+    return { ...entry, versions: kept.length > 0 ? kept : undefined };
+  }
+
+  #isNeeded(turn: Turn): boolean {
+    const { horizon } = this.#pruning;
+    return (
+      turn.entry.seq > horizon ||
+      turn.windows.some((window) => window.entry.seq > horizon || this.#history.open.has(window)) ||
+      turn.steps.some(
+        ({ seq, changes }) => seq > horizon || changes.some(({ path }) => this.#stays(path, seq)),
+      )
+    );
+  }
+
+  #stays(path: string, seq: number): boolean {
+    return seq > (this.#pruning.cutoffs.get(path) ?? 0);
+  }
+
+  #hasThread(id: string): boolean {
+    const thread = this.#history.threads.get(id);
+    return thread !== undefined && this.threads.has(thread);
+  }
+
+  #hasWindow(seq: number): boolean {
+    const window = this.#history.windows.get(seq);
+    return window !== undefined && this.turns.has(window.turn);
+  }
+
+  #isInWholeTurn(thread = ""): boolean {
+    const turn = this.#current.get(thread);
+    return turn !== undefined && this.turns.has(turn);
+  }
+}
+
+function threadIn(entry: Entry): string | undefined {
+  return "thread" in entry ? entry.thread : undefined;
+}
+
+function stub(prompt: string): string {
+  return prompt.length > STUB_PROMPT ? `${prompt.slice(0, STUB_PROMPT - 1)}…` : prompt;
+}
