@@ -116,7 +116,7 @@ function threadsAt({ places }: Core, root: string): Thread[] {
   const read = unlessDamaged(() => {
     const store = new Store(storeFolder(places.data, root), places.key);
     try {
-      for (const entry of store.entriesAfter(0)) advance(history, entry);
+      for (const entry of store.journal.after(0)) advance(history, entry);
     } finally {
       store.close();
     }
