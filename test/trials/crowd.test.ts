@@ -28,6 +28,9 @@ test("among eight threads, a person and git, nobody's line is lost", { timeout: 
   await victim.send({ ...where, method: "close" });
   expect((await call("status")).threads, "the journal gives the live state").toEqual(live.threads);
 
+  // History is held in memory until retention drops it. Nothing else may pile up.
+  expect(samples.at(-1)!.heapUsed - samples[0]!.heapUsed).toBeLessThan(4 * MB + 2500 * RUN.operations);
+
   const series = (key: "heapUsed" | "rss") => samples.map((each) => (each[key] / MB).toFixed(1)).join(", ");
   figure(
     `crowd: ${RUN.operations} operations (${crowd.done.summary}); store ${(live.store.bytes / MB).toFixed(1)} MB`,

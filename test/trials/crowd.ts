@@ -5,7 +5,7 @@ import type { ActionRequest } from "../../src/engine/index.ts";
 import { splitLines } from "../../src/ledger/text.ts";
 import type { Project } from "../support/project.ts";
 import { type Dice, Tally } from "./run.ts";
-import type { Victim } from "./victim.ts";
+import type { Call } from "./victim.ts";
 
 const THREADS = Array.from({ length: 8 }, (_, index) => `t${index}`);
 const PATHS = Array.from({ length: 24 }, (_, index) => `${index % 3 ? "src/" : ""}${index}.txt`);
@@ -27,7 +27,7 @@ const linesIn = (file: string) => (existsSync(file) ? splitLines(readFileSync(fi
 export class Crowd {
   readonly done = new Tally();
   readonly #project: Project;
-  readonly #call: ReturnType<Victim["callsTo"]>;
+  readonly #call: Call;
   readonly #random: Dice;
   readonly #removers = new Map<string, Set<string>>();
   /** Lines that an edit tool wrote, and that nothing since can have kept or taken from their thread. */
@@ -37,7 +37,7 @@ export class Crowd {
   readonly #calls = new Map<string, { id: string; path?: string }>();
   #serial = 0;
 
-  constructor(project: Project, call: ReturnType<Victim["callsTo"]>, random: Dice) {
+  constructor(project: Project, call: Call, random: Dice) {
     [this.#project, this.#call, this.#random] = [project, call, random];
   }
 

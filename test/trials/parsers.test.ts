@@ -14,6 +14,8 @@ import { projectConfig, userConfig } from "../../src/engine/settings/settings.ts
 import { Fault } from "../../src/fault.ts";
 import { indexEntries, Tracked } from "../../src/git/index-file.ts";
 import { gitFoldersAt } from "../../src/git/repository.ts";
+import { MARKER } from "../../src/insight/review/json-block.ts";
+import { readReply } from "../../src/insight/review/reply.ts";
 import { classify } from "../../src/policy/index.ts";
 import { whyFileAsks } from "../../src/policy/file-rules.ts";
 import { pathsOf } from "../../src/policy/paths.ts";
@@ -125,6 +127,20 @@ test("command lines, which are only classified", patient, () => {
     "command lines",
     (random) => damagedText(random, random.pick(lines).command),
     (line) => classify(line, machine).class === "safe",
+  );
+});
+
+test("a model's replies", patient, () => {
+  const finding = { path: "a.txt", line: 3, severity: "high", text: "It leaks." };
+  const prose =
+    "## Critical issues\n1. 🔴 **High:** `a.txt:3-4` leaks.\n```\ncode\n```\n### a.txt\n- [minor] line 2\n## Summary\nNone";
+  feed(
+    "a model's replies",
+    (random) => {
+      const block = `Fine.\n\`\`\`${MARKER}\n${damagedJson(random, [finding])}\n\`\`\``;
+      return random.pick([block, damagedText(random, block), damagedText(random, prose)]);
+    },
+    (reply) => readReply(reply, ["a.txt"]).findings.length > 0,
   );
 });
 

@@ -1,8 +1,20 @@
+import { execFileSync } from "node:child_process";
 import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { type ActionRequest, openWorkspace, type Workspace } from "../../src/engine/index.ts";
-import { afterTurn, type Files, firstFiles, HARD_LINKED, lay, withPersonsWork } from "./files.ts";
+import {
+  afterTurn,
+  type Files,
+  firstFiles,
+  HARD_LINKED,
+  lay,
+  onDisk,
+  pictureOf,
+  withPersonsWork,
+} from "./files.ts";
 import type { Dice } from "./run.ts";
+import type { Call } from "./victim.ts";
 
 /** A project on the brink of an operation, and what that must come to. The model is files.ts, not an earlier run. */
 export interface Scene {
@@ -16,20 +28,31 @@ export interface Scene {
   wanted: Files;
   /** What `restore` must be able to give afterwards, by checkpoint. */
   seen: Record<string, Files>;
+  /** Goes on from wherever the operation stopped, until the files are as wanted. */
+  finish(call: Call): Promise<unknown>;
+  /** Then brings the old files back. */
+  takeBack(call: Call): Promise<unknown>;
 }
 
 const thread = "agent";
+const nothing = () => Promise.resolve();
+
+async function act(call: Call, request: ActionRequest) {
+  expect((await call("apply", { request })).left, request.verb).toEqual([]);
+}
 
 class Stage {
   readonly root: string;
   readonly home: string;
   readonly seen: Scene["seen"] = {};
+  readonly env: Record<string, string | undefined>;
   files: Files;
   readonly random: Dice;
   #workspace: Workspace | undefined;
 
   constructor(folder: string, random: Dice) {
     [this.root, this.home, this.random] = [join(folder, "project"), join(folder, "data"), random];
+    this.env = { PATH: process.env.PATH, HOME: folder };
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(this.root, { recursive: true });
     lay(this.root, new Map(), (this.files = firstFiles(random)));
@@ -65,19 +88,37 @@ class Stage {
 
   async scene(method: string, request: unknown, wanted = this.files): Promise<Scene> {
     await this.#workspace?.close();
-    return { root: this.root, home: this.home, method, request, old: this.files, wanted, seen: this.seen };
+    const { root, home, files: old, seen } = this;
+    return { root, home, method, request, old, wanted, seen, finish: nothing, takeBack: nothing };
   }
 
-  action(request: ActionRequest, wanted: Files) {
-    return this.scene("apply", { request }, wanted);
+  async action(request: ActionRequest, wanted: Files, id?: string): Promise<Scene> {
+    return {
+      ...(await this.scene("apply", { request, id }, wanted)),
+      finish: (call) => act(call, request),
+      async takeBack(call) {
+        for (const { id: action } of (await call("actions")).toReversed())
+          await act(call, { verb: "redo", action });
+      },
+    };
   }
 }
 
 const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
-  "first capture": (stage) => stage.scene("beginTurn", { thread }),
+  async "first capture"(stage) {
+    return { ...(await stage.scene("beginTurn", { thread })), takeBack: (call) => call("checkpoint") };
+  },
   async capture(stage) {
-    await stage.beginTurn(1);
-    return stage.scene("endTurn", { thread });
+    const before = await stage.beginTurn(1);
+    return {
+      ...(await stage.scene("endTurn", { thread })),
+      async takeBack(call) {
+        await call("endTurn", { thread });
+        await act(call, { verb: "undo", unsure: true });
+        expect(onDisk(stage.root), "the turn is still the agent's").toEqual(pictureOf(before));
+        await act(call, { verb: "redo" });
+      },
+    };
   },
   async undo(stage) {
     const [, beforeSecond] = await stage.twoTurns();
@@ -91,7 +132,34 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
   async apply(stage) {
     await stage.twoTurns();
     const plan = await (await stage.workspace()).plan({ verb: "restore", thread, checkpoint: "2" });
-    return stage.scene("apply", { request: plan.request, id: plan.id }, stage.seen[2]);
+    return stage.action(plan.request, stage.seen[2]!, plan.id);
+  },
+  async "worktree apply"(stage) {
+    const script =
+      "git init -q; git add -A; git -c user.name=Test -c user.email=test@example.com commit -qm first";
+    execFileSync("sh", ["-ec", script], { cwd: stage.root, env: stage.env });
+    const { root } = await (await stage.workspace()).newWorktree({ thread }, { env: stage.env });
+    const [first, request] = [stage.files, { request: { way: "apply" } } as const];
+    const second = afterTurn(first, 1, stage.random);
+    const worktree = await openWorkspace(root, { home: stage.home });
+    await worktree.beginTurn({ thread }, { env: stage.env });
+    lay(root, first, second);
+    await worktree.endTurn().finally(() => worktree.close());
+    stage.become(withPersonsWork(first));
+    const apply = async (call: Call) =>
+      expect((await call("applyWorktree", request)).left, "apply").toEqual([]);
+    return {
+      ...(await stage.scene("applyWorktree", request, withPersonsWork(second))),
+      finish: apply,
+      async takeBack(call) {
+        // What was applied must be known as that, or the worktree's next changes would conflict with it.
+        const third = afterTurn(second, 2, stage.random);
+        lay(root, second, third);
+        await apply(call);
+        expect(onDisk(stage.root)).toEqual(pictureOf(withPersonsWork(third)));
+        await act(call, { verb: "rewind", thread: `applied-${thread}`, turn: 1 });
+      },
+    };
   },
   /** Closing packs what was captured, as an idle daemon does. */
   async packing(stage) {

@@ -46,6 +46,9 @@ export function compileInjector(folder: string) {
   return library;
 }
 
+/** The methods of one workspace, which throw as the library's do. */
+export type Call = <M extends Method>(method: M, request?: Requests[M]) => Promise<Answers[M]>;
+
 export type Victim = ReturnType<typeof aVictim>;
 
 /** victim.js, which takes one order at a time. */
@@ -75,9 +78,8 @@ export function aVictim(env: NodeJS.ProcessEnv) {
     return { calls, killed: true };
   }
 
-  /** The methods of one workspace, which throw as the library's do. */
   const callsTo =
-    (root: string, home: string) =>
+    (root: string, home: string): Call =>
     async <M extends Method>(method: M, request?: Requests[M]) => {
       const { answer, error } = await send({ root, home, method, request });
       if (error) throw Object.assign(new Error(), error);

@@ -58,12 +58,16 @@ async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome
   return { result: missed(left) ? "partial" : "done", plan, ...finished, left };
 }
 
-/** Carries out a draft as a whole turn of a thread, so that it is reviewed and undone as an agent's work is. */
+/**
+ * Carries out a draft as a whole turn of a thread, so that it is reviewed and undone as an agent's work is. The notes
+ * for that turn's `seq` are stored with it, so that no crash parts them.
+ */
 export async function writeAsTurn(
   core: Core,
   draft: Draft,
   prompt: string,
   threadFor: () => Thread,
+  notesFor: (turn: number) => Record<string, unknown>,
 ): Promise<{ turn: Turn } & Pick<Outcome, "written" | "left">> {
   const stored = intentOf(core, draft, false);
   const paths = freshWrites(core, stored).map(({ path }) => path);
@@ -73,7 +77,7 @@ export async function writeAsTurn(
     { kind: "turn", thread: thread.id, prompt, head: headSeen(core) },
     { kind: "call", thread: thread.id, id: intent.token, tool: "apply", paths },
   ];
-  core.commit({ entries, notes: { intent }, durable: true });
+  core.commit({ entries, notes: { ...notesFor(core.history.seq + 1), intent }, durable: true });
   const { written, left } = await finish(core, intent);
   return { turn: findTurn(thread, thread.turns.length), written, left };
 }

@@ -11,7 +11,7 @@ import { capture } from "../recording/capture.ts";
 import { ensureThread } from "../recording/threads.ts";
 import { nameOf } from "../review/pending.ts";
 import type { WorktreeConflict } from "../views.ts";
-import { appliedName, laterBases, noteApplied } from "./bases.ts";
+import { appliedName, appliedNote, laterBases } from "./bases.ts";
 import { conflictOf, contentIn, previewer } from "./preview.ts";
 import { copyBlob } from "./visit.ts";
 import type { Followed, Way } from "./way.ts";
@@ -112,13 +112,18 @@ async function land(work: Work, draft: Draft): Promise<Followed> {
     }
   });
   const prompt = `Apply worktree ${work.worktree.name}`;
-  const { turn, written, left } = await writeAsTurn(main, draft, prompt, () =>
-    ensureThread(main, appliedName(work), ""),
-  );
-  noteApplied(
-    work,
-    turn,
-    written.map((path) => [path, fileAt(worktree, path)]),
+  const files = draft.files.filter(({ write }) => write?.contents);
+  const { turn, written, left } = await writeAsTurn(
+    main,
+    draft,
+    prompt,
+    () => ensureThread(main, appliedName(work), ""),
+    (seq) =>
+      appliedNote(
+        work,
+        seq,
+        files.map(({ path }) => [path, fileAt(worktree, path)]),
+      ),
   );
   return { left, notes: [], turn: { thread: nameOf(turn.thread), number: turn.number, written } };
 }

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { contentOf } from "../../history/content.ts";
-import type { Turn } from "../../history/history.ts";
 import { threadNamed } from "../../history/lookup.ts";
 import { editsOf, standingOf } from "../../history/scope.ts";
 import type { Version } from "../../history/version.ts";
@@ -29,9 +28,12 @@ export function appliedName({ worktree }: Work): string {
   return `applied-${worktree.name}`;
 }
 
-export function noteApplied(work: Work, turn: Turn, versions: Applied["versions"]): void {
-  const note: Applied = { worktree: identityOf(work), versions };
-  work.to.core.commit({ notes: { [`applied ${turn.entry.seq}`]: note } });
+export function appliedNote(
+  work: Work,
+  turn: number,
+  versions: Applied["versions"],
+): Record<string, Applied> {
+  return { [`applied ${turn}`]: { worktree: identityOf(work), versions } };
 }
 
 /** For each path that has one, the latest content that both folders have had and the main one has not taken back. */
