@@ -1,7 +1,9 @@
 import type { TurnReport } from "../engine/views.ts";
+import { MANY_FILES } from "../insight/flags/signs.ts";
 
-const MASS_DELETION = 10;
 const PATHS_NAMED = 3;
+/** Flags that have a sentence of their own. */
+const TOLD_APART = new Set(["discarded-work", "sensitive-file", "mass-deletion"]);
 
 /** The one line that the user sees at a turn's end. A turn that changed nothing and missed nothing has none. */
 export function turnLine({
@@ -18,12 +20,16 @@ export function turnLine({
   const deleted = files.filter(({ status }) => status === "deleted");
   const unsure = files.filter(({ certainty }) => certainty === "unsure" || certainty === "shared");
   const discarded = files.filter(({ flags }) => flags.some(({ kind }) => kind === "discarded-work"));
-  const sensitive = files.filter(({ flags }) => flags.some(({ kind }) => kind === "sensitive-file"));
+  const sensitive = files.filter(
+    ({ flags, certainty }) => certainty !== "exact" && flags.some(({ kind }) => kind === "sensitive-file"),
+  );
+  const risky = files.filter(({ flags }) => flags.some(({ kind }) => !TOLD_APART.has(kind)));
   const sentences = [
     files.length > 0 && `${count(files)} changed, +${added} -${removed}.`,
-    deleted.length >= MASS_DELETION && `Warning: ${count(deleted)} deleted.`,
+    deleted.length >= MANY_FILES && `Warning: ${count(deleted)} deleted.`,
     discarded.length > 0 && `Warning: uncommitted work discarded in ${names(discarded)}.`,
     sensitive.length > 0 && `Warning: a command changed ${names(sensitive)}.`,
+    risky.length > 0 && `Flagged: ${names(risky)}.`,
     turnFlags[0] !== undefined && `Warning: ${turnFlags[0].message}`,
     unsure.length > 0 && `Not sure who changed ${names(unsure)}.`,
     ...byGit.map(({ what, files: length }) => `git ${what} changed ${count({ length })}.`),

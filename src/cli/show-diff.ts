@@ -15,7 +15,8 @@ export function fileDiffRows(file: FileDiff): string[] {
   const facts = [file.status, ...file.details.map(plain)].join(", ");
   return [
     `${paint("bold", fileName(file))}  ${paint("dim", facts)}${file.added + file.removed > 0 ? `  ${counts(file)}` : ""}`,
-    ...cautions({ flags: file.flags, certainty: "exact" }),
+    // A flag that is about lines stands on their hunk, if that has a row.
+    ...cautions({ flags: file.flags.filter(({ line }) => line === undefined || named.length === 0), certainty: "exact" }),
     ...named.filter(({ id }) => !withLines.has(id)).map(hunkRow),
     ...(file.blocks ?? []).flatMap((block) => blockRows(block, hunks)),
     "",
@@ -42,14 +43,14 @@ export function blockRows(
   return [first ? hunkRow(first) : paint("cyan", `@@ line ${newStart}`), ...rows];
 }
 
-function hunkRow({ id, turns, certainty, standing, changedSince }: HunkView): string {
+function hunkRow({ id, turns, certainty, standing, changedSince, flags }: HunkView): string {
   const facts = [`turn ${turns.join(", ")}`, ...(standing === "pending" ? [] : [standing])];
   const since =
     changedSince.length > 0 ? [paint("yellow", `changed since by ${plain(changedSince.join(", "))}`)] : [];
   return [
     paint("cyan", `@@ hunk ${id}`),
     paint("dim", facts.join(", ")),
-    ...cautions({ flags: [], certainty }),
+    ...cautions({ flags, certainty }),
     ...since,
   ].join("  ");
 }

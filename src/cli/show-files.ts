@@ -1,7 +1,17 @@
-import type { FileChange, Left, ThreadName, TurnFile, TurnReport, TurnView } from "../engine/views.ts";
+import type {
+  FileChange,
+  Left,
+  ThreadName,
+  ThreadStatus,
+  TurnFile,
+  TurnReport,
+  TurnView,
+} from "../engine/views.ts";
+import { byFlags } from "../insight/flags/order.ts";
 import { counts, paint, plain, plural, shellWord } from "./style.ts";
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" } as const;
+const FLAGGED_ROWS = 5;
 
 export function fileName({ path, oldPath, kind }: FileChange): string {
   return plain((oldPath ? `${oldPath} → ` : "") + path + (kind === "folder" ? "/" : ""));
@@ -32,6 +42,17 @@ export function fileRows<File extends FileChange>(
 export function cautions({ flags, certainty }: Pick<TurnFile, "flags" | "certainty">): string[] {
   const doubt = certainty === "unsure" || certainty === "shared" ? [paint("yellow", certainty)] : [];
   return [...doubt, ...flags.map(({ message }) => paint("yellow", `! ${plain(message)}`))];
+}
+
+/** The first few flagged files, one row each. */
+export function flaggedRows(files: ThreadStatus["flagged"]): string[] {
+  const rows = files
+    .slice(0, FLAGGED_ROWS)
+    .map(({ path, flags }) =>
+      paint("yellow", plain(`! ${path}: ${flags.map(({ message }) => message).join(" ")}`)),
+    );
+  const rest = files.length - rows.length;
+  return rest > 0 ? [...rows, paint("dim", `and ${plural(rest, "more flagged file")}`)] : rows;
 }
 
 export function leftRows(left: Left[]): string[] {
@@ -80,7 +101,7 @@ export function turnEndRows(
     ];
   return [
     `${head} changed ${files.length > 0 ? `${plural(files.length, "file")}, ${counts(turn)}` : plural(folders.length, "folder")}`,
-    ...fileRows([...files, ...folders], cautions, 10),
+    ...fileRows([...files.toSorted(byFlags), ...folders], cautions, 10),
     ...uncovered,
     paint("dim", advice),
   ];

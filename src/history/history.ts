@@ -143,6 +143,11 @@ export function changeAfter({ paths }: History, path: string, moment: number): P
   return paths.get(path)?.find((event) => seqOf(event) > moment && changeOf(event));
 }
 
+/** Whether any of a path's edits has ever been kept. It reads no ledger. */
+export function hasKeep({ paths }: History, path: string): boolean {
+  return paths.get(path)?.some((event) => "action" in event && event.file.keep?.length) ?? false;
+}
+
 /** Changes whenever anything happens that could change how a path is shown. */
 export function revisionOf({ epoch, paths }: History, path: string): string {
   return `${epoch}.${paths.get(path)?.length ?? 0}`;

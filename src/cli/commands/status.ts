@@ -6,7 +6,7 @@ import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
 import { approvalsOf } from "../approve.ts";
 import { seconds } from "../options.ts";
 import { Session } from "../session.ts";
-import { leftRows } from "../show-files.ts";
+import { flaggedRows, leftRows } from "../show-files.ts";
 import { ago, brief, counts, paint, plain, plural, shellWord } from "../style.ts";
 import { outageRows, problemRows, testsRow } from "../show-problems.ts";
 
@@ -107,6 +107,7 @@ function threadRows(
     prompt,
     startedAt,
     pending,
+    flagged,
     parked,
     damaged,
     gaps,
@@ -140,6 +141,7 @@ function threadRows(
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...(tests && (diagnostics || pending.files > 0) ? [`    ${testsRow(tests)}`] : []),
+    ...flaggedRows(flagged).map((row) => `    ${row}`),
     ...(diagnostics ? problemRows(diagnostics) : []).map((row) => `    ${row}`),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),

@@ -7,6 +7,8 @@ import { apply } from "./apply.ts";
 import { capture } from "../recording/capture.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
+import { evidenceIn, flagsOf } from "../review/flags.ts";
+import { aroundIn } from "../review/pending.ts";
 import { review } from "../review/review.ts";
 
 /** A turn that is to be kept. Only turns that end while auto-keep is on get one, and each is used once. */
@@ -50,10 +52,12 @@ export async function autoKeep(core: Core): Promise<{ next?: number }> {
 async function keep(core: Core, turn: Turn): Promise<void> {
   await capture(core);
   const { thread } = turn;
+  const others = aroundIn(core, { thread, turn });
   const paths = [...turn.paths].filter((path) => {
     const { file } = review(core, { thread, turn }, path);
     return (
-      file?.flags.length === 0 &&
+      file !== undefined &&
+      flagsOf({ file, evidence: evidenceIn(file.shown) }, others).length === 0 &&
       file.hunks.every(({ certainty }) => certainty === "exact" || certainty === "observed")
     );
   });

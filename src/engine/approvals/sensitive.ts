@@ -10,6 +10,7 @@ import { type Context, whySensitive } from "../../policy/index.ts";
 import type { Core } from "../core.ts";
 import { pathIn } from "../locate.ts";
 import { secretTest } from "../recording/stored-text.ts";
+import type { Shown } from "../review/change.ts";
 import type { Flag, HunkView } from "../views.ts";
 import { ifReadable } from "./context.ts";
 import { stampAt } from "./stage.ts";
@@ -25,9 +26,17 @@ type Stamps = Map<string, string | undefined>;
 /** What is never captured is compared at a turn's two ends instead. */
 const atTurnStart = new WeakMap<Thread, { git: Stamps | undefined; settings: Stamps }>();
 
-export function sensitiveFlags(core: Core, path: string, hunks: HunkView[]): Flag[] {
-  const why = hunks.some(({ certainty }) => certainty !== "exact") && whyIn(core, path);
-  return why ? [{ kind: "sensitive-file", message: `A command changed this file, which ${why}.` }] : [];
+/** An edit tool's write to such a file has had to ask. A command's may not have, so that is said. */
+export function sensitiveFlags(core: Core, { path, hidden }: Shown, hunks: HunkView[]): Flag[] {
+  const why = whyIn(core, path) ?? (hidden ? "is a secret file" : undefined);
+  if (!why) return [];
+  const byCommand = hunks.some(({ certainty }) => certainty !== "exact");
+  return [
+    {
+      kind: "sensitive-file",
+      message: byCommand ? `A command changed this file, which ${why}.` : `This file ${why}.`,
+    },
+  ];
 }
 
 export function watchUncovered(core: Core, thread: Thread): void {

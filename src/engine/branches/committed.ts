@@ -54,6 +54,7 @@ export function committedDiff({ shown, revision }: Committed, context?: number):
     certainty: "exact",
     standing: "kept",
     changedSince: [],
+    flags: [],
   });
   const hunks = shown.splices.map((each) => hunkOf(each.hunk ?? revision, each.splice[2] + 1, [each]));
   return {

@@ -2,13 +2,16 @@ import { Fault } from "../../fault.ts";
 import { commitsBeyond, detectBase, partingOf, revision } from "../../git/branches.ts";
 import { blobsOf, type TreeChange, treeChanges } from "../../git/trees.ts";
 import { ancestorsOf } from "../../history/path.ts";
+import type { Evidence } from "../../insight/flags/flags.ts";
+import { sensitiveFlags } from "../approvals/sensitive.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import type { Requests } from "../requests.ts";
 import { total } from "../review/change.ts";
+import { around, evidenceIn, flagged, type Unjudged } from "../review/flags.ts";
 import { picturesOf } from "../review/images.ts";
 import { patchOf } from "../review/patch.ts";
-import type { Comparison, FileDiff, Images, Patch } from "../views.ts";
+import type { Comparison, Images, Patch } from "../views.ts";
 import { type Committed, committedDiff, committedFiles } from "./committed.ts";
 import { placeOf } from "./repository.ts";
 
@@ -25,11 +28,32 @@ const MAX_PATCH_BYTES = 100 * 2 ** 20;
 /** Commits never change, and the page asks for one comparison's files a few at a time. */
 const latest = new WeakMap<Core, { key: string; span: Span }>();
 
+/** By a span's changes, then by path: one file's flags turn on the others. */
+const evidence = new WeakMap<TreeChange[], Map<string, Evidence>>();
+
 export async function compare(core: Core, request: Requests["compare"]): Promise<Comparison> {
   const { changes, ...about } = await spanOf(core, request);
-  const files: FileDiff[] = [];
-  for await (const file of committedFiles(core, within(core, changes, request.paths), request))
-    files.push(committedDiff(file, request.context));
+  const known = evidence.get(changes) ?? new Map<string, Evidence>();
+  evidence.set(changes, known);
+  const unjudged: Unjudged[] = [];
+  for await (const committed of committedFiles(core, within(core, changes, request.paths), request)) {
+    const { shown } = committed;
+    const file = committedDiff(committed, request.context);
+    const own = known.get(shown.path) ?? evidenceIn(shown);
+    if (!request.reveal) known.set(shown.path, own);
+    unjudged.push({ file: { ...file, flags: sensitiveFlags(core, shown, file.hunks) }, evidence: own });
+  }
+  const needsOthers = unjudged.some(({ evidence: { signs, deleted } }) => deleted || signs.length > 0);
+  for await (const { shown } of committedFiles(
+    core,
+    needsOthers ? changes.filter(({ path }) => !known.has(path)) : [],
+    {},
+  ))
+    known.set(shown.path, evidenceIn(shown));
+  const files = flagged(
+    unjudged,
+    around(() => [...known.values()]),
+  );
   return { ...about, seq: core.history.seq, ...total(files), files, folders: [], parked: [], others: [] };
 }
 

@@ -6,6 +6,7 @@ import type { GitPlace } from "../../git/run.ts";
 import { isInDoubt, type Offer, offerAt, type Offered, offeredEdits } from "../../history/commit.ts";
 import { isFile, kindOf } from "../../history/content.ts";
 import type { Blocked, Left } from "../../history/draft.ts";
+import { hasKeep } from "../../history/history.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import { markOf } from "../../history/replay.ts";
 import { editsOf } from "../../history/scope.ts";
@@ -31,9 +32,7 @@ export interface Gathered {
 
 /** The paths in which an offer may have edits. It reads no ledger. */
 export function offeredPaths({ history }: Core, { turn }: Offer, among: Iterable<string>): string[] {
-  const hasKeep = (path: string): boolean =>
-    history.paths.get(path)?.some((event) => "action" in event && event.file.keep?.length) ?? false;
-  return [...among].filter((path) => turn || hasKeep(path));
+  return [...among].filter((path) => turn || hasKeep(history, path));
 }
 
 export async function gather(core: Core, to: Destination, offer: Offer, asked: string[]): Promise<Gathered> {

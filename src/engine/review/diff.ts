@@ -1,12 +1,14 @@
 import type { Thread } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
+import type { Scope } from "../../history/scope.ts";
 import { pathsOf } from "../../history/select.ts";
 import { capture } from "../recording/capture.ts";
 import { total } from "./change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
+import { evidenceIn, flagged } from "./flags.ts";
 import { patchOf } from "./patch.ts";
-import { nameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
+import { aroundIn, nameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { fileDiff, review, type Reviewed } from "./review.ts";
 import type { Diff, Patch } from "../views.ts";
@@ -15,12 +17,17 @@ type Render<T> = (file: NonNullable<Reviewed["file"]>) => T;
 
 export async function diff(core: Core, request: Requests["diff"]): Promise<Diff> {
   const isSummary = request.context === undefined && request.since === undefined && !request.reveal;
-  const { rendered, ...about } = await reviewAll(
+  const {
+    rendered: unjudged,
+    scope,
+    ...about
+  } = await reviewAll(
     core,
     request,
-    (file) => fileDiff(core, file, request.context),
+    (file) => ({ file: fileDiff(core, file, request.context), evidence: evidenceIn(file.shown) }),
     isSummary ? ({ change }) => change : undefined,
   );
+  const rendered = scope ? flagged(unjudged, aroundIn(core, scope)) : [];
   const [files, folders] = [
     rendered.filter(({ kind }) => kind !== "folder"),
     rendered.filter(({ kind }) => kind === "folder"),
@@ -29,7 +36,11 @@ export async function diff(core: Core, request: Requests["diff"]): Promise<Diff>
 }
 
 export async function patch(core: Core, request: Requests["patch"]): Promise<Patch> {
-  const { rendered, ...about } = await reviewAll(core, request, ({ shown, hunks }) =>
+  const {
+    rendered,
+    scope: _,
+    ...about
+  } = await reviewAll(core, request, ({ shown, hunks }) =>
     patchOf(shown, hunks, core.ledgers.sources.readBlob),
   );
   return { ...about, base64: Buffer.concat(rendered).toString("base64") };
@@ -41,7 +52,7 @@ async function reviewAll<T>(
   request: Requests["patch"],
   render: Render<T>,
   recall?: (waiting: Waiting) => T | undefined,
-): Promise<Omit<Patch, "base64"> & { rendered: T[] }> {
+): Promise<Omit<Patch, "base64"> & { rendered: T[]; scope?: Scope }> {
   const { history, root } = core;
   const asked = request.thread ?? request.turn ?? request.paths?.[0];
   if (history.threads.size === 0 && asked === undefined) return { rendered: [], parked: [], others: [] };
@@ -69,5 +80,5 @@ async function reviewAll<T>(
     else if (partner) paths.add(partner);
     if (isParked) parked.push(path);
   }
-  return { thread: nameOf(thread), rendered, parked, others: otherThreads(core, thread) };
+  return { thread: nameOf(thread), scope, rendered, parked, others: otherThreads(core, thread) };
 }

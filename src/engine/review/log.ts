@@ -10,6 +10,7 @@ import { DAMAGED, unlessDamaged } from "../damage.ts";
 import { feedbackIn } from "../conversation/feedback-text.ts";
 import { forkView } from "../conversation/forks.ts";
 import { failureOf } from "../conversation/replies.ts";
+import { around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
 import { nameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { review, weakest } from "./review.ts";
@@ -35,7 +36,9 @@ export function turnView(core: Core, turn: Turn): TurnView {
   const found = [...turn.paths]
     .sort()
     .map((path) => ({ path, file: unlessDamaged(() => turnFile(core, turn, path)) }));
-  const all = found.flatMap(({ file }) => (file && file !== DAMAGED ? file : []));
+  const unjudged = found.flatMap(({ file }) => (file && file !== DAMAGED ? file : []));
+  const others = around(() => unjudged.map(({ evidence }) => evidence));
+  const all = unjudged.map((each) => ({ ...each.file, flags: flagsOf(each, others) }));
   const damaged = found.flatMap(({ path, file }) => (file === DAMAGED ? { path, reason: DAMAGED } : []));
   const files = all.filter(({ kind }) => kind !== "folder");
   return {
@@ -79,7 +82,7 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
   });
 }
 
-export function turnFile(core: Core, turn: Turn, path: string): TurnFile | undefined {
+export function turnFile(core: Core, turn: Turn, path: string): Unjudged<TurnFile> | undefined {
   const shape = shapeOf(core, turn, path);
   if (!shape) return undefined;
   return core.memo.get(shape, path, () => {
@@ -90,13 +93,13 @@ export function turnFile(core: Core, turn: Turn, path: string): TurnFile | undef
         ids.flatMap((id) => ledger.edits.get(id) ?? []),
       ),
     );
-    return { value: { ...shape.file, standing: agreed(standings) ?? "undone" }, paths: [path] };
+    const file = { ...shape.file, standing: agreed(standings) ?? "undone" };
+    return { value: { file, evidence: shape.evidence }, paths: [path] };
   });
 }
 
 /** What a turn did to a file, and the ids of each hunk's edits. Unlike their standing, no later step changes that. */
-interface Shape {
-  file: Omit<TurnFile, "standing">;
+interface Shape extends Unjudged<Omit<TurnFile, "standing">> {
   edits: string[][];
 }
 
@@ -115,6 +118,7 @@ function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
       flags: file.flags,
       certainty: weakest(file.hunks.map(({ certainty }) => certainty)),
     },
+    evidence: evidenceIn(file.shown),
     edits: file.edits,
   };
   files.set(path, shape);

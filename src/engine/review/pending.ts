@@ -1,16 +1,19 @@
-import type { Thread } from "../../history/history.ts";
-import { editsOf, standingOf } from "../../history/scope.ts";
+import { hasKeep, type Thread } from "../../history/history.ts";
+import { byPath } from "../../history/path.ts";
+import { editsOf, type Scope, standingOf } from "../../history/scope.ts";
+import type { Evidence } from "../../insight/flags/flags.ts";
 import { total } from "./change.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { type Around, around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
 import { fileDiff, review } from "./review.ts";
-import type { Counts, FileDiff, ThreadName, ThreadStatus } from "../views.ts";
+import type { Counts, ThreadName, ThreadStatus } from "../views.ts";
 
 /** One path of a thread that has something to show. */
 export interface Waiting {
-  /** Missing for a folder, and for the old name of a rename. */
-  /** Its pending diff, without lines. */
-  change?: FileDiff;
+  /** Its pending diff, without lines. Missing for the old name of a rename. */
+  change?: Unjudged;
+  /** Missing for a folder too. */
   counts?: Counts;
   parked?: boolean;
   damaged?: true;
@@ -25,10 +28,20 @@ export function nameOf({ id, name }: Thread): ThreadName {
 }
 
 /** How much of a thread waits for review. */
-export function pendingOf(core: Core, thread: Thread): Pick<ThreadStatus, "pending" | "parked" | "damaged"> {
+export function pendingOf(
+  core: Core,
+  thread: Thread,
+): Pick<ThreadStatus, "pending" | "flagged" | "parked" | "damaged"> {
   const paths = [...waitingIn(core, thread)];
   const files = paths.flatMap(([, { counts }]) => counts ?? []);
+  const others = aroundIn(core, { thread });
   return {
+    flagged: paths
+      .flatMap(([path, { change }]) => {
+        const flags = change ? flagsOf(change, others) : [];
+        return flags.length > 0 ? { path, flags } : [];
+      })
+      .sort(byPath),
     pending: { files: files.length, ...total(files) },
     parked: paths.filter(([, { parked }]) => parked).length,
     damaged: paths.flatMap(([path, { damaged }]) => (damaged ? { path, reason: DAMAGED } : [])),
@@ -66,6 +79,31 @@ export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiti
   return waiting;
 }
 
+/** The other files of a scope, for judging one. Pending lines may have moved to where they are already kept. */
+export function aroundIn(core: Core, scope: Scope): Around {
+  const { thread, turn, kept, since } = scope;
+  const of = (wanted: Scope, paths: Iterable<string>): Evidence[] =>
+    [...paths].flatMap((path) => evidenceAt(core, wanted, path) ?? []);
+  if (turn || kept || since !== undefined) return around(() => of(scope, (turn ?? thread).paths));
+  return around(
+    () => [...waitingIn(core, thread).values()].flatMap(({ change }) => change?.evidence ?? []),
+    () =>
+      of(
+        { thread, kept: true },
+        [...thread.paths].filter((path) => hasKeep(core.history, path)),
+      ),
+  );
+}
+
+function evidenceAt(core: Core, scope: Scope, path: string): Evidence | undefined {
+  const { thread, turn, kept, since } = scope;
+  return core.memo.get(evidenceAt, `${thread.id} ${turn?.number} ${kept} ${since} ${path}`, () => {
+    const reviewed = unlessDamaged(() => review(core, scope, path));
+    const { file, partner = path } = reviewed === DAMAGED ? { file: undefined, partner: path } : reviewed;
+    return { value: file && evidenceIn(file.shown), paths: [path, partner] };
+  });
+}
+
 /** What a fork and its parent have in common is not other work. */
 function isShared({ ledgers }: Core, thread: Thread, own: Thread, path: string): boolean {
   if (thread.turns[0] !== own.turns[0]) return false;
@@ -78,7 +116,7 @@ function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefine
   const reviewed = unlessDamaged(() => review(core, { thread }, path));
   if (reviewed === DAMAGED) return { damaged: true };
   const { file, parked, partner } = reviewed;
-  const change = file && fileDiff(core, file);
-  const counts = change && change.kind !== "folder" ? total([change]) : undefined;
+  const change = file && { file: fileDiff(core, file), evidence: evidenceIn(file.shown) };
+  const counts = change && change.file.kind !== "folder" ? total([change.file]) : undefined;
   return file || parked || partner ? { change, counts, parked, partner } : undefined;
 }

@@ -56,7 +56,7 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   const hunks = own.hunks.map((hunk) => hunkView(core, scope.thread, own, hunk, byHunk.get(hunk.id) ?? []));
   const edits = own.hunks.map((hunk) => hunk.edits.map(({ id }) => id));
   return {
-    file: { shown, hunks, flags: [...flags, ...sensitiveFlags(core, path, hunks)], edits },
+    file: { shown, hunks, flags: [...flags, ...sensitiveFlags(core, shown, hunks)], edits },
     parked,
     partner: rename?.from.ledger.path,
   };
@@ -122,6 +122,7 @@ function hunkView(
     certainty: weakest(authors.flatMap((author) => (author.kind === "agent" ? author.certainty : []))),
     standing: hunkStanding(ledger, hunk.edits),
     changedSince: [...new Set(hunk.later.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit))))],
+    flags: [],
   };
 }
 

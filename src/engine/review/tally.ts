@@ -22,7 +22,7 @@ function decisionOn(core: Core, thread: Thread, path: string): "kept" | "undone"
     const ledger = core.ledgers.of(path);
     const standings = editsOf(core.ledgers, ledger, thread).map((edit) => standingOf(ledger, edit));
     const last = thread.turns.findLast(({ paths }) => paths.has(path));
-    const file = last && turnFile(core, last, path);
+    const file = last && turnFile(core, last, path)?.file;
     const decision = (["kept", "undone"] as const).find((each) => standings.includes(each));
     return {
       value: file && file.kind !== "folder" ? decision : undefined,

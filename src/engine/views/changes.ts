@@ -1,6 +1,7 @@
 import type { Certainty } from "../../history/author.ts";
 import type { ContentKind } from "../../history/content.ts";
 import type { Standing } from "../../history/scope.ts";
+import type { RiskKind } from "../../insight/flags/flags.ts";
 
 export interface Counts {
   added: number;
@@ -14,8 +15,10 @@ export interface ThreadName {
 
 /** Something about a change that deserves a look. */
 export interface Flag {
-  kind: "discarded-work" | "sensitive-file";
+  kind: "discarded-work" | "sensitive-file" | RiskKind;
   message: string;
+  /** The first line that it is about, on the new side. Missing when it is about the whole file. */
+  line?: number;
 }
 
 export interface DiffLine {
@@ -58,6 +61,8 @@ export interface HunkView extends Counts {
   standing: Standing;
   /** Who has since changed the same lines. */
   changedSince: string[];
+  /** Those of the file's flags that are about its lines. */
+  flags: Flag[];
 }
 
 export interface FileDiff extends FileChange {
@@ -76,6 +81,7 @@ export interface Diff extends Counts {
   thread?: ThreadName;
   /** The latest event that this diff has seen. */
   seq: number;
+  /** The flagged ones first. */
   files: FileDiff[];
   /** Empty folders that were made or removed. */
   folders: FileDiff[];

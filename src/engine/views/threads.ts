@@ -80,6 +80,8 @@ export interface ThreadStatus extends ThreadName {
   startedAt?: number;
   gaps: string[];
   pending: Counts & { files: number };
+  /** The pending files that have flags. */
+  flagged: { path: string; flags: Flag[] }[];
   /** Files whose pending hunks git has taken off the disk. */
   parked: number;
   damaged: Left[];

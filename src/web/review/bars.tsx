@@ -1,7 +1,15 @@
 import type { VNode } from "preact";
 import type { FileDiff, HunkView } from "../../engine/views.ts";
 import { Button, IconButton } from "../parts/button.tsx";
-import { DoubtTag, FilePath, LineCounts, NewTag, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import {
+  DoubtTag,
+  FilePath,
+  FlagTag,
+  LineCounts,
+  NewTag,
+  StandingTag,
+  StatusMark,
+} from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { ProblemSummary } from "../problems/marks.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
@@ -32,11 +40,7 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
       {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">One hunk</span>}
       {openTo("keep", file).some(review.isUnseen) && <NewTag />}
       {file.generated && <span class="tag">Generated</span>}
-      {file.flags.length > 0 && (
-        <span class="tag" data-tone="warning">
-          Flagged
-        </span>
-      )}
+      <FlagTag flags={file.flags} />
       <span class="spacer" />
       {file.kind === "text" && file.status !== "deleted" && (
         <Link
@@ -100,6 +104,7 @@ export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff
           {legible(reach)}
         </span>
       )}
+      <FlagTag flags={hunk.flags} />
       <span class="prompt-start clip" title={prompt}>
         {prompt}
       </span>

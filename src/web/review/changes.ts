@@ -1,4 +1,5 @@
 import type { Diff, FileDiff } from "../../engine/views.ts";
+import { byFlags } from "../../insight/flags/order.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { REACH } from "./rows.ts";
@@ -106,8 +107,8 @@ function weightOf({ blocks = [] }: FileDiff): number {
   return blocks.reduce((sum, { lines }) => sum + lines.length, 0);
 }
 
-/** As in a tree, a folder's own files come after its folders. Generated files come last. */
+/** As in a tree, a folder's own files come after its folders. Flagged files come first, and generated ones last. */
 export function inReadingOrder(a: FileDiff, b: FileDiff): number {
   const key = ({ path }: FileDiff): string => `${path.slice(0, path.lastIndexOf("/") + 1)}\uffff${path}`;
-  return Number(a.generated) - Number(b.generated) || (key(a) < key(b) ? -1 : 1);
+  return byFlags(a, b) || Number(a.generated) - Number(b.generated) || (key(a) < key(b) ? -1 : 1);
 }

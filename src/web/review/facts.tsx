@@ -17,7 +17,7 @@ export function Facts({ review, file }: { review: Review; file: FileDiff }): VNo
   return (
     <div class="facts">
       {flags.map(({ message }) => (
-        <Warning>{message}</Warning>
+        <Warning>{legible(message)}</Warning>
       ))}
       {sentences.length > 0 && (
         <p>

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { FileChange } from "../../engine/views.ts";
-import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
+import { FilePath, FlagMark, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
 import { ProblemChip } from "../problems/marks.tsx";
@@ -21,11 +21,7 @@ export function FileList({ review }: { review: Review }): VNode {
       {(file) => (
         <>
           {review.openTo("keep", file).some(review.isUnseen) && <NewTag />}
-          {file.flags.length > 0 && (
-            <span class="flagged" role="img" aria-label="flagged">
-              <Icon name="warning" />
-            </span>
-          )}
+          <FlagMark flags={file.flags} />
           {!file.hunks.some(isWaiting) && (
             <span class="muted" role="img" aria-label="decided">
               <Icon name={file.hunks.some(({ standing }) => standing !== "undone") ? "check" : "undo"} />

@@ -2,12 +2,21 @@ import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { problemsIn } from "../../api/problem-words.ts";
 import type { CallView, TimelineTurn } from "../../engine/views.ts";
+import { byFlags } from "../../insight/flags/order.ts";
 import { act, takeBack } from "../actions/act.ts";
 import { LeftList } from "../actions/plan-view.tsx";
 import { EditRequest } from "../chat/edit-request.tsx";
 import { Reply } from "../chat/reply.tsx";
 import { Button } from "../parts/button.tsx";
-import { DoubtTag, FilePath, LineCounts, SealedMark, StandingTag, StatusMark } from "../parts/file-marks.tsx";
+import {
+  DoubtTag,
+  FilePath,
+  FlagTag,
+  LineCounts,
+  SealedMark,
+  StandingTag,
+  StatusMark,
+} from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Menu } from "../parts/menu.tsx";
 import { Some } from "../parts/some.tsx";
@@ -51,7 +60,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
     turn.reply?.map((part) => (part.kind === "tool" ? part.id : undefined)) ?? calls.map(({ id }) => id);
   const placed = new Set(steps.flatMap(causedBy));
   const callsShown = Math.max(10, calls.findLastIndex(({ id }) => causedBy(id).length > 0) + 1);
-  const changed = [...files, ...folders];
+  const changed = [...files.toSorted(byFlags), ...folders];
   return (
     <article class="turn" aria-label={`Turn ${number}`} data-standing={standing}>
       <div class="turn-head">
@@ -132,11 +141,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
                   <StatusMark status={file.status} />
                   <FilePath path={file.path} />
                   <SealedMark kind={file.kind} />
-                  {file.flags.length > 0 && (
-                    <span class="tag" data-tone="warning">
-                      Flagged
-                    </span>
-                  )}
+                  <FlagTag flags={file.flags} />
                   <DoubtTag certainty={file.certainty} />
                   {file.standing !== standing || standing === "mixed" ? (
                     <StandingTag standing={file.standing} />

@@ -1,0 +1,100 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { type Changed, changedOn, keyOf, type Mark, newMarks, type Side, type Signs } from "./signs.ts";
+
+type Rule = (typeof rules)[number];
+type Context = Parameters<Rule["create"]>[0];
+type Scanned = Parameters<NonNullable<ReturnType<Rule["create"]>["file"]>>[0];
+
+interface Found {
+  rule: string;
+  message: string;
+  range: readonly [number, number];
+}
+
+/** What a rule finds, where its own name does not say. */
+const NAMES: Record<string, string> = {
+  privatekey: "a private key",
+  basicauth: "a password in an address",
+  "database-connection-string": "a database password",
+  aws: "an AWS key",
+};
+
+/** The `gcp` rule parses whole files, whose keys `privatekey` finds anyway. An agent cannot excuse a line by a comment. */
+const UNUSED = /-(gcp|filter-comments)$/;
+
+/** Every credential has one of these on its line, and few other lines do. */
+const HINT = /[\w+/=-]{20}|:\/\/[^\s/@]{1,500}@|PRIVATE KEY/;
+const PLACEHOLDER =
+  /example|sample|dummy|fake|placeholder|your[_-]|changeme|x{5}|\*{3}|(.)\1{9}|1234567|abcdefg/i;
+const LOCAL_PASSWORD =
+  /@(localhost|127\.0\.0\.1|[\w-]+)([:/?"'\s]|$)|:(pass(word|wd)?|pwd?|secret|bar|test|token|[$<{%][^@]*)@/i;
+
+/** Two rules match ordinary names too, such as `xoxb-bot-token` and `SG.config.value`. */
+const SHAPES: Record<string, RegExp> = { slack: /\d{6}|hooks\.slack/, sendgrid: /^.{50}/ };
+
+/** The rules see so much at a time, and a little of it twice, so that no text can make them slow. */
+const WINDOW = { size: 64_000, overlap: 12_000 };
+
+let scan: ((content: string) => Found[]) | undefined;
+
+/** Credentials on added lines, by secretlint's rules. A sign names the kind of credential and never its text. */
+export function credentialSigns(file: Changed): Signs {
+  return newMarks(file, (side) => credentialsOn(file, side));
+}
+
+function credentialsOn(file: Changed, side: Side): Mark[] {
+  const indexes = [...changedOn(file, side)].filter((index) => HINT.test(file[side][index] ?? ""));
+  const text = indexes.map((index) => file[side][index]).join("");
+  const found = new Map<number, Omit<Mark, "index">>();
+  for (let start = 0; start < text.length; start += WINDOW.size) {
+    const content = text.slice(start, start + WINDOW.size + WINDOW.overlap);
+    for (const { rule, message, range } of (scan ??= scanner())(content)) {
+      const secret = content.slice(...range);
+      if (range[0] >= WINDOW.size || isHarmless(rule, message, secret)) continue;
+      const name = NAMES[rule] ?? `a token for ${rule}`;
+      found.set(start + range[0], {
+        kind: "credential",
+        what: "Looks like a credential",
+        name,
+        key: keyOf(secret),
+      });
+    }
+  }
+  let [at, end] = [-1, 0];
+  return [...found]
+    .sort(([a], [b]) => a - b)
+    .map(([offset, mark]) => {
+      while (offset >= end) end += file[side][indexes[++at] ?? 0]?.length ?? 1;
+      return { ...mark, index: indexes[at] ?? 0 };
+    });
+}
+
+function isHarmless(rule: string, message: string, secret: string): boolean {
+  if (rule === "privatekey") return false;
+  if (SHAPES[rule]?.test(secret) === false) return true;
+  return (
+    message === "AWSAccountID" ||
+    PLACEHOLDER.test(secret) ||
+    (secret.includes("://") && LOCAL_PASSWORD.test(secret))
+  );
+}
+
+/** The rules are plain functions of a text. Secretlint's own runner would add files, settings and promises. */
+function scanner(): (content: string) => Found[] {
+  let found: Found[] = [];
+  const handlers = rules
+    .filter(({ meta }) => !UNUSED.test(meta.id))
+    .map((creator) => {
+      const rule = creator.meta.id.replace(/^.*secretlint-rule-/, "");
+      const context = {
+        createTranslator: () => (message: string) => message,
+        report: ({ message, range }: Omit<Found, "rule">) => found.push({ rule, message, range }),
+      };
+      return creator.create(context as unknown as Context, { enableIDScanRule: true });
+    });
+  return (content) => {
+    found = [];
+    for (const { file } of handlers) void file?.({ content, filePath: "changed", ext: "" } as Scanned);
+    return found;
+  };
+}

@@ -1,0 +1,96 @@
+import { nameOf } from "../../history/path.ts";
+import { type Changed, changedOn, keyOf, type Mark, newMarks, NO_SIGNS, type Signs } from "./signs.ts";
+import { keyAt, type Language, plainLine, sourceOf } from "./source.ts";
+
+/** A directive counts only where its tool reads it: at the start of a comment, or in code. The group names it. */
+const DIRECTIVES: Partial<Record<Language, { comment?: RegExp; code?: RegExp }>> = {
+  js: {
+    comment:
+      /^(@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable(?:-next-line|-line)?|biome-ignore(?:-all)?|tslint:disable|deno-lint-ignore|\$FlowFixMe|NOSONAR)(?!\w)/,
+    code: /\b(ignoreBuildErrors|ignoreDuringBuilds)\s?:\s?true\b/,
+  },
+  python: {
+    comment:
+      /(?:^|#\s?)(type:\s?ignore|(?:(?:ruff|flake8):\s?)?noqa(?=:|\s*$|\s+[#A-Z-])|pylint:\s?(?:disable|skip-file)|(?:pyright|ty):\s?ignore|mypy:\s?(?:ignore-errors|disable-error-code)|pyre-ignore|nosec(?=:|\s*$|\s+[#A-Z-]))\b/,
+  },
+  go: { comment: /^(nolint(?=:|\s*$|\s+\/\/)|lint:(?:file-)?ignore|nosec\b|revive:disable)/ },
+  rust: { code: /#!?\[(allow|expect)\(/ },
+  jvm: {
+    comment: /^(NOSONAR|NOPMD|CHECKSTYLE:\s?OFF|ktlint-disable)\b/,
+    code: /(@(?:file:)?Suppress(?:Warnings|FBWarnings|Lint)?)\(/,
+  },
+  csharp: {
+    code: /^\s*(#pragma warning disable|#nullable disable)\b|\[(?:assembly: ?)?(?:[\w.]+\.)?(SuppressMessage)\(/,
+  },
+  ruby: { comment: /^((?:rubocop|standard):\s?(?:disable|todo)|typed: ignore)\b/ },
+  php: { comment: /^(@phpstan-ignore|@psalm-suppress|phpcs:(?:ignore|disable)|@codingStandardsIgnore)/ },
+  c: {
+    comment: /^(NOLINT(?!END)|cppcheck-suppress)/,
+    code: /^\s*(#\s?pragma (?:(?:GCC|clang) diagnostic ignored|warning\s?\(\s?disable))/,
+  },
+  swift: { comment: /^(swiftlint:disable)\b/ },
+  shell: { comment: /^(shellcheck disable)=/ },
+};
+
+/** Any changed line that a directive could be on. Most files have none, and are then not read as a whole. */
+const HINT =
+  /ignore|disable|suppress|allow\(|expect[(-]|nocheck|no(?:qa|sec|lint|sonar|pmd)|skip-file|:\s?off|:\s?todo|FixMe/i;
+
+/** Settings that switch a check off, by the name of their file. */
+const SETTINGS: [file: RegExp, setting: RegExp][] = [
+  [
+    /^[jt]sconfig.*\.json$/,
+    /^\s*"(strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|checkJs)"\s?:\s?false|^\s*"(noCheck)"\s?:\s?true/,
+  ],
+  [
+    /^(\.(es|ox)lintrc|eslint\.config\.|biome\.json)/,
+    /^\s*["']?([\w@/-]+)["']?\s?:\s?\[?(?:["']?off\b|0\s*(?:[,\]]|$))/,
+  ],
+  [
+    /^(\.?mypy\.ini|setup\.cfg|pyproject\.toml)$/,
+    /^(ignore_errors)\s?=\s?[tT]rue|^(strict|disallow_untyped_defs|check_untyped_defs)\s?=\s?[fF]alse|^(typeCheckingMode)\s?=\s?"off"/,
+  ],
+  [/\.(csproj|props)$/, /^\s*<(NoWarn)>|^\s*<(TreatWarningsAsErrors)>false|^\s*<(Nullable)>disable/],
+];
+
+/** Type and lint checks that were told to look away. */
+export function silencedSigns(file: Changed, language: Language | undefined): Signs {
+  const setting = SETTINGS.find(([name]) => name.test(nameOf(file.path)))?.[1];
+  if (setting)
+    return newMarks(file, (side) =>
+      [...changedOn(file, side)].flatMap((index) => {
+        const line = plainLine(file[side][index]);
+        return markOf(setting.exec(line), index, () => keyOf(line.replace(/,\s*$/, "")));
+      }),
+    );
+  const directives = language && DIRECTIVES[language];
+  if (!directives) return NO_SIGNS;
+  return newMarks(file, (side) =>
+    [...changedOn(file, side)].flatMap((index) => {
+      if (!HINT.test(plainLine(file[side][index]))) return [];
+      const { text, code, comments } = sourceOf(file, side, language);
+      const inComment = comments
+        .get(index)
+        ?.map((comment) => directives.comment?.exec(comment))
+        .find(Boolean);
+      const standsAlone = !inComment || code[index]?.trim() === "";
+      return markOf(inComment ?? directives.code?.exec(code[index] ?? ""), index, () =>
+        keyAt(text, index, standsAlone),
+      );
+    }),
+  );
+}
+
+function markOf(match: RegExpExecArray | null | undefined, index: number, key: () => number): Mark[] {
+  return match
+    ? [
+        {
+          kind: "check-silenced",
+          what: "Check silenced",
+          name: match.slice(1).find(Boolean),
+          index,
+          key: key(),
+        },
+      ]
+    : [];
+}
