@@ -58,7 +58,6 @@ test("flags reach every diff, the terminal and the page, from which the kept lin
   await workspace.apply({ request: { verb: "keep", hunks: [diff.files[2]!.hunks[0]!.id] } });
 
   const tab = await opened(project);
-  await tab.page.goto(`${tab.origin}/thread/${diff.thread?.id}/diff`);
   await eventually(tab.files).toEqual(["conf.py", "z.test.js", "a.txt", "old.test.js"]);
   await tab.page.getByRole("img", { name: "flagged: Test skipped: line 24." }).waitFor();
   await eventually(() => tab.page.locator(".hunk-bar .tag[data-tone=warning]").allTextContents()).toEqual([
