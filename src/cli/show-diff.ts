@@ -16,7 +16,10 @@ export function fileDiffRows(file: FileDiff): string[] {
   return [
     `${paint("bold", fileName(file))}  ${paint("dim", facts)}${file.added + file.removed > 0 ? `  ${counts(file)}` : ""}`,
     // A flag that is about lines stands on their hunk, if that has a row.
-    ...cautions({ flags: file.flags.filter(({ line }) => line === undefined || named.length === 0), certainty: "exact" }),
+    ...cautions({
+      flags: file.flags.filter(({ line }) => line === undefined || named.length === 0),
+      certainty: "exact",
+    }),
     ...named.filter(({ id }) => !withLines.has(id)).map(hunkRow),
     ...(file.blocks ?? []).flatMap((block) => blockRows(block, hunks)),
     "",

@@ -93,6 +93,8 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
       return event("shelved", entry.shelf ?? "brought back", undefined);
     case "pruned":
       return event("pruned", "history left the store", undefined);
+    case "commit":
+      return event("committed", "a git commit was made", undefined);
     case "checkpoint":
       return event("checkpoint", entry.name, undefined);
     case "gap":

@@ -172,6 +172,7 @@ export interface WorkspaceEvent {
     | "feedback-sent"
     | DecisionEntry["outcome"]
     | "shelved"
+    | "committed"
     | "checkpoint"
     | "gap";
   thread?: ThreadName;
