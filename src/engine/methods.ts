@@ -49,7 +49,7 @@ import { beginTurn, endTurn } from "./recording/turns.ts";
 import { Unlocked } from "./unlocked.ts";
 import type * as View from "./views.ts";
 import { forkWorktree } from "./worktrees/fork.ts";
-import { threadHome, worktrees } from "./worktrees/list.ts";
+import { pointingToWorktrees, threadHome, worktrees } from "./worktrees/list.ts";
 import { recoverWorktree } from "./worktrees/saved.ts";
 import { newWorktree } from "./worktrees/start.ts";
 import { applyWorktree, planWorktree, stranded } from "./worktrees/ways.ts";
@@ -274,5 +274,9 @@ export const METHODS: Method[] = Object.keys(USE_CASES).filter(isMethod);
 
 /** The caller holds the workspace's lock. */
 export async function runMethod<M extends Method>(core: Core, method: M, input: unknown): Promise<Reply<M>> {
-  return USE_CASES[method](core, parsedRequest(SCHEMAS[method], input));
+  try {
+    return await USE_CASES[method](core, parsedRequest(SCHEMAS[method], input));
+  } catch (error) {
+    throw pointingToWorktrees(core, error);
+  }
 }

@@ -52,6 +52,22 @@ test("a second apply brings only what is new, whatever became of the first", asy
   expect(project.read("a.txt")).toBe(edited({ 2: "second", 10: "tweaked" }));
 });
 
+test("only the worktree's own work is applied, wherever either side has gone since", async () => {
+  const project = await aRepository({ "far/f.txt": "f\n", "word.txt": "word\n" });
+  await project.person(`git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'; echo 'word.txt filter=up' > .gitattributes
+    git add .; git commit -qm filter; git branch older; echo b > base.txt; git add .; git commit -qm base; rm word.txt; git checkout -q .`);
+  const work = await project.worktree("work", "git sparse-checkout set near; echo MORE >> word.txt");
+  await project.person("git switch -q older");
+  expect(paths((await project.main.planWorktree({ way: "apply" })).files)).toEqual(["word.txt"]);
+  expect(paths((await project.main.planWorktree({ way: "merge" })).files)).toEqual(["base.txt", "word.txt"]);
+
+  await project.person("git switch -q main; sed -i 's/^line 2$/first/' a.txt; git commit -qam first");
+  await work.turn("git merge -q main");
+  await project.person("sed -i 's/^first$/second/' a.txt");
+  expect((await project.out("apply", "work")).turn?.written).toEqual(["word.txt"]);
+  expect(project.read("word.txt")).toBe("WORD\nMORE\n");
+});
+
 test("conflicts are shown and nothing is written, and a stale plan is refused", async () => {
   const project = await aRepository({ "b.txt": "b\n" });
   const work = await project.worktree(

@@ -106,6 +106,14 @@ test("git is never left to overwrite work in the main workspace, or to merge int
   expect(project.read("kept.log")).toBe("ours\n");
 });
 
+test("worktrees that start at once get a folder and a branch each, and take none that exists", async () => {
+  const project = await aRepository();
+  await project.person("git branch Sh-1/old");
+  const made = await Promise.all([1, 2, 3].map(() => project.main.newWorktree({ program: "sh" })));
+  expect(made.map(({ thread }) => thread).sort()).toEqual(["sh-1-2", "sh-1-3", "sh-1-4"]);
+  expect(made.map(({ root }) => existsSync(join(root, "a.txt")))).toEqual([true, true, true]);
+});
+
 test("what discard removes comes back whole after git gc, with its threads", async () => {
   const project = await aRepository();
   const work = await project.worktree(
@@ -113,7 +121,8 @@ test("what discard removes comes back whole after git gc, with its threads", asy
     `echo c >> a.txt; git commit -qam unmerged; echo staged >> a.txt; git add a.txt; sed -i '$d' a.txt; ${UNADDABLE}`,
   );
   const before = await work.sh(LISTING);
-  const { saved } = await project.out("discard", "work");
+  const { saved, plan } = await project.out("discard", "work");
+  expect(plan.notes[0]).toContain("big.bin, inner");
   expect(await project.person("git branch --format='%(refname:short)'; git worktree list | wc -l")).toBe(
     "main\n1\n",
   );

@@ -99,6 +99,16 @@ export function threadHome(
   throw new Fault("usage", `Several worktrees have a thread "${given}".`, `Name one of these: ${names}.`);
 }
 
+/** A thread that is not here may be in a worktree, or have gone with one. */
+export function pointingToWorktrees({ root, places }: Core, error: unknown): unknown {
+  if (!(error instanceof Fault) || error.code !== "unknown-thread" || mainOf(root)) return error;
+  if (linkedWorktrees(root).length === 0 && !savedWorktrees(places.data).some(({ main }) => main === root))
+    return error;
+  const hint =
+    "`keepundo status` lists the threads, and -t reaches one in a worktree. `keepundo worktree` lists removed worktrees too.";
+  return new Fault(error.code, error.message, hint);
+}
+
 /** The names that threads have here and in the repository's worktrees. */
 export function threadNames(core: Core): Set<string> {
   const elsewhere = worktreesAt(core.root).flatMap(({ root }) => threadsAt(core, root));

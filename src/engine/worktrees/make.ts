@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Fault } from "../../fault.ts";
 import { branchAt, commitOf } from "../../git/refs.ts";
@@ -16,7 +16,7 @@ export interface WorktreeOrder {
   commit?: string;
   /** This branch, made at `commit` if there is none, in place of one that is named after `name`. */
   branch?: string;
-  /** What its work is measured from. Without it, where it starts. */
+  /** What its work is measured from. Without it: where it starts or, for a given branch, where that left the destination. */
   base?: { commit: string; branch?: string };
 }
 
@@ -39,34 +39,47 @@ export async function makeWorktree(
   const start = await startOf(here, order.commit);
   const home = join(places.data, "worktrees", basename(storeFolder(places.data, mainOf(root) ?? root)));
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  const refs = await gitText(here, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
-  const branches = refs.split("\n");
-  const taken = linkedWorktrees(root).map(({ workTree }) => basename(workTree));
+  const branches = (
+    await gitText(here, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])
+  ).split("\n");
+  // Some file systems take names that differ only in case for one.
+  const taken = new Set(
+    [
+      ...linkedWorktrees(root).map(({ workTree }) => basename(workTree)),
+      ...(order.branch === undefined ? branches.map((each) => each.replace(/\/.*/, "")) : []),
+    ].map((each) => each.toLowerCase()),
+  );
   // A folder that has had a store keeps its name, since a worktree that was removed may be recovered.
-  const isFree = (name: string): boolean => {
-    const folder = join(realpathSync.native(home), name);
-    if (taken.includes(name) || existsSync(folder) || existsSync(storeFolder(places.data, folder)))
-      return false;
-    return order.branch !== undefined || !branches.some((each) => `${each}/`.startsWith(`${name}/`));
-  };
-  const stem = slugOf(order.name);
-  let name = stem;
-  for (let number = 2; !isFree(name); number++) name = `${stem}-${number}`;
+  const isUsed = (folder: string): boolean =>
+    taken.has(basename(folder).toLowerCase()) || existsSync(storeFolder(places.data, folder));
+  const folder = claim(join(realpathSync.native(home), slugOf(order.name)), isUsed);
 
-  const [folder, branch] = [join(realpathSync.native(home), name), order.branch ?? name];
+  const name = basename(folder);
+  const branch = order.branch ?? name;
   const isNew = !branches.includes(branch);
   const commit = isNew ? start : await startOf(here, `refs/heads/${branch}`);
-  const what = isNew ? ["--no-track", "-b", branch, "--", folder, start] : ["--", folder, branch];
-  const added = await tryGit(here, ["worktree", "add", "--quiet", ...what]);
+  const branched = isNew ? await tryGit(here, ["branch", "--no-track", "--", branch, start]) : undefined;
+  const added = branched?.code
+    ? branched
+    : await tryGit(here, ["worktree", "add", "--quiet", "--", folder, branch]);
   const folders = added.code === 0 ? gitFoldersAt(folder) : undefined;
   if (!folders) {
-    await unmakeWorktree(here, folder, isNew ? { branch, commit } : undefined);
-    throw gitFault("No worktree was made, since git worktree failed", added);
+    await unmakeWorktree(here, folder, branched?.code === 0 ? { branch, commit } : undefined);
+    throw gitFault("No worktree was made. Git or one of its hooks said", added);
   }
-  // What another worktree has committed is not yet in the main one, and so is part of this one's work.
-  const base = order.base ?? (mainOf(root) ? undefined : { commit, branch: await branchAt(here) });
+  // The commits of another worktree or of a given branch are not in the main workspace, and so are part of this one's work.
+  const isApart = mainOf(root) !== undefined || order.branch !== undefined;
+  const base = order.base ?? (isApart ? undefined : { commit, branch: await branchAt(here) });
   putOrigin(folders, { base: base?.commit, baseBranch: base?.branch, branch: isNew ? branch : undefined });
   return { name, root: folder, branch, commit };
+}
+
+/** Makes the first free folder of this name. Of two starts at once, only one can. */
+function claim(stem: string, isUsed: (folder: string) => boolean): string {
+  for (let number = 1; ; number++) {
+    const folder = number === 1 ? stem : `${stem}-${number}`;
+    if (!isUsed(folder) && mkdirSync(folder, { recursive: true }) !== undefined) return folder;
+  }
 }
 
 /** For a worktree in which nobody has worked yet. Whatever of it was not made is passed over. */
@@ -76,6 +89,7 @@ export async function unmakeWorktree(
   made: { branch: string; commit: string } | undefined,
 ): Promise<void> {
   await tryGit(here, ["worktree", "remove", "--force", folder]);
+  rmSync(folder, { recursive: true, force: true });
   if (made) await tryGit(here, ["update-ref", "-d", `refs/heads/${made.branch}`, made.commit]);
 }
 

@@ -14,9 +14,17 @@ export const discardWay: Way = async (work, { preview }) => ({
   files: changedFiles(work, [], preview),
   conflicts: [],
   left: [],
-  notes: [removalNote(work, "discard")],
+  notes: [...unlisted(work), removalNote(work, "discard")],
   follow: async () => ({ left: [], notes: [], saved: await takeOut(work, "discard") }),
 });
+
+const MAX_NAMED = 20;
+
+function unlisted({ left }: Work): string[] {
+  const some = left.slice(0, MAX_NAMED).map(({ path }) => path);
+  const more = left.length > MAX_NAMED ? ` and ${left.length - MAX_NAMED} more` : "";
+  return left.length > 0 ? [`Beyond its changes it holds: ${some.join(", ")}${more}.`] : [];
+}
 
 /** Why the worktree's folder cannot go, if it cannot. */
 export function unremovable({ worktree: { root }, to: { core } }: Work): Course | undefined {

@@ -108,7 +108,11 @@ export async function recoverWorktree(
   const folder = folderOf(places.data, id);
   const [files, git] = [join(folder, "files"), join(folder, "git")];
   if (existsSync(saved.root))
-    throw new Fault("failed", `${saved.root} is in the way.`, `Move it, or take the files from ${files}.`);
+    throw new Fault(
+      "no-worktree",
+      `${saved.root} is in the way.`,
+      `Move it, or take the files from ${files}.`,
+    );
 
   const seal = new Seal(places.key);
   for (const [index, { path, mode }] of saved.sealed.entries()) {

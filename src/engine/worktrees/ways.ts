@@ -102,7 +102,7 @@ async function hasLanded(work: Work): Promise<boolean> {
 
 async function withWork<T>(
   core: Core,
-  { worktree: name, from }: Pick<Request, "worktree" | "from">,
+  { worktree: name, from, way }: Partial<Request>,
   use: (work: Work) => Promise<T>,
 ): Promise<T> {
   const worktree = findWorktree(core, name, from);
@@ -118,7 +118,7 @@ async function withWork<T>(
       : new Fault("usage", "This workspace is itself a worktree.", `Ask the main one, ${main}.`);
   }
   await capture(core, { full: true, chosen: true });
-  return visit(core, worktree.root, async (visited) => use(await workOf(core, visited, worktree)));
+  return visit(core, worktree.root, async (visited) => use(await workOf(core, visited, worktree, way)));
 }
 
 async function planned(

@@ -11,7 +11,7 @@ import { changeOf } from "../../history/history.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import { ABSENT, type Change, sameVersion, type Version } from "../../history/version.ts";
 import type { Core } from "../core.ts";
-import type { WorktreePlan } from "../views.ts";
+import type { WayOut, WorktreePlan } from "../views.ts";
 import type { Worktree } from "./list.ts";
 import { type Origin, originOf } from "./origin.ts";
 
@@ -36,12 +36,12 @@ export interface Work {
   overlooked: Set<string>;
 }
 
-export async function workOf(main: Core, core: Core, worktree: Worktree): Promise<Work> {
+export async function workOf(main: Core, core: Core, worktree: Worktree, way?: WayOut): Promise<Work> {
   const [from, to] = await Promise.all([checkoutOf(core), checkoutOf(main)]);
   const origin = originOf(worktree.folders);
   const started = origin?.base && (await commitOf(from, origin.base));
-  // The later of where it began and where it last met the destination, so that only its own commits count.
-  const others = [to.commit, started].flatMap((each) => each || []);
+  // An apply brings only the worktree's own work. A merge also brings whatever it began with that the destination lacks.
+  const others = [to.commit, way !== "merge" && started].flatMap((each) => each || []);
   const commit = from.commit && (await mergeBase(from, from.commit, others));
   const base = commit ? { commit, branch: commit === started ? origin?.baseBranch : to.branch } : undefined;
   const commits = commit ? await commitsBeyond(from, "HEAD", [commit]) : [];
