@@ -18,6 +18,7 @@ export const PAGE_METHODS = [
   "pullDrafts",
   "putPullDraft",
   "dropPullDraft",
+  "placePullComments",
   "blame",
   "plan",
   "apply",

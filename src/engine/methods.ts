@@ -124,7 +124,7 @@ export interface Answers {
   compare: View.Comparison;
   comparePatch: View.Patch;
   compareImages: View.Images;
-  /** Commit, open a pull request, push to it or merge it. It asks nothing of GitHub. */
+  /** Once nothing is `uncommitted`: open a pull request, push to it or merge it. It asks nothing of GitHub. */
   nextStep: View.NextStep;
   /** Comments for a pull request that GitHub has not taken. */
   pullDrafts: View.PullDraft[];

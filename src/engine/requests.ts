@@ -124,6 +124,8 @@ const feedback = {
   blocked: action.optional(),
   /** What a critic has said, in words. It goes by itself, and not as the user's word. */
   critique: z.string().max(20_000).optional(),
+  /** Comments from a pull request, as `forwarding` words them. They too go by themselves. */
+  forwarded: z.string().max(20_000).optional(),
 };
 
 const ends = {

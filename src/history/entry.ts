@@ -239,4 +239,6 @@ export interface FeedbackEntry {
   handed?: string;
   /** What a critic said, in words. Such an entry holds nothing of the user's. */
   critique?: string;
+  /** Comments from a pull request, in words. */
+  forwarded?: string;
 }

@@ -7,6 +7,8 @@ import { useCell } from "./cell.ts";
 import { Composer } from "./feedback/composer.tsx";
 import { connection } from "./link/client.ts";
 import { Empty, Failure } from "./parts/states.tsx";
+import { ForwardDialog } from "./pulls/forward-dialog.tsx";
+import { BranchScreen } from "./pulls/screen.tsx";
 import { HistoryScreen } from "./screens/history.tsx";
 import { SettingsScreen } from "./screens/settings.tsx";
 import { ThreadsScreen } from "./screens/threads.tsx";
@@ -33,6 +35,7 @@ export function App(): VNode {
       <PlanDialog />
       <WayDialog />
       <Composer />
+      <ForwardDialog />
       <Guide />
       <Toast />
     </>
@@ -42,6 +45,7 @@ export function App(): VNode {
 function Screen(): VNode {
   const [, area, id, screen] = useCell(address).pathname.split("/");
   if (area === "thread" && id) return <ThreadScreens key={id} id={id} screen={screen} />;
+  if (area === "branch") return <BranchScreen />;
   if (area === "history") return <HistoryScreen />;
   return area === "settings" ? <SettingsScreen /> : <ThreadsScreen />;
 }

@@ -2,10 +2,11 @@ import { render } from "preact";
 import { App } from "./app.tsx";
 import { enter } from "./link/client.ts";
 import { stayConnected } from "./link/news.ts";
+import { allowOpened } from "./pulls/link.ts";
 import { listenForKeys } from "./shell/commands.ts";
 import { ignoreEchoes } from "./shell/one-press.ts";
 
-await enter();
+if (await enter()) allowOpened(new URL(location.href));
 stayConnected();
 ignoreEchoes();
 listenForKeys();

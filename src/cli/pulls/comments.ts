@@ -94,7 +94,7 @@ export function forward(pr: Command): void {
         });
         const { message, left, pull } = forwarding;
         if (options.print) session.answer(forwarding, () => message.split("\n").map(plain));
-        else await submit(session, { thread: options.thread, message }, options);
+        else await submit(session, { thread: options.thread, forwarded: message }, options);
         if (left.length > 0)
           session.remark([
             `One message has no room for ${plural(left.length, "more comment")}: keepundo pr forward --pull ${pull.name} ${left.join(" ")}`,

@@ -26,7 +26,8 @@ const MAX_FILES = 20_000;
 const MAX_PATCH_BYTES = 100 * 2 ** 20;
 
 /** Commits never change, and the page asks for one comparison's files a few at a time. */
-const latest = new WeakMap<Core, { key: string; span: Span }>();
+const latest = new WeakMap<Core, { key: string; span: Span }[]>();
+const REMEMBERED = 3;
 
 /** By a span's changes, then by path: one file's flags turn on the others. */
 const evidence = new WeakMap<TreeChange[], Map<string, Evidence>>();
@@ -92,8 +93,8 @@ export async function spanOf(core: Core, ends: Ends): Promise<Span> {
     );
   const base = await revision(place, baseName);
   const key = [base.commit, head.commit, ends.direct].join();
-  const known = latest.get(core);
-  if (known?.key === key) return { ...known.span, base, head };
+  const known = latest.get(core)?.find((each) => each.key === key);
+  if (known) return { ...known.span, base, head };
 
   const from = ends.direct ? base.commit : await partingOf(place, base, head);
   const [changes, commits] = await Promise.all([
@@ -107,7 +108,7 @@ export async function spanOf(core: Core, ends: Ends): Promise<Span> {
       `Check that ${base.name} is the right base.`,
     );
   const span = { base, head, from, commits, changes };
-  latest.set(core, { key, span });
+  latest.set(core, [{ key, span }, ...(latest.get(core) ?? [])].slice(0, REMEMBERED));
   return span;
 }
 

@@ -37,7 +37,11 @@ export function feedbackText(core: Core, thread: Thread, all: FeedbackEntry[]): 
   ];
   const lead =
     parts.length > 0 ? ["[keepundo] The user has reviewed your changes. Please act on this feedback."] : [];
-  return [...lead, ...parts, ...all.flatMap(({ critique }) => critique ?? [])].join("\n\n") || undefined;
+  return (
+    [...lead, ...parts, ...all.flatMap(({ critique, forwarded }) => critique ?? forwarded ?? [])].join(
+      "\n\n",
+    ) || undefined
+  );
 }
 
 /** The feedback that a turn was given, an item for each part, without any code. */
@@ -49,6 +53,7 @@ export function feedbackIn({ ledgers }: Core, { thread, feedback }: Turn): strin
     ...commentsIn(ledgers, thread, feedback).map(({ entry, text }) => `${entry.path}: ${text}`),
     ...feedback.flatMap(({ handed }) => (handed ? "A blocked undo, to do by hand" : [])),
     ...feedback.flatMap(({ critique }) => (critique ? "A critic's findings" : [])),
+    ...feedback.flatMap(({ forwarded }) => (forwarded ? "Comments from a pull request" : [])),
     ...news.flatMap(({ action, subject }) => (undone.includes(action.seq) ? `Undid ${subject}` : [])),
   ];
 }

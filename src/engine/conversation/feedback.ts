@@ -48,6 +48,7 @@ async function drafted(
   const thread = findThread(history, request.thread ?? blocked?.thread);
   const entry: FeedbackEntry = { kind: "feedback", thread: thread.id, message, comments: [], undone: [] };
   if (request.critique) return { thread, entry: { ...entry, critique: redacted(core, request.critique) } };
+  if (request.forwarded) return { thread, entry: { ...entry, forwarded: redacted(core, request.forwarded) } };
   if (blocked) {
     const { draft } = await planned(core, blocked);
     if (draft.stuck.length === 0 || (draft.action.verb !== "undo" && draft.action.verb !== "rewind"))

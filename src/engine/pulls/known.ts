@@ -2,9 +2,10 @@ import { detectBase, isPartOf } from "../../git/branches.ts";
 import { remotesOf } from "../../git/github/remote.ts";
 import { branchAt, commitOf } from "../../git/refs.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
-import { placeOf } from "../branches/repository.ts";
+import { type Checkout, placeOf } from "../branches/repository.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
+import { Unlocked } from "../unlocked.ts";
 import type { NextStep } from "../views.ts";
 
 /** What was last heard of a pull request, so that the next step needs no network. */
@@ -39,15 +40,20 @@ export function notePulls(
   return Object.fromEntries([...known].flatMap(([name, each]) => (each.seen ? [[name, each.seen]] : [])));
 }
 
-export async function nextStep(core: Core): Promise<NextStep> {
-  if (!gitFoldersAt(core.root)) return { pulls: [], hasRemote: false };
-  const place = placeOf(core);
+export function nextStep(core: Core): Unlocked<NextStep> {
+  const [checkout, known] = [{ root: core.root, env: core.env }, knownPulls(core)];
+  return new Unlocked(() => stepIn(checkout, known));
+}
+
+async function stepIn(checkout: Checkout, known: Map<string, Known>): Promise<NextStep> {
+  if (!gitFoldersAt(checkout.root)) return { pulls: [], hasRemote: false };
+  const place = placeOf(checkout);
   const [branch, tip, remotes] = await Promise.all([
     branchAt(place),
     commitOf(place, "HEAD"),
     remotesOf(place),
   ]);
-  const own = [...knownPulls(core)].filter(([, each]) => branch && each.branch === branch);
+  const own = [...known].filter(([, each]) => branch && each.branch === branch);
   const pulls = own.filter(([, { open }]) => open);
   const about = { branch, pulls: pulls.map(([name]) => name), hasRemote: remotes.length > 0 };
   if (!branch || !tip || remotes.length === 0) return about;

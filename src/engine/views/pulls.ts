@@ -74,7 +74,7 @@ export interface PostedComment extends PullTarget {
   url: string;
 }
 
-/** Comments as a message for `feedback` and `sendFeedback`. */
+/** Comments as a message, which `sendFeedback` takes as `forwarded`. */
 export interface Forwarding {
   pull: PullRequest;
   message: string;
@@ -137,9 +137,9 @@ export interface PullCheckout {
   standing: "same" | "ahead" | "behind" | "diverged";
 }
 
-/** What brings the checked-out branch nearer home, as far as can be told without a network. */
+/** What brings the checked-out branch's commits nearer home, as far as can be told without a network. */
 export interface NextStep {
-  step?: "commit" | "create" | "push" | "merge";
+  step?: "create" | "push" | "merge";
   branch?: string;
   /** Its open pull requests, as they were last seen. */
   pulls: string[];

@@ -10,15 +10,16 @@ import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Waiting, Warning } from "../parts/states.tsx";
+import { noted } from "../pulls/link.ts";
 import type { Review } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tell } from "../shell/toast.tsx";
-import { figure, legible } from "../words.ts";
+import { legible } from "../words.ts";
 
 interface Props {
   root: string;
-  /** The thread's id. */
-  thread: string;
+  /** The thread's id. Without it, the latest. */
+  thread?: string;
   /** This turn's lines in place of the kept ones. */
   turn?: number;
   onClose: () => void;
@@ -27,26 +28,21 @@ interface Props {
 /** A message outlives its dialog until it is committed, so that a failing hook can be seen to in between. */
 const drafts = new Map<string, string>();
 
-export function CommitButton({ review: { thread, scope } }: { review: Review }): VNode {
+/** In one turn's scope. Kept lines are committed by the next-step button. */
+export function CommitButton({ review: { thread, scope } }: { review: Review }): VNode | null {
+  return scope.turn === undefined ? null : (
+    <CommitTurn root={thread.root} thread={thread.id} turn={scope.turn} />
+  );
+}
+
+function CommitTurn(props: Omit<Props, "onClose">): VNode {
   const [open, setOpen] = useState(false);
-  const { answer } = useAnswer(thread.root, "uncommitted", { thread: thread.id });
-  const kept = scope.turn === undefined ? (answer?.files ?? 0) : 0;
-  useCommands([{ title: "Commit", run: () => setOpen(true) }]);
+  const { answer } = useAnswer(props.root, "uncommitted", { thread: props.thread });
+  useCommands([{ title: "Commit turn", run: () => setOpen(true) }]);
   return (
     <>
-      {(kept > 0 || (scope.turn !== undefined && answer?.branch)) && (
-        <Button onClick={() => setOpen(true)}>
-          Commit{kept > 0 ? <span class="badge">{figure(kept)}</span> : " turn"}
-        </Button>
-      )}
-      {open && (
-        <CommitDialog
-          root={thread.root}
-          thread={thread.id}
-          turn={scope.turn}
-          onClose={() => setOpen(false)}
-        />
-      )}
+      {answer?.branch && <Button onClick={() => setOpen(true)}>Commit turn</Button>}
+      {open && <CommitDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );
 }
@@ -73,6 +69,7 @@ export function CommitDialog({ root, thread, turn, onClose }: Props): VNode {
     try {
       const outcome = await giving();
       if (outcome.commit) drafts.delete(key);
+      noted();
       const { notes, plan: given, result } = outcome;
       const words = [givenWords(outcome), ...notes, given.refusal?.message ?? ""];
       tell({ text: words.join(" ").trim(), failed: notes.length > 0 || result === "refused" });

@@ -1,10 +1,11 @@
 import { type Line, linesOf } from "../diff/lines.ts";
 import { call } from "../link/client.ts";
-import type { Review } from "../review/use-review.ts";
+import type { AnyReview } from "../review/use-review.ts";
 import { writing } from "./composer.tsx";
 
 /** Begins a comment on the selected lines, else on the current hunk, else on the current file. */
-export function commentOn({ thread, scope, selection, file: current, hunk, clearSelection }: Review): void {
+export function commentOn(review: AnyReview): void {
+  const { root, thread, scope, pulls, changes, selection, file: current, hunk, clearSelection } = review;
   const file = selection?.file ?? current;
   if (!file) return;
   const isPicked = (line: Line): boolean =>
@@ -19,14 +20,17 @@ export function commentOn({ thread, scope, selection, file: current, hunk, clear
     : old && !now
       ? { path: oldPath, old }
       : { path, revision, new: now };
-  const request = { thread: thread.id, ...scope, ...where };
+  const place = { path, revision, old, new: now, lines: changes.source };
   writing.set({
-    root: thread.root,
+    root,
     path,
     lines: now ?? old,
     quote: lines,
     text: "",
-    save: (text) => call(thread.root, "comment", { ...request, text }).then(clearSelection),
+    save:
+      thread &&
+      ((text) => call(root, "comment", { thread: thread.id, ...scope, ...where, text }).then(clearSelection)),
+    posting: pulls.possible ? { pulls, place, onPosted: clearSelection } : undefined,
   });
 }
 

@@ -1,12 +1,13 @@
 import type { CommentView } from "../../engine/views.ts";
+import type { Remark } from "../pulls/use-pulls.ts";
 import type { DiffRow } from "../review/rows.ts";
 
 const HEIGHT = 76;
 
 /** One file's rows with its comments: each under its last line or, if that is not shown, under the heading. */
-export function withComments(rows: DiffRow[], all: CommentView[]): DiffRow[] {
+export function withComments(rows: DiffRow[], all: (CommentView | Remark)[]): DiffRow[] {
   const file = rows[0]?.file;
-  const comments = all.filter(({ path }) => path === file?.path || path === file?.oldPath);
+  const comments = all.filter(({ path }) => path && (path === file?.path || path === file?.oldPath));
   if (!file || comments.length === 0 || rows.length === 1) return rows;
   const under = new Map<number, DiffRow[]>();
   for (const comment of comments) {

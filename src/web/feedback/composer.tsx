@@ -8,12 +8,15 @@ import { changed } from "../link/news.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Trouble } from "../parts/states.tsx";
+import { type Posting, usePoster } from "../pulls/post-comment.ts";
 import { placeOf, Quote } from "./quote.tsx";
 
 /** A comment that is being written. */
 export interface Writing extends Pick<CommentView, "path" | "lines" | "quote" | "text"> {
   root: string;
-  save: (text: string) => Promise<unknown>;
+  /** Where it can go: among the drafts for the agent, to GitHub, or either. */
+  save?: (text: string) => Promise<unknown>;
+  posting?: Posting;
 }
 
 export const writing: Cell<Writing | undefined> = new Cell<Writing | undefined>(undefined);
@@ -30,20 +33,24 @@ export function Composer(): VNode | null {
   return open ? <Composing key={open} {...open} /> : null;
 }
 
-function Composing({ root, path, lines, quote, text: first, save }: Writing): VNode {
+function Composing({ root, path, lines, quote, text: first, save, posting }: Writing): VNode {
   const [text, setText] = useState(first || refused);
   const [trouble, setTrouble] = useState<string>();
   const [busy, setBusy] = useState(false);
+  const { targets, target, setTarget, post } = usePoster(root, posting);
+  const canPost = target !== undefined || targets.length === 0;
   const close = (): void => writing.set(undefined);
   /** After a fault the dialog stays, so that the text is not lost. */
-  const submit = async (): Promise<void> => {
-    if (busy || !text.trim()) return;
+  const submit = async (deliver: (text: string) => Promise<unknown>): Promise<void> => {
+    if (busy || !text.trim() || (deliver === post && !canPost)) return;
     setBusy(true);
     refused = "";
-    await save(text).then(close, (error: unknown) => {
-      const { code, message } = faultData(error);
-      if (code === "stale") refused = text;
-      setTrouble(code === "stale" ? `${message} Pick them again; your text is kept.` : message);
+    await deliver(text).then(close, (error: unknown) => {
+      const { code, message, hint } = faultData(error);
+      const advice =
+        deliver === post ? ` ${hint.replace(/ Your comment is kept.*/, "")} Your text is kept.` : "";
+      if (code === "stale" || code === "outside-diff") refused = text;
+      setTrouble(code === "stale" ? `${message} Pick them again; your text is kept.` : message + advice);
     });
     setBusy(false);
     changed.set({ root });
@@ -56,19 +63,48 @@ function Composing({ root, path, lines, quote, text: first, save }: Writing): VN
         <textarea
           data-first
           aria-label="Comment"
-          placeholder="What should the agent change? Ctrl+Enter saves."
+          placeholder={
+            save
+              ? "What should the agent change? Ctrl+Enter saves."
+              : "It goes to GitHub, not to an agent. Ctrl+Enter posts."
+          }
           rows={4}
           maxLength={10_000}
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && void submit()}
+          onKeyDown={({ key, ctrlKey, metaKey }) =>
+            key === "Enter" && (ctrlKey || metaKey) && void submit(save ?? post)
+          }
         />
       </div>
       <div class="dialog-foot">
         <Button onClick={close}>Cancel</Button>
-        <Button tone="primary" disabled={!text.trim()} onClick={() => void submit()}>
-          Save draft
-        </Button>
+        {posting && targets.length > 1 && (
+          <select
+            aria-label="Pull request"
+            value={target ?? ""}
+            onChange={({ currentTarget }) => setTarget(currentTarget.value)}
+          >
+            {target === undefined && <option value="">Pick a pull request</option>}
+            {targets.map((name) => (
+              <option value={name}>{name}</option>
+            ))}
+          </select>
+        )}
+        {posting && (
+          <Button
+            tone={save ? undefined : "primary"}
+            disabled={!text.trim() || busy || !canPost}
+            onClick={() => void submit(post)}
+          >
+            Add PR comment{targets.length > 1 && target && ` to ${target}`}
+          </Button>
+        )}
+        {save && (
+          <Button tone="primary" disabled={!text.trim()} onClick={() => void submit(save)}>
+            Save draft
+          </Button>
+        )}
       </div>
     </Dialog>
   );

@@ -7,14 +7,18 @@ export type Connection = "open" | "lost" | "refused";
 
 export const connection: Cell<Connection> = new Cell<Connection>("open");
 
-/** Takes the secret out of the address. It is kept in this origin's storage: a cookie would go to every local port. */
-export async function enter(): Promise<void> {
+/**
+ * Takes the secret out of the address, and says whether it was a good one. It is kept in this origin's storage:
+ * a cookie would go to every local port.
+ */
+export async function enter(): Promise<boolean> {
   const secret = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!secret) return;
+  if (!secret) return false;
   history.replaceState(null, "", location.pathname + location.search);
   // A ticket that is used up is no fault while an earlier token still works. If none does, the first call says so.
   const response = await send("/page/enter", {}, secret);
   if (response?.ok) localStorage.setItem("token", await answerOf<PageAnswers["enter"]>(response));
+  return response?.ok === true;
 }
 
 export function call<M extends PageMethod>(

@@ -5,24 +5,25 @@ import { LineView } from "../diff/line-view.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
 import { Button } from "../parts/button.tsx";
 import { ProblemRow } from "../problems/rows.tsx";
+import { RemarkCard } from "../pulls/remark-card.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { legible, plural } from "../words.ts";
 import { HunkBar } from "./bars.tsx";
 import { nextHunk } from "./cursor.ts";
 import { Facts } from "./facts.tsx";
 import { CONTEXT, hasFacts } from "./rows.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 import { allOf } from "./use-sight.ts";
 
 /** Lines of one hunk that are in the page at a time. */
 const PAGE = 200;
 
 /** One hunk at a time, in unified form, as a list that a screen reader speaks and the arrow keys walk. */
-export function AccessibleDiff({ review }: { review: Review }): VNode {
+export function AccessibleDiff({ review }: { review: AnyReview }): VNode {
   const { file, hunk, cursor, changes, move, decide, openTo } = review;
   useEffect(() => void changes.want(file ? [file.path] : []).catch(tellFault), [file]);
   useEffect(() => review.showing(file?.blocks && hunk ? allOf(hunk) : []));
-  const problems = (file && review.thread.problems.byPath.get(file.path)?.problems) ?? [];
+  const problems = (file && review.thread?.problems.byPath.get(file.path)?.problems) ?? [];
   const where =
     file && hunk
       ? `Hunk ${file.hunks.indexOf(hunk) + 1} of ${file.hunks.length} in ${legible(file.path)}, ${file.status}`
@@ -40,7 +41,7 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
           </Button>
         </span>
         <span class="spacer" />
-        {file && (
+        {file && review.thread && (
           <Button
             keys="r"
             disabled={openTo("undo", file).length === 0}
@@ -49,7 +50,7 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
             Undo file
           </Button>
         )}
-        {file && (
+        {file && review.thread && (
           <Button
             keys="a"
             disabled={openTo("keep", file).length === 0}
@@ -63,11 +64,24 @@ export function AccessibleDiff({ review }: { review: Review }): VNode {
       {problems.length > 0 && <ProblemRow problems={problems} apart />}
       {file && hunk && <HunkBar review={review} file={file} hunk={hunk} />}
       {file?.blocks && hunk && <HunkLines key={hunk.id} review={review} file={file} hunk={hunk} />}
+      {review.pulls.remarks
+        .filter(({ path }) => file && path === file.path)
+        .map((remark) => (
+          <RemarkCard key={remark.id} root={review.root} thread={review.thread?.id} remark={remark} apart />
+        ))}
     </section>
   );
 }
 
-function HunkLines({ review, file, hunk }: { review: Review; file: FileDiff; hunk: HunkView }): VNode | null {
+function HunkLines({
+  review,
+  file,
+  hunk,
+}: {
+  review: AnyReview;
+  file: FileDiff;
+  hunk: HunkView;
+}): VNode | null {
   const lines = useMemo(() => around(hunk, linesOf(file.blocks ?? [])), [file, hunk]);
   const [active, setActive] = useState(() =>
     Math.max(
@@ -85,7 +99,7 @@ function HunkLines({ review, file, hunk }: { review: Review; file: FileDiff; hun
   );
   if (lines.length === 0) return null;
 
-  const pickable = review.canPick(file);
+  const pickable = review.canPick(file) || (!review.thread && review.pulls.possible);
   const pick = (line: Line | undefined, extend: boolean): void => {
     if (line && pickable) review.pick(file, line, { extend });
   };

@@ -16,11 +16,11 @@ import { Link, threadAddress } from "../shell/route.tsx";
 import { legible, plural } from "../words.ts";
 import { reachOf } from "./reach.ts";
 import type { Span } from "./rows.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 
 const STEP = 20;
 
-export function FileHeading({ review, file }: { review: Review; file: FileDiff }): VNode {
+export function FileHeading({ review, file }: { review: AnyReview; file: FileDiff }): VNode {
   const { thread, openTo, decide } = review;
   const [collapsed, current, name] = [review.isCollapsed(file), review.file === file, legible(file.path)];
   return (
@@ -36,13 +36,15 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
         <FilePath path={file.path} />
       </h2>
       <LineCounts of={file} />
-      <ProblemSummary of={thread.problems.byPath.get(file.path)} />
-      {file.status === "renamed" && file.added + file.removed > 0 && <span class="tag">One hunk</span>}
+      <ProblemSummary of={thread?.problems.byPath.get(file.path)} />
+      {thread && file.status === "renamed" && file.added + file.removed > 0 && (
+        <span class="tag">One hunk</span>
+      )}
       {openTo("keep", file).some(review.isUnseen) && <NewTag />}
       {file.generated && <span class="tag">Generated</span>}
       <FlagTag flags={file.flags} />
       <span class="spacer" />
-      {file.kind === "text" && file.status !== "deleted" && (
+      {thread && file.kind === "text" && file.status !== "deleted" && (
         <Link
           to={threadAddress(thread.id, "/files", { path: file.path })}
           class="button icon-only"
@@ -73,11 +75,19 @@ export function FileHeading({ review, file }: { review: Review; file: FileDiff }
   );
 }
 
-export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff; hunk: HunkView }): VNode {
+export function HunkBar({
+  review,
+  file,
+  hunk,
+}: {
+  review: AnyReview;
+  file: FileDiff;
+  hunk: HunkView;
+}): VNode {
   const { turns, changedSince, certainty } = hunk;
   const [standing, current] = [review.standingOf(hunk), review.hunk === hunk];
-  const prompt = legible(review.thread.prompts[(turns.at(-1) ?? 0) - 1] ?? "");
-  const reach = reachOf(file, hunk);
+  const prompt = legible(review.thread?.prompts[(turns.at(-1) ?? 0) - 1] ?? "");
+  const reach = review.thread && reachOf(file, hunk);
   const since = `Changed since by ${legible(changedSince.join(", "))}`;
   const button = (verdict: "keep" | "undo" | "assign", text: string, key: string, label?: string): VNode => (
     <Button
@@ -92,7 +102,11 @@ export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff
   return (
     <div class="hunk-bar" data-current={current || undefined}>
       <b>
-        {turns.length > 1 ? "Turns" : "Turn"} {turns.join(", ")}
+        {review.thread
+          ? `${turns.length > 1 ? "Turns" : "Turn"} ${turns.join(", ")}`
+          : hunk.added + hunk.removed > 0
+            ? `Line ${hunk.line}`
+            : "Whole file"}
       </b>
       {standing === "pending" && review.isNew(hunk) && <NewTag />}
       {reach && (
@@ -114,8 +128,8 @@ export function HunkBar({ review, file, hunk }: { review: Review; file: FileDiff
           {since}
         </span>
       )}
-      <StandingTag standing={standing} />
-      {(standing === "pending" || standing === "kept") && (
+      {review.thread && <StandingTag standing={standing} />}
+      {review.thread && (standing === "pending" || standing === "kept") && (
         <span class="hunk-actions">
           {button("assign", "This was me", "m")}
           {button("undo", "Undo", "u", "Undo hunk")}

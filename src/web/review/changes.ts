@@ -1,9 +1,9 @@
-import type { Diff, FileDiff } from "../../engine/views.ts";
+import type { ShownIn } from "../../engine/pulls/requests.ts";
+import type { Diff, FileDiff, Images } from "../../engine/views.ts";
 import { byFlags } from "../../insight/flags/order.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
 import { REACH } from "./rows.ts";
-import type { Scope } from "./scope.ts";
 
 /** What more the user has asked to see of one file. */
 interface Extras {
@@ -15,12 +15,12 @@ interface Extras {
 const MAX_LINES = 20_000;
 const WHOLE_FILE = 1e9;
 
-/** One scope's changes: a list of every file, and the lines of those near the view. */
+/** The changes of one scope, or between two commits: a list of every file, and the lines of those near the view. */
 export class Changes {
   /** The diff as it is to be shown. A file has `blocks` once its lines are here. */
   readonly shown: Cell<Diff | undefined> = new Cell<Diff | undefined>(undefined);
-  readonly #root: string;
-  readonly #request: Scope & { thread: string };
+  readonly root: string;
+  readonly source: ShownIn;
   /** The least recently wanted first. */
   readonly #loaded = new Map<string, FileDiff>();
   readonly #extras = new Map<string, Extras>();
@@ -28,14 +28,14 @@ export class Changes {
   #list: Diff | undefined;
   #wanted: string[] = [];
 
-  constructor(root: string, thread: string, scope: Scope) {
-    this.#root = root;
-    this.#request = { thread, ...scope };
+  constructor(root: string, source: ShownIn) {
+    this.root = root;
+    this.source = source;
   }
 
   /** The list and the lines in view change in one go, so that nothing blinks. */
   async refresh(): Promise<void> {
-    const list = await call(this.#root, "diff", this.#request);
+    const list = await this.#diff({});
     const revisions = new Map([...list.files, ...list.folders].map(({ path, revision }) => [path, revision]));
     const isStale = (path: string): boolean => this.#loaded.get(path)?.revision !== revisions.get(path);
     const fresh = await this.#fetch(this.#wanted.filter((path) => revisions.has(path) && isStale(path)));
@@ -61,6 +61,16 @@ export class Changes {
     this.#publish(await this.#fetch([path]));
   }
 
+  images(path: string): Promise<Images> {
+    const { root, source } = this;
+    return call(root, "head" in source ? "compareImages" : "images", { ...source, path });
+  }
+
+  #diff(request: { paths?: string[]; context?: number; reveal?: boolean }): Promise<Diff> {
+    const { root, source } = this;
+    return call(root, "head" in source ? "compare" : "diff", { ...source, ...request });
+  }
+
   async #fetch(paths: string[]): Promise<FileDiff[]> {
     const plain = paths.filter((path) => !this.#extras.has(path));
     const batches = [plain, ...paths.filter((path) => this.#extras.has(path)).map((path) => [path])];
@@ -69,8 +79,7 @@ export class Changes {
       .map(async (batch) => {
         const { whole, reveal } = this.#extras.get(batch[0] ?? "") ?? {};
         const context = whole ? WHOLE_FILE : REACH;
-        const { files, folders } = await call(this.#root, "diff", {
-          ...this.#request,
+        const { files, folders } = await this.#diff({
           paths: batch,
           context,
           reveal,

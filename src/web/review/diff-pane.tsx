@@ -10,17 +10,19 @@ import { withComments } from "../feedback/comment-rows.ts";
 import { LongList } from "../parts/long-list.tsx";
 import { Empty } from "../parts/states.tsx";
 import { ProblemRow, withProblems } from "../problems/rows.tsx";
+import { RemarkCard } from "../pulls/remark-card.tsx";
 import { display } from "../shell/display.ts";
 import { tellFault } from "../shell/toast.tsx";
 import { cursorOn } from "./cursor.ts";
 import { Facts } from "./facts.tsx";
 import { FileHeading, Gap, HunkBar } from "./bars.tsx";
 import { type DiffRow, hunkIn, rowsOf, type Span } from "./rows.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 
-export function DiffPane({ review, split }: { review: Review; split: boolean }): VNode {
+export function DiffPane({ review, split }: { review: AnyReview; split: boolean }): VNode {
   const { files, file: current, cursor, isCollapsed, changes, move, comments } = review;
-  const { problems } = review.thread;
+  const problems = review.thread?.problems;
+  const { remarks } = review.pulls;
   const { files: mode, wrap } = useCell(display);
   const [opened, setOpened] = useState(new Map<string, Span[]>());
   const only = mode === "one" ? current : undefined;
@@ -31,12 +33,12 @@ export function DiffPane({ review, split }: { review: Review; split: boolean }):
         withComments(
           withProblems(
             rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
-            problems.byPath.get(file.path),
+            problems?.byPath.get(file.path),
           ),
-          comments,
+          [...comments, ...remarks],
         ),
       ),
-    [shown, isCollapsed, split, opened, problems, comments],
+    [shown, isCollapsed, split, opened, problems, comments, remarks],
   );
   const columns = useMemo(
     () => (wrap ? 0 : widestOf(shown.flatMap(({ blocks }) => (blocks ? linesOf(blocks) : [])))),
@@ -98,7 +100,7 @@ function RowView({
   row,
   onOpen,
 }: {
-  review: Review;
+  review: AnyReview;
   row: DiffRow;
   onOpen: (span: Span) => void;
 }): VNode {
@@ -134,7 +136,16 @@ function RowView({
     case "comment":
       return (
         <div class="comment-row">
-          <CommentCard root={review.thread.root} comment={row.comment} apart={row.apart} />
+          {"pull" in row.comment ? (
+            <RemarkCard
+              root={review.root}
+              thread={review.thread?.id}
+              remark={row.comment}
+              apart={row.apart}
+            />
+          ) : (
+            <CommentCard root={review.root} comment={row.comment} apart={row.apart} />
+          )}
         </div>
       );
     case "problems":

@@ -1,19 +1,18 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { FileDiff } from "../../engine/views.ts";
-import { call } from "../link/client.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Warning } from "../parts/states.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { capitalised, legible } from "../words.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 
 /** What happened to a file that its lines do not show. */
-export function Facts({ review, file }: { review: Review; file: FileDiff }): VNode {
+export function Facts({ review, file }: { review: AnyReview; file: FileDiff }): VNode {
   const { path, kind, flags, blocks = [] } = file;
   const revealed = blocks.length > 0;
-  const sentences = sentencesOn(file);
+  const sentences = sentencesOn(file, review.thread !== undefined);
   return (
     <div class="facts">
       {flags.map(({ message }) => (
@@ -37,14 +36,17 @@ export function Facts({ review, file }: { review: Review; file: FileDiff }): VNo
   );
 }
 
-function sentencesOn({ oldPath, status, kind, details, added, removed }: FileDiff): string[] {
+function sentencesOn(
+  { oldPath, status, kind, details, added, removed }: FileDiff,
+  isDecided: boolean,
+): string[] {
   const hasLines = added + removed > 0;
   if (kind === "sealed") {
     const modes = details
       .filter((detail) => detail.startsWith("mode"))
       .map((detail) => `${capitalised(detail)}.`);
     return [
-      `A sealed file was ${status}${oldPath ? ` from ${oldPath}` : ""}. It may hold secrets, and is kept or undone whole.`,
+      `A sealed file was ${status}${oldPath ? ` from ${oldPath}` : ""}. It may hold secrets${isDecided ? ", and is kept or undone whole" : ""}.`,
       ...modes,
     ];
   }
@@ -62,15 +64,13 @@ function sentencesOn({ oldPath, status, kind, details, added, removed }: FileDif
 }
 
 function Pictures({
-  review: { thread, scope },
+  review: { changes },
   file: { path, revision },
 }: {
-  review: Review;
+  review: AnyReview;
   file: FileDiff;
 }): VNode | null {
-  const { answer, fault } = useLive(NO_WORKSPACE, revision, () =>
-    call(thread.root, "images", { thread: thread.id, ...scope, path }),
-  );
+  const { answer, fault } = useLive(NO_WORKSPACE, revision, () => changes.images(path));
   if (fault) return <Warning>{fault.message}</Warning>;
   if (!answer?.before && !answer?.after) return null;
   return (

@@ -6,9 +6,9 @@ import { Icon } from "../parts/icon.tsx";
 import { type Aim, LongList } from "../parts/long-list.tsx";
 import { ProblemChip } from "../problems/marks.tsx";
 import { cursorOn } from "./cursor.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 
-export function FileList({ review }: { review: Review }): VNode {
+export function FileList({ review }: { review: AnyReview }): VNode {
   const { files, filter, setFilter, cursor, move, isWaiting } = review;
   return (
     <Sidebar
@@ -22,12 +22,12 @@ export function FileList({ review }: { review: Review }): VNode {
         <>
           {review.openTo("keep", file).some(review.isUnseen) && <NewTag />}
           <FlagMark flags={file.flags} />
-          {!file.hunks.some(isWaiting) && (
+          {review.thread && !file.hunks.some(isWaiting) && (
             <span class="muted" role="img" aria-label="decided">
               <Icon name={file.hunks.some(({ standing }) => standing !== "undone") ? "check" : "undo"} />
             </span>
           )}
-          <ProblemChip of={review.thread.problems.byPath.get(file.path)} />
+          <ProblemChip of={review.thread?.problems.byPath.get(file.path)} />
           <LineCounts of={file} />
         </>
       )}

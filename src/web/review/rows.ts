@@ -2,6 +2,7 @@ import type { Problem } from "../../api/diagnostics.ts";
 import type { CommentView, FileDiff, HunkView } from "../../engine/views.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
 import type { Row } from "../parts/viewport.ts";
+import type { Remark } from "../pulls/use-pulls.ts";
 
 /** Lines of the new side, by number, both ends included. */
 export type Span = [first: number, last: number];
@@ -10,7 +11,7 @@ export type Span = [first: number, last: number];
 export type DiffRow = Row & { file: FileDiff } & (
     | { kind: "heading" | "facts" | "loading" | "end" }
     | { kind: "hunk"; hunk: HunkView }
-    | { kind: "comment"; comment: CommentView; apart: boolean }
+    | { kind: "comment"; comment: CommentView | Remark; apart: boolean }
     | { kind: "problems"; problems: Problem[]; apart: boolean }
     | { kind: "gap"; span: Span }
     | { kind: "line"; line: Line }

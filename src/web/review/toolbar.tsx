@@ -9,7 +9,7 @@ import { display, setDisplay } from "../shell/display.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
 import { figure, legible, plural } from "../words.ts";
 import { PENDING, type Scope, sinceScope, turnScope, WHOLE_THREAD } from "./scope.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview, Review } from "./use-review.ts";
 
 export function ScopePicker({
   thread,
@@ -93,7 +93,7 @@ export function BulkActions({ review: { files, filter, openTo, decide } }: { rev
   );
 }
 
-export function ViewMenu({ review: { files, setCollapsed } }: { review: Review }): VNode {
+export function ViewMenu({ review: { files, setCollapsed } }: { review: AnyReview }): VNode {
   return (
     <Menu label="View" named>
       <DiffOptions />

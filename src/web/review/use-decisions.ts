@@ -23,7 +23,7 @@ export interface Decisions extends Sight {
 }
 
 /** Every request names the hunks that were shown, and a hunk's id is tied to its content, so it can act on no other. */
-export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq: number): Decisions {
+export function useDecisions(open: OpenThread | undefined, scope: Scope, seq: number): Decisions {
   /** A decision shows at once, until a diff arrives that has seen its action. */
   const [early, setEarly] = useState(new Map<string, { standing: Standing; until: number }>());
   const writing = useRef(false);
@@ -34,7 +34,8 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
     return decision && seq < decision.until ? decision.standing : standing;
   };
   const isOpenTo = (verdict: Verdict, hunk: HunkView): boolean =>
-    standingOf(hunk) === "pending" || (verdict !== "keep" && standingOf(hunk) === "kept");
+    open !== undefined &&
+    (standingOf(hunk) === "pending" || (verdict !== "keep" && standingOf(hunk) === "kept"));
   const openTo = (verdict: Verdict, file: FileDiff): HunkView[] =>
     file.hunks.filter((hunk) => isOpenTo(verdict, hunk));
   const mark = (hunks: string[], standing: Standing, until: number): void =>
@@ -47,6 +48,8 @@ export function useDecisions({ root, id: thread }: OpenThread, scope: Scope, seq
     );
 
   const decide: Decisions["decide"] = async (verb, target, onDecided) => {
+    if (!open) return;
+    const { root, id: thread } = open;
     const given = "files" in target ? target.files : [target.file];
     const leaves = (hunk: HunkView): boolean =>
       verb === "keep" && "files" in target && !target.unseen && sight.isUnseen(hunk);

@@ -6,10 +6,10 @@ import { tell } from "../shell/toast.tsx";
 import { legible } from "../words.ts";
 import { cursorOn, nextFile, nextHunk } from "./cursor.ts";
 import type { Verdict } from "./use-decisions.ts";
-import type { Review } from "./use-review.ts";
+import type { AnyReview } from "./use-review.ts";
 
 export function useReviewKeys(
-  review: Review,
+  review: AnyReview,
   { split, onFilter }: { split: boolean; onFilter: () => void },
 ): void {
   const { files, file, hunk, cursor, selection, selectionLost, move, decide, setCollapsed, thread } = review;
@@ -55,8 +55,12 @@ export function useReviewKeys(
       repeats: true,
       run: () => move(nextFile(review, cursor, -1), "file"),
     },
-    { title: "Keep file", keys: ["a"], run: decideFile("keep") },
-    { title: "Undo file", keys: ["r"], run: decideFile("undo") },
+    ...(thread
+      ? [
+          { title: "Keep file", keys: ["a"], run: decideFile("keep") },
+          { title: "Undo file", keys: ["r"], run: decideFile("undo") },
+        ]
+      : []),
     { title: "Next hunk", keys: ["n"], repeats: true, run: () => move(nextHunk(review, cursor, 1), "hunk") },
     {
       title: "Previous hunk",
@@ -64,11 +68,15 @@ export function useReviewKeys(
       repeats: true,
       run: () => move(nextHunk(review, cursor, -1), "hunk"),
     },
-    { title: "Keep hunk or selected lines", keys: ["y"], run: decideHunk("keep") },
-    { title: "Undo hunk or selected lines", keys: ["u"], run: decideHunk("undo") },
-    { title: "This was me", keys: ["m"], run: decideHunk("assign") },
-    { title: "Keep all", run: () => decide("keep", { files }) },
-    { title: "Undo all", run: () => decide("undo", { files }) },
+    ...(thread
+      ? [
+          { title: "Keep hunk or selected lines", keys: ["y"], run: decideHunk("keep") },
+          { title: "Undo hunk or selected lines", keys: ["u"], run: decideHunk("undo") },
+          { title: "This was me", keys: ["m"], run: decideHunk("assign") },
+          { title: "Keep all", run: () => decide("keep", { files }) },
+          { title: "Undo all", run: () => decide("undo", { files }) },
+        ]
+      : []),
     {
       title: "Collapse or expand file",
       keys: ["x"],
@@ -76,11 +84,15 @@ export function useReviewKeys(
     },
     { title: "Collapse all files", run: () => setCollapsed(files, true) },
     { title: "Expand all files", run: () => setCollapsed(files, false) },
-    {
-      title: "Open a text file in Files",
-      keys: ["o"],
-      run: () => go(threadAddress(thread.id, "/files", { path: file?.path })),
-    },
+    ...(thread
+      ? [
+          {
+            title: "Open a text file in Files",
+            keys: ["o"],
+            run: () => go(threadAddress(thread.id, "/files", { path: file?.path })),
+          },
+        ]
+      : []),
     { title: "Filter files", keys: ["/"], run: onFilter },
     {
       title: "Inline or side by side",
@@ -103,7 +115,7 @@ export function useReviewKeys(
 }
 
 /** Puts every file in the palette. */
-function useFileCommands(review: Review): void {
+function useFileCommands(review: AnyReview): void {
   const { files } = review;
   const latest = useRef(review);
   latest.current = review;

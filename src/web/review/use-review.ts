@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CommentView, Diff, FileDiff, HunkView } from "../../engine/views.ts";
 import { call } from "../link/client.ts";
-import { useAnswer } from "../link/use-answer.ts";
+import { useLive } from "../link/use-answer.ts";
 import type { Aim } from "../parts/long-list.tsx";
 import { brokenFirst } from "../problems/link.ts";
+import { type Pulls, type Subject, usePulls } from "../pulls/use-pulls.ts";
 import { display } from "../shell/display.ts";
 import { tell, tellFault } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
@@ -17,8 +18,10 @@ import { type Decisions, type Target, useDecisions, type Verdict } from "./use-d
 import { type Selecting, useSelection } from "./use-selection.ts";
 
 /** The state of one review, and all that can be done to it. Every part of the screen is drawn from this. */
-export interface Review extends Terrain, Selecting, Omit<Decisions, "decide"> {
-  thread: OpenThread;
+export interface Review<Of = OpenThread> extends Terrain, Selecting, Omit<Decisions, "decide"> {
+  root: string;
+  thread: Of;
+  pulls: Pulls;
   scope: Scope;
   changes: Changes;
   diff: Diff;
@@ -41,24 +44,34 @@ export interface Review extends Terrain, Selecting, Omit<Decisions, "decide"> {
   decide: (verdict: Verdict, target: Target) => void;
 }
 
+/** That of a branch has no thread, and nothing to decide. */
+export type AnyReview = Review<OpenThread | undefined>;
+
 const NO_COMMENTS: CommentView[] = [];
 const NOWHERE: Cursor = { path: "", hunk: undefined, place: [0, 0] };
 
-export function useReview(
-  thread: OpenThread,
+export function useReview<Of extends OpenThread | undefined>(
+  thread: Of,
   scope: Scope,
   changes: Changes,
   diff: Diff,
   start: string | undefined,
-): Review {
+  subject: Subject = {},
+): Review<Of> {
+  const { root, source } = changes;
+  const pulls = usePulls(root, source, subject, diff.seq);
   const decisions = useDecisions(thread, scope, diff.seq);
-  const { answer: said } = useAnswer(thread.root, "comments", { thread: thread.id, ...scope });
+  const { answer: said } = useLive(
+    root,
+    JSON.stringify(source),
+    async () => thread && call(root, "comments", { thread: thread.id, ...scope }),
+  );
   const canPick = (each: FileDiff): boolean => isPending(scope) && hasPickableLines(each);
   const canDecide = ({ file: each, lines }: Selection): boolean =>
     canPick(each) && [...lines].some(({ sign }) => sign !== " ");
   const [filter, setFilter] = useState("");
-  const [folds, setFolds] = useState(() => new Map(Object.entries(thread.bookmark.collapsed)));
-  const [lastLooked] = useState(thread.lastLooked);
+  const [folds, setFolds] = useState(() => new Map(Object.entries(thread?.bookmark.collapsed ?? {})));
+  const [lastLooked] = useState(thread?.lastLooked);
   const rowsInView = useRef<DiffRow[]>([]);
   const [placed, setPlaced] = useState<Cursor>();
   const [aim, setAim] = useState<Aim | undefined>(
@@ -69,8 +82,8 @@ export function useReview(
   const isInScope = (each: FileDiff): boolean =>
     scope.since === undefined
       ? !isPending(scope) || each.hunks.some(isWaiting)
-      : !each.hunks.every((hunk) => hunk.seq <= (lastLooked.seenIn[each.path] ?? 0));
-  const listed = brokenFirst(diff.files, thread.problems).filter(
+      : !each.hunks.every((hunk) => hunk.seq <= (lastLooked?.seenIn[each.path] ?? 0));
+  const listed = (thread ? brokenFirst(diff.files, thread.problems) : diff.files).filter(
     (each) => each.path.toLowerCase().includes(filter.toLowerCase()) && isInScope(each),
   );
   const selecting = useSelection(listed);
@@ -115,7 +128,9 @@ export function useReview(
     ...decisions,
     ...terrain,
     ...selecting,
+    root,
     thread,
+    pulls,
     scope,
     changes,
     diff,
@@ -140,9 +155,10 @@ export function useReview(
       const entries = files.map(({ path }) => [path, collapsed] as const);
       setFolds(new Map([...folds, ...entries]));
       if (collapsed && file && files.includes(file)) setAim({ key: headingKey(file.path), where: "nearest" });
-      call(thread.root, "bookmark", { thread: thread.id, collapsed: Object.fromEntries(entries) }).catch(
-        tellFault,
-      );
+      if (thread)
+        call(root, "bookmark", { thread: thread.id, collapsed: Object.fromEntries(entries) }).catch(
+          tellFault,
+        );
     },
     decide(verdict, target) {
       if ("lines" in target && !canDecide(target))
@@ -153,7 +169,7 @@ export function useReview(
         if ("lines" in target || selected.some(({ hunk }) => hunks.has(hunk ?? "")))
           selecting.clearSelection();
         remember(hunks);
-        if (thread.settings.advance && hunks.size > 0) move(nextWaiting(terrain, cursor, hunks), "hunk");
+        if (thread?.settings.advance && hunks.size > 0) move(nextWaiting(terrain, cursor, hunks), "hunk");
       });
     },
   };

@@ -23,7 +23,8 @@ interface Props {
 /** What every screen has around it. */
 export function Frame({ title, root, place, children }: Props): VNode {
   const { pathname } = useCell(address);
-  const [history, settings] = [
+  const [branch, history, settings] = [
+    withQuery("/branch", { workspace: root }),
     withQuery("/history", { workspace: root }),
     withQuery("/settings", { workspace: root }),
   ];
@@ -35,6 +36,7 @@ export function Frame({ title, root, place, children }: Props): VNode {
   useCommands([
     { title: "Take back your last decision", keys: ["z"], run: takeBackLast },
     { title: "Go to Threads", run: () => go("/") },
+    { title: "Go to Branches and pull requests", run: () => go(branch) },
     { title: "Go to History", run: () => go(history) },
     { title: "Go to Settings", run: () => go(settings) },
     ...(["light", "dark", "system"] as const).map((theme) => ({
@@ -52,6 +54,14 @@ export function Frame({ title, root, place, children }: Props): VNode {
         {place}
         <nav class="top-tools" aria-label="keepundo">
           <IconButton icon="search" label="Command palette" onClick={showPalette} />
+          <Link
+            to={branch}
+            class="button icon-only"
+            label="Branches and pull requests"
+            current={pathname === "/branch"}
+          >
+            <Icon name="fork" />
+          </Link>
           <Link to={history} class="button icon-only" label="History" current={pathname === "/history"}>
             <Icon name="history" />
           </Link>

@@ -3,6 +3,7 @@ import { useCell } from "../cell.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Waiting } from "../parts/states.tsx";
 import { TestsTag } from "../problems/notices.tsx";
+import { NextStepButton } from "../pulls/next-step.tsx";
 import { ReviewPane } from "../review/review.tsx";
 import { scopeIn, scopeQuery } from "../review/scope.ts";
 import { FilesScreen } from "../screens/files.tsx";
@@ -80,6 +81,7 @@ function Place({ thread, screen }: { thread: OpenThread; screen: string | undefi
       </div>
       {pending.files > 0 && <Countdown thread={thread} />}
       {worktree && <WaysOut root={root} worktree={worktree} />}
+      <NextStepButton root={root} thread={thread} />
       {screen && (
         <Link to={threadAddress(id)} class="button">
           <Icon name="back" />

@@ -1,0 +1,164 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { pushWords } from "../../api/words.ts";
+import type { CreatePlan } from "../../engine/views.ts";
+import { LeftList } from "../actions/plan-view.tsx";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Fact, Switch } from "../parts/fields.tsx";
+import { Some } from "../parts/some.tsx";
+import { tell } from "../shell/toast.tsx";
+import { legible, plural } from "../words.ts";
+import { askAgain, github, useOnce } from "./link.ts";
+import { PullHeading, Setback, useAttempt } from "./parts.tsx";
+
+interface Words {
+  title?: string;
+  body?: string;
+}
+
+/** By root and branch. What was typed outlives its dialog until the pull request is open. */
+const typed = new Map<string, Words>();
+
+export function CreateDialog({
+  root,
+  branch,
+  onClose,
+}: {
+  root: string;
+  branch: string;
+  onClose: () => void;
+}): VNode {
+  const key = `${root} ${branch}`;
+  const [words, setWords] = useState(typed.get(key) ?? {});
+  const [base, setBase] = useState<string>();
+  const [choices, setChoices] = useState({ draft: false, secrets: false });
+  const [round, setRound] = useState(0);
+  const {
+    answer: plan,
+    fault,
+    loading,
+  } = useOnce(`${base} ${round}`, () => github(root, "planCreate", { base }));
+  const attempt = useAttempt();
+  const [title, body] = [words.title ?? plan?.title ?? "", words.body ?? plan?.body ?? ""];
+  const type = (more: Words): void => {
+    typed.set(key, { ...words, ...more });
+    setWords({ ...words, ...more });
+  };
+  const isReady =
+    plan &&
+    !loading &&
+    !fault &&
+    !attempt.busy &&
+    title.trim() !== "" &&
+    (plan.push ?? !plan.existing) &&
+    (plan.secrets.length === 0 || choices.secrets);
+  const create = async (): Promise<void> => {
+    const { pull } = await github(root, "create", {
+      id: plan?.id ?? "",
+      base,
+      title,
+      body,
+      ...choices,
+    }).catch((error: unknown) => {
+      setRound(round + 1);
+      setChoices({ ...choices, secrets: false });
+      throw error;
+    });
+    typed.delete(key);
+    tell({ text: `${plan?.existing ? "Pushed to" : "Opened"} ${pull.name}.` });
+    askAgain();
+    onClose();
+  };
+  return (
+    <Dialog title={plan?.existing ? "Push to the pull request" : "Create pull request"} onClose={onClose}>
+      <div class="dialog-body plan feedback pull-form" tabIndex={0}>
+        <Setback fault={fault ?? attempt.fault} />
+        {plan?.existing && <PullHeading pull={plan.existing} />}
+        {(plan ?? fault?.code === "no-base") && !plan?.existing && (
+          <Fact
+            label="Into"
+            hint={plan && `A branch of ${plan.repository}. It gets ${plural(plan.commits.length, "commit")}.`}
+          >
+            <input
+              type="text"
+              aria-label="Base"
+              value={base ?? plan?.base}
+              onChange={({ currentTarget }) => setBase(currentTarget.value.trim() || undefined)}
+            />
+          </Fact>
+        )}
+        {plan && !plan.existing && (
+          <>
+            <input
+              type="text"
+              aria-label="Title"
+              placeholder="Title"
+              maxLength={256}
+              value={title}
+              onInput={({ currentTarget }) => type({ title: currentTarget.value })}
+            />
+            <textarea
+              aria-label="Description"
+              placeholder="Description"
+              rows={4}
+              maxLength={65_536}
+              value={body}
+              onInput={({ currentTarget }) => type({ body: currentTarget.value })}
+            />
+            <Switch
+              label="Open as a draft"
+              value={choices.draft}
+              onChange={(draft) => setChoices({ ...choices, draft })}
+            />
+          </>
+        )}
+        {plan && <Push plan={plan} />}
+        {plan && plan.secrets.length > 0 && (
+          <Switch
+            label="Publish these secret files"
+            value={choices.secrets}
+            onChange={(secrets) => setChoices({ ...choices, secrets })}
+          />
+        )}
+        {(loading || attempt.busy) && (
+          <p class="muted" role="status">
+            {attempt.busy ? "Waiting for git and GitHub…" : "Asking GitHub…"}
+          </p>
+        )}
+      </div>
+      <div class="dialog-foot">
+        <Button onClick={onClose}>{attempt.busy ? "Close" : "Cancel"}</Button>
+        {fault && <Button onClick={() => setRound(round + 1)}>Try again</Button>}
+        <Button tone="primary" disabled={!isReady} onClick={() => attempt.run(create)}>
+          {plan?.existing ? "Push" : plan?.push ? "Push and create" : "Create"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function Push({ plan }: { plan: CreatePlan }): VNode {
+  return (
+    <>
+      <section>
+        <h3>{legible(pushWords(plan))}</h3>
+        <Some of={plan.unpushed} first={8} class="commit-lines">
+          {({ commit, subject }) => (
+            <li class="clip">
+              <code>{commit.slice(0, 7)}</code> {legible(subject)}
+            </li>
+          )}
+        </Some>
+      </section>
+      <LeftList
+        title="Left behind"
+        left={plan.uncommitted.map((path) => ({ path, reason: "not committed" }))}
+      />
+      <LeftList
+        title="Secret files in these commits"
+        left={plan.secrets.map((path) => ({ path, reason: "would be published" }))}
+      />
+    </>
+  );
+}

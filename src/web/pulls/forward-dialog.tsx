@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Cell, useCell } from "../cell.ts";
+import { send } from "../feedback/send.ts";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { copy } from "../parts/copy.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { Fact } from "../parts/fields.tsx";
+import { Waiting, Warning } from "../parts/states.tsx";
+import { legible, plural } from "../words.ts";
+import { github, useOnce } from "./link.ts";
+import { Setback, useAttempt } from "./parts.tsx";
+
+interface Order {
+  root: string;
+  thread: string | undefined;
+  pull: string;
+  /** Without them, all that are not outdated. */
+  comments?: string[];
+}
+
+export const forwarding: Cell<Order | undefined> = new Cell<Order | undefined>(undefined);
+
+export function ForwardDialog(): VNode | null {
+  const order = useCell(forwarding);
+  return order ? <Forwarding key={order} {...order} /> : null;
+}
+
+/** What is sent is the text on show, whatever has been edited on GitHub since. */
+function Forwarding(order: Order): VNode {
+  const { root, pull, comments } = order;
+  const { answer, fault } = useOnce("", () => github(root, "forwarding", { pull, comments }));
+  const threads = useAnswer(root, "status", {}).answer?.threads.filter(({ shelf }) => !shelf) ?? [];
+  const [chosen, setChosen] = useState(order.thread);
+  const thread = chosen ?? threads[0]?.id;
+  const attempt = useAttempt();
+  const goOn = (): void =>
+    forwarding.set(answer?.left.length ? { ...order, thread, comments: answer.left } : undefined);
+  return (
+    <Dialog title={`Forward from ${pull}`} onClose={() => forwarding.set(undefined)}>
+      <div class="dialog-body feedback" tabIndex={0}>
+        <Setback fault={attempt.fault} />
+        {threads.length > 0 && (
+          <Fact label="To">
+            <select
+              aria-label="Thread"
+              value={thread}
+              onChange={({ currentTarget }) => setChosen(currentTarget.value)}
+            >
+              {threads.map(({ id, name }) => (
+                <option value={id}>{legible(name)}</option>
+              ))}
+            </select>
+          </Fact>
+        )}
+        {answer && answer.left.length > 0 && (
+          <Warning>
+            One message has no room for {plural(answer.left.length, "more comment")}. They come next.
+          </Warning>
+        )}
+        {answer ? <pre>{legible(answer.message)}</pre> : <Waiting fault={fault} />}
+      </div>
+      <div class="dialog-foot">
+        <Button onClick={() => forwarding.set(undefined)}>Cancel</Button>
+        <Button
+          disabled={!answer}
+          onClick={() => {
+            copy(answer?.message ?? "", "Copied. Paste it as your agent's next prompt.");
+            goOn();
+          }}
+        >
+          Copy as prompt
+        </Button>
+        <Button
+          tone="primary"
+          disabled={!answer || thread === undefined || attempt.busy}
+          onClick={() => attempt.run(() => send(root, { thread, forwarded: answer?.message }).then(goOn))}
+        >
+          Send to agent
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

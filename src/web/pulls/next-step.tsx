@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { CommitDialog } from "../commits/commit-dialog.tsx";
+import { useAnswer } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { useCommands } from "../shell/commands.ts";
+import { figure } from "../words.ts";
+import { CreateDialog } from "./create-dialog.tsx";
+import { useNextStep } from "./link.ts";
+import { MergeDialog } from "./merge-dialog.tsx";
+
+const STEPS = {
+  commit: "Commit",
+  create: "Create pull request",
+  push: "Push to pull request",
+  merge: "Merge",
+};
+
+type Step = keyof typeof STEPS;
+
+interface Props {
+  root: string;
+  /** Without it, kept lines are those of the latest thread. */
+  thread?: { id: string; running: boolean };
+}
+
+/** The one thing that brings the checked-out branch nearer home. Showing it asks nothing of GitHub. */
+export function NextStepButton({ root, thread }: Props): VNode {
+  const kept = useAnswer(root, "uncommitted", { thread: thread?.id }).answer?.files ?? 0;
+  const next = useNextStep(root, `${kept > 0} ${thread?.running}`);
+  const [open, setOpen] = useState<Step>();
+  const step = kept > 0 ? "commit" : next?.step;
+  const offered: Step[] = [
+    ...(next?.step ? [next.step] : []),
+    ...(next?.step === "push" ? (["merge"] as const) : []),
+    "commit",
+  ];
+  useCommands(offered.map((each) => ({ title: STEPS[each], run: () => setOpen(each) })));
+  const shared = { root, onClose: () => setOpen(undefined) };
+  return (
+    <>
+      {step && (
+        <Button onClick={() => setOpen(step)}>
+          {STEPS[step]}
+          {kept > 0 && <span class="badge">{figure(kept)}</span>}
+        </Button>
+      )}
+      {open === "commit" && <CommitDialog {...shared} thread={thread?.id} />}
+      {(open === "create" || open === "push") && <CreateDialog {...shared} branch={next?.branch ?? ""} />}
+      {open === "merge" && <MergeDialog {...shared} names={next?.pulls ?? []} />}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { endsWords } from "../../api/words.ts";
+import type { PullRequest } from "../../engine/views.ts";
+import { faultData, type FaultData } from "../../fault.ts";
+import { Prose, Warning } from "../parts/states.tsx";
+import { capitalised, legible } from "../words.ts";
+
+const TONES = { open: "running", merged: "kept", closed: "warning", draft: undefined };
+
+export function StateTag({ pull: { state } }: { pull: PullRequest }): VNode {
+  return (
+    <span class="tag" data-tone={TONES[state]}>
+      {capitalised(state)}
+    </span>
+  );
+}
+
+export function PullHeading({ pull }: { pull: PullRequest }): VNode {
+  return (
+    <div class="pull-heading">
+      <h3>{legible(pull.title)}</h3>
+      <p class="muted">
+        <StateTag pull={pull} />{" "}
+        <a href={pull.url} target="_blank" rel="noreferrer">
+          {pull.name}
+        </a>{" "}
+        · {legible(`${pull.author} · ${endsWords(pull)}`)}
+      </p>
+    </div>
+  );
+}
+
+/** A fault within a dialog, with what to do about it. */
+export function Setback({ fault }: { fault: FaultData | undefined }): VNode | null {
+  if (!fault) return null;
+  return (
+    <div role="alert" class="setback">
+      <Warning>
+        {legible(fault.message)} <Prose text={fault.hint} />
+      </Warning>
+    </div>
+  );
+}
+
+export interface Attempt {
+  busy: boolean;
+  fault: FaultData | undefined;
+  run: (work: () => Promise<unknown>) => void;
+}
+
+/** One piece of slow work at a time. Its dialog stays after a fault, with all that was typed. */
+export function useAttempt(): Attempt {
+  const [state, setState] = useState<{ busy: boolean; fault?: FaultData }>({ busy: false });
+  const run: Attempt["run"] = (work) => {
+    if (state.busy) return;
+    setState({ busy: true });
+    work().then(
+      () => setState({ busy: false }),
+      (error: unknown) => setState({ busy: false, fault: faultData(error) }),
+    );
+  };
+  return { busy: state.busy, fault: state.fault, run };
+}
