@@ -10,7 +10,7 @@ import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
 import type { AnyReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
-import { tellFault } from "../shell/toast.tsx";
+import { tellFault, Toast } from "../shell/toast.tsx";
 import { figure, legible } from "../words.ts";
 import { forwarding } from "./forward-dialog.tsx";
 import { allow, askAgain, noted } from "./link.ts";
@@ -64,6 +64,7 @@ function PullDialog({ review, onClose }: { review: AnyReview; onClose: () => voi
           Refresh
         </Button>
       </div>
+      <Toast />
     </Dialog>
   );
 }
