@@ -53,7 +53,7 @@ test("from the main workspace, worktree threads are started, named, reviewed and
   expect((await project.json("worktree discard --yes")).error.hint).toContain("fix-it");
   await project.keepundo(["worktree", "merge", "--yes", "-C", worktree.root]);
   await project.keepundo(["worktree", "apply", "--yes", "-t", "fix it"]);
-  expect([project.read("a.txt"), await project.pending()]).toEqual([
+  expect([project.read("a.txt"), (await project.pending()).sort()]).toEqual([
     "ONE\ntwo\nthree\n",
     ["sub/b.txt", "sub/k.vault"],
   ]);
