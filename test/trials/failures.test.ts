@@ -13,7 +13,11 @@ test.runIf(process.platform === "linux").each(OPERATIONS)(
     const [survivor, outcomes, kinds] = [victim(), new Tally(), new Tally()];
     const calls = await rehearse(survivor, operation);
     let trials = 0;
-    for (let at = 1 + dice("start", operation).below(RUN.stride); at <= calls.length; at += RUN.stride) {
+    for (
+      let at = 1 + dice("start", operation).below(Math.min(RUN.stride, calls.length));
+      at <= calls.length;
+      at += RUN.stride
+    ) {
       for (const how of ["fail once", at % 2 ? "all full" : "one full"] as const) {
         const { scene, reply } = await play(survivor, operation, 0, { at, how });
         const outcome = reply.answer as Partial<Outcome> | undefined;

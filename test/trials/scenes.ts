@@ -41,6 +41,12 @@ async function act(call: Call, request: ActionRequest) {
   expect((await call("apply", { request })).left, request.verb).toEqual([]);
 }
 
+async function expectUndoable(call: Call, root: string, before: Files) {
+  await call("apply", { request: { verb: "undo", unsure: true } });
+  expect(onDisk(root), "the latest turn can be undone").toEqual(pictureOf(before));
+  await act(call, { verb: "redo" });
+}
+
 class Stage {
   readonly root: string;
   readonly home: string;
@@ -114,9 +120,7 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
       ...(await stage.scene("endTurn", { thread })),
       async takeBack(call) {
         await call("endTurn", { thread });
-        await act(call, { verb: "undo", unsure: true });
-        expect(onDisk(stage.root), "the turn is still the agent's").toEqual(pictureOf(before));
-        await act(call, { verb: "redo" });
+        await expectUndoable(call, stage.root, before);
       },
     };
   },
@@ -158,6 +162,35 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
         await apply(call);
         expect(onDisk(stage.root)).toEqual(pictureOf(withPersonsWork(third)));
         await act(call, { verb: "rewind", thread: `applied-${thread}`, turn: 1 });
+      },
+    };
+  },
+  /** It drops the first turn, which is kept, from under the second, which is pending and stored as its deltas. */
+  async gc(stage) {
+    const [, beforeSecond] = await stage.twoTurns();
+    const workspace = await stage.workspace();
+    await workspace.apply({ request: { verb: "keep", thread, turn: 1 } });
+    await workspace.setConfig({ key: "retention.days", value: 1e-12 });
+    const { versions } = await workspace.check();
+    return {
+      ...(await stage.scene("gc", {})),
+      seen: {},
+      async takeBack(call) {
+        await call("gc");
+        expect((await call("check")).versions, "the first turn has gone").toBeLessThan(versions);
+        await expectUndoable(call, stage.root, beforeSecond);
+      },
+    };
+  },
+  async forget(stage) {
+    const [[, beforeSecond], path] = [await stage.twoTurns(), "src/edited.txt"];
+    const request = { what: "paths" as const, paths: [path], past: true };
+    return {
+      ...(await stage.scene("forget", request)),
+      seen: {},
+      async takeBack(call) {
+        if ((await call("diff")).files.some((file) => file.path === path)) await call("forget", request);
+        await expectUndoable(call, stage.root, new Map(beforeSecond).set(path, stage.files.get(path)!));
       },
     };
   },
