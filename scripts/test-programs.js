@@ -32,7 +32,14 @@ function installPackages(packages) {
 }
 
 export function installTools() {
-  const packages = { tmux: "tmux", curl: "curl", perl: "perl", ps: "procps", cc: ["gcc", "libc6-dev"] };
+  const packages = {
+    tmux: "tmux",
+    curl: "curl",
+    perl: "perl",
+    ps: "procps",
+    "ssh-keygen": "openssh-client",
+    cc: ["gcc", "libc6-dev"],
+  };
   installPackages(Object.entries(packages).flatMap(([program, name]) => (onPath(program) ? [] : name)));
 }
 

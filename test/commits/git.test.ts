@@ -139,3 +139,27 @@ test("from the command line: no repository, no git, an unborn branch, a hook's w
     "Author:Subject\n\nBody\n\n\na\nA  mine\n",
   );
 });
+
+test.each([
+  ["a sparse checkout", "git sparse-checkout set --sparse-index in"],
+  ["a split index", "git update-index --split-index"],
+  ["a file that is only intended to be added", "echo n > in/new; git add -N in/new"],
+])("the rest of the index is left as it is: %s", async (_, setUp) => {
+  const repo = await aRepository({ "in/a": "a\n", "out/b": "b\n" });
+  await repo.person(setUp);
+  const before = await repo.person("git status --porcelain; git ls-files -t");
+  await repo.agent("echo 1 >> in/a");
+  expect(await repo.commit({ turn: 1 })).toMatchObject({ result: "done", notes: [] });
+  expect(await repo.person("git show --name-status --format=")).toBe("M\tin/a\n");
+  expect(await repo.person("git status --porcelain; git ls-files -t")).toBe(before);
+});
+
+test("a commit is signed as the user's are, also in a SHA-256 repository", async () => {
+  const repo = await aRepository({ a: "a\n", b: "b\n" }, "rm -r .git; git init -q --object-format=sha256");
+  await repo.person(`ssh-keygen -q -t ed25519 -N '' -f ../key
+    git config gpg.format ssh; git config user.signingKey "$PWD/../key"; git config commit.gpgSign true`);
+  await repo.agent("echo 1 >> a; rm b");
+  await repo.commit({ turn: 1 });
+  expect(await repo.person("git cat-file commit HEAD")).toContain("BEGIN SSH SIGNATURE");
+  expect(await repo.person("git status --porcelain")).toBe("");
+});

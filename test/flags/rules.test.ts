@@ -261,6 +261,7 @@ test.each([
   ["a.py", '\n+"""\n+x  # noqa\n+"""\n+# noqa comments are banned'],
   ["a.py", "\n-f(1)  # type: ignore\n+f(2)  # type: ignore[arg-type]"],
   ["a.ts", "\n-// @ts-ignore\n-f();\na();\nb();\nc();\n+  // @ts-ignore\n+  f();"],
+  ["a.py", "\n-f()  # type: ignore # noqa: B950\n+f()  # noqa: B950"],
   ["app.py", "def test_connection():\n-    assert ready\n    return 1"],
   ["test_a.py", "\n+@pytest.mark.skipif(WINDOWS, reason='x')\n+def test_new():\n+    assert 1"],
   ["a.test.js", '\n-it.skip("a", () => {\n+it.skip("a", async () => {\n});'],

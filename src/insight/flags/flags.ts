@@ -36,7 +36,7 @@ const NAMED = 3;
 const LONGEST_NAME = 80;
 
 /** Other people's code, and files that tests read. */
-const NOT_OWN = /(^|\/)(vendor|node_modules|third[_-]?party|testdata|(__)?fixtures(__)?)\//;
+const NOT_OWN = /(^|\/)(vendor|deps|node_modules|third[_-]?party|testdata|(__)?fixtures(__)?)\//;
 
 export function evidenceOf(file: Changed): Evidence {
   const { path, deleted, generated, splices } = file;

@@ -11,7 +11,7 @@ const DIRECTIVES: Partial<Record<Language, { comment?: RegExp; code?: RegExp }>>
   },
   python: {
     comment:
-      /(?:^|#\s?)(type:\s?ignore|(?:(?:ruff|flake8):\s?)?noqa(?=:|\s*$|\s+[#A-Z-])|pylint:\s?(?:disable|skip-file)|(?:pyright|ty):\s?ignore|mypy:\s?(?:ignore-errors|disable-error-code)|pyre-ignore|nosec(?=:|\s*$|\s+[#A-Z-]))\b/,
+      /^(type:\s?ignore|(?:(?:ruff|flake8):\s?)?noqa(?=:|\s*$|\s+[#A-Z-])|pylint:\s?(?:disable|skip-file)|(?:pyright|ty):\s?ignore|mypy:\s?(?:ignore-errors|disable-error-code)|pyre-ignore|nosec(?=:|\s*$|\s+[#A-Z-]))\b/,
   },
   go: { comment: /^(nolint(?=:|\s*$|\s+\/\/)|lint:(?:file-)?ignore|nosec\b|revive:disable)/ },
   rust: { code: /#!?\[(allow|expect)\(/ },
@@ -69,14 +69,15 @@ export function silencedSigns(file: Changed, language: Language | undefined): Si
     [...changedOn(file, side)].flatMap((index) => {
       if (!HINT.test(plainLine(file[side][index]))) return [];
       const { text, code, comments } = sourceOf(file, side, language);
-      const inComment = comments
-        .get(index)
-        ?.map((comment) => directives.comment?.exec(comment))
-        .find(Boolean);
-      const standsAlone = !inComment || code[index]?.trim() === "";
-      return markOf(inComment ?? directives.code?.exec(code[index] ?? ""), index, () =>
-        keyAt(text, index, standsAlone),
-      );
+      // Python stacks directives on one line, each after a `#` of its own.
+      const parts = comments.get(index)?.flatMap((comment) => comment.split(/\s#\s?/)) ?? [];
+      const isAlone = code[index]?.trim() === "";
+      return [
+        ...parts.flatMap((part) =>
+          markOf(directives.comment?.exec(part), index, () => keyAt(text, index, isAlone)),
+        ),
+        ...markOf(directives.code?.exec(code[index] ?? ""), index, () => keyAt(text, index, true)),
+      ];
     }),
   );
 }

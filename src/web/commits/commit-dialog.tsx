@@ -90,13 +90,13 @@ export function CommitDialog({ root, thread, turn, onClose }: Props): VNode {
   const what = turn === undefined ? "the kept lines" : `turn ${turn}`;
   return (
     <Dialog title={`Commit ${what}${plan?.branch ? ` to ${legible(plan.branch)}` : ""}`} onClose={onClose}>
-      <div class="dialog-body plan commit" tabIndex={0}>
+      <div class="dialog-body plan feedback commit" tabIndex={0}>
         {failure && <Failed failure={failure} />}
         <textarea
           data-first
           aria-label="Commit message"
           placeholder="Commit message"
-          rows={Math.min(8, message.split("\n").length + 1)}
+          rows={Math.min(8, message.split("\n").length + 2)}
           maxLength={100_000}
           readOnly={busy !== undefined}
           value={message}
@@ -140,6 +140,7 @@ function CommitView({ plan: { files, blocked, left, notes, refusal } }: { plan: 
         </Warning>
       ))}
       <LeftList left={reasons} title="Blocked, and not in this commit" />
+      <LeftList left={left} title="Left out" />
       {files.length > 0 && (
         <section>
           <h3>What git gets. Your files stay as they are</h3>
@@ -156,7 +157,6 @@ function CommitView({ plan: { files, blocked, left, notes, refusal } }: { plan: 
         </section>
       )}
       {files.length + blocked.length === 0 && <p>There is nothing here that git does not have.</p>}
-      <LeftList left={left} title="Left out" />
     </>
   );
 }
