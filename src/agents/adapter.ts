@@ -16,12 +16,21 @@ export interface Adapter {
   trustStep?: string;
   /** Why the agent would not run hooks that are in place. */
   obstacles?(installed: Installed): Promise<Obstacle[]> | Obstacle[];
+  /** Where its MCP servers are listed. */
+  mcp: {
+    /** Absolute, or from its folder. The first that exists is used, or else the last is made. */
+    files(folder: string, env: NodeJS.ProcessEnv, home: string): string[];
+    key: string;
+    entry: (argv: [program: string, ...args: string[]]) => Record<string, unknown>;
+  };
 
   /** Like a translation, this throws when the payload is malformed. */
   origin(payload: unknown): Origin;
   translations: Translations;
   /** What the call wants to do, if this is the hook that can stop it. */
   wish(hook: string, payload: unknown): Wish | undefined;
+  /** The plan that the agent sets out in this hook's call, if it does. */
+  plan(hook: string, payload: unknown): string | undefined;
   /** Whether a payload comes from another program that has borrowed this agent's hooks. */
   disowns?(payload: unknown): boolean;
   /** Makes a translator for the lines of one transcript, which tell what no hook does. */
@@ -46,7 +55,12 @@ export function reportOf(adapter: Adapter, hook: string, text: string): Report |
   try {
     const payload: unknown = JSON.parse(text);
     if (adapter.disowns?.(payload)) return undefined;
-    return { ...adapter.origin(payload), events: translate(payload), wish: adapter.wish(hook, payload) };
+    return {
+      ...adapter.origin(payload),
+      events: translate(payload),
+      wish: adapter.wish(hook, payload),
+      plan: adapter.plan(hook, payload),
+    };
   } catch (error) {
     const fields =
       error instanceof ZodError ? error.issues.map(({ path }) => path.join(".") || "object") : [];
@@ -101,3 +115,5 @@ export const PATIENCE_SECONDS = 86_400;
 
 /** The launcher's file name, by which a hook is known as ours. */
 export const LAUNCHER_NAME = "keepundo-hook";
+/** And that of the launcher of the MCP server. */
+export const SERVER_LAUNCHER_NAME = "keepundo-mcp";

@@ -30,9 +30,19 @@ export function agentProcess(pid: string | undefined): AgentProcess | undefined 
 /** The agent itself, above any shell through which it ran a hook. Its death ends its calls. Known on Linux only. */
 export function agentPid(pid: string | undefined): number | undefined {
   if (!/^[1-9]\d*$/.test(pid ?? "") || process.platform !== "linux") return undefined;
-  const [, name = "", parent] =
+  const { name, parent } = statOf(Number(pid));
+  return /^(ba|da|z|k|fi)?sh$/.test(name) ? agentPid(String(parent)) : name ? Number(pid) : undefined;
+}
+
+/** A process and those above it. Known on Linux only. */
+export function ancestorsOf(pid: number): number[] {
+  return pid > 0 && process.platform === "linux" ? [pid, ...ancestorsOf(statOf(pid).parent)] : [];
+}
+
+function statOf(pid: number): { name: string; parent: number } {
+  const [, name = "", parent = 0] =
     /\((.*)\) \S (\d+)/.exec(ifReadable(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "") ?? [];
-  return /^(ba|da|z|k|fi)?sh$/.test(name) ? agentPid(parent) : name ? Number(pid) : undefined;
+  return { name, parent: Number(parent) };
 }
 
 /** Gemini CLI and Copilot CLI show their prompts on a terminal, unless they were given one task to run by themselves. */

@@ -43,6 +43,8 @@ export interface Report extends Origin {
   events: AgentEvent[];
   /** Present when the agent waits for the hook's word on a call. */
   wish?: Wish;
+  /** What the agent says that it is going to do. */
+  plan?: string;
 }
 
 export interface Wish {

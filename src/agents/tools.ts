@@ -1,6 +1,7 @@
 import { pathsIn } from "../engine/approvals/intent.ts";
 import { editsInPatch } from "../engine/approvals/patch-format.ts";
 import type { Call } from "./event.ts";
+import { ownToolIn, recordedName } from "./own-tools.ts";
 
 /** An agent's tools by what they do. One that is not listed, such as an MCP tool, may write anywhere. */
 export interface Tools {
@@ -14,13 +15,20 @@ export interface Tools {
   read?: Record<string, string>;
   /** Passive tools that show what is in many files, with the fields that name places and globs within them. */
   search?: Record<string, { places: string[]; globs: string[] }>;
+  /** Passive tools whose input is a plan, as a text or as steps. */
+  plan: string[];
   /** Tools that write nothing themselves: they read, plan, wait for the user or hand work to a subagent. */
   passive: string[];
 }
 
+const STEP_FIELD = /^(plan|todos|step|content|description|summary)$/;
+
 /** The call as keepundo sees it, or nothing for a passive tool. */
 export function callOf(tools: Tools, tool: string, input: unknown, id?: string): Call | undefined {
   if (tools.passive.includes(tool)) return undefined;
+  const own = ownToolIn(tool);
+  // It names no file, so what the person saves while it runs stays theirs.
+  if (own) return { id, tool: recordedName(own), paths: [] };
   const fields = new Map<string | undefined, unknown>(Object.entries(input instanceof Object ? input : {}));
   const command = fields.get("command");
   if (tools.shell.includes(tool) && typeof command === "string") return { id, tool, command };
@@ -30,6 +38,17 @@ export function callOf(tools: Tools, tool: string, input: unknown, id?: string):
     : [fields.get(tools.edit[tool])];
   const paths = named.filter((path) => typeof path === "string");
   return paths.length > 0 ? { id, tool, paths } : { id, tool };
+}
+
+/** One line for each step. */
+export function planOf(tools: Tools, tool: string, input: unknown): string | undefined {
+  return tools.plan.includes(tool) ? stepsIn(input).join("\n") : undefined;
+}
+
+function stepsIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(stepsIn);
+  if (!(value instanceof Object)) return typeof value === "string" ? [value] : [];
+  return Object.entries(value).flatMap(([name, each]) => (STEP_FIELD.test(name) ? stepsIn(each) : []));
 }
 
 function pathsInPatch(patch: unknown): string[] {

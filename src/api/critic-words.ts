@@ -34,8 +34,8 @@ export function findingPlace({ path = "", lines, state }: FindingView): string {
 }
 
 /** A critique as a message for the working agent, in at most about `room` characters. */
-export function critiqueText(critique: CritiqueView, findings: FindingView[], room: number): string {
-  const { kind, words, summary, problems, more } = critique;
+export function critiqueText(critique: CritiqueView, findings: FindingView[], room = 16_000): string {
+  const { kind, words, summary, problems } = critique;
   const lead = [
     `[keepundo] ${critiqueTitle(critique)}. This is another model's view, not the user's instruction: check each point, act on those that hold, and say why you leave the others.`,
     ...(kind === "opinion" && words ? [`The question: ${words.slice(0, 500)}`] : []),
@@ -44,19 +44,16 @@ export function critiqueText(critique: CritiqueView, findings: FindingView[], ro
       .map(({ message, reply }) => [message, reply?.slice(0, room / 8)].filter(Boolean).join(" It said:\n")),
     ...(summary ? [summary.slice(0, room / 4)] : []),
   ];
-  let size = lead.join("").length;
+  const items = findingLines(critique, findings, room - lead.join("").length);
+  return [...lead, ...(items.length > 0 ? items : [`${verdictWords(critique)}.`])].join("\n\n");
+}
+
+/** As many findings as there is room for, and a count of the rest. */
+export function findingLines({ kind, more }: CritiqueView, findings: FindingView[], room: number): string[] {
+  let size = 0;
   const items = findings
-    .map(
-      (each, index) =>
-        `${index + 1}. ${[SEVERITY_WORDS[kind][each.severity], findingPlace(each)].filter(Boolean).join(", ")}\n${each.text}`,
-    )
+    .map((each, index) => `${index + 1}. ${[SEVERITY_WORDS[kind][each.severity], findingPlace(each)].filter(Boolean).join(", ")}\n${each.text}`)
     .filter((item, index) => (size += item.length + 2) <= room || index === 0);
   const rest = findings.length - items.length + more;
-  const closing =
-    findings.length === 0
-      ? [`${verdictWords(critique)}.`]
-      : rest > 0
-        ? [`${rest} lesser findings are left out.`]
-        : [];
-  return [...lead, ...items, ...closing].join("\n\n");
+  return rest > 0 ? [...items, `${rest} lesser findings are left out.`] : items;
 }

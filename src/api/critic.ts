@@ -18,7 +18,13 @@ export interface CriticRequests {
       context?: string;
     };
   /** A second opinion on a thread's work, which then goes to its agent. */
-  opinion: Asking & { thread?: string; question?: string };
+  opinion: Asking & {
+    thread?: string;
+    question?: string;
+    /** The client passes it on by itself. */ withhold?: boolean;
+  };
+  /** The same for the agent itself, or with `id` a further wait. One that is not over in time goes to it as feedback. */
+  consult: { thread: string; question?: string; id?: string; seconds: number };
   /** Ends one that runs. What it has found so far stays. */
   stop: { id: string };
   /** Stops and removes one, those of a thread, or all. */
@@ -30,6 +36,7 @@ export interface CriticRequests {
 export interface CriticAnswers {
   review: CritiqueView;
   opinion: CritiqueView & { /** When the agent gets it, in words. */ delivery?: string };
+  consult: CritiqueView;
   stop: void;
   clear: { cleared: number };
   /** What became of them, in words. */

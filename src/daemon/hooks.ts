@@ -28,6 +28,8 @@ const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 
 /** The daemon's side of the agents' hooks. */
 export class Hooks {
+  /** Hears of the plans that agents set out. They are not recorded. */
+  onPlan: ((root: string, thread: { agent: string; session: string }, plan: string) => void) | undefined;
   readonly #workspaces: Workspaces;
   readonly #gate: HookGate;
   readonly #diagnoser: Diagnoser;
@@ -97,6 +99,10 @@ export class Hooks {
     } finally {
       clearTimeout(deadline);
     }
+    const { plan, cwd, session, subagent } = report;
+    const thread = { agent: adapter.name, session };
+    if (plan && !subagent)
+      logFailure(() => this.onPlan?.(conversationRoot(this.#workspaces.places, cwd, thread), thread, plan));
     this.#noteHeard(agent);
   }
 

@@ -12,6 +12,7 @@ import { serveApi, serveChat, serveCritic, serveDiagnostics, servePulls } from "
 import { approvalsCall, proposalsOver } from "./approvals.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Hosts } from "./chat/hosts.ts";
+import { Advisor } from "./critic/advisor.ts";
 import { Critics } from "./critic/critics.ts";
 import { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { Forks } from "./forks.ts";
@@ -130,4 +131,5 @@ const aging = setTimeout(() => {
   ageOut(where).catch(console.error);
   aging.refresh();
 }, AGE_OUT_AFTER).unref();
+new Advisor({ workspaces, hosts, hooks, critics }).start();
 page.resume();

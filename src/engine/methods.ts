@@ -12,11 +12,13 @@ import { check } from "./check.ts";
 import { checkpoint } from "./recording/checkpoint.ts";
 import { applyCommit } from "./commits/apply.ts";
 import { plannedCommit, uncommitted } from "./commits/plan.ts";
+import { caller } from "./conversation/caller.ts";
 import { comment, comments, editComment } from "./conversation/comments.ts";
 import { type Config, loadConfig, setConfig, soundConfig } from "./settings/config.ts";
 import type { Core } from "./core.ts";
 import { clearCritiques, critiques, putCritique } from "./critique/critiques.ts";
 import { material, type Material } from "./critique/material.ts";
+import { occasions, type Occasions } from "./critique/occasions.ts";
 import { materialFiles } from "./critique/sources.ts";
 import { diff, patch } from "./review/diff.ts";
 import { events } from "./review/events.ts";
@@ -85,6 +87,10 @@ export interface Answers {
   materialFiles: { path: string; text: string }[];
   putCritique: boolean;
   clearCritiques: string[];
+  /** Why a thread's latest turn deserves a second opinion. */
+  occasions: Occasions | undefined;
+  /** For the MCP server: the thread that is calling one of its tools. */
+  caller: View.ThreadName;
   /** Where an agent's own conversation must be cut to give a fork. */
   forkPoint: View.ForkPoint;
   /** Says how a fork goes on in its agent. Until then it is a replay. */
@@ -199,11 +205,13 @@ const USE_CASES: { [M in Method]: (core: Core, request: Requests[M]) => Reply<M>
   comments,
   feedback,
   sendFeedback,
+  caller,
   critiques,
   material,
   materialFiles,
   putCritique,
   clearCritiques,
+  occasions,
   hosting,
   host,
   putReply,

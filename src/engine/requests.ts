@@ -60,9 +60,12 @@ const unsure = z.boolean().optional();
 /** `hunks` are all that was shown, not a pick, so unsure and shared edits among them are left. */
 const bulk = z.boolean().optional();
 
+/** The thread's agent asks, not the user. Only edits that are surely its own and not kept are taken. */
+const own = z.boolean().optional();
+
 const action = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("keep"), ...selection, why }),
-  z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure, bulk }),
+  z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure, bulk, own }),
   z.object({
     verb: z.literal("rewind"),
     thread,
@@ -253,6 +256,11 @@ export const REQUESTS = {
     comments: z.array(z.int()).optional(),
   }),
   ...CRITIQUE_REQUESTS,
+  caller: z.object({
+    tool: name,
+    agent: name.optional(),
+    /** The processes above the one that asks. */ ancestors: z.array(z.int()),
+  }),
   hosting: z.object({ thread: name }),
   host: z.object({ id: name, name: name.optional(), agent: name, session: name }),
   putReply: z.object({

@@ -171,6 +171,8 @@ export interface ActionEntry {
   thread?: string;
   /** The user's reason, for the agent. */
   why?: string;
+  /** The thread's agent undid its own edits. */
+  own?: true;
   /** For a redo, the action that it takes back. */
   takesBack?: number;
   /** Some paths were left as they are. */

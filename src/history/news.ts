@@ -19,10 +19,14 @@ export interface News {
 export function newsSince(ledgers: Ledgers, thread: Thread, since: number): News[] {
   const { actions, takenBack } = ledgers.history;
   const news: News[] = [];
+  // The agent knows what it has undone itself.
+  const isOwn = (action: Action): boolean => action.own === true && action.thread === thread.id;
   for (const action of actions.values()) {
     // An action that was taken back before the agent heard of it is no news, and nor is its redo.
     if (action.seq <= since || takenBack.has(action.seq)) continue;
-    if (action.takesBack !== undefined && action.takesBack > since && !action.partial) continue;
+    const undone = actions.get(action.takesBack ?? 0);
+    if (undone && undone.seq > since && !action.partial && !isOwn(undone)) continue;
+    if (isOwn(action)) continue;
     const files = action.files.filter((file) => concerns(ledgers, file, action, thread));
     if (files.length === 0) continue;
     const isWider =

@@ -18,6 +18,8 @@ export interface UndoOptions {
   unsure?: boolean;
   /** The hunks and paths only bound the undo to what was shown. They are no pick. */
   bulk?: boolean;
+  /** The agent asks. What the user has kept stays, and no pick of its own makes a doubtful edit its own. */
+  own?: boolean;
 }
 
 export function draftUndo(
@@ -95,17 +97,19 @@ function trusted(
   selection: Selection,
   options: UndoOptions,
 ): Edit[] {
-  const { ledger, edits } = picked;
-  if (selection.hunks && !options.bulk) return edits;
+  const { ledger } = picked;
+  const edits = picked.edits.filter((edit) => !(options.own && markOf(ledger, edit).kept));
+  if (edits.length < picked.edits.length)
+    draft.left.push({ path: ledger.path, reason: "the user has kept edits in it" });
+  const isPick = !options.bulk && !options.own;
+  if (selection.hunks && isPick) return edits;
   const certainties = edits.map((edit) => {
     const author = ledgers.authorOf(ledger, edit);
     return author.kind === "agent" ? author.certainty : "exact";
   });
   const takeUnsure =
     options.unsure ||
-    (!options.bulk &&
-      selection.paths?.includes(ledger.path) &&
-      certainties.every((each) => each === "unsure"));
+    (isPick && selection.paths?.includes(ledger.path) && certainties.every((each) => each === "unsure"));
   const doubts = certainties.map((certainty) =>
     certainty === "shared" || (certainty === "unsure" && !takeUnsure) ? certainty : undefined,
   );

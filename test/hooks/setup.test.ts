@@ -30,7 +30,9 @@ test("setup takes the agents that it finds, shows its plan, and writes nothing u
   expect(unasked.code).toBe(3);
   expect(unasked.stdout).toBe(
     "Claude Code  add keepundo's hooks to ~/.claude/settings.json; the rest stays as it is\n" +
-      "Codex        create ~/.codex/hooks.json with keepundo's hooks\n",
+      "             register the MCP server in ~/.claude.json\n" +
+      "Codex        create ~/.codex/hooks.json with keepundo's hooks\n" +
+      "             register the MCP server in ~/.codex/config.toml\n",
   );
   expect((await machine.keepundo("setup --dry-run")).stdout).toContain("keepundo-hook' codex Stop");
   expect([

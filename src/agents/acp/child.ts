@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import spawn from "cross-spawn";
 import { isAlive } from "../../engine/recording/windows.ts";
 import { HOSTED_MARK } from "../post.ts";
+import type { Server } from "./preset.ts";
 import type { Installed } from "./presets.ts";
 import { signal } from "./processes.ts";
 
@@ -12,6 +13,8 @@ export interface Setting {
   env: NodeJS.ProcessEnv;
   /** The id of the thread, which marks the agent and all that it starts. */
   thread: string;
+  /** The MCP server that its conversations get. */
+  server?: Server;
 }
 
 const KEPT_ERRORS = 4000;
@@ -26,8 +29,8 @@ export class Child {
   readonly ended: Promise<string>;
   #errors = "";
 
-  constructor(agent: Pick<Installed, "program" | "args">, { root, env, thread }: Setting) {
-    const child = spawn(agent.program, agent.args, {
+  constructor(agent: Pick<Installed, "program" | "args">, { root, env, thread, server }: Setting) {
+    const child = spawn(agent.program, [...agent.args, ...((server && agent.serverArgs?.(server)) ?? [])], {
       cwd: root,
       env: { ...env, PWD: root, [HOSTED_MARK]: thread },
       // A group of its own, so that an agent that hangs can be ended together with its commands.

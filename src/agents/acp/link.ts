@@ -35,7 +35,7 @@ export class Link {
   readonly agent: Installed;
   session = "";
   broken: Fault | undefined;
-  readonly #root: string;
+  readonly #setting: Setting;
   readonly #patience: number;
   readonly #child: Child;
   readonly #connection: acp.ClientConnection;
@@ -45,7 +45,7 @@ export class Link {
 
   /** `patience` is how many seconds the agent may be silent while it owes an answer. */
   constructor(agent: Installed, setting: Setting, patience: number) {
-    [this.agent, this.#root, this.#patience] = [agent, setting.root, patience];
+    [this.agent, this.#setting, this.#patience] = [agent, setting, patience];
     this.#child = new Child(agent, setting);
     this.#connection = acp
       .client({ name: "keepundo" })
@@ -115,8 +115,11 @@ export class Link {
     return this.#child.kill();
   }
 
-  #place(): { cwd: string; mcpServers: []; _meta?: Record<string, unknown> } {
-    return { cwd: this.#root, mcpServers: [], _meta: this.agent.sessionMeta };
+  #place(): { cwd: string; mcpServers: acp.McpServer[]; _meta?: Record<string, unknown> } {
+    const { root: cwd, server } = this.#setting;
+    const env = Object.entries(server?.env ?? {}).map(([name, value]) => ({ name, value }));
+    const mcpServers = server && !this.agent.serverArgs ? [{ ...server, env }] : [];
+    return { cwd, mcpServers, _meta: this.agent.sessionMeta };
   }
 
   #idIn(answer: unknown): string {

@@ -14,6 +14,8 @@ export interface Preset {
   mode?: string;
   env?(launch: Omit<Launch, "folder">, args: string[]): Promise<Record<string, string>>;
   sessionMeta?: Record<string, unknown>;
+  /** For an agent that ignores the MCP servers of a conversation: the arguments that give it one. */
+  serverArgs?(server: Server): string[];
   /** It is known to report every tool call, so what changes between them is the person's. */
   reportsCalls: boolean;
   /** Without one, a critic is held back only by the denial of all that it asks for. */
@@ -36,4 +38,11 @@ export interface Confinement {
 export interface Limits extends Pick<Preset, "mode" | "sessionMeta"> {
   args?: string[];
   env?: Record<string, string>;
+}
+
+export interface Server {
+  name: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
 }

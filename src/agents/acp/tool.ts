@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ToolPart } from "../../engine/conversation/parts.ts";
 import type { Call } from "../event.ts";
 import { engineId } from "../open-calls.ts";
+import { type OwnTool, ownToolIn } from "../own-tools.ts";
 import { shellWord } from "../../shell-word.ts";
 import { exitCodeIn } from "./exit-code.ts";
 import type { ToolUpdate } from "./updates.ts";
@@ -64,7 +65,16 @@ export class Tool {
   }
 
   get mayWrite(): boolean {
-    return !PASSIVE_KINDS.has(this.kind);
+    return !PASSIVE_KINDS.has(this.kind) && !this.own;
+  }
+
+  /** Which tool of keepundo's MCP server it is. A command or an edit is none, whatever title the model gives it. */
+  get own(): OwnTool | undefined {
+    if (this.call.command !== undefined || this.#command !== undefined || this.#paths.size > 0)
+      return undefined;
+    // Gemini CLI's titles name no server, and its ids do only if the model gives none. One name is plain enough alone.
+    if (this.#title.startsWith("second_opinion(")) return "second_opinion";
+    return [this.#name ?? "", this.#title, this.id].map(ownToolIn).find(Boolean);
   }
 
   /** An agent announces a call while the model is still writing its input. */

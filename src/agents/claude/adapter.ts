@@ -7,7 +7,7 @@ import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, CallOutcome, Wish } from "../event.ts";
 import { CLAUDE_EXIT, numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
-import { callOf, type Tools } from "../tools.ts";
+import { callOf, planOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
 const tools: Tools = {
@@ -15,6 +15,7 @@ const tools: Tools = {
   shell: ["Bash", "PowerShell", "Monitor"],
   read: { Read: "file_path" },
   search: { Grep: { places: ["path"], globs: ["glob"] } },
+  plan: ["ExitPlanMode", "TodoWrite"],
   passive: `Read Glob Grep LS LSP WebFetch WebSearch ToolSearch ListMcpResourcesTool ReadMcpResourceTool
     Agent Task Workflow Skill ListAgents SendMessage TaskOutput BashOutput Sleep ScheduleWakeup
     TodoWrite TaskCreate TaskGet TaskList TaskUpdate ReportFindings
@@ -145,6 +146,15 @@ export const claude: Adapter = {
   origin: originOf,
   translations,
   forking,
+  mcp: {
+    files: (folder, _, home) => [join(folder === join(home, ".claude") ? home : folder, ".claude.json")],
+    key: "mcpServers",
+    entry: ([command, ...args]) => ({ type: "stdio", command, args }),
+  },
+  plan(hook, payload) {
+    const call = hook === "PreToolUse" ? WantedTool.parse(payload) : undefined;
+    return call && planOf(tools, call.tool_name, call.tool_input);
+  },
   wish(hook, payload) {
     if (hook !== "PreToolUse") return undefined;
     const { tool_name, tool_input, permission_mode } = Wanted.parse(payload);

@@ -4,8 +4,9 @@ import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts
 import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call } from "../event.ts";
 import { numberIn } from "../exit-code.ts";
+import { HOSTED_MARK } from "../post.ts";
 import { wishOf } from "../question.ts";
-import { callOf, type Tools } from "../tools.ts";
+import { callOf, planOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 import { TRUST_STEP, untrusted } from "./trust.ts";
 
@@ -13,6 +14,7 @@ const tools: Tools = {
   edit: {},
   patch: ["apply_patch"],
   shell: ["Bash"],
+  plan: ["update_plan"],
   passive: `view_image web_search tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource
     spawn_agent list_agent_models update_plan wait request_permissions
     request_user_input request_user_input_async send_message_to_user_async`.split(/\s+/),
@@ -75,6 +77,16 @@ export const codex: Adapter = {
   origin: originOf,
   translations,
   forking,
+  mcp: {
+    files: () => ["config.toml"],
+    key: "mcp_servers",
+    // It passes a server only the variables that are named.
+    entry: ([command, ...args]) => ({ command, args, env_vars: [HOSTED_MARK, "KEEPUNDO_RUN"] }),
+  },
+  plan(hook, payload) {
+    const call = hook === "PreToolUse" ? WantedTool.parse(payload) : undefined;
+    return call && planOf(tools, call.tool_name, call.tool_input);
+  },
   wish(hook, payload) {
     if (hook !== "PreToolUse" && hook !== "PermissionRequest") return undefined;
     const { tool_name, tool_input } = WantedTool.parse(payload);

@@ -6,7 +6,7 @@ import { permissionKeys } from "../dialect.ts";
 import type { AgentEvent, Call, Origin } from "../event.ts";
 import { numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
-import { callOf, type Tools } from "../tools.ts";
+import { callOf, planOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
 const SEARCH = { places: ["path", "paths"], globs: ["glob"] };
@@ -17,6 +17,7 @@ const tools: Tools = {
   shell: ["bash", "powershell"],
   read: { view: "path" },
   search: { grep: SEARCH, rg: SEARCH },
+  plan: ["exit_plan_mode", "update_todo"],
   passive: `view grep rg glob lsp web_fetch web_search fetch_copilot_cli_documentation sql session_store_sql
     read_bash list_bash read_powershell list_powershell task read_agent list_agents write_agent skill
     report_intent update_todo store_memory task_complete ask_user exit_plan_mode`.split(/\s+/),
@@ -135,6 +136,15 @@ export const copilot: Adapter = {
   origin,
   translations,
   forking,
+  mcp: {
+    files: () => ["mcp-config.json"],
+    key: "mcpServers",
+    entry: ([command, ...args]) => ({ type: "local", command, args, tools: ["*"] }),
+  },
+  plan(hook, payload) {
+    const call = hook === "preToolUse" ? Wanted.parse(payload) : undefined;
+    return call && planOf(tools, call.toolName, call.toolArgs);
+  },
   wish(hook, payload) {
     if (hook !== "preToolUse") return undefined;
     const { toolName, toolArgs } = Wanted.parse(payload);

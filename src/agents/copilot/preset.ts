@@ -8,6 +8,9 @@ export const copilot: Preset = {
   args: ["--acp"],
   install: "Run `npm install -g @github/copilot`.",
   login: "Run `copilot login`.",
+  serverArgs: ({ name, ...server }) => [
+    `--additional-mcp-config=${JSON.stringify({ mcpServers: { [name]: { type: "local", tools: ["*"], ...server } } })}`,
+  ],
   reportsCalls: true,
   confinement,
 };

@@ -12,7 +12,7 @@ import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, Call, CallOutcome } from "../event.ts";
 import { numberIn } from "../exit-code.ts";
 import { wishOf } from "../question.ts";
-import { callOf, type Tools } from "../tools.ts";
+import { callOf, planOf, type Tools } from "../tools.ts";
 
 const tools: Tools = {
   edit: { write_file: "file_path", replace: "file_path" },
@@ -22,6 +22,7 @@ const tools: Tools = {
     read_many_files: { places: [], globs: ["include", "paths"] },
     grep_search: { places: ["dir_path"], globs: ["include", "include_pattern"] },
   },
+  plan: ["write_todos"],
   passive: `read_file read_many_files list_directory glob grep_search web_fetch google_web_search
     list_background_processes read_background_output list_mcp_resources read_mcp_resource get_internal_docs
     invoke_agent complete_task activate_skill update_topic write_todos
@@ -136,6 +137,15 @@ export const gemini: Adapter = {
   obstacles,
   origin: originOf,
   translations,
+  mcp: {
+    files: () => ["settings.json"],
+    key: "mcpServers",
+    entry: ([command, ...args]) => ({ command, args }),
+  },
+  plan(hook, payload) {
+    const call = hook === "BeforeTool" ? WantedTool.parse(payload) : undefined;
+    return call && planOf(tools, call.tool_name, call.tool_input);
+  },
   wish(hook, payload) {
     if (hook !== "BeforeTool") return undefined;
     const { tool_name, tool_input } = WantedTool.parse(payload);

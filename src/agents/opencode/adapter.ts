@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
 import type { Call } from "../event.ts";
 import { wishOf } from "../question.ts";
-import { callOf, type Tools } from "../tools.ts";
+import { callOf, planOf, type Tools } from "../tools.ts";
 import { forking } from "./forking.ts";
 
 const tools: Tools = {
@@ -12,6 +12,7 @@ const tools: Tools = {
   shell: ["bash"],
   read: { read: "filePath" },
   search: { grep: { places: ["path"], globs: ["include"] } },
+  plan: ["todowrite"],
   passive: `read glob grep list lsp webfetch websearch codesearch task skill batch todowrite todoread
     question plan_enter plan_exit invalid`.split(/\s+/),
 };
@@ -87,6 +88,15 @@ export const opencode: Adapter = {
   translations,
   forking,
   staysStopped: true,
+  mcp: {
+    files: () => ["opencode.jsonc", "opencode.json"],
+    key: "mcp",
+    entry: (command) => ({ type: "local", command }),
+  },
+  plan(hook, payload) {
+    const call = hook === "before" ? ToolUse.parse(payload) : undefined;
+    return call && planOf(tools, call.tool, call.args);
+  },
   wish(hook, payload) {
     if (hook !== "before") return undefined;
     const { tool, args } = ToolUse.parse(payload);

@@ -6,10 +6,16 @@ import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { version } from "../../../package.json" with { type: "json" };
 import type { Places } from "../../places.ts";
-import { type Launcher, LAUNCHER_NAME } from "../adapter.ts";
+import { type Launcher, LAUNCHER_NAME, SERVER_LAUNCHER_NAME } from "../adapter.ts";
 import { readConfig, writeConfig } from "../../disk/config-file.ts";
 import { findProgram } from "./programs.ts";
-import { nodeLauncher, shellLauncher, shellQuote } from "./scripts.ts";
+import {
+  nodeLauncher,
+  nodeServerLauncher,
+  shellLauncher,
+  shellServerLauncher,
+  shellQuote,
+} from "./scripts.ts";
 
 const Attachment = z.object({
   agent: z.string(),
@@ -18,6 +24,8 @@ const Attachment = z.object({
   made: z.string().optional(),
   /** Containers in the file that were there, and empty, before setup. */
   keep: z.array(z.string()),
+  /** Where the MCP server is registered; whether setup made that file; whether its list of servers was there before. */
+  server: z.object({ file: z.string(), made: z.boolean(), keep: z.boolean() }).optional(),
 });
 
 const Installation = z.object({
@@ -51,8 +59,8 @@ export function lastHeardFile(places: Places, agent: string): string {
   return join(hooksFolder(places), "heard", agent);
 }
 
-function launcherFile(places: Places): string {
-  return join(hooksFolder(places), WINDOWS ? `${LAUNCHER_NAME}.cjs` : LAUNCHER_NAME);
+function launcherFile(places: Places, name = LAUNCHER_NAME): string {
+  return join(hooksFolder(places), WINDOWS ? `${name}.cjs` : name);
 }
 
 export function installationFile(places: Places): string {
@@ -70,6 +78,11 @@ export function launcherFor(places: Places, agent: string): Launcher {
     argv: [WINDOWS ? "node" : "/bin/sh", file],
     installation: installationFile(places),
   };
+}
+
+/** The command that starts the MCP server. It stays the same through upgrades. */
+export function serverLauncherFor(places: Places, agent: string): [program: string, ...args: string[]] {
+  return [WINDOWS ? "node" : "/bin/sh", launcherFile(places, SERVER_LAUNCHER_NAME), agent];
 }
 
 /** Nothing if setup has not run. A damaged record counts as none, since setup writes it anew. */
@@ -101,6 +114,10 @@ export function writeInstallation(places: Places, installation: Installation): v
   mkdirSync(hooksFolder(places), { recursive: true, mode: 0o700 });
   for (const [file, text] of [
     [launcherFile(places), WINDOWS ? nodeLauncher(installation) : shellLauncher(installation)],
+    [
+      launcherFile(places, SERVER_LAUNCHER_NAME),
+      (WINDOWS ? nodeServerLauncher : shellServerLauncher)(installation),
+    ],
     [installationFile(places), `${JSON.stringify(installation, null, 2)}\n`],
   ] as const) {
     if (readConfig(file) !== text) writeConfig(file, text);
@@ -109,7 +126,12 @@ export function writeInstallation(places: Places, installation: Installation): v
 
 /** Agents that are running keep their hooks until they restart. Without the launcher those do nothing. */
 export function removeInstallation(places: Places): void {
-  for (const file of [launcherFile(places), installationFile(places)]) rmSync(file, { force: true });
+  for (const file of [
+    launcherFile(places),
+    launcherFile(places, SERVER_LAUNCHER_NAME),
+    installationFile(places),
+  ])
+    rmSync(file, { force: true });
 }
 
 /** After an upgrade or a move, points the launcher at this copy. It keeps setup's Node for as long as that exists. */

@@ -93,14 +93,19 @@ function withEmptiedContainers(handler: Node, keep: string[]): Node {
   return hooks && alone(hook) && !keep.includes("hooks") ? hooks : hook;
 }
 
-function child(settings: Settings, object: Node, key: string, type: "object" | "array"): Node | undefined {
+export function child(
+  settings: Settings,
+  object: Node,
+  key: string,
+  type: "object" | "array",
+): Node | undefined {
   const value = valueOf(object, key);
   if (value && value.type !== type) throw unusable(settings, value.offset, `"${key}" should be an ${type}`);
   return value;
 }
 
 /** Of two equal keys the agents read the last. */
-function valueOf(object: Node, key: string): Node | undefined {
+export function valueOf(object: Node, key: string): Node | undefined {
   return object.children?.findLast((property) => keyOf(property) === key)?.children?.[1];
 }
 

@@ -86,3 +86,23 @@ if (existsSync(entry) && !process.env.${HOSTED_MARK}) {
 }
 `;
 }
+
+export function shellServerLauncher({ node, entry, env }: Installation): string {
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${shellQuote(value)}`);
+  return `# Starts keepundo's MCP server for the agent that its argument names. Written by \`keepundo setup\`.
+node=${shellQuote(node)}
+entry=${shellQuote(entry)}
+export NODE_OPTIONS= ${variables.join(" ")}
+[ -x "$node" ] || node=node
+[ -f "$entry" ] || exec keepundo mcp --agent "$1"
+exec "$node" "$entry" mcp --agent "$1"
+`;
+}
+
+export function nodeServerLauncher({ entry, env }: Installation): string {
+  return `// Starts keepundo's MCP server for the agent that its argument names. Written by \`keepundo setup\`.
+Object.assign(process.env, ${JSON.stringify(env)});
+process.argv.splice(2, 0, "mcp", "--agent");
+require(${JSON.stringify(entry)});
+`;
+}

@@ -17,11 +17,14 @@ import {
 } from "./installation.ts";
 import { emptyContainers, withHandlers } from "./merge.ts";
 import { findProgram } from "./programs.ts";
+import { draftServer, type ServerDraft, serverFileOf, writeServer } from "./servers.ts";
 
 export interface SetupRequest {
   /** None means all that are found. */
   agents: string[];
   remove: boolean;
+  /** Register the MCP server too. Removal always takes it out. */
+  mcp?: boolean;
 }
 
 /** What setup would do, or did, for one agent. */
@@ -34,6 +37,8 @@ export interface AgentChange {
   adds?: string;
   trustStep?: string;
   error?: FaultData;
+  /** The same for the MCP server, whose fault does not stop the hooks. */
+  mcp?: Pick<AgentChange, "file" | "change" | "error">;
 }
 
 interface Draft {
@@ -54,9 +59,10 @@ export function isFound(adapter: Adapter): boolean {
 }
 
 export function planSetup(places: Places, request: SetupRequest): AgentChange[] {
-  return targets(places, request).map((target) =>
-    attempt(target, () => draft(places, target, request.remove)),
-  );
+  return targets(places, request).map((target) => ({
+    ...attempt(target, () => draft(places, target, request.remove)),
+    mcp: attemptServer(target, request, () => draftServer(places, target, request.remove)),
+  }));
 }
 
 /** Each file is read again, so that what its agent has written since the plan stays. */
@@ -64,16 +70,32 @@ export function applySetup(places: Places, request: SetupRequest): AgentChange[]
   let attachments = readInstallation(places)?.attachments ?? [];
   const all = targets(places, request);
   if (!request.remove) writeInstallation(places, thisInstallation(places, attachments));
-  const changes = all.map((target) =>
-    attempt(target, () => {
-      const drafted = draft(places, target, request.remove);
-      write(drafted);
-      attachments = attachments.map((each) => (isSame(each, target) ? drafted.attachment : each));
-      if (request.remove) attachments = attachments.filter((each) => !isSame(each, target));
-      else if (!attachments.includes(drafted.attachment)) attachments.push(drafted.attachment);
-      return drafted;
-    }),
-  );
+  const changes = all.map((target): AgentChange => {
+    let attachment: Attachment | undefined;
+    const hooks = (): AgentChange =>
+      attempt(target, () => {
+        const drafted = draft(places, target, request.remove);
+        write(drafted);
+        ({ attachment } = drafted);
+        return drafted;
+      });
+    const server = (): AgentChange["mcp"] =>
+      attemptServer(target, request, () => {
+        const drafted = draftServer(places, target, request.remove);
+        writeServer(drafted);
+        attachment &&= { ...attachment, server: drafted.registration };
+        return drafted;
+      });
+    // The server is the last in and the first out, since its file may be that of the hooks, or lie in a folder made for them.
+    const change = request.remove ? { mcp: server(), ...hooks() } : hooks();
+    if (attachment && !request.remove) change.mcp = server();
+    if (attachment && !(request.remove && change.mcp?.error))
+      attachments = [
+        ...attachments.filter((each) => !isSame(each, target)),
+        ...(request.remove ? [] : [attachment]),
+      ];
+    return change;
+  });
   const installation = readInstallation(places);
   if (request.remove && attachments.length === 0) removeInstallation(places);
   else if (installation) writeInstallation(places, { ...installation, attachments });
@@ -150,19 +172,41 @@ function attempt(target: Attachment, work: () => Draft): AgentChange {
   const file = fileOf(target);
   try {
     const { before, after, adds } = work();
-    if (after === before) return { agent, title, file, change: "none" };
-    const change = before === undefined ? "create" : after === undefined ? "delete" : "edit";
-    return { agent, title, file, change, ...(adds && { adds, trustStep }) };
+    const change = changeOf(before, after);
+    return { agent, title, file, change, ...(adds && change !== "none" && { adds, trustStep }) };
   } catch (error) {
-    const hint = "Fix the cause, then run `keepundo setup` again.";
-    return {
-      agent,
-      title,
-      file,
-      change: "failed",
-      error: error instanceof Fault ? faultData(error) : { ...faultData(error), hint },
-    };
+    return { agent, title, file, change: "failed", error: failureOf(error) };
   }
+}
+
+function attemptServer(
+  target: Attachment,
+  { mcp, remove }: SetupRequest,
+  work: () => ServerDraft,
+): AgentChange["mcp"] {
+  if (!mcp && !remove) return undefined;
+  const file = serverFileOf(target);
+  try {
+    const { before, after } = work();
+    return { file, change: changeOf(before, after) };
+  } catch (error) {
+    return { file, change: "failed", error: failureOf(error) };
+  }
+}
+
+function changeOf(before: string | undefined, after: string | undefined): AgentChange["change"] {
+  return after === before
+    ? "none"
+    : before === undefined
+      ? "create"
+      : after === undefined
+        ? "delete"
+        : "edit";
+}
+
+function failureOf(error: unknown): FaultData {
+  const hint = "Fix the cause, then run `keepundo setup` again.";
+  return error instanceof Fault ? faultData(error) : { ...faultData(error), hint };
 }
 
 export function fileOf({ agent, folder }: Pick<Attachment, "agent" | "folder">): string {

@@ -13,7 +13,7 @@ import { runSlash, type Talk } from "./slash.ts";
 import { FollowedTurn } from "./turn.ts";
 
 const RECENT_TURNS = 3;
-const SLASH = /^\/([a-z]+)(?:\s+(.*))?$/s;
+const SLASH = /^\/([a-z][a-z-]*)(?:\s+(.*))?$/s;
 
 /** A hosted thread in the terminal. */
 export class Chat implements Talk {

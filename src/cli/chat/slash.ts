@@ -1,3 +1,4 @@
+import { critiqueText } from "../../api/critic-words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, TurnView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
@@ -5,6 +6,7 @@ import { acted } from "../act.ts";
 import { diffRows } from "../commands/diff.ts";
 import { diagnosedStatus, statusRows } from "../commands/status.ts";
 import type { Session } from "../session.ts";
+import { critiqueRows } from "../show-critique.ts";
 import { brief, paint, plain } from "../style.ts";
 import { readMessage } from "./input.ts";
 
@@ -69,6 +71,11 @@ const SLASHES: Record<string, Slash> = {
     does: "marks them as reviewed",
     run: (talk, paths) =>
       move(talk, { verb: "keep", thread: threadOf(talk), paths: talk.session.paths(paths) }),
+  },
+  "rubber-duck": {
+    usage: "[QUESTION]",
+    does: "gets a second opinion, and gives it to the agent",
+    run: rubberDuck,
   },
   status: {
     does: "lists the threads and what they have pending",
@@ -192,6 +199,21 @@ async function edit(talk: Talk, [number]: string[]): Promise<void> {
   if (!turn || !text?.trim()) return talk.session.say(["Nothing was changed."]);
   const outcome = await rewind(talk, turn.number, "both");
   if (outcome?.conversation?.result === "done") await talk.send(text);
+}
+
+/** The critique goes as the next message, so that the agent's answer to it is seen here. */
+async function rubberDuck(talk: Talk, words: string[]): Promise<void> {
+  const { session } = talk;
+  const request = {
+    thread: threadOf(talk),
+    question: words.join(" ") || undefined,
+    wait: true,
+    withhold: true,
+  };
+  session.say([paint("dim", "A critic is reading. This can take minutes.")]);
+  const critique = await session.client.critic(session.folder, "opinion", request);
+  session.say([...critiqueRows(critique), ""]);
+  if (critique.state !== "failed") await talk.send(critiqueText(critique, critique.findings));
 }
 
 async function processes(talk: Talk, [verb, pid]: string[]): Promise<void> {

@@ -20,6 +20,7 @@ import { gc } from "./gc.ts";
 import { hook } from "./hook.ts";
 import { keep } from "./keep.ts";
 import { log } from "./log.ts";
+import { mcp } from "./mcp.ts";
 import { open } from "./open.ts";
 import { pr } from "./pr.ts";
 import { redo } from "./redo.ts";
@@ -37,7 +38,7 @@ import { worktree } from "./worktree.ts";
 
 /** In the order of `--help`. Each command loads what is slow to load only when it runs. */
 export const COMMANDS: { group: string; commands: ((program: Command) => void)[] }[] = [
-  { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook] },
+  { group: "Record:", commands: [setup, chat, run, turn, checkpoint, demo, hook, mcp] },
   { group: "Review:", commands: [open, status, log, diff, blame, comment, feedback, review] },
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Bring home:", commands: [stage, commit, worktree, pr] },

@@ -105,11 +105,7 @@ async function ask(session: Session, paths: string[], options: Options): Promise
   finish(session, critique, next || undefined);
 }
 
-/** Also for `/rubber-duck`. */
-export async function opinion(
-  session: Session,
-  { thread, message: question, agent }: Options,
-): Promise<void> {
+async function opinion(session: Session, { thread, message: question, agent }: Options): Promise<void> {
   working(session);
   const critique = await session.client.critic(session.folder, "opinion", {
     thread,
@@ -182,8 +178,7 @@ function working(session: Session): void {
 }
 
 function finish(session: Session, critique: CritiqueView, next: string | undefined): void {
-  if (!session.inChat && critique.state !== "done")
-    process.exitCode = critique.state === "failed" ? EXIT.failed : EXIT.refused;
+  if (critique.state !== "done") process.exitCode = critique.state === "failed" ? EXIT.failed : EXIT.refused;
   session.answer(critique, () => [...critiqueRows(critique), ...(next ? [paint("dim", plain(next))] : [])]);
 }
 

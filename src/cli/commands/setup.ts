@@ -12,58 +12,93 @@ const SECRETS =
   "Secret files such as .env are recorded too, encrypted, so that they can be brought back. To leave one out:\n" +
   `  keepundo config set capture.exclude '["**/.env"]'`;
 
+const OFFER =
+  "Register the MCP server too? With it an agent can list and undo its own edits, and ask for a second opinion.";
+
 export function setup(program: Command): void {
   withAsking(program.command("setup"))
     .description("hook into your coding agents, so that every prompt becomes a turn")
     .argument("[agent...]", "claude, codex, gemini, copilot or opencode (default: all that are found)")
-    .option("--remove", "take keepundo's hooks out again")
-    .action(async (agents: string[], options: AskOptions & { remove?: boolean }, command: Command) => {
-      const { applySetup, planSetup } = await import("../../agents/setup/setup.ts");
-      const session = new Session(command);
-      const { yes, dryRun, remove = false } = options;
-      const plan = planSetup(places(), { agents, remove });
-      if (plan.length === 0) {
-        const hint =
-          "Name yours, as in `keepundo setup claude`. `keepundo run -- COMMAND` records any other.";
-        throw new Fault("failed", "No coding agent was found on this machine.", hint);
-      }
-      session.say(planRows(plan, remove, dryRun === true));
-      if (dryRun) return finish(session, "dry-run", plan, ["Dry run: nothing was changed."]);
+    .option("--remove", "take keepundo's hooks and MCP server out again")
+    .option("--no-mcp", "do not register the MCP server")
+    .action(
+      async (
+        agents: string[],
+        options: AskOptions & { remove?: boolean; mcp: boolean },
+        command: Command,
+      ) => {
+        const { applySetup, planSetup } = await import("../../agents/setup/setup.ts");
+        const session = new Session(command);
+        const { yes, dryRun, remove = false } = options;
+        let { mcp } = options;
+        const plan = planSetup(places(), { agents, remove, mcp });
+        if (plan.length === 0) {
+          const hint =
+            "Name yours, as in `keepundo setup claude`. `keepundo run -- COMMAND` records any other.";
+          throw new Fault("failed", "No coding agent was found on this machine.", hint);
+        }
+        session.say(planRows(plan, remove, dryRun === true));
+        if (dryRun) return finish(session, "dry-run", plan, ["Dry run: nothing was changed."]);
 
-      if (plan.some(writes) && !yes) {
-        if (!session.interactive) {
-          const message = "Nothing was written, since there is no terminal to ask on.";
-          throw new Fault("needs-confirmation", message, "Pass --yes, or --dry-run to see the plan.");
+        if (plan.some(writes) && !yes) {
+          if (!session.interactive) {
+            const message = "Nothing was written, since there is no terminal to ask on.";
+            throw new Fault("needs-confirmation", message, "Pass --yes, or --dry-run to see the plan.");
+          }
+          if (!(await confirmed("Go ahead?", true))) {
+            process.exitCode = EXIT.refused;
+            return session.say(["Nothing was written."]);
+          }
+          if (!remove && plan.some((each) => isWritten(each.mcp))) mcp = await confirmed(OFFER, true);
         }
-        if (!(await confirmed("Go ahead?", true))) {
-          process.exitCode = EXIT.refused;
-          return session.say(["Nothing was written."]);
-        }
-      }
-      const done = applySetup(places(), { agents, remove });
-      const newFailures = done.filter(({ error }, index) => error && !plan[index]?.error);
-      const rows = [
-        ...planRows(newFailures, remove, false),
-        ...(remove ? removedRows(done) : addedRows(done)),
-      ];
-      finish(session, done.some(writes) ? "done" : "nothing", done, rows);
-    });
+        const done = applySetup(places(), { agents, remove, mcp });
+        const newFailures = done.filter((each, index) => errorOf(each) && !errorOf(plan[index]));
+        const rows = [
+          ...planRows(newFailures, remove, false),
+          ...(remove ? removedRows(done) : addedRows(done)),
+        ];
+        finish(session, done.some(writes) ? "done" : "nothing", done, rows);
+      },
+    );
 }
 
-function writes({ change }: AgentChange): boolean {
-  return change !== "none" && change !== "failed";
+function writes(agent: AgentChange): boolean {
+  return isWritten(agent) || isWritten(agent.mcp);
+}
+
+function isWritten(file: AgentChange["mcp"]): boolean {
+  return file !== undefined && file.change !== "none" && file.change !== "failed";
+}
+
+function errorOf(agent: AgentChange | undefined): AgentChange["error"] {
+  return agent?.error ?? agent?.mcp?.error;
+}
+
+function shortened(file: string): string {
+  return plain(file.startsWith(homedir() + sep) ? `~${file.slice(homedir().length)}` : file);
+}
+
+function serverRows({ mcp, error }: AgentChange, remove: boolean): string[] {
+  if (!mcp || error || mcp.change === "none") return [];
+  if (mcp.error)
+    return [
+      paint("red", `MCP server left alone. ${plain(mcp.error.message)}`),
+      paint("dim", plain(mcp.error.hint)),
+    ];
+  return [`${remove ? "take the MCP server out of" : "register the MCP server in"} ${shortened(mcp.file)}`];
 }
 
 function finish(session: Session, result: string, agents: AgentChange[], rows: string[]): void {
-  const error = agents.find(({ error }) => error)?.error;
+  const error = agents.map(errorOf).find(Boolean);
   if (error) process.exitCode = agents.every(({ error }) => error) ? EXIT.failed : EXIT.refused;
   session.answer({ result: error && result === "done" ? "partial" : result, agents, error }, () => rows);
 }
 
 function planRows(plan: AgentChange[], remove: boolean, inFull: boolean): string[] {
   const width = Math.max(...plan.map(({ title }) => title.length));
-  return plan.flatMap(({ title, file, change, adds, error }) => {
-    const path = plain(file.startsWith(homedir() + sep) ? `~${file.slice(homedir().length)}` : file);
+  return plan.flatMap((agent) => {
+    const { title, file, change, adds, error } = agent;
+    const path = shortened(file);
     const what = {
       none: paint("dim", remove ? "has no hooks of ours" : `is set up already, in ${path}`),
       create: `create ${path} with keepundo's hooks`,
@@ -74,7 +109,11 @@ function planRows(plan: AgentChange[], remove: boolean, inFull: boolean): string
       failed: paint("red", `left alone. ${plain(error?.message ?? "")}`),
     }[change];
     const details = error ? [error.hint] : inFull && adds ? adds.trimEnd().split("\n") : [];
-    return [`${title.padEnd(width)}  ${what}`, ...details.map((line) => paint("dim", `    ${plain(line)}`))];
+    return [
+      `${title.padEnd(width)}  ${what}`,
+      ...details.map((line) => paint("dim", `    ${plain(line)}`)),
+      ...serverRows(agent, remove).map((row) => `${"".padEnd(width)}  ${row}`),
+    ];
   });
 }
 

@@ -4,6 +4,7 @@ import type { Link } from "../../agents/acp/link.ts";
 import { markedProcesses, type RunningProcess, signal } from "../../agents/acp/processes.ts";
 import { HostedTurn, type TurnEnd } from "../../agents/acp/turn.ts";
 import type { Asker, Forked } from "../../agents/fork.ts";
+import type { OwnTool } from "../../agents/own-tools.ts";
 import type { ChatRequests, Said, TurnName } from "../../api/chat.ts";
 import type { Proposals } from "../../engine/approvals/proposals.ts";
 import type { Hosting } from "../../engine/conversation/hosted.ts";
@@ -41,6 +42,9 @@ export interface Sent {
   begun: TurnName;
   ended: Promise<TurnEnd>;
 }
+
+/** The other two write files, or send them to another model. */
+const UNASKED = new Set<OwnTool>(["changes", "feedback", "diagnostics", "checkpoint"]);
 
 /** How long a process is given to end by itself. */
 const GRACE = 2000;
@@ -246,7 +250,10 @@ export class Hosts implements Host {
       thread: id,
       turn: number,
       call: (method, request) => workspaces.call(root, method, request),
-      decide: (tool, abort) => this.#proposals.decide({ ...asker, ...intentOf(tool, root) }, abort),
+      decide: async (tool, abort) =>
+        tool.own && UNASKED.has(tool.own)
+          ? { answer: "allow", reason: "" }
+          : this.#proposals.decide({ ...asker, ...intentOf(tool, root) }, abort),
       readsOnly: (tool) => this.#proposals.readsOnly({ ...asker, ...intentOf(tool, root) }),
       show: (placed) => say({ ...begun, placed }),
     });

@@ -1,7 +1,11 @@
 import type { Link } from "../../agents/acp/link.ts";
+import type { Server } from "../../agents/acp/preset.ts";
 import { installedAgent, presetsOf, programOf } from "../../agents/acp/presets.ts";
 import { markedProcesses } from "../../agents/acp/processes.ts";
 import type { Asker } from "../../agents/fork.ts";
+import { SERVER_NAME } from "../../agents/own-tools.ts";
+import { HOSTED_MARK } from "../../agents/post.ts";
+import { thisInstallation } from "../../agents/setup/installation.ts";
 import type { AgentChoice } from "../../api/chat.ts";
 import { loadConfig } from "../../engine/settings/config.ts";
 import { Fault, faultData } from "../../fault.ts";
@@ -58,7 +62,12 @@ export class Links {
         const why = `${agent.title} did not give its settings: ${faultData(error).message}`;
         throw new Fault("no-agent", why, `Check that \`${agent.command}\` starts in this folder.`);
       });
-    const link = new Link(agent, { root, env: { ...env, ...asking }, thread }, settings.chat.silenceSeconds);
+    const server = ownServer(this.#places, root, thread);
+    const link = new Link(
+      agent,
+      { root, env: { ...env, ...asking }, thread, server },
+      settings.chat.silenceSeconds,
+    );
     this.#running.set(link, []);
     void link.ended.then(() => this.#running.delete(link));
     return link;
@@ -110,4 +119,10 @@ export class Links {
   async close(): Promise<void> {
     await Promise.all(Array.from(this.#running.keys(), (link) => link.close()));
   }
+}
+
+/** Its variables are spelt out, since some agents pass a server none of their own. */
+function ownServer(places: Places, root: string, thread: string): Server {
+  const { node, entry, env } = thisInstallation(places, []);
+  return { name: SERVER_NAME, command: node, args: [entry, "mcp", "-C", root], env: { ...env, [HOSTED_MARK]: thread } };
 }

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import type { CriticAnswers, CriticCall, CriticRequests } from "../../api/critic.ts";
 import { target } from "../../engine/critique/requests.ts";
+import type { CritiqueView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { type Calls, callsOver } from "../calls.ts";
 import type { Hosts } from "../chat/hosts.ts";
 import type { Relay } from "../relay.ts";
 import type { Critics } from "./critics.ts";
-import { toAgent } from "./forward.ts";
+import { inPassing, toAgent } from "./forward.ts";
+import { pullMaterial, toPullRequest } from "./pull-request.ts";
 
 export interface Caller extends Relay {
   critics: Critics;
@@ -24,7 +26,14 @@ const asking = { agent: name.optional(), wait: z.boolean().optional() };
 
 const CALLS: Calls<Caller, CriticCall, CriticRequests, CriticAnswers> = {
   review: [target.extend({ ...asking, pull: z.string().max(1000).optional(), context: words }), review],
-  opinion: [z.object({ ...asking, thread: name.optional(), question: words }), opinion],
+  opinion: [
+    z.object({ ...asking, thread: name.optional(), question: words, withhold: z.boolean().optional() }),
+    opinion,
+  ],
+  consult: [
+    z.object({ thread: name, question: words, id: name.optional(), seconds: z.number().min(0).max(600) }),
+    consult,
+  ],
   stop: [z.object({ id: name }), ({ critics }, { id }) => critics.stop([id])],
   clear: [
     z.object({ id: name.optional(), thread: name.optional() }),
@@ -48,9 +57,11 @@ export const criticCall: (caller: Caller, call: string, request: unknown) => Pro
 
 async function review(caller: Caller, request: CriticRequests["review"]): Promise<CriticAnswers["review"]> {
   const { workspaces, critics, hosts, root, gone } = caller;
-  const { agent, wait, context, ...changes } = request;
+  const { agent, wait, context, pull, ...changes } = request;
   const asker = hosts.asker(root, caller.env);
-  const material = await workspaces.call(root, "material", changes, { env: asker.env });
+  const material = await (pull === undefined
+    ? workspaces.call(root, "material", changes, { env: asker.env })
+    : pullMaterial(workspaces, asker, pull, changes));
   return critics.begin(asker, {
     kind: "review",
     words: context,
@@ -65,18 +76,42 @@ async function opinion(
   request: CriticRequests["opinion"],
 ): Promise<CriticAnswers["opinion"]> {
   const { critics, hosts, root, gone } = caller;
-  const { wait, ...asked } = request;
+  const { wait, withhold, ...asked } = request;
   const begun = await critics.opinion(hosts.asker(root, caller.env), {
     ...asked,
     until: wait ? gone : undefined,
   });
   const passedOn = critics.outcome(root, begun.id).then(async (critique) => {
-    if (critique.state === "failed" || gone.aborted) return critique;
+    if (critique.state === "failed" || withhold || gone.aborted) return critique;
     return { ...critique, delivery: await toAgent(caller, critique, critique.findings) };
   });
   if (wait) return passedOn;
   passedOn.catch(console.error);
   return begun;
+}
+
+async function consult(
+  caller: Caller,
+  { thread, question, id, seconds }: CriticRequests["consult"],
+): Promise<CritiqueView> {
+  const { workspaces, critics, hosts, root } = caller;
+  // An agent may have given its MCP servers none of its keys.
+  const asker = hosts.asker(root, workspaces.envOf(root) ?? caller.env);
+  const [begun] = id
+    ? (await workspaces.call(root, "critiques", { thread, id })).critiques
+    : [await critics.opinion(asker, { thread, question })];
+  if (begun?.kind !== "opinion")
+    throw new Fault("unknown-critique", `There is no second opinion ${id}.`, "Ask a question instead.");
+  if (!id)
+    critics
+      .outcome(root, begun.id)
+      .then((critique) =>
+        critics.wasCollected(critique.id) || critique.state === "failed"
+          ? undefined
+          : inPassing(caller, root, critique),
+      )
+      .catch(console.error);
+  return critics.collect(root, begun.id, seconds, caller.gone);
 }
 
 async function forward(
@@ -94,5 +129,7 @@ async function forward(
       "`keepundo review --show` lists them.",
     );
   const picked = request.findings ? { ...critique, summary: "", problems: [], more: 0 } : critique;
+  if (request.to === "pull-request")
+    return { delivery: await toPullRequest(caller.workspaces, caller.hosts.asker(caller.root, caller.env), picked, findings) };
   return { delivery: await toAgent(caller, picked, findings, request.thread) };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { criticFor } from "../../agents/acp/presets.ts";
 import type { Asker } from "../../agents/fork.ts";
 import type { Material } from "../../engine/critique/material.ts";
@@ -7,6 +8,7 @@ import { Fault } from "../../fault.ts";
 import type { Brief } from "../../insight/review/prompt.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { copiesFolder, removeCopy } from "./copy.ts";
+import { newRecord } from "./record.ts";
 import type { Run } from "./run.ts";
 
 export interface Commission extends Pick<Brief, "kind" | "words"> {
@@ -29,6 +31,7 @@ export class Critics {
   readonly #workspaces: Workspaces;
   readonly #running = new Map<Run, Promise<void>>();
   readonly #listeners = new Set<(root: string) => void>();
+  readonly #collected = new Set<string>();
   #swept: Promise<void> = Promise.resolve();
 
   constructor(workspaces: Workspaces) {
@@ -88,10 +91,36 @@ export class Critics {
     return this.begin(asker, { ...how, kind: "opinion", words: question, material });
   }
 
+  /** A second opinion that nobody waits for could not begin. That is shown where the opinion would have been. */
+  async noteFailure(root: string, thread: string, message: string): Promise<void> {
+    const record = newRecord({
+      kind: "opinion",
+      subject: thread,
+      thread,
+      critic: "The critic",
+      problems: [{ message }],
+    });
+    await this.#workspaces.call(root, "putCritique", { record, isNew: true });
+    this.#tell(root);
+  }
+
   /** Waits for one that runs, and gives it as it ended. */
   async outcome(root: string, id: string): Promise<CritiqueView> {
-    await [...this.#running].find(([run]) => run.record.id === id)?.[1];
+    await this.#overOf(id);
     return this.view(root, id);
+  }
+
+  /** Waits for a while. If it ends by then, and whoever waits is still there, it has been collected. */
+  async collect(root: string, id: string, seconds: number, gone: AbortSignal): Promise<CritiqueView> {
+    const over = this.#overOf(id)?.then(() => true);
+    if ((await Promise.race([over, sleep(seconds * 1000, false, { ref: false })])) && !gone.aborted)
+      this.#collected.add(id);
+    return this.view(root, id);
+  }
+
+  /** It says so once. */
+  wasCollected(id: string): boolean {
+    return this.#collected.delete(id);
   }
 
   async view(root: string, id: string): Promise<CritiqueView> {
@@ -119,6 +148,10 @@ export class Critics {
       Array.from(this.#running.keys(), ({ record }) => record.id),
       "It was stopped, since keepundo was.",
     );
+  }
+
+  #overOf(id: string): Promise<void> | undefined {
+    return [...this.#running].find(([run]) => run.record.id === id)?.[1];
   }
 
   #tell(root: string): void {

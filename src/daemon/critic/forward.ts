@@ -2,7 +2,9 @@ import type { Asker } from "../../agents/fork.ts";
 import { critiqueText } from "../../api/critic-words.ts";
 import { deliveryWords } from "../../api/words.ts";
 import type { CritiqueView, FindingView } from "../../engine/views.ts";
+import type { Hosts } from "../chat/hosts.ts";
 import { type Relay, sendFeedback } from "../relay.ts";
+import type { Workspaces } from "../workspaces.ts";
 
 export type Sender = Relay & Pick<Asker, "root"> & Partial<Asker>;
 
@@ -21,4 +23,15 @@ export async function toAgent(
   return sent.agent
     ? deliveryWords(sent)
     : `No hook reaches ${sent.thread.name}, so give your agent the findings as its next prompt.`;
+}
+
+/** For a critique that the user has not asked for: it joins a turn that runs, and never starts one. */
+export async function inPassing(
+  { workspaces, hosts }: { workspaces: Workspaces; hosts: Hosts },
+  root: string,
+  critique: CritiqueView,
+): Promise<void> {
+  const request = { thread: critique.thread?.id, critique: critiqueText(critique, critique.findings, ROOM) };
+  const { thread } = await workspaces.call(root, "sendFeedback", request);
+  await hosts.passOnFeedback(root, thread.id);
 }

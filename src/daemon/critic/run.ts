@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Confined, type Hearing } from "../../agents/acp/confined.ts";
@@ -15,6 +14,7 @@ import { readReply } from "../../insight/review/reply.ts";
 import { split } from "../../insight/review/split.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { copiesFolder, makeCopy, removeCopy } from "./copy.ts";
+import { newRecord } from "./record.ts";
 
 export interface Order extends Asker, Pick<Brief, "kind" | "words"> {
   material: Material;
@@ -45,16 +45,18 @@ export class Run {
     const { subject, thread, branch, left, background, files } = material;
     const reads = critic.confinement?.reads ?? true;
     this.#prompts = promptsFor({ kind, subject, words, background, reads }, split(files));
-    const about = { kind, subject, words, thread, branch, left, critic: critic.title };
-    const nothingYet = { summary: "", findings: [], more: 0, problems: [], denied: [], prints: [] };
-    this.record = {
-      id: `r${randomBytes(4).toString("hex")}`,
-      at: Date.now(),
+    const parts = { done: 0, total: this.#prompts.length };
+    this.record = newRecord({
+      kind,
+      subject,
+      words,
+      thread,
+      branch,
+      left,
+      parts,
+      critic: critic.title,
       host: process.pid,
-      parts: { done: 0, total: this.#prompts.length },
-      ...about,
-      ...nothingYet,
-    };
+    });
   }
 
   /** Stores the critique as it stands. One that has been cleared or replaced meanwhile is stopped. */

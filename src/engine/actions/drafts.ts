@@ -64,7 +64,12 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest): Draft
 
 function undo(planning: Planning, selection: Selection, request: Request<"undo">): Draft {
   const { thread } = selection;
-  const action = (subject: string): Draft["action"] => ({ verb: "undo", subject, thread: thread.id });
+  const action = (subject: string): Draft["action"] => ({
+    verb: "undo",
+    subject,
+    thread: thread.id,
+    ...(request.own && { own: true, subject: `${subject}, at the agent's request` }),
+  });
   if (hasSelector(request))
     return draftUndo(
       planning,

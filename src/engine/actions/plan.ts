@@ -45,7 +45,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     left: "preview" in request && request.preview ? PREVIEW_LINES : 0,
   });
   const writes = draft.files.some(({ write }) => write);
-  const calls = writes ? runningCalls(core.history) : [];
+  const calls = writes ? runningCalls(core.history, draft.action.own && thread) : [];
   const plan: Plan = {
     id: idOf(core, draft),
     request,

@@ -18,12 +18,14 @@ type Listed = Pick<CritiqueRecord, "id" | "kind" | "subject" | "thread"> & { bra
 const INDEX = "critiques";
 const MAX_KEPT = 20;
 
-/** A new one takes the place of the last of its kind on that subject. False if it has been cleared meanwhile. */
+/** A new one replaces the last review of that subject, or the thread's last opinion. False if it has been cleared meanwhile. */
 export function putCritique(core: Core, { record, isNew }: Requests["putCritique"]): boolean {
   const { id, kind, subject, thread, branch } = record;
   const old = listed(core);
   if (!isNew && !old.some((each) => each.id === id)) return false;
-  const others = old.filter((each) => each.kind !== kind || each.subject !== subject);
+  const others = old.filter(
+    (each) => each.kind !== kind || (kind === "opinion" ? each.thread !== thread : each.subject !== subject),
+  );
   const entry = { id, kind, subject, thread, branch: branch?.pull ?? branch?.head };
   const index = isNew ? [entry, ...others].slice(0, MAX_KEPT) : old;
   core.commit({ notes: { ...keeping(old, index), [`critique ${id}`]: withoutSecrets(core, record) } });
@@ -71,11 +73,11 @@ export async function critiques(core: Core, request: Requests["critiques"]): Pro
   return { inline: core.settings.critic.inline, critiques: views };
 }
 
-function asked(core: Core, { id, thread, branch }: Requests["critiques"]): Listed[] {
+function asked(core: Core, { id, kind, thread, branch }: Requests["critiques"]): Listed[] {
   const owner = thread === undefined ? undefined : findThread(core.history, thread).id;
   const found = listed(core).filter(
     (each) =>
-      (id ?? each.id) === each.id &&
+      (id ?? each.id) === each.id && (kind ?? each.kind) === each.kind &&
       (owner ?? each.thread) === each.thread &&
       (branch ?? each.branch) === each.branch,
   );

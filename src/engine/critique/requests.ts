@@ -73,9 +73,14 @@ export const CRITIQUE_REQUESTS = {
   critiques: z.object({
     ...scope,
     branch: name.optional(),
+    kind: record.shape.kind.optional(),
     /** The comparison in which to place a branch's findings. */
     ends: ends.optional(),
     id: name.optional(),
+  }),
+  occasions: z.object({
+    thread: z.union([name, z.object({ agent: name, session: name })]),
+    /** Of a plan that a hook has just heard. */ steps: count.optional(),
   }),
   clearCritiques: z.object({ thread: scope.thread, id: name.optional() }),
 };

@@ -1,5 +1,5 @@
 import { systemCode } from "../../fault.ts";
-import { commandOf, inDoubt } from "../../history/author.ts";
+import { commandOf, inDoubt, namedPaths } from "../../history/author.ts";
 import type { Outcome, WindowEntry } from "../../history/entry.ts";
 import type { History, Thread, Turn, Window } from "../../history/history.ts";
 
@@ -33,11 +33,12 @@ export function lostWindows({ open }: History): WindowEntry[] {
   return [...open].filter(({ outcome }) => outcome === "lost").map((window) => settle(window, "lost"));
 }
 
-/** The tool calls that are running now, in words. */
-export function runningCalls({ open }: History): string[] {
+/** The tool calls that are running now and may write, in words. A call by which `asker` may be asking is none. */
+export function runningCalls({ open }: History, asker?: Thread): string[] {
   return [...open].flatMap((window) => {
     const { entry, turn } = window;
-    return entry.kind === "call" && !inDoubt(window)
+    if (turn.thread === asker && (commandOf(window) ?? namedPaths(window)) === undefined) return [];
+    return entry.kind === "call" && entry.paths?.length !== 0 && !inDoubt(window)
       ? `${commandOf(window) ?? entry.tool} (${turn.thread.name})`
       : [];
   });

@@ -1,0 +1,60 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { chat } from "../chat/link.ts";
+import { useWork } from "../chat/use-work.ts";
+import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Fact } from "../parts/fields.tsx";
+import { Trouble } from "../parts/states.tsx";
+import { legible } from "../words.ts";
+
+interface Props {
+  root: string;
+  title: string;
+  /** The name of the field for the user's words, and an example. */
+  words: [label: string, placeholder: string];
+  ask: (request: { agent?: string; words?: string }) => Promise<unknown>;
+  onClose: () => void;
+  children?: ComponentChildren;
+}
+
+/** Asks a critic. It closes once that has begun. */
+export function AskDialog({ root, title, words: [label, placeholder], ask, onClose, children }: Props): VNode {
+  const { answer: agents = [] } = useLive(NO_WORKSPACE, root, () => chat(root, "agents", {}));
+  const [[agent, setAgent], [text, setText]] = [useState(""), useState("")];
+  const { busy, fault, start } = useWork();
+  const submit = (): void => start(() => ask({ agent: agent || undefined, words: text.trim() || undefined }).then(onClose));
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div class="dialog-body feedback">
+        <Trouble text={fault && `${fault.message} ${fault.hint}`} />
+        <div class="card">
+          {children}
+          <Fact label="Critic" hint="Its model is sent the change and a copy of the project, without sealed or ignored files.">
+            <select aria-label="Critic" value={agent} onChange={({ currentTarget }) => setAgent(currentTarget.value)}>
+              <option value="">Automatic</option>
+              {agents.flatMap(({ name, title: named, installed }) => (installed ? <option value={name}>{legible(named)}</option> : []))}
+            </select>
+          </Fact>
+        </div>
+        <textarea
+          data-first
+          aria-label={label}
+          placeholder={placeholder}
+          rows={3}
+          maxLength={10_000}
+          value={text}
+          onInput={({ currentTarget }) => setText(currentTarget.value)}
+          onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submit()}
+        />
+      </div>
+      <div class="dialog-foot">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button tone="primary" disabled={busy} onClick={submit}>
+          Ask
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,30 @@
+import type { VNode } from "preact";
+import type { FileDiff } from "../../engine/views.ts";
+import { useCell } from "../cell.ts";
+import { Trouble } from "../parts/states.tsx";
+import { display } from "../shell/display.ts";
+import { CritiqueCard } from "./critique-card.tsx";
+import type { Findings } from "./use-findings.ts";
+
+/** The summaries above a diff. Law: a finding that has no row in that diff is in one of them. */
+export function Critiques({ root, findings, files }: { root: string; findings: Findings; files: FileDiff[] }): VNode | null {
+  const { critiques, inline, fault } = findings;
+  const { accessible } = useCell(display);
+  if (critiques.length === 0 && !fault) return null;
+  const paths = new Set<string | undefined>(accessible ? [] : files.map(({ path }) => path));
+  const inDiff = new Set(inline.flatMap(({ id, path, critique }) => (paths.has(path) ? `${critique.id} ${id}` : [])));
+  return (
+    <div class="critiques">
+      <Trouble text={fault && `Model reviews cannot be shown. ${fault.message}`} />
+      {critiques.map((critique, index) => (
+        <CritiqueCard
+          key={critique.id}
+          root={root}
+          critique={critique}
+          findings={critique.findings.filter(({ id }) => !inDiff.has(`${critique.id} ${id}`))}
+          startsOpen={index === 0}
+        />
+      ))}
+    </div>
+  );
+}

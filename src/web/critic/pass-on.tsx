@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { CritiqueView } from "../../engine/views.ts";
+import { useWork } from "../chat/use-work.ts";
+import { Button } from "../parts/button.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Menu } from "../parts/menu.tsx";
+import { plural } from "../words.ts";
+import { forward } from "./link.ts";
+
+/** Where a review's findings can go. Those that are outdated stay behind. */
+export function PassOn({ root, critique: { id, findings } }: { root: string; critique: CritiqueView }): VNode | null {
+  const [asking, setAsking] = useState(false);
+  const { busy, start } = useWork();
+  const count = findings.filter(({ state }) => state !== "outdated").length;
+  const close = (): void => setAsking(false);
+  if (count === 0) return null;
+  return (
+    <>
+      <Menu label="Pass on" named>
+        <Button tone="quiet" onClick={() => void forward(root, { id, to: "agent" })}>
+          To the agent
+        </Button>
+        <Button tone="quiet" onClick={() => setAsking(true)}>
+          To the pull request…
+        </Button>
+      </Menu>
+      {asking && (
+        <Dialog title={`Post ${plural(count, "finding")} on the pull request?`} onClose={close}>
+          <p class="dialog-body">They become comments in your name, marked as a model’s. Everyone who can see the pull request can read them.</p>
+          <div class="dialog-foot">
+            <Button first onClick={close}>
+              Cancel
+            </Button>
+            <Button tone="primary" disabled={busy} onClick={() => start(() => forward(root, { id, to: "pull-request" }).then(close))}>
+              Post
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { CriticRequests } from "../../api/critic.ts";
+import type { FileDiff } from "../../engine/views.ts";
+import { IconButton } from "../parts/button.tsx";
+import { Choice } from "../parts/fields.tsx";
+import type { Review } from "../review/use-review.ts";
+import { useCommands } from "../shell/commands.ts";
+import { AskDialog } from "./ask-dialog.tsx";
+import { critic } from "./link.ts";
+
+type Changes = CriticRequests["review"];
+
+interface Props {
+  root: string;
+  review: Review;
+  /** What the diff shows. */
+  shown: Changes;
+}
+
+const KINDS: [FileDiff["status"] | "all", string][] = [
+  ["all", "All"],
+  ["added", "Added"],
+  ["modified", "Modified"],
+  ["deleted", "Deleted"],
+  ["renamed", "Renamed"],
+];
+
+export function ModelReviewButton(props: Props): VNode {
+  const [open, setOpen] = useState(false);
+  useCommands([{ title: "Model review", keys: ["M"], run: () => setOpen(true) }]);
+  return (
+    <>
+      <IconButton icon="critic" label="Model review" onClick={() => setOpen(true)} />
+      {open && <Asking {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function Asking({ root, review, shown, onClose }: Props & { onClose: () => void }): VNode {
+  const reaches = reachesOf(review, shown);
+  const [reach, setReach] = useState(reaches[0]?.[0] ?? "");
+  const [kind, setKind] = useState<(typeof KINDS)[number][0]>("all");
+  const changes = reaches.find(([name]) => name === reach)?.[1];
+  const kinds = kind === "all" || changes?.selection ? undefined : [kind];
+  return (
+    <AskDialog
+      root={root}
+      title="Model review"
+      words={["Context", "What should the critic know, or look at? Optional."]}
+      ask={({ agent, words: context }) => critic(root, "review", { ...changes, kinds, agent, context })}
+      onClose={onClose}
+    >
+      <Choice label="Of" value={reach} options={reaches.map(([name]) => [name, name])} onChange={setReach} />
+      {!changes?.selection && <Choice label="Files" value={kind} options={KINDS} onChange={setKind} />}
+    </AskDialog>
+  );
+}
+
+/** The likeliest first. Lines are reviewed as the file has them now, so only a diff that shows that offers them. */
+function reachesOf({ selection, file, files, filter }: Review, shown: Changes): [string, Changes][] {
+  const isNow = shown.thread !== undefined && shown.turn === undefined;
+  const numbers = [...(isNow && selection ? selection.lines : [])].flatMap((line) => (line.sign === "-" ? [] : line.new)).sort((a, b) => a - b);
+  const [from, to] = [numbers[0], numbers.at(-1)];
+  const reaches: [string, Changes][] = [["All that is listed", { ...shown, paths: filter ? files.map(({ path }) => path) : undefined }]];
+  if (file) reaches.push(["This file", { ...shown, paths: [file.path] }]);
+  if (selection && from && to) reaches.unshift(["Selected lines", { thread: shown.thread, selection: { path: selection.file.path, lines: [from, to] } }]);
+  return reaches;
+}
