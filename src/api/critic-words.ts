@@ -52,7 +52,10 @@ export function critiqueText(critique: CritiqueView, findings: FindingView[], ro
 export function findingLines({ kind, more }: CritiqueView, findings: FindingView[], room: number): string[] {
   let size = 0;
   const items = findings
-    .map((each, index) => `${index + 1}. ${[SEVERITY_WORDS[kind][each.severity], findingPlace(each)].filter(Boolean).join(", ")}\n${each.text}`)
+    .map(
+      (each, index) =>
+        `${index + 1}. ${[SEVERITY_WORDS[kind][each.severity], findingPlace(each)].filter(Boolean).join(", ")}\n${each.text}`,
+    )
     .filter((item, index) => (size += item.length + 2) <= room || index === 0);
   const rest = findings.length - items.length + more;
   return rest > 0 ? [...items, `${rest} lesser findings are left out.`] : items;

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { CritiqueView } from "../../src/engine/views.ts";
-import { aReviewedProject, block } from "../support/critic.ts";
+import { aPullRequest } from "../pulls/github.ts";
+import { aCritic, aReviewedProject, block } from "../support/critic.ts";
 import { numbered } from "../support/project.ts";
 
 const places = ({ findings }: CritiqueView) =>
@@ -148,4 +149,30 @@ test("a critic that says nothing, too much or crashes is never clean, and its co
     { message: "keepundo's daemon died before it was over." },
   ]);
   await soon(() => existsSync(project.criticGot()[0].cwd)).toBe(false);
+});
+
+test("a pull request is reviewed from another branch, and its findings are posted only when the user says so", async () => {
+  const { project, github } = await aPullRequest();
+  const duck = await aCritic(project);
+  await project.person("git switch -q main");
+  const findings = [
+    { path: "a.txt", line: 10, severity: "critical", text: "Ask @octocat" },
+    { path: "a.txt", line: 25, severity: "minor", text: "Far from the change" },
+  ];
+  duck.criticSays(`Loud.\n${block(...findings)}`);
+  expect(await project.json("review --pr 1")).toMatchObject({ subject: "acme/app#1", state: "done" });
+  expect(duck.criticGot()[0].prompt).toMatch(/Shout two lines.*10 \+TEN/s);
+
+  const posts = () => github.requests.filter((line) => /^POST .*comments/.test(line));
+  expect((await project.json("review --send pull-request")).error.code).toBe("needs-confirmation");
+  expect(posts()).toEqual([]);
+  await project.keepundo("review --send pull-request --yes");
+  const { comments } = await project.json("pr comments --pr 1");
+  expect(comments).toHaveLength(2);
+  expect(comments.find(({ path }: { path?: string }) => path)).toMatchObject({
+    lines: [10, 10],
+    text: expect.stringMatching(/^\*\*Critical\*\*: Ask @\u200boctocat/),
+  });
+  expect(comments.find(({ path }: { path?: string }) => !path).text).toMatch(/^Loud.*Minor, a\.txt:25/s);
+  expect(await (await project.open()).pullDrafts()).toEqual([]);
 });

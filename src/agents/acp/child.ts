@@ -29,7 +29,10 @@ export class Child {
   readonly ended: Promise<string>;
   #errors = "";
 
-  constructor(agent: Pick<Installed, "program" | "args">, { root, env, thread, server }: Setting) {
+  constructor(
+    agent: Pick<Installed, "program" | "args" | "serverArgs">,
+    { root, env, thread, server }: Setting,
+  ) {
     const child = spawn(agent.program, [...agent.args, ...((server && agent.serverArgs?.(server)) ?? [])], {
       cwd: root,
       env: { ...env, PWD: root, [HOSTED_MARK]: thread },

@@ -124,5 +124,10 @@ export class Links {
 /** Its variables are spelt out, since some agents pass a server none of their own. */
 function ownServer(places: Places, root: string, thread: string): Server {
   const { node, entry, env } = thisInstallation(places, []);
-  return { name: SERVER_NAME, command: node, args: [entry, "mcp", "-C", root], env: { ...env, [HOSTED_MARK]: thread } };
+  return {
+    name: SERVER_NAME,
+    command: node,
+    args: [entry, "mcp", "-C", root],
+    env: { ...env, [HOSTED_MARK]: thread },
+  };
 }

@@ -130,6 +130,13 @@ async function forward(
     );
   const picked = request.findings ? { ...critique, summary: "", problems: [], more: 0 } : critique;
   if (request.to === "pull-request")
-    return { delivery: await toPullRequest(caller.workspaces, caller.hosts.asker(caller.root, caller.env), picked, findings) };
+    return {
+      delivery: await toPullRequest(
+        caller.workspaces,
+        caller.hosts.asker(caller.root, caller.env),
+        picked,
+        findings,
+      ),
+    };
   return { delivery: await toAgent(caller, picked, findings, request.thread) };
 }

@@ -77,7 +77,8 @@ function asked(core: Core, { id, kind, thread, branch }: Requests["critiques"]):
   const owner = thread === undefined ? undefined : findThread(core.history, thread).id;
   const found = listed(core).filter(
     (each) =>
-      (id ?? each.id) === each.id && (kind ?? each.kind) === each.kind &&
+      (id ?? each.id) === each.id &&
+      (kind ?? each.kind) === each.kind &&
       (owner ?? each.thread) === each.thread &&
       (branch ?? each.branch) === each.branch,
   );

@@ -20,21 +20,38 @@ interface Props {
 }
 
 /** Asks a critic. It closes once that has begun. */
-export function AskDialog({ root, title, words: [label, placeholder], ask, onClose, children }: Props): VNode {
+export function AskDialog({
+  root,
+  title,
+  words: [label, placeholder],
+  ask,
+  onClose,
+  children,
+}: Props): VNode {
   const { answer: agents = [] } = useLive(NO_WORKSPACE, root, () => chat(root, "agents", {}));
   const [[agent, setAgent], [text, setText]] = [useState(""), useState("")];
   const { busy, fault, start } = useWork();
-  const submit = (): void => start(() => ask({ agent: agent || undefined, words: text.trim() || undefined }).then(onClose));
+  const submit = (): void =>
+    start(() => ask({ agent: agent || undefined, words: text.trim() || undefined }).then(onClose));
   return (
     <Dialog title={title} onClose={onClose}>
       <div class="dialog-body feedback">
         <Trouble text={fault && `${fault.message} ${fault.hint}`} />
         <div class="card">
           {children}
-          <Fact label="Critic" hint="Its model is sent the change and a copy of the project, without sealed or ignored files.">
-            <select aria-label="Critic" value={agent} onChange={({ currentTarget }) => setAgent(currentTarget.value)}>
+          <Fact
+            label="Critic"
+            hint="Its model is sent the change and a copy of the project, without sealed or ignored files."
+          >
+            <select
+              aria-label="Critic"
+              value={agent}
+              onChange={({ currentTarget }) => setAgent(currentTarget.value)}
+            >
               <option value="">Automatic</option>
-              {agents.flatMap(({ name, title: named, installed }) => (installed ? <option value={name}>{legible(named)}</option> : []))}
+              {agents.flatMap(({ name, title: named, installed }) =>
+                installed ? <option value={name}>{legible(named)}</option> : [],
+              )}
             </select>
           </Fact>
         </div>

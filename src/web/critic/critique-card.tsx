@@ -35,15 +35,26 @@ export function CritiqueCard({ root, critique, findings, startsOpen }: Props): V
   return (
     <section class="critique" aria-label={title}>
       <div class="critique-head">
-        <IconButton icon={open ? "down" : "right"} label="Summary" expanded={open} onClick={() => setChoice(!open)} />
+        <IconButton
+          icon={open ? "down" : "right"}
+          label="Summary"
+          expanded={open}
+          onClick={() => setChoice(!open)}
+        />
         <b class="clip">{title}</b>
         <span class="tag clip" data-tone={TONES[state]} role="status">
           {verdictWords(critique)}
         </span>
         <span class="spacer" />
-        {state === "running" && <Button onClick={() => void attempt(root, critic(root, "stop", { id }))}>Stop</Button>}
+        {state === "running" && (
+          <Button onClick={() => void attempt(root, critic(root, "stop", { id }))}>Stop</Button>
+        )}
         {state !== "running" && kind === "review" && <PassOn root={root} critique={critique} />}
-        <IconButton icon="trash" label={`Clear this ${kind}`} onClick={() => void attempt(root, critic(root, "clear", { id }))} />
+        <IconButton
+          icon="trash"
+          label={`Clear this ${kind}`}
+          onClick={() => void attempt(root, critic(root, "clear", { id }))}
+        />
       </div>
       {open && (
         <div class="critique-body">

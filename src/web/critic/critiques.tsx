@@ -7,12 +7,22 @@ import { CritiqueCard } from "./critique-card.tsx";
 import type { Findings } from "./use-findings.ts";
 
 /** The summaries above a diff. Law: a finding that has no row in that diff is in one of them. */
-export function Critiques({ root, findings, files }: { root: string; findings: Findings; files: FileDiff[] }): VNode | null {
+export function Critiques({
+  root,
+  findings,
+  files,
+}: {
+  root: string;
+  findings: Findings;
+  files: FileDiff[];
+}): VNode | null {
   const { critiques, inline, fault } = findings;
   const { accessible } = useCell(display);
   if (critiques.length === 0 && !fault) return null;
   const paths = new Set<string | undefined>(accessible ? [] : files.map(({ path }) => path));
-  const inDiff = new Set(inline.flatMap(({ id, path, critique }) => (paths.has(path) ? `${critique.id} ${id}` : [])));
+  const inDiff = new Set(
+    inline.flatMap(({ id, path, critique }) => (paths.has(path) ? `${critique.id} ${id}` : [])),
+  );
   return (
     <div class="critiques">
       <Trouble text={fault && `Model reviews cannot be shown. ${fault.message}`} />

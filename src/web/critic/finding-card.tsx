@@ -9,15 +9,33 @@ import { legible } from "../words.ts";
 import { forward } from "./link.ts";
 import type { Found } from "./use-findings.ts";
 
-const ICONS: Record<Severity, IconName> = { critical: "critical", moderate: "warning", minor: "minor", info: "info" };
+const ICONS: Record<Severity, IconName> = {
+  critical: "critical",
+  moderate: "warning",
+  minor: "minor",
+  info: "info",
+};
 
 /** `apart` is for a card that does not stand under its lines, and so quotes them. */
-export function FindingCard({ root, finding, apart }: { root: string; finding: Found; apart?: boolean }): VNode {
+export function FindingCard({
+  root,
+  finding,
+  apart,
+}: {
+  root: string;
+  finding: Found;
+  apart?: boolean;
+}): VNode {
   const { id, severity, text, state, quote, critique } = finding;
   const word = SEVERITY_WORDS[critique.kind][severity];
   const place = legible(findingPlace(state === "outdated" ? { ...finding, state: "current" } : finding));
   return (
-    <div class="comment finding" data-severity={severity} role="group" aria-label={`${word} finding${place && ` on ${place}`}`}>
+    <div
+      class="comment finding"
+      data-severity={severity}
+      role="group"
+      aria-label={`${word} finding${place && ` on ${place}`}`}
+    >
       <div class="comment-head">
         <span class="tag severity">
           <Icon name={ICONS[severity]} />
@@ -27,7 +45,10 @@ export function FindingCard({ root, finding, apart }: { root: string; finding: F
         <span class="muted clip">{place}</span>
         <span class="spacer" />
         {critique.kind === "review" && critique.thread && (
-          <Button tone="quiet" onClick={() => void forward(root, { id: critique.id, findings: [id], to: "agent" })}>
+          <Button
+            tone="quiet"
+            onClick={() => void forward(root, { id: critique.id, findings: [id], to: "agent" })}
+          >
             Send to agent
           </Button>
         )}

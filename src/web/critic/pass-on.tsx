@@ -9,7 +9,13 @@ import { plural } from "../words.ts";
 import { forward } from "./link.ts";
 
 /** Where a review's findings can go. Those that are outdated stay behind. */
-export function PassOn({ root, critique: { id, findings } }: { root: string; critique: CritiqueView }): VNode | null {
+export function PassOn({
+  root,
+  critique: { id, findings },
+}: {
+  root: string;
+  critique: CritiqueView;
+}): VNode | null {
   const [asking, setAsking] = useState(false);
   const { busy, start } = useWork();
   const count = findings.filter(({ state }) => state !== "outdated").length;
@@ -27,12 +33,19 @@ export function PassOn({ root, critique: { id, findings } }: { root: string; cri
       </Menu>
       {asking && (
         <Dialog title={`Post ${plural(count, "finding")} on the pull request?`} onClose={close}>
-          <p class="dialog-body">They become comments in your name, marked as a model’s. Everyone who can see the pull request can read them.</p>
+          <p class="dialog-body">
+            They become comments in your name, marked as a model’s. Everyone who can see the pull request can
+            read them.
+          </p>
           <div class="dialog-foot">
             <Button first onClick={close}>
               Cancel
             </Button>
-            <Button tone="primary" disabled={busy} onClick={() => start(() => forward(root, { id, to: "pull-request" }).then(close))}>
+            <Button
+              tone="primary"
+              disabled={busy}
+              onClick={() => start(() => forward(root, { id, to: "pull-request" }).then(close))}
+            >
               Post
             </Button>
           </div>

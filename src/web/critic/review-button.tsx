@@ -60,10 +60,18 @@ function Asking({ root, review, shown, onClose }: Props & { onClose: () => void 
 /** The likeliest first. Lines are reviewed as the file has them now, so only a diff that shows that offers them. */
 function reachesOf({ selection, file, files, filter }: Review, shown: Changes): [string, Changes][] {
   const isNow = shown.thread !== undefined && shown.turn === undefined;
-  const numbers = [...(isNow && selection ? selection.lines : [])].flatMap((line) => (line.sign === "-" ? [] : line.new)).sort((a, b) => a - b);
+  const numbers = [...(isNow && selection ? selection.lines : [])]
+    .flatMap((line) => (line.sign === "-" ? [] : line.new))
+    .sort((a, b) => a - b);
   const [from, to] = [numbers[0], numbers.at(-1)];
-  const reaches: [string, Changes][] = [["All that is listed", { ...shown, paths: filter ? files.map(({ path }) => path) : undefined }]];
+  const reaches: [string, Changes][] = [
+    ["All that is listed", { ...shown, paths: filter ? files.map(({ path }) => path) : undefined }],
+  ];
   if (file) reaches.push(["This file", { ...shown, paths: [file.path] }]);
-  if (selection && from && to) reaches.unshift(["Selected lines", { thread: shown.thread, selection: { path: selection.file.path, lines: [from, to] } }]);
+  if (selection && from && to)
+    reaches.unshift([
+      "Selected lines",
+      { thread: shown.thread, selection: { path: selection.file.path, lines: [from, to] } },
+    ]);
   return reaches;
 }

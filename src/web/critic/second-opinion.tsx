@@ -28,7 +28,10 @@ export function OpinionButton({ thread: { root, id } }: { thread: OpenThread }):
         <AskDialog
           root={root}
           title="Second opinion"
-          words={["Question", "A question about the plan, code or tests. Optional. The answer goes to the agent."]}
+          words={[
+            "Question",
+            "A question about the plan, code or tests. Optional. The answer goes to the agent.",
+          ]}
           ask={({ agent, words: question }) => critic(root, "opinion", { thread: id, agent, question })}
           onClose={() => setOpen(false)}
         />

@@ -22,7 +22,9 @@ export function useFindings(root: string, request: Requests["critiques"]): Findi
   const { answer, fault } = useAnswer(root, "critiques", request);
   const inline = useMemo(() => {
     const reviews = answer?.inline ? answer.critiques.filter(({ kind }) => kind === "review") : [];
-    const found = reviews.flatMap((critique) => critique.findings.flatMap((each) => (each.state === "unplaced" ? [] : { ...each, critique })));
+    const found = reviews.flatMap((critique) =>
+      critique.findings.flatMap((each) => (each.state === "unplaced" ? [] : { ...each, critique })),
+    );
     return found.length > 0 ? found : NONE;
   }, [answer]);
   return { critiques: answer?.critiques ?? [], inline, fault };
