@@ -94,6 +94,9 @@ test("a comment outlives every failure, is posted once, and holds up nothing whi
   const again = async (extra = {}) => (await project.attempt("pr comment --draft 1", extra)).stderr;
   const first = await project.attempt(["pr", "comment", "a.txt:10", "Keep me"], { GH_ENTERPRISE_TOKEN: "" });
   expect(first.stderr).toMatch(/There is no GitHub token for 127.*--draft 1/s);
+  await project.person("git switch -qc other");
+  expect(await again()).toContain("a.txt has changed since its lines were picked");
+  await project.person("git switch -q topic");
   expect(await again({ GH_ENTERPRISE_TOKEN: "expired" })).toContain(
     "does not accept the token from GH_ENTERPRISE_TOKEN",
   );

@@ -171,3 +171,14 @@ test("from a clone of a fork, the branch goes to the fork and the pull request t
     "acme/app#1 (into main), me/app#1 (into main)",
   );
 });
+
+test("a push goes only where its preview says, whatever the remote's push addresses", async () => {
+  const { project, github } = await aClone();
+  const [fork, mirror] = ["me/app", "mirror/app"].map((name) => github.repository(name, "acme/app"));
+  await project.person(
+    `git config remote.origin.pushurl ${fork}; git config --add remote.origin.pushurl ${mirror}`,
+  );
+  expect((await project.keepundo("pr create --yes")).stdout).toMatch(/topic of me\/app.*Opened acme\/app#1/s);
+  const holders = ["acme/app", "me/app", "mirror/app"].filter((name) => github.tip(name, "topic"));
+  expect(holders).toEqual(["me/app"]);
+});

@@ -1,5 +1,5 @@
 import { Fault } from "../../fault.ts";
-import { commitsBeyond, detectBase, partingOf, revision } from "../../git/branches.ts";
+import { commitsBeyond, partingOf, revision } from "../../git/branches.ts";
 import { blobsOf, type TreeChange, treeChanges } from "../../git/trees.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import type { Evidence } from "../../insight/flags/flags.ts";
@@ -13,7 +13,7 @@ import { picturesOf } from "../review/images.ts";
 import { patchOf } from "../review/patch.ts";
 import type { Comparison, Images, Patch } from "../views.ts";
 import { type Committed, committedDiff, committedFiles } from "./committed.ts";
-import { placeOf } from "./repository.ts";
+import { baseOf, placeOf } from "./repository.ts";
 
 /** Two commits, and the files that differ. */
 export interface Span extends Pick<Comparison, "base" | "head" | "from" | "commits"> {
@@ -84,7 +84,7 @@ export async function fileIn(core: Core, { changes }: Span, path: string): Promi
 export async function spanOf(core: Core, ends: Ends): Promise<Span> {
   const place = placeOf(core);
   const head = await revision(place, ends.head);
-  const baseName = ends.base ?? (await detectBase(place, head.name));
+  const baseName = ends.base ?? (await baseOf(core, head.name));
   if (baseName === undefined)
     throw new Fault(
       "no-base",

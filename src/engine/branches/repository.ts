@@ -1,11 +1,12 @@
 import { Fault } from "../../fault.ts";
 import { branchNames, detectBase } from "../../git/branches.ts";
 import { Objects } from "../../git/objects.ts";
-import { branchAt } from "../../git/refs.ts";
+import { branchAt, commitOf } from "../../git/refs.ts";
 import { type Environment, type GitFolders, gitFoldersAt } from "../../git/repository.ts";
 import type { GitPlace } from "../../git/run.ts";
 import type { Requests } from "../requests.ts";
 import type { Branches } from "../views.ts";
+import { originOf } from "../worktrees/origin.ts";
 
 /** A workspace, and whose git runs in it. */
 export interface Checkout {
@@ -24,7 +25,14 @@ export function objectsOf({ root, env }: Checkout): Objects {
 export async function branches(checkout: Checkout, { head }: Requests["branches"]): Promise<Branches> {
   const place = placeOf(checkout);
   const [current, names] = await Promise.all([branchAt(place), branchNames(place)]);
-  return { current, names, base: await detectBase(place, head ?? current ?? "HEAD") };
+  return { current, names, base: await baseOf(checkout, head ?? current ?? "HEAD") };
+}
+
+/** A worktree's own branch is based on the one from which the worktree was made. */
+export async function baseOf(checkout: Checkout, branch: string): Promise<string | undefined> {
+  const [place, origin] = [placeOf(checkout), originOf(foldersOf(checkout.root))];
+  const from = origin?.branch === branch ? origin.baseBranch : undefined;
+  return from && (await commitOf(place, from)) ? from : detectBase(place, branch);
 }
 
 function foldersOf(root: string): GitFolders {

@@ -41,9 +41,8 @@ export async function comment(asker: Asker, request: PullRequests["comment"]): P
 
 async function post(asker: Asker, draft: PullDraft, isRetry: boolean): Promise<PostedComment> {
   await asker.call("aimPullDraft", { draft: draft.id });
-  const found = await fetched(asker, draft.pull);
+  const found = await fetched(asker, draft.pull ?? draft.branch);
   const { pull } = found;
-  // Another branch may be checked out by the next try.
   await asker.call("putPullDraft", { draft: draft.id, pull: pull.name });
   const at = { ...endsOf(pull), name: pull.name, checkedOut: await isCheckedOut(placeOf(asker), pull) };
   const target = await asker.call("aimPullDraft", { draft: draft.id, at });

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
 import { type Range, stretchesOf } from "../../git/github/transfer.ts";
+import { branchAt } from "../../git/refs.ts";
 import { revisionOf } from "../../history/history.ts";
 import { sameLines } from "../../ledger/text.ts";
 import { fileIn, spanOf } from "../branches/compare.ts";
@@ -23,22 +24,26 @@ interface Stored extends PullDraft, Pick<Requests["putPullDraft"], "lines" | "re
 
 type At = NonNullable<Requests["aimPullDraft"]["at"]>;
 
-const NOTE = "pull-drafts";
+/** Each has a note of its own, so that forgetting a file takes only the drafts that name it. */
+const NOTE = "pull-draft-";
+/** An id is never used twice, so that a command from the shell's history cannot post another draft. */
+const LAST_ID = "last-pull-draft";
 
 export function pullDrafts({ store }: Core): Stored[] {
-  return store.note<{ drafts: Stored[] }>(NOTE)?.drafts ?? [];
+  const names = store.noteNames().filter((name) => name.startsWith(NOTE));
+  return names.flatMap((name) => store.note<Stored>(name) ?? []).sort((a, b) => a.id - b.id);
 }
 
-export function putPullDraft(
+export async function putPullDraft(
   core: Core,
   { draft: id, text, pull, ...place }: Requests["putPullDraft"],
-): PullDraft {
+): Promise<PullDraft> {
   const last = id === undefined ? undefined : findDraft(core, id);
   const words = text === undefined ? last?.text : redacted(core, text);
   if (words === undefined) throw new Fault("usage", "The comment has no text.", "Give it some.");
   if (place.path === undefined && (place.old ?? place.new))
     throw new Fault("usage", "The lines are of no file.", "Name the file too.");
-  const where = last && place.path === undefined ? last : place;
+  const where = last && place.path === undefined ? last : { ...place, branch: await branchIn(core) };
   return save(core, {
     ...where,
     id: last?.id ?? lastId(core) + 1,
@@ -49,12 +54,7 @@ export function putPullDraft(
 }
 
 export function dropPullDraft(core: Core, { draft }: Requests["dropPullDraft"]): void {
-  const { id } = findDraft(core, draft);
-  write(
-    core,
-    lastId(core),
-    pullDrafts(core).filter((each) => each.id !== id),
-  );
+  core.commit({ notes: { [NOTE + findDraft(core, draft).id]: undefined }, durable: true });
 }
 
 /** Where a draft's lines are in a pull request's diff. */
@@ -121,6 +121,7 @@ export async function aimPullDraft(
 async function sourceOf(core: Core, draft: Stored, pushed: Shown, at: At): Promise<Sides> {
   const { lines, revision, path = pushed.path } = draft;
   const moved = new Fault("stale", `${path} has changed since its lines were picked.`, "Pick them again.");
+  if (lines === undefined && draft.branch !== (await branchIn(core))) throw moved;
   if (lines === undefined && at.checkedOut && draft.new) {
     const working = workingLines(core, path);
     if (draft.picked !== pickedIn(working, draft)) throw moved;
@@ -128,6 +129,8 @@ async function sourceOf(core: Core, draft: Stored, pushed: Shown, at: At): Promi
   }
   const reviewed = { base: at.base, head: knownPulls(core).get(at.name)?.seen ?? at.head };
   const where = typeof lines === "object" ? lines : reviewed;
+  // The branch may move on GitHub before the next try.
+  save(core, { ...draft, lines: where });
   if ("thread" in where) {
     await capture(core);
     if (revision !== undefined && revision !== revisionOf(core.history, path)) throw moved;
@@ -135,6 +138,10 @@ async function sourceOf(core: Core, draft: Stored, pushed: Shown, at: At): Promi
   const shown = await shownIn(core, where, path);
   if (shown && !shown.hidden) return sidesOf(shown);
   throw moved;
+}
+
+function branchIn({ root, env }: Core): Promise<string | undefined> {
+  return branchAt({ env, cwd: root });
 }
 
 function pickedIn(lines: string[], { new: [from, to] = [1, 0] }: Stored): string {
@@ -154,26 +161,19 @@ function outside(message: string, hint: string): Fault {
 }
 
 function findDraft(core: Core, id: number): Stored {
-  const draft = pullDrafts(core).find((each) => each.id === id);
+  const draft = core.store.note<Stored>(NOTE + id);
   if (draft) return draft;
   throw new Fault("unknown-comment", `There is no draft ${id}.`, "`keepundo pr comment` lists them.");
 }
 
 function save(core: Core, draft: Stored): Stored {
-  const others = pullDrafts(core).filter(({ id }) => id !== draft.id);
-  write(
-    core,
-    Math.max(lastId(core), draft.id),
-    [...others, draft].sort((a, b) => a.id - b.id),
-  );
+  core.commit({
+    notes: { [NOTE + draft.id]: draft, [LAST_ID]: Math.max(lastId(core), draft.id) },
+    durable: true,
+  });
   return draft;
 }
 
-/** An id is never used twice, so that a command from the shell's history cannot post another draft. */
 function lastId({ store }: Core): number {
-  return store.note<{ last: number }>(NOTE)?.last ?? 0;
-}
-
-function write(core: Core, last: number, drafts: Stored[]): void {
-  core.commit({ notes: { [NOTE]: { last, drafts } }, durable: true });
+  return store.note<number>(LAST_ID) ?? 0;
 }

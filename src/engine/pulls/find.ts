@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { Fault } from "../../fault.ts";
 import { detectBase, isPartOf, revision, settingOf } from "../../git/branches.ts";
 import { ask, askAll, Refusal } from "../../git/github/api.ts";
-import { addressOf, fullName, isNamed } from "../../git/github/remote.ts";
+import { addressOf, fullName, isNamed, pushedTo } from "../../git/github/remote.ts";
 import { PULL } from "../../git/github/replies.ts";
 import { fetchCommits } from "../../git/github/transfer.ts";
 import { branchAt, commitOf } from "../../git/refs.ts";
@@ -106,13 +106,16 @@ export async function read(hub: Hub, number: number): Promise<Found> {
 export async function ofBranch(asker: Asker, hubs: Hubs, branch: string): Promise<Found[]> {
   const place = placeOf(asker);
   const followed = await followedBy(place, hubs, branch);
+  // `origin/topic` stands for the branch `topic` there.
+  const holder = hubs.find(({ name }) => branch.startsWith(`${name}/`));
+  const names = holder ? [branch.slice(holder.name.length + 1), branch] : [branch, followed?.branch];
   const found = followed?.number
     ? [await read(followed.hub, followed.number)].filter(({ pull }) => isOpen(pull))
-    : await byHead(await withParent(hubs), await pushHub(place, hubs, branch), [branch, followed?.branch]);
+    : await byHead(await withParent(hubs), holder ?? (await pushHub(place, hubs, branch)), names);
   await note(
     asker,
     found.map(({ pull }) => pull),
-    { branch },
+    { branch: holder ? undefined : branch },
   );
   return found;
 }
@@ -129,7 +132,8 @@ export async function pushHub(place: GitPlace, hubs: Hubs, branch: string): Prom
   );
   // A branch that was started from `upstream/main` follows that, and is still meant for the user's fork.
   const names = [own, usual, ref === `refs/heads/${branch}` ? followed : undefined, "origin", followed];
-  return names.flatMap((name) => hubs.filter((hub) => hub.name === name))[0] ?? hubs[0];
+  const hub = names.flatMap((name) => hubs.filter((each) => each.name === name))[0] ?? hubs[0];
+  return { ...hub, ...(await pushedTo(place, hub)) };
 }
 
 export async function ownBranch(place: GitPlace): Promise<string> {

@@ -32,7 +32,11 @@ const draft = z.object({
   pull,
   text: text.min(1, "it is empty").optional(),
   /** Without it, the comment is on the pull request as a whole. */
-  path: z.string().optional(),
+  path: z
+    .string()
+    .max(4096)
+    .regex(/^[^\0]*$/, "a path cannot hold a NUL")
+    .optional(),
   old: range.optional(),
   new: range.optional(),
   /** Without it: the working file while the pull request's branch is checked out, else the pushed one. */

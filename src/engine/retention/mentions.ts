@@ -7,7 +7,18 @@ import type { Erasing } from "./prune.ts";
 const FORGOTTEN = "(forgotten)";
 
 /** The fields of an entry that hold what somebody typed. */
-const TEXTS = ["prompt", "command", "subject", "why", "text", "message", "handed", "reason", "critique"];
+const TEXTS = [
+  "prompt",
+  "command",
+  "subject",
+  "why",
+  "text",
+  "message",
+  "handed",
+  "reason",
+  "critique",
+  "forwarded",
+];
 /** Notes that hold no text of anybody's, and critiques, which are cleared as a whole. */
 const MACHINERY = /^(git:|cursors |critiques?\b|seal$|rewritten$|gc$)/;
 

@@ -58,6 +58,8 @@ export interface PullDraft {
   id: number;
   at: number;
   pull?: string;
+  /** The one that was checked out when it was written. */
+  branch?: string;
   path?: string;
   old?: Range;
   new?: Range;

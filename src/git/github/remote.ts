@@ -79,3 +79,21 @@ export async function remotesOf(place: GitPlace): Promise<Remote[]> {
     .sort((a, b) => Number(b.chosen) - Number(a.chosen))
     .map(({ remote }) => remote);
 }
+
+/**
+ * Where a push to a remote goes. If its `pushurl` names another repository, or several, git is given one address,
+ * so that a push reaches what its preview named and nothing else.
+ */
+export async function pushedTo(place: GitPlace, remote: Remote): Promise<Remote> {
+  const urls =
+    (await askGit(place, ["remote", "get-url", "--push", "--all", "--", remote.name]))?.split("\n") ?? [];
+  const hostname = ({ host }: Address): string => host.replace(/:\d+$/, "");
+  const remotes = urls.flatMap((url) => {
+    const address = addressOf(url);
+    return address ? { ...address, name: url, url } : [];
+  });
+  const [near] = remotes.filter((each) => hostname(each) === hostname(remote));
+  const isPlain =
+    urls.length <= 1 && remotes.every((each) => each === near && isNamed(each, fullName(remote)));
+  return isPlain ? remote : (near ?? { ...remote, name: remote.url });
+}
