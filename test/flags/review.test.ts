@@ -65,6 +65,11 @@ test("flags reach every diff, the terminal and the page, from which the kept lin
     "Test skipped",
   ]);
 
+  await workspace.apply({ request: { verb: "undo", hunks: [diff.files[1]!.hunks[1]!.id] } });
+  await tab.page.getByRole("img", { name: /^flagged: Test skipped/ }).waitFor({ state: "detached" });
+  expect(await tab.files()).toEqual(["conf.py", "z.test.js", "a.txt", "old.test.js"]);
+  await workspace.apply({ request: { verb: "redo" } });
+
   project.write(
     ".git/hooks/commit-msg",
     '#!/bin/sh\ngrep -q ^fix: "$1" || { echo "<b>bad</b> subject"; exit 1; }\n',

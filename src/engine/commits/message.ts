@@ -1,5 +1,6 @@
 import type { Offered } from "../../history/commit.ts";
 import { nameOf } from "../../history/path.ts";
+import { withoutCredentials } from "../../insight/flags/credentials.ts";
 import { redacted } from "../conversation/redact.ts";
 import type { Core } from "../core.ts";
 
@@ -10,7 +11,7 @@ const PROMPTS = 20;
 /** A first draft: the start of the first prompt, and below it the prompts, if there is more to them. */
 export function draftMessage(core: Core, files: Pick<Offered, "path" | "turns">[]): string {
   const turns = [...new Set(files.flatMap((file) => file.turns))].sort((a, b) => a.number - b.number);
-  const prompts = [...new Set(turns.map(({ entry }) => redacted(core, entry.prompt).trim()))].filter(Boolean);
+  const prompts = [...new Set(turns.map(({ entry }) => publishable(core, entry.prompt)))].filter(Boolean);
   const [first] = prompts;
   if (first === undefined) {
     const [only, ...rest] = files;
@@ -20,6 +21,11 @@ export function draftMessage(core: Core, files: Pick<Offered, "path" | "turns">[
   if (prompts.length === 1 && subject === oneLine(first)) return subject;
   const body = prompts.slice(0, PROMPTS).map((prompt) => clipped(oneLine(prompt), PROMPT_LENGTH));
   return `${subject}\n\n${body.map((line) => (body.length > 1 ? `- ${line}` : line)).join("\n")}`;
+}
+
+/** A commit leaves the machine, so a token that was pasted into a prompt goes too, sealed or not. */
+function publishable(core: Core, prompt: string): string {
+  return withoutCredentials(redacted(core, prompt), "[credential]").trim();
 }
 
 function oneLine(text: string): string {

@@ -11,6 +11,12 @@ interface Found {
   range: readonly [number, number];
 }
 
+interface Credential {
+  offset: number;
+  secret: string;
+  rule: string;
+}
+
 /** What a rule finds, where its own name does not say. */
 const NAMES: Record<string, string> = {
   privatekey: "a private key",
@@ -42,31 +48,39 @@ export function credentialSigns(file: Changed): Signs {
   return newMarks(file, (side) => credentialsOn(file, side));
 }
 
+/** A text with `mark` in the place of each credential. */
+export function withoutCredentials(text: string, mark: string): string {
+  return credentialsIn(text).reduce((rest, { secret }) => rest.replaceAll(secret, mark), text);
+}
+
 function credentialsOn(file: Changed, side: Side): Mark[] {
   const indexes = [...changedOn(file, side)].filter((index) => HINT.test(file[side][index] ?? ""));
-  const text = indexes.map((index) => file[side][index]).join("");
-  const found = new Map<number, Omit<Mark, "index">>();
+  let [at, end] = [-1, 0];
+  return credentialsIn(indexes.map((index) => file[side][index]).join("")).map(({ offset, secret, rule }) => {
+    while (offset >= end) end += file[side][indexes[++at] ?? 0]?.length ?? 1;
+    const name = NAMES[rule] ?? `a token for ${rule}`;
+    return {
+      kind: "credential",
+      what: "Looks like a credential",
+      name,
+      key: keyOf(secret),
+      index: indexes[at] ?? 0,
+    };
+  });
+}
+
+/** In order. */
+function credentialsIn(text: string): Credential[] {
+  const found: Credential[] = [];
   for (let start = 0; start < text.length; start += WINDOW.size) {
     const content = text.slice(start, start + WINDOW.size + WINDOW.overlap);
     for (const { rule, message, range } of (scan ??= scanner())(content)) {
       const secret = content.slice(...range);
-      if (range[0] >= WINDOW.size || isHarmless(rule, message, secret)) continue;
-      const name = NAMES[rule] ?? `a token for ${rule}`;
-      found.set(start + range[0], {
-        kind: "credential",
-        what: "Looks like a credential",
-        name,
-        key: keyOf(secret),
-      });
+      if (range[0] < WINDOW.size && !isHarmless(rule, message, secret))
+        found.push({ offset: start + range[0], secret, rule });
     }
   }
-  let [at, end] = [-1, 0];
-  return [...found]
-    .sort(([a], [b]) => a - b)
-    .map(([offset, mark]) => {
-      while (offset >= end) end += file[side][indexes[++at] ?? 0]?.length ?? 1;
-      return { ...mark, index: indexes[at] ?? 0 };
-    });
+  return found.sort((a, b) => a.offset - b.offset);
 }
 
 function isHarmless(rule: string, message: string, secret: string): boolean {

@@ -1,5 +1,5 @@
 import type { ShownIn } from "../../engine/pulls/requests.ts";
-import type { Diff, FileDiff, Images } from "../../engine/views.ts";
+import type { Diff, FileDiff, Flag, Images } from "../../engine/views.ts";
 import { byFlags } from "../../insight/flags/order.ts";
 import { Cell } from "../cell.ts";
 import { call } from "../link/client.ts";
@@ -10,6 +10,8 @@ interface Extras {
   whole?: boolean;
   reveal?: boolean;
 }
+
+type Placed = Pick<FileDiff, "path" | "generated" | "flags">;
 
 /** Beyond this many lines, those of the files that have been out of view longest are let go. */
 const MAX_LINES = 20_000;
@@ -25,6 +27,8 @@ export class Changes {
   readonly #loaded = new Map<string, FileDiff>();
   readonly #extras = new Map<string, Extras>();
   readonly #asked = new Set<string>();
+  /** A file keeps its place when its flagged hunk is decided, so that it does not jump away from the reader. */
+  readonly #onceFlagged = new Map<string, Flag[]>();
   #list: Diff | undefined;
   #wanted: string[] = [];
 
@@ -108,7 +112,13 @@ export class Changes {
     const files = [...this.#list.files, ...this.#list.folders].map(
       (file) => this.#loaded.get(file.path) ?? file,
     );
-    this.shown.set({ ...this.#list, files: files.sort(inReadingOrder) });
+    for (const { path, flags } of files) if (flags.length > 0) this.#onceFlagged.set(path, flags);
+    const placed = ({ path, generated }: FileDiff): Placed => ({
+      path,
+      generated,
+      flags: this.#onceFlagged.get(path) ?? [],
+    });
+    this.shown.set({ ...this.#list, files: files.sort((a, b) => inReadingOrder(placed(a), placed(b))) });
   }
 }
 
@@ -117,7 +127,7 @@ function weightOf({ blocks = [] }: FileDiff): number {
 }
 
 /** As in a tree, a folder's own files come after its folders. Flagged files come first, and generated ones last. */
-export function inReadingOrder(a: FileDiff, b: FileDiff): number {
-  const key = ({ path }: FileDiff): string => `${path.slice(0, path.lastIndexOf("/") + 1)}\uffff${path}`;
+export function inReadingOrder(a: Placed, b: Placed): number {
+  const key = ({ path }: Placed): string => `${path.slice(0, path.lastIndexOf("/") + 1)}\uffff${path}`;
   return byFlags(a, b) || Number(a.generated) - Number(b.generated) || (key(a) < key(b) ? -1 : 1);
 }
