@@ -2,7 +2,6 @@
 // Usage: node bench/checkpoint.js FOLDER...   (ROUNDS=200; GIT=a git with fsmonitor--daemon for the status-driven sequence)
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -11,6 +10,7 @@ import {
   keepundo,
   median,
   memoryOf,
+  post,
   printTable,
   scratch,
   seeded,
@@ -19,11 +19,9 @@ import {
 
 const ROUNDS = Number(process.env.ROUNDS ?? 200);
 const EDITS = 10;
-const agent = new Agent({ keepAlive: true, maxSockets: 1 });
 const hasMonitor = git(["version", "--build-options"]).includes("fsmonitor--daemon");
 
 for (const source of process.argv.slice(2)) await measure(source);
-agent.destroy();
 
 async function measure(source) {
   const base = scratch();
@@ -177,22 +175,6 @@ function editor(folder, paths) {
     }
     return [...chosen];
   };
-}
-
-function post(home, method, body) {
-  return new Promise((resolve, reject) => {
-    const options = { socketPath: join(home, "daemon.sock"), path: `/api/${method}`, method: "POST", agent };
-    const onResponse = (response) => {
-      let text = "";
-      response.on("data", (chunk) => (text += chunk));
-      response.on("end", () => {
-        const { answer, error } = JSON.parse(text.trimEnd().split("\n").at(-1));
-        if (error || answer?.result === "refused") reject(new Error(`${method}: ${text}`));
-        else resolve(answer);
-      });
-    };
-    request(options, onResponse).on("error", reject).end(JSON.stringify(body));
-  });
 }
 
 /** The sum of the files' lengths, which flatters git: each of its loose objects really takes a whole block. */

@@ -1,6 +1,7 @@
 // What the benchmarks share: scratch folders, the built package, git, timing and tables.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -28,6 +29,25 @@ export function keepundo(home, folder, ...args) {
     env,
     maxBuffer: 2 ** 30,
     stdio: "pipe",
+  });
+}
+
+const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+
+/** One call of the daemon's API, over a socket that stays open. */
+export function post(home, method, body) {
+  return new Promise((resolve, reject) => {
+    const options = { socketPath: join(home, "daemon.sock"), path: `/api/${method}`, method: "POST", agent };
+    const onResponse = (response) => {
+      let text = "";
+      response.on("data", (chunk) => (text += chunk));
+      response.on("end", () => {
+        const { answer, error } = JSON.parse(text.trimEnd().split("\n").at(-1));
+        if (error || answer?.result === "refused") reject(new Error(`${method}: ${text}`));
+        else resolve(answer);
+      });
+    };
+    request(options, onResponse).on("error", reject).end(JSON.stringify(body));
   });
 }
 

@@ -1,0 +1,124 @@
+// Every command, API route and screen, on a small workspace and on six that are each large in one way.
+// Usage: node bench/wide.js [WORD...]   (only workloads with a word in their name; SCALE=1, or 0.1 for the usual size; SEED=1)
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { chromiumPath } from "../scripts/test-programs.js";
+import { git, installedHook, keepundo, memoryOf, post, printTable, scratch, time } from "./measure.js";
+import { aProject, WORKLOADS } from "./workloads.js";
+
+const [SCALE, SEED] = [Number(process.env.SCALE ?? 1), Number(process.env.SEED ?? 1)];
+const words = process.argv.slice(2);
+const names = Object.keys(WORKLOADS).filter((name) => words.length === 0 || words.some((word) => name.includes(word)));
+
+const browser = await chromium.launch({ executablePath: chromiumPath() });
+const rows = new Map();
+for (const name of names) await measure(name);
+await browser.close();
+printTable([["Milliseconds", ...names], ...Array.from(rows, ([what, cells]) => [what, ...names.map((name) => cells[name] ?? "")])]);
+
+async function measure(name) {
+  const base = scratch();
+  const [folder, home, other] = ["project", "home", "other"].map((each) => join(base, each));
+  for (const each of [folder, home, other]) mkdirSync(each);
+  writeFileSync(join(home, ".gitconfig"), "[user]\nname = bench\nemail = bench@example.com\n[gc]\nauto = 0\n");
+  const { path, turns } = await WORKLOADS[name](aProject(folder, home, SEED), SCALE);
+  const note = (what, value) => {
+    rows.set(what, { ...rows.get(what), [name]: value });
+    console.error(`${name}: ${what}: ${value}`);
+  };
+  const timed = async (what, work) => note(what, await time(work).then(Math.round, () => "refused"));
+  const run = (...line) => keepundo(home, folder, ...line);
+  const command = (line, what = line) => timed(`\`${what}\``, () => run(...line.split(" ")));
+  const call = (method, request) => post(home, method, { folder, request });
+  const route = (method, request = {}, what = method) => timed(`API ${what}`, () => call(method, request));
+  // A branch that holds all the turns, made without touching the index or HEAD.
+  const apart = { cwd: folder, env: { GIT_INDEX_FILE: join(base, "index") } };
+  git(["add", "-A"], apart);
+  const tree = git(["write-tree"], apart).toString().trim();
+  git(["branch", "all", git(["commit-tree", "-p", "main", "-m", "all", tree], apart).toString().trim()], apart);
+
+  try {
+    await timed("`status`, no daemon yet", () => run("status"));
+    await timed("`log`, the first time", () => run("log"));
+    for (const line of ["status", "log", "diff", "events", "config", "approvals", "worktree", "explain -- ls"]) await command(line);
+    await command(`diff --turn ${turns}`, "diff --turn");
+    await command(`blame ${path}`, "blame");
+    await command(`comment ${path} why`, "comment");
+    await command("feedback --print");
+    await command("checkpoint named", "checkpoint");
+
+    for (const method of ["status", "overview", "diff", "comments", "actions", "uncommitted", "nextStep", "critiques"])
+      await route(method);
+    await route("timeline", { after: Math.max(0, turns - 8) });
+    await route("diff", { paths: [path], context: 3 }, "diff, one file's lines");
+    await route("compare", { head: "all", base: "main" });
+    await route("plan", { verb: "undo", preview: true });
+    await screens(JSON.parse(run("open", "--no-open", "--json")).url, folder, (await call("status")).threads[0].id, timed);
+
+    await command("restore 1 --dry-run");
+    await command("rewind 1 --files --dry-run");
+    await command(`assign --turn ${turns} --dry-run`, "assign --dry-run");
+    await command("fork --dry-run");
+    const hook = installedHook(home, other);
+    writeFileSync(join(other, "file"), "");
+    const hooked = () => {
+      const call_ = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: String(performance.now()) };
+      return time(() => ["PreToolUse", "PostToolUse"].forEach((event) => hook({ ...call_, hook_event_name: event })));
+    };
+    hook({ hook_event_name: "UserPromptSubmit", prompt: "elsewhere" });
+    await command("undo --yes");
+    let [worst, over] = [0, false];
+    const redoing = route("apply", { request: { verb: "redo" } }, "apply, a redo").then(() => (over = true));
+    for (; worst === 0 || !over; await sleep(50)) worst = Math.max(worst, await hooked());
+    await redoing;
+    note("Two hooks elsewhere meanwhile, worst", Math.round(worst));
+
+    await command("keep");
+    await command("commit --yes -m all", "commit");
+    await command("run -t agent -- true", "run");
+    const id = { thread: "agent", id: "last" };
+    await route("beginTurn", { thread: "agent", calls: true });
+    await route("beginCall", { ...id, tool: "Bash", command: "make" });
+    writeFileSync(join(folder, path), "// more\n", { flag: "a" });
+    await route("endCall", id);
+    await route("endTurn", { thread: "agent" });
+    await command("check");
+    await command("gc");
+    await command(`forget ${path} --yes`, "forget");
+    note("The daemon's peak memory, MB", memoryOf(JSON.parse(run("status", "--json")).daemon.pid).peak);
+  } finally {
+    run("stop");
+  }
+}
+
+/** From asking for an address until its calls are answered and a frame has been drawn. */
+async function screens(url, folder, thread, timed) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const waiting = new Set();
+  page.on("request", (request) => request.url().includes("/api/") && waiting.add(request));
+  for (const end of ["requestfinished", "requestfailed"]) page.on(end, (request) => waiting.delete(request));
+  const settled = async () => {
+    const isDrawn = () =>
+      new Promise((done) =>
+        requestAnimationFrame(() => setTimeout(() => done(document.querySelector("main") && !document.querySelector("p.waiting")))),
+      );
+    for (let calm = 0; calm < 2; ) calm = (await page.evaluate(isDrawn)) && waiting.size === 0 ? calm + 1 : 0;
+  };
+  await page.goto(url);
+  await settled();
+  const workspace = new URLSearchParams({ workspace: folder });
+  const addresses = {
+    Threads: "/",
+    Thread: `/thread/${thread}`,
+    Review: `/thread/${thread}/diff`,
+    Files: `/thread/${thread}/files`,
+    Branch: `/branch?${workspace}&head=all&base=main`,
+    History: `/history?${workspace}`,
+    Settings: `/settings?${workspace}`,
+  };
+  for (const [name, address] of Object.entries(addresses))
+    await timed(`Screen: ${name}`, () => page.goto(new URL(address, url).href).then(settled));
+  await page.close();
+}
