@@ -9,20 +9,29 @@ import { git, installedHook, keepundo, memoryOf, post, printTable, scratch, time
 import { aProject, WORKLOADS } from "./workloads.js";
 
 const [SCALE, SEED] = [Number(process.env.SCALE ?? 1), Number(process.env.SEED ?? 1)];
+const PATIENCE = 60_000;
 const words = process.argv.slice(2);
-const names = Object.keys(WORKLOADS).filter((name) => words.length === 0 || words.some((word) => name.includes(word)));
+const names = Object.keys(WORKLOADS).filter(
+  (name) => words.length === 0 || words.some((word) => name.includes(word)),
+);
 
 const browser = await chromium.launch({ executablePath: chromiumPath() });
 const rows = new Map();
 for (const name of names) await measure(name);
 await browser.close();
-printTable([["Milliseconds", ...names], ...Array.from(rows, ([what, cells]) => [what, ...names.map((name) => cells[name] ?? "")])]);
+printTable([
+  ["Milliseconds", ...names],
+  ...Array.from(rows, ([what, cells]) => [what, ...names.map((name) => cells[name] ?? "")]),
+]);
 
 async function measure(name) {
   const base = scratch();
   const [folder, home, other] = ["project", "home", "other"].map((each) => join(base, each));
   for (const each of [folder, home, other]) mkdirSync(each);
-  writeFileSync(join(home, ".gitconfig"), "[user]\nname = bench\nemail = bench@example.com\n[gc]\nauto = 0\n");
+  writeFileSync(
+    join(home, ".gitconfig"),
+    "[user]\nname = bench\nemail = bench@example.com\n[gc]\nauto = 0\n",
+  );
   const { path, turns } = await WORKLOADS[name](aProject(folder, home, SEED), SCALE);
   const note = (what, value) => {
     rows.set(what, { ...rows.get(what), [name]: value });
@@ -37,25 +46,52 @@ async function measure(name) {
   const apart = { cwd: folder, env: { GIT_INDEX_FILE: join(base, "index") } };
   git(["add", "-A"], apart);
   const tree = git(["write-tree"], apart).toString().trim();
-  git(["branch", "all", git(["commit-tree", "-p", "main", "-m", "all", tree], apart).toString().trim()], apart);
+  git(
+    ["branch", "all", git(["commit-tree", "-p", "main", "-m", "all", tree], apart).toString().trim()],
+    apart,
+  );
 
   try {
     await timed("`status`, no daemon yet", () => run("status"));
     await timed("`log`, the first time", () => run("log"));
-    for (const line of ["status", "log", "diff", "events", "config", "approvals", "worktree", "explain -- ls"]) await command(line);
+    for (const line of [
+      "status",
+      "log",
+      "diff",
+      "events",
+      "config",
+      "approvals",
+      "worktree",
+      "explain -- ls",
+    ])
+      await command(line);
     await command(`diff --turn ${turns}`, "diff --turn");
     await command(`blame ${path}`, "blame");
     await command(`comment ${path} why`, "comment");
     await command("feedback --print");
     await command("checkpoint named", "checkpoint");
 
-    for (const method of ["status", "overview", "diff", "comments", "actions", "uncommitted", "nextStep", "critiques"])
+    for (const method of [
+      "status",
+      "overview",
+      "diff",
+      "comments",
+      "actions",
+      "uncommitted",
+      "nextStep",
+      "critiques",
+    ])
       await route(method);
     await route("timeline", { after: Math.max(0, turns - 8) });
     await route("diff", { paths: [path], context: 3 }, "diff, one file's lines");
     await route("compare", { head: "all", base: "main" });
     await route("plan", { verb: "undo", preview: true });
-    await screens(JSON.parse(run("open", "--no-open", "--json")).url, folder, (await call("status")).threads[0].id, timed);
+    await screens(
+      JSON.parse(run("open", "--no-open", "--json")).url,
+      folder,
+      (await call("status")).threads[0].id,
+      timed,
+    );
 
     await command("restore 1 --dry-run");
     await command("rewind 1 --files --dry-run");
@@ -64,8 +100,14 @@ async function measure(name) {
     const hook = installedHook(home, other);
     writeFileSync(join(other, "file"), "");
     const hooked = () => {
-      const call_ = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: String(performance.now()) };
-      return time(() => ["PreToolUse", "PostToolUse"].forEach((event) => hook({ ...call_, hook_event_name: event })));
+      const call_ = {
+        tool_name: "Bash",
+        tool_input: { command: "make" },
+        tool_use_id: String(performance.now()),
+      };
+      return time(() =>
+        ["PreToolUse", "PostToolUse"].forEach((event) => hook({ ...call_, hook_event_name: event })),
+      );
     };
     hook({ hook_event_name: "UserPromptSubmit", prompt: "elsewhere" });
     await command("undo --yes");
@@ -99,12 +141,18 @@ async function screens(url, folder, thread, timed) {
   const waiting = new Set();
   page.on("request", (request) => request.url().includes("/api/") && waiting.add(request));
   for (const end of ["requestfinished", "requestfailed"]) page.on(end, (request) => waiting.delete(request));
+  page.on("framenavigated", () => waiting.clear());
   const settled = async () => {
     const isDrawn = () =>
       new Promise((done) =>
-        requestAnimationFrame(() => setTimeout(() => done(document.querySelector("main") && !document.querySelector("p.waiting")))),
+        requestAnimationFrame(() =>
+          setTimeout(() => done(document.querySelector("main") && !document.querySelector("p.waiting"))),
+        ),
       );
-    for (let calm = 0; calm < 2; ) calm = (await page.evaluate(isDrawn)) && waiting.size === 0 ? calm + 1 : 0;
+    for (let calm = 0, end = Date.now() + PATIENCE; calm < 2;) {
+      if (Date.now() > end) throw new Error(`${page.url()} did not settle.`);
+      calm = (await page.evaluate(isDrawn)) && waiting.size === 0 ? calm + 1 : 0;
+    }
   };
   await page.goto(url);
   await settled();

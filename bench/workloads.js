@@ -3,18 +3,23 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { git, LIB, seeded } from "./measure.js";
 
-const WORDS = "order total item price count user cart tax name index value result limit cache token".split(" ");
+const WORDS = "order total item price count user cart tax name index value result limit cache token".split(
+  " ",
+);
 
 /** Each records its turns in the thread "agent", and gives the path of a file that the last one changed. */
 export const WORKLOADS = {
   small: (project) => spread(project, { files: 200, turns: 20, each: 3 }),
   "100,000 files": (project, scale) => spread(project, { files: 100_000 * scale, turns: 20, each: 3 }),
   "5,000 turns": (project, scale) => spread(project, { files: 300, turns: 5000 * scale, each: 2 }),
-  "2,000 edits of a file": (project, scale) => spread(project, { files: 1, lines: 2000, turns: 2000 * scale, each: 1 }),
-  "50 MB file": (project, scale) => spread(project, { files: 1, lines: 1_160_000 * scale, turns: 3, each: 1 }),
+  "2,000 edits of a file": (project, scale) =>
+    spread(project, { files: 1, lines: 2000, turns: 2000 * scale, each: 1 }),
+  "50 MB file": (project, scale) =>
+    spread(project, { files: 1, lines: 1_160_000 * scale, turns: 3, each: 1 }),
   "5 MB line": (project, scale) =>
     spread(project, { files: 1, lines: 116_000 * scale, turns: 3, each: 1, separator: " " }),
-  "20,000-file turn": (project, scale) => spread(project, { files: 20_000 * scale, turns: 1, each: 20_000 * scale }),
+  "20,000-file turn": (project, scale) =>
+    spread(project, { files: 20_000 * scale, turns: 1, each: 20_000 * scale }),
 };
 
 export function aProject(folder, home, seed) {

@@ -125,9 +125,9 @@ export function checkoutWords({ pull, branch, root, made, standing }: PullChecko
   return `${pull.name} ${made ? "is" : "was already"} checked out as ${branch} in ${root}.${caution}`;
 }
 
-export function overLimitWords({ bytes, limit }: StoreStatus): string {
+export function overLimitWords({ bytes, overLimit = 0 }: StoreStatus): string {
   const kept =
     "the present files, pending and parked edits, named checkpoints and what was undone or discarded lately";
   const next = "Keep or undo what waits, forget a checkpoint, or raise retention.megabytes.";
-  return `The store takes ${size(bytes)}, over its limit of ${size(limit)}, with only what is never dropped: ${kept}. ${next}`;
+  return `The store takes ${size(bytes)}, over its limit of ${size(overLimit)}, with only what is never dropped: ${kept}. ${next}`;
 }

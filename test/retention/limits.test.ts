@@ -97,13 +97,13 @@ test("the size limit takes the oldest first, and spares what an undo or a discar
   }
   await workspace.setConfig({ key: "retention.megabytes", value: 1.5 });
 
-  expect((await workspace.gc()).store).toMatchObject({ overLimit: false });
+  expect((await workspace.gc()).store.overLimit).toBeUndefined();
   expect(bytesIn(story.data)).toBeLessThan(1_500_000);
   expect((await story.act({ verb: "undo", thread: "agent", turn: 12 })).result).toBe("done");
   expect((await story.act({ verb: "undo", thread: "agent", turn: 1 })).result).toBe("refused");
 
   await workspace.setConfig({ key: "retention.megabytes", value: 0.1 });
-  expect((await workspace.gc()).store.overLimit).toBe(true);
+  expect((await workspace.gc()).store.overLimit).toBe(100_000);
   expect((await story.keepundo("status")).stdout).toMatch(
     /over its limit of 100 kB, with only what is never dropped/,
   );

@@ -18,8 +18,11 @@ export function gc(program: Command): void {
     });
 }
 
-function gcRows({ entries, turns, threads, kept, before, store, gone }: GcReport, dryRun = false): string[] {
-  const limits = `The limits are ${plural(store.days, "day")} and ${size(store.limit)}.`;
+function gcRows(
+  { entries, turns, threads, kept, before, store, limits, gone }: GcReport,
+  dryRun = false,
+): string[] {
+  const bounds = `The limits are ${plural(limits.days, "day")} and ${size(limits.megabytes * 1e6)}.`;
   const parts = [
     turns > 0 && `changes of ${plural(turns, "turn")}`,
     threads > 0 && plural(threads, "whole thread"),
@@ -34,7 +37,7 @@ function gcRows({ entries, turns, threads, kept, before, store, gone }: GcReport
       (root) =>
         `${dryRun ? "Would remove" : "Removed"} what was stored of ${plain(root)}, which no longer exists.`,
     ),
-    `The store takes ${size(store.bytes)}${store.bytes < before ? `, down from ${size(before)}` : ""}. ${limits}`,
+    `The store takes ${size(store.bytes)}${store.bytes < before ? `, down from ${size(before)}` : ""}. ${bounds}`,
     ...(store.overLimit ? [paint("yellow", overLimitWords(store))] : []),
   ];
 }

@@ -22,6 +22,8 @@ import { DAY, removeGone } from "./stores.ts";
 interface Applied {
   at: number;
   bytes: number;
+  /** The size limit, if the store was still over it. */
+  over?: number;
 }
 
 /** A store that is over its limit is taken down to this share of it, so that it is not over it again at once. */
@@ -40,7 +42,7 @@ export async function gc(core: Core, { dryRun }: Requests["gc"]): Promise<GcRepo
     store.rebuild();
   }
   const gone = await removeGone(places, core.env, Date.now(), { dryRun });
-  return { ...dropped, before, store: storeStatus(core), gone };
+  return { ...dropped, before, store: storeStatus(core), limits: core.settings.retention, gone };
 }
 
 /**
@@ -52,19 +54,19 @@ export async function gcIfDue(core: Core): Promise<void> {
   if (!tree.root) return;
   const [now, last] = [Date.now(), store.note<Applied>("gc")];
   const limit = sizeLimit(core);
-  const isOver = store.size() > Math.max(limit, last && last.bytes > limit ? last.bytes + limit / 10 : 0);
+  // What could not be dropped last time cannot be now, until the store has grown or the limit has changed.
+  const isOver = last?.over
+    ? last.over !== limit || store.size() > last.bytes + limit / 10
+    : store.size() > limit;
   const interval = Math.min(DAY, (core.settings.retention.days * DAY) / 30);
-  if (!last || last.at > now) store.putNote("gc", { at: now, bytes: last?.bytes ?? 0 } satisfies Applied);
+  if (!last || last.at > now) store.putNote("gc", { bytes: 0, ...last, at: now } satisfies Applied);
   const isQuiet = [...history.open].every(({ outcome }) => outcome !== undefined);
   if (isOver || (last && now - last.at > interval && isQuiet))
     await applyLimits(core, Math.min(now, last?.at ?? now));
 }
 
-export function storeStatus(core: Core): StoreStatus {
-  const { store } = core;
-  const [bytes, limit] = [store.size(), sizeLimit(core)];
-  const overLimit = bytes > limit && (store.note<Applied>("gc")?.bytes ?? 0) > limit;
-  return { folder: store.folder, bytes, limit, days: core.settings.retention.days, overLimit };
+export function storeStatus({ store }: Core): StoreStatus {
+  return { folder: store.folder, bytes: store.size(), overLimit: store.note<Applied>("gc")?.over };
 }
 
 async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dropped & { kept: number }> {
@@ -94,7 +96,9 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
     if (dryRun) return total;
     if (dropped.entries > 0 || pruning.cutoffs.size > 0) prune(core, pruning);
   }
-  if (!dryRun) store.putNote("gc", { at: Date.now(), bytes: store.size() } satisfies Applied);
+  const [bytes, limit] = [store.size(), sizeLimit(core)];
+  if (!dryRun)
+    store.putNote("gc", { at: Date.now(), bytes, ...(bytes > limit && { over: limit }) } satisfies Applied);
   return total;
 }
 

@@ -1,11 +1,8 @@
 export interface StoreStatus {
   folder: string;
   bytes: number;
-  /** The size limit in bytes, and the age limit. */
-  limit: number;
-  days: number;
-  /** What is never dropped is by itself over the size limit. */
-  overLimit: boolean;
+  /** The size limit in bytes, if what is never dropped is by itself over it. */
+  overLimit?: number;
 }
 
 export interface GcReport {
@@ -18,6 +15,7 @@ export interface GcReport {
   /** The store's size before. */
   before: number;
   store: StoreStatus;
+  limits: { days: number; megabytes: number };
   /** Folders that no longer exist, and whose stores were removed. */
   gone: string[];
 }

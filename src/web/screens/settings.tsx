@@ -59,6 +59,7 @@ function Stored({ root }: { root: string }): VNode {
   const set = (key: string, value: unknown, workspace = false): void =>
     void attempt(root, call(root, "setConfig", { key, value, workspace }));
   const { advance, autoKeep } = config.settings.review;
+  const { days, megabytes } = config.settings.retention;
   const { capture, store, gaps } = status;
   return (
     <>
@@ -87,7 +88,7 @@ function Stored({ root }: { root: string }): VNode {
           hint="Older history leaves the store. Pending edits and named checkpoints never do."
         >
           <b>
-            {plural(store.days, "day")}, {size(store.limit)}
+            {plural(days, "day")}, {size(megabytes * 1e6)}
           </b>
         </Fact>
         {store.overLimit && <Warning>{overLimitWords(store)}</Warning>}
