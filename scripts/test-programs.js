@@ -8,7 +8,7 @@ const NAMES = ["chromium", "google-chrome", "google-chrome-stable", "chromium-br
 const MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const PLAYWRIGHT = join(import.meta.dirname, "../node_modules/playwright-core/cli.js");
 
-const onPath = (name) =>
+export const onPath = (name) =>
   (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => join(folder, name))

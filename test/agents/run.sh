@@ -22,8 +22,4 @@ if [ "${1:-}" != story ] && [ ! -x .node22/bin/node ]; then
 fi
 cd ../..
 
-# The agents and the scripted model share a network that has only loopback. The process namespace ends
-# whatever they leave running.
-[ "$(id -u)" = 0 ] || as_root=--map-root-user
-PATH=$PATH:/usr/sbin:/sbin exec unshare ${as_root:-} --net --pid --fork --kill-child --mount-proc \
-  sh -c 'ip link set lo up && "$@"' sh node_modules/.bin/vitest run --config test/agents/vitest.config.ts "$@"
+exec sh scripts/isolated.sh node_modules/.bin/vitest run --config test/agents/vitest.config.ts "$@"

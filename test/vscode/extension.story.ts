@@ -1,0 +1,256 @@
+// Every story is in this one file, so that they share one VS Code.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { aReviewedProject, block } from "../support/critic.ts";
+import { aProject, numbered } from "../support/project.ts";
+import { aWindow, eventually } from "./window.ts";
+
+const HOSTILE = "[click](command:workbench.action.closeWindow) ``` <img src=x> https://example.com";
+const windows = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+
+test("hunks are kept, undone and redone where they lie, and the person's own work is safe", async () => {
+  const original = numbered(14).replace("line 1\n", `${HOSTILE}\n`);
+  const project = await aProject({ "a.txt": windows(original), "b.txt": "b\n", ".env": "KEY=old-secret\n" });
+  const script = "sed -i '1s/\\[.*com/first/; s/line 5/fifth/; /line 8/d' a.txt; echo B > b.txt; echo KEY=new-secret > .env";
+  await project.keepundo(["run", "-t", "one", "-m", `Tidy ${HOSTILE}`, "--", "sh", "-c", script]);
+  await project.turn("sed -i 's/line 12/twelfth/' a.txt", "two");
+  const code = await aWindow(project);
+  const { page } = code;
+  await eventually(code.status).toBe("3 files pending");
+  await code.row("a.txt").locator('[aria-label*="Pending edits by two, one"]').click();
+  await eventually(code.highlighted).toEqual([1, 5, 8, 11]);
+  await code.editor.locator(".tab .monaco-decoration-badge").waitFor();
+
+  await code.editor.getByText("first", { exact: true }).hover();
+  const hover = page.locator(".monaco-hover:visible");
+  await eventually(async () => (await code.texts(hover)).join()).toContain(`-${HOSTILE} one, turn 1 “Tidy ${HOSTILE}”`);
+  expect(await code.texts(hover.locator("a[data-href], img"))).toEqual(["Keep", "Undo"]);
+  await code.picture("hover");
+  await hover.getByText("Undo", { exact: true }).click();
+  const edited = original.replace("line 5", "fifth").replace("line 8\n", "");
+  await eventually(() => project.read("a.txt")).toBe(windows(edited.replace("line 12", "twelfth")));
+  await eventually(code.highlighted).toEqual([5, 8, 11]);
+  await code.lens("Undo", "two, turn 1");
+  await eventually(() => project.read("a.txt")).toBe(windows(edited));
+  await code.command("keepundo: Redo");
+  await code.answer(/the undo of a hunk of a\.txt in two/, "Take back");
+  await eventually(() => project.read("a.txt")).toBe(windows(edited.replace("line 12", "twelfth")));
+  await eventually(code.highlighted).toEqual([5, 8, 11]);
+
+  // The highlights follow typing, and nothing writes the file meanwhile.
+  await code.goTo(3);
+  await code.type("mine\n");
+  await eventually(code.highlighted).toEqual([6, 9, 12]);
+  const refused = await project.attempt("undo -t two --yes");
+  expect([refused.code, refused.stdout]).toEqual([3, expect.stringContaining("unsaved changes")]);
+  await code.lens("Undo", "two, turn 1");
+  await code.picture("unsaved");
+  await code.answer(/Blocked.*a\.txt: it has unsaved changes/s, "Save and look again");
+  await code.answer("What will change", "Undo 1 file");
+  const mine = edited.replace("line 3", "mine\nline 3");
+  await eventually(() => project.read("a.txt")).toBe(windows(mine));
+  await eventually(code.highlighted).toEqual([6, 9]);
+
+  // By key, and on to the next file.
+  await code.goTo(1);
+  await code.press("Control+Alt+j");
+  await page.locator(".statusbar").getByText("Ln 6,").waitFor();
+  await code.press("Control+Alt+y");
+  await page.locator(".statusbar").getByText("Ln 9,").waitFor();
+  await code.press("Control+Alt+y");
+  await eventually(code.tab).toBe("b.txt");
+  expect([await project.pending("-t one"), project.read("a.txt")]).toEqual([[".env", "b.txt"], windows(mine)]);
+
+  // What comes while a buffer is dirty has not been seen, and is not kept with the file.
+  await eventually(code.highlighted).toEqual([1]);
+  await code.type("x");
+  await project.turn("printf 'unseen\\n' >> b.txt", "three");
+  await code.read();
+  await code.titleButton("Keep File");
+  await code.toast("1 new hunk that you have not seen stays pending").waitFor();
+  expect([await project.pending("-t one"), await project.pending("-t three")]).toEqual([[".env"], ["b.txt"]]);
+  await code.command("File: Revert File");
+
+  await code.showSide();
+  await code.row(".env").click();
+  await code.editor.getByText("a sealed file").first().waitFor();
+  expect(await page.locator(".part.editor").innerText()).not.toContain("secret");
+  await code.picture("sealed");
+
+  // A save during a command is the person's, and the command's own edit to that file is not.
+  const running = project.turn("sed -i 's/line 14/last/' a.txt; until test -e ../go; do sleep 0.1; done", "four");
+  await code.openFile("a.txt");
+  await code.editor.getByText("last", { exact: true }).waitFor();
+  await code.goTo(2);
+  await code.type("saved\n");
+  await code.press("Control+s");
+  await eventually(async () => (await project.json("events")).events.at(-1).summary).toBe("by you or another program");
+  await project.person("touch ../go");
+  await running;
+  await project.keepundo("undo -t four --yes");
+  expect(project.read("a.txt")).toBe(windows(mine.replace("line 2", "saved\nline 2")));
+});
+
+test("turns go back with a preview, and nothing that is blocked, close or left passes in silence", async () => {
+  const project = await aProject({ "a.txt": "one\ntwo\n", "c.txt": "alpha and beta\n", "d.txt": "d\n" });
+  await project.turn("sed -i s/one/ONE/ a.txt; echo new > b.txt");
+  await project.turn("sed -i s/alpha/ALPHA/ c.txt");
+  await project.turn("echo D > d.txt");
+  await project.person("sed -i s/ONE/mine/ a.txt; sed -i s/beta/BETA/ c.txt");
+  const code = await aWindow(project);
+  await eventually(code.status).toBe("4 files pending");
+  await code.showSide();
+  await code.rowButton(/^agent/, "Open All Changes");
+  await eventually(() => code.texts(code.editor.locator(".multiDiffEntry .header .title.modified .label-name"))).toEqual(expect.arrayContaining(["a.txt", "b.txt", "c.txt"]));
+  await code.editor.getByText("alpha and beta").first().waitFor();
+  await code.picture("all-changes");
+
+  await code.row("3 turns").click();
+  await code.rowButton("Turn 2", "Undo Turn");
+  await code.answer("A close call", "Show the result");
+  await code.editor.getByText("+alpha and BETA").waitFor();
+  await code.picture("close-call");
+  expect(project.read("c.txt")).toBe("ALPHA and BETA\n");
+  await code.pick("Use this result");
+  await eventually(() => project.read("c.txt")).toBe("alpha and BETA\n");
+
+  await code.rowButton("Turn 1", "Rewind");
+  await code.dialog.waitFor();
+  await code.picture("blocked");
+  await code.answer(/Blocked.*a\.txt: The change at line 1 overlaps a later edit by you/s, "Only the clear files");
+  await code.answer(/Left as they are\s+• a\.txt/, "Rewind 2 files");
+  await code.toast("Rewound turns 1 to 3 of agent, in part").waitFor();
+  expect([project.read("a.txt"), project.exists("b.txt"), project.read("d.txt")]).toEqual(["mine\ntwo\n", false, "d\n"]);
+  await code.rowButton(/Turn 3.*Undone/, "Redo");
+  await code.answer("comes back", "Take back");
+  await eventually(() => project.exists("b.txt") && project.read("d.txt")).toBe("D\n");
+
+  await code.row("d.txt").click();
+  await eventually(code.tab).toBe("d.txt (agent, pending)");
+  await eventually(() => code.texts(code.editor.locator(".monaco-diff-editor .view-lines[role]"))).toEqual(["d", "D"]);
+  await code.read();
+  await code.titleButton("Undo File");
+  await code.answer("d.txt", "Undo 1 file");
+  await eventually(() => project.read("d.txt")).toBe("d\n");
+
+  await project.keepundo("config set review.autoKeep 60");
+  await project.turn("echo later > d.txt");
+  await code.openFile("d.txt");
+  await code.lens(/Auto-keep in \d+ s/, "Auto-keep");
+  await code.toast("Auto-keep stopped").waitFor();
+  expect((await (await project.open()).overview()).keepsAt).toBeUndefined();
+  await code.read();
+  await code.command("keepundo: Keep All");
+  await eventually(() => project.pending()).toEqual([]);
+  expect(project.read("d.txt")).toBe("later\n");
+});
+
+test("proposals are answered, and comments and findings reach the agent as text", async () => {
+  const project = await aReviewedProject({ "a.txt": numbered(6), "b.txt": "b\n" });
+  await project.keepundo(["config", "set", "approvals.files", JSON.stringify({ "b.txt": false })]);
+  await project.chat("run sed -i s/line.3/third/ a.txt");
+  const code = await aWindow(project);
+  await eventually(code.status).toBe("1 file pending");
+
+  const turn = project.chat("write b.txt proposed\nrun ./refused.sh\nrun sh -c '. ./none; :' || echo ran > ran.txt");
+  await code.toastButton("work wants to change 1 file: b.txt", "Review");
+  await code.editor.locator(".editor.modified").getByText("proposed").click();
+  await code.press("End");
+  await code.type(" and edited");
+  expect([await code.status(), project.read("b.txt")]).toEqual(["1 file pending · 1 to approve", "b\n"]);
+  await code.showSide();
+  await code.picture("proposal");
+  await code.titleButton("Accept Proposal");
+  await eventually(() => project.read("b.txt")).toBe("proposed and edited\n");
+  await code.rowButton("./refused.sh", "Reject");
+  await code.toastButton("echo ran", "Run");
+  await turn;
+  expect(project.read("ran.txt")).toBe("ran\n");
+  const { events } = await project.json("events");
+  const answers = events.filter(({ decision }: { decision?: { by: string } }) => decision?.by === "user");
+  expect(answers.map(({ type }: { type: string }) => type)).toEqual(["approved", "denied", "approved"]);
+
+  // In a dirty buffer, the comment still lands on the line that was meant.
+  await code.openFile("a.txt");
+  await eventually(code.highlighted).toEqual([3]);
+  await code.type("unsaved\n");
+  await code.goTo(4);
+  await code.command("Comments: Add Comment on Current Selection");
+  const box = code.editor.locator(".review-widget");
+  await box.locator(".monaco-editor").click();
+  await code.page.keyboard.insertText(`Why ${HOSTILE}`);
+  await box.getByRole("button", { name: "Add Comment" }).click();
+  await eventually(() => code.texts(box.locator(".comment-body"))).toEqual([`Why ${HOSTILE}`]);
+  expect((await project.json("comment")).comments).toMatchObject([{ lines: [3, 3], quote: [{ text: "third" }] }]);
+  await code.picture("comment");
+  await code.editor.getByText("unsaved", { exact: true }).click();
+  await code.command("File: Revert File");
+  await code.command("keepundo: Submit Feedback");
+  await code.answer("Send 1 comment to work", "Send");
+  await code.toast("Sent.").waitFor();
+  await eventually(project.heard).toContain("Why [click]");
+
+  project.criticSays(block({ path: "a.txt", line: 5, severity: "critical", text: `Wrong ${HOSTILE}` }));
+  await code.editor.getByText("line 5").click();
+  await code.press("Control+l");
+  await code.command("keepundo: Review Selected Code");
+  await code.toast("1 critical").waitFor();
+  const finding = box.filter({ hasText: "Wrong" });
+  await finding.locator('img.avatar[src*="critical.svg"]').waitFor();
+  expect(await code.texts(finding.locator(".comment-body"))).toEqual([`Wrong ${HOSTILE}`]);
+  expect(await box.locator(".comment-body a, .comment-body img").count()).toBe(0);
+  await code.picture("finding");
+  await code.command("keepundo: Clear Review Comments");
+  await finding.waitFor({ state: "detached" });
+});
+
+test("it says what it lacks, and then serves several folders, one below its root and behind a link", async () => {
+  const project = await aProject({ "deep/a.txt": "a\n" }, { git: true });
+  await project.turn("echo A > deep/a.txt");
+  await project.person("mkdir ../other; echo o > ../other/o.txt; ln -s project ../link");
+  await project.keepundo(["run", "-C", "../other", "--", "sh", "-c", "echo O > o.txt"]);
+  await project.keepundo("stop");
+  const open = join(project.base, "both.code-workspace");
+  writeFileSync(open, JSON.stringify({ folders: [{ path: "link/deep" }, { path: "other" }] }));
+  const settings = { "security.workspace.trust.enabled": true, "keepundo.path": "no-such-keepundo" };
+  const code = await aWindow(project, { open, settings });
+
+  await eventually(code.status).toBe("keepundo: restricted");
+  await code.showSide();
+  await code.page.getByRole("button", { name: "Manage Workspace Trust" }).click();
+  await code.page.getByRole("button", { name: /^Trust/ }).first().click();
+  await eventually(code.status).toBe("keepundo: not installed");
+  await code.page.locator(".sidebar").getByText("Install it with npm").waitFor();
+  await code.picture("missing");
+
+  const newer = createServer((_, response) => response.end(`${JSON.stringify({ answer: { version: "99.0.0" }, done: true })}\n`));
+  await once(newer.listen(join(project.data, "daemon.sock")), "listening");
+  await eventually(code.status).toBe("keepundo: other version");
+  await once(newer.close(), "close");
+  await eventually(code.status).toBe("keepundo: not running");
+  code.configure({ ...settings, "keepundo.path": "keepundo" });
+  await eventually(code.status).toBe("2 files pending");
+
+  // An unsaved buffer holds while the daemon is down.
+  await code.openFile("a.txt");
+  await eventually(code.highlighted).toEqual([1]);
+  await project.keepundo("stop");
+  await eventually(code.status).toBe("keepundo: not running");
+  await code.type("x");
+  await code.editor.locator(".tab.dirty").waitFor();
+  await eventually(async () => (await (await project.open()).plan({ verb: "undo" })).blocked.length).toBe(1);
+  await code.command("File: Revert File");
+  await code.page.getByRole("button", { name: "Start It" }).click();
+  await eventually(code.status).toBe("2 files pending");
+  await code.read();
+  await code.picture("folders");
+
+  await code.command("keepundo: Undo All");
+  await code.answer("o.txt", "Undo 1 file");
+  await code.answer("deep/a.txt", "Undo 1 file");
+  await eventually(() => project.read("deep/a.txt")).toBe("a\n");
+  expect(readFileSync(join(project.base, "other/o.txt"), "utf8")).toBe("o\n");
+});

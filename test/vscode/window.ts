@@ -1,0 +1,117 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Browser, chromium, type Locator } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { chromiumPath } from "../../scripts/test-programs.js";
+import { CLI, type Project } from "../support/project.ts";
+import { startCodeServer } from "./code-server.js";
+
+const PATIENCE = 20_000;
+/** Longer than the extension's guard against deciding on a hunk that has only just come. */
+const READING = 700;
+
+// One VS Code serves every story. Its KEEPUNDO_HOME is a link, which each story points at its own project's.
+const base = mkdtempSync(join(tmpdir(), "ku-code-"));
+const [home, program] = [join(base, "data"), join(base, "bin/keepundo")];
+let server: Awaited<ReturnType<typeof startCodeServer>>;
+let browser: Browser;
+
+beforeAll(async () => {
+  mkdirSync(join(base, "bin"));
+  writeFileSync(program, `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+  const env = { PATH: `${join(base, "bin")}:/usr/bin:/bin`, HOME: base, KEEPUNDO_HOME: home };
+  [browser, server] = await Promise.all([chromium.launch({ executablePath: chromiumPath() }), startCodeServer(base, env)]);
+});
+
+afterAll(async () => {
+  await browser.close();
+  await server.stop();
+  rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+});
+
+export const eventually = <T>(look: () => T) => expect.poll(look, { timeout: PATIENCE, interval: 50 });
+
+export type Window = Awaited<ReturnType<typeof aWindow>>;
+
+/** A VS Code window on a folder or a workspace file. With `SCREENSHOTS`, it saves pictures in that folder. */
+export async function aWindow(project: Project, { open = project.root, settings = {} } = {}) {
+  rmSync(home, { force: true });
+  mkdirSync(project.data, { recursive: true });
+  symlinkSync(project.data, home);
+  server.configure(settings);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 760 } });
+  context.setDefaultTimeout(PATIENCE);
+  const page = await context.newPage();
+  const picture = async (name: string) => {
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  };
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") await picture(`failed-${task.name.slice(0, 12).replace(/\W/g, "-")}`);
+    // Leaving the page ends its extension host. Only closing it would leave that to wait for a reconnection.
+    page.on("dialog", (dialog) => void dialog.accept());
+    await page.goto("about:blank");
+    await context.close();
+  });
+  await page.goto(`${server.url}?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${open}`);
+
+  const texts = async (found: Locator) => (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+  const button = (within: Locator, name: string | RegExp) => within.getByRole("button", { name, exact: true });
+  const [editor, dialog, picker] = [page.locator(".editor-group-container.active"), page.locator(".monaco-dialog-box"), page.locator(".quick-input-widget")];
+  const row = (text: string | RegExp) => page.locator(".sidebar .monaco-list-row").filter({ hasText: text }).first();
+  const toast = (text: string | RegExp) => page.locator(".notification-toast").filter({ hasText: text }).last();
+  const pick = async (text: string) => picker.locator(".monaco-list-row").filter({ hasText: text }).first().click();
+  const quickly = async (typed: string, text: string) => {
+    await page.keyboard.press("F1");
+    await picker.locator("input").fill(typed);
+    await pick(text);
+  };
+  const tab = () => editor.locator(".tab.active .label-name").innerText();
+
+  return {
+    page,
+    editor,
+    dialog,
+    picture,
+    texts,
+    row,
+    toast,
+    pick,
+    tab,
+    configure: server.configure,
+    press: (keys: string) => page.keyboard.press(keys),
+    type: (text: string) => page.keyboard.type(text),
+    read: () => page.waitForTimeout(READING),
+    command: (title: string) => quickly(`>${title}`, title),
+    async openFile(name: string) {
+      await quickly(name, name);
+      await eventually(tab).toBe(name);
+    },
+    async goTo(line: number) {
+      await quickly(`:${line}`, `${line}`);
+    },
+    showSide: () => page.locator('.activitybar li:has(a[aria-label^="keepundo"])').click(),
+    status: async () => (await texts(page.locator('.statusbar-item[id="keepundo.keepundo.waiting"]'))).join(),
+    /** The numbers of the highlighted lines in sight. */
+    highlighted: () =>
+      editor.evaluate((element) => {
+        const top = (each: Element) => each.getBoundingClientRect().top;
+        const tinted = [...element.querySelectorAll('.view-overlays [class*="TextEditorDecorationType"]')].map(top);
+        const numbers = [...element.querySelectorAll(".line-numbers")].filter((each) => tinted.includes(top(each)));
+        return numbers.map((each) => Number(each.textContent)).sort((a, b) => a - b);
+      }),
+    lenses: () => texts(editor.locator(".codelens-decoration:visible")),
+    /** Clicks a word in the lens that holds this text. */
+    lens: (word: string | RegExp, about: string) => editor.locator(".codelens-decoration").filter({ hasText: about }).first().locator("a").filter({ hasText: word }).click(),
+    titleButton: (name: string) => editor.locator(".editor-actions").getByRole("button", { name }).click(),
+    async rowButton(text: string | RegExp, name: string) {
+      await row(text).hover();
+      await row(text).getByRole("button", { name }).click();
+    },
+    toastButton: (text: string | RegExp, name: string) => button(toast(text), name).click(),
+    /** Waits for a dialog that says this, and answers it. */
+    async answer(says: string | RegExp, name: string) {
+      await button(dialog.filter({ hasText: says }), name).click();
+    },
+  };
+}

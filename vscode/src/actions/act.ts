@@ -1,0 +1,176 @@
+import { env, window, workspace } from "vscode";
+import {
+  agreedTo,
+  DEEDS,
+  fellShort,
+  isSurprising,
+  offersOf,
+  outcomeWords,
+  PLAN_WORDS,
+} from "../../../src/api/plans.ts";
+import { legible, plural } from "../../../src/api/text.ts";
+import { deliveryWords } from "../../../src/api/words.ts";
+import type { ActionRequest } from "../../../src/engine/requests.ts";
+import type { Outcome, Plan } from "../../../src/engine/views.ts";
+import { faultData } from "../../../src/fault.ts";
+import { locator } from "../folders.ts";
+import type { Link } from "../link.ts";
+import type { Reviews } from "../reviews.ts";
+import { inert, tell, tellFault } from "../words.ts";
+import { leftText, linesText, planText } from "./plan-text.ts";
+import { ask } from "./questions.ts";
+
+/** A yes, another request to plan, or a no. */
+type Answer = "yes" | ActionRequest | undefined;
+
+const IN_DIALOG = 8;
+const SAVE = "Save and look again";
+const TAKE_BACK = "Take back";
+
+/** Plan, ask, apply: the one path of every decision. */
+export class Actions {
+  readonly #link: Link;
+  readonly #reviews: Reviews;
+  /** This window's decisions, the oldest first. */
+  #made: { root: string; action: number }[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(link: Link, reviews: Reviews) {
+    this.#link = link;
+    this.#reviews = reviews;
+  }
+
+  /** With `preview`, or if the plan holds a surprise, the user sees it before a file is written. Says whether anything was done. */
+  act(
+    root: string,
+    request: ActionRequest,
+    { preview = false }: { preview?: boolean } = {},
+  ): Promise<boolean> {
+    const done = this.#queue.then(async () => {
+      try {
+        const outcome = await this.#outcomeOf(root, request, preview);
+        if (outcome) this.#report(root, outcome, preview);
+        return outcome?.action !== undefined;
+      } catch (error) {
+        tellFault(error);
+        return false;
+      } finally {
+        await this.#reviews.refresh(root);
+      }
+    });
+    this.#queue = done;
+    return done;
+  }
+
+  /** Goes one decision further back each time, keeps included. */
+  async takeBackLast(): Promise<void> {
+    const last = this.#made.pop();
+    if (!last) return tell("This window has no decision to take back.");
+    await this.#takeBack(last.root, last.action);
+  }
+
+  #takeBack(root: string, action: number): Promise<boolean> {
+    return this.act(root, { verb: "redo", action });
+  }
+
+  async #outcomeOf(root: string, request: ActionRequest, preview: boolean): Promise<Outcome | undefined> {
+    const { client } = this.#link;
+    if (request.verb === "keep" || request.verb === "assign")
+      return client.call({ root }, "apply", { request });
+    let [wanted, lead]: [ActionRequest, string] = [{ ...request, preview: true }, ""];
+    for (let asks = preview; ; asks = true) {
+      const plan: Plan = await client.call({ root }, "plan", wanted);
+      const answer: Answer = asks || isSurprising(plan) ? await this.#ask(root, plan, lead) : "yes";
+      if (answer === undefined) return undefined;
+      [wanted, lead] = answer === "yes" ? [wanted, `${PLAN_WORDS.stale}\n\n`] : [answer, ""];
+      if (answer !== "yes") continue;
+      try {
+        const outcome = await client.call({ root }, "apply", { request: agreedTo(plan), id: plan.id });
+        if (fellShort(outcome, plan)) await tellShortfall(outcome);
+        return outcome;
+      } catch (error) {
+        if (!["stale", "busy"].includes(faultData(error).code)) throw error;
+      }
+    }
+  }
+
+  async #ask(root: string, plan: Plan, lead: string): Promise<Answer> {
+    const { others, apply, risky } = offersOf(plan);
+    const unsaved = plan.blocked.filter((each) => each.unsaved).map(({ path }) => locator(root)(path));
+    const ours = unsaved.filter((uri) =>
+      workspace.textDocuments.some((each) => each.isDirty && each.uri.toString() === uri.toString()),
+    );
+    const [title, detail, lines] = [
+      `${DEEDS[plan.verb].do} ${plan.subject}`,
+      planText(plan, IN_DIALOG),
+      linesText(plan.files),
+    ];
+    const isCloseCall = plan.refusal?.why === "close-call";
+    const whole = {
+      label: isCloseCall ? "Show the result" : "Show the changes",
+      name: "Preview.diff",
+      text: `${legible(`${title}\n\n${planText(plan)}`)}\n${lines}\n`,
+      first: isCloseCall,
+    };
+    const answer = await ask({
+      title,
+      detail: lead + detail,
+      answers: [
+        ...(apply ? [apply] : []),
+        ...(ours.length > 0 ? [SAVE] : []),
+        ...others.map(({ label }) => label),
+      ],
+      whole: lines || detail !== planText(plan) || (risky && apply) ? whole : undefined,
+      risky,
+    });
+    if (answer === undefined) return undefined;
+    if (answer === apply) return "yes";
+    if (answer === SAVE) {
+      for (const uri of ours) await workspace.save(uri);
+      return plan.request;
+    }
+    const choices = others.find(({ label }) => label === answer)?.choices;
+    if (choices) return { ...plan.request, ...choices };
+    await this.#handOver(root, plan.request);
+    return undefined;
+  }
+
+  /** A thread that no hook reaches gets the words to paste. */
+  async #handOver(root: string, blocked: ActionRequest): Promise<void> {
+    const { client } = this.#link;
+    const { agent, text = "" } = await client.call({ root }, "feedback", { blocked });
+    if (agent) return tell(deliveryWords(await client.call({ root }, "sendFeedback", { blocked })));
+    await env.clipboard.writeText(text);
+    tell("Copied. Paste it as your agent's next prompt.");
+  }
+
+  /** A single hunk's fate is plain to see in the editor, so it gets only a line in the status bar. */
+  #report(root: string, outcome: Outcome, wasPreviewed: boolean): void {
+    const { action, plan, result } = outcome;
+    const { request } = plan;
+    const words = inert(outcomeWords(outcome));
+    if (action === undefined) return tell(outcomeWords(outcome));
+    if (request.verb === "redo")
+      this.#made = this.#made.filter((each) => each.root !== root || each.action !== request.action);
+    else this.#made.push({ root, action });
+    if (result === "done" && !wasPreviewed && plan.files.length <= 1)
+      return void window.setStatusBarMessage(words, 4000);
+    const show = result === "done" ? window.showInformationMessage : window.showWarningMessage;
+    void show(words, TAKE_BACK).then((answer) => answer && this.#takeBack(root, action));
+  }
+}
+
+async function tellShortfall({ written, left }: Outcome): Promise<void> {
+  const title =
+    written.length > 0
+      ? `Only partly done: ${plural(written.length, "file")} written`
+      : "Nothing was written";
+  const whole = { label: "Show all", name: "Report.txt", text: legible(leftText(left)) };
+  await ask({
+    title,
+    detail: leftText(left, IN_DIALOG),
+    answers: [],
+    whole: left.length > IN_DIALOG ? whole : undefined,
+    risky: true,
+  });
+}

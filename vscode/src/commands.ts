@@ -1,0 +1,136 @@
+import { commands, type Disposable, env, Uri, window } from "vscode";
+import type { Opened } from "../../src/api/page.ts";
+import type { Actions } from "./actions/act.ts";
+import type { Decisions, Verdict } from "./actions/decisions.ts";
+import type { Picked } from "./actions/picks.ts";
+import { type Chooser, isRow } from "./choose.ts";
+import { hasDrafts, submitFeedback } from "./comments/feedback.ts";
+import type { Countdown } from "./countdown.ts";
+import type { Diffs } from "./diffs.ts";
+import type { Navigation } from "./editor/navigation.ts";
+import type { Link } from "./link.ts";
+import type { Reviews, ThreadReview } from "./reviews.ts";
+import type { Row } from "./side/rows.ts";
+import { inert, register, tell } from "./words.ts";
+
+export interface Parts {
+  link: Link;
+  reviews: Reviews;
+  actions: Actions;
+  decisions: Decisions;
+  navigation: Navigation;
+  diffs: Diffs;
+  countdown: Countdown;
+  choose: Chooser;
+}
+
+const PREVIEW = { preview: true };
+const waits = (thread: ThreadReview): boolean => thread.waiting.length > 0;
+
+export function registerCommands(parts: Parts): Disposable[] {
+  return [...deciding(parts), ...goingBack(parts), ...looking(parts), ...upkeep(parts)];
+}
+
+function deciding({ link, reviews, decisions, countdown, choose }: Parts): Disposable[] {
+  const all = (verb: Verdict) => (given?: unknown) => {
+    link.assertOpen();
+    return decisions.all(verb, isRow(given) && "thread" in given ? [given.thread] : reviews.threads);
+  };
+  return register({
+    keepHunk: (given?: Picked | Uri) => decisions.hunk("keep", given),
+    undoHunk: (given?: Picked | Uri) => decisions.hunk("undo", given),
+    claimHunk: (given?: Picked | Uri) => decisions.hunk("assign", given),
+    keepFile: (given?: Uri | Row) => decisions.file("keep", given),
+    undoFile: (given?: Uri | Row) => decisions.file("undo", given),
+    keepAll: all("keep"),
+    undoAll: all("undo"),
+    async stopAutoKeep(given?: ThreadReview) {
+      for (const { root, id } of given?.root ? [given] : countdown.threads)
+        await link.client.call({ root }, "stopAutoKeep", { thread: id });
+      await reviews.refresh();
+      tell("Auto-keep stopped. These changes wait for you.");
+    },
+    async submitFeedback(given?: unknown) {
+      const thread = await choose.thread(given, reviews.threads.some(hasDrafts) ? hasDrafts : undefined);
+      if (thread) await submitFeedback(link, thread);
+    },
+  });
+}
+
+function goingBack({ actions, choose }: Parts): Disposable[] {
+  const onTurn = (verb: "undo" | "rewind") => async (given?: unknown) => {
+    const row = await choose.turn(given);
+    if (row)
+      await actions.act(row.thread.root, { verb, thread: row.thread.id, turn: row.turn.number }, PREVIEW);
+  };
+  return register({
+    undoTurn: onTurn("undo"),
+    rewind: onTurn("rewind"),
+    async redo(given?: unknown) {
+      const row = isRow(given) && given.kind === "turn" ? given : undefined;
+      const root = row?.thread.root ?? (await choose.root());
+      if (root) await actions.act(root, { verb: "redo", action: row?.turn.undoneBy }, PREVIEW);
+    },
+    takeBack: () => actions.takeBackLast(),
+  });
+}
+
+function looking({ link, decisions, navigation, diffs, choose }: Parts): Disposable[] {
+  return register({
+    nextEdit: () => navigation.step(1),
+    previousEdit: () => navigation.step(-1),
+    async openFile(given?: Uri | Row) {
+      for (const { uri } of decisions.pendingAt(given).slice(0, 1)) await navigation.open(uri);
+    },
+    async openDiff(given?: Uri | Row) {
+      if (isRow(given) && given.kind === "turn-file")
+        return diffs.openFile(given.thread, given.file, given.turn.number);
+      const all = decisions.pendingAt(given);
+      const thread =
+        all.length > 1
+          ? await choose.thread(undefined, (each) => all.some((pending) => pending.thread === each))
+          : all[0]?.thread;
+      for (const pending of all) if (pending.thread === thread) await diffs.openPending(pending);
+    },
+    async openChanges(given?: unknown) {
+      if (isRow(given) && given.kind === "turn")
+        return diffs.openAll(given.thread, given.turn.files, given.turn.number);
+      const thread = await choose.thread(given, waits, "No edit is pending.");
+      if (thread)
+        await diffs.openAll(
+          thread,
+          thread.waiting.map(({ file }) => file),
+        );
+    },
+    async openPage(given?: unknown) {
+      const thread = isRow(given) && "thread" in given ? given.thread : undefined;
+      const folder = thread?.root ?? (await choose.folder());
+      if (!folder) return;
+      const { onceUrl } = await link.client.post<Opened>("/daemon/open", {
+        folder,
+        thread: thread?.id,
+        env: process.env,
+      });
+      await env.openExternal(Uri.parse(onceUrl));
+    },
+  });
+}
+
+function upkeep({ link, reviews }: Parts): Disposable[] {
+  return register({
+    async start() {
+      await link.start();
+      const { state } = link;
+      if (!("advice" in state)) return reviews.refresh();
+      const [label, ...command] =
+        state.kind === "untrusted"
+          ? (["Manage trust", "workbench.trust.manage"] as const)
+          : (["Open the setting", "workbench.action.openSettings", "keepundo.path"] as const);
+      const [name, ...given] = command;
+      void window
+        .showWarningMessage(inert(state.advice), label)
+        .then((answer) => answer && commands.executeCommand(name, ...given));
+    },
+    refresh: () => reviews.refresh(),
+  });
+}

@@ -1,0 +1,150 @@
+import {
+  type Comment,
+  CommentMode,
+  type CommentReply,
+  comments,
+  Disposable,
+  env,
+  Range,
+  type TextDocument,
+  type Uri,
+} from "vscode";
+import { legible, plural } from "../../../src/api/text.ts";
+import { deliveryWords } from "../../../src/api/words.ts";
+import type { Requests } from "../../../src/engine/requests.ts";
+import type { CommentView } from "../../../src/engine/views.ts";
+import { Fault } from "../../../src/fault.ts";
+import { ask } from "../actions/questions.ts";
+import { sideAt } from "../diffs.ts";
+import { linesOf, mapLines, sideOf } from "../editor/placement.ts";
+import type { Shown } from "../editor/shown.ts";
+import { locator } from "../folders.ts";
+import type { Link } from "../link.ts";
+import type { Reviews, ThreadReview } from "../reviews.ts";
+import { documentAt } from "../tabs.ts";
+import { brief, register, setContext, tell } from "../words.ts";
+import { type Box, Boxes } from "./boxes.ts";
+
+/** Its body is a plain string, which VS Code does not read as Markdown. */
+interface Note extends Comment {
+  root: string;
+  view: Pick<CommentView, "id" | "text">;
+}
+
+type Place = Omit<Requests["comment"], "text"> & { root: string };
+
+const IN_DIALOG = 1200;
+
+/** The user's comments on a thread's lines, in VS Code's own comment boxes. */
+export function showComments(link: Link, reviews: Reviews, shown: Shown): Disposable {
+  const controller = comments.createCommentController("keepundo", "keepundo feedback");
+  controller.options = {
+    prompt: "Comment for the agent",
+    placeHolder: "It stays a draft until you submit feedback.",
+  };
+  const boxes = new Boxes<Note>(controller);
+  const provideCommentingRanges = ({ uri, lineCount }: TextDocument): Range[] =>
+    reviews.at(uri).length > 0 || sideAt(uri) ? [new Range(0, 0, lineCount - 1, 0)] : [];
+  let commentable: string | undefined;
+  const setMode = (note: Note, mode: CommentMode, body = note.view.text): void =>
+    boxes.redraw(Object.assign(note, { mode, body }));
+  const reword = ({ root, view }: Note, text?: string): Promise<void> =>
+    link.client.call({ root }, "editComment", { comment: view.id, text });
+  return Disposable.from(
+    controller,
+    reviews.onDidChange(() => {
+      boxes.draw(reviews.threads.flatMap(boxesOf));
+      setContext("drafts", reviews.threads.some(hasDrafts));
+      // A new provider makes VS Code ask for the ranges again.
+      if (commentable !== reviews.uris.join())
+        controller.commentingRangeProvider = { provideCommentingRanges };
+      commentable = reviews.uris.join();
+    }),
+    ...register({
+      async addComment({ thread: box, text }: CommentReply) {
+        const { root, ...place } = await placeOf(reviews, shown, box.uri, box.range);
+        const { path } = await link.client.call({ root }, "comment", { ...place, text });
+        box.dispose();
+        if (sideAt(box.uri)) tell(`The comment is on ${path}, and in the Comments view.`);
+      },
+      editComment: (note: Note) => setMode(note, CommentMode.Editing),
+      cancelComment: (note: Note) => setMode(note, CommentMode.Preview),
+      async saveComment(note: Note) {
+        const text = typeof note.body === "string" ? note.body : note.body.value;
+        await reword(note, text);
+        setMode(note, CommentMode.Preview, text);
+      },
+      deleteComment: (note: Note) => reword(note),
+    }),
+  );
+}
+
+export function hasDrafts(thread: ThreadReview): boolean {
+  return thread.comments.some(({ sent }) => !sent);
+}
+
+/** Shows the message, and sends it only if the drafts are still those in it. */
+export async function submitFeedback(
+  { client }: Link,
+  { root, id: thread, name }: ThreadReview,
+): Promise<void> {
+  const { text, agent, comments: ids } = await client.call({ root }, "feedback", { thread });
+  if (text === undefined) return tell(`There is no comment or undo to tell ${name} of.`);
+  const whole = { label: "Show all", name: "Feedback.txt", text: legible(text) };
+  const answer = await ask({
+    title: `Send ${ids.length > 0 ? plural(ids.length, "comment") : "your undos"} to ${name}`,
+    detail: text.length > IN_DIALOG ? `${text.slice(0, IN_DIALOG)}…` : text,
+    answers: [agent ? "Send" : "Copy and mark as sent"],
+    whole: text.length > IN_DIALOG ? whole : undefined,
+  });
+  if (!answer) return;
+  const sent = await client.call({ root }, "sendFeedback", { thread, comments: ids });
+  if (!agent) await env.clipboard.writeText(sent.text ?? text);
+  tell(deliveryWords(sent));
+}
+
+function boxesOf({ root, name, comments: all }: ThreadReview): Box<Note>[] {
+  const uriOf = all.length > 0 ? locator(root) : undefined;
+  return all.flatMap(({ id, at, path, text, state, sent, lines }) => {
+    // It has been heard and its lines have changed, so it has done its work.
+    if (!uriOf || (sent && state === "outdated")) return [];
+    const note: Note = {
+      root,
+      view: { id, text },
+      body: text,
+      mode: CommentMode.Preview,
+      author: { name: `You, to ${brief(name, 40)}` },
+      label: state,
+      timestamp: new Date(at),
+      contextValue: sent ? "sent" : "draft",
+    };
+    return { key: `${root} ${id}`, uri: uriOf(path), lines, note, isOpen: !sent };
+  });
+}
+
+/** The thread whose hunk is nearest, and the lines by their numbers on the disk. */
+async function placeOf(reviews: Reviews, shown: Shown, uri: Uri, range: Range | undefined): Promise<Place> {
+  const [from, to] = [range?.start.line ?? 0, range?.end.line ?? 0];
+  const address = sideAt(uri);
+  if (address) {
+    const { side, ...scope } = address;
+    return { ...scope, [side]: range && [from + 1, to + 1] };
+  }
+  const document = documentAt(uri);
+  const hunks = document ? await shown.loaded(document) : [];
+  const distance = ({ first, last }: { first: number; last: number }): number =>
+    Math.max(first - to, from - last, 0);
+  const pending = hunks.toSorted((a, b) => distance(a) - distance(b))[0]?.pending ?? reviews.at(uri)[0];
+  const file = document && pending && shown.diffOf(document, pending.thread.id);
+  if (!file) throw new Fault("usage", "This file has no pending edit.", "Comment in the diff of a turn.");
+  const place = {
+    root: pending.thread.root,
+    thread: pending.thread.id,
+    path: file.path,
+    revision: file.revision,
+  };
+  if (!range || !file.blocks?.length) return place;
+  const { place: onDisk } = mapLines(linesOf(document.getText()), sideOf(file.blocks, "new"));
+  const numberOf = (line: number): number => Math.min((onDisk[line] ?? 0) + 1, file.length);
+  return file.length > 0 ? { ...place, new: [numberOf(from), numberOf(to)] } : place;
+}

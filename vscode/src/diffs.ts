@@ -1,0 +1,167 @@
+import { posix } from "node:path";
+import { commands, Disposable, EventEmitter, FileSystemError, Uri, workspace } from "vscode";
+import type { FileChange } from "../../src/engine/views.ts";
+import { sideOf, WHOLE_FILE, withoutBom } from "./editor/placement.ts";
+import { locator } from "./folders.ts";
+import type { Link } from "./link.ts";
+import type { Pending, Reviews, ThreadReview } from "./reviews.ts";
+import { brief, tell } from "./words.ts";
+
+/** One side of a file in a thread's pending diff or, with `turn`, in that turn's. */
+export interface Side {
+  root: string;
+  thread: string;
+  turn?: number;
+  path: string;
+  side: "old" | "new";
+}
+
+/** Two commits. The old side is where `head` left `base`. */
+type Branch = { head: string; base: string };
+
+type BranchSide = Branch & Omit<Side, "thread" | "turn">;
+
+/** A document's address says what it holds: a side, which the daemon is asked for, or a few words. */
+type Address = Side | BranchSide | { note: string };
+
+/** Keep and Undo apply in documents of the first scheme, and not in those of the second. */
+const PENDING_SCHEME = "keepundo";
+const PAST_SCHEME = "keepundo-past";
+
+type Pair = [file: Uri, old: Uri, now: Uri];
+
+/** Shows changes in VS Code's own diff editors. */
+export class Diffs implements Disposable {
+  readonly #link: Link;
+  readonly #subscriptions: Disposable;
+
+  constructor(link: Link, reviews: Reviews) {
+    this.#link = link;
+    const changed = new EventEmitter<Uri>();
+    const provider = {
+      onDidChange: changed.event,
+      provideTextDocumentContent: (uri: Uri) => this.#textOf(uri),
+    };
+    const revisions = new WeakMap<object, string>();
+    this.#subscriptions = Disposable.from(
+      workspace.registerTextDocumentContentProvider(PENDING_SCHEME, provider),
+      workspace.registerTextDocumentContentProvider(PAST_SCHEME, provider),
+      reviews.onDidChange(() => {
+        for (const document of link.state.kind === "open" ? workspace.textDocuments : []) {
+          if (!sideAt(document.uri)) continue;
+          const revision = reviews
+            .at(fileOf(document.uri, true))
+            .map(({ file }) => file.revision)
+            .join();
+          if (revisions.get(document) !== revision) changed.fire(document.uri);
+          revisions.set(document, revision);
+        }
+      }),
+    );
+  }
+
+  openPending({ thread, file }: Pending): Promise<void> {
+    return this.openFile(thread, file);
+  }
+
+  async openFile(thread: ThreadReview, file: FileChange, turn?: number): Promise<void> {
+    const [, old, now] = pairOf({ root: thread.root, thread: thread.id, turn }, file);
+    await commands.executeCommand(
+      "vscode.diff",
+      old,
+      now,
+      `${brief(posix.basename(file.path))} (${titleOf(thread, turn)})`,
+    );
+  }
+
+  async openAll(thread: ThreadReview, files: FileChange[], turn?: number): Promise<void> {
+    if (files.length === 0) return tell(`No file is changed in ${titleOf(thread, turn)}.`);
+    const pairs = files.map((file) => pairOf({ root: thread.root, thread: thread.id, turn }, file));
+    await commands.executeCommand("vscode.changes", titleOf(thread, turn), pairs);
+  }
+
+  async openBranch(root: string, { head, base }: Branch, title: string): Promise<void> {
+    const { files } = await this.#link.client.call({ root }, "compare", { head, base });
+    await commands.executeCommand(
+      "vscode.changes",
+      brief(title),
+      files.map((file) => pairOf({ root, head, base }, file)),
+    );
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  async #textOf(uri: Uri): Promise<string> {
+    const address: Address = JSON.parse(uri.query);
+    if ("note" in address) return address.note;
+    const { client } = this.#link;
+    const { root, path, side } = address;
+    const lines = { paths: [path], context: WHOLE_FILE };
+    const { files } = await ("head" in address
+      ? client.call({ root }, "compare", { head: address.head, base: address.base, ...lines })
+      : client.call({ root }, "diff", {
+          thread: address.thread,
+          turn: address.turn,
+          undone: uri.scheme === PAST_SCHEME,
+          ...lines,
+        }));
+    const file = files.find((each) => each.path === path);
+    if (file) return sideOf(file.blocks ?? [], side).join("\n");
+    return uri.scheme === PENDING_SCHEME ? textOnDisk(fileOf(uri)) : "";
+  }
+}
+
+/** The file that one side of a pending diff stands for. With `past`, of any diff. */
+export function fileOf(uri: Uri, past = false): Uri {
+  const stands = uri.scheme === PENDING_SCHEME || (past && uri.scheme === PAST_SCHEME);
+  return stands ? uri.with({ scheme: "file", query: "" }) : uri;
+}
+
+export function sideAt(uri: Uri): Side | undefined {
+  if (uri.scheme !== PENDING_SCHEME && uri.scheme !== PAST_SCHEME) return undefined;
+  const address: Address = JSON.parse(uri.query);
+  return "thread" in address ? address : undefined;
+}
+
+export function emptySide(file: Uri): Uri {
+  return file.with({ scheme: PAST_SCHEME, query: JSON.stringify({ note: "" } satisfies Address) });
+}
+
+export function branchSide(root: string, { head, base }: Branch, path: string): Uri {
+  const address: Address = { root, head, base, path, side: "new" };
+  return locator(root)(path).with({ scheme: PAST_SCHEME, query: JSON.stringify(address) });
+}
+
+/** The new side of a pending diff is the file itself, so that it can be edited there. */
+function pairOf(
+  scope: Omit<Side, "path" | "side"> | Omit<BranchSide, "path" | "side">,
+  file: FileChange,
+): Pair {
+  const { path, oldPath, status, kind, details, added, removed } = file;
+  const uri = locator(scope.root)(path);
+  const isPending = "thread" in scope && scope.turn === undefined;
+  const at = (address: Address): Uri =>
+    uri.with({ scheme: isPending ? PENDING_SCHEME : PAST_SCHEME, query: JSON.stringify(address) });
+  if (kind !== "text" || added + removed === 0) {
+    const note = [oldPath ? `renamed from ${oldPath}` : status, ...details].join("\n");
+    return [uri, at({ note: "" }), at({ note })];
+  }
+  const now = isPending && status !== "deleted" ? uri : at({ ...scope, path, side: "new" });
+  return [uri, at({ ...scope, path, side: "old" }), now];
+}
+
+function titleOf({ name }: ThreadReview, turn: number | undefined): string {
+  return `${brief(name, 40)}, ${turn === undefined ? "pending" : `turn ${turn}`}`;
+}
+
+/** With nothing pending, both sides are the same. */
+async function textOnDisk(uri: Uri): Promise<string> {
+  try {
+    return withoutBom(Buffer.from(await workspace.fs.readFile(uri)).toString());
+  } catch (error) {
+    if (error instanceof FileSystemError && error.code === "FileNotFound") return "";
+    throw error;
+  }
+}

@@ -1,0 +1,70 @@
+import { type ExtensionContext, Uri, workspace } from "vscode";
+import { Actions } from "./actions/act.ts";
+import { Decisions } from "./actions/decisions.ts";
+import { servePreviews } from "./actions/questions.ts";
+import { watchSaves, watchUnsaved } from "./buffers.ts";
+import { Chooser } from "./choose.ts";
+import { registerCommands } from "./commands.ts";
+import { showComments } from "./comments/feedback.ts";
+import { Countdown } from "./countdown.ts";
+import { Diffs } from "./diffs.ts";
+import { highlightHunks } from "./editor/highlights.ts";
+import { offerHovers } from "./editor/hover.ts";
+import { offerLenses } from "./editor/lenses.ts";
+import { Navigation } from "./editor/navigation.ts";
+import { Shown } from "./editor/shown.ts";
+import { Critiques } from "./findings/critiques.ts";
+import { showFindings } from "./findings/inline.ts";
+import { showCritiques } from "./findings/view.ts";
+import { Link } from "./link.ts";
+import { Proposals } from "./proposals/proposals.ts";
+import { showProposals } from "./proposals/view.ts";
+import { Reviews } from "./reviews.ts";
+import { markFiles } from "./side/marks.ts";
+import { showStatus } from "./side/status-bar.ts";
+import { showThreads } from "./side/threads.ts";
+
+/** It only registers, and waits for nothing. The views fill once the link is open. */
+export function activate({ subscriptions, extensionUri }: ExtensionContext): void {
+  const link = new Link();
+  const reviews = new Reviews(link);
+  const proposals = new Proposals(link);
+  const shown = new Shown(link, reviews);
+  const diffs = new Diffs(link, reviews);
+  const countdown = new Countdown(reviews);
+  const actions = new Actions(link, reviews);
+  const navigation = new Navigation(reviews, shown, diffs);
+  const decisions = new Decisions({ reviews, shown, actions, navigation });
+  const choose = new Chooser(link, reviews);
+  const critiques = new Critiques(link, reviews);
+  const media = Uri.joinPath(extensionUri, "media");
+  const parts = { link, reviews, actions, decisions, navigation, diffs, countdown, choose };
+  subscriptions.push(
+    link,
+    reviews,
+    proposals,
+    shown,
+    diffs,
+    countdown,
+    critiques,
+    watchUnsaved(),
+    watchSaves(link, reviews),
+    highlightHunks(shown),
+    offerLenses(reviews, shown, countdown),
+    offerHovers(shown),
+    markFiles(reviews),
+    showThreads(link, reviews),
+    showProposals(proposals),
+    showComments(link, reviews, shown),
+    showFindings(critiques, media),
+    showCritiques({ link, critiques, diffs, choose, media }),
+    showStatus(link, reviews, proposals, countdown),
+    servePreviews(),
+    ...registerCommands(parts),
+    workspace.onDidGrantWorkspaceTrust(() => link.start()),
+    workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("keepundo.path") && link.start(),
+    ),
+  );
+  void link.start();
+}

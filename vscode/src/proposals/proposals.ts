@@ -1,0 +1,177 @@
+import { commands, Disposable, type Event, EventEmitter, type Uri, window, workspace } from "vscode";
+import {
+  PROPOSALS,
+  type Answered,
+  type Proposal,
+  type ProposedFile,
+  type Response,
+} from "../../../src/api/approvals.ts";
+import { legible } from "../../../src/api/text.ts";
+import { wishWords } from "../../../src/api/words.ts";
+import { pathIn, resolved } from "../../../src/disk/paths.ts";
+import { linesText } from "../actions/plan-text.ts";
+import { askBeside } from "../actions/questions.ts";
+import { emptySide } from "../diffs.ts";
+import { locator, openFolders } from "../folders.ts";
+import type { Link } from "../link.ts";
+import { brief, inert, setContext, tell, tellFault } from "../words.ts";
+import { Drafts } from "./drafts.ts";
+
+/** A notification shows a command of this length whole. */
+const AT_A_GLANCE = 200;
+
+/** The calls that wait for approval in this window's folders. */
+export class Proposals implements Disposable {
+  readonly #changed = new EventEmitter<void>();
+  readonly onDidChange: Event<void> = this.#changed.event;
+  readonly #link: Link;
+  readonly #drafts = new Drafts();
+  readonly #subscriptions: Disposable;
+  #all: Proposal[] = [];
+  #looks = 0;
+
+  constructor(link: Link) {
+    this.#link = link;
+    const look = (): void => void this.#look().catch(tellFault);
+    this.#subscriptions = Disposable.from(
+      this.#drafts,
+      link.onDidChange(look),
+      link.onNews(({ root }) => root === PROPOSALS && look()),
+      workspace.onDidChangeWorkspaceFolders(look),
+    );
+  }
+
+  get all(): Proposal[] {
+    return this.#all;
+  }
+
+  /** A write opens as a diff whose new side can be edited. All else opens as text, with its answers beside it. */
+  async open(listed: Proposal, path?: string): Promise<void> {
+    const [proposal = listed] = await this.#link.client.post<Proposal[]>("/approvals/list", {
+      id: listed.id,
+      content: true,
+    });
+    const files = proposal.files.filter((file) => path === undefined || file.path === path);
+    const pairs = files.flatMap((file) => this.#pairOf(proposal, file));
+    const [title, [first]] = [`proposed by ${brief(askerOf(proposal), 40)}`, pairs];
+    if (!first || pairs.length < files.length) return this.#openAsText(proposal);
+    if (pairs.length > 1) await commands.executeCommand("vscode.changes", `Changes ${title}`, pairs);
+    else
+      await commands.executeCommand(
+        "vscode.diff",
+        first[1],
+        first[2],
+        `${brief(files[0]?.path ?? "")} (${title})`,
+        { preview: false },
+      );
+  }
+
+  /** With the user's edits, if they made any. */
+  async accept(proposal: Proposal, extra: Pick<Response, "forThread"> = {}): Promise<void> {
+    const { id, files } = proposal;
+    const edited = this.#drafts.edited(id);
+    const picks =
+      edited.size > 0 ? files.map(({ path }) => ({ path, content: edited.get(path) })) : undefined;
+    await this.#answer({ id, accept: true, files: picks, ...extra });
+  }
+
+  /** A command that no row or notification shows whole is opened first. */
+  run(proposal: Proposal, extra?: Pick<Response, "forThread">): Promise<void> {
+    return isPlain(proposal) ? this.accept(proposal, extra) : this.open(proposal);
+  }
+
+  skip({ id }: Proposal, why?: string): Promise<void> {
+    return this.#answer({ id, accept: false, why: why || undefined });
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  async #answer(response: Response): Promise<void> {
+    const { result } = await this.#link.client.post<Answered>("/approvals/answer", response);
+    if (result === "on-retry") tell("The call had timed out. The agent's identical retry goes through once.");
+    await this.#drafts.close(response.id);
+  }
+
+  async #look(): Promise<void> {
+    const look = ++this.#looks;
+    // A daemon that goes away denies all that waited.
+    const listed =
+      this.#link.state.kind === "open" ? await this.#link.client.post<Proposal[]>("/approvals/list", {}) : [];
+    if (look !== this.#looks) return;
+    const folders = openFolders().map(({ fsPath }) => resolved(fsPath));
+    const known = new Set(this.#all.map(({ id }) => id));
+    this.#all = listed.filter(({ root }) =>
+      folders.some((folder) => (pathIn(root, folder) ?? pathIn(folder, root)) !== undefined),
+    );
+    setContext("asked", this.#all.length > 0);
+    this.#changed.fire();
+    for (const each of this.#all)
+      if (each.state === "waiting" && !known.has(each.id)) this.#announce(each).catch(tellFault);
+    // A draft with the user's edits stays open, to be copied from.
+    const isOver = (id: string): boolean =>
+      !this.#all.some((each) => each.id === id) && this.#drafts.edited(id).size === 0;
+    for (const id of this.#drafts.proposals.filter(isOver)) await this.#drafts.close(id);
+  }
+
+  async #announce(proposal: Proposal): Promise<void> {
+    const { kind, title, formerIds } = proposal;
+    const afresh = formerIds.length > 0 ? " A file changed while this waited, so it is proposed afresh." : "";
+    const [yes, no] = answersTo(proposal);
+    const isDirect = kind !== "write" && isPlain(proposal);
+    const what = isDirect
+      ? inert(title)
+      : brief(kind === "write" ? proposal.files.map(({ path }) => path).join(", ") : title);
+    const answer = await window.showWarningMessage(
+      `${brief(headingOf(proposal), 200)}: ${what}${afresh}`,
+      isDirect ? yes : "Review",
+      no,
+    );
+    if (answer === "Review") await this.open(proposal);
+    else if (answer === yes) await this.accept(proposal);
+    else if (answer === no) await this.skip(proposal);
+  }
+
+  #pairOf({ id, root }: Proposal, { path, status, kind, content }: ProposedFile): [Uri, Uri, Uri][] {
+    const uri = locator(root)(path);
+    if (kind === "text" && status === "deleted") return [[uri, uri, emptySide(uri)]];
+    if (content === undefined) return [];
+    return [[uri, status === "added" ? emptySide(uri) : uri, this.#drafts.open(id, uri, path, content)]];
+  }
+
+  async #openAsText(proposal: Proposal): Promise<void> {
+    const { kind, title, cwd, reason, files, grantable } = proposal;
+    const [yes, no] = answersTo(proposal);
+    const forThread = "Allow for this thread";
+    const remarks = files.map(({ path, details, unsure }) =>
+      [path, ...details, ...(unsure ? ["the exact result cannot be told"] : [])].join(" · "),
+    );
+    const text =
+      legible([`${headingOf(proposal)} in\n${cwd}`, reason, title, ...remarks].join("\n\n")) +
+      linesText(files);
+    const name = kind === "write" ? "Proposal.diff" : "Proposal.txt";
+    const answer = await askBeside(headingOf(proposal), [yes, ...(grantable ? [forThread] : []), no], {
+      name,
+      text,
+    });
+    if (answer === no) await this.skip(proposal);
+    else if (answer) await this.accept(proposal, { forThread: answer === forThread });
+  }
+}
+
+export function headingOf(proposal: Proposal): string {
+  return `${askerOf(proposal)} wants to ${wishWords(proposal)}${proposal.class === "destructive-git" ? " (destructive git)" : ""}`;
+}
+
+function askerOf({ thread, agent }: Proposal): string {
+  return thread?.name ?? agent;
+}
+
+function answersTo({ kind }: Proposal): [yes: string, no: string] {
+  return kind === "write" ? ["Accept", "Skip"] : [kind === "command" ? "Run" : "Allow", "Reject"];
+}
+
+function isPlain({ kind, title }: Proposal): boolean {
+  return kind === "write" || (title.length <= AT_A_GLANCE && !title.includes("\n"));
+}

@@ -1,0 +1,88 @@
+import {
+  Disposable,
+  EventEmitter,
+  ThemeIcon,
+  type TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+} from "vscode";
+import type { Proposal, ProposedFile } from "../../../src/api/approvals.ts";
+import { legible } from "../../../src/api/text.ts";
+import { Fault } from "../../../src/fault.ts";
+import { activeUri } from "../tabs.ts";
+import { brief, countWords, dotted, register } from "../words.ts";
+import { DRAFT_SCHEME } from "./drafts.ts";
+import { headingOf, type Proposals } from "./proposals.ts";
+
+interface Row {
+  proposal: Proposal;
+  file?: ProposedFile;
+}
+
+/** The Approvals view, and the commands that answer a proposal from it or from the proposal's editor. */
+export function showProposals(proposals: Proposals): Disposable {
+  const changed = new EventEmitter<void>();
+  const aimedAt = (given?: Row | Uri): Proposal => {
+    if (given && "proposal" in given) return given.proposal;
+    const uri = given instanceof Uri && given.scheme === DRAFT_SCHEME ? given : activeUri();
+    const id = uri?.scheme === DRAFT_SCHEME ? uri.query : undefined;
+    const found = proposals.all.find((each) => each.id === id);
+    if (found) return found;
+    throw new Fault(
+      "unknown-proposal",
+      "This editor shows no proposal that waits.",
+      "The Approvals view lists those that do.",
+    );
+  };
+  const accept = (given?: Row | Uri): Promise<void> => proposals.run(aimedAt(given));
+  const skip = (given?: Row | Uri): Promise<void> => proposals.skip(aimedAt(given));
+  return Disposable.from(
+    proposals.onDidChange(() => changed.fire()),
+    window.registerTreeDataProvider<Row>("keepundo.approvals", {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: itemOf,
+      getChildren: (row) =>
+        row
+          ? row.proposal.files.map((file) => ({ ...row, file }))
+          : proposals.all.map((proposal) => ({ proposal })),
+    }),
+    ...register({
+      openProposal: ({ proposal, file }: Row) => proposals.open(proposal, file?.path),
+      accept,
+      skip,
+      run: accept,
+      reject: skip,
+      allowForThread: (given?: Row | Uri) => proposals.run(aimedAt(given), { forThread: true }),
+      async skipWithReason(given?: Row | Uri) {
+        const proposal = aimedAt(given);
+        const why = await window.showInputBox({
+          prompt: "Why not? The agent is told.",
+          ignoreFocusOut: true,
+        });
+        if (why !== undefined) await proposals.skip(proposal, why);
+      },
+    }),
+  );
+}
+
+function itemOf(row: Row): TreeItem {
+  const { proposal, file } = row;
+  const { id, kind, title, reason, state, files, grantable, cwd } = proposal;
+  const command = { command: "keepundo.openProposal", title: "Open", arguments: [row] };
+  if (file) return { label: brief(file.path), description: dotted(countWords(file), file.status), command };
+  return {
+    id,
+    label: brief(title, 200),
+    description: dotted(
+      state === "lapsed" && "timed out",
+      countWords(proposal),
+      brief(proposal.thread?.name ?? proposal.agent),
+    ),
+    tooltip: legible(`${headingOf(proposal)} in ${cwd}\n\n${title.slice(0, 2000)}\n\n${reason}`),
+    iconPath: new ThemeIcon(kind === "write" ? "edit" : kind === "read" ? "file" : "terminal"),
+    contextValue: `${kind === "write" ? "write" : "call"}${grantable ? " grantable" : ""}`,
+    collapsibleState: files.length > 1 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
+    command,
+  };
+}

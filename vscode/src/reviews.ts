@@ -1,0 +1,184 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Disposable, type Event, EventEmitter, type Uri, window, workspace } from "vscode";
+import { PROPOSALS } from "../../src/api/approvals.ts";
+import type { Client } from "../../src/api/client.ts";
+import type { Diagnostics } from "../../src/api/diagnostics.ts";
+import type { News } from "../../src/api/page.ts";
+import type { CommentView, FileDiff, Status, ThreadStatus } from "../../src/engine/views.ts";
+import { locator, openFolders } from "./folders.ts";
+import { faultWords, type Link } from "./link.ts";
+
+/** One workspace, as the daemon last described it. */
+export interface Review {
+  root: string;
+  threads: ThreadReview[];
+  /** What keeps it from being recorded or read. */
+  troubles: string[];
+}
+
+export interface ThreadReview extends ThreadStatus {
+  root: string;
+  /** The start of each turn's prompt. */
+  prompts: string[];
+  keepsAt?: number;
+  waiting: Pending[];
+  folders: FileDiff[];
+  comments: CommentView[];
+  diagnostics?: Diagnostics;
+}
+
+/** One file with pending hunks of one thread. */
+export interface Pending {
+  thread: ThreadReview;
+  uri: Uri;
+  file: FileDiff;
+}
+
+/** Lets a burst of events pass, so that it costs one look. */
+const GATHER = 40;
+/** Nobody has read a hunk that came this lately. */
+const REACTION = 600;
+const GIT_TRACES = /\/\.git\/(index|HEAD)$/;
+
+/** What waits in the workspaces of this window. Every view draws from it. */
+export class Reviews implements Disposable {
+  readonly #changed = new EventEmitter<void>();
+  readonly onDidChange: Event<void> = this.#changed.event;
+  readonly #link: Link;
+  readonly #subscriptions: Disposable;
+  #reviews = new Map<string, Review>();
+  #byUri = new Map<string, Pending[]>();
+  #arrivals = new Map<string, number>();
+  readonly #stale = new Set<string>();
+  /** Threads whose comments are worth asking for, even with nothing pending. */
+  readonly #commented = new Set<string>();
+  #latest: Promise<void> = Promise.resolve();
+  #isQueued = false;
+
+  constructor(link: Link) {
+    this.#link = link;
+    const refresh = (): void => void this.refresh();
+    // What the person does outside the editor, git included, makes no event until someone looks.
+    const onFile = (uri: Uri): void => {
+      if (GIT_TRACES.test(uri.path)) refresh();
+      for (const { thread } of this.at(uri)) void this.refresh(thread.root);
+    };
+    const watcher = workspace.createFileSystemWatcher("**/*");
+    this.#subscriptions = Disposable.from(
+      watcher,
+      ...[watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((on) => on(onFile)),
+      link.onDidChange(refresh),
+      link.onNews((news) => this.#hear(news)),
+      workspace.onDidChangeWorkspaceFolders(refresh),
+      window.onDidChangeWindowState(({ focused, active }) => focused && active && refresh()),
+    );
+  }
+
+  get all(): Review[] {
+    return [...this.#reviews.values()];
+  }
+
+  get roots(): string[] {
+    return [...this.#reviews.keys()];
+  }
+
+  get threads(): ThreadReview[] {
+    return this.all.flatMap(({ threads }) => threads);
+  }
+
+  /** Each file once, in the order in which they are reviewed. */
+  get uris(): Uri[] {
+    return [...this.#byUri.values()].flatMap(([first]) => first?.uri ?? []);
+  }
+
+  /** The latest thread first. */
+  at(uri: Uri): Pending[] {
+    return this.#byUri.get(uri.toString()) ?? [];
+  }
+
+  hasJustArrived(hunk: string): boolean {
+    return Date.now() - (this.#arrivals.get(hunk) ?? 0) < REACTION;
+  }
+
+  /** Ends once a look that began after this call has been shown. */
+  refresh(root?: string): Promise<void> {
+    for (const each of root === undefined ? this.roots : [root]) this.#stale.add(each);
+    if (this.#isQueued) return this.#latest;
+    this.#isQueued = true;
+    return (this.#latest = this.#latest.then(async () => {
+      await sleep(GATHER);
+      this.#isQueued = false;
+      // The link reports a daemon that has gone, and the next to come is asked afresh.
+      this.#show(await this.#look().catch(() => []));
+    }));
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  #hear({ root, event, said }: News): void {
+    if (event?.type === "commented" && event.thread) this.#commented.add(event.thread.id);
+    if (root !== PROPOSALS && !said) void this.refresh(root);
+  }
+
+  async #look(): Promise<Review[]> {
+    const stale = new Set(this.#stale);
+    this.#stale.clear();
+    const { client } = this.#link;
+    const folders = openFolders().map(({ fsPath }) => fsPath);
+    const roots = await client.post<string[]>("/daemon/workspaces", { folders });
+    return Promise.all(
+      roots.sort().map(async (root) => {
+        const known = stale.has(root) ? undefined : this.#reviews.get(root);
+        const failed = (error: unknown): Review => ({ root, threads: [], troubles: [faultWords(error)] });
+        return known ?? this.#review(client, root).catch(failed);
+      }),
+    );
+  }
+
+  async #review(client: Client, root: string): Promise<Review> {
+    const status = await client.call({ root }, "status", {});
+    const listed = status.capture.on ? status.threads.filter(({ shelf }) => !shelf) : [];
+    const threads = listed.map(async (each, index) => {
+      const thread: ThreadReview = { ...each, root, prompts: [], waiting: [], folders: [], comments: [] };
+      const matters = each.pending.files > 0 || index === 0 || this.#commented.has(each.id);
+      return matters ? this.#detailed(client, thread) : thread;
+    });
+    return { root, threads: await Promise.all(threads), troubles: troublesOf(status) };
+  }
+
+  async #detailed(client: Client, listed: ThreadReview): Promise<ThreadReview> {
+    const [where, request] = [{ root: listed.root }, { thread: listed.id }];
+    const [{ prompts, keepsAt }, { files, folders }, { comments }, diagnostics] = await Promise.all([
+      client.call(where, "overview", request),
+      client.call(where, "diff", request),
+      client.call(where, "comments", request),
+      listed.pending.files > 0 ? client.diagnostics(listed.root, "get", request) : undefined,
+    ]);
+    if (comments.length > 0) this.#commented.add(listed.id);
+    const thread = { ...listed, prompts, keepsAt, folders, comments, diagnostics };
+    const uriOf = locator(listed.root);
+    thread.waiting = files.map((file) => ({ thread, file, uri: uriOf(file.path) }));
+    return thread;
+  }
+
+  #show(reviews: Review[]): void {
+    this.#reviews = new Map(reviews.map((review) => [review.root, review]));
+    const [earlier, now] = [this.#arrivals, Date.now()];
+    [this.#byUri, this.#arrivals] = [new Map(), new Map()];
+    for (const pending of this.threads.flatMap(({ waiting }) => waiting)) {
+      this.#byUri.set(pending.uri.toString(), [...this.at(pending.uri), pending]);
+      for (const { id } of pending.file.hunks) this.#arrivals.set(id, earlier.get(id) ?? now);
+    }
+    this.#changed.fire();
+  }
+}
+
+function troublesOf({ capture, configProblem, gaps }: Status): string[] {
+  return [
+    ...(capture.on ? [] : [`Capture is off. ${capture.reason ?? ""} ${capture.hint ?? ""}`]),
+    ...(configProblem ? [configProblem] : []),
+    ...gaps.map(({ reason }) => `Not recorded: ${reason}`),
+  ];
+}

@@ -1,0 +1,64 @@
+import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { plural } from "../../../src/api/text.ts";
+import { type Countdown, countdownWords } from "../countdown.ts";
+import type { Link } from "../link.ts";
+import type { Proposals } from "../proposals/proposals.ts";
+import type { Reviews } from "../reviews.ts";
+import { dotted, inert } from "../words.ts";
+
+const TROUBLES = {
+  untrusted: "restricted",
+  missing: "not installed",
+  down: "not running",
+  "other-version": "other version",
+};
+
+/** Counts what waits, or says why it cannot. A second item counts auto-keep down. */
+export function showStatus(
+  link: Link,
+  reviews: Reviews,
+  proposals: Proposals,
+  countdown: Countdown,
+): Disposable {
+  const count = window.createStatusBarItem("waiting", StatusBarAlignment.Left, 1);
+  const clock = window.createStatusBarItem("auto-keep", StatusBarAlignment.Left, 0);
+  const alarm = new ThemeColor("statusBarItem.warningBackground");
+  count.name = "keepundo";
+  Object.assign(clock, {
+    name: "keepundo auto-keep",
+    command: "keepundo.stopAutoKeep",
+    backgroundColor: alarm,
+  });
+
+  const draw = (): void => {
+    const { state } = link;
+    const [files, asked] = [
+      reviews.uris.length,
+      proposals.all.filter((each) => each.state === "waiting").length,
+    ];
+    const waiting = dotted(
+      files > 0 && `${plural(files, "file")} pending`,
+      asked > 0 && `${asked} to approve`,
+    );
+    count.text = "advice" in state ? `$(warning) keepundo: ${TROUBLES[state.kind]}` : `$(diff) ${waiting}`;
+    count.tooltip = "advice" in state ? inert(state.advice) : "Show what waits in keepundo";
+    count.command = "advice" in state ? "keepundo.start" : "workbench.view.extension.keepundo";
+    count.backgroundColor = asked > 0 ? alarm : undefined;
+    if (waiting || "advice" in state) count.show();
+    else count.hide();
+
+    const until = Math.min(...countdown.threads.flatMap(({ keepsAt }) => keepsAt ?? []));
+    if (until === Infinity) return clock.hide();
+    clock.text = `$(debug-pause) ${countdownWords(until)}`;
+    clock.tooltip = "Stop auto-keep";
+    clock.show();
+  };
+  return Disposable.from(
+    count,
+    clock,
+    link.onDidChange(draw),
+    reviews.onDidChange(draw),
+    proposals.onDidChange(draw),
+    countdown.onTick(draw),
+  );
+}

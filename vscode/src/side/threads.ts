@@ -1,0 +1,70 @@
+import { Disposable, EventEmitter, window } from "vscode";
+import { plural } from "../../../src/api/text.ts";
+import { faultWords, type Link } from "../link.ts";
+import type { Review, Reviews, ThreadReview } from "../reviews.ts";
+import { setContext } from "../words.ts";
+import { itemOf, type Row, turnWarnings } from "./rows.ts";
+
+/** The side view: threads, their pending files, and their turns. */
+export function showThreads(link: Link, reviews: Reviews): Disposable {
+  const changed = new EventEmitter<void>();
+  const view = window.createTreeView<Row>("keepundo.threads", {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: itemOf,
+      getChildren: (row) => (row ? rowsUnder(link, row) : topRows(reviews.all)),
+    },
+  });
+  return Disposable.from(
+    view,
+    link.onDidChange(({ kind }) => setContext("link", kind)),
+    reviews.onDidChange(() => {
+      const { length } = reviews.uris;
+      view.badge = length > 0 ? { value: length, tooltip: `${plural(length, "file")} pending` } : undefined;
+      changed.fire();
+    }),
+  );
+}
+
+export async function turnRows(link: Link, thread: ThreadReview): Promise<Extract<Row, { kind: "turn" }>[]> {
+  const turns = await link.client.call({ root: thread.root }, "timeline", { thread: thread.id });
+  return turns.toReversed().map((turn) => ({ kind: "turn", thread, turn }));
+}
+
+function topRows(all: Review[]): Row[] {
+  const lively = all.filter(({ threads, troubles }) => threads.length + troubles.length > 0);
+  return lively.length > 1 ? lively.map((review) => ({ kind: "workspace", review })) : lively.flatMap(rowsOf);
+}
+
+function rowsOf({ troubles, threads }: Review): Row[] {
+  return [...warnings(troubles), ...threads.map((thread): Row => ({ kind: "thread", thread }))];
+}
+
+async function rowsUnder(link: Link, row: Row): Promise<Row[]> {
+  switch (row.kind) {
+    case "workspace":
+      return rowsOf(row.review);
+    case "thread": {
+      const { thread } = row;
+      return [
+        ...warnings(thread.gaps.map((gap) => `Turn ${thread.turns} is not protected. ${gap}`)),
+        ...warnings(thread.damaged.map(({ path, reason }) => `${path}: ${reason}`)),
+        ...thread.waiting.map((pending): Row => ({ kind: "pending", pending })),
+        { kind: "turns", thread },
+      ];
+    }
+    case "turns":
+      return turnRows(link, row.thread).catch((error: unknown) => warnings([faultWords(error)]));
+    case "turn":
+      return [
+        ...warnings(turnWarnings(row.turn)),
+        ...row.turn.files.map((file): Row => ({ ...row, kind: "turn-file", file })),
+      ];
+    default:
+      return [];
+  }
+}
+
+function warnings(texts: string[]): Row[] {
+  return texts.map((text) => ({ kind: "warning", text }));
+}

@@ -1,0 +1,48 @@
+import { commands, type Disposable, window } from "vscode";
+import { figure, legible } from "../../src/api/text.ts";
+import type { Counts } from "../../src/engine/views.ts";
+import { faultWords } from "./link.ts";
+
+/** VS Code makes links of `[a](command:b)` in messages, and icons of `$(a)` in labels. Text from elsewhere gets neither. */
+export function inert(text: string): string {
+  return legible(text).replace(/([\]$])\(/g, "$1\u200b(");
+}
+
+/** The start of a text, on one line. */
+export function brief(text: string, most = 80): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return inert(line.length > most ? `${line.slice(0, most - 1)}…` : line);
+}
+
+export function countWords({ added, removed }: Counts): string {
+  return [added > 0 && `+${figure(added)}`, removed > 0 && `−${figure(removed)}`].filter(Boolean).join(" ");
+}
+
+export function dotted(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function tell(text: string): void {
+  void window.showInformationMessage(inert(text));
+}
+
+export function tellFault(error: unknown): void {
+  void window.showErrorMessage(inert(faultWords(error)));
+}
+
+/** Registers `keepundo.<name>` for each. A fault is shown with its hint. */
+export function register(table: Record<string, (...given: never[]) => unknown>): Disposable[] {
+  return Object.entries(table).map(([name, run]) =>
+    commands.registerCommand(`keepundo.${name}`, async (...given: never[]) => {
+      try {
+        await run(...given);
+      } catch (error) {
+        tellFault(error);
+      }
+    }),
+  );
+}
+
+export function setContext(name: string, value: unknown): void {
+  void commands.executeCommand("setContext", `keepundo.${name}`, value);
+}
