@@ -12,7 +12,8 @@ const base = scratch();
 const [home, project] = [join(base, "home"), join(base, "project")];
 for (const folder of [home, project]) mkdirSync(folder);
 
-const text = (word) => Array.from({ length: HUNKS * 10 }, (_, at) => `${at % 10 === 5 ? word : "line"} ${at}\n`).join("");
+const text = (word) =>
+  Array.from({ length: HUNKS * 10 }, (_, at) => `${at % 10 === 5 ? word : "line"} ${at}\n`).join("");
 writeFileSync(join(project, "pending.txt"), text("old"));
 writeFileSync(join(project, "plain.txt"), text("new"));
 keepundo(home, project, "run", "--", "cp", "plain.txt", "pending.txt");
@@ -51,7 +52,10 @@ async function activation(page) {
   await page.goto(`${server.url}?folder=${project}`);
   await page.locator(".statusbar").getByText("1 file pending").waitFor();
   await quickly(page, ">Developer: Show Running Extensions", "Show Running Extensions");
-  const time = page.locator(".runtime-extensions-editor .extension").filter({ hasText: "keepundo" }).locator(".activation-time");
+  const time = page
+    .locator(".runtime-extensions-editor .extension")
+    .filter({ hasText: "keepundo" })
+    .locator(".activation-time");
   return Number(/(\d+)ms/.exec(await time.innerText())[1]);
 }
 
@@ -60,11 +64,13 @@ async function typing(page, name) {
   await quickly(page, name);
   await page.locator(".view-line").getByText("line 1", { exact: true }).waitFor();
   await quickly(page, ":5003", "5003");
-  if (name === "pending.txt") await page.locator(".codelens-decoration:visible").getByText("Keep").first().waitFor();
+  if (name === "pending.txt")
+    await page.locator(".codelens-decoration:visible").getByText("Keep").first().waitFor();
   await page.waitForTimeout(2000);
   await page.evaluate(() => {
     window.delays = [];
-    window.noteKey ??= ({ timeStamp }) => requestAnimationFrame(() => setTimeout(() => window.delays.push(performance.now() - timeStamp)));
+    window.noteKey ??= ({ timeStamp }) =>
+      requestAnimationFrame(() => setTimeout(() => window.delays.push(performance.now() - timeStamp)));
     addEventListener("keydown", window.noteKey, true);
   });
   for (let burst = 0; burst < BURSTS; burst++) {

@@ -14,7 +14,8 @@ const windows = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
 test("hunks are kept, undone and redone where they lie, and the person's own work is safe", async () => {
   const original = numbered(14).replace("line 1\n", `${HOSTILE}\n`);
   const project = await aProject({ "a.txt": windows(original), "b.txt": "b\n", ".env": "KEY=old-secret\n" });
-  const script = "sed -i '1s/\\[.*com/first/; s/line 5/fifth/; /line 8/d' a.txt; echo B > b.txt; echo KEY=new-secret > .env";
+  const script =
+    "sed -i '1s/\\[.*com/first/; s/line 5/fifth/; /line 8/d' a.txt; echo B > b.txt; echo KEY=new-secret > .env";
   await project.keepundo(["run", "-t", "one", "-m", `Tidy ${HOSTILE}`, "--", "sh", "-c", script]);
   await project.turn("sed -i 's/line 12/twelfth/' a.txt", "two");
   const code = await aWindow(project);
@@ -22,11 +23,14 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
   await eventually(code.status).toBe("3 files pending");
   await code.row("a.txt").locator('[aria-label*="Pending edits by two, one"]').click();
   await eventually(code.highlighted).toEqual([1, 5, 8, 11]);
-  await code.editor.locator(".tab .monaco-decoration-badge").waitFor();
+  const badge = (label: Element) => getComputedStyle(label, "::after").content;
+  expect(await code.editor.locator(".tab .monaco-icon-label").evaluate(badge)).toContain("◆");
 
   await code.editor.getByText("first", { exact: true }).hover();
   const hover = page.locator(".monaco-hover:visible");
-  await eventually(async () => (await code.texts(hover)).join()).toContain(`-${HOSTILE} one, turn 1 “Tidy ${HOSTILE}”`);
+  await eventually(async () => (await code.texts(hover)).join()).toContain(
+    `-${HOSTILE} one, turn 1 “Tidy ${HOSTILE}”`,
+  );
   expect(await code.texts(hover.locator("a[data-href], img"))).toEqual(["Keep", "Undo"]);
   await code.picture("hover");
   await hover.getByText("Undo", { exact: true }).click();
@@ -62,7 +66,10 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
   await page.locator(".statusbar").getByText("Ln 9,").waitFor();
   await code.press("Control+Alt+y");
   await eventually(code.tab).toBe("b.txt");
-  expect([await project.pending("-t one"), project.read("a.txt")]).toEqual([[".env", "b.txt"], windows(mine)]);
+  expect([await project.pending("-t one"), project.read("a.txt")]).toEqual([
+    [".env", "b.txt"],
+    windows(mine),
+  ]);
 
   // What comes while a buffer is dirty has not been seen, and is not kept with the file.
   await eventually(code.highlighted).toEqual([1]);
@@ -81,13 +88,18 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
   await code.picture("sealed");
 
   // A save during a command is the person's, and the command's own edit to that file is not.
-  const running = project.turn("sed -i 's/line 14/last/' a.txt; until test -e ../go; do sleep 0.1; done", "four");
+  const running = project.turn(
+    "sed -i 's/line 14/last/' a.txt; until test -e ../go; do sleep 0.1; done",
+    "four",
+  );
   await code.openFile("a.txt");
   await code.editor.getByText("last", { exact: true }).waitFor();
   await code.goTo(2);
   await code.type("saved\n");
   await code.press("Control+s");
-  await eventually(async () => (await project.json("events")).events.at(-1).summary).toBe("by you or another program");
+  await eventually(async () => (await project.json("events")).events.at(-1).summary).toBe(
+    "by you or another program",
+  );
   await project.person("touch ../go");
   await running;
   await project.keepundo("undo -t four --yes");
@@ -104,7 +116,9 @@ test("turns go back with a preview, and nothing that is blocked, close or left p
   await eventually(code.status).toBe("4 files pending");
   await code.showSide();
   await code.rowButton(/^agent/, "Open All Changes");
-  await eventually(() => code.texts(code.editor.locator(".multiDiffEntry .header .title.modified .label-name"))).toEqual(expect.arrayContaining(["a.txt", "b.txt", "c.txt"]));
+  await eventually(() =>
+    code.texts(code.editor.locator(".multiDiffEntry .header .title.modified .label-name")),
+  ).toEqual(expect.arrayContaining(["a.txt", "b.txt", "c.txt"]));
   await code.editor.getByText("alpha and beta").first().waitFor();
   await code.picture("all-changes");
 
@@ -120,17 +134,29 @@ test("turns go back with a preview, and nothing that is blocked, close or left p
   await code.rowButton("Turn 1", "Rewind");
   await code.dialog.waitFor();
   await code.picture("blocked");
-  await code.answer(/Blocked.*a\.txt: The change at line 1 overlaps a later edit by you/s, "Only the clear files");
-  await code.answer(/Left as they are\s+• a\.txt/, "Rewind 2 files");
+  await code.answer(
+    /Blocked.*a\.txt: The change at line 1 overlaps a later edit by you/s,
+    "Only the clear files",
+  );
+  await code.answer(/Left as they are\s*• a\.txt/, "Rewind 2 files");
   await code.toast("Rewound turns 1 to 3 of agent, in part").waitFor();
-  expect([project.read("a.txt"), project.exists("b.txt"), project.read("d.txt")]).toEqual(["mine\ntwo\n", false, "d\n"]);
+  expect([project.read("a.txt"), project.exists("b.txt"), project.read("d.txt")]).toEqual([
+    "mine\ntwo\n",
+    false,
+    "d\n",
+  ]);
   await code.rowButton(/Turn 3.*Undone/, "Redo");
   await code.answer("comes back", "Take back");
   await eventually(() => project.exists("b.txt") && project.read("d.txt")).toBe("D\n");
 
+  await eventually(code.status).toBe("3 files pending");
+  await code.read();
   await code.row("d.txt").click();
   await eventually(code.tab).toBe("d.txt (agent, pending)");
-  await eventually(() => code.texts(code.editor.locator(".monaco-diff-editor .view-lines[role]"))).toEqual(["d", "D"]);
+  await eventually(() => code.texts(code.editor.locator(".monaco-diff-editor .view-lines[role]"))).toEqual([
+    "d",
+    "D",
+  ]);
   await code.read();
   await code.titleButton("Undo File");
   await code.answer("d.txt", "Undo 1 file");
@@ -155,7 +181,9 @@ test("proposals are answered, and comments and findings reach the agent as text"
   const code = await aWindow(project);
   await eventually(code.status).toBe("1 file pending");
 
-  const turn = project.chat("write b.txt proposed\nrun ./refused.sh\nrun sh -c '. ./none; :' || echo ran > ran.txt");
+  const turn = project.chat(
+    "write b.txt proposed\nrun ./refused.sh\nrun sh -c '. ./none; :' || echo ran > ran.txt",
+  );
   await code.toastButton("work wants to change 1 file: b.txt", "Review");
   await code.editor.locator(".editor.modified").getByText("proposed").click();
   await code.press("End");
@@ -184,7 +212,10 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await code.page.keyboard.insertText(`Why ${HOSTILE}`);
   await box.getByRole("button", { name: "Add Comment" }).click();
   await eventually(() => code.texts(box.locator(".comment-body"))).toEqual([`Why ${HOSTILE}`]);
-  expect((await project.json("comment")).comments).toMatchObject([{ lines: [3, 3], quote: [{ text: "third" }] }]);
+  expect((await project.json("comment")).comments).toMatchObject([
+    { lines: [3, 3], quote: [{ text: "third" }] },
+  ]);
+  await code.editor.locator(".margin-view-overlays > div:has(.comment-thread)").getByText("4").waitFor();
   await code.picture("comment");
   await code.editor.getByText("unsaved", { exact: true }).click();
   await code.command("File: Revert File");
@@ -215,23 +246,33 @@ test("it says what it lacks, and then serves several folders, one below its root
   await project.keepundo("stop");
   const open = join(project.base, "both.code-workspace");
   writeFileSync(open, JSON.stringify({ folders: [{ path: "link/deep" }, { path: "other" }] }));
-  const settings = { "security.workspace.trust.enabled": true, "keepundo.path": "no-such-keepundo" };
+  const settings = {
+    "security.workspace.trust.enabled": true,
+    "keepundo.path": join(project.base, "installed-later"),
+  };
   const code = await aWindow(project, { open, settings });
 
   await eventually(code.status).toBe("keepundo: restricted");
   await code.showSide();
   await code.page.getByRole("button", { name: "Manage Workspace Trust" }).click();
-  await code.page.getByRole("button", { name: /^Trust/ }).first().click();
+  await code.page
+    .getByRole("button", { name: /^Trust/ })
+    .first()
+    .click();
   await eventually(code.status).toBe("keepundo: not installed");
+  await code.command("View: Close All Editors");
   await code.page.locator(".sidebar").getByText("Install it with npm").waitFor();
   await code.picture("missing");
 
-  const newer = createServer((_, response) => response.end(`${JSON.stringify({ answer: { version: "99.0.0" }, done: true })}\n`));
+  const newer = createServer((_, response) =>
+    response.end(`${JSON.stringify({ answer: { version: "99.0.0" }, done: true })}\n`),
+  );
   await once(newer.listen(join(project.data, "daemon.sock")), "listening");
   await eventually(code.status).toBe("keepundo: other version");
   await once(newer.close(), "close");
   await eventually(code.status).toBe("keepundo: not running");
-  code.configure({ ...settings, "keepundo.path": "keepundo" });
+  await project.person(`ln -s ${code.program} ../installed-later`);
+  await code.page.getByRole("button", { name: "Start It" }).click();
   await eventually(code.status).toBe("2 files pending");
 
   // An unsaved buffer holds while the daemon is down.

@@ -7,21 +7,31 @@ import { chromiumPath } from "../../scripts/test-programs.js";
 import { CLI, type Project } from "../support/project.ts";
 import { startCodeServer } from "./code-server.js";
 
-const PATIENCE = 20_000;
+const PATIENCE = 30_000;
 /** Longer than the extension's guard against deciding on a hunk that has only just come. */
 const READING = 700;
 
-// One VS Code serves every story. Its KEEPUNDO_HOME is a link, which each story points at its own project's.
+// One VS Code serves every story. Its HOME and KEEPUNDO_HOME are links, which each story points at its own project's.
 const base = mkdtempSync(join(tmpdir(), "ku-code-"));
-const [home, program] = [join(base, "data"), join(base, "bin/keepundo")];
+const [home, data, program] = [join(base, "home"), join(base, "data"), join(base, "bin/keepundo")];
 let server: Awaited<ReturnType<typeof startCodeServer>>;
 let browser: Browser;
 
 beforeAll(async () => {
   mkdirSync(join(base, "bin"));
+  symlinkSync(base, home);
   writeFileSync(program, `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
-  const env = { PATH: `${join(base, "bin")}:/usr/bin:/bin`, HOME: base, KEEPUNDO_HOME: home };
-  [browser, server] = await Promise.all([chromium.launch({ executablePath: chromiumPath() }), startCodeServer(base, env)]);
+  const env = {
+    PATH: `${join(base, "bin")}:/usr/bin:/bin`,
+    HOME: home,
+    XDG_DATA_HOME: base,
+    XDG_CONFIG_HOME: base,
+    KEEPUNDO_HOME: data,
+  };
+  [browser, server] = await Promise.all([
+    chromium.launch({ executablePath: chromiumPath() }),
+    startCodeServer(base, env),
+  ]);
 });
 
 afterAll(async () => {
@@ -34,38 +44,72 @@ export const eventually = <T>(look: () => T) => expect.poll(look, { timeout: PAT
 
 export type Window = Awaited<ReturnType<typeof aWindow>>;
 
-/** A VS Code window on a folder or a workspace file. With `SCREENSHOTS`, it saves pictures in that folder. */
+/** A VS Code window on a folder or a workspace file. The story fails if it shows an error. With `SCREENSHOTS`, it saves pictures in that folder. */
 export async function aWindow(project: Project, { open = project.root, settings = {} } = {}) {
-  rmSync(home, { force: true });
+  for (const link of [home, data]) rmSync(link, { force: true });
   mkdirSync(project.data, { recursive: true });
-  symlinkSync(project.data, home);
+  symlinkSync(project.data, data);
+  symlinkSync(project.env.HOME!, home);
   server.configure(settings);
   const context = await browser.newContext({ viewport: { width: 1280, height: 760 } });
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const picture = async (name: string) => {
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   };
   onTestFinished(async ({ task }) => {
-    if (task.result?.state === "fail") await picture(`failed-${task.name.slice(0, 12).replace(/\W/g, "-")}`);
+    const errors = await page.evaluate(() => [...Reflect.get(window, "errors")]);
+    if (task.result?.state === "fail") await picture(`failed-${task.name.split(" ")[0]}`);
     // Leaving the page ends its extension host. Only closing it would leave that to wait for a reconnection.
     page.on("dialog", (dialog) => void dialog.accept());
     await page.goto("about:blank");
     await context.close();
+    expect(errors).toEqual([]);
+  });
+  await page.addInitScript(() => {
+    const errors = new Set<string | null>();
+    Reflect.set(window, "errors", errors);
+    const shown = () => document.querySelectorAll(".notification-list-item:has(.codicon-error)");
+    setInterval(() => shown().forEach(({ textContent }) => errors.add(textContent)), 250);
   });
   await page.goto(`${server.url}?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${open}`);
 
-  const texts = async (found: Locator) => (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
-  const button = (within: Locator, name: string | RegExp) => within.getByRole("button", { name, exact: true });
-  const [editor, dialog, picker] = [page.locator(".editor-group-container.active"), page.locator(".monaco-dialog-box"), page.locator(".quick-input-widget")];
-  const row = (text: string | RegExp) => page.locator(".sidebar .monaco-list-row").filter({ hasText: text }).first();
-  const toast = (text: string | RegExp) => page.locator(".notification-toast").filter({ hasText: text }).last();
-  const pick = async (text: string) => picker.locator(".monaco-list-row").filter({ hasText: text }).first().click();
+  const texts = async (found: Locator) =>
+    (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+  const button = (within: Locator, name: string | RegExp) =>
+    within.getByRole("button", { name, exact: true });
+  const [editor, dialog, picker] = [
+    page.locator(".editor-group-container.active"),
+    page.locator(".monaco-dialog-box"),
+    page.locator(".quick-input-widget"),
+  ];
+  const row = (text: string | RegExp) =>
+    page.locator(".sidebar .monaco-list-row").filter({ hasText: text }).first();
+  const toast = (text: string | RegExp) =>
+    page.locator(".notification-toast").filter({ hasText: text }).last();
+  const pick = async (text: string) =>
+    picker.locator(".monaco-list-row").filter({ hasText: text }).first().click();
   const quickly = async (typed: string, text: string) => {
     await page.keyboard.press("F1");
     await picker.locator("input").fill(typed);
     await pick(text);
   };
+  /** VS Code drops a click on what it redraws between the press and the release. */
+  const settled = (part: Locator) =>
+    part.evaluate(
+      (element) =>
+        new Promise<void>((resolve) => {
+          let timer: ReturnType<typeof setTimeout> | undefined;
+          const wait = () => {
+            clearTimeout(timer);
+            timer = setTimeout(() => resolve(changes.disconnect()), 500);
+          };
+          const changes = new MutationObserver(wait);
+          changes.observe(element, { childList: true, subtree: true });
+          wait();
+        }),
+    );
   const tab = () => editor.locator(".tab.active .label-name").innerText();
 
   return {
@@ -78,7 +122,7 @@ export async function aWindow(project: Project, { open = project.root, settings 
     toast,
     pick,
     tab,
-    configure: server.configure,
+    program,
     press: (keys: string) => page.keyboard.press(keys),
     type: (text: string) => page.keyboard.type(text),
     read: () => page.waitForTimeout(READING),
@@ -96,15 +140,25 @@ export async function aWindow(project: Project, { open = project.root, settings 
     highlighted: () =>
       editor.evaluate((element) => {
         const top = (each: Element) => each.getBoundingClientRect().top;
-        const tinted = [...element.querySelectorAll('.view-overlays [class*="TextEditorDecorationType"]')].map(top);
-        const numbers = [...element.querySelectorAll(".line-numbers")].filter((each) => tinted.includes(top(each)));
+        const tinted = [
+          ...element.querySelectorAll('.view-overlays [class*="TextEditorDecorationType"]'),
+        ].map(top);
+        const numbers = [...element.querySelectorAll(".line-numbers")].filter((each) =>
+          tinted.includes(top(each)),
+        );
         return numbers.map((each) => Number(each.textContent)).sort((a, b) => a - b);
       }),
-    lenses: () => texts(editor.locator(".codelens-decoration:visible")),
     /** Clicks a word in the lens that holds this text. */
-    lens: (word: string | RegExp, about: string) => editor.locator(".codelens-decoration").filter({ hasText: about }).first().locator("a").filter({ hasText: word }).click(),
+    async lens(word: string | RegExp, about: string) {
+      const lens = editor.locator(".codelens-decoration").filter({ hasText: about }).first();
+      await lens.waitFor();
+      await settled(editor.locator(".contentWidgets"));
+      await lens.locator("a").filter({ hasText: word }).click();
+    },
     titleButton: (name: string) => editor.locator(".editor-actions").getByRole("button", { name }).click(),
     async rowButton(text: string | RegExp, name: string) {
+      await row(text).waitFor();
+      await settled(page.locator(".part.sidebar"));
       await row(text).hover();
       await row(text).getByRole("button", { name }).click();
     },

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { window } from "vscode";
+import { ProgressLocation, window } from "vscode";
 import { Fault } from "../../src/fault.ts";
 import { fileOf } from "./diffs.ts";
 import { openFolders, rootsOf } from "./folders.ts";
@@ -66,6 +66,22 @@ export class Chooser {
       value: row,
     }));
     return thread && this.#one(items, "Which turn?", "The thread has no turn.");
+  }
+
+  /** Always asks, since a review costs the user a model's time. */
+  async pull(folder: string): Promise<string | undefined> {
+    const options = { location: ProgressLocation.Window, title: "Asking GitHub" };
+    const { pulls } = await window.withProgress(options, () => this.#link.client.pulls(folder, "list", {}));
+    const items = pulls.map(({ name, number, title, author, head }) => ({
+      label: `#${number} ${brief(title)}`,
+      description: dotted(brief(author), brief(head.branch)),
+      name,
+    }));
+    const picked = await window.showQuickPick([...items, { label: "Another…", name: "", alwaysShow: true }], {
+      placeHolder: "Which pull request?",
+      matchOnDescription: true,
+    });
+    return picked && (picked.name || window.showInputBox({ prompt: "Its number, address or branch" }));
   }
 
   async #one<T>(

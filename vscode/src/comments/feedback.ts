@@ -51,7 +51,7 @@ export function showComments(link: Link, reviews: Reviews, shown: Shown): Dispos
   const reword = ({ root, view }: Note, text?: string): Promise<void> =>
     link.client.call({ root }, "editComment", { comment: view.id, text });
   return Disposable.from(
-    controller,
+    boxes,
     reviews.onDidChange(() => {
       boxes.draw(reviews.threads.flatMap(boxesOf));
       setContext("drafts", reviews.threads.some(hasDrafts));

@@ -43,7 +43,7 @@ function origin(shown: ShownHunk): MarkdownString {
       .map((prompt) => `“${prompt}”`),
     ...(doubt ? [doubt[1]] : []),
     ...hunk.changedSince.map((author) => `Changed since by ${author}.`),
-    ...pending.file.flags.map(({ message }) => `⚠ ${message}`),
+    ...hunk.flags.map(({ message }) => `⚠ ${message}`),
   ];
   return verbatim(lines, "plaintext");
 }

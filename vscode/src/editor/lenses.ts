@@ -7,6 +7,7 @@ import {
   Range,
   type TextDocument,
 } from "vscode";
+import { plural } from "../../../src/api/text.ts";
 import { DOUBTS } from "../../../src/api/words.ts";
 import { type Countdown, countdownWords } from "../countdown.ts";
 import { pickOf } from "../actions/picks.ts";
@@ -71,6 +72,7 @@ function lensesOf(shown: ShownHunk): CodeLens[] {
       countWords(hunk) || brief(pending.file.details.join(", ")),
       authorWords(shown),
       DOUBTS[hunk.certainty]?.[0],
+      hunk.flags.length > 0 && `$(warning) ${plural(hunk.flags.length, "flag")}`,
       hunk.changedSince.length > 0 && "changed since",
     ),
     tooltip: "Open the diff",

@@ -36,7 +36,7 @@ export function showFindings(critiques: Critiques, media: Uri): Disposable {
       return uri ? { key: `${critique.id} ${id}`, uri, lines, note, isOpen: state === "current" } : [];
     });
   return Disposable.from(
-    controller,
+    boxes,
     critiques.onDidChange(() => boxes.draw(critiques.all.filter(({ inline }) => inline).flatMap(boxesOf))),
   );
 }

@@ -56,10 +56,9 @@ export function showCritiques({ link, critiques, diffs, choose, media }: Parts):
       },
       async reviewPullRequest() {
         const folder = await choose.folder();
-        const prompt = "A pull request's number, address or branch. Leave it empty for the current branch's.";
-        const pull = folder && (await window.showInputBox({ prompt }));
-        if (!folder || pull === undefined) return;
-        const { root, branch, subject } = await critiques.start(folder, { pull: pull.trim() });
+        const pull = folder && (await choose.pull(folder));
+        if (!folder || !pull) return;
+        const { root, branch, subject } = await critiques.start(folder, { pull });
         if (branch) await diffs.openBranch(root, branch, subject);
       },
       async clearReviewComments(given?: Partial<Row>) {
