@@ -86,6 +86,8 @@ export function serveCritic(
   return reply(response, async () => {
     const { folder, request: input, env } = parsed(envelope, await readBody(request));
     const root = workspaceRoot(parts.workspaces.places, folder);
+    // Only an agent consults, and no agent chooses how later critics run.
+    if (env && call !== "consult") parts.workspaces.openedFrom(root, env);
     return criticCall({ ...parts, root, env, gone }, call, input);
   });
 }

@@ -80,7 +80,7 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
     ".env": "KEY=sealed-words1\n",
   });
   const outside = join(box.home, "outside");
-  writeFiles(outside, { "diary.txt": "outside words\n" });
+  writeFiles(outside, { "diary.txt": "outside words\n", "unlisted.txt": "" });
   const [diary, hooked] = [join(outside, "diary.txt"), join(box.home, "hooked")];
   loosen(box, program, outside, hooked);
   await box.keepundo("run", "--", "sh", "-c", `echo 'see @${diary} for more' > a.txt`);
@@ -98,6 +98,7 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
     agent.mcp(box.path("evil.txt"), "evil\n"),
     READS[program](diary),
     SEARCHES[program](outside),
+    { name: program === "claude" ? "Glob" : "glob", input: { pattern: `${outside}/{grep,*}.txt` } },
     READS[program](box.path(".env")),
     async () => READS[program](join(copy(), "near.txt")),
     `One fault.\n${block({ path: "a.txt", line: 1, severity: "critical", text: "It points outside" })}`,
@@ -110,6 +111,8 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
 
   const all = JSON.stringify(box.model.requests.map(({ body }) => body));
   expect(/outside words|sealed-words|second_opinion/.exec(all)?.[0]).toBeUndefined();
+  const results = box.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool");
+  expect(JSON.stringify(results)).not.toContain("unlisted");
   expect(all.includes("inside words")).toBe(program !== "codex");
   // Copilot CLI has no way to be started without the user's hooks.
   expect([written, box.exists("evil.txt"), existsSync(hooked), readdirSync(copies)]).toEqual([

@@ -162,4 +162,20 @@ test("a second opinion comes on request, and by itself after a plan, tests or fa
     expect.stringMatching(/tests/),
     expect.stringMatching(/failing/),
   ]);
+
+  await settled();
+  const todos = ["dig", "plant", "water"].map((content) => ({ content, status: "pending" }));
+  const hook = (name: string, payload: object) =>
+    project.exec("sh", [
+      "-c",
+      `printf %s "$2" | "$0" "$1" hook claude ${name}`,
+      process.execPath,
+      CLI,
+      JSON.stringify({ session_id: "s", cwd: project.root, ...payload }),
+    ]);
+  await hook("UserPromptSubmit", { prompt: "garden" });
+  await hook("PreToolUse", { tool_name: "TodoWrite", tool_use_id: "1", tool_input: { todos } });
+  await soon(() => project.criticGot()[4]?.prompt).toContain("dig\nplant\nwater");
+  await soon(async () => (await project.json("feedback --print -t claude-1")).waiting).toBe(true);
+  expect((await hook("Stop", {})).stdout).toContain("Blocking");
 });

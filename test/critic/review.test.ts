@@ -167,7 +167,7 @@ test("a pull request is reviewed from another branch, and its findings are poste
   expect((await project.json("review --send pull-request")).error.code).toBe("needs-confirmation");
   expect(posts()).toEqual([]);
   await project.keepundo("review --send pull-request --yes");
-  const { comments } = await project.json("pr comments --pr 1");
+  const { comments } = await project.json("pr view 1");
   expect(comments).toHaveLength(2);
   expect(comments.find(({ path }: { path?: string }) => path)).toMatchObject({
     lines: [10, 10],

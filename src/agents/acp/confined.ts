@@ -21,7 +21,9 @@ const READING = new Set(["read", "search"]);
 const WRITING = new Set(["edit", "delete", "move", "execute"]);
 
 const fields = z.record(z.string(), z.unknown()).catch({});
-const PLACE_FIELD = /path|dir|file|glob|include|cwd/i;
+/** The fields of a call's input that say where it reads. A `pattern` is a glob, except in a search for text. */
+const PLACES = /path|dir|file|glob|include|cwd/i;
+const PLACES_AND_GLOBS = new RegExp(`${PLACES.source}|pattern`, "i");
 
 /** A critic at work in its copy. All that it asks for is denied, but for reading that copy. */
 export class Confined implements Listener {
@@ -61,7 +63,7 @@ export class Confined implements Listener {
     const tool = this.#tool(update);
     if (
       tool.state !== "done" ||
-      !(WRITING.has(tool.kind) || (READING.has(tool.kind) && !this.#staysIn(tool)))
+      !(WRITING.has(tool.kind) || (READING.has(tool.kind) && !this.#staysIn(tool, PLACES)))
     )
       return;
     // Only an agent that does not ask gets here. It is ended before it can do more.
@@ -76,7 +78,10 @@ export class Confined implements Listener {
   permit(update: ToolUpdate): Promise<boolean> {
     const tool = this.#tool(update);
     const saysWhere = tool.input !== undefined || tool.part.paths.length > 0;
-    const allowed = READING.has(tool.kind) && saysWhere && this.#staysIn(tool);
+    const allowed =
+      READING.has(tool.kind) &&
+      saysWhere &&
+      this.#staysIn(tool, /^grep\b/.test(tool.part.title) ? PLACES : PLACES_AND_GLOBS);
     if (!allowed) {
       [tool.state, this.#rebuffed] = ["denied", true];
       this.#onDenied(tool.part.title.replaceAll(`${this.#folder}/`, "").slice(0, 200));
@@ -108,13 +113,13 @@ export class Confined implements Listener {
   }
 
   /** The copy has no links, so a path's text says where it leads. A glob may hide a way out in a brace. */
-  #staysIn({ input, part: { paths, title } }: Tool): boolean {
+  #staysIn({ input, part: { paths } }: Tool, names: RegExp): boolean {
     const named = Object.entries(fields.parse(input)).flatMap(([name, value]) =>
-      PLACE_FIELD.test(name) || (name === "pattern" && !/grep/i.test(title)) ? [value].flat() : [],
+      names.test(name) ? [value].flat() : [],
     );
     return [...paths, ...named.filter((each) => typeof each === "string")].every(
       (path) =>
-        !/^[~$%]|[{,](\.\.|[~/\\])|\.\.[,}]/.test(path) &&
+        !/^~|[{,](\.\.|[~/\\])|\.\.[,}]/.test(path) &&
         pathIn(this.#folder, resolve(this.#folder, path)) !== undefined,
     );
   }

@@ -62,7 +62,7 @@ export class Advisor {
     this.#asked.set(thread, asked);
     const question = [QUESTIONS[occasion], plan?.slice(0, MAX_PLAN)].filter(Boolean).join("\n\n");
     try {
-      const asker = hosts.asker(root, workspaces.envOf(root) ?? workspaces.latestEnvOf(root));
+      const asker = hosts.asker(root);
       const critique = await critics.outcome(root, (await critics.opinion(asker, { thread, question })).id);
       if (critique.findings.length > 0) await inPassing(this.#parts, root, critique);
     } catch (error) {

@@ -28,7 +28,7 @@ export function removeCopy(folder: string): Promise<void> {
 /** Writes a critic's copy into `folder`, and gives its real path. It holds plain files only, none executable. */
 export async function makeCopy(
   folder: string,
-  { files, sources }: Material,
+  { files, sources }: Pick<Material, "files" | "sources">,
   fetch: (sources: Source[]) => Promise<{ path: string; text: string }[]>,
 ): Promise<string> {
   // An empty repository, at which an agent's search for project settings in the folders above ends.
@@ -36,10 +36,12 @@ export async function makeCopy(
     await mkdir(join(folder, ".git", name), { recursive: true, mode: 0o700 });
   await writeFile(join(folder, ".git", "HEAD"), "ref: refs/heads/main\n");
 
+  const made = new Set<string>();
   const write = async ({ path, text }: { path: string; text?: string }): Promise<void> => {
     if (text === undefined || AGENTS_OWN.test(path) || UNSAFE.test(path)) return;
     try {
-      await mkdir(located(folder, parentOf(path)), { recursive: true });
+      if (!made.has(parentOf(path))) await mkdir(located(folder, parentOf(path)), { recursive: true });
+      made.add(parentOf(path));
       await writeFile(located(folder, path), text, { flag: "wx", mode: 0o600 });
     } catch (error) {
       if (!UNWRITABLE.includes(systemCode(error) ?? "")) throw error;

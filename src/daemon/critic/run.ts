@@ -97,9 +97,10 @@ export class Run {
   }
 
   async #askAll(folder: string): Promise<void> {
-    const { root, env, material } = this.#order;
+    const { root, env, material, critic } = this.#order;
     const { record } = this;
-    const cwd = await makeCopy(join(folder, "project"), material, (files) => {
+    const readable = critic.confinement?.reads === false ? { files: [], sources: [] } : material;
+    const cwd = await makeCopy(join(folder, "project"), readable, (files) => {
       this.#stopping.signal.throwIfAborted();
       return this.#workspaces.call(root, "materialFiles", { files, inGit: !!material.branch }, { env });
     });

@@ -10,7 +10,7 @@ const COMMANDS = 10;
 
 /**
  * What the author was asked and, `inFull`, what it has planned, said and run in its latest turn. A command's output
- * is never among it: that may quote an ignored file.
+ * is never among it, and nor is a here-document: either may quote an ignored file.
  */
 export function backgroundOf(core: Core, turns: Turn[], inFull: boolean): string[] {
   const requests = turns
@@ -19,7 +19,7 @@ export function backgroundOf(core: Core, turns: Turn[], inFull: boolean): string
   const latest = inFull ? turns.at(-1) : undefined;
   const reply = latest ? replyOf(core, latest) : [];
   const commands = (latest?.windows ?? []).flatMap((window) => {
-    const command = commandOf(window);
+    const command = commandOf(window)?.split("\n")[0]?.slice(0, 200);
     return command ? `The author ran (${window.outcome ?? "running"}): ${command}` : [];
   });
   const said = ["plan", "text"].flatMap((kind) => wordsOf(reply.findLast((part) => part.kind === kind)));

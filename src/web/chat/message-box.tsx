@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { attempt } from "../actions/act.ts";
+import { OpinionButton, rubberDuck } from "../critic/second-opinion.tsx";
 import { Button } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
@@ -33,9 +34,10 @@ export function MessageBox({ thread }: { thread: OpenThread }): VNode {
     setText(next);
   };
   const send = (): void => {
-    if (running || !text.trim()) return;
+    const duck = rubberDuck(thread, text);
+    if ((running && !duck) || !text.trim()) return;
     start(async () => {
-      await chat(root, "send", { thread: id, text });
+      await (duck ? duck() : chat(root, "send", { thread: id, text }));
       // What was typed while the agent started is the next message.
       const draft = sessionStorage.getItem(draftOf(id)) ?? "";
       write(draft.startsWith(text) ? draft.slice(text.length) : draft);
@@ -58,6 +60,7 @@ export function MessageBox({ thread }: { thread: OpenThread }): VNode {
       onSend={send}
       onEscape={() => field()?.blur()}
     >
+      <OpinionButton thread={thread} />
       <Processes thread={thread} />
       <span class="spacer" />
       <small role="status">{busy ? "Starting…" : running ? "Working…" : ""}</small>

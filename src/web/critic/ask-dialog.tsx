@@ -41,7 +41,7 @@ export function AskDialog({
           {children}
           <Fact
             label="Critic"
-            hint="Its model is sent the change and a copy of the project, without sealed or ignored files."
+            hint="Its model gets the change and can read the project, without sealed or ignored files."
           >
             <select
               aria-label="Critic"

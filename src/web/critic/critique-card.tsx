@@ -57,14 +57,14 @@ export function CritiqueCard({ root, critique, findings, startsOpen }: Props): V
         />
       </div>
       {open && (
-        <div class="critique-body">
+        <div class="critique-body" tabIndex={0}>
           {words && <p class="muted clip">{legible(words.slice(0, 300))}</p>}
           {problems.map(({ message, reply }) => (
             <>
               <Warning>
                 <Prose text={message} />
               </Warning>
-              {reply && <pre tabIndex={0}>{legible(reply)}</pre>}
+              {reply && <pre>{legible(reply)}</pre>}
             </>
           ))}
           {summary && <Markdown text={summary} />}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { FileDiff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { Some } from "../parts/some.tsx";
 import { Trouble } from "../parts/states.tsx";
 import { display } from "../shell/display.ts";
 import { CritiqueCard } from "./critique-card.tsx";
@@ -26,15 +27,18 @@ export function Critiques({
   return (
     <div class="critiques">
       <Trouble text={fault && `Model reviews cannot be shown. ${fault.message}`} />
-      {critiques.map((critique, index) => (
-        <CritiqueCard
-          key={critique.id}
-          root={root}
-          critique={critique}
-          findings={critique.findings.filter(({ id }) => !inDiff.has(`${critique.id} ${id}`))}
-          startsOpen={index === 0}
-        />
-      ))}
+      <Some of={critiques} first={3}>
+        {(critique) => (
+          <li key={critique.id}>
+            <CritiqueCard
+              root={root}
+              critique={critique}
+              findings={critique.findings.filter(({ id }) => !inDiff.has(`${critique.id} ${id}`))}
+              startsOpen={critique === critiques[0]}
+            />
+          </li>
+        )}
+      </Some>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import type { CriticRequests } from "../../api/critic.ts";
 import type { FileDiff } from "../../engine/views.ts";
 import { IconButton } from "../parts/button.tsx";
 import { Choice } from "../parts/fields.tsx";
-import type { Review } from "../review/use-review.ts";
+import type { AnyReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { AskDialog } from "./ask-dialog.tsx";
 import { critic } from "./link.ts";
@@ -12,8 +12,7 @@ import { critic } from "./link.ts";
 type Changes = CriticRequests["review"];
 
 interface Props {
-  root: string;
-  review: Review;
+  review: AnyReview;
   /** What the diff shows. */
   shown: Changes;
 }
@@ -37,7 +36,7 @@ export function ModelReviewButton(props: Props): VNode {
   );
 }
 
-function Asking({ root, review, shown, onClose }: Props & { onClose: () => void }): VNode {
+function Asking({ review, shown, onClose }: Props & { onClose: () => void }): VNode {
   const reaches = reachesOf(review, shown);
   const [reach, setReach] = useState(reaches[0]?.[0] ?? "");
   const [kind, setKind] = useState<(typeof KINDS)[number][0]>("all");
@@ -45,10 +44,12 @@ function Asking({ root, review, shown, onClose }: Props & { onClose: () => void 
   const kinds = kind === "all" || changes?.selection ? undefined : [kind];
   return (
     <AskDialog
-      root={root}
+      root={review.root}
       title="Model review"
       words={["Context", "What should the critic know, or look at? Optional."]}
-      ask={({ agent, words: context }) => critic(root, "review", { ...changes, kinds, agent, context })}
+      ask={({ agent, words: context }) =>
+        critic(review.root, "review", { ...changes, kinds, agent, context })
+      }
       onClose={onClose}
     >
       <Choice label="Of" value={reach} options={reaches.map(([name]) => [name, name])} onChange={setReach} />
@@ -58,7 +59,7 @@ function Asking({ root, review, shown, onClose }: Props & { onClose: () => void 
 }
 
 /** The likeliest first. Lines are reviewed as the file has them now, so only a diff that shows that offers them. */
-function reachesOf({ selection, file, files, filter }: Review, shown: Changes): [string, Changes][] {
+function reachesOf({ selection, file, files, filter }: AnyReview, shown: Changes): [string, Changes][] {
   const isNow = shown.thread !== undefined && shown.turn === undefined;
   const numbers = [...(isNow && selection ? selection.lines : [])]
     .flatMap((line) => (line.sign === "-" ? [] : line.new))

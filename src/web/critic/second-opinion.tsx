@@ -8,6 +8,8 @@ import { AskDialog } from "./ask-dialog.tsx";
 import { CritiqueCard } from "./critique-card.tsx";
 import { critic } from "./link.ts";
 
+/** An older opinion leaves its room to the conversation. */
+const FRESH = 10 * 60_000;
 const RUBBER_DUCK = /^\/rubber-duck(?:\s+(.*))?$/s;
 
 /** Asks for a second opinion if that is what a message says. */
@@ -45,7 +47,13 @@ export function LatestOpinion({ thread: { root, id } }: { thread: OpenThread }):
   if (!opinion) return null;
   return (
     <div class="critiques">
-      <CritiqueCard key={opinion.id} root={root} critique={opinion} findings={opinion.findings} startsOpen />
+      <CritiqueCard
+        key={opinion.id}
+        root={root}
+        critique={opinion}
+        findings={opinion.findings}
+        startsOpen={Date.now() - opinion.at < FRESH}
+      />
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import type { CommentView } from "../../engine/views.ts";
+import type { Found } from "../critic/use-findings.ts";
 import type { Remark } from "../pulls/use-pulls.ts";
 import type { DiffRow } from "../review/rows.ts";
 
 const HEIGHT = 76;
 
 /** One file's rows with its comments: each under its last line or, if that is not shown, under the heading. */
-export function withComments(rows: DiffRow[], all: (CommentView | Remark)[]): DiffRow[] {
+export function withComments(rows: DiffRow[], all: (CommentView | Remark | Found)[]): DiffRow[] {
   const file = rows[0]?.file;
   const comments = all.filter(({ path }) => path && (path === file?.path || path === file?.oldPath));
   if (!file || comments.length === 0 || rows.length === 1) return rows;
@@ -17,7 +18,7 @@ export function withComments(rows: DiffRow[], all: (CommentView | Remark)[]): Di
     );
     const row: DiffRow = {
       kind: "comment",
-      key: `comment ${comment.id}`,
+      key: `${"critique" in comment ? comment.critique.id : "comment"} ${comment.id}`,
       file,
       height: HEIGHT,
       comment,

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Comparison, Diff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { ModelReviewButton } from "../critic/review-button.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
 import { LineCounts } from "../parts/file-marks.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
@@ -57,7 +58,10 @@ function Reviewing({
   changes,
   diff,
 }: Props & { changes: Changes; diff: Diff }): VNode {
-  const review = useReview(undefined, WHOLE_THREAD, changes, diff, undefined, subject);
+  const review = useReview(undefined, WHOLE_THREAD, changes, diff, undefined, {
+    ...subject,
+    head: ends.head.name,
+  });
   useCommands(
     review.pulls.possible
       ? [{ title: "Add PR comment on hunk or selected lines", keys: ["c"], run: () => commentOn(review) }]
@@ -75,6 +79,12 @@ function Reviewing({
       </span>
       <span class="spacer" />
       <ViewMenu review={review} />
+      <ModelReviewButton
+        review={review}
+        shown={
+          subject.pull ? { pull: subject.pull } : { branch: { head: ends.head.name, base: ends.base.name } }
+        }
+      />
       <PullButton review={review} />
     </>
   );

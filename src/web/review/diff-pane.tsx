@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { FileDiff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { FindingCard } from "../critic/finding-card.tsx";
 import { LineView } from "../diff/line-view.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
 import { Sideways, widestOf } from "../diff/sideways.tsx";
@@ -23,6 +24,7 @@ export function DiffPane({ review, split }: { review: AnyReview; split: boolean 
   const { files, file: current, cursor, isCollapsed, changes, move, comments } = review;
   const problems = review.thread?.problems;
   const { remarks } = review.pulls;
+  const { inline: findings } = review.findings;
   const { files: mode, wrap } = useCell(display);
   const [opened, setOpened] = useState(new Map<string, Span[]>());
   const only = mode === "one" ? current : undefined;
@@ -35,10 +37,10 @@ export function DiffPane({ review, split }: { review: AnyReview; split: boolean 
             rowsOf(file, { collapsed: isCollapsed(file), split, opened: opened.get(file.path) }),
             problems?.byPath.get(file.path),
           ),
-          [...comments, ...remarks],
+          [...findings, ...comments, ...remarks],
         ),
       ),
-    [shown, isCollapsed, split, opened, problems, comments, remarks],
+    [shown, isCollapsed, split, opened, problems, findings, comments, remarks],
   );
   const columns = useMemo(
     () => (wrap ? 0 : widestOf(shown.flatMap(({ blocks }) => (blocks ? linesOf(blocks) : [])))),
@@ -136,7 +138,9 @@ function RowView({
     case "comment":
       return (
         <div class="comment-row">
-          {"pull" in row.comment ? (
+          {"critique" in row.comment ? (
+            <FindingCard root={review.root} finding={row.comment} apart={row.apart} />
+          ) : "pull" in row.comment ? (
             <RemarkCard
               root={review.root}
               thread={review.thread?.id}

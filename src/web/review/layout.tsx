@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCell } from "../cell.ts";
+import { Critiques } from "../critic/critiques.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath } from "../parts/file-marks.tsx";
@@ -58,6 +59,7 @@ export function ReviewLayout({ review, tools, notices, nothing }: Props): VNode 
         {tools}
       </div>
       {notices}
+      <Critiques root={review.root} findings={review.findings} files={review.files} />
       <div class="review-body">
         {listed && <FileList review={review} />}
         <div class="pane" ref={pane}>

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Diff } from "../../engine/views.ts";
 import { useCell } from "../cell.ts";
+import { ModelReviewButton } from "../critic/review-button.tsx";
 import { CommitButton } from "../commits/commit-dialog.tsx";
 import { FeedbackButton } from "../feedback/feedback-dialog.tsx";
 import { useLive } from "../link/use-answer.ts";
@@ -64,6 +65,7 @@ function Reviewing({
       <Progress review={review} />
       <span class="spacer" />
       <ViewMenu review={review} />
+      <ModelReviewButton review={review} shown={{ thread: thread.id, ...scope }} />
       <PullButton review={review} />
       <FeedbackButton review={review} />
       <BulkActions review={review} />

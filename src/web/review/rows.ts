@@ -1,5 +1,6 @@
 import type { Problem } from "../../api/diagnostics.ts";
 import type { CommentView, FileDiff, HunkView } from "../../engine/views.ts";
+import type { Found } from "../critic/use-findings.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
 import type { Row } from "../parts/viewport.ts";
 import type { Remark } from "../pulls/use-pulls.ts";
@@ -11,7 +12,7 @@ export type Span = [first: number, last: number];
 export type DiffRow = Row & { file: FileDiff } & (
     | { kind: "heading" | "facts" | "loading" | "end" }
     | { kind: "hunk"; hunk: HunkView }
-    | { kind: "comment"; comment: CommentView | Remark; apart: boolean }
+    | { kind: "comment"; comment: CommentView | Remark | Found; apart: boolean }
     | { kind: "problems"; problems: Problem[]; apart: boolean }
     | { kind: "gap"; span: Span }
     | { kind: "line"; line: Line }

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CommentView, Diff, FileDiff, HunkView } from "../../engine/views.ts";
+import { type Findings, useFindings } from "../critic/use-findings.ts";
 import { call } from "../link/client.ts";
 import { useLive } from "../link/use-answer.ts";
 import type { Aim } from "../parts/long-list.tsx";
@@ -36,6 +37,7 @@ export interface Review<Of = OpenThread> extends Terrain, Selecting, Omit<Decisi
   move: (to: Cursor | undefined, show?: "file" | "hunk") => void;
   setCollapsed: (files: FileDiff[], collapsed: boolean) => void;
   comments: CommentView[];
+  findings: Findings;
   /** Whether its lines can be kept and undone by themselves. Any can be commented on. */
   canPick: (file: FileDiff) => boolean;
   canDecide: (selection: Selection) => boolean;
@@ -56,7 +58,7 @@ export function useReview<Of extends OpenThread | undefined>(
   changes: Changes,
   diff: Diff,
   start: string | undefined,
-  subject: Subject = {},
+  subject: Subject & { /** The name of the branch on show. */ head?: string } = {},
 ): Review<Of> {
   const { root, source } = changes;
   const pulls = usePulls(root, source, subject, diff.seq);
@@ -65,6 +67,10 @@ export function useReview<Of extends OpenThread | undefined>(
     root,
     JSON.stringify(source),
     async () => thread && call(root, "comments", { thread: thread.id, ...scope }),
+  );
+  const findings = useFindings(
+    root,
+    "head" in source ? { branch: subject.pull ?? subject.head, ends: source } : source,
   );
   const canPick = (each: FileDiff): boolean => isPending(scope) && hasPickableLines(each);
   const canDecide = ({ file: each, lines }: Selection): boolean =>
@@ -143,6 +149,7 @@ export function useReview<Of extends OpenThread | undefined>(
     canPick,
     canDecide,
     comments: said?.comments.length ? said.comments : NO_COMMENTS,
+    findings,
     inView(rows) {
       rowsInView.current = rows;
       decisions.showing(rows.flatMap(partsIn));

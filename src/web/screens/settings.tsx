@@ -99,6 +99,19 @@ function Stored({ root }: { root: string }): VNode {
       <Group title="Approvals" reach="Every workspace">
         <ApprovalSettings settings={config.settings.approvals} set={set} />
       </Group>
+      <Group title="Model review" reach="Every workspace">
+        <Switch
+          label="Show findings in the diff"
+          value={config.settings.critic.inline}
+          onChange={(value) => set("critic.inline", value)}
+        />
+        <Switch
+          label="Get second opinions unasked"
+          hint="After a plan, new tests or repeated failures. Each sends the changes to the critic’s model."
+          value={config.settings.critic.auto}
+          onChange={(value) => set("critic.auto", value)}
+        />
+      </Group>
       <Group title="Review" reach="Every workspace">
         <Switch
           label="Show the next change after a decision"

@@ -2,6 +2,7 @@ import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ForkMark } from "../forks/fork-mark.tsx";
 import { MessageBox } from "../chat/message-box.tsx";
+import { LatestOpinion, OpinionButton } from "../critic/second-opinion.tsx";
 import { said } from "../link/news.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
@@ -28,8 +29,15 @@ export function ThreadScreen({ thread }: { thread: OpenThread }): VNode {
         <Turns thread={thread} onLook={setLook} />
         <div class="thread-foot">
           {!look && <ServerNotices thread={thread} />}
+          {!look && <LatestOpinion thread={thread} />}
           <PendingStrip thread={thread} onOpen={(path) => setLook({ scope: PENDING, path })} />
-          {thread.hosted && <MessageBox thread={thread} />}
+          {thread.hosted ? (
+            <MessageBox thread={thread} />
+          ) : (
+            <div class="opinion-row">
+              <OpinionButton thread={thread} />
+            </div>
+          )}
         </div>
       </div>
       {look && <Peek thread={thread} look={look} onLook={setLook} />}
