@@ -95,10 +95,10 @@ export async function acted(
   return outcome;
 }
 
-export function needsConfirmation({ json }: Session): Fault {
+export function needsConfirmation({ json }: Session, deed = "written"): Fault {
   return new Fault(
     "needs-confirmation",
-    `Nothing was written, since ${json ? "--json never asks" : "there is no terminal to ask on"}.`,
+    `Nothing was ${deed}, since ${json ? "--json never asks" : "there is no terminal to ask on"}.`,
     "Pass --yes, or --dry-run to see the plan.",
   );
 }

@@ -182,3 +182,15 @@ test("a push goes only where its preview says, whatever the remote's push addres
   const holders = ["acme/app", "me/app", "mirror/app"].filter((name) => github.tip(name, "topic"));
   expect(holders).toEqual(["me/app"]);
 });
+
+test("what others pushed to a branch is not merged unseen, and a checkout only moves it forward", async () => {
+  const { project, github, elsewhere } = await aPullRequest();
+  await elsewhere("topic", "echo theirs > b.txt");
+  expect((await project.json("pr merge --yes")).error.code).toBe("stale");
+  await project.person("git switch -q main");
+  const { root, ...checkout } = await project.json("pr checkout 1");
+  expect(checkout).toMatchObject({ branch: "topic", made: true, standing: "same" });
+  expect((await project.person(`git -C ${root} rev-parse HEAD`)).trim()).toBe(
+    github.tip("acme/app", "topic"),
+  );
+});

@@ -53,7 +53,7 @@ export function comment(pr: Command): void {
           throw new Fault(
             "usage",
             "The comment has no text.",
-            'For example: keepundo pr comment src/app.ts:10-12 "Use a map here"',
+            'For example: keepundo pr comment src/app.ts:10-12 "Use a map here". With -m TEXT alone it is on the whole.',
           );
         const { path, range } = place === undefined ? {} : placeIn(session, place);
         const lines = options.pushed ? "pushed" : undefined;

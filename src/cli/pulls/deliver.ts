@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { checkoutWords } from "../../api/words.ts";
 import type { MergeMethod } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
-import { type AskOptions, confirmed, withAsking } from "../act.ts";
+import { type AskOptions, confirmed, needsConfirmation, withAsking } from "../act.ts";
 import { EXIT, Session } from "../session.ts";
 import { createRows, mergeRows } from "../show-pull.ts";
 import { paint, plain, shellWord } from "../style.ts";
@@ -115,12 +115,7 @@ async function agreed(
     return false;
   }
   if (yes) return true;
-  if (!session.interactive)
-    throw new Fault(
-      "needs-confirmation",
-      `Nothing was ${deed}, since ${session.json ? "--json never asks" : "there is no terminal to ask on"}.`,
-      "Pass --yes, or --dry-run to see the plan.",
-    );
+  if (!session.interactive) throw needsConfirmation(session, deed);
   if (await confirmed("Go ahead?", false)) return true;
   process.exitCode = EXIT.refused;
   session.say([`Nothing was ${deed}.`]);

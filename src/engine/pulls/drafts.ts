@@ -111,8 +111,9 @@ export async function aimPullDraft(
   const stretches = (await stretchesOf(placeOf(core), [span.from, at.head], names)).map((each) => each[side]);
   if (stretches.some(([from, to]) => from <= lines[0] && lines[1] <= to))
     return { text, path: pushed.path, side, lines, quote };
+  const overlaps = stretches.some(([from, to]) => from <= lines[1] && lines[0] <= to);
   throw outside(
-    `GitHub takes comments only within one stretch of the diff, and in ${at.name} that does not hold for ${rangeWords(lines)} of ${path}.`,
+    `GitHub takes no comment on ${rangeWords(lines)} of ${path}: that is ${overlaps ? "partly " : ""}outside the diff of ${at.name}.`,
     nearest(stretches, lines),
   );
 }

@@ -64,7 +64,7 @@ async function stepIn(checkout: Checkout, known: Map<string, Known>): Promise<Ne
     return { ...about, step: isAhead ? "push" : "merge" };
   }
   // After a squash or a rebase, git cannot tell that the branch has been merged.
-  if (own.some(([, { head }]) => head === tip)) return about;
+  for (const [, { head }] of own) if (await isPartOf(place, tip, head)) return about;
   const base = await detectBase(place, branch);
   const isTrunk = base?.endsWith(`/${branch}`) === true;
   return isTrunk || (base && (await isPartOf(place, tip, base))) ? about : { ...about, step: "create" };

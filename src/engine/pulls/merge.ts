@@ -1,8 +1,9 @@
 import { Fault, faultData } from "../../fault.ts";
-import { commitsBeyond } from "../../git/branches.ts";
+import { commitsBeyond, isPartOf } from "../../git/branches.ts";
 import { ask, Refusal } from "../../git/github/api.ts";
 import { MERGE } from "../../git/github/replies.ts";
 import { fetchCommits } from "../../git/github/transfer.ts";
+import { commitOf } from "../../git/refs.ts";
 import { placeOf } from "../branches/repository.ts";
 import type { Merged, MergeMethod, MergePlan, PullRequest } from "../views.ts";
 import { type Found, isCheckedOut, named, note, read } from "./find.ts";
@@ -63,7 +64,7 @@ async function planned(
   const { pull } = found;
   const [methods, seen] = await Promise.all([methodsOf(found), note(asker, [pull])]);
   const method = request.method ?? methods[0] ?? "merge";
-  const head = request.head ?? seen[pull.name] ?? pull.head.commit;
+  const head = request.head ?? seen[pull.name] ?? (await headHere(asker, pull));
   const why =
     obstacleIn(found) ??
     (methods.includes(method) ? undefined : `${pull.base.repository} allows only ${methods.join(" and ")}.`);
@@ -73,6 +74,13 @@ async function planned(
       ? undefined
       : moved(pull, head);
   return { found, methods, method, refusal: refusal && faultData(refusal) };
+}
+
+/** Someone who has the branch checked out has seen what they have, and not what others have pushed to it. */
+async function headHere(asker: Asker, pull: PullRequest): Promise<string> {
+  const [place, { commit }] = [placeOf(asker), pull.head];
+  const tip = (await isCheckedOut(place, pull)) ? await commitOf(place, "HEAD") : undefined;
+  return tip && !(await isPartOf(place, commit, tip)) ? tip : commit;
 }
 
 async function inFull(asker: Asker, name: string | undefined): Promise<Found> {

@@ -72,7 +72,7 @@ export function CreateDialog({
   };
   return (
     <Dialog title={plan?.existing ? "Push to the pull request" : "Create pull request"} onClose={onClose}>
-      <div class="dialog-body plan feedback pull-form" tabIndex={0}>
+      <div class="dialog-body plan feedback" tabIndex={0}>
         <Setback fault={fault ?? attempt.fault} />
         {plan?.existing && <PullHeading pull={plan.existing} />}
         {(plan ?? fault?.code === "no-base") && !plan?.existing && (

@@ -48,7 +48,7 @@ export function MergeDialog({ root, names, head, onClose }: Props): VNode {
   };
   return (
     <Dialog title="Merge pull request" onClose={onClose}>
-      <div class="dialog-body feedback pull-form" tabIndex={0}>
+      <div class="dialog-body feedback" tabIndex={0}>
         <Setback fault={setback?.code === "stale" ? { ...setback, hint: "" } : setback} />
         {names.length > 1 && (
           <select

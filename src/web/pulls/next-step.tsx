@@ -22,10 +22,12 @@ interface Props {
   root: string;
   /** Without it, kept lines are those of the latest thread. */
   thread?: { id: string; running: boolean };
+  /** The commit that is on show, which a merge is held to. */
+  head?: string;
 }
 
 /** The one thing that brings the checked-out branch nearer home. Showing it asks nothing of GitHub. */
-export function NextStepButton({ root, thread }: Props): VNode {
+export function NextStepButton({ root, thread, head }: Props): VNode {
   const kept = useAnswer(root, "uncommitted", { thread: thread?.id }).answer?.files ?? 0;
   const next = useNextStep(root, `${kept > 0} ${thread?.running}`);
   const [open, setOpen] = useState<Step>();
@@ -47,7 +49,9 @@ export function NextStepButton({ root, thread }: Props): VNode {
       )}
       {open === "commit" && <CommitDialog {...shared} thread={thread?.id} />}
       {(open === "create" || open === "push") && <CreateDialog {...shared} branch={next?.branch ?? ""} />}
-      {open === "merge" && <MergeDialog {...shared} names={next?.pulls ?? []} />}
+      {open === "merge" && (
+        <MergeDialog {...shared} names={next?.pulls ?? []} head={next?.step === "merge" ? head : undefined} />
+      )}
     </>
   );
 }

@@ -25,7 +25,7 @@ export function PullList({ root, onClose }: { root: string; onClose: () => void 
   );
   return (
     <Dialog title="Pull requests" onClose={onClose}>
-      <div class="dialog-body feedback pull-form" tabIndex={0}>
+      <div class="dialog-body feedback" tabIndex={0}>
         <div class="pull-tools">
           <input
             data-first

@@ -77,7 +77,7 @@ function Branch({ root, head, base }: { root: string; head?: string; base?: stri
     <BranchFrame
       root={root}
       title={name ?? "Branch"}
-      tools={branches && name === branches.current && <NextStepButton root={root} />}
+      tools={branches && name === branches.current && <NextStepButton root={root} head={ends?.head.commit} />}
     >
       {ends ? (
         <BranchReview
