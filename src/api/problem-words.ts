@@ -3,7 +3,9 @@ import type { Diagnostics, FileProblems, Problem, ProblemCounts, ServerView } fr
 
 // How every client puts diagnostics and test runs into words.
 
-export const ORIGINS: Record<Problem["origin"], string> = {
+export const BEING_CHECKED = "It is being checked.";
+
+const ORIGINS: Record<Problem["origin"], string> = {
   thread: "introduced by the agent",
   before: "was there before",
   others: "not from this thread",

@@ -72,18 +72,23 @@ test("a server that crashes, garbles or is silent is reported, recovers at the n
   expect(await diagnosed(project)).toMatchObject({ servers: [{ state: "resting", found: { files: 1 } }] });
 });
 
-test("turns are recorded and undone while a server hangs", async () => {
+test("while a server hangs, turns are recorded and undone, and no file passes for clean", async () => {
   const project = await aProject();
   configure(project, {
     ...SCRIPTED,
     trustedWorkspaces: [project.root],
     diagnostics: { silenceSeconds: 3600 },
   });
+  await project.turn("echo fine > a.x");
+  await diagnosed(project);
   await project.turn("echo SILENCE > a.x");
   await expect.poll(() => logOf(project), { timeout: 15_000 }).toContainEqual({ text: "SILENCE\n" });
   await project.turn("echo more > b.x");
   await project.keepundo("undo --yes");
-  expect((await project.json("status --wait 0")).threads[0].diagnostics).toMatchObject({ checking: true });
+  expect((await project.json("status --wait 0")).threads[0].diagnostics).toMatchObject({
+    checking: true,
+    files: [{ path: "a.x", unchecked: "It is being checked." }],
+  });
   await project.keepundo("stop");
   expect(running(project)).toEqual([]);
 });

@@ -29,6 +29,9 @@ test("TypeScript, started after the edits, has each error traced to its turn, an
   await project.keepundo("undo --yes");
   expect(await problems(project)).toEqual(standing);
 
+  await project.keepundo("assign --turn 3 --yes");
+  expect(await problems(project)).toContain("math.ts:6 others");
+
   // The past cannot be checked under the rules that it had.
   await project.turn("sed -i s/true/false/ tsconfig.json");
   expect(await problems(project)).toContain("math.ts:5 unknown");

@@ -28,7 +28,7 @@ export function status(program: Command): void {
     .action(async ({ wait }: { wait: number }, command: Command) => {
       const session = new Session(command);
       const own = await diagnosedStatus(session, wait);
-      const answer = { ...own, threads: [...own.threads, ...(await worktreeThreads(session, own))] };
+      const answer = { ...own, threads: [...own.threads, ...(await worktreeThreads(session, own, wait))] };
       const roots = new Set([own.root, ...answer.threads.flatMap(({ worktree }) => worktree?.root ?? [])]);
       const daemon = session.json ? { pid: (await session.client.about()).pid } : undefined;
       const proposals = await approvalsOf(session.client)("list", {});
@@ -42,14 +42,18 @@ export function status(program: Command): void {
 }
 
 /** The status, with diagnostics for the latest thread and for those that have something pending. */
-export async function diagnosedStatus(session: Session, wait: number = WAIT_SECONDS): Promise<Diagnosed> {
-  const answer = await session.call("status", {});
+export async function diagnosedStatus(
+  session: Session,
+  wait: number = WAIT_SECONDS,
+  root?: string,
+): Promise<Diagnosed> {
+  const answer = await session.call("status", {}, root === undefined ? undefined : { root });
   const live = answer.threads.filter(
     ({ pending, files }, index) => files > 0 && (index === 0 || pending.files > 0),
   );
   const found = await Promise.all(
     (answer.capture.on ? live.slice(0, MAX_DIAGNOSED) : []).map(({ id }) =>
-      session.client.diagnostics(session.folder, "get", { thread: id, wait, capture: false }),
+      session.client.diagnostics(root ?? session.folder, "get", { thread: id, wait, capture: false }),
     ),
   );
   const threads = answer.threads.map((each) => ({
@@ -60,12 +64,16 @@ export async function diagnosedStatus(session: Session, wait: number = WAIT_SECO
 }
 
 /** A main workspace lists the threads of its worktrees too. */
-async function worktreeThreads(session: Session, { root }: Status): Promise<ThreadStatus[]> {
+async function worktreeThreads(
+  session: Session,
+  { root }: Status,
+  wait: number,
+): Promise<Diagnosed["threads"]> {
   if (mainOf(root) || linkedWorktrees(root).length === 0) return [];
   const { worktrees } = await session.call("worktrees", {});
   const asked = worktrees
     .filter(({ threads }) => threads.length > 0)
-    .map((each) => session.call("status", {}, each));
+    .map((each) => diagnosedStatus(session, wait, each.root));
   return (await Promise.all(asked)).flatMap(({ threads }) => threads);
 }
 
@@ -79,6 +87,10 @@ export function statusRows({
   store,
 }: Diagnosed): string[] {
   const width = threads.reduce((widest, { name }) => Math.max(widest, plain(name).length), 0);
+  // Trust that is given here would not reach a worktree.
+  const here = threads.filter(
+    ({ worktree, diagnostics }) => (worktree?.root ?? root) === root || diagnostics?.trusted,
+  );
   const next = threads.some(({ pending }) => pending.files > 0)
     ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
     : threads.length > 0
@@ -91,7 +103,7 @@ export function statusRows({
     ...(store.overLimit ? [paint("yellow", overLimitWords(store))] : []),
     ...gaps.map(({ at, reason }) => paint("yellow", `Not recorded (${ago(at)}): ${plain(reason)}`)),
     ...(threads.length > 0 ? threads.flatMap((thread) => threadRows(thread, width)) : ["No threads yet."]),
-    ...outageRows(threads.flatMap(({ diagnostics }) => diagnostics ?? [])),
+    ...outageRows(here.flatMap(({ diagnostics }) => diagnostics ?? [])),
     ...(checkpoints.length > 0
       ? [`Checkpoints: ${checkpoints.map(({ name, at }) => `${plain(name)} (${ago(at)})`).join(", ")}`]
       : []),

@@ -161,14 +161,15 @@ export class Diagnoser {
   /** The settings are looked at before every use, so that trust which is taken back by hand ends the servers too. */
   #of(root: string): Known {
     const { places } = this.#workspaces;
-    const stamp = stampOf([configFiles(places, root).user]);
+    const stamp = stampOf(Object.values(configFiles(places, root)));
     const old = this.#known.get(root);
     if (old?.stamp === stamp) return old;
     const { settings } = loadConfig(places, root);
-    const bearing = ({ trusted, diagnostics, languageServers }: Settings): unknown => [
-      trusted,
-      diagnostics,
-      languageServers,
+    const bearing = (all: Settings): unknown => [
+      all.trusted,
+      all.diagnostics,
+      all.languageServers,
+      all.capture,
     ];
     if (old && isDeepStrictEqual(bearing(old.settings), bearing(settings)))
       return Object.assign(old, { stamp });

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Child } from "../../agents/acp/child.ts";
-import type { Fault } from "../../fault.ts";
+import { Fault, faultData } from "../../fault.ts";
 import type { LanguageServer, Surroundings } from "../../insight/diagnostics/server.ts";
 import type { Program } from "./programs.ts";
 
@@ -27,7 +27,11 @@ export class ServerProcess {
         new LanguageServer(child, { ...surroundings, title: basename(program.program) }),
     );
     this.server = made.then(async (server) => {
-      await server.initialize();
+      // A program of the right name may be only a stand-in, as rustup's is.
+      await server.initialize().catch((error: unknown) => {
+        const { message, hint } = faultData(error);
+        throw new Fault("failed", `${message} If it is not installed: ${surroundings.preset.install}`, hint);
+      });
       return server;
     });
     this.crashed = new Promise((resolve, reject) => {
@@ -40,6 +44,7 @@ export class ServerProcess {
   /** A server holds nothing that it must save, and one that hangs would not answer a request to leave. */
   end(): Promise<void> {
     this.#isEnding = true;
-    return this.#child.kill();
+    this.#child.process.stdin.destroy();
+    return this.#child.kill().catch(console.error);
   }
 }

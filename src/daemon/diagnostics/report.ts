@@ -1,6 +1,7 @@
 import type { Diagnostics, FileProblems, ServerView } from "../../api/diagnostics.ts";
+import { BEING_CHECKED } from "../../api/problem-words.ts";
 import type { Examined } from "../../insight/diagnostics/examine.ts";
-import { languageOf, type Preset } from "../../insight/diagnostics/presets.ts";
+import { endingsOf, endsIn, languageOf, type Preset } from "../../insight/diagnostics/presets.ts";
 import {
   countsOf,
   introducedIn,
@@ -29,16 +30,7 @@ export function reportOf(
   services: Service[],
   changes: SourceChange[],
 ): Omit<Diagnostics, "thread" | "trusted"> {
-  const touched = touchedIn(changes);
-  const files = services
-    .flatMap((service) =>
-      filesOf(
-        service,
-        thread,
-        touched.filter((path) => languageOf(service.preset, path)),
-      ),
-    )
-    .map(fileView);
+  const files = services.flatMap((service) => filesOf(service, thread, changes)).map(fileView);
   const servers = services.map((service) => serverView(service, thread));
   return {
     checking: servers.some(({ state }) => state === "checking"),
@@ -72,20 +64,24 @@ export function serverView(
   };
 }
 
-function filesOf({ station }: Service, thread: string, touched: string[]): Examined[] {
-  const known = typeof station === "string" ? [] : (station.results.get(thread)?.files ?? []);
-  const why =
-    typeof station === "string" ? NOT_SERVED[station] : (station.failure?.message ?? "It is being checked.");
-  const byPath = new Map(known.map((file) => [file.path, file]));
-  const own = new Set(touched);
+function filesOf({ preset, station }: Service, thread: string, changes: SourceChange[]): Examined[] {
+  const touched = new Set(touchedIn(changes).filter((path) => languageOf(preset, path)));
+  const { files = [], seq = 0 } =
+    (typeof station === "string" ? undefined : station.results.get(thread)) ?? {};
+  const endings = endingsOf(preset);
+  // Problems stand until the next word on them. "No problems" does not, since the server may never give one.
+  const isStale = changes.some((change) => change.seq > seq && endsIn(endings, change.path));
+  const known = new Map(
+    files.filter(({ problems }) => !isStale || problems.length > 0).map((file) => [file.path, file]),
+  );
+  const unchecked =
+    typeof station === "string" ? NOT_SERVED[station] : (station.failure?.message ?? BEING_CHECKED);
   return [
-    ...touched.map((path) => ({
-      problems: [],
-      ...(byPath.get(path) ?? { unchecked: why }),
-      path,
+    ...Array.from(touched, (path) => ({
+      ...(known.get(path) ?? { path, problems: [], unchecked }),
       touched: true,
     })),
-    ...known.filter((file) => !file.touched && !own.has(file.path)),
+    ...files.filter((file) => !file.touched && !touched.has(file.path)),
   ];
 }
 

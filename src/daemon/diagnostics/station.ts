@@ -1,6 +1,6 @@
 import type { Answers, Method, Requests } from "../../api/protocol.ts";
 import type { Settings } from "../../engine/settings/settings.ts";
-import { faultData } from "../../fault.ts";
+import { Fault, faultData } from "../../fault.ts";
 import { examine, type Examined, MAX_FILES } from "../../insight/diagnostics/examine.ts";
 import { endingsOf, endsIn, languageOf, type Preset } from "../../insight/diagnostics/presets.ts";
 import type { Snapshots } from "../../insight/diagnostics/replay.ts";
@@ -104,7 +104,7 @@ export class Station {
     const { waitSeconds, idleSeconds } = this.surroundings.settings;
     clearTimeout(this.#idle);
     try {
-      if (!this.#isClosed) await this.#check(thread);
+      await this.#check(thread);
       this.isSlow &&= Date.now() - began > waitSeconds * 1000;
       this.failure = undefined;
     } catch (error) {
@@ -116,7 +116,7 @@ export class Station {
   }
 
   async #check(thread: string): Promise<void> {
-    const { preset, call, onNews } = this.surroundings;
+    const [call, { preset, onNews }] = [this.#call, this.surroundings];
     const endings = endingsOf(preset);
     const since = this.#process && this.#seq;
     const { seq, changes, lately } = await call("sources", { thread, endings, since });
@@ -175,14 +175,14 @@ export class Station {
   async #read(files: Requests["sourceTexts"]["files"]): Promise<SourceText[]> {
     const texts: SourceText[] = [];
     for (let at = 0; at < files.length; at += BATCH)
-      texts.push(...(await this.surroundings.call("sourceTexts", { files: files.slice(at, at + BATCH) })));
+      texts.push(...(await this.#call("sourceTexts", { files: files.slice(at, at + BATCH) })));
     return texts;
   }
 
   /** A server reads the disk for itself, and may quote what it found in a sealed file. */
   async #redacted(files: Examined[]): Promise<Examined[]> {
     const texts = [...new Set(files.flatMap(({ problems }) => problems.map(({ message }) => message)))];
-    const clean = texts.length > 0 ? await this.surroundings.call("redact", { texts }) : [];
+    const clean = texts.length > 0 ? await this.#call("redact", { texts }) : [];
     const safe = new Map(texts.map((text, index) => [text, clean[index]]));
     return files.map((file) => ({
       ...file,
@@ -190,9 +190,19 @@ export class Station {
     }));
   }
 
+  readonly #call: Surroundings["call"] = (method, request) => {
+    this.#assertOpen();
+    return this.surroundings.call(method, request);
+  };
+
+  /** A check that is under way must neither start a server nor open the workspace once the station is closed. */
+  #assertOpen(): void {
+    if (this.#isClosed) throw new Fault("failed", "The language server was stopped.", "Look again.");
+  }
+
   #started(): ServerProcess {
     if (this.#process) return this.#process;
-    if (this.#isClosed) throw new Error("The server was stopped.");
+    this.#assertOpen();
     const { root, preset, program, settings } = this.surroundings;
     for (const { snapshots } of this.results.values()) snapshots.clear();
     const onNews = (): void => this.#thinkAgain();

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
-import { changeOf, seqOf, type Thread } from "../../history/history.ts";
+import { changeOf, type Thread } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
-import { endsIn } from "../../insight/diagnostics/presets.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
+import { eventsSince } from "../review/sources.ts";
 
 type Held = Requests["noteErrors"];
 
@@ -50,10 +50,8 @@ export function untoldErrors(core: Core, thread: Thread): { text?: string; notes
 function stillStanding({ history }: Core, { seq, endings, errors }: Held): Held["errors"] {
   if (errors.length === 0) return [];
   const saved = new Set<string>();
-  for (const [path, events] of history.paths) {
-    const later = endsIn(endings, path)
-      ? events.filter((event) => seqOf(event) > seq && changeOf(event))
-      : [];
+  for (const [path, events] of eventsSince(history, seq, endings)) {
+    const later = events.filter(changeOf);
     if (later.some((event) => !("step" in event) || event.step.cause.kind !== "outside")) return [];
     if (later.length > 0) saved.add(path);
   }

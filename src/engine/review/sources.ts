@@ -1,6 +1,14 @@
 import { type Author, authorOf, turnIn } from "../../history/author.ts";
 import { contentOf, encodingOf, kindOf } from "../../history/content.ts";
-import { changeOf, entryOf, type PathEvent, seqOf, type Step, type Thread } from "../../history/history.ts";
+import {
+  changeOf,
+  entryOf,
+  type History,
+  type PathEvent,
+  seqOf,
+  type Step,
+  type Thread,
+} from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { renamesIn } from "../../history/renames.ts";
@@ -32,6 +40,8 @@ export interface Sources {
 
 const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_NEAR = 3000;
+/** Paths that are looked at to find those, so that a large tree does not hold the lock for long. */
+const MAX_VISITED = 10_000;
 /** In a step with more changes than this, no renames are looked for. */
 const MAX_PAIRED = 500;
 
@@ -48,11 +58,11 @@ export async function sources(core: Core, request: Requests["sources"]): Promise
         ? findThread(history, owner)
         : undefined;
   const from = Math.min(since, thread?.turns[0]?.entry.seq ?? Infinity);
-  const all = [...history.paths]
-    .filter(([path]) => endsIn(endings, path))
-    .flatMap(([path, events]) =>
-      events.filter((event) => seqOf(event) > from).flatMap((event) => changeAt(core, thread, path, event)),
-    )
+  const all = eventsSince(history, from, endings)
+    .flatMap(([path, events]) => {
+      const isAssigned = events.some((event) => "file" in event && event.file.assign);
+      return events.flatMap((event) => changeAt(core, thread, { path, event, isAssigned }));
+    })
     .sort((a, b) => a.seq - b.seq);
   const first = all.find(({ cause }) => cause)?.seq ?? Infinity;
   return {
@@ -91,10 +101,12 @@ export function sourcesNear(
   const found: [string, string][] = [];
   const above = paths.flatMap((path) => ["", ...ancestorsOf(path)]).sort((a, b) => b.length - a.length);
   const seen = new Set<string>();
+  let visited = 0;
   const visit = (folder: string): void => {
-    if (seen.has(folder) || found.length >= MAX_NEAR) return;
+    if (seen.has(folder) || found.length >= MAX_NEAR || visited >= MAX_VISITED) return;
     seen.add(folder);
     const children = tree.childrenOf(folder).map((path) => ({ path, version: tree.versionAt(path) }));
+    visited += children.length;
     for (const { path, version } of children)
       if (
         version.kind === "file" &&
@@ -110,19 +122,38 @@ export function sourcesNear(
   return found.slice(0, MAX_NEAR);
 }
 
+/** What has happened after the event `seq` to the paths with these endings. */
+export function eventsSince({ paths }: History, seq: number, endings: string[]): [string, PathEvent[]][] {
+  const found: [string, PathEvent[]][] = [];
+  for (const [path, events] of paths) {
+    const last = events.at(-1);
+    if (last && seqOf(last) > seq && endsIn(endings, path))
+      found.push([path, events.filter((event) => seqOf(event) > seq)]);
+  }
+  return found;
+}
+
 function versionAt({ history, tree }: Core, { path, seq }: SourceAt): Version {
   const next = history.paths.get(path)?.find((event) => seqOf(event) > seq && changeOf(event));
   return (next && changeOf(next)?.before) ?? tree.versionAt(path);
 }
 
-function changeAt(core: Core, thread: Thread | undefined, path: string, event: PathEvent): SourceChange | [] {
+interface Happening {
+  path: string;
+  event: PathEvent;
+  /** The user has given some of the path's edits to another author. */
+  isAssigned: boolean;
+}
+
+function changeAt(core: Core, thread: Thread | undefined, happening: Happening): SourceChange | [] {
+  const { path, event } = happening;
   const { before, after } = changeOf(event) ?? {};
   if (!before || !after || contentKey(before) === contentKey(after)) return [];
   const seq = seqOf(event);
   const status = before.kind === "absent" ? "added" : after.kind === "absent" ? "deleted" : "modified";
   const oldPath = status === "added" && "step" in event ? formerName(core, event.step, path) : undefined;
   const change: SourceChange = { seq, path, status, oldPath, notBefore: 0 };
-  const authors = authorsOf(core, path, event);
+  const authors = authorsOf(core, happening);
   const own = thread && authors.find((author) => turnIn(thread, author));
   const turn = own && turnIn(thread, own);
   if (!turn || own.kind !== "agent") return change;
@@ -143,10 +174,10 @@ function changeAt(core: Core, thread: Thread | undefined, path: string, event: P
 }
 
 /** Only `assign` gives the edits of one change different authors, so only then is the ledger needed. */
-function authorsOf({ history, ledgers }: Core, path: string, event: PathEvent): Author[] {
+function authorsOf({ history, ledgers }: Core, { path, event, isAssigned }: Happening): Author[] {
   const entry = entryOf(event);
   const observed = [authorOf(history, entry)];
-  if (!history.paths.get(path)?.some((each) => "file" in each && each.file.assign)) return observed;
+  if (!isAssigned) return observed;
   const ledger = unlessDamaged(() => ledgers.of(path));
   if (ledger === DAMAGED) return observed;
   const edits = [...ledger.edits.values()].filter((edit) => markOf(ledger, edit).origin.seq === entry.seq);

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { alreadyIn, type Snapshot } from "./match.ts";
 import { originOf } from "./origin.ts";
 import { endsIn, languageOf } from "./presets.ts";
@@ -89,6 +90,8 @@ async function trace(
       return matches.set(moment, typeof then === "object" ? alreadyIn(then, now) : undefined).get(moment);
     };
     for (const diagnostic of now.diagnostics) {
+      // A file can have thousands, and hooks are served on this thread.
+      await breathe();
       const found = await originOf(moments, {
         wasThere: async (moment) => (await thereAt(moment))?.has(diagnostic),
         knows: (moment) => replay.known(seqOf(moment), path) !== undefined,

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { FileProblems, Problem } from "../../api/diagnostics.ts";
-import { originWords, problemWords, totalOf } from "../../api/problem-words.ts";
+import { BEING_CHECKED, originWords, problemWords, totalOf } from "../../api/problem-words.ts";
 import { Some } from "../parts/some.tsx";
 import { capitalised, figure, legible } from "../words.ts";
 
@@ -27,7 +27,8 @@ export function ProblemChip({ of: file }: Of): VNode | null {
 /** For a file's heading. A file that no server is meant for has none. */
 export function ProblemSummary({ of: file }: Of): VNode | null {
   if (!file) return null;
-  const words = file.unchecked ? "Not checked" : capitalised(problemWords(file));
+  const without = file.unchecked === BEING_CHECKED ? "Checking…" : "Not checked";
+  const words = file.unchecked ? without : capitalised(problemWords(file));
   const isQuiet = totalOf(file) === 0;
   return (
     <span
