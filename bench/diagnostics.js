@@ -15,7 +15,7 @@ for (const name of ["src", "tsconfig.json", "package.json"])
 symlinkSync(join(import.meta.dirname, "../node_modules"), join(folder, "node_modules"));
 const files = readdirSync(join(folder, "src/engine"), { recursive: true })
   .filter((name) => name.endsWith(".ts"))
-  .sort();
+  .sort((a, b) => a.localeCompare(b));
 const hook = installedHook(home, folder);
 const pick = seeded(1);
 let edits = 0;

@@ -2,7 +2,7 @@ import type { Answers, Method, Requests } from "../../api/protocol.ts";
 import type { Settings } from "../../engine/settings/settings.ts";
 import { Fault, faultData } from "../../fault.ts";
 import { examine, type Examined, MAX_FILES } from "../../insight/diagnostics/examine.ts";
-import { endingsOf, endsIn, languageOf, type Preset } from "../../insight/diagnostics/presets.ts";
+import { endingsOf, endsIn, type Preset } from "../../insight/diagnostics/presets.ts";
 import type { Snapshots } from "../../insight/diagnostics/replay.ts";
 import type { SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
 import { Importers } from "./importers.ts";
@@ -131,45 +131,63 @@ export class Station {
     this.#seq = seq;
 
     const last = this.results.get(thread);
-    const snapshots = soundSnapshots(last, changes);
+    const fresh = changes.filter((each) => each.seq > (last?.seq ?? 0));
+    const isSequel = wasRunning && fresh.length > 0;
+    const snapshots = soundSnapshots(last, fresh);
+    const broken = last?.files.filter(({ touched }) => !touched) ?? [];
     const files = await examine({
       preset,
       checker,
       changes,
       snapshots,
       read: (wanted) => this.#read(wanted),
-      importers: async () => {
-        const own = changes.filter(({ cause, path }) => cause && languageOf(preset, path));
-        const paths = [...new Set(own.map(({ path }) => path))].slice(0, MAX_FILES);
-        return this.#importers.of(
-          paths,
-          await call("sourcesNear", { paths, endings: Object.keys(preset.languages) }),
-        );
-      },
-      // Later checks leave the last whole result standing meanwhile, so that no row jumps twice.
-      onPresent: async (present) => {
-        if (last) return;
-        this.results.set(thread, { files: await this.#redacted(present), seq, snapshots });
+      // Those that were sound at the last check can have been broken only by what has changed since.
+      importers: async () => [
+        ...broken.map(({ path }) => path),
+        ...(await this.#importersOf(isSequel ? fresh : changes)),
+      ],
+      onTouched: async (touched, traced) => {
+        // A result with origins stands until the next has them, so that no row jumps twice.
+        if (last && !traced) return;
+        const early = await this.#redacted(touched);
+        if (traced) await this.#noteErrors(thread, seq, early);
+        this.results.set(thread, { files: [...early, ...broken], seq, snapshots });
         onNews();
       },
     }).then((all) => this.#redacted(all));
 
-    const errors = files.flatMap(({ path, problems }) =>
-      problems.flatMap(({ severity, line, message, cause }) =>
-        severity === "error" && cause ? { path, line, message, step: cause.seq } : [],
-      ),
-    );
-    if (this.surroundings.settings.tellAgent)
-      await call("noteErrors", {
-        thread,
-        server: preset.name,
-        seq,
-        endings,
-        errors: errors.slice(0, MAX_ERRORS_NOTED),
-      });
+    await this.#noteErrors(thread, seq, files);
     this.results.delete(thread);
     this.results.set(thread, { files, revision, seq, snapshots });
     for (const oldest of [...this.results.keys()].slice(0, -MAX_THREADS)) this.results.delete(oldest);
+  }
+
+  async #importersOf(changes: SourceChange[]): Promise<string[]> {
+    const endings = Object.keys(this.surroundings.preset.languages);
+    const own = changes
+      .toSorted((a, b) => Number(!a.cause) - Number(!b.cause))
+      .filter(({ path }) => endsIn(endings, path));
+    const paths = [...new Set(own.map(({ path }) => path))].slice(0, MAX_FILES);
+    return this.#importers.of(paths, await this.#call("sourcesNear", { paths, endings }));
+  }
+
+  async #noteErrors(thread: string, seq: number, files: Examined[]): Promise<void> {
+    const { preset, settings } = this.surroundings;
+    const errors = files
+      .flatMap(({ path, problems }) =>
+        problems.flatMap(({ severity, line, message, cause }) =>
+          severity === "error" && cause ? { path, line, message, step: cause.seq } : [],
+        ),
+      )
+      .slice(0, MAX_ERRORS_NOTED);
+    if (settings.tellAgent)
+      await this.#call("noteErrors", {
+        thread,
+        server: preset.name,
+        seq,
+        endings: endingsOf(preset),
+        errors,
+      });
   }
 
   async #read(files: Requests["sourceTexts"]["files"]): Promise<SourceText[]> {
@@ -243,8 +261,7 @@ export class Station {
 }
 
 /** A server sees the disk run ahead of the record. What it said once a new change may have begun is not kept. */
-function soundSnapshots(last: Result | undefined, changes: SourceChange[]): Snapshots {
-  const fresh = changes.filter(({ seq }) => seq > (last?.seq ?? 0));
+function soundSnapshots(last: Result | undefined, fresh: SourceChange[]): Snapshots {
   const doubtFrom = fresh.reduce((earliest, { notBefore }) => Math.min(earliest, notBefore), Infinity);
   return new Map([...(last?.snapshots ?? [])].filter(([, { at }]) => at < doubtFrom));
 }

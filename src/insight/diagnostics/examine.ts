@@ -17,8 +17,8 @@ export interface Examined {
 export interface Examination extends Stage {
   /** Files that the thread may have broken without touching them. */
   importers: () => Promise<string[]>;
-  /** Hears of the touched files' problems before their origins are known, which takes longer. */
-  onPresent: (files: Examined[]) => Promise<void>;
+  /** Hears of the touched files early: once with their problems, and again when those are `traced`. */
+  onTouched: (files: Examined[], traced: boolean) => Promise<void>;
 }
 
 export const MAX_FILES = 200;
@@ -26,7 +26,7 @@ const MAX_UNASKED = 100;
 
 /** The problems in a thread's files, and those that it caused in others, each traced to where it came from. */
 export async function examine(examination: Examination): Promise<Examined[]> {
-  const { preset, checker, changes, importers, onPresent } = examination;
+  const { preset, checker, changes, importers, onTouched } = examination;
   const moments = momentsOf(changes);
   const present = moments.at(-1)?.seq;
   if (present === undefined) return [];
@@ -45,18 +45,30 @@ export async function examine(examination: Examination): Promise<Examined[]> {
   await replay.look(present, checked);
   const untraced = ({ diagnostics, lines }: Snapshot): Problem[] =>
     diagnostics.map((each) => ({ ...each, source: sourceOf(lines[each.line - 1] ?? ""), origin: "unknown" }));
-  await onPresent(touched.map((path) => fileOf(path, untraced)));
-
+  await onTouched(
+    touched.map((path) => fileOf(path, untraced)),
+    false,
+  );
+  const traced = async (paths: string[]): Promise<Examined[]> => {
+    const origins = await trace(replay, moments, paths, examination);
+    const problemsIn = (snapshot: Snapshot): Problem[] =>
+      untraced(snapshot).map((problem, index) => ({
+        ...problem,
+        ...origins.get(snapshot.diagnostics[index]),
+      }));
+    return paths.map((path) => fileOf(path, problemsIn));
+  };
+  // Before the server is shown the past, of which it would publish too.
   const unasked = checker.troubled.filter(isServed).slice(0, MAX_UNASKED);
+  const own = await traced(touched);
+  await onTouched(own, true);
+
   const others = [...new Set([...unasked, ...(await importers())])].filter((path) => !touched.includes(path));
-  await replay.look(present, [...checked, ...others]);
-  const origins = await trace(replay, moments, [...checked, ...others], examination);
-  const traced = (snapshot: Snapshot): Problem[] =>
-    untraced(snapshot).map((problem, index) => ({ ...problem, ...origins.get(snapshot.diagnostics[index]) }));
-  const broken = others
-    .map((path) => ({ path, touched: false, problems: introducedIn(fileOf(path, traced).problems) }))
+  await replay.look(present, others);
+  const broken = (await traced(others))
+    .map(({ path, problems }) => ({ path, touched: false, problems: introducedIn(problems) }))
     .filter(({ problems }) => problems.length > 0);
-  return [...touched.map((path) => fileOf(path, traced)), ...broken];
+  return [...own, ...broken];
 }
 
 type Origins = Map<Diagnostic | undefined, Pick<Problem, "origin" | "cause">>;
@@ -82,6 +94,8 @@ async function trace(
   );
   const origins: Origins = new Map();
   for (const { path, now } of troubled) {
+    const own = new Set(changes.filter((change) => change.path === path).map(({ seq }) => seq));
+    const suspects = moments.flatMap(({ seq }, index) => (own.has(seq) ? index : []));
     const matches = new Map<number, Set<Diagnostic> | undefined>();
     const thereAt = async (moment: number): Promise<Set<Diagnostic> | undefined> => {
       if (matches.has(moment)) return matches.get(moment);
@@ -94,6 +108,7 @@ async function trace(
       await breathe();
       const found = await originOf(moments, {
         wasThere: async (moment) => (await thereAt(moment))?.has(diagnostic),
+        suspects,
         knows: (moment) => replay.known(seqOf(moment), path) !== undefined,
       });
       const inDoubt = newRules || (newManifests && isAboutImports(diagnostic.message));

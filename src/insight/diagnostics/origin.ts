@@ -7,10 +7,13 @@ export interface Witness {
   wasThere(moment: number): Promise<boolean | undefined>;
   /** Whether asking costs nothing. */
   knows(moment: number): boolean;
+  /** The moments at which its own file changed, in order. Most problems come at one of them. */
+  suspects: number[];
 }
 
 /** How many of the thread's steps are searched for a problem that someone's undo may have brought back. */
 const LOOK_BACK = 8;
+const MAX_SUSPECTS = 3;
 
 /** Finds the latest change across which a problem appeared. It is there at the last moment. */
 export async function originOf(
@@ -20,13 +23,16 @@ export async function originOf(
   const atFirst = await witness.wasThere(0);
   if (atFirst !== false) return { origin: atFirst ? "before" : "unknown" };
 
+  const suspects = witness.suspects.slice(-MAX_SUSPECTS);
   let [absent, present] = [0, moments.length - 1];
   for (let budget = LOOK_BACK; ;) {
-    // Backwards in growing strides, so that a problem which was mended and made again is put down to the second time.
+    // From the latest backwards, so that a problem which was mended and made again is put down to the second time.
     for (let stride = 1; present - absent > 1;) {
-      const isFree = witness.knows(present - 1);
-      const probe = isFree ? present - 1 : Math.max(present - stride, (absent + present) >> 1);
-      if (!isFree) stride *= 2;
+      const suspect = suspects.findLast((each) => each > absent && each <= present);
+      const isGuess = suspect === undefined && !witness.knows(present - 1);
+      const near = witness.knows(present - 1) ? present - 1 : Math.min(suspect ?? present, present - 1);
+      const probe = isGuess ? Math.max(present - stride, (absent + present) >> 1) : near;
+      if (isGuess) stride *= 2;
       const wasThere = await witness.wasThere(probe);
       if (wasThere === undefined) return { origin: "unknown" };
       if (wasThere) present = probe;

@@ -54,7 +54,10 @@ export class Replay {
     if (differing.length > MAX_REPLAYED)
       return wanted.forEach((path) => note(path, "Too much has changed since."));
 
-    const sources = await this.#read(seq, [...new Set([...differing, ...wanted])]);
+    const lingering = checker.lingering.filter(
+      (path) => this.#changesOf.has(path) && !this.#wasAbsent(seq, path),
+    );
+    const sources = await this.#read(seq, [...new Set([...differing, ...lingering, ...wanted])]);
     const texts = new Map<string, string>();
     // The protocol cannot hide a file that is on the disk, so one that was absent is shown empty.
     for (const [path, source = { text: "" }] of sources)

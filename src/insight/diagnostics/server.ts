@@ -100,6 +100,11 @@ export class LanguageServer implements Checker {
     } satisfies lsp.DidChangeWatchedFilesParams);
   }
 
+  /** A server that publishes checks every open file, wanted or not. */
+  get lingering(): string[] {
+    return this.#way === "push" ? [] : [...this.#open.keys()];
+  }
+
   get troubled(): string[] {
     return [...this.#published].flatMap(([path, { length }]) => (length > 0 ? path : []));
   }
@@ -115,8 +120,7 @@ export class LanguageServer implements Checker {
       if (again.size > 0) await connection.ask("$/keepundo/barrier", {});
       for (const path of again) this.#published.delete(path);
       // The others first, so that the wanted are read against them.
-      for (const [path, text] of [...texts].sort(([a], [b]) => Number(again.has(a)) - Number(again.has(b))))
-        this.#show(path, text);
+      this.#show([...texts].sort(([a], [b]) => Number(again.has(a)) - Number(again.has(b))));
 
       const heard = (): boolean => this.#way !== "push" || wanted.every((path) => this.#published.has(path));
       await connection.until(() => this.#work.size === 0 && heard());
@@ -161,21 +165,28 @@ export class LanguageServer implements Checker {
     return [...found, ...more.filter((one) => !found.some((other) => isDeepStrictEqual(one, other)))];
   }
 
-  #show(path: string, text: string): void {
-    const known = this.#open.get(path);
-    if (known?.text === text) return;
-    const [uri, version] = [this.#uri(path), ++this.#version];
-    this.#open.set(path, { text, version });
-    const languageId = languageOf(this.#surroundings.preset, path);
-    if (!known)
-      this.connection.tell(lsp.DidOpenTextDocumentNotification.method, {
-        textDocument: { uri, languageId, version, text },
+  /** All are opened before any is changed, since TypeScript's server builds its program anew for an opening that follows a change. */
+  #show(texts: [path: string, text: string][]): void {
+    const { connection } = this;
+    const fresh = texts.filter(([path, text]) => this.#open.get(path)?.text !== text);
+    for (const [path, text] of fresh) {
+      const [uri, version, languageId] = [
+        this.#uri(path),
+        ++this.#version,
+        languageOf(this.#surroundings.preset, path),
+      ];
+      if (!this.#open.has(path))
+        connection.tell(lsp.DidOpenTextDocumentNotification.method, {
+          textDocument: { uri, languageId, version, text },
+        });
+      this.#open.set(path, { text, version });
+    }
+    // Also for those just opened: Pyright looks at the files that import one only after a change.
+    for (const [path, text] of fresh)
+      connection.tell(lsp.DidChangeTextDocumentNotification.method, {
+        textDocument: { uri: this.#uri(path), version: ++this.#version },
+        contentChanges: [{ text }],
       });
-    // Pyright takes an opened text for the disk's, and looks at the files that import it only after a change.
-    this.connection.tell(lsp.DidChangeTextDocumentNotification.method, {
-      textDocument: { uri, version: ++this.#version },
-      contentChanges: [{ text }],
-    });
   }
 
   #close(path: string): void {

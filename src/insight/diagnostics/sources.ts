@@ -32,6 +32,8 @@ export interface Checker {
   diagnose(texts: ReadonlyMap<string, string>, wanted: string[]): Promise<Map<string, Verdict>>;
   /** The files in which it has reported problems unasked. */
   readonly troubled: string[];
+  /** The open files that are cheaper to show again than to close. */
+  readonly lingering: string[];
 }
 
 /** A state of the workspace, and the change of the thread's that led to it. */
