@@ -50,13 +50,23 @@ export class Crowd {
     return this.#work(roll < 60 ? (this.#calls.keys().next().value ?? thread) : thread);
   }
 
+  /** A turn that has been open for the whole age limit would age out too. */
+  async endTurns() {
+    for (const thread of this.#calls.keys()) await this.#endCall(thread);
+    for (const [thread, turn] of this.#turns) {
+      if (turn.isOpen) await this.#call("endTurn", { thread });
+      turn.isOpen = false;
+    }
+  }
+
   /** The next step of a thread: it begins or ends a turn or a call. */
   async #work(thread: string) {
     const turn = this.#turns.get(thread);
     if (this.#calls.has(thread)) return this.#endCall(thread);
     if (!turn?.isOpen) {
-      this.#turns.set(thread, { count: (turn?.count ?? 0) + 1, isOpen: true });
-      expect((await this.#call("beginTurn", { thread, calls: true, prompt: "go on" })).gaps).toEqual([]);
+      const { number, gaps } = await this.#call("beginTurn", { thread, calls: true, prompt: "go on" });
+      this.#turns.set(thread, { count: number, isOpen: true });
+      expect(gaps).toEqual([]);
       this.done.add("turns");
     } else if (this.#random.below(3) === 0) {
       turn.isOpen = false;
@@ -122,7 +132,8 @@ export class Crowd {
     ]);
     const before = this.#files();
     const outcome = await this.#call("apply", { request }).catch((error: { code: string }) => {
-      if (error.code !== "unknown-action") throw error;
+      // There is nothing to redo, or what was named has aged out.
+      if (!/^unknown-(action|thread|turn)$/.test(error.code)) throw error;
     });
     const after = this.#files();
     this.done.add(

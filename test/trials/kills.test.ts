@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../src/engine/index.ts";
@@ -56,7 +56,12 @@ test.runIf(process.platform === "linux")(
     const { root, home, wanted } = (await play(doomed, "undo", 0, { at, how: "kill" })).scene;
     const saved = ["shared.txt", HARD_LINKED, "src/gone-2/deep/a.txt"];
     for (const path of saved) writeFileSync(join(root, path), "saved\n");
-    const { gaps } = await victim().callsTo(root, home)("status");
+    // For a while the folder is away, as on a disk that is unplugged.
+    const next = await openWorkspace(root, { home });
+    renameSync(root, `${root}-away`);
+    expect((await next.status()).capture.on).toBe(false);
+    renameSync(`${root}-away`, root);
+    const { gaps } = await next.status().finally(() => next.close());
     for (const path of saved) {
       expect(readFileSync(join(root, path), "utf8")).toBe("saved\n");
       expect(gaps[0]?.reason).toContain(path);

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { carryOut, firstStale, type Write } from "../../disk/write.ts";
+import { statAt } from "../../disk/read.ts";
 import type { Node } from "../../disk/tree.ts";
 import { Fault } from "../../fault.ts";
 import type { Draft, Left } from "../../history/draft.ts";
@@ -93,7 +94,8 @@ function freshWrites(core: Core, intent: Intent): Write[] {
 /** Finishes an action that a crash cut short. Paths that have changed since are left, and the gap says so. */
 export async function recover(core: Core): Promise<void> {
   const intent = core.store.note<Intent>("intent");
-  if (!intent) return;
+  // The folder's disk may only be unplugged.
+  if (!intent || !statAt(core.root, "")?.isDirectory()) return;
   const { left } = await finish(core, intent);
   const { verb, subject } = intent.action;
   const what = left
