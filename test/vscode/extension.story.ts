@@ -4,7 +4,9 @@ import { createServer } from "node:http";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { aGitHub } from "../pulls/github.ts";
 import { aReviewedProject, block } from "../support/critic.ts";
+import { configure, SCRIPTED } from "../support/language-servers.ts";
 import { aProject, numbered } from "../support/project.ts";
 import { aWindow, eventually } from "./window.ts";
 
@@ -18,6 +20,7 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
     "sed -i '1s/\\[.*com/first/; s/line 5/fifth/; /line 8/d' a.txt; echo B > b.txt; echo KEY=new-secret > .env";
   await project.keepundo(["run", "-t", "one", "-m", `Tidy ${HOSTILE}`, "--", "sh", "-c", script]);
   await project.turn("sed -i 's/line 12/twelfth/' a.txt", "two");
+  await project.keepundo("stop");
   const code = await aWindow(project);
   const { page } = code;
   await eventually(code.status).toBe("3 files pending");
@@ -108,17 +111,20 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
 
 test("turns go back with a preview, and nothing that is blocked, close or left passes in silence", async () => {
   const project = await aProject({ "a.txt": "one\ntwo\n", "c.txt": "alpha and beta\n", "d.txt": "d\n" });
-  await project.turn("sed -i s/one/ONE/ a.txt; echo new > b.txt");
+  configure(project, SCRIPTED);
+  await project.keepundo("trust");
+  await project.turn("sed -i s/one/ONE/ a.txt; echo BAD > b.x");
   await project.turn("sed -i s/alpha/ALPHA/ c.txt");
   await project.turn("echo D > d.txt");
   await project.person("sed -i s/ONE/mine/ a.txt; sed -i s/beta/BETA/ c.txt");
   const code = await aWindow(project);
   await eventually(code.status).toBe("4 files pending");
   await code.showSide();
+  await code.row(/b\.x.*\+1 · added · 1 error/).waitFor();
   await code.rowButton(/^agent/, "Open All Changes");
   await eventually(() =>
     code.texts(code.editor.locator(".multiDiffEntry .header .title.modified .label-name")),
-  ).toEqual(expect.arrayContaining(["a.txt", "b.txt", "c.txt"]));
+  ).toEqual(expect.arrayContaining(["a.txt", "b.x", "c.txt"]));
   await code.editor.getByText("alpha and beta").first().waitFor();
   await code.picture("all-changes");
 
@@ -140,14 +146,14 @@ test("turns go back with a preview, and nothing that is blocked, close or left p
   );
   await code.answer(/Left as they are\s*• a\.txt/, "Rewind 2 files");
   await code.toast("Rewound turns 1 to 3 of agent, in part").waitFor();
-  expect([project.read("a.txt"), project.exists("b.txt"), project.read("d.txt")]).toEqual([
+  expect([project.read("a.txt"), project.exists("b.x"), project.read("d.txt")]).toEqual([
     "mine\ntwo\n",
     false,
     "d\n",
   ]);
   await code.rowButton(/Turn 3.*Undone/, "Redo");
   await code.answer("comes back", "Take back");
-  await eventually(() => project.exists("b.txt") && project.read("d.txt")).toBe("D\n");
+  await eventually(() => project.exists("b.x") && project.read("d.txt")).toBe("D\n");
 
   await eventually(code.status).toBe("3 files pending");
   await code.read();
@@ -177,6 +183,12 @@ test("turns go back with a preview, and nothing that is blocked, close or left p
 test("proposals are answered, and comments and findings reach the agent as text", async () => {
   const project = await aReviewedProject({ "a.txt": numbered(6), "b.txt": "b\n" });
   await project.keepundo(["config", "set", "approvals.files", JSON.stringify({ "b.txt": false })]);
+  const github = await aGitHub(project);
+  await project.person(`
+    git init -q; git add -A; git commit -qm first; git remote add origin ${github.repository("acme/app")}
+    git push -q origin main; git switch -qc topic; echo theirs > c.txt; git add -A; git commit -qm more
+    git push -q origin topic; git switch -q main`);
+  github.open("acme/app", { head: "topic", title: "Add a file" });
   await project.chat("run sed -i s/line.3/third/ a.txt");
   const code = await aWindow(project);
   await eventually(code.status).toBe("1 file pending");
@@ -193,6 +205,7 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await code.picture("proposal");
   await code.titleButton("Accept Proposal");
   await eventually(() => project.read("b.txt")).toBe("proposed and edited\n");
+  await code.row(/b\.txt.*1 flag/).waitFor();
   await code.rowButton("./refused.sh", "Reject");
   await code.toastButton("echo ran", "Run");
   await turn;
@@ -236,6 +249,15 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await code.picture("finding");
   await code.command("keepundo: Clear Review Comments");
   await finding.waitFor({ state: "detached" });
+
+  // A pull request is not checked out, so its findings lie in its diff.
+  project.criticSays(block({ path: "c.txt", line: 1, severity: "minor", text: "Whose?" }));
+  await code.command("keepundo: Review Pull Request");
+  await code.pick("#1 Add a file");
+  await code.editor.locator(".multiDiffEntry").getByText("theirs").waitFor();
+  await box.filter({ hasText: "Whose?" }).locator('img.avatar[src*="minor.svg"]').waitFor();
+  await code.picture("pull-request");
+  expect(project.exists("c.txt")).toBe(false);
 });
 
 test("it says what it lacks, and then serves several folders, one below its root and behind a link", async () => {

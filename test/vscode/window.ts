@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Browser, chromium, type Locator } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { chromiumPath } from "../../scripts/test-programs.js";
+import { TOKEN } from "../pulls/github.ts";
 import { CLI, type Project } from "../support/project.ts";
 import { startCodeServer } from "./code-server.js";
 
@@ -21,8 +22,9 @@ beforeAll(async () => {
   mkdirSync(join(base, "bin"));
   symlinkSync(base, home);
   writeFileSync(program, `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(base, "bin/gh"), `#!/bin/sh\necho ${TOKEN}\n`, { mode: 0o755 });
   const env = {
-    PATH: `${join(base, "bin")}:/usr/bin:/bin`,
+    PATH: "/usr/bin:/bin",
     HOME: home,
     XDG_DATA_HOME: base,
     XDG_CONFIG_HOME: base,
@@ -50,6 +52,8 @@ export async function aWindow(project: Project, { open = project.root, settings 
   mkdirSync(project.data, { recursive: true });
   symlinkSync(project.data, data);
   symlinkSync(project.env.HOME!, home);
+  // VS Code asks the login shell for its PATH.
+  writeFileSync(join(home, ".profile"), `PATH=${join(base, "bin")}:$PATH\n`);
   server.configure(settings);
   const context = await browser.newContext({ viewport: { width: 1280, height: 760 } });
   context.setDefaultTimeout(PATIENCE);

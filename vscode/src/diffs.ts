@@ -96,6 +96,7 @@ export class Diffs implements Disposable {
   async #textOf(uri: Uri): Promise<string> {
     const address: Address = JSON.parse(uri.query);
     if ("note" in address) return address.note;
+    await this.#link.settled;
     const { client } = this.#link;
     const { root, path, side } = address;
     const lines = { paths: [path], context: WHOLE_FILE };

@@ -56,6 +56,11 @@ export class Link implements Disposable {
     return this.#client;
   }
 
+  /** For what VS Code restores as a window opens. */
+  get settled(): Promise<void> {
+    return this.#attempts;
+  }
+
   /** Throws what to do about it. */
   assertOpen(): void {
     const state = this.#state;

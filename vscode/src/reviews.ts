@@ -5,6 +5,7 @@ import type { Client } from "../../src/api/client.ts";
 import type { Diagnostics } from "../../src/api/diagnostics.ts";
 import type { News } from "../../src/api/page.ts";
 import type { CommentView, FileDiff, Status, ThreadStatus } from "../../src/engine/views.ts";
+import { faultData } from "../../src/fault.ts";
 import { locator, openFolders } from "./folders.ts";
 import { faultWords, type Link } from "./link.ts";
 
@@ -54,6 +55,7 @@ export class Reviews implements Disposable {
   readonly #commented = new Set<string>();
   #latest: Promise<void> = Promise.resolve();
   #isQueued = false;
+  #trouble: string | undefined;
 
   constructor(link: Link) {
     this.#link = link;
@@ -76,6 +78,11 @@ export class Reviews implements Disposable {
 
   get all(): Review[] {
     return [...this.#reviews.values()];
+  }
+
+  /** Why not even the workspaces could be listed. */
+  get trouble(): string | undefined {
+    return this.#trouble;
   }
 
   get roots(): string[] {
@@ -108,8 +115,13 @@ export class Reviews implements Disposable {
     return (this.#latest = this.#latest.then(async () => {
       await sleep(GATHER);
       this.#isQueued = false;
-      // The link reports a daemon that has gone, and the next to come is asked afresh.
-      this.#show(await this.#look().catch(() => []));
+      this.#trouble = undefined;
+      const failed = (error: unknown): Review[] => {
+        // The link itself reports a daemon that has gone.
+        if (faultData(error).code !== "no-daemon") this.#trouble = faultWords(error);
+        return [];
+      };
+      this.#show(await this.#look().catch(failed));
     }));
   }
 

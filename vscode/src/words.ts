@@ -11,7 +11,7 @@ export function inert(text: string): string {
 /** The start of a text, on one line. */
 export function brief(text: string, most = 80): string {
   const line = text.trim().replace(/\s+/g, " ");
-  return inert(line.length > most ? `${line.slice(0, most - 1)}…` : line);
+  return inert(line.length > most ? `${line.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : line);
 }
 
 export function countWords({ added, removed }: Counts): string {

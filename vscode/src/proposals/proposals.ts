@@ -15,7 +15,7 @@ import { emptySide } from "../diffs.ts";
 import { locator, openFolders } from "../folders.ts";
 import type { Link } from "../link.ts";
 import { brief, inert, setContext, tell, tellFault } from "../words.ts";
-import { Drafts } from "./drafts.ts";
+import { DRAFT_SCHEME, Drafts } from "./drafts.ts";
 
 /** A notification shows a command of this length whole. */
 const AT_A_GLANCE = 200;
@@ -55,6 +55,9 @@ export class Proposals implements Disposable {
     const pairs = files.flatMap((file) => this.#pairOf(proposal, file));
     const [title, [first]] = [`proposed by ${brief(askerOf(proposal), 40)}`, pairs];
     if (!first || pairs.length < files.length) return this.#openAsText(proposal);
+    // Only the editor of a single draft has buttons of its own.
+    if (pairs.length > 1 || first[2].scheme !== DRAFT_SCHEME)
+      await commands.executeCommand("keepundo.approvals.focus");
     if (pairs.length > 1) await commands.executeCommand("vscode.changes", `Changes ${title}`, pairs);
     else
       await commands.executeCommand(

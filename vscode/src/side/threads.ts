@@ -12,7 +12,7 @@ export function showThreads(link: Link, reviews: Reviews): Disposable {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: itemOf,
-      getChildren: (row) => (row ? rowsUnder(link, row) : topRows(reviews.all)),
+      getChildren: (row) => (row ? rowsUnder(link, row) : topRows(reviews)),
     },
   });
   return Disposable.from(
@@ -31,7 +31,8 @@ export async function turnRows(link: Link, thread: ThreadReview): Promise<Extrac
   return turns.toReversed().map((turn) => ({ kind: "turn", thread, turn }));
 }
 
-function topRows(all: Review[]): Row[] {
+function topRows({ all, trouble }: Reviews): Row[] {
+  if (trouble) return warnings([trouble]);
   const lively = all.filter(({ threads, troubles }) => threads.length + troubles.length > 0);
   return lively.length > 1 ? lively.map((review) => ({ kind: "workspace", review })) : lively.flatMap(rowsOf);
 }
