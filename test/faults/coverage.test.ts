@@ -51,7 +51,7 @@ test("secrets are known by name, by content and by setting, and shown only on re
   await project.keepundo(["config", "set", "capture.secrets", '["vault.yml"]']);
   await project.turn("for name in .e* d* v*; do echo added >> $name; done");
   const kinds = (await project.json("diff")).files.map(({ kind }: { kind: string }) => kind);
-  expect(kinds).toEqual(["text", "sealed", "sealed", "sealed"]);
+  expect(kinds).toEqual(["sealed", "sealed", "sealed", "text"]);
   expect((await project.keepundo("diff --reveal .env.local")).stdout).toContain(" B=1\n+added");
 });
 
