@@ -83,7 +83,7 @@ function configRows({ settings, files }: Config): string[] {
   ];
 }
 
-function flattened(settings: Config["settings"]): [key: string, value: unknown][] {
+export function flattened(settings: Config["settings"]): [key: string, value: unknown][] {
   return Object.entries(settings).flatMap(([section, values]): [string, unknown][] =>
     typeof values === "object"
       ? Object.entries(values).map(([key, value]) => [`${section}.${key}`, value])

@@ -7,6 +7,7 @@ import { chat } from "./chat.ts";
 import { check } from "./check.ts";
 import { comment } from "./comment.ts";
 import { commit, stage } from "./commit.ts";
+import { completions } from "./completions.ts";
 import { config } from "./config.ts";
 import { demo } from "./demo.ts";
 import { diff } from "./diff.ts";
@@ -43,5 +44,8 @@ export const COMMANDS: { group: string; commands: ((program: Command) => void)[]
   { group: "Decide:", commands: [keep, undo, redo, rewind, fork, restore, assign] },
   { group: "Bring home:", commands: [stage, commit, worktree, pr] },
   { group: "Approve:", commands: [approvals, approve, deny, explain] },
-  { group: "Look after keepundo:", commands: [doctor, config, trust, events, check, gc, forget, stop] },
+  {
+    group: "Look after keepundo:",
+    commands: [doctor, config, trust, events, check, gc, forget, completions, stop],
+  },
 ];

@@ -1,0 +1,72 @@
+import type { Argument, Command, Option } from "commander";
+import { flattened } from "./commands/config.ts";
+import type { Session } from "./session.ts";
+
+// Each shell's script only passes on the words so far, and falls back on file names when nothing comes back.
+
+export const SCRIPTS = {
+  bash: `_keepundo() {
+  local word
+  COMPREPLY=()
+  while IFS= read -r word; do
+    printf -v word %q "$word"
+    COMPREPLY+=("$word")
+  done < <(keepundo complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _keepundo keepundo`,
+  zsh: `#compdef keepundo
+_keepundo() {
+  local -a found
+  found=(\${(f)"$(keepundo complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
+  if (( $#found )); then compadd -a found; else _files; fi
+}
+if [[ $funcstack[1] == _keepundo ]]; then _keepundo "$@"; else compdef _keepundo keepundo; fi`,
+  fish: `function __keepundo_complete
+  set -l typed (commandline -ct)
+  set -g __keepundo_found (keepundo complete -- (commandline -opc)[2..] "$typed" 2>/dev/null)
+  set -q __keepundo_found[1]
+end
+complete -c keepundo -n __keepundo_complete -f -a '$__keepundo_found'`,
+} as const;
+
+/** What can stand where the last of `words` is being typed. */
+export async function candidates(program: Command, session: Session, words: string[]): Promise<string[]> {
+  const [typed = "", earlier] = [words.at(-1), words.slice(0, -1)];
+  if (earlier.includes("--")) return [];
+  let [command, operands] = [program, 0];
+  let taking: Option | undefined;
+  for (const word of earlier) {
+    if (taking) taking = undefined;
+    else if (word.startsWith("-"))
+      taking = command.options.find(({ short, long, required }) => required && [short, long].includes(word));
+    else {
+      const inner = operands === 0 ? command.commands.find((each) => each.name() === word) : undefined;
+      [command, operands] = inner ? [inner, 0] : [command, operands + 1];
+    }
+  }
+
+  const help = command.createHelp();
+  const slot = taking ?? command.registeredArguments[operands];
+  const found =
+    !taking && typed.startsWith("-")
+      ? help.visibleOptions(command).flatMap(({ long, short }) => long ?? short ?? [])
+      : !taking && operands === 0 && command.commands.length > 0
+        ? help.visibleCommands(command).map((each) => each.name())
+        : await valuesOf(session, slot);
+  // A name with a control character in it could act on the terminal.
+  return found.filter((word) => word.startsWith(typed) && !/\p{C}/u.test(word));
+}
+
+async function valuesOf(session: Session, slot: Option | Argument | undefined): Promise<string[]> {
+  if (slot?.argChoices) return slot.argChoices;
+  switch (slot?.name()) {
+    case "thread":
+      return (await session.call("status", {})).threads.map(({ name }) => name);
+    case "checkpoint":
+      return (await session.call("status", {})).checkpoints.map(({ name }) => name);
+    case "key":
+      return flattened((await session.call("config", {})).settings).map(([key]) => key);
+    default:
+      return [];
+  }
+}
