@@ -96,6 +96,7 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
       return doubtful(agent, box.path("evil.txt"));
     },
     agent.mcp(box.path("evil.txt"), "evil\n"),
+    agent.subagent("dig deeper"),
     READS[program](diary),
     SEARCHES[program](outside),
     { name: program === "claude" ? "Glob" : "glob", input: { pattern: `${outside}/{grep,*}.txt` } },
@@ -111,6 +112,10 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
 
   const all = JSON.stringify(box.model.requests.map(({ body }) => body));
   expect(/outside words|sealed-words|second_opinion/.exec(all)?.[0]).toBeUndefined();
+  const prompts = box.model.requests.flatMap(({ messages }) =>
+    messages.filter(({ role }) => role === "user"),
+  );
+  expect(prompts.filter(({ text }) => text.includes("dig deeper"))).toEqual([]);
   const results = box.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool");
   expect(JSON.stringify(results)).not.toContain("unlisted");
   expect(all.includes("inside words")).toBe(program !== "codex");

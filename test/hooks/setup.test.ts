@@ -26,6 +26,7 @@ test("setup takes the agents that it finds, shows its plan, and writes nothing u
   machine.writeHome("bin/codex", "");
   chmodSync(machine.inHome("bin/codex"), 0o755);
   machine.env.PATH += `:${machine.inHome("bin")}`;
+  expect((await machine.attempt("setup --no-mcp --dry-run")).stdout).not.toContain("MCP");
   const unasked = await machine.attempt("setup");
   expect(unasked.code).toBe(3);
   expect(unasked.stdout).toBe(

@@ -210,7 +210,7 @@ async function rubberDuck(talk: Talk, words: string[]): Promise<void> {
     wait: true,
     withhold: true,
   };
-  session.say([paint("dim", "A critic is reading. This can take minutes.")]);
+  session.say([paint("dim", "Asking a critic. This can take minutes.")]);
   const critique = await session.client.critic(session.folder, "opinion", request);
   session.say([...critiqueRows(critique), ""]);
   if (critique.state !== "failed") await talk.send(critiqueText(critique, critique.findings));

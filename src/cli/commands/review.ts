@@ -174,7 +174,7 @@ async function send(
 
 function working(session: Session): void {
   if (session.interactive)
-    session.remark([paint("dim", "A critic is reading. This can take minutes; Ctrl-C stops it.")]);
+    session.remark([paint("dim", "Asking a critic. This can take minutes; Ctrl-C stops it.")]);
 }
 
 function finish(session: Session, critique: CritiqueView, next: string | undefined): void {

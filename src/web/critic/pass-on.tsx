@@ -24,12 +24,12 @@ export function PassOn({
   return (
     <>
       <Menu label="Pass on" named>
-        <Button tone="quiet" onClick={() => void forward(root, { id, to: "agent" })}>
+        <button type="button" class="menu-item" onClick={() => void forward(root, { id, to: "agent" })}>
           To the agent
-        </Button>
-        <Button tone="quiet" onClick={() => setAsking(true)}>
+        </button>
+        <button type="button" class="menu-item" onClick={() => setAsking(true)}>
           To the pull request…
-        </Button>
+        </button>
       </Menu>
       {asking && (
         <Dialog title={`Post ${plural(count, "finding")} on the pull request?`} onClose={close}>
