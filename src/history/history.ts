@@ -128,6 +128,17 @@ export function ownTurn(thread: Thread): Turn | undefined {
   return turn?.thread === thread ? turn : undefined;
 }
 
+/** The latest turn that had begun at a moment. */
+export function turnAt({ turns }: Thread, moment: number): Turn | undefined {
+  let [low, high] = [0, turns.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((turns[middle]?.entry.seq ?? 0) <= moment) low = middle + 1;
+    else high = middle;
+  }
+  return turns[low - 1];
+}
+
 /** Feedback that has been submitted, and that the agent has yet to be told. */
 export function waitingFeedback({ feedback, toldUpTo }: Thread): Recorded<FeedbackEntry>[] {
   return feedback.filter(({ seq }) => seq > toldUpTo);

@@ -9,6 +9,8 @@ import { isFolderChange } from "./version.ts";
 /** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */
 const MAX_CELLS = 1_500_000;
 const RESTING_CELLS = 50_000;
+/** A ledger with this many events is slow to replay, so more cells of such ledgers stay at rest. */
+const LONG = { events: 20, cells: 400_000 };
 
 interface StepFacts {
   renames?: Map<string, string>;
@@ -42,7 +44,8 @@ export class Ledgers {
   }
 
   rest(): void {
-    this.#dropDownTo(RESTING_CELLS);
+    this.#dropDownTo(RESTING_CELLS, ({ replayed }) => replayed >= LONG.events);
+    this.#dropDownTo(LONG.cells);
   }
 
   /** A private copy, for a plan to cut. */
@@ -86,8 +89,9 @@ export class Ledgers {
     return this.history.paths.get(path) ?? [];
   }
 
-  #dropDownTo(cells: number): void {
-    for (const oldest of this.#cache.values()) if (this.#cells > cells) this.#drop(oldest);
+  #dropDownTo(cells: number, isSpared?: (ledger: MarkedLedger) => boolean): void {
+    for (const oldest of this.#cache.values())
+      if (this.#cells > cells && !isSpared?.(oldest)) this.#drop(oldest);
   }
 
   #drop(ledger: MarkedLedger): void {

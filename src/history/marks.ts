@@ -2,7 +2,7 @@ import type { Edit } from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
 import { type Draft, newDraft } from "./draft.ts";
 import type { Assignee } from "./entry.ts";
-import type { Thread } from "./history.ts";
+import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
 import { markOf } from "./replay.ts";
@@ -30,10 +30,7 @@ export function draftAssign(
     const assignee = (edit: Edit): Assignee => {
       if (to === "person") return to;
       const made = markOf(ledger, edit).origin.seq;
-      const turn =
-        turnIn(to, ledgers.authorOf(ledger, edit)) ??
-        to.turns.findLast(({ entry }) => entry.seq < made) ??
-        to.turns[0];
+      const turn = turnIn(to, ledgers.authorOf(ledger, edit)) ?? turnAt(to, made) ?? to.turns[0];
       return turn?.entry.seq ?? "person";
     };
     const assign = Object.fromEntries(edits.map((edit) => [edit.id, assignee(edit)]));

@@ -53,10 +53,16 @@ export function editsOf(
   thread: Thread,
   turns?: ReadonlySet<Turn>,
 ): Edit[] {
-  return [...ledger.edits.values()].filter((edit) => {
+  // One turn among thousands has few edits, and its steps tell them faster than asking each edit for its author.
+  const [only] = turns?.size === 1 ? turns : [];
+  const steps = only && new Set(only.steps.map(({ seq }) => seq));
+  const edits: Edit[] = [];
+  ledger.marks.forEach(({ origin, assignee }, edit) => {
+    if (steps && assignee === undefined && !steps.has(origin.seq)) return;
     const turn = turnIn(thread, ledgers.authorOf(ledger, edit));
-    return turn && (turns?.has(turn) ?? true) && !ledgers.isImplied(ledger, edit);
+    if (turn && (turns?.has(turn) ?? true) && !ledgers.isImplied(ledger, edit)) edits.push(edit);
   });
+  return edits;
 }
 
 export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): ScopedFile {

@@ -8,7 +8,7 @@ import {
   isVisible,
   type Ledger,
   now,
-  render,
+  shell,
   type State,
   switched,
 } from "./ledger.ts";
@@ -54,7 +54,9 @@ export function compare(ledger: Ledger, edits: Iterable<Edit>, state: State = no
     for (const edit of group) hunkOf.set(edit, hunk);
   }
   const without = switched(allOff(hunkOf.keys()), state);
-  const [before, after] = [render(ledger, without), render(ledger, state)];
+  const before: Content = { ...shell(ledger, without), lines: [] };
+  const after: Content = { ...shell(ledger, state), lines: [] };
+  const touched = new Set([...hunkOf.keys()].flatMap(({ added, removed }) => [...added, ...removed]));
   const cells: Comparison["cells"] = { before: [], after: [] };
   const hunks = new Set<Hunk>();
   const owner = (cell: Cell): Hunk | undefined =>
@@ -73,10 +75,7 @@ export function compare(ledger: Ledger, edits: Iterable<Edit>, state: State = no
   const endRun = (): void => {
     if (!run) return;
     const { hunk, from, start } = run;
-    const [olds, news] = [
-      before.lines.slice(from, cells.before.length),
-      after.lines.slice(start, cells.after.length),
-    ];
+    const [olds, news] = [before.lines.slice(from), after.lines.slice(start)];
     // Lines in two encodings may be spelt alike and still be other bytes.
     const recoded = before.form !== after.form;
     const splices: Splice[] = recoded ? [[0, olds.length, 0, news.length]] : diff(olds, news);
@@ -85,13 +84,15 @@ export function compare(ledger: Ledger, edits: Iterable<Edit>, state: State = no
     run = undefined;
   };
   for (const cell of ledger.lines) {
-    const [was, is] = [isVisible(cell, without), isVisible(cell, state)];
+    const is = isVisible(cell, state);
+    const was =
+      (cell.addedBy || cell.removedBy.length > 0) && touched.has(cell) ? isVisible(cell, without) : is;
     if (!was && !is) continue;
     const hunk = was && is ? undefined : owner(cell);
     if (hunk !== run?.hunk) endRun();
     if (hunk) run ??= { hunk, from: cells.before.length, start: cells.after.length };
-    if (was) cells.before.push(cell);
-    if (is) cells.after.push(cell);
+    if (was) before.lines[cells.before.push(cell) - 1] = cell.text;
+    if (is) after.lines[cells.after.push(cell) - 1] = cell.text;
   }
   endRun();
   return { before, after, cells, hunks: [...hunks] };

@@ -70,7 +70,11 @@ export const now: State = (edit) => edit.on;
 
 /** The state just after `moment`. */
 export function asOf(moment: number): State {
-  return (edit) => edit.flips.findLastIndex((flip) => flip <= moment) % 2 === 0;
+  return ({ flips }) => {
+    let count = flips.length;
+    while (count > 0 && (flips[count - 1] ?? 0) > moment) count--;
+    return count % 2 === 1;
+  };
 }
 
 export function switched(switches: Switches, state: State = now): State {
@@ -99,8 +103,13 @@ export function visibleText(cells: readonly Cell[], state: State = now): Line[] 
 }
 
 export function render(ledger: Ledger, state: State = now): Content {
+  return { ...shell(ledger, state), lines: visibleText(ledger.lines, state) };
+}
+
+/** A render without its lines. */
+export function shell({ forms, modes }: Ledger, state: State = now): Omit<Content, "lines"> {
   const value = (cells: Cell[]): string => cells.findLast((cell) => isVisible(cell, state))?.text ?? "";
-  return { form: value(ledger.forms), mode: value(ledger.modes), lines: visibleText(ledger.lines, state) };
+  return { form: value(forms), mode: value(modes) };
 }
 
 export function sameContent(a: Content, b: Content): boolean {

@@ -1,5 +1,5 @@
 import type { Splice } from "./diff.ts";
-import { type Cell, type Content, type Edit, isVisible, type Ledger, newCell, render } from "./ledger.ts";
+import { type Cell, type Content, type Edit, isVisible, type Ledger, newCell, shell } from "./ledger.ts";
 import type { Line } from "./text.ts";
 
 /**
@@ -7,7 +7,7 @@ import type { Line } from "./text.ts";
  * lines; it comes from outside so that it can be stored and a better diff cannot renumber history.
  */
 export function record(ledger: Ledger, after: Content, splices: readonly Splice[], moment: number): Edit[] {
-  const before = render(ledger);
+  const before = shell(ledger);
   const made: Edit[] = [];
   const make = (kind: Edit["kind"]): Edit => {
     const edit = newEdit(ledger, `${moment}.${made.length}`, kind, [moment]);

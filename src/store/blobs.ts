@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
-import { applyDelta, createDelta } from "fossil-delta";
 import { Fault } from "../fault.ts";
+import { applyDelta, createDelta } from "./delta.ts";
 import type { Seal } from "./seal.ts";
 import type { Database } from "./sqlite.ts";
 
@@ -193,7 +193,7 @@ export class Blobs {
 
   #decode(codec: Codec, data: Buffer, source: Buffer | undefined): Buffer | undefined {
     try {
-      if (codec === "delta") return source && asBuffer(applyDelta<Uint8Array>(source, data));
+      if (codec === "delta") return source && applyDelta(source, data);
       return codec === "sealed"
         ? this.#seal.open(data)
         : codec === "brotli"

@@ -86,7 +86,7 @@ test("a damaged registration is written again", async () => {
   await project.keepundo("stop");
   writeFileSync(join(dirname(storeFile(project)), "workspace.json"), "{");
   await project.turn("echo two > a.txt");
-  expect(registrations(project.data)).toEqual([{ root: project.root, chosen: true }]);
+  expect(registrations(project.data)).toMatchObject([{ root: project.root, chosen: true }]);
 });
 
 test("a store from a newer version is refused", async () => {

@@ -1,6 +1,6 @@
 import { authorOf, commandOf, describeAuthor } from "../../history/author.ts";
 import type { Recorded, Verb } from "../../history/entry.ts";
-import type { History, Thread, Turn } from "../../history/history.ts";
+import { type History, type Thread, type Turn, turnAt } from "../../history/history.ts";
 import { isCovered, isFolderChange } from "../../history/version.ts";
 import { decisionEvent } from "../approvals/audit.ts";
 import type { Core } from "../core.ts";
@@ -33,7 +33,7 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
   const { seq, at } = entry;
   const thread: Thread | undefined =
     "thread" in entry && entry.thread ? history.threads.get(entry.thread) : undefined;
-  const turnThen = thread?.turns.findLast((turn) => turn.entry.seq <= seq);
+  const turnThen = thread && turnAt(thread, seq);
   const event = (
     type: WorkspaceEvent["type"],
     summary: string,
