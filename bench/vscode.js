@@ -31,7 +31,7 @@ try {
   ]);
   console.log();
   printTable([
-    ["Key to frame, ms", "Median", "95th percentile", "Slowest"],
+    ["Key to frame, ms", "Median", "95th percentile", "Slowest", "CPU of the window for a key"],
     ["10,000 lines, nothing pending", ...(await typing(page, "plain.txt"))],
     ["10,000 lines, 1,000 pending hunks", ...(await typing(page, "pending.txt"))],
   ]);
@@ -73,10 +73,15 @@ async function typing(page, name) {
       requestAnimationFrame(() => setTimeout(() => window.delays.push(performance.now() - timeStamp)));
     addEventListener("keydown", window.noteKey, true);
   });
+  const meter = await page.context().newCDPSession(page);
+  await meter.send("Performance.enable", { timeDomain: "threadTicks" });
   for (let burst = 0; burst < BURSTS; burst++) {
     await page.keyboard.type("some more words\n", { delay: 80 });
     await page.waitForTimeout(150 + 100 * burst);
   }
   const delays = (await page.evaluate(() => window.delays)).sort((a, b) => a - b);
-  return [median(delays), delays[Math.floor(delays.length * 0.95)], delays.at(-1)];
+  const { metrics } = await meter.send("Performance.getMetrics");
+  await meter.detach();
+  const busy = metrics.find((each) => each.name === "TaskDuration").value * 1000;
+  return [median(delays), delays[Math.floor(delays.length * 0.95)], delays.at(-1), busy / delays.length];
 }

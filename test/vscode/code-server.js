@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 
 const ROOT = join(import.meta.dirname, "../..");
 export const CODE_SERVER = join(ROOT, "node_modules/.cache/code-server");
@@ -44,8 +45,10 @@ export async function startCodeServer(folder, env) {
   const quiet = ["--disable-telemetry", "--disable-update-check"];
   const server = spawn(NODE, [ENTRY, ...own, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
     ...options,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  // Offline, it complains of much that does no harm.
+  const complaints = text(server.stderr);
   const ended = once(server, "exit");
   const stop = () => (server.kill(), ended);
   for await (const line of createInterface(server.stdout)) {
@@ -54,5 +57,5 @@ export async function startCodeServer(folder, env) {
     server.stdout.resume();
     return { url, configure, stop };
   }
-  throw new Error("code-server ended before it listened.");
+  throw new Error(`code-server ended before it listened.\n${await complaints}`);
 }

@@ -196,7 +196,7 @@ test("proposals are answered, and comments and findings reach the agent as text"
   const turn = project.chat(
     "write b.txt proposed\nrun ./refused.sh\nrun sh -c '. ./none; :' || echo ran > ran.txt",
   );
-  await code.toastButton("work wants to change 1 file: b.txt", "Review");
+  await code.toastButton("wants to change 1 file: b.txt", "Review");
   await code.editor.locator(".editor.modified").getByText("proposed").click();
   await code.press("End");
   await code.type(" and edited");
