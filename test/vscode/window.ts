@@ -1,4 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Browser, chromium, type Locator } from "playwright-core";
@@ -65,6 +73,8 @@ export async function aWindow(project: Project, { open = project.root, settings 
   onTestFinished(async ({ task }) => {
     const errors = await page.evaluate(() => [...Reflect.get(window, "errors")]);
     if (task.result?.state === "fail") await picture(`failed-${task.name.split(" ")[0]}`);
+    const log = join(project.data, "daemon.log");
+    if (task.result?.state === "fail" && existsSync(log)) console.error(readFileSync(log, "utf8"));
     // Leaving the page ends its extension host. Only closing it would leave that to wait for a reconnection.
     page.on("dialog", (dialog) => void dialog.accept());
     await page.goto("about:blank");

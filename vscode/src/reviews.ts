@@ -5,7 +5,6 @@ import type { Client } from "../../src/api/client.ts";
 import type { Diagnostics } from "../../src/api/diagnostics.ts";
 import type { News } from "../../src/api/page.ts";
 import type { CommentView, FileDiff, Status, ThreadStatus } from "../../src/engine/views.ts";
-import { faultData } from "../../src/fault.ts";
 import { locator, openFolders } from "./folders.ts";
 import { faultWords, type Link } from "./link.ts";
 
@@ -39,6 +38,7 @@ export interface Pending {
 const GATHER = 40;
 /** Nobody has read a hunk that came this lately. */
 const REACTION = 600;
+const RETRY_AFTER = 2000;
 const GIT_TRACES = /\/\.git\/(index|HEAD)$/;
 
 /** What waits in the workspaces of this window. Every view draws from it. */
@@ -55,6 +55,7 @@ export class Reviews implements Disposable {
   readonly #commented = new Set<string>();
   #latest: Promise<void> = Promise.resolve();
   #isQueued = false;
+  #retry: NodeJS.Timeout | undefined;
   #trouble: string | undefined;
 
   constructor(link: Link) {
@@ -117,8 +118,11 @@ export class Reviews implements Disposable {
       this.#isQueued = false;
       this.#trouble = undefined;
       const failed = (error: unknown): Review[] => {
-        // The link itself reports a daemon that has gone.
-        if (faultData(error).code !== "no-daemon") this.#trouble = faultWords(error);
+        // The link itself reports a daemon that has gone, and asks for a look at the next.
+        if (this.#link.state.kind !== "open") return [];
+        this.#trouble = faultWords(error);
+        clearTimeout(this.#retry);
+        this.#retry = setTimeout(() => void this.refresh(), RETRY_AFTER);
         return [];
       };
       this.#show(await this.#look().catch(failed));
@@ -126,6 +130,7 @@ export class Reviews implements Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.#retry);
     this.#subscriptions.dispose();
   }
 

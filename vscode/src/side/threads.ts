@@ -17,10 +17,12 @@ export function showThreads(link: Link, reviews: Reviews): Disposable {
   });
   return Disposable.from(
     view,
-    link.onDidChange(({ kind }) => setContext("link", kind)),
+    // An empty view says that no agent has worked here, which is only known after a look.
+    link.onDidChange(({ kind }) => setContext("link", kind === "open" ? "looking" : kind)),
     reviews.onDidChange(() => {
       const { length } = reviews.uris;
       view.badge = length > 0 ? { value: length, tooltip: `${plural(length, "file")} pending` } : undefined;
+      setContext("link", link.state.kind);
       changed.fire();
     }),
   );
