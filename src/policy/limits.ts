@@ -20,6 +20,11 @@ export const MAX_WALKED_NAMES = 5000;
 /** Past this many, the reasons for asking are only counted. */
 export const MAX_REASONS = 30;
 
+/** Matching a glob backtracks, in time to the power of its choices. Its parser never ends a run of backslashes. */
+export function isTame(glob: string): boolean {
+  return (glob.match(/\*+|[({]|\]\+/g)?.length ?? 0) <= 6 && !/[*+]\(|[)}]\+|\\{3}/.test(glob);
+}
+
 /** Ends the reading of a line. The message finishes the sentence "The line …". */
 export class OverLimit extends Error {}
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DEFAULTS } from "./defaults.ts";
+import { isTame } from "./limits.ts";
 
 function commandRules(description: string): z.ZodOptional<z.ZodArray<z.ZodString>> {
   return z
@@ -9,12 +10,7 @@ function commandRules(description: string): z.ZodOptional<z.ZodArray<z.ZodString
 }
 
 /** The `approvals` settings, the user's or a project's. It fills in no defaults, so configs can be layered. */
-/** Matching backtracks, in time to the power of a glob's choices. Its parser never ends a run of backslashes. */
-const glob = z
-  .string()
-  .min(1)
-  .max(1000)
-  .refine((text) => (text.match(/\*+|[({]|\]\+/g)?.length ?? 0) <= 6 && !/[*+]\(|[)}]\+|\\{3}/.test(text));
+const glob = z.string().min(1).max(1000).refine(isTame);
 const GLOB_LIMITS =
   "expected globs, each with at most six wildcards and groups, no group that repeats and no run of backslashes";
 

@@ -1,5 +1,6 @@
 // Which secret file a search through a folder would come upon.
 import picomatch from "picomatch";
+import { isTame } from "./limits.ts";
 import { baseName, LONGEST_PATH, parentOf, type Paths } from "./paths.ts";
 import { holdsSecrets } from "./places.ts";
 
@@ -18,9 +19,8 @@ export const SEES_ALL: Sight = { hidden: true, ignored: true };
 
 /** The keys in these are other people's samples, and walking them would take long. */
 const NOT_WALKED = new Set([".git", "node_modules", ".venv", "venv"]);
-/** Past these, matching could take long, so the glob counts as matching all. */
+/** Past this, matching could take long, so the glob counts as matching all. */
 const LONGEST_GLOB = 200;
-const MOST_STARS = 6;
 
 /** The nearest one, as far as the names that may still be listed reach. */
 export function secretBelow(top: string, sight: Sight, paths: Paths): string | undefined {
@@ -58,7 +58,7 @@ export function secretMatching(glob: string, paths: Paths): string | undefined {
 /** Only the glob's last name is tried, so it may match more than the tool's own reading does. */
 function mayMatch(glob: string, name: string): boolean {
   const last = baseName(glob);
-  if (last === "" || last.length > LONGEST_GLOB || last.split("*").length > MOST_STARS + 1) return true;
+  if (last === "" || last.length > LONGEST_GLOB || !isTame(last)) return true;
   if (/\{[^}]*\//.test(glob.slice(0, LONGEST_PATH))) return true;
   return picomatch.isMatch(name, last, { dot: true, nocase: true, noextglob: true, nonegate: true });
 }

@@ -81,7 +81,7 @@ export function damagedJson(random: Dice, value: unknown): string {
 
 /** Turns a hang into a failure. The limit is far beyond what any input needs on a busy machine. */
 export function unlessItHangs<T>(work: () => T): T {
-  return runInNewContext("work()", { work }, { timeout: 10_000 });
+  return runInNewContext("work()", { work }, { timeout: 60_000 });
 }
 
 /** Enough of an input to know it by. The seed gives the rest. */

@@ -130,6 +130,13 @@ test("command lines, which are only classified", patient, () => {
   );
 });
 
+test("a search whose glob cannot be matched safely may read any secret", () => {
+  const machine = aMachine({ files: [".env"] });
+  const classOf = (glob: string) =>
+    unlessItHangs(() => classify(`grep -r --include='${glob}' word .`, machine).class);
+  expect(["*.ts", `[a]${"\\".repeat(30)}`, "(a+)+b"].map(classOf)).toEqual(["safe", "ask", "ask"]);
+});
+
 test("a model's replies", patient, () => {
   const finding = { path: "a.txt", line: 3, severity: "high", text: "It leaks." };
   const prose =
