@@ -10,7 +10,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Browser, chromium, type Locator } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { chromiumPath } from "../../scripts/test-programs.js";
 import { TOKEN } from "../pulls/github.ts";
 import { CLI, type Project } from "../support/project.ts";
@@ -88,6 +88,8 @@ export async function aWindow(project: Project, { open = project.root, settings 
     setInterval(() => shown().forEach(({ textContent }) => errors.add(textContent)), 250);
   });
   await page.goto(`${server.url}?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${open}`);
+  // On a busy machine, VS Code's own start can outlast the usual patience.
+  await page.locator('[id="keepundo.keepundo.waiting"]').waitFor({ timeout: 3 * PATIENCE });
 
   const texts = async (found: Locator) =>
     (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
@@ -173,8 +175,12 @@ export async function aWindow(project: Project, { open = project.root, settings 
     async rowButton(text: string | RegExp, name: string) {
       await row(text).waitFor();
       await settled(page.locator(".part.sidebar"));
-      await row(text).hover();
-      await row(text).getByRole("button", { name }).click();
+      // Rows move when the list changes, and a button shows only under the pointer.
+      const press = async () => {
+        await row(text).hover();
+        await row(text).getByRole("button", { name }).click({ timeout: 5000 });
+      };
+      await vi.waitFor(press, PATIENCE);
     },
     toastButton: (text: string | RegExp, name: string) => button(toast(text), name).click(),
     /** Waits for a dialog that says this, and answers it. */
