@@ -65,6 +65,8 @@ export class Core {
   readonly #readings = new Map<string, { seq: number; path: string; reading: Reading }>();
   #queue: Promise<unknown> = Promise.resolve();
   #revision = 0;
+  /** The last entry that listeners have had. History is sometimes read anew, but told only once. */
+  #announced = 0;
   #foreignWrites = -1;
   #config: (Config & { stamp: string; coverage: Coverage }) | undefined;
   #configChecked = false;
@@ -98,10 +100,23 @@ export class Core {
 
   /** Runs `work` while no other call, in this process or another, uses the workspace. */
   exclusive<T>(work: () => T | Promise<T>): Promise<T> {
+    return this.#locked(() => {
+      this.#catchUp();
+      return work();
+    });
+  }
+
+  /** The same for work on a store that may not be readable. If it says that it changed any, all is read anew. */
+  mending(work: (store: Store) => boolean): Promise<void> {
+    return this.#locked(() => {
+      if (!this.isDisplaced && work(this.store)) this.#startOver();
+    });
+  }
+
+  #locked<T>(work: () => T | Promise<T>): Promise<T> {
     const result = this.#queue.then(async () => {
       await this.#lock.acquire(LOCK_PATIENCE);
       try {
-        this.#catchUp();
         return await work();
       } finally {
         this.#lock.release();
@@ -183,23 +198,20 @@ export class Core {
 
   #read(): void {
     const { journal } = this.store;
-    const heard = this.history.seq;
-    if (this.#revision + heard > 0 && journal.rewrittenAt > heard) this.#startOver();
+    if (this.#revision + this.history.seq > 0 && journal.rewrittenAt > this.history.seq) this.#startOver();
     for (const { revision, path, node } of this.store.nodesAfter<Node>(this.#revision)) {
       this.tree.put(path, node);
       this.#revision = revision;
       // Another process may have covered folders that this one does not watch.
       if (node?.version.kind === "folder") this.scanner.doubt();
     }
-    for (const entry of journal.after(this.history.seq)) {
-      if (entry.seq > heard) this.#advance(entry);
-      else advance(this.history, entry);
-    }
+    for (const entry of journal.after(this.history.seq)) this.#advance(entry);
   }
 
   #startOver(): void {
     [this.history, this.tree, this.#revision] = [emptyHistory(), new Tree(), 0];
     [this.ledgers, this.memo] = [this.#newLedgers(), new Memo(this.history)];
+    this.#foreignWrites = -1;
     this.#readings.clear();
     this.store.blobs.forgetCache();
     this.scanner.doubt();
@@ -215,6 +227,8 @@ export class Core {
 
   #advance(entry: Recorded): void {
     advance(this.history, entry);
+    if (entry.seq <= this.#announced) return;
+    this.#announced = entry.seq;
     for (const listener of this.listeners) listener(entry);
   }
 

@@ -8,7 +8,7 @@ import { bookmark } from "./review/bookmark.ts";
 import { compare, compareImages, comparePatch } from "./branches/compare.ts";
 import { branches } from "./branches/repository.ts";
 import { capture } from "./recording/capture.ts";
-import { check } from "./check.ts";
+import { check } from "./check/check.ts";
 import { checkpoint } from "./recording/checkpoint.ts";
 import { applyCommit } from "./commits/apply.ts";
 import { plannedCommit, uncommitted } from "./commits/plan.ts";

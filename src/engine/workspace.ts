@@ -1,11 +1,12 @@
 import { type FSWatcher, watch } from "node:fs";
 import type { Progress } from "../disk/scan.ts";
-import { Fault } from "../fault.ts";
+import { Fault, faultData } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
 import { assertShortEnough, type Places, places } from "../places.ts";
 import { recover } from "./actions/apply.ts";
-import { mendLoans } from "./check.ts";
+import { mendLoans } from "./check/check.ts";
+import { mendJournal } from "./check/journal.ts";
 import { Core } from "./core.ts";
 import { eventOf } from "./review/events.ts";
 import { workspaceRoot } from "./locate.ts";
@@ -93,6 +94,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
         }
       });
+    if (method === "check") await core.mending(mendJournal);
     const answering = locked(() => runMethod(core, method, request)).then((reply) =>
       reply instanceof Unlocked ? reply.rest(locked) : reply,
     );
@@ -125,26 +127,29 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       if (closed) return;
       closed = true;
       try {
-        await core.exclusive(() => {
+        await core.exclusive(async () => {
           if (!tidying || core.isDisplaced) return;
           while (core.store.blobs.pack());
-          finishSweep(core);
-          core.store.shrink();
+          await tidy();
         });
+      } catch (error) {
+        // Tidying can wait for whoever opens the workspace next, and whatever stopped it is reported there.
+        if (!(error instanceof Fault)) throw error;
       } finally {
         core.close();
       }
     },
   };
   try {
-    await core.exclusive(() => {
-      mendLoans(core);
-      core.listeners.add(announce);
-    });
+    await core.exclusive(() => mendLoans(core));
   } catch (error) {
-    core.close();
-    throw error;
+    // Damage fails each call instead, so that `check` can still be called to mend it.
+    if (faultData(error).code !== "damaged-store") {
+      core.close();
+      throw error;
+    }
   }
+  core.listeners.add(announce);
   return { ...methodsOver(METHODS, call), ...workspace };
 }
 

@@ -49,7 +49,7 @@ export class Store {
       return this.#lender?.blobs;
     };
     this.blobs = new Blobs(this.#db, new Seal(keyFile), lenderOf(folder) ? lender : () => undefined);
-    this.journal = new Journal(this.#db, (what) => new Fault("damaged-store", what, this.#startAnew()));
+    this.journal = new Journal(this.#db);
   }
 
   transaction<T>(work: () => T): T {
@@ -113,10 +113,9 @@ export class Store {
     );
   }
 
-  /** Drops each path's readings up to the moment given for it. */
-  dropReadings(upTo: (path: string) => number): void {
+  dropReadings(goes: (seq: number, path: string) => boolean): void {
     for (const [seq, path] of this.#db.all<[number, string]>("SELECT seq, path FROM readings"))
-      if (seq <= upTo(JSON.parse(path)))
+      if (goes(seq, JSON.parse(path)))
         this.#db.run("DELETE FROM readings WHERE seq = ? AND path = ?", seq, path);
   }
 
@@ -181,10 +180,6 @@ export class Store {
     this.#db.close();
   }
 
-  #startAnew(): string {
-    return `Your files are untouched. Move ${this.folder} away to start a new history, or put a backup of it back.`;
-  }
-
   #prepare(): void {
     const [version = 0] = this.#db.get<[number]>("PRAGMA user_version") ?? [];
     if (version > FORMAT_VERSION) {
@@ -192,7 +187,8 @@ export class Store {
       throw new Fault("newer-store", message, "Upgrade keepundo. The store has not been touched.");
     }
     if (version === 0 && existsSync(join(this.folder, "workspace.json"))) {
-      throw new Fault("damaged-store", `The store in ${this.folder} has been emptied.`, this.#startAnew());
+      const hint = `Your files are untouched. Move ${this.folder} away to start a new history, or put a backup of it back.`;
+      throw new Fault("damaged-store", `The store in ${this.folder} has been emptied.`, hint);
     }
     if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
     this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000");

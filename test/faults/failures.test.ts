@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "no
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { openWorkspace } from "../../src/engine/index.ts";
 import { registrations, storeFolder } from "../../src/store/registry.ts";
 import { Database } from "../../src/store/sqlite.ts";
 import { asPlainUser } from "../support/plain-user.ts";
@@ -78,6 +79,51 @@ test.each([
   await project.turn("echo four > a.txt");
   await project.keepundo("undo --yes");
   expect(project.read("a.txt")).toBe("three\n");
+});
+
+test("whichever entry of the journal is lost, `check` mends it, and no undo then takes a line of the person's", async () => {
+  const project = await aProject();
+  for (let lost = 1, entries = Infinity; lost <= entries; lost++) {
+    const name = `${lost}/a.txt`;
+    project.write(name, numbered(30));
+    const edit = (line: number, text: string) =>
+      project.write(name, project.read(name).replace(`line ${line}\n`, text));
+    const workspace = await project.open(project.path(String(lost)));
+    const turn = async (line: number) => {
+      await workspace.beginTurn({ thread: "agent", calls: true });
+      await workspace.beginCall({ thread: "agent", id: "call", tool: "Bash" });
+      edit(line, "agent\n");
+      await workspace.endCall({ thread: "agent", id: "call" });
+      await workspace.endTurn();
+    };
+    await turn(2);
+    edit(10, "mine\nmine too\n");
+    await workspace.checkpoint({ name: "middle" });
+    await turn(20);
+    edit(28, "mine\n");
+    await workspace.capture();
+    ({ entries } = await workspace.check());
+    await workspace.close();
+    const db = new Database(storeFile({ ...project, root: workspace.root }));
+    db.exec(
+      `${lost % 2 ? "DELETE FROM journal" : "UPDATE journal SET entry = 'x' || entry"} WHERE seq = ${lost}`,
+    );
+    db.close();
+
+    const mended = await openWorkspace(workspace.root, { home: project.data });
+    expect((await mended.check()).faults, `entry ${lost}`).toContainEqual(
+      expect.stringMatching(/journal was lost/),
+    );
+    expect((await mended.check()).ok).toBe(true);
+    const { written } = await mended.apply({ request: { verb: "undo", all: true, unsure: true } });
+    const lines = project.read(name).split("\n");
+    expect([written, lines.length, lines.filter((line) => line.startsWith("mine")).length]).toEqual([
+      ["a.txt"],
+      32,
+      3,
+    ]);
+    await mended.close();
+  }
 });
 
 test("a damaged registration is written again", async () => {

@@ -77,7 +77,7 @@ export function prune(core: Core, pruning: Pruning, erasing?: Erasing): void {
       },
       prunedEntry(history, pruning, erasing),
     );
-    store.dropReadings((path) => readingsUpTo.get(path) ?? 0);
+    store.dropReadings((seq, path) => seq <= (readingsUpTo.get(path) ?? 0));
     for (const name of store.noteNames())
       if (isOwnerGone(name) || erasing?.dropsNote?.(name)) store.putNote(name, undefined);
     erasing?.also?.();

@@ -1,17 +1,18 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { bytesAt, statAt } from "../disk/read.ts";
-import { faultData } from "../fault.ts";
-import { describeTurn } from "../history/author.ts";
-import { changeAfter, changeOf } from "../history/history.ts";
-import { type FileVersion, sameVersion, type Version } from "../history/version.ts";
-import type { Core } from "./core.ts";
-import { changesUpTo, versionsByPath } from "./retention/versions.ts";
-import type { CheckReport } from "./views.ts";
+import { bytesAt, statAt } from "../../disk/read.ts";
+import { faultData } from "../../fault.ts";
+import { describeTurn } from "../../history/author.ts";
+import { changeAfter, changeOf } from "../../history/history.ts";
+import { type FileVersion } from "../../history/version.ts";
+import type { Core } from "../core.ts";
+import { takeLosses } from "./journal.ts";
+import { versionsByPath } from "../retention/versions.ts";
+import type { CheckReport } from "../views.ts";
 
 /** Reads back every entry and every version, and follows every reference. A damaged copy whose bytes are on the disk is stored again. */
 export async function check(core: Core): Promise<CheckReport> {
   const { store, history } = core;
-  const faults = store.faults().map((fault) => `SQLite: ${fault}`);
+  const faults = [...takeLosses(store), ...store.faults().map((fault) => `SQLite: ${fault}`)];
   let entries = 0;
   for (const entry of store.journal.after(0)) {
     entries++;
@@ -47,7 +48,7 @@ export async function check(core: Core): Promise<CheckReport> {
     report.versions += files.size;
     for (const { blob } of missing) lost.add(blob);
     if (missing.length > 0) report.lost.push({ path, versions: missing.length, of: files.size });
-    else faults.push(...brokenLinks(core, path, reviewed.has(path)));
+    else if (reviewed.has(path)) faults.push(...brokenLinks(core, path));
     if (++done % 1000 > 0) continue;
     core.report({ task: "Checking the store", done, total: stored.size });
     await breathe();
@@ -77,17 +78,10 @@ function mendFromDisk({ root, store: { blobs } }: Core, path: string, version: F
   );
 }
 
-/** Each change must start from the version that the last one left, and name only edits that there are. */
-function brokenLinks({ history, tree, ledgers }: Core, path: string, isReviewed: boolean): string[] {
-  const changes = changesUpTo(history, path, Infinity);
-  const follows = (left: Version, found: Version): boolean =>
-    left.kind === "uncovered" || found.kind === "uncovered" || sameVersion(left, found);
-  if (
-    !changes.every(({ after }, index) => follows(after, changes[index + 1]?.before ?? tree.versionAt(path)))
-  )
-    return [`A change of ${path} is missing from the journal.`];
+/** Whether every edit that a path's history names is in it. */
+function brokenLinks({ ledgers }: Core, path: string): string[] {
   try {
-    if (isReviewed) ledgers.scratch(path);
+    ledgers.scratch(path);
     return [];
   } catch (error) {
     return [faultData(error).message];
