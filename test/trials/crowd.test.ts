@@ -19,14 +19,19 @@ test.each(["kept", "aged out"])(
     const call = victim.callsTo(project.root, project.data);
     const crowd = new Crowd(project, call, dice("crowd"));
     const ages = history === "aged out";
-    if (ages) await call("setConfig", { key: "retention.days", value: 1e-12 });
     const samples: NodeJS.MemoryUsage[] = [];
     for (let done = 1; done <= RUN.operations; done++) {
       await crowd.operate().catch((error: Error) => {
         error.message = `Operation ${done}: ${error.message}`;
         throw error;
       });
-      if (ages && done % AGE === 0) await crowd.endTurns().then(() => call("gc"));
+      if (ages && done % AGE === 0) {
+        await crowd.endTurns();
+        // Only for this moment, or an idle workspace would age out the turns that are open.
+        await call("setConfig", { key: "retention.days", value: 1e-12 });
+        await call("gc");
+        await call("setConfig", { key: "retention.days" });
+      }
       if (done % Math.ceil(RUN.operations / 5) === 0)
         samples.push((await victim.send({ ...where, method: "memory" })).answer as NodeJS.MemoryUsage);
     }

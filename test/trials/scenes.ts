@@ -170,8 +170,8 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
     const [, beforeSecond] = await stage.twoTurns();
     const workspace = await stage.workspace();
     await workspace.apply({ request: { verb: "keep", thread, turn: 1 } });
-    await workspace.setConfig({ key: "retention.days", value: 1e-12 });
     const { versions } = await workspace.check();
+    await workspace.setConfig({ key: "retention.days", value: 1e-12 });
     return {
       ...(await stage.scene("gc", {})),
       seen: {},
