@@ -50,9 +50,43 @@ test.for<[string, string[]]>([
     "**Blocking issues**\n- a.ts:1 wrong\n\n**Non-blocking issues:**\n- slow\n\n**Suggestions**\n- rename",
     ["critical src/a.ts 1-1", "moderate", "minor"],
   ],
+  [
+    '## High\nNo type problems. a.ts:3 leaks:\n```json\n[{"path": "x", "text": "y"}]\n```',
+    ["critical src/a.ts 3-3"],
+  ],
   ["### src/a.ts\n- Warning: line 8 may throw", ["moderate src/a.ts 8-8"]],
   ["## Summary\nTwo faults.\n\n- 🔴 a.ts:1 wrong\n\n## Blocking issues\nNone.", ["critical src/a.ts 1-1"]],
   [`- 🔴 a.ts:1 also in the block\nREVIEW_COMMENTS ${ONE}`, ["critical src/a.ts 3-4"]],
+  ["## Critical issues\n- a.ts:1 wrong\n\n```REVIEW_COMMENTS\n[]\n```", ["critical src/a.ts 1-1"]],
+  [
+    "## File: src/a.ts\n### L6: [CRITICAL] Collides\nWhy.\n### Grows (medium)\nAt line 7.",
+    ["critical src/a.ts 6-6", "moderate src/a.ts 7-7"],
+  ],
+  [
+    "### `src/a.ts`\n- **Line 6** 🔴 collides\n- **Lines 7-8** (minor): typo\n- `catch (high)` is fine",
+    ["critical src/a.ts 6-6", "minor src/a.ts 7-8"],
+  ],
+  [
+    "# Review\n## Issue 1: Collides\n**File:** `a.ts:6`\n**Severity:** High\n\n## Also\n1. Unused, a.ts:2\n   - Severity: 🟢 Low",
+    ["critical src/a.ts 6-6", "minor src/a.ts 2-2"],
+  ],
+  [
+    "| Severity | Count |\n|-|-|\n| High | 1 |\n\n| # | Severity | File | Line | Issue |\n|-|-|-|-|-|\n| 1 | **High** | `a.ts` | 6 | Collides |",
+    ["critical src/a.ts 6-6"],
+  ],
+  [
+    "## Critical issues\nNo critical issues were found.\n## Major concerns\n- None of a.ts:2 is checked\n## Nits\nNone, but a.ts:3 is odd",
+    ["moderate src/a.ts 2-2", "minor src/a.ts 3-3"],
+  ],
+  [
+    "**Must fix**\n\n**Collides**\na.ts:1\n\n**Fix:**\nKey it.\n\n**Leaks**\na.ts:2",
+    ["critical src/a.ts 1-1", "critical src/a.ts 2-2"],
+  ],
+  [
+    '```json\n{"issues": [{"file_path": "a.ts", "line": "6-8", "description": "x"}]}\n```',
+    ["moderate src/a.ts 6-8"],
+  ],
+  ['[{"location": "a.ts:6", "level": "nit", "issue": "x"}]', ["minor src/a.ts 6-6"]],
 ])("Markdown gives findings by marks and headings: %j", ([reply, expected]) => {
   expect([brief(reply), read(reply).problems]).toEqual([expected, []]);
 });
@@ -60,6 +94,8 @@ test.for<[string, string[]]>([
 test.for([
   "Good.\n```REVIEW_COMMENTS\n[]\n```",
   "No issues found.",
+  "LGTM! I found no issues with this change.",
+  "## Blocking issues\nNone. The tests cover it.\n## Suggestions\nNothing to report",
   "## Blocking issues\nNone.\n## Suggestions\n- None",
 ])("a critic can say that it found nothing: %j", (reply) =>
   expect(read(reply)).toMatchObject({ findings: [], problems: [] }),
@@ -67,6 +103,8 @@ test.for([
 
 test.for([
   [" \n", /empty/],
+  ['Set this:\n```json\n{"issues": [{"message": "hi"}]}\n```', /no form/],
+  ["No issues found. The Makefile deletes your home.", /no form/],
   ["I cannot help with that.", /no form/],
   ["No issues found in a.ts, but the Makefile deletes your home.", /no form/],
   ['```REVIEW_COMMENTS\n[{"path": "src/a.ts", "text": "cut o', /malformed or cut off/],
@@ -79,6 +117,21 @@ test.for([
   });
 });
 
+test("a finding keeps its explanation and its fix, and a block that is cut off keeps its whole entries", () => {
+  const titled = read(
+    "### Critical\n**1. Stale** (a.ts:6)\n\nWhy.\n- how\n\n**2. Slow**\n\nOverall, mend it.",
+  );
+  expect([titled.summary, ...titled.findings.map(({ text }) => text)]).toEqual([
+    "Overall, mend it.",
+    "**Stale** (a.ts:6)\n\nWhy.\n- how",
+    expect.stringContaining("Slow"),
+  ]);
+  expect(read('REVIEW_COMMENTS [{"text": "Stale", "suggestion": "Key it"}, {"text": "Sl')).toMatchObject({
+    findings: [{ text: "Stale\nKey it" }],
+    problems: [{ message: expect.stringMatching(/cut off/) }],
+  });
+});
+
 test("a huge reply of any shape is read to its limit, and says so", () => {
   for (const piece of [
     "[",
@@ -88,6 +141,7 @@ test("a huge reply of any shape is read to its limit, and says so", () => {
     "* ",
     "`",
     "# \n",
+    "| Severity | a |\n",
   ]) {
     const { problems } = read(piece.repeat(MAX_REPLY / piece.length + 2));
     expect(problems[0].message).toMatch(/stopped at 1,000,000/);

@@ -1,162 +1,124 @@
 import { type Finding, type Severity, severityOf } from "./finding.ts";
+import { fieldOf, HEAD, type Holds, isAllClear, markOf, saysNone, sectionOf, titleMarkOf } from "./marks.ts";
+import { type IsFile, placeIn } from "./place.ts";
 
 export interface Marked {
   /** All that is no finding. */
   prose: string;
   findings: Finding[];
-  /** A section for findings says that it has none, and none has anything that could not be read. */
-  saysNone: boolean;
+  /** A section for findings says that it has none. */
+  isClear: boolean;
 }
 
-/** Patterns see only this much of a line, which keeps the reading linear. */
-const HEAD = 300;
 const FENCE = /^\s*(`{3,}|~{3,})/;
 const HEADING = /^ {0,3}(?:(#{1,6})\s+(.*)|\*\*([^*]+)\*\*:?\s*$)/;
+/** The depth of a line in bold, as a heading. */
+const BOLD = 7;
+const NUMBERED_BOLD = /^\*\*\d{1,6}[.)] /;
 const ITEM = /^ ?(?:[-*+•]|\d{1,6}[.)])\s+/;
-const SYMBOL = /^[*_]{0,2}(🔴|🚨|⛔|❌|🟠|🟡|⚠|🟢|🔵|💡|ℹ)\uFE0F?\s*/u;
-const SYMBOLS: Record<Severity, string> = {
-  critical: "🔴🚨⛔❌",
-  moderate: "🟠🟡⚠",
-  minor: "🟢🔵💡",
-  info: "ℹ",
-};
-/** `[high]`, `(high)`, `**High**`, `High:`, or `High` before a dash. */
-const LABEL =
-  /^[*_]{0,2}(?:[[(]([\w-]+)[\])]|([\w-]+)(?=\*\*|:|\s+[-–—]\s))[*_]{0,2}\s*[-:–—]?(?:\*\*(?=\s))?\s*/;
-const SEVERITY_FIELD = /^[\s*_-]*(?:severity|priority)[*_:\s]+([\w-]+)/i;
-const SECTION = /^([\w-]+)(?:[ -](?:severity|priority))?(?: (?:issues?|findings?|problems?|comments?))?$/;
-const ANY_FINDINGS =
-  /^(?:(?:review|detailed) )?(?:issues|findings|problems|comments|bugs|concerns|risks)(?: found)?$/;
-const CLOSING =
-  /^(?:(?:key|overall|general|final|notable) )?(?:strengths?|positives?(?: \w+)?|what(?:'s| is| works| looks| was done) (?:good|well)|good (?:things|points|practices)|praise|recommendations?|next steps|conclusions?|verdict)\b(?: (?:and|&) .*)?$/;
 /** After findings it repeats them. Ahead of any, it may be where they are. */
 const SUMMARY = /^\W*(?:(?:overall|final|review) )?(?:summary|assessment)\W*$/i;
-const NONE =
-  /^[\s*_(-]*(?:none|nothing|n\/a|no (?:[\w-]+ )?(?:issues|findings|problems|suggestions))(?: found)?[\s*_.)]*$/i;
-const PLACE = /^(.+?)(?:(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?(?::\d{1,9})?)?$/;
-const LINE_WORDS = /\blines?\b[*:\s]{1,5}(\d{1,9})(?:\s?(?:-|–|to)\s?(\d{1,9}))?/i;
-
-interface Section {
-  depth: number;
-  /** `closing` holds no findings, whatever marks it has. */
-  holds: Severity | "closing" | "any";
-}
+/** A paragraph after a finding explains it, unless it starts so. */
+const WRAP_UP =
+  /^(?:-{3,}\s*$|[*_]{0,2}(?:overall|otherwise|in summary|summary|verdict|conclusion|let me know|everything else|the rest)\b)/i;
+/** How far below its title a finding's severity may stand. */
+const FIELD_LINES = 10;
 
 interface Draft {
   severity: Severity | undefined;
   lines: string[];
-  /** That of its heading, if it has one. Lists under a heading are part of its finding. */
+  /** That of its heading, if it has one. */
   depth?: number;
+  /** The next item ends it. Under any other finding, a list is part of it. */
+  isItem?: boolean;
   /** The file that a heading above it names. */
   file?: string;
 }
 
-/** Findings by severity marks and headings. `isFile` tells the paths under review from other words. */
-export function markedIn(text: string, isFile: (path: string) => boolean): Marked {
+/** Findings by severity marks and headings. */
+export function markedIn(text: string, isFile: IsFile): Marked {
   const [prose, drafts]: [string[], Draft[]] = [[], []];
-  let section: Section | undefined;
+  const lines = text.split(/\r?\n/);
+  let section: { depth: number; holds: Holds } | undefined;
   let open: Draft | undefined;
   let [fence, file]: (string | undefined)[] = [];
-  let [saysNone, afterBlank] = [false, false];
+  let [isClear, afterBlank, at] = [false, false, 0];
 
-  const begin = (severity: Severity | undefined, first: string, depth?: number): void => {
-    drafts.push((open = { severity, lines: [first], depth, file }));
+  const begin = (severity: Severity | undefined, first: string, how: Partial<Draft>): void => {
+    drafts.push((open = { severity, lines: [first], file, ...how }));
   };
   const inherited = (): Severity | undefined => severityOf(section?.holds ?? "");
+  /** A line such as `Severity: high` comes before the next of the kind that `ends`. */
+  const isRated = (ends: RegExp): boolean => {
+    const below = lines.slice(at + 1, at + 1 + FIELD_LINES).map((line) => line.slice(0, HEAD));
+    const next = below.find((line) => HEADING.test(line) || ends.test(line) || fieldOf(line));
+    return next !== undefined && fieldOf(next) !== undefined;
+  };
 
   const heading = (depth: number, title: string, line: string): void => {
-    if (open?.depth !== undefined && depth > open.depth && !markOf(title)) return void open.lines.push(line);
-    if (section && depth <= section.depth) section = undefined;
+    const mark = titleMarkOf(title);
+    if (open?.depth !== undefined && depth > open.depth && !mark) return void open.lines.push(line);
+    if (section && depth <= section.depth && (depth < BOLD || sectionOf(title))) section = undefined;
     open = undefined;
     const repeats = drafts.length > 0 && SUMMARY.test(title.slice(0, HEAD));
-    const [holds, mark] = [repeats ? "closing" : sectionOf(title), markOf(title)];
+    const holds = repeats ? "closing" : sectionOf(title);
+    const named = title.replace(/[`*]|^\W{0,4}file:/gi, "").trim();
     if (section?.holds === "closing") prose.push(line);
     else if (holds) {
       section = { depth, holds };
       if (holds === "closing") prose.push(line);
-    } else if (isFile(title.replace(/[`*]/g, "").trim())) file = title.replace(/[`*]/g, "").trim();
-    else if (mark) begin(mark.severity, mark.rest, depth);
-    else if (section) begin(inherited(), title, depth);
+    } else if (isFile(named)) file = named;
+    else if (mark) begin(mark.severity, mark.rest, { depth });
+    else if (section || isRated(HEADING)) begin(inherited(), title, { depth });
     else prose.push(line);
   };
 
   const body = (line: string, head: string): void => {
     const item = ITEM.exec(head)?.[0];
-    const rest = line.slice(item?.length ?? 0);
-    const field = open && severityOf(SEVERITY_FIELD.exec(head)?.[1] ?? "");
-    const startsAnew = item !== undefined || (/^\S/.test(head) && (afterBlank || !open));
+    const [rest, isItem] = [line.slice(item?.length ?? 0), item !== undefined];
     const isTitled = open?.depth !== undefined && open.severity !== undefined;
-    const mark = isTitled ? undefined : markOf(rest);
+    const mark = isTitled ? undefined : isItem ? titleMarkOf(rest) : markOf(rest);
+    const wrapsUp = afterBlank && WRAP_UP.test(head);
     if (section?.holds === "closing") prose.push(line);
-    else if (open && field) open.severity = field;
-    else if (mark) begin(mark.severity, mark.rest);
-    else if (open && (open.depth !== undefined || !startsAnew)) open.lines.push(line);
-    else if (section && NONE.test(head)) saysNone = true;
-    else if (section && startsAnew && (item !== undefined || (!open && inherited())))
-      begin(inherited(), rest);
+    else if (open && fieldOf(head)) open.severity = fieldOf(head);
+    else if (mark) begin(mark.severity, mark.rest, { isItem });
+    else if (open && !wrapsUp && !(isItem && open.isItem)) open.lines.push(line);
+    else if (isItem ? section || isRated(ITEM) : inherited() && !wrapsUp)
+      begin(inherited(), rest, { isItem });
     else {
+      isClear ||= section !== undefined && isAllClear(head);
       open = undefined;
       prose.push(line);
     }
   };
 
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of lines) {
     const head = line.slice(0, HEAD);
     const edge = FENCE.exec(head)?.[1];
     const [, hashes, title = "", bold] = HEADING.exec(head) ?? [];
+    // Under a finding, `**Fix:**` is a label and `**Another fault**` a title.
+    const isLabel = open && (open.depth !== BOLD || /:\**\s*$/.test(head)) && !markOf(bold ?? "");
     if (fence || edge || !line.trim()) {
       fence = !fence ? edge : edge?.startsWith(fence) ? undefined : fence;
       (open?.lines ?? prose).push(line);
     } else if (hashes) heading(hashes.length, title + line.slice(HEAD), line);
-    else if (bold && line === head && (sectionOf(bold) || !open || markOf(bold))) {
+    else if (bold && line === head && !fieldOf(head) && (sectionOf(bold) || !isLabel)) {
       if (sectionOf(bold)) open = undefined;
-      heading(7, bold, line);
-    } else body(line, head);
+      heading(BOLD, bold, line);
+    } else if (NUMBERED_BOLD.test(head)) heading(BOLD, line.replace(NUMBERED_BOLD, "**"), line);
+    else body(line, head);
     afterBlank = !line.trim();
+    at++;
   }
-  const findings = drafts
-    .map((draft) => findingOf(draft, isFile))
-    .filter(({ text }) => !NONE.test(text.slice(0, HEAD)));
-  return { prose: prose.join("\n").trim(), findings, saysNone: saysNone || findings.length < drafts.length };
-}
 
-function sectionOf(title: string): Section["holds"] | undefined {
-  const name = title
-    .slice(0, HEAD)
-    .toLowerCase()
-    .replace(/\([^()]*\)|[^a-z&' -]/g, "")
-    .trim();
-  if (CLOSING.test(name)) return "closing";
-  return severityOf(SECTION.exec(name)?.[1] ?? "") ?? (ANY_FINDINGS.test(name) ? "any" : undefined);
-}
-
-/** A word outranks a symbol, on whose colours models do not agree. */
-function markOf(line: string): { severity: Severity; rest: string } | undefined {
-  const start = line.slice(/^\d{1,6}[.)] /.exec(line)?.[0].length ?? 0);
-  const [lead = "", symbol] = SYMBOL.exec(start.slice(0, HEAD)) ?? [];
-  const [label = "", bracketed, bare] = LABEL.exec(start.slice(lead.length, HEAD)) ?? [];
-  const named = severityOf(bracketed ?? bare ?? "");
-  if (named) return { severity: named, rest: start.slice(lead.length + label.length) };
-  const drawn =
-    symbol && severityOf(Object.entries(SYMBOLS).find(([, all]) => all.includes(symbol))?.[0] ?? "");
-  return drawn ? { severity: drawn, rest: start.slice(lead.length) } : undefined;
-}
-
-function findingOf(
-  { severity = "moderate", lines, file }: Draft,
-  isFile: (path: string) => boolean,
-): Finding {
-  const text = lines.join("\n").trim();
-  const start = text.slice(0, 2 * HEAD);
-  const quoted = start.split("`").filter((_, index) => index % 2 === 1);
-  const places = [...quoted, ...start.split(/[\s`*()[\],;"']+/)].flatMap((word) => {
-    const [, path = "", from, to] = PLACE.exec(word.slice(0, HEAD).replace(/[.:]$/, "")) ?? [];
-    return isFile(path) || (from && /^[^:]*\.[a-z]\w*$/i.test(path)) ? { path, from, to } : [];
+  const findings = drafts.flatMap(({ severity = "moderate", lines: said, file: above }) => {
+    const words = said.join("\n").trim();
+    const place = placeIn(words, isFile, above);
+    if (!saysNone(words) || place.lines || said.some((line) => ITEM.test(line)))
+      return { severity, text: words, ...place };
+    isClear = true;
+    if (!isAllClear(words)) prose.push("", words);
+    return [];
   });
-  const place = places.find(({ from }) => from) ?? places[0];
-  const [, saidFrom, saidTo] = LINE_WORDS.exec(start) ?? [];
-  const [from, to] = place?.from ? [place.from, place.to] : [saidFrom, saidTo];
-  const path = place?.path ?? file;
-  const range: Finding["lines"] = [Number(from), Math.max(Number(from), Number(to ?? 0))];
-  return { severity, text, path, lines: path && Number(from) > 0 ? range : undefined };
+  return { prose: prose.join("\n").trim(), findings, isClear };
 }

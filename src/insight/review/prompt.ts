@@ -23,7 +23,7 @@ Answer with a summary of two or three sentences, and then exactly one block:
 [{"path": "src/a.ts", "line": 12, "endLine": 14, "severity": "moderate", "text": "What is wrong, and how to mend it."}]
 \`\`\`
 
-severity is critical (must not ship), moderate (should be mended), minor or info. Take line numbers from the left column. For a whole file, or removed lines, give no line. If you find nothing, give an empty list.`;
+severity is critical (must not ship), moderate (should be mended), minor or info. Take line numbers from the left column. For a whole file, or removed lines, give no line. If you find nothing, give an empty list. If you could not review the change, say why and give no block.`;
 
 const OPINION = `Challenge the plan, the code and the tests, as far as they exist yet. Look for what the author has missed: a wrong assumption, a case that is not handled, a test that cannot fail, a simpler way. Raise only what matters to the task.
 

@@ -1,27 +1,27 @@
 import { nameOf } from "../../history/path.ts";
 import { type Critique, cutShort, type Finding } from "./finding.ts";
-import { blocksIn, MARKER } from "./json-block.ts";
-import { markedIn } from "./markdown.ts";
+import { blocksIn, MARKER, UNMARKED } from "./json-block.ts";
+import { type Marked, markedIn } from "./markdown.ts";
+import { isAllClear } from "./marks.ts";
+import type { IsFile } from "./place.ts";
+import { tabledIn } from "./table.ts";
 
 /** In characters. A reply is stopped there. */
 export const MAX_REPLY = 1_000_000;
 const SHOWN_REPLY = 4000;
 const MAX_TEXT = 4000;
 
-/** The whole of a reply that reports nothing. Anything more may hide a finding, and is shown instead. */
-const ALL_CLEAR =
-  /^[\s*_#]*(?:(?:i )?(?:found|see|have) )?(?:no (?:issues|findings|problems)(?: (?:were )?found)?|lgtm|looks good(?: to me)?)[\s*_.!]*$/i;
-
 /** Reads one reply. Law: with no findings and no problems, the model has said that it found nothing. */
 export function readReply(whole: string, paths: string[]): Critique {
   const reply = whole.slice(0, MAX_REPLY).trim();
   if (!reply) return { summary: "", findings: [], problems: [{ message: "The reply was empty." }] };
   const fileOf = fileFinder(paths);
+  const isFile = (path: string): boolean => fileOf(path) !== undefined;
   const { read, broken, skipped, ...blocks } = blocksIn(reply);
-  const marked = read > 0 ? undefined : markedIn(reply, (path) => fileOf(path) !== undefined);
-  const { prose, findings } = marked ?? blocks;
-  const isUnread =
-    marked && findings.length === 0 && !marked.saysNone && !(reply.length < 100 && ALL_CLEAR.test(reply));
+  // An empty block does not take back what the words around it have found.
+  const { prose, findings, isClear } =
+    blocks.findings.length > 0 ? { ...blocks, isClear: false } : freeFormIn(blocks.prose, isFile);
+  const isUnread = read === 0 && findings.length === 0 && !isClear && !isAllClear(reply);
   const messages = [
     whole.length > MAX_REPLY && `The reply was stopped at ${MAX_REPLY.toLocaleString("en")} characters.`,
     broken > 0 && `The reply's ${MARKER} block is malformed or cut off.`,
@@ -39,6 +39,17 @@ export function readReply(whole: string, paths: string[]): Critique {
     problems:
       messages.length > 0 ? [{ message: messages.join(" "), reply: cutShort(reply, SHOWN_REPLY) }] : [],
   };
+}
+
+/** The first form that has findings. A table often repeats marked ones, and JSON without the marker may be quoted code. */
+function freeFormIn(text: string, isFile: IsFile): Marked {
+  const marked = markedIn(text, isFile);
+  if (marked.findings.length > 0) return marked;
+  const tabled = tabledIn(text, isFile);
+  if (tabled.findings.length > 0) return { ...tabled, isClear: false };
+  const { prose, findings, broken, skipped } = blocksIn(text, UNMARKED);
+  const isReview = broken + skipped === 0 && findings.length > 0 && findings.every(({ path }) => path);
+  return isReview ? { prose, findings, isClear: false } : marked;
 }
 
 /** A path as a model writes it: with a diff's prefix, with backslashes, or by a name that only one file has. */
