@@ -17,6 +17,7 @@ const findings = Array.from({ length: 500 }, (_, index) => ({
 const critic = {
   command: process.execPath,
   args: [join(import.meta.dirname, "../test/support/acp-agent.js"), "--critic"],
+  critic: true,
 };
 writeFileSync(join(home, "config.json"), JSON.stringify({ agents: { critic } }));
 writeFileSync(join(home, "critic.txt"), "reply reply.txt");

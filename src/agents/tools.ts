@@ -21,7 +21,7 @@ export interface Tools {
   passive: string[];
 }
 
-const STEP_FIELD = /^(plan|todos|step|content|description|summary)$/;
+const STEP_FIELD = /^(plan|todos|step|subject|content|description|summary)$/;
 
 /** The call as keepundo sees it, or nothing for a passive tool. */
 export function callOf(tools: Tools, tool: string, input: unknown, id?: string): Call | undefined {

@@ -30,6 +30,8 @@ const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 export class Hooks {
   /** Hears of the plans that agents set out. They are not recorded. */
   onPlan: ((root: string, thread: { agent: string; session: string }, plan: string) => void) | undefined;
+  /** Has a line for the user at a turn's end, or none. */
+  lastWord: ((root: string) => string | undefined) | undefined;
   readonly #workspaces: Workspaces;
   readonly #gate: HookGate;
   readonly #diagnoser: Diagnoser;
@@ -131,7 +133,11 @@ export class Hooks {
         await workspaces.call(workspaceRoot(workspaces.places, report.cwd), "capture", {});
         return {};
       }
-      return await this.#conversation(adapter, report).hear(report, occasion);
+      const reply = await this.#conversation(adapter, report).hear(report, occasion);
+      if (!report.events.some(({ kind }) => kind === "turn-end")) return reply;
+      const thread = { agent: adapter.name, session: report.session };
+      const word = logFailure(() => this.lastWord?.(conversationRoot(workspaces.places, report.cwd, thread)));
+      return word ? { ...reply, message: [reply.message, word].filter(Boolean).join("\n") } : reply;
     } catch (error) {
       return this.#missed(adapter, report, report.events, faultData(error).message);
     }

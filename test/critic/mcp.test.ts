@@ -126,7 +126,18 @@ test("a second opinion comes on request, and by itself after a plan, tests or fa
     project.criticGot().map(({ prompt }) => /The question:\n```\n(.*)/.exec(prompt)?.[1]);
   const settled = () =>
     soon(async () => (await project.json("review --show")).critiques[0].state).toBe("done");
+  const hook = (name: string, payload: object, session_id = "s") =>
+    project.exec("sh", [
+      "-c",
+      `printf %s "$2" | "$0" "$1" hook claude ${name}`,
+      process.execPath,
+      CLI,
+      JSON.stringify({ session_id, cwd: project.root, ...payload }),
+    ]);
   project.criticSays(OPINION);
+
+  await hook("UserPromptSubmit", { prompt: "hello" });
+  expect((await hook("Stop", {})).stdout).toContain("critic.auto is on, but");
 
   await project.chat("plan look, fix | write a.test.js one line");
   const { stdout } = await project.exec("sh", [
@@ -165,17 +176,17 @@ test("a second opinion comes on request, and by itself after a plan, tests or fa
 
   await settled();
   const todos = ["dig", "plant", "water"].map((content) => ({ content, status: "pending" }));
-  const hook = (name: string, payload: object) =>
-    project.exec("sh", [
-      "-c",
-      `printf %s "$2" | "$0" "$1" hook claude ${name}`,
-      process.execPath,
-      CLI,
-      JSON.stringify({ session_id: "s", cwd: project.root, ...payload }),
-    ]);
   await hook("UserPromptSubmit", { prompt: "garden" });
   await hook("PreToolUse", { tool_name: "TodoWrite", tool_use_id: "1", tool_input: { todos } });
   await soon(() => project.criticGot()[4]?.prompt).toContain("dig\nplant\nwater");
   await soon(async () => (await project.json("feedback --print -t claude-1")).waiting).toBe(true);
   expect((await hook("Stop", {})).stdout).toContain("Blocking");
+
+  await hook("UserPromptSubmit", { prompt: "cook" }, "steps");
+  for (const subject of ["peel", "boil", "mash", "serve"]) {
+    const tool_input = { subject, description: "with\ngreat\ncare" };
+    await hook("PreToolUse", { tool_name: "TaskCreate", tool_use_id: subject, tool_input }, "steps");
+  }
+  await hook("Stop", {}, "steps");
+  await soon(() => project.criticGot()[5]?.prompt).toMatch(/peel.*\nboil.*\nmash.*\nserve/);
 });

@@ -132,10 +132,18 @@ test("a critic that says nothing, too much or crashes is never clean, and its co
     expect(stdout).toContain(message);
     expect(stdout).not.toContain("No findings");
   };
+  expect((await project.json("review --agent scripted")).error.hint).toContain("agents.scripted.critic true");
+  expect((await project.json("review --finding 1")).error.code).toBe("usage");
+  project.criticSays(block({ text: "Worth keeping" }));
+  await project.keepundo("review");
   await fails("The reply was empty.", "");
   await fails("stopped at 1,000,000 characters", "and so on ".repeat(300_000));
   await fails("exited with code 7: Error: out of luck", block(), "crash");
   await fails('did not ask before "true"', block(), "unasked true");
+  expect((await project.json("review --show")).critiques).toMatchObject([
+    { state: "failed" },
+    { findings: [{ text: "Worth keeping" }] },
+  ]);
 
   project.criticSays(block(), "hang");
   const hanging = project.attempt("review");

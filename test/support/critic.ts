@@ -8,7 +8,7 @@ const ACP_AGENT = join(import.meta.dirname, "acp-agent.js");
 export const block = (...findings: object[]) => `\`\`\`REVIEW_COMMENTS\n${JSON.stringify(findings)}\n\`\`\``;
 
 const agent = (...flags: string[]) => ({ command: process.execPath, args: [ACP_AGENT, ...flags] });
-const AGENTS = { scripted: agent(), duck: agent("--critic") };
+const AGENTS = { scripted: agent(), duck: { ...agent("--critic"), critic: true } };
 
 /** A project with two scripted agents: one that works, and one that is the critic. */
 export async function aReviewedProject(files: Record<string, string> = {}, critic: object = {}) {

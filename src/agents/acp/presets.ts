@@ -60,14 +60,26 @@ export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wante
   );
 }
 
-/** The agent with this name; without one, that of the settings, or else the first installed that is not the author. */
+/**
+ * The agent with this name; without one, that of the settings, or else the first installed that is not the author.
+ * Law: one that we cannot confine is a critic only once the user has vouched for it.
+ */
 export function criticFor(
   settings: Settings,
   env: NodeJS.ProcessEnv,
   wanted?: string,
   author?: string,
 ): Installed {
+  const isFit = ({ name, confinement }: Preset): boolean =>
+    confinement !== undefined || settings.agents[name]?.critic === true;
   const installed = presetsOf(settings).filter((preset) => programOf(preset, env));
-  const other = installed.find(({ name }) => name !== author) ?? installed[0];
-  return installedAgent(settings, env, wanted ?? settings.critic.agent ?? other?.name);
+  const fit = installed.filter(isFit);
+  const other = fit.find(({ name }) => name !== author) ?? fit[0] ?? installed[0];
+  const critic = installedAgent(settings, env, wanted ?? settings.critic.agent ?? other?.name);
+  if (isFit(critic)) return critic;
+  throw new Fault(
+    "no-agent",
+    `keepundo cannot take ${critic.name}'s tools away. As a critic, what it does without asking would really happen.`,
+    `If it asks before every write and command, run \`keepundo config set agents.${critic.name}.critic true\`. Otherwise pick another critic.`,
+  );
 }

@@ -15,7 +15,7 @@ const tools: Tools = {
   shell: ["Bash", "PowerShell", "Monitor"],
   read: { Read: "file_path" },
   search: { Grep: { places: ["path"], globs: ["glob"] } },
-  plan: ["ExitPlanMode", "TodoWrite"],
+  plan: ["ExitPlanMode", "TodoWrite", "TaskCreate"],
   passive: `Read Glob Grep LS LSP WebFetch WebSearch ToolSearch ListMcpResourcesTool ReadMcpResourceTool
     Agent Task Workflow Skill ListAgents SendMessage TaskOutput BashOutput Sleep ScheduleWakeup
     TodoWrite TaskCreate TaskGet TaskList TaskUpdate ReportFindings
@@ -153,7 +153,9 @@ export const claude: Adapter = {
   },
   plan(hook, payload) {
     const call = hook === "PreToolUse" ? WantedTool.parse(payload) : undefined;
-    return call && planOf(tools, call.tool_name, call.tool_input);
+    const plan = call && planOf(tools, call.tool_name, call.tool_input);
+    // It sets out one step, however many lines that has.
+    return call?.tool_name === "TaskCreate" ? plan?.replaceAll("\n", ". ") : plan;
   },
   wish(hook, payload) {
     if (hook !== "PreToolUse") return undefined;

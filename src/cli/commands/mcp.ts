@@ -12,7 +12,7 @@ export function mcp(program: Command): void {
       const { serve } = await import("../mcp/server.ts");
       const session = new Session(command);
       if (process.stdin.isTTY)
-        session.remark(["This is for an agent to start. `keepundo setup` registers it; Ctrl-D leaves."]);
+        session.remark(["This is for an agent to start. `keepundo setup` registers it; Ctrl+D leaves."]);
       serve(session, options);
     });
 }

@@ -77,11 +77,23 @@ export function review(program: Command): void {
     .option("-y, --yes", "with --send: do not ask")
     .action((paths: string[], options: Options, command: Command) => {
       const session = new Session(command);
+      assertNothingIgnored(paths, options);
       if (options.show) return show(session, options);
       if (options.clear) return clear(session, options);
       if (options.send) return send(session, options.send, options);
       return options.opinion ? opinion(session, options) : ask(session, paths, options);
     });
+}
+
+/** Else a slip would start a model, or send or clear more than was named. */
+function assertNothingIgnored(paths: string[], options: Options): void {
+  const whole = (["opinion", "show", "clear", "send"] as const).find((name) => options[name]);
+  if (whole && paths.length > 0) {
+    const hint = whole === "opinion" ? "Put the question after -m." : "Leave them out.";
+    throw new Fault("usage", `--${whole} takes no paths.`, hint);
+  }
+  if (options.finding && !options.send)
+    throw new Fault("usage", "--finding picks what --send passes on.", "Add --send agent.");
 }
 
 async function ask(session: Session, paths: string[], options: Options): Promise<void> {
@@ -141,10 +153,10 @@ async function send(
   const latest = critiques.find(
     (each) =>
       each.kind === "review" &&
+      each.state !== "failed" &&
       (!thread || !each.thread || [each.thread.id, each.thread.name].includes(thread)),
   );
-  if (!latest)
-    throw new Fault("unknown-critique", "Nothing has been reviewed.", "Run `keepundo review` first.");
+  if (!latest) throw new Fault("unknown-critique", "No review has a result.", "Run `keepundo review` first.");
   if (to === "pull-request" && !yes) {
     if (!session.interactive)
       throw new Fault(
@@ -174,7 +186,7 @@ async function send(
 
 function working(session: Session): void {
   if (session.interactive)
-    session.remark([paint("dim", "Asking a critic. This can take minutes; Ctrl-C stops it.")]);
+    session.remark([paint("dim", "Asking a critic. This can take minutes; Ctrl+C stops it.")]);
 }
 
 function finish(session: Session, critique: CritiqueView, next: string | undefined): void {
@@ -184,6 +196,6 @@ function finish(session: Session, critique: CritiqueView, next: string | undefin
 
 function linesIn(text: string): Options["lines"] {
   const [, path, from, to = from] = /^(.+):([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?$/.exec(text) ?? [];
-  if (path) return { path, lines: [Number(from), Number(to)] };
+  if (path && Number(from) <= Number(to)) return { path, lines: [Number(from), Number(to)] };
   throw new InvalidArgumentError("Write it as src/app.ts:10-20.");
 }

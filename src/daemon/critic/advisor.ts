@@ -1,4 +1,4 @@
-import type { Occasion } from "../../engine/critique/occasions.ts";
+import { LEAST, type Occasion } from "../../insight/review/occasion.ts";
 import type { ThreadOwner } from "../../engine/requests.ts";
 import { configFiles, loadConfig } from "../../engine/settings/config.ts";
 import { faultData } from "../../fault.ts";
@@ -29,6 +29,10 @@ export class Advisor {
   readonly #settings = new Map<string, { stamp: string; isOn: boolean }>();
   /** By thread. */
   readonly #asked = new Map<string, { turn: number; occasions: Occasion[]; isReading: boolean }>();
+  /** By thread: the steps of a plan that is being set out one call at a time. */
+  readonly #steps = new Map<string, Set<string>>();
+  /** The roots whose user has been told why no critic can start. */
+  readonly #warned = new Set<string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -43,15 +47,36 @@ export class Advisor {
     });
     hosts.subscribe((root, { thread, placed }) => placed?.part.kind === "plan" && consider(root, thread.id));
     hooks.onPlan = consider;
+    hooks.lastWord = (root) => this.#warning(root);
+  }
+
+  /** Said once, in the agent's own terminal: one who works only there would never see the failed opinion. */
+  #warning(root: string): string | undefined {
+    if (this.#warned.has(root) || this.#parts.workspaces.envOf(root) || !this.#isOn(root)) return undefined;
+    this.#warned.add(root);
+    return `keepundo: critic.auto is on, but a critic needs your terminal's PATH and keys. Run \`keepundo\` in ${root} once to start second opinions.`;
+  }
+
+  /** A plan that comes in pieces is whole when the agent has gone on to work, or has stopped. */
+  #planned(thread: string, plan: string | undefined): string[] {
+    const steps = this.#steps.get(thread) ?? new Set();
+    const said = plan?.split("\n").filter((line) => line.trim()) ?? [];
+    if (plan === undefined || said.length >= LEAST.steps) {
+      this.#steps.delete(thread);
+      return plan === undefined ? [...steps] : said;
+    }
+    this.#steps.set(thread, new Set([...steps, ...said]));
+    return [];
   }
 
   async #consider(root: string, owner: ThreadOwner, plan: string | undefined): Promise<void> {
     const { workspaces, hosts, critics } = this.#parts;
     if (!this.#isOn(root)) return;
-    const steps = plan?.split("\n").filter((line) => line.trim()).length;
-    const found = await workspaces.call(root, "occasions", { thread: owner, steps });
+    const found = await workspaces.call(root, "occasions", { thread: owner });
     if (!found) return;
     const { thread, turn, advised } = found;
+    const steps = this.#planned(thread, plan);
+    if (steps.length >= LEAST.steps) found.occasions.push("plan");
     const last = this.#asked.get(thread);
     const earlier = last?.turn === turn ? last.occasions : [];
     const occasion = found.occasions.find((each) => !earlier.includes(each));
@@ -60,7 +85,7 @@ export class Advisor {
 
     const asked = { turn, occasions: [...earlier, ...found.occasions], isReading: true };
     this.#asked.set(thread, asked);
-    const question = [QUESTIONS[occasion], plan?.slice(0, MAX_PLAN)].filter(Boolean).join("\n\n");
+    const question = [QUESTIONS[occasion], steps.join("\n").slice(0, MAX_PLAN)].filter(Boolean).join("\n\n");
     try {
       const asker = hosts.asker(root);
       const critique = await critics.outcome(root, (await critics.opinion(asker, { thread, question })).id);

@@ -18,16 +18,21 @@ type Listed = Pick<CritiqueRecord, "id" | "kind" | "subject" | "thread"> & { bra
 const INDEX = "critiques";
 const MAX_KEPT = 20;
 
-/** A new one replaces the last review of that subject, or the thread's last opinion. False if it has been cleared meanwhile. */
+/**
+ * A new one replaces the thread's last opinion, or the last review of that subject. A review that gave something stays
+ * until another has. False if it has been cleared meanwhile.
+ */
 export function putCritique(core: Core, { record, isNew }: Requests["putCritique"]): boolean {
   const { id, kind, subject, thread, branch } = record;
   const old = listed(core);
   if (!isNew && !old.some((each) => each.id === id)) return false;
-  const others = old.filter(
-    (each) => each.kind !== kind || (kind === "opinion" ? each.thread !== thread : each.subject !== subject),
-  );
+  const stays = (each: Listed): boolean => {
+    if (each.id === id || each.kind !== kind) return true;
+    if (kind === "opinion") return each.thread !== thread;
+    return each.subject !== subject || (!hasResult(record) && hasResult(recordOf(core, each)));
+  };
   const entry = { id, kind, subject, thread, branch: branch?.pull ?? branch?.head };
-  const index = isNew ? [entry, ...others].slice(0, MAX_KEPT) : old;
+  const index = isNew ? [entry, ...old.filter(stays)].slice(0, MAX_KEPT) : old.filter(stays);
   core.commit({ notes: { ...keeping(old, index), [`critique ${id}`]: withoutSecrets(core, record) } });
   return true;
 }
@@ -41,9 +46,7 @@ export function clearCritiques(core: Core, request: Requests["clearCritiques"]):
 }
 
 export async function critiques(core: Core, request: Requests["critiques"]): Promise<Critiques> {
-  const records = asked(core, request).flatMap(
-    ({ id }) => core.store.note<CritiqueRecord>(`critique ${id}`) ?? [],
-  );
+  const records = asked(core, request).flatMap((each) => recordOf(core, each) ?? []);
   if (records.some(({ branch, prints }) => !branch && prints.length > 0)) await tryCapture(core);
   const views: CritiqueView[] = [];
   for (const record of records) {
@@ -54,7 +57,6 @@ export async function critiques(core: Core, request: Requests["critiques"]): Pro
       ...record.problems,
       ...(died ? [{ message: "keepundo's daemon died before it was over." }] : []),
     ];
-    const gaveSomething = record.findings.length > 0 || record.summary !== "";
     views.push({
       ...shown,
       thread: thread && nameOf(thread),
@@ -63,7 +65,7 @@ export async function critiques(core: Core, request: Requests["critiques"]): Pro
           ? "running"
           : problems.length === 0
             ? "done"
-            : gaveSomething
+            : gaveSomething(record)
               ? "partial"
               : "failed",
       problems,
@@ -84,6 +86,22 @@ function asked(core: Core, { id, kind, thread, branch }: Requests["critiques"]):
   );
   if (id === undefined || found.length > 0) return found;
   throw new Fault("unknown-critique", `There is no review ${id}.`, "`keepundo review --show` lists them.");
+}
+
+function recordOf({ store }: Core, { id }: Listed): CritiqueRecord | undefined {
+  return store.note<CritiqueRecord>(`critique ${id}`);
+}
+
+function gaveSomething({ findings, summary }: CritiqueRecord): boolean {
+  return findings.length > 0 || summary !== "";
+}
+
+function hasResult(record: CritiqueRecord | undefined): boolean {
+  return (
+    record !== undefined &&
+    record.host === undefined &&
+    (record.problems.length === 0 || gaveSomething(record))
+  );
 }
 
 function listed({ store }: Core): Listed[] {

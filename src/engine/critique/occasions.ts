@@ -1,12 +1,11 @@
 import { commandOf } from "../../history/author.ts";
 import { ownTurn, type Turn } from "../../history/history.ts";
+import { LEAST, type Occasion } from "../../insight/review/occasion.ts";
 import { replyOf } from "../conversation/replies.ts";
 import type { Core } from "../core.ts";
 import { threadOf } from "../recording/threads.ts";
 import type { Requests } from "../requests.ts";
 import { turnView } from "../review/log.ts";
-
-export type Occasion = "plan" | "tests" | "failures";
 
 /** Why a thread's latest turn deserves a second opinion. */
 export interface Occasions {
@@ -17,8 +16,6 @@ export interface Occasions {
   advised: boolean;
 }
 
-/** Below these, a turn is small. */
-const LEAST = { steps: 3, lines: 20, failures: 3 };
 const PLAN_FILE = /(^|\/)(plan|plans\/[^/]+)\.md$/i;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|[/._-])(tests?|spec)[._][^/]*$|Tests?\.\w+$/;
 
@@ -31,7 +28,7 @@ export function occasions(core: Core, request: Requests["occasions"]): Occasions
   const wrote = (kind: RegExp): boolean =>
     [...turn.paths].some((path) => kind.test(path)) && !isSmall(core, turn);
   const found: Record<Occasion, boolean> = {
-    plan: Math.max(request.steps ?? 0, plannedSteps(core, turn)) >= LEAST.steps || wrote(PLAN_FILE),
+    plan: plannedSteps(core, turn) >= LEAST.steps || wrote(PLAN_FILE),
     // Tests are written once the agent has gone on to run something, or has stopped.
     tests: (turn.end !== undefined || commands.at(-1) === turn.windows.at(-1)) && wrote(TEST_FILE),
     failures: failures >= LEAST.failures && commands.at(-1)?.outcome === "failed",

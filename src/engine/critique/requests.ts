@@ -80,7 +80,6 @@ export const CRITIQUE_REQUESTS = {
   }),
   occasions: z.object({
     thread: z.union([name, z.object({ agent: name, session: name })]),
-    /** Of a plan that a hook has just heard. */ steps: count.optional(),
   }),
   clearCritiques: z.object({ thread: scope.thread, id: name.optional() }),
 };

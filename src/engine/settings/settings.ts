@@ -102,6 +102,10 @@ const retention = z.strictObject({
 const agent = z.strictObject({
   command: z.string().min(1).describe("A program on PATH, or a full path."),
   args: z.array(z.string()).optional(),
+  critic: z
+    .boolean()
+    .optional()
+    .describe("It asks before it writes or runs anything, so it may be a critic."),
 });
 
 const workspaceLayer = z.strictObject({
