@@ -28,6 +28,13 @@ interface Stretch {
   lines: Line[];
 }
 
+/** Other edits that give a stretch the same lines, such as the second of two that each added a `}`. */
+export interface Rival {
+  cells: Cell[];
+  /** The edits that are missing here and not in the answer, or the reverse. */
+  swapped: Edit[];
+}
+
 /** Lines that one search may compare. Only a long file of repeated lines, with many edits, comes near it. */
 const WORK_LIMIT = 20_000_000;
 
@@ -38,12 +45,16 @@ const TRIED = { edits: 10, cells: 300 };
  * The edits of `state` that another version lacks, or nothing if that takes too much work to tell.
  * Law: whatever was built on a missing edit is missing too, so switching them all off is allowed.
  */
-export function missingFrom(ledger: Ledger, other: Other, state: State): Set<Edit> | undefined {
+export function missingFrom(
+  ledger: Ledger,
+  other: Other,
+  state: State,
+): { missing: Set<Edit>; rivals: Rival[] } | undefined {
   const edits = [...ledger.edits.values()]
     .filter(state)
     .sort((a, b) => (b.flips[0] ?? 0) - (a.flips[0] ?? 0));
   const missing = missingForms(ledger, other, edits, state);
-  if (!missing) return new Set(edits);
+  if (!missing) return { missing: new Set(edits), rivals: [] };
   const has: State = (edit) => state(edit) && !missing.has(edit);
   const { stretchOf, anchors } = stretchesOf(ledger, other, has);
   let work = 0;
@@ -70,37 +81,54 @@ export function missingFrom(ledger: Ledger, other: Other, state: State): Set<Edi
     for (const edit of edits) for (const each of surplus(edit)) missing.add(each);
   }
   if (work > WORK_LIMIT) return undefined;
-  for (const stretch of new Set(stretchOf.values()))
-    settleExactly(stretch, other, { state, missing, stretchOf });
-  return missing;
+  const rivals = [...new Set(stretchOf.values())].flatMap((stretch) =>
+    settleExactly(stretch, other, { state, missing, stretchOf }),
+  );
+  return { missing, rivals };
 }
 
-/** Among repeated lines, one edit at a time can miss a choice of edits that gives the other version's lines exactly. */
+/**
+ * Among repeated lines, one edit at a time can miss a choice of edits that gives the other version's lines exactly.
+ * Of several, the one with the fewest newer edits is taken. Those that are as good with other edits are its rivals.
+ */
 function settleExactly(
   stretch: Stretch,
-  { key }: Other,
+  { key, isNewer }: Other,
   { state, missing, stretchOf }: { state: State; missing: Set<Edit>; stretchOf: Map<Cell, Stretch> },
-): void {
+): Rival[] {
   const { cells, lines } = stretch;
+  if (cells.length > TRIED.cells) return [];
   const fits = (lacks: State): boolean =>
     sameLines(visibleText(cells, (edit) => state(edit) && !lacks(edit)).map(key), lines);
-  if (cells.length > TRIED.cells || fits((edit) => missing.has(edit))) return;
+  const repeats = new Set(cells.map(({ text }) => key(text))).size < cells.length;
+  if (!repeats && fits((edit) => missing.has(edit))) return [];
   const isLocal = (edit: Edit): boolean =>
     edit.kind === "lines" && edit.added.concat(edit.removed).every((cell) => stretchOf.get(cell) === stretch);
   const free = [
     ...new Set(cells.flatMap(({ addedBy, removedBy }) => [addedBy ?? [], removedBy].flat())),
   ].filter((edit) => state(edit) && isLocal(edit));
+  const newer = free.filter(isNewer);
+  const exact: { lacking: Set<Edit>; newer: number; changes: number }[] = [];
   for (let choice = 0; free.length <= TRIED.edits && choice < 2 ** free.length; choice++) {
-    const lacks: State = (edit) =>
-      free.includes(edit) ? Boolean((choice >> free.indexOf(edit)) & 1) : missing.has(edit);
+    const lacking = new Set(free.filter((_, at) => (choice >> at) & 1));
+    const lacks: State = (edit) => (free.includes(edit) ? lacking : missing).has(edit);
     const isAllowed = (edit: Edit): boolean =>
       lacks(edit)
         ? [...edit.touchedBy].every((later) => !state(later) || lacks(later))
         : ![...edit.touches.keys()].some(lacks);
     if (!free.every(isAllowed) || !fits(lacks)) continue;
-    for (const edit of free) missing[lacks(edit) ? "add" : "delete"](edit);
-    return;
+    const changes = free.filter((edit) => lacks(edit) !== missing.has(edit)).length;
+    exact.push({ lacking, newer: newer.filter((edit) => !lacks(edit)).length, changes });
   }
+  const [best, ...rest] = exact.sort((a, b) => a.newer - b.newer || a.changes - b.changes);
+  if (!best) return [];
+  for (const edit of free) missing[best.lacking.has(edit) ? "add" : "delete"](edit);
+  return rest.flatMap(({ lacking, newer: count }) => {
+    const swapped = free.filter((edit) => lacking.has(edit) !== missing.has(edit));
+    // With edits on one side only, those cancel out, as when one reverses another.
+    const isSwap = new Set(swapped.map((edit) => missing.has(edit))).size > 1;
+    return count === best.newer && isSwap ? { cells, swapped } : [];
+  });
 }
 
 /** A folder is nothing to git, and to a comparison of files. */

@@ -1,8 +1,8 @@
 import { diff, type Splice } from "./diff.ts";
 import { compare } from "./hunks.ts";
-import { type Content, type Edit, isVisible, type Ledger, type State } from "./ledger.ts";
+import { type Content, type Edit, isVisible, type Ledger, type State, visibleText } from "./ledger.ts";
 import { missingFrom, type Other, sameForm } from "./missing.ts";
-import { type Line, terminated } from "./text.ts";
+import { type Line, sameLines, terminated } from "./text.ts";
 
 /** An edit that rests on lines which the other version lacks. Without `blocker`, those are older than the ledger. */
 export interface Unmet {
@@ -23,8 +23,9 @@ export function transplant(
   other: Other,
   state: State,
 ): Transplant {
-  const missing = missingFrom(ledger, other, state);
-  if (!missing) return { kind: "too-repetitive" };
+  const found = missingFrom(ledger, other, state);
+  if (!found) return { kind: "too-repetitive" };
+  const { missing, rivals } = found;
   const taken = [...chosen].filter((edit) => edit.kind !== "mode" && missing.has(edit));
   const isLacking = (edit: Edit): boolean => edit.kind !== "mode" && missing.has(edit) && !chosen.has(edit);
   const built = taken.flatMap((edit) =>
@@ -33,6 +34,14 @@ export function transplant(
   if (built.length > 0) return { kind: "unmet", unmet: built, taken };
 
   const result: State = (edit) => state(edit) && !isLacking(edit);
+  const unsure = rivals.flatMap(({ cells, swapped }) => {
+    const blockers = swapped.filter((edit) => !chosen.has(edit));
+    const instead: State = (edit) => result(edit) !== blockers.includes(edit);
+    if (sameLines(visibleText(cells, result), visibleText(cells, instead))) return [];
+    return swapped.filter((edit) => chosen.has(edit)).map((edit) => ({ edit, blocker: blockers[0] }));
+  });
+  if (unsure.length > 0) return { kind: "unmet", unmet: unsure, taken };
+
   const { before, after, hunks } = compare(ledger, taken, result);
   const { content, key } = other;
   // What is left is no edit's: work from before the ledger began, or committed lines that have since been undone.

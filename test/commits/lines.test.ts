@@ -216,3 +216,18 @@ test("whichever edits git has, the chosen ones are added to them and no others",
     { seed: 7, numRuns: Number(process.env.KEEPUNDO_TEST_RUNS ?? 1000) },
   );
 });
+
+test("of two equal lines side by side, git may have either, so the one that is offered is refused by name", () => {
+  const content = (text: string) => ({ form: "bytes", mode: "644", lines: text.split(/(?<=\n)/) });
+  const ledger = newLedger(content("a\n}\nb\n"));
+  const [first] = record(ledger, content("a\n}\n}\nb\n"), [[2, 2, 2, 3]], 1);
+  const [second] = record(ledger, content("a\n}\n}\n}\nb\n"), [[1, 1, 1, 2]], 2);
+  const other = { content: content("a\n}\n}\nb\n"), key: (line: string) => line, isNewer: () => false };
+  expect(transplant(ledger, new Set([first!]), other, now)).toMatchObject({
+    kind: "unmet",
+    unmet: [{ edit: { id: first!.id }, blocker: { id: second!.id } }],
+  });
+  expect(transplant(ledger, new Set([first!, second!]), other, now)).toMatchObject({
+    content: render(ledger),
+  });
+});
