@@ -4,19 +4,26 @@ import type { Command } from "commander";
 import type { NewWorktree } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
 import { gitFoldersAt } from "../git/repository.ts";
-import { linkedWorktrees } from "../git/worktrees.ts";
+import { places } from "../places.ts";
 import { Session } from "./session.ts";
 import { paint, plain, shellWord, useColourOn } from "./style.ts";
 
 /** The commands that make their thread if its name is new. */
 const CREATING = new Set(["run", "chat"]);
 
+/** Set once `-t` has led into a worktree: its name, and the thread as the user gave it. */
+export interface Followed {
+  followed?: Pick<NewWorktree, "name" | "thread">;
+}
+
 /** A command whose `-t` names a worktree's thread works in that worktree, as if `-C` had named the same folder there. */
 export async function followThread(command: Command, thread: string): Promise<void> {
   const session = new Session(command);
   const top = topOf(session.folder);
-  if (!top || linkedWorktrees(top).length === 0) return;
-  const home = await session.call("threadHome", { thread, creating: CREATING.has(command.name()) });
+  if (!top || !hasHadWorktrees(top)) return;
+  const creating = CREATING.has(command.name());
+  const apart = creating && command.getOptionValue("worktree") === true;
+  const home = await session.call("threadHome", { thread, creating, apart });
   if (!home) return;
   const folder = counterpart(session.folder, home.root);
   if (!existsSync(folder))
@@ -27,8 +34,8 @@ export async function followThread(command: Command, thread: string): Promise<vo
     );
   for (let each: Command | null = command; each; each = each.parent) each.setOptionValue("C", folder);
   command.setOptionValue("thread", home.thread.name);
-  if (command.getOptionValue("worktree") && CREATING.has(command.name()))
-    command.setOptionValue("worktree", false);
+  if (apart) command.setOptionValue("worktree", false);
+  command.setOptionValue("followed", { name: home.name, thread } satisfies Followed["followed"]);
   useColourOn(process.stderr);
   const remark = `In worktree ${home.name}. Give -t ${shellWord(thread)} to the commands that follow.`;
   if (!session.json) session.remark([paint("dim", plain(remark))]);
@@ -43,13 +50,21 @@ export function enterWorktree(session: Session, made: NewWorktree): void {
     session.remark([plain(start), ...made.notes.map((note) => paint("yellow", plain(note)))]);
 }
 
-export function worktreeAdvice({ name, thread }: NewWorktree): string {
+export function worktreeAdvice({ name, thread }: Pick<NewWorktree, "name" | "thread">): string {
   const [review, home] = [
     `keepundo diff -t ${shellWord(thread)}`,
     `keepundo worktree apply ${shellWord(name)}`,
   ];
   return plain(
     `Review with \`${review}\`. Bring it home with \`${home}\`, or merge, checkout or discard it.`,
+  );
+}
+
+/** Only then is the daemon asked, so that `run` goes ahead without one. Git drops its list with the last worktree. */
+function hasHadWorktrees(top: string): boolean {
+  const common = gitFoldersAt(top)?.common;
+  return [common && join(common, "worktrees"), join(places().data, "removed")].some(
+    (each) => each && existsSync(each),
   );
 }
 

@@ -41,7 +41,9 @@ export function worktreePlanRows(plan: WorktreePlan): string[] {
       .slice(-MAX_COMMITS)
       .map(({ commit, subject }) => `  ${paint("dim", commit.slice(0, 8))} ${brief(subject, 72)}`),
     ...(files.length > 0 ? [`${plural(files.length, "file")}:`, ...fileRows(files, () => [], MAX_ROWS)] : []),
-    ...(message === undefined ? [] : [`What is uncommitted is committed first, as: ${brief(message, 72)}`]),
+    ...(message === undefined
+      ? []
+      : [`What is uncommitted is committed first, as: ${brief(message.split("\n", 1)[0] ?? "", 72)}`]),
     ...(conflicts.length > 0 ? [paint("red", "Conflicts:")] : []),
     ...conflicts.slice(0, MAX_SHOWN).flatMap(conflictRows),
     ...leftRows(conflicts.slice(MAX_SHOWN)),

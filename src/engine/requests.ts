@@ -364,6 +364,7 @@ export const REQUESTS = {
   threadHome: z.object({
     thread: name,
     /** The caller makes the thread if it is new. */ creating: z.boolean().optional(),
+    /** It makes it in a new worktree. */ apart: z.boolean().optional(),
   }),
   newWorktree: z.object({
     thread,

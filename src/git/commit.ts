@@ -1,9 +1,5 @@
-import { existsSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { encodeName } from "../disk/names.ts";
-import { Fault, faultData } from "../fault.ts";
+import { Fault } from "../fault.ts";
 import { mergeYielding } from "../ledger/merge.ts";
 import { type Line, readText, textBytes } from "../ledger/text.ts";
 import { blobIds, conversionsOf } from "./conversion.ts";
@@ -19,8 +15,8 @@ import {
 import { type Head, headOf, repositoryAt } from "./head.ts";
 import { hashOf } from "./index-file.ts";
 import { Objects } from "./objects.ts";
+import { indexFree, staleIndexNote, withIndexAt } from "./own-index.ts";
 import { gitFault, type GitPlace, gitText, runGit, tryGit } from "./run.ts";
-import { inScratch } from "./scratch.ts";
 
 /** A file as it would be on the disk, before git's filters. A link's bytes are its target. */
 export interface FileContent {
@@ -39,9 +35,6 @@ export interface Committed {
 
 type Updates = Map<string, GitEntry | undefined>;
 
-/** An editor's git client holds the index for a moment whenever a file changes. */
-const LOCK_PATIENCE = { tries: 40, pause: 50 };
-
 /**
  * Commits `contents` on top of `head`, with the user's filters, hooks and signer. No working file is written, and
  * whatever is staged stays staged and out of the commit. If it throws, there is no commit.
@@ -52,16 +45,9 @@ export async function commitContents(
   contents: Contents,
   message: string,
 ): Promise<Committed> {
-  await indexFree(place);
   const before = await committedEntries(place, head.commit, [...contents.keys()]);
   const updates = await stored(place, contents, before);
-  const planned = await inScratch(async (folder) => {
-    // The copy knows which files are unchanged, so git need not read them all.
-    const [own, index] = [join(repositoryAt(place).own, "index"), join(folder, "index")];
-    if (existsSync(own)) await cp(own, index, { preserveTimestamps: true });
-    await runGit(place, ["read-tree", ...(head.commit ? ["--reset", "-i", head.commit] : ["--empty"])], {
-      index,
-    });
+  const planned = await withIndexAt(place, head.commit, async (index) => {
     await update(place, updates, index);
     const tree = await gitText(place, ["write-tree"], { index });
     await unmoved(place, head);
@@ -81,9 +67,7 @@ export async function commitContents(
   try {
     await followCommit(place, head.commit, commit, [...new Set([...contents.keys(), ...byHook])]);
   } catch (error) {
-    notes.push(
-      `The index still has these files as they were; \`git reset\` brings it up to date. ${faultData(error).message}`,
-    );
+    notes.push(staleIndexNote(error));
   }
   return { commit, notes };
 }
@@ -195,19 +179,6 @@ async function unmoved(place: GitPlace, planned: Head): Promise<void> {
     throw new Fault("busy", `A git ${now.operation} is under way.`, "Finish or abort it first.");
   if (now.commit !== planned.commit || now.branch !== planned.branch)
     throw stale(`${planned.branch ?? "HEAD"} has moved meanwhile, so nothing was committed.`);
-}
-
-async function indexFree(place: GitPlace): Promise<void> {
-  const lock = join(repositoryAt(place).own, "index.lock");
-  for (let left = LOCK_PATIENCE.tries; existsSync(lock); left--) {
-    if (left === 0)
-      throw new Fault(
-        "busy",
-        "Another git command is using the index.",
-        `Wait for it to end or, if none is running, remove ${lock}.`,
-      );
-    await sleep(LOCK_PATIENCE.pause);
-  }
 }
 
 function stale(message: string): Fault {

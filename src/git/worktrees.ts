@@ -19,14 +19,24 @@ export function mainOf(root: string): string | undefined {
 
 /** The linked worktrees of the repository at `root`, whoever made them. Those whose folder is gone are left out. */
 export function linkedWorktrees(root: string): GitFolders[] {
+  return registered(root).flatMap(({ common, id, folder }) => {
+    const folders = existsSync(folder) ? gitFoldersAt(realpathSync.native(folder)) : undefined;
+    return folders && basename(folders.own) === id && isSameFolder(folders.common, common) ? folders : [];
+  });
+}
+
+/** The folders of worktrees that git still knows, though they have been deleted. */
+export function lostWorktrees(root: string): string[] {
+  return registered(root).flatMap(({ folder }) => (folder && !existsSync(folder) ? folder : []));
+}
+
+function registered(root: string): { common: string; id: string; folder: string }[] {
   const common = gitFoldersAt(root)?.common;
   const list = common && join(common, "worktrees");
   if (!list || !existsSync(list)) return [];
-  return readdirSync(list).flatMap((id) => {
+  return readdirSync(list).map((id) => {
     const pointer = textOf(join(list, id, "gitdir")).trim();
-    const folder = pointer && dirname(resolve(list, id, pointer));
-    const folders = existsSync(folder) ? gitFoldersAt(realpathSync.native(folder)) : undefined;
-    return folders && basename(folders.own) === id && isSameFolder(folders.common, common) ? folders : [];
+    return { common, id, folder: pointer && dirname(resolve(list, id, pointer)) };
   });
 }
 

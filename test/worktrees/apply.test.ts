@@ -10,7 +10,7 @@ test("two worktrees are applied one after the other over dirty work, and each is
   await project.person("sed -i 's/^line 15$/mine/' a.txt");
   const one = await project.worktree(
     "one",
-    "sed -i 's/^line 2$/one/; s/^line 8$/unwanted/' a.txt; git commit -qam two; mkdir new; echo n > new/n.txt; rm -r old; echo x > x.log",
+    "sed -i 's/^line 2$/one/; s/^line 8$/unwanted/' a.txt; git commit -qam two; mkdir -p new empty/too; echo n > new/n.txt; rm -r old; echo x > x.log",
   );
   await project.worktree("two", "sed -i 's/^line 28$/two/' a.txt");
   expect(one.read("a.txt")).not.toContain("mine");
@@ -23,7 +23,11 @@ test("two worktrees are applied one after the other over dirty work, and each is
   expect(paths(left)).toEqual(["x.log"]);
   await project.out("apply", "two");
   expect(project.read("a.txt")).toBe(edited({ 2: "one", 15: "mine", 28: "two" }));
-  expect([project.read("new/n.txt"), project.exists("old")]).toEqual(["n\n", false]);
+  expect([project.read("new/n.txt"), project.exists("old"), project.exists("empty/too")]).toEqual([
+    "n\n",
+    false,
+    true,
+  ]);
   expect(await project.person("git for-each-ref; git count-objects")).toBe(objects);
   expect(paths((await project.main.diff({ thread: "applied-one" })).files)).toEqual([
     "a.txt",
@@ -34,7 +38,11 @@ test("two worktrees are applied one after the other over dirty work, and each is
 
   await project.main.apply({ request: { verb: "undo", thread: "applied-one" } });
   expect(project.read("a.txt")).toBe(edited({ 15: "mine", 28: "two" }));
-  expect([project.exists("new"), project.read("old/gone.txt")]).toEqual([false, "gone\n"]);
+  expect([project.exists("new"), project.exists("empty"), project.read("old/gone.txt")]).toEqual([
+    false,
+    false,
+    "gone\n",
+  ]);
   await project.out("apply", "one");
   expect(project.read("a.txt")).toBe(edited({ 2: "one", 15: "mine", 28: "two" }));
 });

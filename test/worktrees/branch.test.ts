@@ -18,7 +18,7 @@ test("two worktrees are merged one after the other, and nothing that must not be
   );
   await project.worktree("two", "sed -i 's/^line 28$/two/' a.txt; git commit -qam 'Say two'");
   await project.worktree("three", "sed -i 's/^line 2$/three/' a.txt");
-  await project.person("echo dirty >> mine.txt");
+  await project.person("echo staged >> mine.txt; git add mine.txt; echo dirty >> mine.txt");
   expect((await project.main.stranded({ worktree: "two" })).warning).toContain("not on main");
 
   const objects = await project.person("git count-objects");
@@ -33,7 +33,8 @@ test("two worktrees are merged one after the other, and nothing that must not be
     await project.person(
       "git ls-files; git status --porcelain; git log -1 --format=%s; git branch --format='%(refname:short)'",
     ),
-  ).toBe(".gitignore\na.txt\nmine.txt\nnew.txt\n M mine.txt\nMerge branch 'two'\nmain\nthree\n");
+  ).toBe(".gitignore\na.txt\nmine.txt\nnew.txt\nMM mine.txt\nMerge branch 'two'\nmain\nthree\n");
+  expect(await project.person("git show HEAD:mine.txt :mine.txt")).toBe("mine\nmine\nstaged\n");
   expect(existsSync(one.root)).toBe(false);
 
   const state = await project.gitState();
@@ -56,7 +57,9 @@ test("a failing hook leaves both sides as they were, and a checkout carries dirt
     "work",
     "sed -i 's/^line 2$/new/' a.txt; git add a.txt; echo n > new.txt",
   );
-  await project.person("git commit -q --allow-empty -m moved; echo dirty >> mine.txt");
+  await project.person(
+    "git commit -q --allow-empty -m moved; echo dirty >> mine.txt; echo s > staged.txt; git add staged.txt",
+  );
   const state = async () => [
     await project.gitState(),
     await work.sh("git status --porcelain"),
@@ -83,7 +86,7 @@ test("a failing hook leaves both sides as they were, and a checkout carries dirt
     await project.person(
       "git branch --show-current; git log -1 --format=%s; git status --porcelain; cat new.txt",
     ),
-  ).toBe("work\nMine\n M mine.txt\nn\n");
+  ).toBe("work\nMine\n M mine.txt\nA  staged.txt\nn\n");
   expect((await project.main.worktrees()).worktrees).toEqual([]);
 });
 
@@ -142,6 +145,18 @@ test("what discard removes comes back whole after git gc, with its threads", asy
   expect(await work.sh(LISTING)).toBe(before);
   expect((await project.main.worktrees()).worktrees[0]?.threads[0]?.name).toBe("work");
   expect(await project.person("git for-each-ref refs/keepundo")).toBe("");
+});
+
+test("a recovery that was cut short is finished, and leaves alone a worktree that has taken the name in git", async () => {
+  const project = await aRepository();
+  const work = await project.worktree("work", "echo n > new.txt; git add new.txt");
+  const { saved } = await project.out("discard", "work");
+  await project.person(
+    `git worktree add -q --detach ../work; mv ${saved!.files}/../git .git/worktrees/work-${saved!.id}`,
+  );
+  await project.main.recoverWorktree();
+  expect(await work.sh("git status -sb")).toBe("## work\nA  new.txt\n");
+  expect((await project.main.worktrees()).worktrees).toHaveLength(2);
 });
 
 test.runIf(process.platform === "linux")(

@@ -41,6 +41,10 @@ test("from the main workspace, worktree threads are started, named, reviewed and
   const diff = await project.keepundo(["diff", "-t", "fix it"]);
   expect([diff.stdout.includes("+c"), diff.stdout.includes("hush")]).toEqual([true, false]);
 
+  expect((await project.keepundo("status")).stdout).toContain("keepundo undo -t THREAD");
+  const draft = await project.json(["worktree", "merge", "--dry-run", "fix-it"]);
+  expect(draft.plan.message).toBe("Change b.txt");
+
   await project.keepundo("fork -t scripted-1 --worktree --name other");
   await project.chat("Go on", "other");
   expect(await project.heard("other")).toContain("sed -i s/one/ONE/");
@@ -58,6 +62,10 @@ test("from the main workspace, worktree threads are started, named, reviewed and
     ["sub/b.txt", "sub/k.vault"],
   ]);
   expect((await project.keepundo("worktree")).stdout).toMatch(/scripted-1 +merged/);
+
+  const stray = await project.attempt("run -t scripted-1 -- touch stray");
+  expect([stray.code, project.exists("stray")]).toEqual([1, false]);
+  expect(stray.stderr).toContain("keepundo worktree recover scripted-1");
 });
 
 test("on the page, a thread starts in a worktree, forks into another, and both come home", async () => {

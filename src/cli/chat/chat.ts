@@ -71,7 +71,8 @@ export class Chat implements Talk {
 
   #advice(thread: string): string {
     if (this.#options.message === undefined) return "/diff shows it, /keep keeps it, /undo takes it back.";
-    if (this.#worktree) return worktreeAdvice(this.#worktree);
+    const worktree = this.#worktree ?? this.#options.followed;
+    if (worktree) return worktreeAdvice(worktree);
     return `Review with \`keepundo diff\`. Go on with \`keepundo chat -t ${plain(shellWord(thread))}\`.`;
   }
 

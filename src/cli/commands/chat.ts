@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import type { Followed } from "../in-worktree.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 
-export interface ChatOptions extends ThreadOption {
+export interface ChatOptions extends ThreadOption, Followed {
   agent?: string;
   message?: string;
   worktree?: boolean;

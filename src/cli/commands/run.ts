@@ -2,13 +2,13 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { TurnReport } from "../../engine/views.ts";
 import { Fault, type FaultCode, faultData, systemCode } from "../../fault.ts";
-import { enterWorktree, worktreeAdvice } from "../in-worktree.ts";
+import { enterWorktree, type Followed, worktreeAdvice } from "../in-worktree.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { turnEndRows, unprotectedRows } from "../show-files.ts";
 import { plain, shellWord, useColourOn } from "../style.ts";
 
-interface RunOptions extends ThreadOption {
+interface RunOptions extends ThreadOption, Followed {
   message?: string;
   worktree?: boolean;
 }
@@ -71,9 +71,10 @@ export function run(program: Command): void {
             begun,
           ),
         ));
+      const worktree = made ?? options.followed;
       process.exitCode = exitCode;
       if (session.json) session.answer({ ...turn, exitCode, gaps: [...gaps], worktree: made }, () => []);
-      else if (turn) session.remark(turnEndRows(turn, made && worktreeAdvice(made)));
+      else if (turn) session.remark(turnEndRows(turn, worktree && worktreeAdvice(worktree)));
     });
 }
 

@@ -91,11 +91,14 @@ export function statusRows({
   const here = threads.filter(
     ({ worktree, diagnostics }) => (worktree?.root ?? root) === root || diagnostics?.trusted,
   );
-  const next = threads.some(({ pending }) => pending.files > 0)
-    ? "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`."
-    : threads.length > 0
-      ? ""
-      : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
+  const waiting = threads.filter(({ pending }) => pending.files > 0);
+  const which = waiting.every(({ worktree }) => worktree && worktree.root !== root) ? " -t THREAD" : "";
+  const next =
+    waiting.length > 0
+      ? `Review with \`keepundo diff${which}\`, then \`keepundo keep${which}\` or \`keepundo undo${which}\`.`
+      : threads.length > 0
+        ? ""
+        : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
   return [
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),

@@ -3,6 +3,7 @@ import { nameOf } from "../../history/path.ts";
 import { withoutCredentials } from "../../insight/flags/credentials.ts";
 import { redacted } from "../conversation/redact.ts";
 import type { Core } from "../core.ts";
+import { isWithheld } from "../recording/stored-text.ts";
 
 const SUBJECT_LENGTH = 72;
 const PROMPT_LENGTH = 400;
@@ -11,7 +12,9 @@ const PROMPTS = 20;
 /** A first draft: the start of the first prompt, and below it the prompts, if there is more to them. */
 export function draftMessage(core: Core, files: Pick<Offered, "path" | "turns">[]): string {
   const turns = [...new Set(files.flatMap((file) => file.turns))].sort((a, b) => a.number - b.number);
-  const prompts = [...new Set(turns.map(({ entry }) => publishable(core, entry.prompt)))].filter(Boolean);
+  const prompts = [...new Set(turns.map(({ entry }) => publishable(core, entry.prompt)))].filter(
+    (prompt) => prompt && !isWithheld(prompt),
+  );
   const [first] = prompts;
   if (first === undefined) {
     const [only, ...rest] = files;

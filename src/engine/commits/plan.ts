@@ -12,17 +12,14 @@ import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import { capture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
-import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
 import { nameOf } from "../review/pending.ts";
+import { previewer } from "../review/preview.ts";
 import type { CommitPlan, FileChange, ThreadName, Uncommitted } from "../views.ts";
 import { type Destination, gather, type Gathered, offeredPaths } from "./gather.ts";
 import { draftMessage } from "./message.ts";
 
 type Request = Requests["planCommit"];
 
-const PREVIEW_CONTEXT = 3;
-/** The changed lines that one preview holds. Files beyond it have only their counts. */
-const PREVIEW_LINES = 600;
 /** How many other threads are searched for kept lines, the latest first. */
 const OTHER_THREADS = 5;
 
@@ -50,7 +47,7 @@ export async function plannedCommit(
     subject: offer.turn ? describeTurn(offer.turn) : `the kept lines of ${thread.name}`,
     thread: nameOf(thread),
     branch: to.head.branch,
-    files: changesOf(core, files, request.preview ? PREVIEW_LINES : 0),
+    files: changesOf(core, files, request.preview),
     message: draftMessage(core, files),
     blocked,
     left,
@@ -149,21 +146,10 @@ function idOf({ verb, head }: Destination, { files, entries }: Gathered): string
   return hash("sha256", JSON.stringify([verb, head.commit, head.branch, facts])).slice(0, 16);
 }
 
-function changesOf(core: Core, files: Offered[], previewLines: number): FileChange[] {
-  let budget = previewLines;
-  return withoutOldNames(files).map(({ file: { path, after, remarks, before: own }, old }) => {
-    const before = old?.before ?? own;
-    const shown = guarded(core, {
-      path,
-      oldPath: old?.path,
-      before,
-      after,
-      splices: wholeDiff(before, after),
-    });
-    const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
-    const fits = added + removed < budget;
-    if (fits) budget -= added + removed;
-    const change = fileChange(shown, fits ? PREVIEW_CONTEXT : undefined);
+function changesOf(core: Core, files: Offered[], preview: boolean | undefined): FileChange[] {
+  const show = previewer(core, preview);
+  return withoutOldNames(files).map(({ file: { path, before, after, remarks }, old }) => {
+    const change = show(path, old?.before ?? before, after, old?.path);
     return { ...change, details: [...change.details, ...remarks] };
   });
 }

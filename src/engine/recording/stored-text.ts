@@ -7,6 +7,7 @@ import { redacted } from "../conversation/redact.ts";
 
 export const MAX_PROMPT = 100_000;
 const MAX_COMMAND = 4000;
+const WITHHELD = " … (not stored, since it names ";
 
 export function storedPrompt(prompt: string): string {
   return clipped(prompt, MAX_PROMPT);
@@ -21,7 +22,12 @@ export function withoutSecrets(command: string, isSecret: (path: string) => bool
   const secret = secretIn(command, isSecret);
   if (!secret) return clipped(command, MAX_COMMAND);
   const program = /^[\w./-]+(?=\s)/.exec(command)?.[0] ?? "a command";
-  return `${program} … (not stored, since it names ${secret})`;
+  return `${program}${WITHHELD}${secret})`;
+}
+
+/** Whether a stored text only stands in for a command. */
+export function isWithheld(text: string): boolean {
+  return text.includes(WITHHELD);
 }
 
 /** The first secret file that a command line names. */

@@ -1,4 +1,4 @@
-import { isFile, targetOf } from "../../history/content.ts";
+import { isFile, NOTHING, targetOf } from "../../history/content.ts";
 import { type Draft, type DraftFile, type Left, newDraft, notCovered } from "../../history/draft.ts";
 import { fitIntoTree } from "../../history/folders.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
@@ -10,9 +10,10 @@ import { sparingUnsaved } from "../editors/spare.ts";
 import { capture } from "../recording/capture.ts";
 import { ensureThread } from "../recording/threads.ts";
 import { nameOf } from "../review/pending.ts";
+import { previewer } from "../review/preview.ts";
 import type { WorktreeConflict } from "../views.ts";
 import { appliedName, appliedNote, laterBases } from "./bases.ts";
-import { conflictOf, contentIn, previewer } from "./preview.ts";
+import { conflictOf, contentIn } from "./preview.ts";
 import { copyBlob } from "./visit.ts";
 import type { Followed, Way } from "./way.ts";
 import { fileAt, nestedTop, type Work } from "./work.ts";
@@ -81,6 +82,7 @@ function draftOf(
       files.push({ path, write: { before, target, contents: { before: ours, after } } });
     }
   }
+  files.push(...emptyFolders(work));
   // Like a restore, it says for itself which folders go.
   const loose = {
     ...newDraft({ verb: "restore", subject: work.worktree.name }),
@@ -89,6 +91,16 @@ function draftOf(
   const draft = fitIntoTree({ ledgers: main.ledgers, disk: main.tree }, sparingUnsaved(main, loose));
   const stopped = [...draft.blocked, ...draft.left].map(({ path, reason }) => ({ path, reason }));
   return { draft, conflicts: [...conflicts, ...stopped].sort(byPath), left };
+}
+
+/** Git checks out none, so those that the worktree's history knows were made in it. */
+function emptyFolders({ from: { core }, to }: Work): DraftFile[] {
+  return [...core.history.paths.keys()].flatMap((path) => {
+    const [before, target] = [to.core.tree.versionAt(path), core.tree.versionAt(path)];
+    const isNew = before.kind === "absent" && target.kind === "folder";
+    if (!isNew || core.tree.childrenOf(path).length > 0 || nestedTop(core, path) !== undefined) return [];
+    return { path, write: { before, target, contents: { before: NOTHING, after: contentIn(core, target) } } };
+  });
 }
 
 /** The folders above the files come and go as they have in the worktree. */

@@ -10,8 +10,9 @@ import { ancestorsOf, byPath } from "../../history/path.ts";
 import type { Version } from "../../history/version.ts";
 import type { Core } from "../core.ts";
 import { UNSAVED, unsavedIn } from "../editors/spare.ts";
+import { previewer } from "../review/preview.ts";
 import type { FileChange, WorktreeConflict } from "../views.ts";
-import { contentIn, previewer } from "./preview.ts";
+import { contentIn } from "./preview.ts";
 import { fileAt, nestedTop, type Work } from "./work.ts";
 
 /** The worktree's branch, as it would be with its uncommitted changes committed. */
@@ -93,6 +94,8 @@ export function inTheWay(
   incoming: Map<string, { before?: string; after?: string }>,
 ): WorktreeConflict[] {
   const changed = new Set(dirty.map(({ path }) => path));
+  const staged = new Set(dirty.flatMap((each) => (each.staged ? each.path : [])));
+  const aboveStaged = new Set([...staged].flatMap((path) => ancestorsOf(path)));
   const unsaved = unsavedIn(core);
   const goes = (path: string): boolean =>
     incoming.has(path) && !incoming.get(path)?.after && !changed.has(path);
@@ -104,6 +107,8 @@ export function inTheWay(
     if (changed.has(path)) return { path, reason: "it has uncommitted changes in the main workspace" };
     if (unsaved.has(path)) return { path, reason: UNSAVED };
     if (before) return [];
+    if (aboveStaged.has(path) || ancestorsOf(path).some((folder) => staged.has(folder)))
+      return { path, reason: "something that is staged in the main workspace is in the way" };
     const obstacle =
       ancestorsOf(path).findLast(isObstacle) ??
       (statAt(core.root, path) && !empties(path) ? path : undefined);

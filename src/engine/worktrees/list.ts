@@ -2,10 +2,11 @@ import { basename, dirname } from "node:path";
 import { Fault } from "../../fault.ts";
 import { branchAt } from "../../git/refs.ts";
 import { type GitFolders, gitFoldersAt } from "../../git/repository.ts";
-import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { linkedWorktrees, lostWorktrees, mainOf } from "../../git/worktrees.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
 import type { Thread } from "../../history/history.ts";
 import { threadNamed } from "../../history/lookup.ts";
+import { shellWord } from "../../shell-word.ts";
 import { registration, storeFolder } from "../../store/registry.ts";
 import { Store } from "../../store/store.ts";
 import type { Core } from "../core.ts";
@@ -83,7 +84,7 @@ export function findWorktree(core: Core, given: string | undefined, from = core.
 /** The worktree in which a thread lives that this workspace does not have. `WORKTREE/THREAD` names one exactly. */
 export function threadHome(
   core: Core,
-  { thread: given, creating }: Requests["threadHome"],
+  { thread: given, creating, apart }: Requests["threadHome"],
 ): (WorktreeName & { thread: ThreadName }) | undefined {
   if (threadNamed(core.history, given)) return undefined;
   const found = worktreesAt(core.root).flatMap(({ name, root, folders }) => {
@@ -94,9 +95,33 @@ export function threadHome(
     const threads = threadsAt(core, root).filter(fits);
     return threads.map((thread) => ({ name, root, thread: nameOf(thread) }));
   });
+  if (found.length === 0 && !apart && !mainOf(core.root)) refuseGone(core, given);
   if (found.length < 2) return found[0];
   const names = found.map(({ name, thread }) => `${name}/${thread.name}`).join(", ");
   throw new Fault("usage", `Several worktrees have a thread "${given}".`, `Name one of these: ${names}.`);
+}
+
+/** Taking the name for a new thread would put work that was meant for a worktree in the main workspace. */
+function refuseGone(core: Core, given: string): void {
+  const holds = (name: string, root: string): boolean =>
+    threadsAt(core, root).some((thread) => isNamed(given)(thread) || `${name}/${thread.name}` === given);
+  const other = "For a new thread, pick another name or pass --worktree.";
+  const saved = savedWorktrees(core.places.data).find(
+    ({ main, name, root }) => main === core.root && holds(name, root),
+  );
+  if (saved)
+    throw new Fault(
+      "no-worktree",
+      `The thread "${given}" was in the worktree ${saved.name}, which has been removed.`,
+      `\`keepundo worktree recover ${shellWord(saved.name)}\` brings it back. ${other}`,
+    );
+  const lost = lostWorktrees(core.root).find((root) => holds(basename(root), root));
+  if (lost)
+    throw new Fault(
+      "no-worktree",
+      `The thread "${given}" was in the worktree ${lost}, which is gone.`,
+      other,
+    );
 }
 
 /** A thread that is not here may be in a worktree, or have gone with one. */

@@ -5,6 +5,7 @@ import { commitOf, mergeBase } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/changes.ts";
 import { commitContents, type Contents } from "../../git/commit.ts";
 import { hasIdentity, headOf } from "../../git/head.ts";
+import { mergeBesideStaged, mergeCommit } from "../../git/merge.ts";
 import { type Rehearsal, rehearse } from "../../git/rehearsal.ts";
 import { gitFault, gitText, runGit, tryGit } from "../../git/run.ts";
 import { inScratch } from "../../git/scratch.ts";
@@ -25,8 +26,8 @@ import { fileAt, type Work } from "./work.ts";
 interface Arrival {
   conflicts: WorktreeConflict[];
   notes: string[];
-  /** Moves the main workspace to, or past, the worktree's commit. If it throws, the main workspace is as it was. */
-  arrive: (commit: string) => Promise<void>;
+  /** Moves the main workspace to, or past, the worktree's commit. If it throws, the main workspace is as it was. Gives notes. */
+  arrive: (commit: string) => Promise<string[]>;
 }
 
 type Heads = Record<"ours" | "theirs", string>;
@@ -46,36 +47,16 @@ export const mergeWay: Way = async (work, request) => {
       ? { tree: tip, conflicts: [] }
       : await rehearsal.merge(to, ours, tip);
     const [dirty, incoming] = [await dirtyPaths(to), await rehearsal.differences(ours, tree)];
-    const staged = dirty.filter((each) => each.staged && !isForward);
-    const all = [
-      ...staged.map(({ path }) => ({
-        path,
-        reason: "it is staged, and git makes no merge commit beside staged work",
-      })),
-      ...inTheWay(work, dirty, incoming),
-      ...conflicts.map((path) => mergeConflict(work, path)),
-    ];
+    const all = [...inTheWay(work, dirty, incoming), ...conflicts.map((path) => mergeConflict(work, path))];
     const subject = from.branch ? `Merge branch '${from.branch}'` : `Merge worktree '${worktree.name}'`;
     return {
       conflicts: [...new Map(all.map((each) => [each.path, each])).values()],
       notes: tip === base?.commit ? [`The worktree has nothing that ${to.branch} lacks.`] : [],
       async arrive(commit) {
-        const options = [
-          "--quiet",
-          "--no-edit",
-          "--commit",
-          "--no-squash",
-          "--no-autostash",
-          "--no-overwrite-ignore",
-        ];
-        const result = await tryGit(to, ["merge", ...options, "-m", subject, commit]);
-        if (result.code === 0) return;
-        if ((await commitOf(to, "MERGE_HEAD")) === commit) await runGit(to, ["merge", "--abort"]);
-        throw gitFault(
-          "Nothing was merged. Git or one of its hooks said",
-          result,
-          "Fix that and merge again.",
-        );
+        if (dirty.some(({ staged }) => staged) && !isForward)
+          return mergeBesideStaged(to, ours, commit, subject);
+        await mergeCommit(to, commit, subject);
+        return [];
       },
     };
   });
@@ -112,7 +93,7 @@ export const checkoutWay: Way = async (work, request) => {
       const target = from.branch ? [branch] : ["--no-track", "--create", branch, commit];
       const options = ["--quiet", "--no-guess", "--ignore-other-worktrees", "--no-overwrite-ignore"];
       const result = await tryGit(to, ["switch", ...options, ...target]);
-      if (result.code === 0) return;
+      if (result.code === 0) return [];
       // The hook that follows a checkout fails the command, and does not take it back.
       if ((await headOf(to)).branch === branch) {
         await runGit(to, [
@@ -204,8 +185,7 @@ function commitAndArrive(
     const made = uncommitted && (await commitContents(from, from, uncommitted.contents, uncommitted.message));
     try {
       await unmoved(work, made?.commit ?? head);
-      await arrive(made?.commit ?? head);
-      return made?.notes ?? [];
+      return [...(made?.notes ?? []), ...(await arrive(made?.commit ?? head))];
     } catch (error) {
       const isBack = made && (await tryGit(from, ["update-ref", "HEAD", head, made.commit])).code === 0;
       for (const [index, file] of isBack ? marks.entries() : []) {

@@ -4,12 +4,9 @@ import type { Splice } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { type Clash, clashingSplices, type Three } from "../../history/three-way.ts";
 import type { Core } from "../core.ts";
-import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
-import type { Block, FileChange, WorktreeConflict } from "../views.ts";
+import { countsOf, fileChange, guarded } from "../review/change.ts";
+import type { Block, WorktreeConflict } from "../views.ts";
 
-const CONTEXT = 3;
-/** The changed lines that one preview holds. Files beyond it have only their counts. */
-const PREVIEW_LINES = 600;
 /** The most lines of one side of a conflict that are shown. */
 const CONFLICT_LINES = 60;
 
@@ -23,21 +20,6 @@ const CLASHES: Record<Clash, string> = {
 
 export function contentIn({ ledgers }: Core, version: Version): Content {
   return contentOf(version, ledgers.sources.readBlob);
-}
-
-/** Gives each file as a plan shows it: with `preview`, with its lines for as long as those are few. */
-export function previewer(
-  core: Core,
-  preview = false,
-): (path: string, before: Content, after: Content) => FileChange {
-  let budget = preview ? PREVIEW_LINES : 0;
-  return (path, before, after) => {
-    const shown = guarded(core, { path, before, after, splices: wholeDiff(before, after) });
-    const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
-    const fits = added + removed < budget;
-    if (fits) budget -= added + removed;
-    return fileChange(shown, fits ? CONTEXT : undefined);
-  };
 }
 
 export function conflictOf(core: Core, path: string, clash: Clash, three: Three): WorktreeConflict {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { moveFolder } from "../../disk/move.ts";
@@ -106,7 +106,7 @@ export async function recoverWorktree(
     throw new Fault("no-worktree", message, "`keepundo worktree` lists them.");
   }
   const folder = folderOf(places.data, id);
-  const [files, git] = [join(folder, "files"), join(folder, "git")];
+  const files = join(folder, "files");
   if (existsSync(saved.root))
     throw new Fault(
       "no-worktree",
@@ -123,21 +123,32 @@ export async function recoverWorktree(
     });
     chmodSync(located(files, path), mode);
   }
+  const own = restoreGitData(folder, join(common, "worktrees", basename(saved.own)), saved.root);
   const branch = await branchFor(main, saved);
-  // If its removal was cut short, git's data on it never left.
-  let own = saved.own;
-  if (existsSync(git)) {
-    own = join(common, "worktrees", basename(own));
-    if (existsSync(own)) own += `-${id}`;
-    rmSync(join(git, "locked"), { force: true });
-    moveFolder(git, own);
-  }
-  writeFileSync(join(own, "gitdir"), `${join(saved.root, ".git")}\n`);
   writeFileSync(join(files, ".git"), `gitdir: ${own}\n`);
+  if (branch) await runGit({ env, cwd: files }, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   moveFolder(files, saved.root);
-  if (branch) await runGit({ env, cwd: saved.root }, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   await dropSaved(places.data, env, { id, main: main.cwd });
   return { name: saved.name, root: saved.root, branch };
+}
+
+/** Gives the place of git's data on the worktree. If a removal or a recovery was cut short, it is there already. */
+function restoreGitData(folder: string, usual: string, root: string): string {
+  const [git, spare, pointer] = [join(folder, "git"), `${usual}-${basename(folder)}`, join(root, ".git")];
+  if (existsSync(git)) {
+    const own = existsSync(usual) ? spare : usual;
+    rmSync(join(git, "locked"), { force: true });
+    writeFileSync(join(git, "gitdir"), `${pointer}\n`);
+    moveFolder(git, own);
+    return own;
+  }
+  const own = [spare, usual].find((each) => resolve(each, textOf(join(each, "gitdir")).trim()) === pointer);
+  if (own) return own;
+  throw new Fault(
+    "no-worktree",
+    "Moving this worktree was cut short, and git has since pruned its data on it.",
+    `Its files are in ${join(folder, "files")}, and its commits at ${refOf(basename(folder))}.`,
+  );
 }
 
 /** Gives up a removed worktree for good: its files, and the ref that holds its commits. */
