@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { pathIn, resolved } from "../disk/paths.ts";
+import { MAX_PATH, pathIn, resolved } from "../disk/paths.ts";
 import { Fault } from "../fault.ts";
 import { gitFoldersAt } from "../git/repository.ts";
 import type { Places } from "../places.ts";
@@ -69,6 +69,8 @@ export function isTooWide(folder: string): boolean {
 export function userPath(root: string, given: string): string {
   if (given === "")
     throw new Fault("usage", "A path is empty.", 'Name a file or folder; "." is the current one.');
+  if (given.length > MAX_PATH)
+    throw new Fault("usage", `A path is over ${MAX_PATH} characters long.`, "Name a file or folder.");
   const absolute = resolve(root, given);
   const path =
     pathIn(root, absolute) ??
