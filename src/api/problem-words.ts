@@ -1,5 +1,6 @@
 import type { Tests } from "../engine/views.ts";
 import type { Diagnostics, FileProblems, Problem, ProblemCounts, ServerView } from "./diagnostics.ts";
+import { plural } from "./text.ts";
 
 // How every client puts diagnostics and test runs into words.
 
@@ -14,8 +15,7 @@ const ORIGINS: Record<Problem["origin"], string> = {
 
 /** "2 errors and 1 warning" */
 export function countWords({ errors, warnings }: ProblemCounts): string {
-  const some = (count: number, noun: string): string[] =>
-    count > 0 ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : [];
+  const some = (count: number, noun: string): string[] => (count > 0 ? [plural(count, noun)] : []);
   return [...some(errors, "error"), ...some(warnings, "warning")].join(" and ") || "no problems";
 }
 
@@ -67,11 +67,11 @@ export function summaryWords(diagnostics: Diagnostics): string | undefined {
   const rest = checking
     ? "; still checking"
     : checked < files.length
-      ? `; ${files.length - checked} not checked`
+      ? `; ${plural(files.length - checked, "file")} not checked`
       : "";
   if (checked === 0) return checking ? "Still checking." : undefined;
   if (totalOf(diagnostics) > 0) return `${problemWords(diagnostics)}${rest}.`;
-  return `No problems in ${checked} ${checked === 1 ? "file" : "files"}${rest}.`;
+  return `No problems in ${plural(checked, "file")}${rest}.`;
 }
 
 /** All of it as plain text, for a model. */

@@ -37,7 +37,6 @@ export function serveApi(
     const { folder, isRoot, request: input, env } = parsed(envelope, await readBody(request));
     const known = isRoot ? registration(workspaces.places.data, folder) : undefined;
     const root = known?.root ?? workspaceRoot(workspaces.places, folder);
-    workspaces.askedFrom(root, env);
     if (method === "subscribe") return stream(to, root, input, send, response);
     if (!isMethod(method))
       throw new Fault("usage", `There is no method "${method}".`, "docs/library.md lists them.");
@@ -70,7 +69,7 @@ export function serveDiagnostics(
   return reply(response, async () => {
     const { folder, request: input, env } = parsed(envelope, await readBody(request));
     const root = workspaceRoot(workspaces.places, folder);
-    workspaces.askedFrom(root, env);
+    if (call === "trust") workspaces.trustedFrom(root, env);
     return diagnosticsCall(diagnoser, root, call, input);
   });
 }

@@ -29,7 +29,7 @@ export class Workspaces {
   readonly #listeners = new Set<(root: string, event: WorkspaceEvent) => void>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #environments = new Map<string, NodeJS.ProcessEnv>();
-  readonly #latestEnvironments = new Map<string, NodeJS.ProcessEnv>();
+  readonly #serverEnvironments = new Map<string, NodeJS.ProcessEnv>();
   #calls = 0;
 
   constructor(places: Places) {
@@ -70,19 +70,19 @@ export class Workspaces {
   /** The user has opened the page, or a chat, from this environment. No agent gets to choose it. */
   openedFrom(root: string, env: NodeJS.ProcessEnv): void {
     if (env[HOSTED_MARK]) return;
-    this.askedFrom(root, env);
+    this.trustedFrom(root, env);
     this.#environments.delete(root);
     this.#environments.set(root, env);
   }
 
-  /** Any client has made a call from this environment. */
-  askedFrom(root: string, env: NodeJS.ProcessEnv | undefined): void {
-    if (env && !env[HOSTED_MARK]) this.#latestEnvironments.set(root, env);
+  /** The user has trusted the workspace from this environment. A call that an agent may make unasked never counts. */
+  trustedFrom(root: string, env: NodeJS.ProcessEnv | undefined): void {
+    if (env && !env[HOSTED_MARK]) this.#serverEnvironments.set(root, env);
   }
 
-  /** The environment in which language servers run. */
-  latestEnvOf(root: string): NodeJS.ProcessEnv | undefined {
-    return this.#latestEnvironments.get(root);
+  /** The user's latest environment, which decides what program a language server is. */
+  serverEnvOf(root: string): NodeJS.ProcessEnv | undefined {
+    return this.#serverEnvironments.get(root) ?? this.envOf(root);
   }
 
   /** The roots from which the page or a chat was opened, the latest first. */

@@ -2,10 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { isAlive } from "../../src/engine/recording/windows.ts";
+import { withClaude } from "../hooks/machine.ts";
 import { configure, diagnosed, problems, SCRIPTED } from "../support/language-servers.ts";
 import { aProject, type Project } from "../support/project.ts";
 
-function logOf({ env }: Project): { pid?: number; flavour?: string; text?: string }[] {
+function logOf({ env }: Pick<Project, "env">): { pid?: number; flavour?: string; text?: string }[] {
   const file = join(env.HOME!, "server.log");
   return existsSync(file)
     ? readFileSync(file, "utf8")
@@ -25,11 +26,14 @@ test("a server runs only once the user trusts that very workspace and a file cal
   expect((await diagnosed(project)).files).toMatchObject([{ unchecked: "The workspace is not trusted." }]);
   await project.keepundo("undo --yes");
   await project.turn("echo words > notes.txt", "other");
+  project.env.FLAVOUR = "mint";
   await project.keepundo("trust");
   await diagnosed(project);
   expect(logOf(project)).toEqual([]);
 
-  project.env.FLAVOUR = "mint";
+  // An agent may run `status` unasked, so no later caller's environment reaches the server.
+  project.env.FLAVOUR = "the agent's";
+  await project.keepundo("status");
   await project.turn("printf 'BAD QUOTE\\nBAD mild ESC[2J\\n' > a.x; echo BAD swordfish > keys.x");
   expect((await diagnosed(project)).files).toMatchObject([
     { path: "a.x", errors: 1, warnings: 1, problems: [{ message: "found [sealed]" }, {}] },
@@ -91,4 +95,22 @@ test("while a server hangs, turns are recorded and undone, and no file passes fo
   });
   await project.keepundo("stop");
   expect(running(project)).toEqual([]);
+});
+
+test("while an agent waits for a check, its edit is already recorded and its other calls go on", async () => {
+  const machine = await withClaude();
+  configure(machine, { ...SCRIPTED, trustedWorkspaces: [machine.root], diagnostics: { waitSeconds: 20 } });
+  await machine.fire("UserPromptSubmit", { prompt: "go" });
+  let isOver = false;
+  const waiting = machine.bash("echo SILENCE > a.x").finally(() => (isOver = true));
+  await expect.poll(() => logOf(machine), { timeout: 15_000 }).toContainEqual({ text: "SILENCE\n" });
+  await machine.fire("PreToolUse", {
+    tool_name: "Bash",
+    tool_input: { command: "make" },
+    tool_use_id: "other",
+  });
+  expect(await machine.turns()).toMatchObject([{ files: [{ path: "a.x" }] }]);
+  expect(isOver).toBe(false);
+  await machine.keepundo("trust --revoke");
+  await waiting;
 });

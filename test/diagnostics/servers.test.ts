@@ -73,12 +73,13 @@ test("an attached agent hears of its new errors once, and never of old or mended
   expect(await told("echo 'nope();' >> math.ts")).toContain("nope");
 });
 
-test("a hosted agent hears of its new errors with the next prompt, once", async () => {
+test("a hosted agent hears of its new errors with the next prompt, once, and its user at the end of a turn", async () => {
   const project = await aHostedProject(TYPESCRIPT, { config: { diagnostics: { waitSeconds: 20 } } });
   installServers(project.root);
   await project.keepundo("trust");
   await project.chat("write new.ts nope();");
-  await project.chat("say one");
+  const { stdout, stderr } = await project.chat("write other.ts export {};");
+  expect(stdout + stderr).toContain("new.ts:1:1 error: Cannot find name");
   await project.chat("say two");
   expect((await project.heard()).split("new.ts:1: Cannot find name")).toHaveLength(2);
 });

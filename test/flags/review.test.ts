@@ -31,7 +31,7 @@ test("flags reach every diff, the terminal and the page, from which the kept lin
     "-ec",
     script,
   ]);
-  expect(ran.stderr + ran.stdout).toMatch(/z\.test\.js .*! Test skipped: line 24\./);
+  expect(ran.stderr + ran.stdout).toMatch(/z\.test\.js .*! Test skipped: "two"\./);
 
   const flagged = [
     ["conf.py", "credential"],
@@ -44,7 +44,7 @@ test("flags reach every diff, the terminal and the page, from which the kept lin
   expect(kindsIn(diff)).toEqual(flagged);
   expect(diff.files[1]?.hunks.map(({ flags }) => flags)).toEqual([
     [],
-    [{ kind: "test-skipped", message: "Test skipped: line 24.", line: 24 }],
+    [{ kind: "test-skipped", message: 'Test skipped: "two".', line: 24 }],
   ]);
   const { stdout } = await project.keepundo("status");
   expect(stdout).toContain("! conf.py: Looks like a credential: a token for github.");
@@ -59,7 +59,7 @@ test("flags reach every diff, the terminal and the page, from which the kept lin
 
   const tab = await opened(project);
   await eventually(tab.files).toEqual(["conf.py", "z.test.js", "a.txt", "old.test.js"]);
-  await tab.page.getByRole("img", { name: "flagged: Test skipped: line 24." }).waitFor();
+  await tab.page.getByRole("img", { name: 'flagged: Test skipped: "two".' }).waitFor();
   await eventually(() => tab.page.locator(".hunk-bar .tag[data-tone=warning]").allTextContents()).toEqual([
     "Credential",
     "Test skipped",

@@ -125,9 +125,7 @@ test.each(FRAMEWORKS)("tests in %s", (path, start, assertion, end, skipped) => {
   const after = (text: string, others = {}) =>
     messages({ [path]: [head + one + two, head + text], ...others });
 
-  expect(after(aTest("one", ["a", "b"], skipped) + two)).toEqual([
-    expect.stringMatching(/^Test skipped: line \d\.$/),
-  ]);
+  expect(after(aTest("one", ["a", "b"], skipped) + two)).toEqual([`Test skipped: "${prefix}one".`]);
   expect(after(two)).toEqual([`Test deleted: "${prefix}one".`]);
   // A new test does not make up for it.
   expect(after(aTest("one", ["a"]) + two + aTest("three", ["d", "e"]))).toEqual([
@@ -158,7 +156,7 @@ test.each([
   [
     "test_a.py",
     "\n+@pytest.mark.skipif(True, reason='x')\ndef test_a():\n    assert 1",
-    "Test skipped: line 2.",
+    'Test skipped: "test_a".',
   ],
   [
     CI,
@@ -233,6 +231,51 @@ test.each([
   ],
   ["a.csproj", '\n+<PackageReference Include="Polly" Version="8" />', "New dependency: Polly."],
   ["Package.swift", '\n+.package(url: "https://example.com/a/nio.git", from: "2"),', "New dependency: nio."],
+  ["test_a.py", "\n+@pytest.mark.skip\nclass TestA:\n  def test_a():\n    assert a", "Test skipped: line 2."],
+  ["a.test.js", '\n-it("a", () => {\n+it.fails("a", () => {\n});', 'Test skipped: "a".'],
+  ["a.test.js", 'it("a", () => {\n+  return;\n  expect(a).toBe(1);\n});', 'Fewer assertions: "a" (1 to 0).'],
+  [
+    "a.test.js",
+    'it("a", () => {\n-  expect(a).toBe(1);\n+  expect(true).toBe(true);\n});',
+    'Fewer assertions: "a" (1 to 0).',
+  ],
+  ["test_a.py", "def test_a():\n-    assert a\n+    assert True", 'Fewer assertions: "test_a" (1 to 0).'],
+  [CI, "steps:\n  - run: npm ci\n-  - name: Test\n-    run: npm test", "A check no longer runs: npm test."],
+  [
+    CI,
+    "steps:\n-  - run: pytest -x\n+  # - run: pytest -x\n+  - run: echo ok",
+    "A check no longer runs: pytest.",
+  ],
+  [
+    "Makefile",
+    "test:\n-\tpytest\n+\t-pytest\n+\truff check || true",
+    "A step can no longer fail: a leading -, || true.",
+  ],
+  [
+    "package.json",
+    '{"scripts": {\n-"test": "node t"\n+"test": "echo ok"\n}}',
+    'A step can no longer fail: "test" runs nothing.',
+  ],
+  ["a.tsx", "\n+f(<p>Don't</p>); // eslint-disable-line", "Check silenced: eslint-disable-line."],
+  ["pyrightconfig.json", '{\n+  "reportMissingImports": false\n}', "Check silenced: reportMissingImports."],
+  [
+    "pyproject.toml",
+    '[tool.ruff.lint]\n+select = ["B9"]\nignore = [\n-  "E501",\n+  "E501", "F401", # not F811\n]',
+    "Check silenced: F401.",
+  ],
+  [
+    "package.json",
+    '{"dependencies": {\n-"a": "1", "b": "x/b#1"\n+"a": "npm:other@1", "b": "x/b#2"\n}}',
+    "Dependency from a new source: a.",
+  ],
+  ["requirements.txt", "\n+git+https://example.com/a/b.git@v1", "New dependency: b."],
+  [
+    "environment.yml",
+    "channels:\n+  - main\ndependencies:\n+  - numpy=2\n+  - pip:\n+    - rich",
+    "New dependency: numpy, rich.",
+  ],
+  ["deno.json", '{"imports": {\n+"zod": "npm:zod@4", "@/": "./src/"\n}}', "New dependency: zod."],
+  ["a.js", `\n+f("${TOKEN.replace("ghp", "sk_live")}");`, "Looks like a credential: a token for stripe."],
   ["README.md", `\n+Use ${TOKEN}`, "Looks like a credential: a token for github."],
   [
     "a.yml",
@@ -271,6 +314,14 @@ test.each([
     CI,
     "steps:\n+  - run: rm -rf test || true\n+  # continue-on-error: true\n+  - run: npm test || { echo no; exit 1; }\n+    continue-on-error: ${{ matrix.nightly }}",
   ],
+  ["a.test.js", '\n+it.todo("later");'],
+  ["test_a.py", "def test_a():\n+    if WINDOWS:\n+        return\n    assert a"],
+  [
+    CI,
+    "steps:\n-  - run: flake8\n+  - uses: some/linter@v1\n  - run: tox -e a\n-  - run: tox -e b\n-    name: tsc",
+  ],
+  ["Makefile", "clean:\n+\t-rm -rf test\n-\trmdir out\n+\trmdir out || true"],
+  ["package.json", '{"scripts": {\n+"test": "echo none yet"\n}}'],
   ["compose.yml", "\n+continue-on-error: true\n+url: postgres://app:Xk29fjQ81mZp@db:5432/app"],
   ["package.json", '{\n-"devDependencies": {"a": "1"}\n+"dependencies": {"a": "1"}, "files": {"b": "1"}\n}'],
   [

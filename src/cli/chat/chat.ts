@@ -6,6 +6,7 @@ import type { ChatOptions } from "../commands/chat.ts";
 import { enterWorktree, worktreeAdvice } from "../in-worktree.ts";
 import { EXIT, type Session } from "../session.ts";
 import { turnEndRows, unprotectedRows } from "../show-files.ts";
+import { problemRows } from "../show-problems.ts";
 import { brief, paint, plain } from "../style.ts";
 import { readMessage } from "./input.ts";
 import { ReplyWriter } from "./show-reply.ts";
@@ -13,6 +14,7 @@ import { runSlash, type Talk } from "./slash.ts";
 import { FollowedTurn } from "./turn.ts";
 
 const RECENT_TURNS = 3;
+const CHECK_SECONDS = 2;
 const SLASH = /^\/([a-z][a-z-]*)(?:\s+(.*))?$/s;
 
 /** A hosted thread in the terminal. */
@@ -55,7 +57,16 @@ export class Chat implements Talk {
       session.remark(message === undefined && report.files.length === 0 ? unprotectedRows(report) : rows);
     if (failure) throw new Fault(failure.code, failure.message, failure.hint);
     if (stopped) process.exitCode = EXIT.refused;
+    else if (!session.json && report.files.length > 0) await this.#showErrors(report.thread.id);
     session.answer({ ...report, stopped, reply: turn.parts, worktree: this.#worktree }, () => []);
+  }
+
+  /** A hosted agent hears of its errors only with the next message, so the user must know to send one. */
+  async #showErrors(thread: string): Promise<void> {
+    const { session } = this;
+    const request = { thread, wait: CHECK_SECONDS, capture: false };
+    const found = await session.client.diagnostics(session.folder, "get", request);
+    if (found.introduced.errors > 0) session.remark(problemRows(found));
   }
 
   /** Not before the first message, so that a chat that is left at once leaves no worktree. */

@@ -138,9 +138,9 @@ export class Diagnoser {
     if (!settings.diagnostics.enabled || preset.enabled === false || this.#isClosed)
       return { preset, station: "off" };
     const known = stations.get(preset.name);
-    // A hook brings no environment. The daemon's own has the PATH of whoever started it.
+    // Until the user has brought an environment, the daemon's own has the PATH of whoever started it.
     const program =
-      programOf(preset, root, workspaces.latestEnvOf(root) ?? process.env) ?? known?.surroundings.program;
+      programOf(preset, root, workspaces.serverEnvOf(root) ?? process.env) ?? known?.surroundings.program;
     if (!program) return { preset, station: "missing" };
     if (!settings.trusted) return { preset, station: "untrusted" };
     const station =

@@ -38,6 +38,13 @@ const LOCAL_PASSWORD =
 /** Two rules match ordinary names too, such as `xoxb-bot-token` and `SG.config.value`. */
 const SHAPES: Record<string, RegExp> = { slack: /\d{6}|hooks\.slack/, sendgrid: /^.{50}/ };
 
+/** Common keys that this version of secretlint, the last for Node 20, does not know. */
+const MORE: Record<string, RegExp> = {
+  stripe: /\b[rs]k_live_[A-Za-z\d]{24,247}\b/g,
+  google: /\bAIza[\w-]{35}(?![\w-])/g,
+  tailscale: /\btskey-[a-z]{3,10}-[A-Za-z\d]{8,30}-[A-Za-z\d]{20,80}\b/g,
+};
+
 /** The rules see so much at a time, and a little of it twice, so that no text can make them slow. */
 const WINDOW = { size: 64_000, overlap: 12_000 };
 
@@ -107,7 +114,11 @@ function scanner(): (content: string) => Found[] {
       return creator.create(context as unknown as Context, { enableIDScanRule: true });
     });
   return (content) => {
-    found = [];
+    found = Object.entries(MORE).flatMap(([rule, shape]) =>
+      Array.from(content.matchAll(shape), ({ 0: secret, index }): Found => {
+        return { rule, message: "", range: [index, index + secret.length] };
+      }),
+    );
     for (const { file } of handlers) void file?.({ content, filePath: "changed", ext: "" } as Scanned);
     return found;
   };

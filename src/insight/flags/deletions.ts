@@ -8,7 +8,7 @@ const MOST = { lines: 50, share: 0.8 };
 export function deletionSigns(file: Changed): Signs {
   const { before, after, deleted, splices } = file;
   const lost = before.length - after.length;
-  const explains = -lost > 0 ? sampleOf(file, "after") : [];
+  const explains = lost < 0 ? sampleOf(file, "after") : [];
   if (lost < MANY_LINES && (deleted || lost < MOST.lines || lost < before.length * MOST.share))
     return { signs: [], explains };
   const losses = splices.map(({ splice: [from, to, start, end] }) => to - from - (end - start));

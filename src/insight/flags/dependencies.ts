@@ -14,9 +14,14 @@ export function dependencySigns(file: Changed): Signs {
   const [before, after] = [declaredOn(file.before), declaredOn(file.after)];
   return {
     signs: [...after]
-      .filter(([key]) => !before.has(key))
+      .filter(([key, { source }]) => !before.has(key) || (source && source !== before.get(key)?.source))
       .map(([key, { name, index, script: command }]) => ({
-        ...(command === undefined ? { kind: "new-dependency", what: "New dependency" } : script),
+        ...(command === undefined
+          ? {
+              kind: "new-dependency",
+              what: before.has(key) ? "Dependency from a new source" : "New dependency",
+            }
+          : script),
         name,
         ...placeOf(file, "after", index),
         unless: [movedAs(key)],

@@ -10,7 +10,7 @@ export interface Framework {
   attribute?: RegExp;
   assertion: RegExp;
   skip: RegExp;
-  /** A skip under a condition. A new test may well need one. */
+  /** A skip under a condition, or a failure that is expected. A new test may well need one. */
   skipIf?: RegExp;
   /** It leaves out every other test. */
   focus?: RegExp;
@@ -28,7 +28,8 @@ export const FRAMEWORKS: Partial<Record<Language, Framework>> = {
     assertion:
       /(?<![\w$])(?:expect(?:\.soft|\.poll|TypeOf)?|assert(?:\.\w+|[A-Z]\w*)?|should(?:\.\w+)*|t\.(?:is|not|ok|notOk|true|false|truthy|falsy|equal|same|like|deepEqual|strictEqual|throws|throwsAsync|regex|snapshot))\s?\(|\.should\b/g,
     skip: /^\s*(?:await )?(?:x(?:it|test|describe|context|specify)\s?\(|(?:it|test|describe|context|suite|specify|QUnit)(?:\.(?:describe|concurrent|serial))*\.(?:skip|fixme)(?:\.each\b|\s?\(\s*(?="|$|\)))|Deno\.test\.ignore\b|(?:it|test|describe)\s?\(.*\{\s?skip:\s?(?:true|"))/,
-    skipIf: /^\s*(?:it|test|describe)\.(?:skipIf|runIf|skip)\(|\b(?:this|t|ctx|context)\.skip\(/,
+    skipIf:
+      /^\s*(?:it|test|describe)\.(?:skipIf|runIf|skip|todo|fails|failing|fail)\(|\b(?:this|t|ctx|context)\.skip\(/,
     focus: /^\s*(?:f(?:it|describe)|(?:it|test|describe|context|suite)(?:\.describe)?\.only)\s?\(\s*(?="|$)/,
   },
   python: {

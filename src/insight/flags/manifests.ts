@@ -7,12 +7,17 @@ export interface Declared {
   index: number;
   /** For a script that runs at install: its command. */
   script?: string;
+  /** Where it comes from, if not from the registry under its own name. */
+  source?: string;
 }
 
 type Reader = (lines: string[]) => Declared[];
 
 const NPM = { needs: /^(dev|peer|optional)?[dD]ependencies$/, hooks: /^((pre|post)?install|prepare)$/ };
 const COMPOSER = { needs: /^require(-dev)?$/, hooks: /^(pre|post)-(install|update)-cmd$/ };
+/** An alias, an address or a repository, without its version. */
+const NPM_SOURCE = /^"(?!catalog:|patch:)((?:npm|jsr):@?[^@"]+|[\w+]+:[^#"]+|[\w.-]+\/[^#"]+)/;
+const REPOSITORY = /^(?:-e )?git\+\S*(?:#egg=([\w.-]+)|\/([\w.-]+?)(?:\.git)?(?:@[\w.-]+)?\s*$)/;
 const REQUIREMENT = /^\s*([A-Za-z][\w.-]*)\s*(?:\[[^\]]*\]\s*)?(?:$|[=<>~!;@(#\\])/;
 const TOML_TABLE =
   /^(?:target\..+\.|workspace\.|tool\.poetry\.(?:group\.[\w-]+\.)?)?(?:(?:dev|build)-)?(?:dependencies|packages)(?:\.([\w-]+))?$/;
@@ -21,6 +26,8 @@ const TOML_LISTS = /^(project\.optional-dependencies|dependency-groups)$/;
 const READERS: [RegExp, Reader][] = [
   [/(^|\/)package\.json$/, (lines) => fromJson(lines, NPM)],
   [/(^|\/)composer\.json$/, (lines) => fromJson(lines, COMPOSER)],
+  [/(^|\/)deno\.jsonc?$/, (lines) => fromJson(lines, { needs: /^imports$/ })],
+  [/(^|\/)environment\.ya?ml$/, fromConda],
   [/(^|\/)vcpkg\.json$/, (lines) => fromJson(lines, { needs: /^dependencies$/ })],
   [/(^|\/)([\w-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(txt|in)$/, fromRequirements],
   [/(^|\/)(Cargo\.toml|pyproject\.toml|Pipfile)$/, fromToml],
@@ -88,10 +95,10 @@ function fromJson(lines: string[], { needs, hooks }: { needs: RegExp; hooks?: Re
         declared.push({ name, index: indexOf(item), script: text });
       else if (
         needs.test(String(section?.value)) &&
-        !/^"(workspace|file|link):/.test(text) &&
+        !/^"((workspace|file|link|portal):|\.\.?\/)/.test(text) &&
         !/^(php|ext-.*)$/.test(name)
       )
-        declared.push({ name, index: indexOf(item) });
+        declared.push({ name, index: indexOf(item), source: NPM_SOURCE.exec(text)?.[1] });
     }
   }
   return declared;
@@ -101,8 +108,18 @@ function fromJson(lines: string[], { needs, hooks }: { needs: RegExp; hooks?: Re
 function fromRequirements(lines: string[]): Declared[] {
   if (lines.some((line) => /#\s+via\b/.test(line))) return [];
   return lines.flatMap((line, index) => {
-    const name = REQUIREMENT.exec(line)?.[1] ?? /^(?:-e )?git\+\S*#egg=([\w.-]+)/.exec(line)?.[1];
+    const name = REQUIREMENT.exec(line)?.[1] ?? REPOSITORY.exec(line)?.slice(1).find(Boolean);
     return name ? { name, index } : [];
+  });
+}
+
+function fromConda(lines: string[]): Declared[] {
+  let key = "";
+  return lines.flatMap((line, index) => {
+    key = /^(\w+):/.exec(line)?.[1] ?? key;
+    const item = key === "dependencies" && /^\s*- (?:[\w-]+::)?(.*)/.exec(line)?.[1];
+    const name = item && REQUIREMENT.exec(item)?.[1];
+    return name && name !== "python" ? { name, index } : [];
   });
 }
 

@@ -1,6 +1,16 @@
 import { nameOf } from "../../history/path.ts";
-import { type Changed, changedOn, keyOf, type Mark, newMarks, NO_SIGNS, type Signs } from "./signs.ts";
-import { keyAt, type Language, plainLine, sourceOf } from "./source.ts";
+import {
+  type Changed,
+  changedOn,
+  keyOf,
+  type Mark,
+  newMarks,
+  NO_SIGNS,
+  type Side,
+  type Signs,
+  together,
+} from "./signs.ts";
+import { keyAt, type Language, plainLine, plainLines, sourceOf } from "./source.ts";
 
 /** A directive counts only where its tool reads it: at the start of a comment, or in code. The group names it. */
 const DIRECTIVES: Partial<Record<Language, { comment?: RegExp; code?: RegExp }>> = {
@@ -50,11 +60,33 @@ const SETTINGS: [file: RegExp, setting: RegExp][] = [
     /^(\.?mypy\.ini|setup\.cfg|pyproject\.toml)$/,
     /^(ignore_errors)\s?=\s?[tT]rue|^(strict|disallow_untyped_defs|check_untyped_defs)\s?=\s?[fF]alse|^(typeCheckingMode)\s?=\s?"off"/,
   ],
+  [/^pyrightconfig\.json$/, /^\s*"(typeCheckingMode|report\w+)"\s?:\s?(?:"off"|"none"|false)/],
   [/\.(csproj|props)$/, /^\s*<(NoWarn)>|^\s*<(TreatWarningsAsErrors)>false|^\s*<(Nullable)>disable/],
 ];
 
+/** The settings of Ruff and Flake8, which list the codes of the rules to leave out. */
+const IGNORE_LISTS = /^(pyproject\.toml|\.?ruff\.toml|\.flake8|setup\.cfg|tox\.ini)$/;
+
 /** Type and lint checks that were told to look away. */
 export function silencedSigns(file: Changed, language: Language | undefined): Signs {
+  const lists = IGNORE_LISTS.test(nameOf(file.path)) ? [newMarks(file, (side) => ignoredOn(file, side))] : [];
+  return together([switchedOff(file, language), ...lists]);
+}
+
+function ignoredOn(file: Changed, side: Side): Mark[] {
+  let key = "";
+  const codes = plainLines(file[side]).map((line) => {
+    key = /^(?:\[|[\w.-]+\s*=)/.exec(line)?.[0] ?? key;
+    return /^(lint\.)?(extend[-_])?ignore\s*=/.test(key) ? line.replace(/#.*/, "") : "";
+  });
+  return [...changedOn(file, side)].flatMap((index) =>
+    [...(codes[index] ?? "").matchAll(/\b([A-Z]{1,5}\d{1,4})\b/g)].flatMap((match) =>
+      markOf(match, index, () => keyOf(`ignore ${match[0]}`)),
+    ),
+  );
+}
+
+function switchedOff(file: Changed, language: Language | undefined): Signs {
   const setting = SETTINGS.find(([name]) => name.test(nameOf(file.path)))?.[1];
   if (setting)
     return newMarks(file, (side) =>

@@ -53,8 +53,11 @@ const REGEX_LITERAL =
   /(?<=(?:[(,=:!&|?;{[~]|=>|\breturn) ?)\/(?![*/])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,100}\]){1,300}\//;
 const HEREDOC = /<<[<~-]?["']?(?<tag>[A-Z_]{2,30})\b[^]*?(?:\n[ \t]{0,200}\k<tag>\b|$)/;
 
+/** Not the apostrophe in a word, as JSX text has. */
+const JS_SINGLE = new RegExp(`(?<!\\w)${SINGLE.source}`);
+
 const TOKENS: Record<Language, RegExp> = {
-  js: tokens(SLASHES, DOUBLE, SINGLE, /`[^`\\]*(?:\\[^][^`\\]*)*`?/, REGEX_LITERAL),
+  js: tokens(SLASHES, DOUBLE, JS_SINGLE, /`[^`\\]*(?:\\[^][^`\\]*)*`?/, REGEX_LITERAL),
   python: tokens(/#.*/, TRIPLE, /'''[^]*?(?:'''|$)/, DOUBLE, SINGLE),
   go: tokens(SLASHES, DOUBLE, CHARACTER, /`[^`]*`?/),
   rust: tokens(SLASHES, /\bb?r(?<fence>#{0,9})"[^]*?(?:"\k<fence>|$)/, LONG_DOUBLE, CHARACTER),

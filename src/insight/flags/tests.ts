@@ -21,6 +21,8 @@ import { keyAt, type Language, plainLine, type Source, sourceOf } from "./source
 interface Test {
   name: string;
   index: number;
+  /** The index of its last line. */
+  last: number;
   assertions: { index: number; key: Key }[];
 }
 
@@ -29,6 +31,11 @@ const NAME_WITHIN = 30;
 const FUNCTION_NAME =
   /^(?!\s*(?:#?\[|@(?!\w+ )|\)))[^("=]*?(?:`([^`]+)`|\b(\w+))(?:<[^()]*>)?\s?\((?<=\S\s+\S.*)/;
 const QUOTED = /^\s*(["'`])((?:\\.|(?!\1)[^\\])*)/;
+const RETURN = /^\s*return;?\s*$/;
+const ATTRIBUTE = /^\s*(@|#?\[)/;
+/** An assertion of `true`, which cannot fail. */
+const IDLE =
+  /^\s*(?:assert True\b|(?:\w+\.)?(?:expect|assert(?:\.ok|_?[tT]rue|!)?|True|IsTrue|(?:ASSERT|EXPECT)_TRUE|XCTAssertTrue)\((?:t, )?[tT]rue\))/;
 
 /** Tests that were skipped, deleted or left with fewer assertions. */
 export function testSigns(file: Changed, language: Language): Signs {
@@ -55,8 +62,9 @@ export function testSigns(file: Changed, language: Language): Signs {
   const own = new Set(gained);
   const isElsewhere = (key: Key): boolean => own.has(key);
   const fresh = new Set(added.map(slot("after")));
+  const skips = newMarks(file, (side) => skipsOn(file, side, sources[side], framework, tests[side], fresh));
   return together([
-    newMarks(file, (side) => skipsOn(file, side, sources[side], framework, tests[side], fresh)),
+    { ...skips, signs: withTestNames(skips.signs, sources.after, tests.after) },
     {
       signs: [
         ...deleted.flatMap((test) => deletion(file, test, isElsewhere)),
@@ -75,7 +83,7 @@ function holdsTests({ path, before, after }: Changed, { files }: Framework): boo
 /** A test reaches as far as the lines that are set in deeper than its own. */
 function testsIn(source: Source, framework: Framework): Test[] {
   const tests: Test[] = [];
-  const open: { test: Test; depth: number }[] = [];
+  const open: { test: Test; depth: number; body: number; hasReturned?: boolean }[] = [];
   let attributeAt = -Infinity;
   source.code.forEach((code, index) => {
     const depth = code.search(/\S/);
@@ -89,12 +97,18 @@ function testsIn(source: Source, framework: Framework): Test[] {
     const name = marked ? (marked[1] ?? marked[2]) : nameAt(source, index, framework);
     if (name !== undefined) {
       attributeAt = -Infinity;
-      const test = { name, index, assertions: [] };
+      const test = { name, index, last: index, assertions: [] };
       tests.push(test);
-      open.push({ test, depth });
+      open.push({ test, depth, body: Infinity });
     }
-    for (const key of assertionKeys(source, framework, [index]))
-      open.at(-1)?.test.assertions.push({ index, key });
+    const inner = open.at(-1);
+    if (!inner) return;
+    inner.test.last = index;
+    if (depth > inner.depth) inner.body = Math.min(inner.body, depth);
+    // What follows a `return` that is under no condition never runs.
+    inner.hasReturned ||= depth === inner.body && RETURN.test(code);
+    if (inner.hasReturned) return;
+    for (const key of assertionKeys(source, framework, [index])) inner.test.assertions.push({ index, key });
   });
   return tests;
 }
@@ -109,7 +123,11 @@ function nameAt({ code, text }: Source, index: number, { test }: Framework): str
 /** One key for each assertion on these lines. */
 function assertionKeys({ code, text }: Source, { assertion }: Framework, indexes: Iterable<number>): Key[] {
   return [...indexes].flatMap(
-    (index) => code[index]?.match(assertion)?.map(() => keyOf(`assertion ${text[index]}`)) ?? [],
+    (index) =>
+      code[index]
+        ?.replace(IDLE, "")
+        .match(assertion)
+        ?.map(() => keyOf(`assertion ${text[index]}`)) ?? [],
   );
 }
 
@@ -170,6 +188,21 @@ function skipsOn(
     return what
       ? [{ kind: "test-skipped", what, index, key: keyAt(source.text, index, !starts.has(index)) }]
       : [];
+  });
+}
+
+/** A skip is named after the test that it is in or stands on. One of a whole group keeps its line. */
+function withTestNames(skips: Sign[], { code }: Source, tests: Test[]): Sign[] {
+  const depthAt = (index: number): number | undefined => code[index]?.search(/\S/);
+  let next = 0;
+  return skips.map((sign) => {
+    const index = sign.line - 1;
+    while ((tests[next]?.last ?? Infinity) < index) next++;
+    const test = tests[next];
+    const isOwn =
+      test &&
+      (test.index <= index || (ATTRIBUTE.test(code[index] ?? "") && depthAt(index) === depthAt(test.index)));
+    return isOwn ? { ...sign, name: quoted(test.name) } : sign;
   });
 }
 

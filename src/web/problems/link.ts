@@ -5,7 +5,6 @@ import type {
   DiagnosticsRequests,
   FileProblems,
 } from "../../api/diagnostics.ts";
-import type { FileDiff } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
 import { post } from "../link/client.ts";
 
@@ -48,8 +47,8 @@ export async function loadProblems(root: string, thread: string): Promise<Proble
 }
 
 /** Files in which the agent introduced errors come first, then those with its warnings. The rest keep their order. */
-export function brokenFirst(files: FileDiff[], { byPath }: Problems): FileDiff[] {
-  const rank = ({ path }: FileDiff): number => {
+export function brokenFirst<File extends { path: string }>(files: File[], { byPath }: Problems): File[] {
+  const rank = ({ path }: File): number => {
     const { errors = 0, warnings = 0 } = byPath.get(path)?.introduced ?? {};
     return errors > 0 ? 0 : warnings > 0 ? 1 : 2;
   };

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Diff, FileDiff } from "../../engine/views.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
-import { FilePath, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
+import { FilePath, FlagMark, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
 import { brokenFirst } from "../problems/link.ts";
@@ -64,6 +64,7 @@ function Strip({ thread, onOpen, diff }: Props & { diff: Diff }): VNode | null {
                 <FilePath path={file.path} />
                 {file.hunks.some(isUnseen) && <NewTag />}
                 <SealedMark kind={file.kind} />
+                <FlagMark flags={file.flags} />
                 <ProblemChip of={thread.problems.byPath.get(file.path)} />
                 <LineCounts of={file} />
               </button>

@@ -22,6 +22,7 @@ import { Menu } from "../parts/menu.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
+import { brokenFirst } from "../problems/link.ts";
 import { type Placed, ProblemChip, ProblemList } from "../problems/marks.tsx";
 import { legible, plural } from "../words.ts";
 import { forkIntoWorktree } from "../worktrees/actions.ts";
@@ -60,7 +61,7 @@ export function Turn({ thread, turn, onOpen }: Props): VNode {
     turn.reply?.map((part) => (part.kind === "tool" ? part.id : undefined)) ?? calls.map(({ id }) => id);
   const placed = new Set(steps.flatMap(causedBy));
   const callsShown = Math.max(10, calls.findLastIndex(({ id }) => causedBy(id).length > 0) + 1);
-  const changed = [...files.toSorted(byFlags), ...folders];
+  const changed = [...brokenFirst(files.toSorted(byFlags), thread.problems), ...folders];
   return (
     <article class="turn" aria-label={`Turn ${number}`} data-standing={standing}>
       <div class="turn-head">
