@@ -78,7 +78,7 @@ test("a hosted agent hears of its new errors with the next prompt, once, and its
   installServers(project.root);
   await project.keepundo("trust");
   await project.chat("write new.ts nope();");
-  const { stdout, stderr } = await project.chat("write other.ts export {};");
+  const { stdout, stderr } = await project.tell("write other.ts export {};");
   expect(stdout + stderr).toContain("new.ts:1:1 error: Cannot find name");
   await project.chat("say two");
   expect((await project.heard()).split("new.ts:1: Cannot find name")).toHaveLength(2);

@@ -189,6 +189,12 @@ test.each([
   ["a.c", "\n+f(); // NOLINT", "Check silenced: NOLINT."],
   ["a.swift", "\n+// swiftlint:disable force_cast", "Check silenced: swiftlint:disable."],
   ["tsconfig.json", '{\n-  "strict": true,\n+  "strict": false,\n}', "Check silenced: strict."],
+  [
+    "tsconfig.json",
+    '\n+{"compilerOptions": {"strict": false}}\n+// "noCheck": true',
+    "Check silenced: strict.",
+  ],
+  [CI, "t:\n+  continue-on-error: True", "A step can no longer fail: continue-on-error: True."],
   ["eslint.config.js", '\n+  "no-undef": "off",', "Check silenced: no-undef."],
   [
     "package.json",

@@ -21,7 +21,7 @@ const CI_FILE =
 
 /** A setting that lets a step fail, or keeps it from running. */
 const SETTING =
-  /^[\s-]*(?:((?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_failure):\s*(?:true|\$\{\{\s?true\s?\}\})|if:\s*(?:false|\$\{\{\s?false\s?\}\})|failure:\s*ignore|allow_failures:)\s*$|(catchError)\s?[({])/;
+  /^[\s-]*(?:((?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_failure):\s*(?:true|True|TRUE|\$\{\{\s?true\s?\}\})|if:\s*(?:false|False|FALSE|\$\{\{\s?false\s?\}\})|failure:\s*ignore|allow_failures:)\s*$|(catchError)\s?[({])/;
 
 /** The end of a command that hides how it went. */
 const SWALLOWED = /(\|\|\s?(?:true|:|exit 0|echo)|;\s?exit 0|--exit-zero)(?=["';)\s]|$)(?!.*\bexit [1-9])/;

@@ -50,7 +50,7 @@ const HINT =
 const SETTINGS: [file: RegExp, setting: RegExp][] = [
   [
     /^[jt]sconfig.*\.json$/,
-    /^\s*"(strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|checkJs)"\s?:\s?false|^\s*"(noCheck)"\s?:\s?true/,
+    /^(?:[^/]*[{,])?\s*"(?:(strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|checkJs)"\s?:\s?false|(noCheck)"\s?:\s?true)/,
   ],
   [
     /^(\.(es|ox)lintrc|eslint\.config\.|biome\.json)/,
