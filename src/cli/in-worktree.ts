@@ -20,7 +20,7 @@ export interface Followed {
 export async function followThread(command: Command, thread: string): Promise<void> {
   const session = new Session(command);
   const top = topOf(session.folder);
-  if (!top || !hasHadWorktrees(top)) return;
+  if (!top || !(await hasHadWorktrees(top))) return;
   const creating = CREATING.has(command.name());
   const apart = creating && command.getOptionValue("worktree") === true;
   const home = await session.call("threadHome", { thread, creating, apart });
@@ -39,6 +39,17 @@ export async function followThread(command: Command, thread: string): Promise<vo
   useColourOn(process.stderr);
   const remark = `In worktree ${home.name}. Give -t ${shellWord(thread)} to the commands that follow.`;
   if (!session.json) session.remark([paint("dim", plain(remark))]);
+}
+
+/** For a workspace that has no thread itself: where the work is. */
+export async function worktreeThreadRows(session: Session): Promise<string[]> {
+  const top = topOf(session.folder);
+  if (session.json || !top || !(await hasHadWorktrees(top))) return [];
+  const { worktrees } = await session.call("worktrees", {});
+  const names = worktrees.flatMap(({ name, threads }) =>
+    threads.map((thread) => `-t ${shellWord(thread.name === name ? name : `${name}/${thread.name}`)}`),
+  );
+  return names.length > 0 ? [paint("dim", plain(`Threads in worktrees: ${names.join(", ")}`))] : [];
 }
 
 /** The session goes on in a worktree that has just been made. */
@@ -61,11 +72,12 @@ export function worktreeAdvice({ name, thread }: Pick<NewWorktree, "name" | "thr
 }
 
 /** Only then is the daemon asked, so that `run` goes ahead without one. Git drops its list with the last worktree. */
-function hasHadWorktrees(top: string): boolean {
-  const common = gitFoldersAt(top)?.common;
-  return [common && join(common, "worktrees"), join(places().data, "removed")].some(
-    (each) => each && existsSync(each),
-  );
+async function hasHadWorktrees(top: string): Promise<boolean> {
+  const [common, { data }] = [gitFoldersAt(top)?.common, places()];
+  if (common && existsSync(join(common, "worktrees"))) return true;
+  if (!existsSync(join(data, "removed"))) return false;
+  const { savedWorktrees } = await import("../engine/worktrees/saved.ts");
+  return savedWorktrees(data).some(({ main }) => main === top);
 }
 
 function counterpart(folder: string, root: string): string {

@@ -41,6 +41,7 @@ test("from the main workspace, worktree threads are started, named, reviewed and
   const diff = await project.keepundo(["diff", "-t", "fix it"]);
   expect([diff.stdout.includes("+c"), diff.stdout.includes("hush")]).toEqual([true, false]);
 
+  expect((await project.keepundo("diff")).stderr).toContain("-t 'fix-it/fix it'");
   expect((await project.keepundo("status")).stdout).toContain("keepundo undo -t THREAD");
   const draft = await project.json(["worktree", "merge", "--dry-run", "fix-it"]);
   expect(draft.plan.message).toBe("Change b.txt");

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Diff, Patch } from "../../engine/views.ts";
+import { worktreeThreadRows } from "../in-worktree.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { fileDiffRows } from "../show-diff.ts";
@@ -31,12 +32,13 @@ export function diff(program: Command): void {
         };
         if (session.json || process.stdout.isTTY) {
           const answer = await session.call("diff", { ...request, context: CONTEXT });
-          return session.page(answer, () => diffRows(answer));
+          const away = answer.thread ? [] : await worktreeThreadRows(session);
+          return session.page(answer, () => [...diffRows(answer), ...away]);
         }
         const patch = await session.call("patch", request);
         process.stdout.write(Buffer.from(patch.base64, "base64"));
         useColourOn(process.stderr);
-        session.remark(elsewhereRows(patch));
+        session.remark(patch.thread ? elsewhereRows(patch) : await worktreeThreadRows(session));
       },
     );
 }

@@ -9,11 +9,13 @@ import { mergeBesideStaged, mergeCommit } from "../../git/merge.ts";
 import { type Rehearsal, rehearse } from "../../git/rehearsal.ts";
 import { gitFault, gitText, runGit, tryGit } from "../../git/run.ts";
 import { inScratch } from "../../git/scratch.ts";
+import { threadNamed } from "../../history/lookup.ts";
 import { ABSENT } from "../../history/version.ts";
 import { mergeContents } from "../../history/three-way.ts";
 import { draftMessage } from "../commits/message.ts";
 import { Unlocked } from "../unlocked.ts";
 import type { WorktreeConflict } from "../views.ts";
+import { appliedName } from "./bases.ts";
 import { type Branch, branchOf, changedFiles, contentsOf, inTheWay } from "./branch.ts";
 import { conflictOf, contentIn } from "./preview.ts";
 import { remove, removalNote } from "./remove.ts";
@@ -134,7 +136,7 @@ async function course(
     arrival.conflicts.length > 0
       ? {
           message: "The changes conflict.",
-          hint: "Commit or change those files on either side, or try apply.",
+          hint: `Commit or change those files on either side, or ${threadNamed(to.core.history, appliedName(work)) ? "undo what you applied" : "try apply"}.`,
         }
       : message !== undefined && !(await hasIdentity(from))
         ? {
