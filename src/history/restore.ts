@@ -61,7 +61,7 @@ export function draftRestore(
           contents,
           loses: [
             ...new Set(authors.filter(({ kind }) => kind !== "action").map(describeAuthor)),
-            ...(saved ? ["work whose history has left the store"] : []),
+            ...(saved ? ["authors whose history has left the store"] : []),
           ],
         },
       });

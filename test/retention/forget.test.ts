@@ -73,6 +73,32 @@ test("a forgotten thread goes with its forks, its words and its versions; other 
   ]);
 });
 
+test("what a forgotten thread wrote goes though the user took it out later, and a checkpoint that holds it is named", async () => {
+  const story = await aStory({ "a.bin": "", "b.txt": "b\n" });
+  await story.turn("head -c 3000 /dev/urandom > a.bin");
+  const secret = story.bytes("a.bin").subarray(1000, 1040);
+  for (const save of ["echo more >> a.bin", "echo clean > a.bin"]) {
+    await story.person(save);
+    await story.workspace.capture();
+  }
+  await story.turn("echo held > b.txt");
+  await story.workspace.checkpoint({ name: "lunch" });
+  await story.turn("echo clean > b.txt");
+  expect(holds(story.data, secret)).toBe(true);
+
+  const { left } = await story.workspace.forget({ what: "thread", thread: "agent" });
+  expect(left).toEqual([{ path: "b.txt", reason: 'checkpoint "lunch" holds a version of it' }]);
+  expect([holds(story.data, secret), (await story.workspace.check()).ok]).toEqual([false, true]);
+});
+
+test("a file that was renamed and edited in one step is named by its other name", async () => {
+  const story = await aStory({ "a.txt": numbered(30) });
+  await story.turn("mv a.txt b.txt; echo more >> b.txt");
+  const { left } = await story.workspace.forget({ what: "paths", paths: ["b.txt"] });
+  expect(left).toEqual([{ path: "a.txt", reason: "is the same file under another name" }]);
+  expect((await story.workspace.forget({ what: "paths", paths: ["a.txt"] })).left).toEqual([]);
+});
+
 test("a forgotten workspace leaves an empty store, also when its folder is gone, and can be recorded afresh", async () => {
   const story = await aStory();
   story.noise("big.bin", 500_000);

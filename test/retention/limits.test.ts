@@ -112,6 +112,25 @@ test("the size limit takes the oldest first, and spares what an undo or a discar
   expect([story.bytes("undone.bin").equals(undone), story.read("mine.txt")]).toEqual([true, "uncommitted\n"]);
 });
 
+test("a store that its present files put over the limit does not give up small history for nothing", async () => {
+  const story = await aStory({ "a.txt": "a\n" });
+  story.noise("big.bin");
+  await story.turn("echo b > a.txt");
+  await story.act({ verb: "keep", all: true });
+  await story.workspace.setConfig({ key: "retention.megabytes", value: 0.1 });
+  expect(await story.workspace.gc()).toMatchObject({ turns: 0, store: { overLimit: 100_000 } });
+  expect((await story.act({ verb: "undo", turn: 1 })).result).toBe("done");
+});
+
+test("a path that another thread changed is said to be that one's", async () => {
+  const story = await aStory();
+  await story.turn("echo a > a.txt", "first");
+  await story.turn("echo b > b.txt", "second");
+  await expect(story.workspace.diff({ paths: ["a.txt"] })).rejects.toMatchObject({
+    hint: "Thread first did: name it with -t.",
+  });
+});
+
 test("parked edits stay, and are pending again when git brings them back", async () => {
   const story = await aStory({ "a.txt": numbered(10) }, { git: true });
   await story.turn("sed -i 's/^line 2$/two/' a.txt");

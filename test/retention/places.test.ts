@@ -23,6 +23,18 @@ test("a renamed project finds its history and its settings, from any folder in i
   expect((await project.json("status")).threads).toEqual([]);
 });
 
+test("a project that was set aside keeps its history, though the new one in its place is used first", async () => {
+  const project = await aProject(FILES);
+  await project.keepundo(["config", "set", "capture.exclude", '["private.txt"]', "--workspace"]);
+  await project.turn("echo changed > a.txt");
+  await project.person("mv ../project ../old; mkdir ../project; echo new > ../project/a.txt");
+
+  expect((await project.json("status")).threads).toEqual([]);
+  expect((await project.keepundo("config get capture.exclude")).stdout).toContain("private.txt");
+  await project.keepundo(["undo", "-C", join(project.base, "old"), "--yes"]);
+  expect([project.read("../old/a.txt"), project.read("a.txt")]).toEqual(["a\n", "new\n"]);
+});
+
 test("a project that was moved to another disk finds it too, but a copy or a fresh clone does not take it", async () => {
   const project = await aProject(FILES, { git: true });
   const from = (name: string) => project.json(["status", "-C", join(project.base, name)]);

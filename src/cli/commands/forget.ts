@@ -16,6 +16,9 @@ interface Options extends AskOptions {
   past?: boolean;
 }
 
+const THREAD_FILES =
+  "The earlier versions of its files go, your own later saves included. The files stay stored as they are now.";
+
 export function forget(program: Command): void {
   withAsking(program.command("forget"))
     .description("erase a path, thread, checkpoint or workspace from the store for good")
@@ -30,7 +33,8 @@ export function forget(program: Command): void {
       // A project that has been deleted can still be forgotten.
       const where = existsSync(session.folder) ? session.folder : { root: session.folder };
       const plan = await session.call("forget", { ...request, dryRun: true }, where);
-      session.say(planRows(plan));
+      const isThread = request.what === "thread";
+      session.say([...planRows(plan), ...(isThread ? [THREAD_FILES] : [])]);
       if (options.dryRun) return session.answer(plan, () => ["Dry run: nothing was erased."]);
       if (!options.yes && !session.interactive) {
         const hint = "Pass --yes, or --dry-run to see what would go.";
@@ -42,7 +46,7 @@ export function forget(program: Command): void {
       }
       const report = await session.call("forget", request, where);
       if (report.left.length > 0) process.exitCode = EXIT.refused;
-      session.answer(report, () => outcomeRows(report));
+      session.answer(report, () => outcomeRows(report, isThread));
     });
 }
 
@@ -82,14 +86,15 @@ function planRows({ subject, versions, pending, excluded, left }: ForgetReport):
   ];
 }
 
-function outcomeRows({ left, elsewhere }: ForgetReport): string[] {
-  const again = left.slice(0, 10).map(({ path }) => shellWord(path));
+function outcomeRows({ left, elsewhere }: ForgetReport, past: boolean): string[] {
+  const again = [...(past ? ["--past"] : []), ...left.slice(0, 10).map(({ path }) => shellWord(path))];
   return [
     left.length > 0
       ? `Erased, but for what stays. \`keepundo forget ${plain(again.join(" "))}\` erases that too.`
       : "Erased.",
     ...elsewhere.map(
-      (root) => `Another worktree has a store of its own. Run this again with -C ${plain(shellWord(root))}.`,
+      (root) =>
+        `Another worktree has a store of its own, which takes the same command with -C ${plain(shellWord(root))}.`,
     ),
   ];
 }

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { statAt } from "../../disk/read.ts";
 import { Fault } from "../../fault.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
-import { seqOf, type Thread } from "../../history/history.ts";
+import { changeOf, type History, type PathEvent, seqOf, type Thread } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { isWithin } from "../../history/path.ts";
-import { cutoffsOf, pinsOf, withComments } from "../../history/retention/cutoffs.ts";
+import { cutoffsOf, isReviewed, pinsOf, withComments } from "../../history/retention/cutoffs.ts";
 import type { Pruning } from "../../history/retention/prune.ts";
-import { isFolderChange, type Version } from "../../history/version.ts";
+import { type Version } from "../../history/version.ts";
 import { registration } from "../../store/registry.ts";
 import type { Core } from "../core.ts";
 import { clearCritiques } from "../critique/critiques.ts";
@@ -75,6 +75,12 @@ function paths(core: Core, named: string[], past: boolean): Forgetting {
   const copies = [...stored].filter(
     ([path, versions]) => !isErased(path) && [...blobsIn(versions)].some((blob) => blobs.has(blob)),
   );
+  const left = new Map([
+    ...otherNames(core, erased).flatMap((path) =>
+      isErased(path) ? [] : [[path, "is the same file under another name"] as const],
+    ),
+    ...copies.map(([path]) => [path, "holds or held the same bytes"] as const),
+  ]);
   const excluded = past ? [] : named.filter((path) => statAt(root, path));
   const comments = [...history.comments.values()].filter(({ entry }) => !isErased(entry.path));
   const pruning: Pruning = {
@@ -103,10 +109,24 @@ function paths(core: Core, named: string[], past: boolean): Forgetting {
     versions: blobs.size,
     pending: pendingAmong(core, history.threads.values(), isErased),
     excluded,
-    left: copies.map(([path]) => ({ path, reason: "holds or held the same bytes" })),
+    left: Array.from(left, ([path, reason]) => ({ path, reason })),
     elsewhere: otherWorktrees(core),
     erase,
   };
+}
+
+/** What the files were renamed from or to. One that was edited in the same step has other bytes. */
+function otherNames({ ledgers }: Core, files: string[]): string[] {
+  return files.flatMap((path) => {
+    try {
+      const ledger = ledgers.of(path);
+      return [...ledger.edits.values()].flatMap((edit) => ledgers.renamedWith(ledger, edit) ?? []);
+    } catch (error) {
+      // Forgetting is also the way out of a damaged history.
+      if (error instanceof Fault && error.code === "damaged-store") return [];
+      throw error;
+    }
+  });
 }
 
 /** A fork holds its parent's turns, so it goes with it. */
@@ -119,20 +139,25 @@ function thread(core: Core, first: Thread): Forgetting {
   const turns = [...history.turns.values()].filter((turn) => threads.has(turn.thread));
   const own = new Set(turns.flatMap(({ steps }) => steps.map(({ seq }) => seq)));
   for (const action of history.actions.values()) if (ids.has(action.thread ?? "")) own.add(action.seq);
-  const lastOwn = (path: string): number => {
-    const last = history.paths.get(path)?.findLast((event) => own.has(seqOf(event)));
-    return last ? seqOf(last) : 0;
+  const isOwn = (event: PathEvent): boolean => own.has(seqOf(event));
+  // What it wrote lives on in the versions that follow, so the user's own later saves go too.
+  const reach = (path: string): number => {
+    const events = history.paths.get(path) ?? [];
+    const last = events.findLastIndex(isOwn);
+    if (last < 0) return 0;
+    const next = events.slice(last + 1).find((event) => changeOf(event) && isReviewed([event]));
+    return next ? seqOf(next) - 1 : history.seq;
   };
 
   const others = [...history.threads.values()].filter((each) => !threads.has(each));
   const comments = [...history.comments.values()].filter(({ entry }) => !ids.has(entry.thread));
   const pins = withComments(pinsOf(ledgers, others, history.seq), comments);
-  const cutoffs = cutoffsOf(ledgers, pins, lastOwn);
+  const cutoffs = cutoffsOf(ledgers, pins, reach);
   const touched = [...new Set(turns.flatMap((turn) => [...turn.paths]))];
-  const left = touched.filter(
-    (path) =>
-      (cutoffs.get(path) ?? 0) < lastOwn(path) && !changesUpTo(history, path, Infinity).every(isFolderChange),
-  );
+  const left = touched.flatMap((path) => {
+    const reason = whyPastStays(history, path, isOwn, cutoffs.get(path) ?? 0);
+    return reason ? { path, reason } : [];
+  });
   const pruning = { horizon: 0, cutoffs, threads, comments: new Set(comments.map(({ entry }) => entry.seq)) };
   const replaced = [...cutoffs].flatMap(([path, cutoff]) => changesUpTo(history, path, cutoff));
   return {
@@ -140,10 +165,30 @@ function thread(core: Core, first: Thread): Forgetting {
     versions: blobsIn(replaced.map(({ before }) => before)).size,
     pending: pendingAmong(core, threads, () => true),
     excluded: [],
-    left: left.map((path) => ({ path, reason: "other work that can still be undone needs its versions" })),
+    left,
     elsewhere: [],
     erase: () => prune(core, pruning, { forgotten: cutoffs }),
   };
+}
+
+/** What keeps an earlier version of a file, from a thread's first change on, once its history is cut. */
+function whyPastStays(
+  { paths: events, checkpoints }: History,
+  path: string,
+  isOwn: (event: PathEvent) => boolean,
+  cutoff: number,
+): string | undefined {
+  const changes = (events.get(path) ?? []).filter(changeOf);
+  const first = changes.find(isOwn);
+  if (!first) return undefined;
+  const replacing = changes.filter(
+    (event) => seqOf(event) >= seqOf(first) && changeOf(event)?.before.kind === "file",
+  );
+  const last = replacing.at(-1);
+  const until = last ? seqOf(last) : 0;
+  if (until > cutoff) return "other work that can still be undone needs its versions";
+  const holder = checkpoints.find(({ seq }) => seq > seqOf(first) && seq < until);
+  return holder && `checkpoint "${holder.name}" holds a version of it`;
 }
 
 function checkpoint(core: Core, name: string): Forgetting {

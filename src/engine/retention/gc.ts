@@ -112,14 +112,9 @@ function pruningTo({ history, ledgers }: Core, pins: Pins, horizon: number, aged
 }
 
 /** The first moment after `tried` by which the changes that may go replaced about `bytes` of versions. */
-function horizonFreeing(
-  { history, store }: Core,
-  pins: Pins,
-  bytes: number,
-  tried: number,
-  aged: number,
-): number {
+function horizonFreeing(core: Core, pins: Pins, bytes: number, tried: number, aged: number): number {
   if (bytes === 0) return 0;
+  const { history, store } = core;
   const sizes = store.blobs.sizes();
   const gains = [...history.paths].flatMap(([path, events]) =>
     events.flatMap((event) => {
@@ -130,6 +125,9 @@ function horizonFreeing(
   );
   let freed = 0;
   const enough = gains.sort((a, b) => a.seq - b.seq).find(({ size }) => (freed += size) >= bytes);
+  // Where what must stay is over the limit by itself, all recent history would go for next to no room.
+  const [staying, limit] = [[...sizes.values()].reduce((sum, size) => sum + size, -freed), sizeLimit(core)];
+  if (!enough && staying > limit && freed < limit * (1 - HEADROOM)) return 0;
   return Math.min(enough?.seq ?? Infinity, lastSettled(history, aged));
 }
 

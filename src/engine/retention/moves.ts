@@ -1,14 +1,15 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { statAt } from "../../disk/read.ts";
 import type { Node } from "../../disk/tree.ts";
-import { Fault, faultData } from "../../fault.ts";
+import { Fault, faultData, systemCode } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import { borrowersOf, setLender } from "../../store/loans.ts";
 import { whileLocked } from "../../store/lock.ts";
 import {
   identityAt,
   register,
+  type Registration,
   registration,
   registrations,
   renamedFrom,
@@ -21,11 +22,19 @@ import { moveConfig } from "../settings/config.ts";
 const LANDMARKS = 50;
 const AGREEING = 0.8;
 
-/** Gives a folder that has no history the one that it had at another path, with that path's settings. */
+/**
+ * Gives a folder that has no history the one that it had at another path, with that path's settings. A folder that has
+ * taken the place of one that was set aside leaves the history to that one.
+ */
 export async function followMove(places: Places, root: string): Promise<void> {
   const { data } = places;
   const folder = storeFolder(data, root);
-  if (!existsSync(root) || registration(data, root)) return;
+  if (!existsSync(root)) return;
+  const own = registration(data, root);
+  if (own) {
+    const aside = setAside(own);
+    return aside && !registration(data, aside) ? followMove(places, aside) : undefined;
+  }
   const known = registrations(data);
   const old =
     renamedFrom(known, root) ??
@@ -48,6 +57,19 @@ export async function followMove(places: Places, root: string): Promise<void> {
   }
   register(data, { root, chosen: old.chosen, identity: identityAt(root) });
   for (const borrower of borrowers) setLender(borrower, folder);
+}
+
+/** Where a workspace now lies beside its own path, as after `mv app app-old; git clone … app`. */
+function setAside({ root, identity }: Registration): string | undefined {
+  if (!identity || identity === identityAt(root)) return undefined;
+  try {
+    return readdirSync(dirname(root), { withFileTypes: true })
+      .flatMap((entry) => (entry.isDirectory() ? join(dirname(root), entry.name) : []))
+      .find((folder) => identityAt(folder) === identity);
+  } catch (error) {
+    if (["EACCES", "EPERM"].includes(systemCode(error) ?? "")) return undefined;
+    throw error;
+  }
 }
 
 /** A move to another disk makes new inodes, but keeps each file's size and time. A fresh clone does not. */

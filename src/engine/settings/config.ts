@@ -140,5 +140,6 @@ export function moveConfig(places: Places, from: string, to: string): void {
   const { [from]: own, [to]: there } = salvage(text, userConfig)?.workspaces ?? {};
   if (!own) return;
   const added = withValue(text, ["workspaces", to], merged(own, there ?? {}));
-  writeConfig(places.config, withValue(added, ["workspaces", from], undefined));
+  // A folder that has taken the old one's place must not lose its protection.
+  writeConfig(places.config, existsSync(from) ? added : withValue(added, ["workspaces", from], undefined));
 }
