@@ -6,9 +6,6 @@ import { CLOSE_CALLS, filesWords, VERBS } from "./words.ts";
 
 // How a client with buttons puts a plan to the user.
 
-/** A turn has a button for each, so here a rewind is not called an undo. */
-export const DEEDS: typeof VERBS = { ...VERBS, rewind: { do: "Rewind", did: "Rewound" } };
-
 export const PLAN_WORDS = {
   blocked: "Blocked: nothing has been written",
   clear: "Clear files, which nothing blocks",
@@ -59,7 +56,7 @@ export function offersOf(plan: Plan): Offers {
   const moves = plan.conversation !== undefined && !plan.conversation.ended;
   const overlapped = isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0);
   const what = files.length > 0 ? plural(files.length, "file") : plural(folders.length, "folder");
-  const deed = moves || verb === "redo" ? DEEDS[verb].do : `${DEEDS[verb].do} ${what}`;
+  const deed = moves || verb === "redo" ? VERBS[verb].do : `${VERBS[verb].do} ${what}`;
   const yes = refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`;
   const offer = (when: boolean, label: string, choices?: Choices): Offers["others"] =>
     when ? [{ label, choices }] : [];
@@ -127,7 +124,7 @@ export function outcomeWords(outcome: Outcome): string {
   const { action, conversation, plan, result } = outcome;
   if (action === undefined) return `Nothing changed: ${plan.subject}.`;
   if (!conversation)
-    return `${DEEDS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`;
+    return `${VERBS[plan.verb].did} ${plan.subject}${result === "partial" ? ", in part" : ""}.`;
   const where = `${conversation.result === "done" ? "now" : "still"} ${conversation.thread.name}`;
   const ends = plan.verb === "rewind" ? " After a new message the conversation cannot be taken back." : "";
   return `Files: ${filesWords(outcome)}. Conversation: ${where}.${ends}`;

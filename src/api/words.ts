@@ -22,11 +22,14 @@ export const VERBS: Record<Verb, { do: string; did: string }> = {
   keep: { do: "Keep", did: "Kept" },
   undo: { do: "Undo", did: "Undid" },
   redo: { do: "Take back", did: "Took back" },
-  rewind: { do: "Undo", did: "Undid" },
+  rewind: { do: "Rewind", did: "Rewound" },
   restore: { do: "Restore", did: "Restored" },
   assign: { do: "Assign", did: "Assigned" },
   fork: { do: "Fork", did: "Forked" },
 };
+
+export const HOW_TO_RECORD =
+  "Prompt an agent that `keepundo setup` has attached, or record any command with `keepundo run -- COMMAND`.";
 
 export const CLOSE_CALLS: Record<CloseCall, string> = {
   "repeated-lines": "only repeated lines lie between this edit and a later one",

@@ -35,7 +35,7 @@ export async function candidates(program: Command, session: Session, words: stri
   if (earlier.includes("--")) return [];
   let [command, operands] = [program, 0];
   let taking: Option | undefined;
-  for (const word of earlier) {
+  for (const word of earlier.slice(earlier[0] === "help" ? 1 : 0)) {
     if (taking) taking = undefined;
     else if (word.startsWith("-"))
       taking = command.options.find(({ short, long, required }) => required && [short, long].includes(word));
@@ -46,7 +46,8 @@ export async function candidates(program: Command, session: Session, words: stri
   }
 
   const help = command.createHelp();
-  const slot = taking ?? command.registeredArguments[operands];
+  const slots = command.registeredArguments;
+  const slot = taking ?? slots[operands] ?? slots.find(({ variadic }) => variadic);
   const found =
     !taking && typed.startsWith("-")
       ? help.visibleOptions(command).flatMap(({ long, short }) => long ?? short ?? [])
@@ -60,6 +61,8 @@ export async function candidates(program: Command, session: Session, words: stri
 async function valuesOf(session: Session, slot: Option | Argument | undefined): Promise<string[]> {
   if (slot?.argChoices) return slot.argChoices;
   switch (slot?.name()) {
+    case "agent":
+      return (await import("../agents/adapters.ts")).adapters.map(({ name }) => name);
     case "thread":
       return (await session.call("status", {})).threads.map(({ name }) => name);
     case "checkpoint":

@@ -2,7 +2,7 @@ import { Fault } from "../fault.ts";
 import { groups } from "../ledger/hunks.ts";
 import type { Cell, Edit } from "../ledger/ledger.ts";
 import { type Cut, cutsAround } from "../ledger/split.ts";
-import type { Thread, Turn } from "./history.ts";
+import type { History, Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
 import { cut, type MarkedLedger, markOf } from "./replay.ts";
@@ -38,7 +38,7 @@ export interface Picked {
 
 export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "undo"): Picked[] {
   const { thread, turns, hunks, lines } = selection;
-  const paths = pathsOf(selection);
+  const paths = pathsOf(ledgers.history, selection);
   if (hunks && lines) return [pickLines(ledgers, thread, hunks, lines, verb)];
   const turnSet = turns && new Set(turns);
   const picked = hunks
@@ -56,7 +56,10 @@ export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "u
 }
 
 /** The thread's paths that a selection names. A path that names none of them is a mistake. */
-export function pathsOf({ thread, turns, paths }: Pick<Selection, "thread" | "turns" | "paths">): string[] {
+export function pathsOf(
+  history: History,
+  { thread, turns, paths }: Pick<Selection, "thread" | "turns" | "paths">,
+): string[] {
   const all = [...new Set(turns?.flatMap((turn) => [...turn.paths]) ?? thread.paths)].sort();
   if (!paths?.length) return all;
   const known = new Set(all);
@@ -64,14 +67,22 @@ export function pathsOf({ thread, turns, paths }: Pick<Selection, "thread" | "tu
   const found = paths.flatMap((path) => {
     const matches = paths.length > 100 && known.has(path) ? [path] : under(path);
     if (matches.length > 0 || path === "") return matches;
-    const who = turns?.length === 1 ? `Turn ${turns[0]?.number} of ${thread.name}` : `Thread ${thread.name}`;
-    throw new Fault(
-      "unknown-path",
-      `${who} did not change ${path}.`,
-      "`keepundo log` lists the files of each turn.",
-    );
+    throw notChanged(history, thread, path, turns?.length === 1 ? turns[0] : undefined);
   });
   return [...new Set(found)].sort();
+}
+
+/** With several agents at work, the file is often another thread's. */
+export function notChanged(history: History, thread: Thread, path: string, turn?: Turn): Fault {
+  const hasChanged = ({ paths }: Thread): boolean => [...paths].some((each) => isWithin(each, path));
+  const other = hasChanged(thread)
+    ? undefined
+    : [...history.threads.values()].findLast((each) => !each.shelf && hasChanged(each));
+  return new Fault(
+    "unknown-path",
+    `${turn ? `Turn ${turn.number} of` : "Thread"} ${thread.name} did not change ${path}.`,
+    other ? `Thread ${other.name} did: name it with -t.` : "`keepundo log` lists the files of each turn.",
+  );
 }
 
 export function pickTurns(

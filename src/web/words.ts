@@ -1,5 +1,5 @@
-export { DEEDS } from "../api/plans.ts";
 export { ago, figure, legible, plural, size } from "../api/text.ts";
+export { VERBS } from "../api/words.ts";
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -17,6 +17,7 @@ test("bash completes commands, options, threads and checkpoints, and a name stay
 
   expect(await tab("rew")).toEqual(["rewind"]);
   expect(await tab("-C", ".", "worktree", "di")).toEqual(["discard"]);
+  expect([await tab("setup", "claude", "cod"), await tab("help", "rew")]).toEqual([["codex"], ["rewind"]]);
   expect(await tab("undo", "--cas")).toEqual(["--cascade"]);
   expect(await tab("undo", "-t", "")).toEqual(["fix\\ \\$\\(it\\)"]);
   expect(await tab("restore", "--yes", "")).toEqual(["good"]);

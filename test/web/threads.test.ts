@@ -39,7 +39,7 @@ test("a turn shows its prompt and calls, and is undone, redone, rewound or resto
   expect(present()).toEqual(["one", "two", "three", "mine"]);
   await tab.answer("Undo 1 file");
   await eventually(present).toEqual(["one", "three", "mine"]);
-  await onTurn(2, "Take back the undo");
+  await onTurn(2, "Redo");
   await tab.answer("Take back");
   await eventually(present).toEqual(["one", "two", "three", "mine"]);
 
@@ -98,7 +98,7 @@ test("the threads of every workspace are listed, archived, deleted and brought b
   const names = async () => (await tab.page.locator(".thread-title b").allTextContents()).sort();
   await eventually(() => tab.page.locator(".thread-title b").allTextContents()).toEqual(["second", "first"]);
   expect(await tab.page.locator(".thread-row", { hasText: "second" }).textContent()).toMatch(
-    /1 turn · 1 file.*Waiting\+3 Review 1 file/,
+    /1 turn · 1 file.*Pending\+3 Review 1 file/,
   );
 
   await tab.click("Archive second");

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { forkWords } from "../../api/words.ts";
+import { forkWords, HOW_TO_RECORD, STANDINGS, VERBS } from "../../api/words.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../../engine/views.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
@@ -34,7 +34,7 @@ export function log(program: Command): void {
 }
 
 export function logRows({ thread, fork, turns, others }: Log, fileLimit: number): string[] {
-  if (!thread) return ["No turns yet. Record one with `keepundo run -- COMMAND`."];
+  if (!thread) return [`No turns yet. ${HOW_TO_RECORD}`];
   return [
     `Thread ${paint("cyan", plain(thread.name))}${fork ? `, ${plain(forkWords(fork))}` : ""}`,
     ...turns.flatMap((turn) => turnRows(turn, fileLimit)),
@@ -52,7 +52,7 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
   ];
   const remarks = (file: TurnFile): string[] => [
     ...(standing === "mixed"
-      ? [paint("dim", file.standing === "mixed" ? "partly reviewed" : file.standing)]
+      ? [paint("dim", file.standing === "mixed" ? STANDINGS.mixed.toLowerCase() : file.standing)]
       : []),
     ...cautions(file),
   ];
@@ -73,5 +73,5 @@ function turnRows(turn: TurnView, fileLimit: number): string[] {
 
 function actionRow({ id, at, verb, subject, why, takenBack }: ActionView): string {
   const facts = [ago(at), ...(takenBack ? ["taken back"] : []), ...(why ? [brief(why, 60)] : [])];
-  return `${paint("cyan", String(id).padStart(5))}  ${verb} ${plain(subject)}  ${paint("dim", facts.join(", "))}`;
+  return `${paint("cyan", String(id).padStart(5))}  ${VERBS[verb].did} ${plain(subject)}  ${paint("dim", facts.join(", "))}`;
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Diagnostics } from "../../api/diagnostics.ts";
-import { forkWords, overLimitWords } from "../../api/words.ts";
+import { forkWords, HOW_TO_RECORD, overLimitWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
 import { approvalsOf } from "../approve.ts";
@@ -98,7 +98,7 @@ export function statusRows({
       ? `Review with \`keepundo diff${which}\`, then \`keepundo keep${which}\` or \`keepundo undo${which}\`.`
       : threads.length > 0
         ? ""
-        : "Attach your agents with `keepundo setup`, or record any command with `keepundo run -- COMMAND`.";
+        : HOW_TO_RECORD;
   return [
     `${paint("bold", plain(root))}  ${capture.on ? paint("green", "capture is on") : paint("red", "capture is off")}`,
     ...(capture.on ? [] : [`${plain(capture.reason ?? "")} ${plain(capture.hint ?? "")}`]),

@@ -37,7 +37,7 @@ export async function plannedCommit(
   const offer = { thread, turn: request.turn === undefined ? undefined : findTurn(thread, request.turn) };
   await capture(core);
   const given = request.paths?.map((path) => userPath(core.root, path));
-  const paths = pathsOf({ thread, turns: offer.turn && [offer.turn], paths: given });
+  const paths = pathsOf(core.history, { thread, turns: offer.turn && [offer.turn], paths: given });
   const gathered = await gather(core, to, offer, offeredPaths(core, offer, paths));
   const { files, blocked, left } = gathered;
   const plan: CommitPlan = {

@@ -4,6 +4,7 @@ import { kindOf } from "../../history/content.ts";
 import { type Comment, revisionOf, type Thread } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import { type Scope, scoped, type ScopedFile } from "../../history/scope.ts";
+import { notChanged } from "../../history/select.ts";
 import { asOf, type Cell, isVisible, render } from "../../ledger/ledger.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
 import { lineText } from "../review/change.ts";
@@ -22,12 +23,7 @@ export async function comment(core: Core, request: Requests["comment"]): Promise
   const thread = findThread(history, request.thread);
   const path = userPath(core.root, request.path);
   await capture(core);
-  if (!thread.paths.has(path))
-    throw new Fault(
-      "unknown-path",
-      `Thread ${thread.name} did not change ${path}.`,
-      "`keepundo diff` shows what it did.",
-    );
+  if (!thread.paths.has(path)) throw notChanged(history, thread, path);
   if (request.revision && request.revision !== revisionOf(history, path))
     throw new Fault("stale", `${path} has changed since its lines were picked.`, "Pick them again.");
 

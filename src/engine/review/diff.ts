@@ -62,7 +62,11 @@ async function reviewAll<T>(
 
   const scope = { thread, turn, kept: request.kept, since: request.since };
   const paths = new Set(
-    pathsOf({ thread, turns: turn && [turn], paths: request.paths?.map((path) => userPath(root, path)) }),
+    pathsOf(core.history, {
+      thread,
+      turns: turn && [turn],
+      paths: request.paths?.map((path) => userPath(root, path)),
+    }),
   );
   const waiting = turn || request.kept ? undefined : waitingIn(core, thread);
   const rendered: T[] = [];

@@ -11,7 +11,7 @@ import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Trouble } from "../parts/states.tsx";
-import { DEEDS, legible, plural } from "../words.ts";
+import { legible, plural, VERBS } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 
@@ -92,7 +92,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
 
   if (report) return <Report root={root} outcome={report} onClose={() => finish(report)} />;
   return (
-    <Dialog title={`${DEEDS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
+    <Dialog title={`${VERBS[plan.verb].do} ${legible(plan.subject)}`} onClose={() => busy || finish()}>
       <div class="dialog-body plan" tabIndex={0}>
         <Trouble text={trouble} />
         {isWaiting && <p role="status">Waiting for it to end. Nothing changes until you confirm.</p>}

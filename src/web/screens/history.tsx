@@ -7,7 +7,7 @@ import { Icon, type IconName } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
-import { DEEDS, legible, plural } from "../words.ts";
+import { legible, plural, VERBS } from "../words.ts";
 import { WorkspaceSheet } from "./workspaces.tsx";
 
 const ICONS: Record<Verb, IconName> = {
@@ -41,7 +41,7 @@ function Actions({ root }: { root: string }): VNode {
 
 function Action({ root, action }: { root: string; action: ActionView }): VNode {
   const { id, at, verb, subject, why, paths, takenBack } = action;
-  const title = legible(`${DEEDS[verb].did} ${subject}`);
+  const title = legible(`${VERBS[verb].did} ${subject}`);
   const facts = [paths.length > 3 ? plural(paths.length, "file") : paths.join(", "), why].filter(Boolean);
   return (
     <li class="action-row" data-taken-back={takenBack || undefined}>

@@ -198,7 +198,7 @@ function State({ thread: { running, gaps, pending, parked, files } }: { thread: 
   if (pending.files > 0)
     return (
       <span class="tag" data-tone="pending">
-        Waiting
+        Pending
       </span>
     );
   if (parked > 0) return <span class="tag">Parked by git</span>;

@@ -169,9 +169,7 @@ function TurnActions({
   const ask = { ask: true };
   return (
     <>
-      {undoneBy !== undefined && (
-        <Button onClick={() => void takeBack(root, undoneBy, ask)}>Take back the undo</Button>
-      )}
+      {undoneBy !== undefined && <Button onClick={() => void takeBack(root, undoneBy, ask)}>Redo</Button>}
       {standing !== undefined && standing !== "undone" && (
         <Button
           tone="quiet"

@@ -1,7 +1,6 @@
 import { env, window, workspace } from "vscode";
 import {
   agreedTo,
-  DEEDS,
   fellShort,
   isSurprising,
   offersOf,
@@ -9,7 +8,7 @@ import {
   PLAN_WORDS,
 } from "../../../src/api/plans.ts";
 import { legible, plural } from "../../../src/api/text.ts";
-import { deliveryWords } from "../../../src/api/words.ts";
+import { deliveryWords, VERBS } from "../../../src/api/words.ts";
 import type { ActionRequest } from "../../../src/engine/requests.ts";
 import type { Outcome, Plan } from "../../../src/engine/views.ts";
 import { faultData } from "../../../src/fault.ts";
@@ -101,7 +100,7 @@ export class Actions {
       workspace.textDocuments.some((each) => each.isDirty && each.uri.toString() === uri.toString()),
     );
     const [title, detail, lines] = [
-      `${DEEDS[plan.verb].do} ${plan.subject}`,
+      `${VERBS[plan.verb].do} ${plan.subject}`,
       planText(plan, IN_DIALOG),
       linesText(plan.files),
     ];
