@@ -17,6 +17,7 @@ const BY_FIRST_WORD =
 const BY_SCRIPT = /^(npm|pnpm|yarn|bun|composer|turbo|nx)$/;
 const BY_ANY_TARGET = /^(make|just|rake|task|mvnw?|gradlew?|sbt)$/;
 const TEST_NAME = /^(:?[\w-]+:)*(tests?|spec|nextest)([:_-](?!build|compile|types?|lint|watch).+)?$/;
+const GRADLE_TESTS = /^(:?[\w-]+:)*:?(check|test[A-Z]\w*Test)$/;
 /** Programs that run the rest of their words, with the subcommand that has them do so. */
 const WRAPPERS: Record<string, string | true> = {
   ...Object.fromEntries(
@@ -30,7 +31,7 @@ const WRAPPERS: Record<string, string | true> = {
 const VALUED =
   /^(-C|-w|--prefix|--cwd|--dir|--directory|--filter|--workspace|--with|--project|--manifest-path)$/;
 const RUNS_NOTHING =
-  /^(--help|--version|--list(Tests|-tests)?|--collect-only|--co|--no-run|--dry-run|-DskipTests)$/;
+  /^(--help|--version|--list(Tests|-tests)?|--collect-only|--co|--no-run|--dry-run|-D(skipTests|maven\.test\.skip)(=true)?)$/;
 /** The policy's tree does not tell `||` from `&&`, nor `&` from brackets, nor keep a `!`. */
 const TWISTED = /\|\||(?<![&>|])&(?![&>])|(?:^|[\s;&(])(?:!|if|case)\s/;
 const MAX_NESTING = 3;
@@ -90,7 +91,8 @@ function ranBy([first = "", ...args]: string[], depth: number): Bearing | undefi
     return undefined;
   if (RUNNER.test(program) || (program === "node" && options.includes("--test"))) return "theirs";
   if (BY_FIRST_WORD.test(program)) return /^(test|nextest)$/.test(operand) ? "theirs" : undefined;
-  if (BY_ANY_TARGET.test(program)) return rest.some((word) => TEST_NAME.test(word)) ? "theirs" : undefined;
+  if (BY_ANY_TARGET.test(program)) return hasTestTarget(program, args) ? "theirs" : undefined;
+  if (program === "yarn" && operand === "workspace") return ranBy([program, ...after.slice(1)], depth);
   if (BY_SCRIPT.test(program)) {
     if (/^(run|run-script|exec|dlx|x)$/.test(operand))
       return ranBy([program === "npm" ? "yarn" : program, ...after], depth);
@@ -100,6 +102,16 @@ function ranBy([first = "", ...args]: string[], depth: number): Bearing | undefi
   const wraps = Object.hasOwn(WRAPPERS, program) && WRAPPERS[program];
   if (wraps === true) return ranBy(rest, depth);
   return wraps === operand ? ranBy(["env", ...after], depth) : undefined;
+}
+
+function hasTestTarget(program: string, args: string[]): boolean {
+  const isGradle = program.startsWith("gradle");
+  const isTest = (word: string): boolean =>
+    TEST_NAME.test(word) ||
+    (isGradle ? GRADLE_TESTS.test(word) : program.startsWith("mvn") && word === "verify");
+  const before = args.flatMap((word, at) => (isTest(word) ? (args[at - 1] ?? "") : []));
+  if (isGradle && before.some((word) => /^(-x|--exclude-task)$/.test(word))) return false;
+  return before.some((word) => !VALUED.test(word));
 }
 
 /** Not an option, a variable, a toolchain or a duration. */

@@ -246,7 +246,11 @@ test.each([
     'Fewer assertions: "a" (1 to 0).',
   ],
   ["test_a.py", "def test_a():\n-    assert a\n+    assert True", 'Fewer assertions: "test_a" (1 to 0).'],
-  [CI, "steps:\n  - run: npm ci\n-  - name: Test\n-    run: npm test", "A check no longer runs: npm test."],
+  [
+    CI,
+    "steps:\n-  - run: tsc\n+  - run: tsc -b\n  - run: npm ci\n-  - name: Test\n-    run: npm test",
+    "A check no longer runs: npm test.",
+  ],
   [
     CI,
     "steps:\n-  - run: pytest -x\n+  # - run: pytest -x\n+  - run: echo ok",

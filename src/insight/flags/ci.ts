@@ -84,13 +84,14 @@ function stepsOn(file: Changed, side: Side): Mark[] {
 function droppedChecks(file: Changed): Signs {
   const checkIn = (line: string): string | undefined =>
     LABEL.test(line) || !isCheck(line) ? undefined : CHECK.exec(lastIn(line))?.[0];
-  const added = linesOn(file, "after");
-  const gained = added.flatMap(({ line }) => checkIn(line) ?? []);
+  const [removed, added] = [linesOn(file, "before"), linesOn(file, "after")];
+  const edited = new Set(removed.map(({ line }) => checkIn(line)));
+  const gained = added.flatMap(({ line }) => checkIn(line) ?? []).filter((name) => !edited.has(name));
   const replaced = new Set(
     added.filter(({ line }) => !NO_OP.test(line)).map(({ index }) => spliceNear(file, "after", index)),
   );
   const left = new Set(file.after.map((_, index) => checkIn(lineAt(file, "after", index))));
-  const signs = linesOn(file, "before").flatMap(({ line, index }): Sign[] => {
+  const signs = removed.flatMap(({ line, index }): Sign[] => {
     const [name, place] = [checkIn(line), placeOf(file, "before", index)];
     // Release scripts build too, and come and go.
     if (!name || name.endsWith(" build") || gained.length > 0 || left.has(name) || replaced.has(place.splice))
