@@ -40,17 +40,21 @@ export function quoteRows(quote: PullComment["quote"]): string[] {
 }
 
 export function pullCommentRows(comment: PullComment): string[] {
-  const { id, at, author, verdict, outdated, replyTo, side, path, quote, text } = comment;
+  const { id, at, author, verdict, outdated, resolved, replyTo, side, path, quote, text } = comment;
   const where = replyTo
     ? "replies"
     : (verdict ?? (path === undefined ? "comments" : `on ${placeWords(comment)}`));
-  const facts = [!replyTo && side === "old" && "old side", outdated && "outdated", ago(at), id].filter(
-    Boolean,
-  );
+  const facts = [
+    !replyTo && side === "old" && "old side",
+    outdated && "outdated",
+    resolved && "resolved",
+    ago(at),
+    id,
+  ].filter(Boolean);
   return [
     `${paint("bold", plain(author))} ${where}  ${paint("dim", facts.join(", "))}`,
-    ...(replyTo ? [] : quoteRows(quote)),
-    ...proseRows(text),
+    ...(replyTo || resolved ? [] : quoteRows(quote)),
+    ...proseRows(resolved ? brief(text, 100) : text),
   ];
 }
 
@@ -91,8 +95,12 @@ export function mergeRows({ pull, warnings, method }: MergePlan): string[] {
   return [
     pullRow(pull),
     `Merges ${pull.head.commit.slice(0, 7)} into ${plain(pull.base.branch)} on GitHub, ${how}.`,
-    ...warnings.map((warning) => paint("yellow", warning)),
+    ...warningRows(warnings),
   ];
+}
+
+export function warningRows(warnings: string[]): string[] {
+  return warnings.map((warning) => paint("yellow", plain(warning)));
 }
 
 function commitRow({ commit, subject }: CommitLine): string {

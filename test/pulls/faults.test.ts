@@ -66,9 +66,12 @@ test("no remote, redirect or link leads a token elsewhere, and long lists are re
   for (let count = 0; count < 105; count++)
     github.say(pull, "issue", { body: `Remark ${count} ${"x".repeat(200)}` });
   github.next(/issues/, (response) => void response.setHeader("link", `<${other}/page2>; rel="next"`));
-  expect(await project.json("pr view")).toMatchObject({ comments: { length: 105 }, more: false });
+  expect(await project.json("pr view")).toMatchObject({ comments: { length: 105 }, warnings: [] });
   const { comments, left } = await project.json("pr forward --print");
   expect([comments.length + left.length, left.length > 0]).toEqual([105, true]);
+  github.say(pull, "line", { path: "a.txt", line: 10, body: "Settled", resolved: true });
+  github.next(/graphql/, (response) => void response.end(`{"errors":[{"message":"Not for ${TOKEN}"}]}`));
+  expect((await project.keepundo("pr view")).stdout).toMatch(/Settled.*may be resolved.*Not for \[token\]/s);
   github.open("acme/app", { head: "topic" });
   expect((await project.keepundo("pr list --limit 1")).stdout).toContain("there are more");
 

@@ -31,8 +31,17 @@ test("a branch is reviewed offline, previewed, pushed, opened, and merged only a
   expect(await workspace.nextStep()).toMatchObject({ step: "push" });
   expect((await project.attempt("pr create --yes")).stderr).toContain("the commits add secret files: .env");
   await project.person("git reset -q --hard HEAD~2; echo more > b.txt; git add b.txt; git commit -qm More");
+  for (const [login, state] of [
+    ["one", "CHANGES_REQUESTED"],
+    ["two", "CHANGES_REQUESTED"],
+    ["one", "APPROVED"],
+    ["two", "COMMENTED"],
+  ])
+    github.say(github.pulls[0]!, "review", { state, user: { login } });
   expect((await project.json("pr merge --dry-run")).plan.warnings).toEqual([
+    "two asked for changes.",
     "One local commit is not pushed, and would not be merged.",
+    "One file has changes that are not committed, and would not be merged.",
   ]);
   expect((await project.keepundo("pr create --yes")).stdout).toContain("Pushed to acme/app#1");
 
@@ -80,8 +89,8 @@ test("a comment's local lines are mapped to the pushed commit, and one that cann
   expect((await comment("a.txt:42", "Unpushed")).error.message).toContain("something there is not pushed");
   expect((await comment("a.txt:27", "Far off")).error).toMatchObject({
     code: "outside-diff",
-    message: expect.stringContaining("line 25 of a.txt"),
-    hint: expect.stringMatching(/nearest is lines (7 to 13|37 to 43).*--draft 6/),
+    message: expect.stringContaining("line 27 of a.txt"),
+    hint: expect.stringMatching(/nearest is lines (9 to 15|39 to 45).*--draft 6 FILE:LINE/),
   });
   expect((await comment(".gitignore:1", "Other")).error.message).toBe(
     "acme/app#1 does not change .gitignore.",
@@ -123,16 +132,22 @@ test("a fork's pull request is read as text, checked out without running a hook,
   github.say(pull, "line", { path: "a.txt", line: 5, body: "Agreed", in_reply_to_id: 1 });
   github.say(pull, "line", { path: "a.txt", original_line: 4, body: "Long ago" });
   github.say(pull, "review", { state: "CHANGES_REQUESTED", body: "Needs tests" });
+  github.say(pull, "line", { path: "a.txt", line: 5, body: "Settled", resolved: true });
+  github.say(pull, "line", { path: "a.txt", line: 5, body: "Settled indeed", in_reply_to_id: 6 });
   const refs = await project.person("git for-each-ref");
 
   const { stdout } = await project.keepundo(`pr view ${github.origin}/acme/app/pull/1/files`);
   expect(stdout).toMatch(
-    /Red \\x1b\[31m title.*cloud\/app:main into main.*on a.txt:5.*\+ FIVE.*replies.*Agreed.*on .env:1.*outdated.*asked for changes/s,
+    /Red \\x1b\[31m title.*cloud\/app:main into main.*on a.txt:5.*\+ FIVE.*replies.*Agreed.*on .env:1.*outdated.*resolved.*Settled.*asked for changes/s,
   );
-  expect(stdout + (await project.keepundo("pr review 1")).stdout).not.toMatch(
+  expect(stdout + (await project.keepundo("pr review cloud:main")).stdout).not.toMatch(
     /committed-secret|(?!\n)\p{Cc}/u,
   );
   expect(await project.person("git for-each-ref")).toBe(refs);
+
+  // Our own `main` is not the fork's, whatever it is called.
+  await project.person("git switch -q main; sed -i 1d a.txt");
+  expect(await project.json("pr comment a.txt:6 Here --pull 1")).toMatchObject({ lines: [6, 6] });
 
   await project.person(
     `printf '#!/bin/sh\\ntouch ${project.base}/ran\\n' > .git/hooks/post-checkout; chmod +x .git/hooks/post-checkout`,
@@ -151,7 +166,7 @@ test("a fork's pull request is read as text, checked out without running a hook,
   expect(text).toContain(
     `\`\`\`\`third-party\n@reviewer on a.txt:5\n> FIVE\n${words.slice(0, -2)}\n\`\`\`\``,
   );
-  expect(text).not.toMatch(/committed-secret|Long ago/);
+  expect(text).not.toMatch(/committed-secret|Long ago|Settled/);
 });
 
 test("from a clone of a fork, the branch goes to the fork and the pull request to its parent", async () => {

@@ -38,6 +38,14 @@ export async function aGitHub({ base, env }: Project) {
     const [url, input] = [new URL(request.url!, origin), await buffer(request)];
     const line = `${request.method} ${url.pathname.replace("/api/v3", "")}`;
     requests.push(line + url.search);
+    const index = mishaps.findIndex(({ at }) => at.test(line));
+    const mishap = index < 0 ? undefined : mishaps.splice(index, 1)[0]!.mishap;
+    if (line === "POST /api/graphql") {
+      const usual = () => JSON.stringify(hub.conversations(JSON.parse(input.toString()).variables));
+      response.setHeader("content-type", "application/json");
+      await mishap?.(response, usual);
+      return response.writableEnded || response.end(usual());
+    }
     if (!url.pathname.startsWith("/api/v3/")) return serveGit(request, url, input, response);
     const pattern = (route: string) => new RegExp(`^${route.replace(/\{\w+\}/g, "([^/]+)")}$`);
     const route = Object.keys(hub.routes).find((each) => pattern(each).test(line));
@@ -63,8 +71,7 @@ export async function aGitHub({ base, env }: Project) {
           ? hub.routes[route]!({ repository: `${owner}/${repo}`, number: Number(number), query, body })
           : [401, { message: "Bad credentials" }],
       );
-    const index = mishaps.findIndex(({ at }) => at.test(line));
-    const answer = index < 0 ? undefined : await mishaps.splice(index, 1)[0]!.mishap(response, usual);
+    const answer = await mishap?.(response, usual);
     if (!response.writableEnded && !response.destroyed) response.end(answer ? text(answer) : usual());
   }
 

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 // What a GitHub knows and does. Its repositories are real and bare; github.ts puts it on loopback.
@@ -42,12 +43,18 @@ export function aHub(folder: string, origin: string, env: NodeJS.ProcessEnv) {
     });
     return status === 0 ? stdout.trim() : undefined;
   };
-  const tip = (repository: string, branch: string) =>
-    git(repository, "rev-parse", "-q", "--verify", `refs/heads/${branch}`);
+  /** Most refs are files, and reading one spares a process. */
+  const commitAt = (repository: string, ref: string) => {
+    const file = join(dirOf(repository), ref);
+    return existsSync(file)
+      ? readFileSync(file, "utf8").trim()
+      : git(repository, "rev-parse", "-q", "--verify", ref);
+  };
+  const tip = (repository: string, branch: string) => commitAt(repository, `refs/heads/${branch}`);
   /** As on GitHub, the base's repository holds a fork's commits under `refs/pull`. */
   const headOf = ({ repository, number, from, head }: Pull) => {
     const [commit, ref] = [tip(from, head)!, `refs/pull/${number}/head`];
-    if (git(repository, "update-ref", ref, commit) === undefined)
+    if (commitAt(repository, ref) !== commit && git(repository, "update-ref", ref, commit) === undefined)
       git(repository, "fetch", "-q", dirOf(from), `+refs/heads/${head}:${ref}`);
     return commit;
   };
@@ -192,16 +199,33 @@ export function aHub(folder: string, origin: string, env: NodeJS.ProcessEnv) {
     }),
   };
 
+  /** GraphQL's `reviewThreads`, one to a page. */
+  const conversations = ({ owner, repo, number, after }: Json) => {
+    const firsts = said.filter(
+      ({ pull, kind, in_reply_to_id: parent }) =>
+        pull.repository === [owner, repo].join("/") && pull.number === number && kind === "line" && !parent,
+    );
+    const end = Number(after) + 1;
+    const nodes = firsts.slice(end - 1, end).map(({ id, resolved = false }) => ({
+      isResolved: resolved,
+      comments: { nodes: [{ fullDatabaseId: String(id) }] },
+    }));
+    const reviewThreads = { nodes, pageInfo: { hasNextPage: end < firsts.length, endCursor: String(end) } };
+    return { data: { repository: { pullRequest: { reviewThreads } } } };
+  };
+
   /** Gives its address. */
   const repository = (name: string, parent?: string) => {
     spawnSync(
       "git",
-      parent ? ["clone", "-q", "--bare", dirOf(parent), dirOf(name)] : ["init", "-q", "--bare", dirOf(name)],
+      parent
+        ? ["clone", "-q", "--bare", dirOf(parent), dirOf(name)]
+        : ["init", "-q", "--bare", "--template=", dirOf(name)],
       { env },
     );
     git(name, "config", "http.receivepack", "true");
     parents.set(name, parent);
     return `${origin}/${name}.git`;
   };
-  return { routes, pulls, said, settings, repository, git, tip, open, say };
+  return { routes, conversations, pulls, said, settings, repository, git, tip, open, say };
 }

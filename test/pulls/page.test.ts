@@ -9,6 +9,7 @@ const lineAbove = (tab: Tab, text: string) =>
   tab.page
     .locator(".diff .comment")
     .filter({ hasText: text })
+    .first()
     .locator("xpath=../../preceding-sibling::*[1]")
     .textContent();
 
@@ -57,35 +58,42 @@ test("comments show under their lines as text, go to GitHub by name, outlive a f
   await project.person("git push -q origin main:release");
   github.open("acme/app", { head: "topic", base: "release" });
   github.say(pull, "line", { path: "a.txt", line: 10, body: "<img src=x> **why** so loud?" });
+  github.say(pull, "line", { path: "a.txt", line: 10, body: "Settled", resolved: true });
   await project.turn("sed -i 's/^line 8$/seven and a half\\nline 8/' a.txt");
 
   const tab = await aTab((await project.json("pr review 1 --page --no-open")).url);
   await eventually(() => lineAbove(tab, "<img src=x> **why**")).toContain("TEN");
+  expect(await tab.page.getByText("Settled").count()).toBe(0);
   await pick(tab, "FORTY");
   await pick(tab, "line 42", "Shift");
   await tab.click("Add PR comment");
   await tab.dialog.getByRole("textbox").fill("Hard-won words");
-  github.next(/^POST/, () => [429, { message: "Slow down" }]);
+  await tab.press("Escape");
+  await tab.click("Add PR comment");
+  github.next(/^POST .*comments/, () => [429, { message: "Slow down" }]);
   await tab.answer("Add PR comment");
   await tab.sees("is used up");
   await tab.page.reload();
   await tab.click(/^PR comments/);
-  await tab.sees("why** so loud");
+  await tab.sees("GitHub · resolved");
   expect(await faultsOf(tab)).toEqual([]);
   await tab.answer("Edit and send");
   await tab.answer("Add PR comment");
   await tab.sees("Commented on acme/app#1.");
-  expect(github.said[1]).toMatchObject({ body: "Hard-won words", start_line: 40, line: 42 });
+  expect(github.said[2]).toMatchObject({ body: "Hard-won words", start_line: 40, line: 42 });
 
   await tab.page.goto((await project.json("open --no-open")).url);
   await eventually(() => lineAbove(tab, "so loud")).toContain("TEN");
+  // The same words from somebody else are not an earlier try of ours.
+  github.say(github.pulls[1]!, "line", { path: "a.txt", line: 9, body: "From the thread" });
   await pick(tab, "line 9");
   await tab.press("c");
   await tab.dialog.getByRole("textbox").fill("From the thread");
   await tab.dialog.getByLabel("Pull request").selectOption("acme/app#2");
   await tab.answer("Add PR comment to acme/app#2");
+  await tab.sees("Commented on acme/app#2.");
   await eventually(() => lineAbove(tab, "From the thread")).toContain("line 9");
-  expect(github.said[2]).toMatchObject({ pull: { number: 2 }, line: 9 });
+  expect(github.said[4]).toMatchObject({ pull: { number: 2 }, line: 9 });
   expect(await faultsOf(tab)).toEqual([]);
 
   await tab.page.locator(".diff .comment").filter({ hasText: "so loud" }).getByRole("button").click();

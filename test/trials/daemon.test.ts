@@ -5,9 +5,10 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { daemonLog } from "../../src/api/launch.ts";
 import { listing, response } from "../../src/engine/approvals/views.ts";
+import { PULL_REQUESTS } from "../../src/engine/pulls/requests.ts";
 import { REQUESTS } from "../../src/engine/requests.ts";
 import { places } from "../../src/places.ts";
-import { aProject, numbered } from "../support/project.ts";
+import { aPullRequest } from "../pulls/github.ts";
 import { damagedText, damagedValue, excerpt } from "./damage.ts";
 import { aHook } from "./payloads.ts";
 import { type Dice, dice, figure, PATIENCE, RUN, Tally } from "./run.ts";
@@ -16,6 +17,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const ROUTES = [
   ...Object.entries(REQUESTS).map(([method, schema]) => [`/api/${method}`, schema] as const),
+  ...Object.entries(PULL_REQUESTS).map(([call, schema]) => [`/pulls/${call}`, schema] as const),
   ["/approvals/list", listing] as const,
   ["/approvals/answer", response] as const,
 ].map(([route, schema]) => ({
@@ -51,7 +53,7 @@ function fitting(random: Dice, schema: Schema, key = ""): unknown {
 }
 
 test("no body crashes the daemon, or goes unanswered", { timeout: PATIENCE }, async () => {
-  const project = await aProject({ "a.txt": numbered(30), "dir/b.txt": "one\n" }, { git: true });
+  const { project } = await aPullRequest({ "dir/b.txt": "one\n" });
   await project.keepundo(["config", "set", "approvals", '{"mode":"run-everything","holdSeconds":1}']);
   const where = places(project.data);
   const post = (path: string, body: string) =>
@@ -85,9 +87,10 @@ test("no body crashes the daemon, or goes unanswered", { timeout: PATIENCE }, as
       : random.pick(ROUTES);
     const good = isHook ? payload : fitting(random, schema);
     const value = random.below(3) ? damagedValue(random, good) : good;
-    const body = bodyOf(random, route.startsWith("/api") ? { request: value } : value, {
+    const body = bodyOf(random, /^\/(api|pulls)/.test(route) ? { request: value } : value, {
       cwd: project.root,
       folder: project.root,
+      ...(route.startsWith("/pulls") && { env: project.env }),
     });
     const input = `input ${n}: ${route} ${excerpt(value)}`;
     const reply = await post(route, body).catch((error: Error) => ({ status: 0, body: error.message }));

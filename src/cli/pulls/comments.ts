@@ -4,7 +4,7 @@ import { type AskOptions, withAsking } from "../act.ts";
 import { submit } from "../commands/feedback.ts";
 import { placeIn, positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
-import { draftRows, placeWords, proseRows, quoteRows } from "../show-pull.ts";
+import { draftRows, placeWords, proseRows, quoteRows, warningRows } from "../show-pull.ts";
 import { paint, plain, plural } from "../style.ts";
 import { WHICH_PULL } from "./look.ts";
 
@@ -77,7 +77,10 @@ export function comment(pr: Command): void {
 export function forward(pr: Command): void {
   withAsking(pr.command("forward"))
     .description("send a pull request's comments to the agent, marked as a third party's")
-    .argument("[comment...]", "their ids, as `pr view` shows them (default: all that are not outdated)")
+    .argument(
+      "[comment...]",
+      "their ids, as `pr view` shows them (default: all that are neither outdated nor resolved)",
+    )
     .option("--pull <pull>", WHICH_PULL)
     .addOption(threadOption())
     .option("--print", "only print the message, to paste as a prompt")
@@ -92,15 +95,25 @@ export function forward(pr: Command): void {
           pull: options.pull,
           comments: ids.length > 0 ? ids : undefined,
         });
-        const { message, left, pull } = forwarding;
+        const { message, left, pull, warnings } = forwarding;
+        if (warnings.length > 0) session.remark(warningRows(warnings));
         if (options.print) session.answer(forwarding, () => message.split("\n").map(plain));
-        else await submit(session, { thread: options.thread, forwarded: message }, options);
+        else await submit(session, { thread: options.thread, forwarded: message }, options).catch(noThread);
         if (left.length > 0)
           session.remark([
             `One message has no room for ${plural(left.length, "more comment")}: keepundo pr forward --pull ${pull.name} ${left.join(" ")}`,
           ]);
       },
     );
+}
+
+function noThread(error: unknown): never {
+  if (!(error instanceof Fault && error.code === "unknown-thread")) throw error;
+  throw new Fault(
+    error.code,
+    error.message,
+    "Name a thread with -t, or pass --print to paste the message as a prompt.",
+  );
 }
 
 async function listDrafts(session: Session): Promise<void> {

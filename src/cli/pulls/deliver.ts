@@ -45,6 +45,10 @@ export function create(pr: Command): void {
       const { title, body, base, repo: repository, draft, secrets } = options;
       const request = { title, body, base, repository };
       const plan = await session.pulls("planCreate", request);
+      if (plan.existing && (title ?? body ?? draft) !== undefined)
+        session.remark([
+          `${plan.existing.name} exists already, so --title, --body and --draft change nothing.`,
+        ]);
       if (plan.existing && !plan.push) {
         const { name, url } = plan.existing;
         return session.answer({ result: "nothing", plan, pull: plan.existing }, () => [

@@ -7,7 +7,7 @@ import { positive } from "../options.ts";
 import { Session } from "../session.ts";
 import { fileDiffRows } from "../show-diff.ts";
 import { fileName } from "../show-files.ts";
-import { comparisonRow, proseRows, pullCommentRows, pullRow } from "../show-pull.ts";
+import { comparisonRow, proseRows, pullCommentRows, pullRow, warningRows } from "../show-pull.ts";
 import { counts, paint, plain } from "../style.ts";
 
 export const WHICH_PULL =
@@ -48,9 +48,9 @@ export function view(pr: Command): void {
     .argument("[pull]", WHICH_PULL)
     .action(async (name: string | undefined, _: object, command: Command) => {
       const session = new Session(command);
-      const { pull, comments, more } = await session.pulls("comments", { pull: name });
+      const { pull, comments, warnings } = await session.pulls("comments", { pull: name });
       const { files } = await session.call("compare", { base: pull.base.commit, head: pull.head.commit });
-      await session.page({ pull, files, comments, more }, () => [
+      await session.page({ pull, files, comments, warnings }, () => [
         pullRow(pull),
         paint("cyan", plain(pull.url)),
         ...proseRows(pull.body),
@@ -58,7 +58,7 @@ export function view(pr: Command): void {
         ...files.map((file) => `  ${fileName(file)}  ${counts(file)}`),
         "",
         ...comments.flatMap((comment) => [...pullCommentRows(comment), ""]),
-        ...(more ? [paint("yellow", "It has more comments than are shown. The rest are on GitHub.")] : []),
+        ...warningRows(warnings),
         paint("dim", `\`keepundo pr review ${pull.name}\` shows its lines.`),
       ]);
     });
@@ -103,10 +103,11 @@ async function show(
   request: Requests["comparePatch"],
   pull: PullRequest | undefined,
 ): Promise<void> {
-  if (!session.json && !process.stdout.isTTY)
-    return void process.stdout.write(
-      Buffer.from((await session.call("comparePatch", request)).base64, "base64"),
-    );
+  if (!session.json && !process.stdout.isTTY) {
+    const { base64 } = await session.call("comparePatch", request);
+    if (!base64) session.remark([`Nothing differs from the base${request.paths ? " in those paths" : ""}.`]);
+    return void process.stdout.write(Buffer.from(base64, "base64"));
+  }
   const found = await session.call("compare", { ...request, context: CONTEXT });
   const comparison = pull ? ofPull(found, pull) : found;
   await session.page(comparison, () => [

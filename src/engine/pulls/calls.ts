@@ -3,12 +3,13 @@ import { Fault } from "../../fault.ts";
 import { parsedRequest } from "../requests.ts";
 import type * as View from "../views.ts";
 import { checkout } from "./checkout.ts";
-import { comment, comments } from "./comments.ts";
+import { comments } from "./comments.ts";
 import { create, planCreate } from "./create.ts";
 import { find, list, review, view } from "./find.ts";
 import { forwarding } from "./forward.ts";
 import type { Asker } from "./hubs.ts";
 import { merge, planMerge } from "./merge.ts";
+import { comment } from "./post.ts";
 import { PULL_REQUESTS, type PullRequests } from "./requests.ts";
 
 /** What each call to GitHub answers. */

@@ -1,21 +1,19 @@
 import type { z } from "zod";
-import { Fault, faultData } from "../../fault.ts";
-import { ask, askAll, type Listed } from "../../git/github/api.ts";
+import { Fault } from "../../fault.ts";
+import { askAll, type Listed } from "../../git/github/api.ts";
 import { COMMENT, LINE_COMMENT, REVIEW } from "../../git/github/replies.ts";
-import { placeOf } from "../branches/repository.ts";
-import type { PostedComment, PullComment, PullComments, PullDraft, PullTarget } from "../views.ts";
-import { endsOf, fetched, type Found, isCheckedOut } from "./find.ts";
+import { resolvedComments } from "../../git/github/resolved.ts";
+import type { PullComment, PullComments } from "../views.ts";
+import { endsOf, fetched, type Found } from "./find.ts";
 import { type Asker, inHub } from "./hubs.ts";
 import type { PullRequests } from "./requests.ts";
 
-const ON_LINES = "/repos/{owner}/{repo}/pulls/{pull_number}/comments";
-const ON_WHOLE = "/repos/{owner}/{repo}/issues/{issue_number}/comments";
+export const ON_LINES = "/repos/{owner}/{repo}/pulls/{pull_number}/comments";
+export const ON_WHOLE = "/repos/{owner}/{repo}/issues/{issue_number}/comments";
 const REVIEWS = "/repos/{owner}/{repo}/pulls/{pull_number}/reviews";
 
 /** Of each of the three kinds. */
 const MAX_COMMENTS = 3000;
-/** By how much this machine's clock may be ahead of GitHub's. */
-const CLOCK_SLACK = 5 * 60_000;
 const VERDICTS: Record<string, string> = { APPROVED: "approved", CHANGES_REQUESTED: "asked for changes" };
 
 export async function comments(
@@ -24,61 +22,42 @@ export async function comments(
 ): Promise<PullComments> {
   const found = await fetched(asker, name);
   const { items, more } = await commentsOn(found);
-  const placed = await asker.call("placePullComments", { ...endsOf(found.pull), lines, comments: items });
-  return { pull: found.pull, comments: placed, more };
+  const warnings = more ? ["It has more comments than were read. The rest are on GitHub."] : [];
+  const marked = await withResolved(found, items).catch((error: unknown) => {
+    if (!(error instanceof Fault)) throw error;
+    warnings.push(`Some of these comments may be resolved. Asking which failed: ${error.message}`);
+    return items;
+  });
+  const placed = await asker.call("placePullComments", { ...endsOf(found.pull), lines, comments: marked });
+  return { pull: found.pull, comments: placed, warnings };
 }
 
-export async function comment(asker: Asker, request: PullRequests["comment"]): Promise<PostedComment> {
-  const draft = await asker.call("putPullDraft", request);
-  try {
-    return await post(asker, draft, request.draft !== undefined);
-  } catch (error) {
-    const { code, message, hint } = faultData(error);
-    const kept = `Your comment is kept: \`keepundo pr comment --draft ${draft.id}\` sends it again.`;
-    throw new Fault(code, message, `${hint} ${kept}`);
-  }
+/** Those whose last word is that it must change. A later approval lifts that, and so does a dismissal. */
+export async function objectors(found: Found): Promise<string[]> {
+  const { items } = await reviewsOf(found);
+  const verdicts = items.filter(({ state }) => VERDICTS[state] ?? state === "DISMISSED");
+  const last = new Map(verdicts.map(({ user, state }) => [user, state]));
+  return [...last].flatMap(([user, state]) => (state === "CHANGES_REQUESTED" ? user : []));
 }
 
-async function post(asker: Asker, draft: PullDraft, isRetry: boolean): Promise<PostedComment> {
-  await asker.call("aimPullDraft", { draft: draft.id });
-  const found = await fetched(asker, draft.pull ?? draft.branch);
-  const { pull } = found;
-  await asker.call("putPullDraft", { draft: draft.id, pull: pull.name });
-  const at = { ...endsOf(pull), name: pull.name, checkedOut: await isCheckedOut(placeOf(asker), pull) };
-  const target = await asker.call("aimPullDraft", { draft: draft.id, at });
-  // GitHub may have taken an earlier try whose reply was lost.
-  const isSame = (each: PullComment): boolean =>
-    each.at > draft.at - CLOCK_SLACK &&
-    each.text === target.text &&
-    each.path === target.path &&
-    each.lines?.[1] === target.lines?.[1];
-  const earlier = isRetry ? (await commentsOn(found)).items.find(isSame) : undefined;
-  const url = earlier?.url ?? (await send(found, target)).html_url;
-  await asker.call("dropPullDraft", { draft: draft.id });
-  return { ...target, pull, url };
+function reviewsOf({ hub, pull }: Found): Promise<Listed<z.output<typeof REVIEW>>> {
+  return askAll(hub.login, `GET ${REVIEWS}`, inHub(hub, { pull_number: pull.number }), REVIEW, MAX_COMMENTS);
 }
 
-function send(
-  { hub, pull }: Found,
-  { text: body, path, side, lines }: PullTarget,
-): Promise<{ html_url: string }> {
-  if (path === undefined)
-    return ask(hub.login, `POST ${ON_WHOLE}`, inHub(hub, { issue_number: pull.number, body }), COMMENT);
-  const [first, last] = lines ?? [];
-  const where = side === "old" ? "LEFT" : "RIGHT";
-  const place = lines
-    ? { side: where, line: last, ...(first !== last && { start_side: where, start_line: first }) }
-    : { subject_type: "file" };
-  const parameters = { pull_number: pull.number, commit_id: pull.head.commit, path, body, ...place };
-  return ask(hub.login, `POST ${ON_LINES}`, inHub(hub, parameters), COMMENT);
+async function withResolved({ hub, pull }: Found, all: PullComment[]): Promise<PullComment[]> {
+  if (all.every(({ path }) => path === undefined)) return all;
+  const firsts = await resolvedComments(hub.login, hub, pull.number, MAX_COMMENTS);
+  const ids = new Set(firsts.map((id) => `r${id}`));
+  return all.map((each) => (ids.has(each.replyTo ?? each.id) ? { ...each, resolved: true } : each));
 }
 
 /** The oldest first, with each reply after the comment that it answers. */
-async function commentsOn({ hub, pull: { number } }: Found): Promise<Listed<PullComment>> {
+export async function commentsOn(found: Found): Promise<Listed<PullComment>> {
+  const [{ hub }, { number }] = [found, found.pull];
   const [onLines, onWhole, reviews] = await Promise.all([
     askAll(hub.login, `GET ${ON_LINES}`, inHub(hub, { pull_number: number }), LINE_COMMENT, MAX_COMMENTS),
     askAll(hub.login, `GET ${ON_WHOLE}`, inHub(hub, { issue_number: number }), COMMENT, MAX_COMMENTS),
-    askAll(hub.login, `GET ${REVIEWS}`, inHub(hub, { pull_number: number }), REVIEW, MAX_COMMENTS),
+    reviewsOf(found),
   ]);
   const all = [
     ...onLines.items.map(lineComment),

@@ -16,8 +16,9 @@ import { fetchCommits, push, remoteTip, track } from "../../git/github/transfer.
 import { type GitPlace, gitText } from "../../git/run.ts";
 import { placeOf } from "../branches/repository.ts";
 import type { Created, CreatePlan } from "../views.ts";
-import { isFrom, note, ofBranch, ownBranch, pullOf, pushHub } from "./find.ts";
+import { note, ofBranch, pullOf } from "./find.ts";
 import { about, type Asker, type Hub, hubNamed, inHub, remoteHubs, withParent } from "./hubs.ts";
+import { isFrom, ownBranch, pushRemote } from "./local.ts";
 import type { PullRequests } from "./requests.ts";
 
 interface Planned {
@@ -81,7 +82,7 @@ async function planned(asker: Asker, request: PullRequests["planCreate"]): Promi
   const hubs = await remoteHubs(asker);
   const [{ commit }, source, open] = await Promise.all([
     revision(place),
-    pushHub(place, hubs, branch),
+    pushRemote(place, hubs, branch),
     ofBranch(asker, hubs, branch),
   ]);
   const asked = request.repository === undefined ? undefined : hubNamed(hubs, request.repository);

@@ -48,6 +48,7 @@ export async function putPullDraft(
     ...where,
     id: last?.id ?? lastId(core) + 1,
     at: last?.at ?? Date.now(),
+    triedAt: last?.triedAt,
     pull: pull ?? last?.pull,
     text: words,
   });
@@ -57,12 +58,18 @@ export function dropPullDraft(core: Core, { draft }: Requests["dropPullDraft"]):
   core.commit({ notes: { [NOTE + findDraft(core, draft).id]: undefined }, durable: true });
 }
 
-/** Where a draft's lines are in a pull request's diff. */
+/** Where a draft's lines are in a pull request's diff. It is sent next. */
 export async function aimPullDraft(
   core: Core,
   { draft: id, at }: Requests["aimPullDraft"],
 ): Promise<PullTarget> {
+  const target = await targetOf(core, findDraft(core, id), at);
   const draft = findDraft(core, id);
+  if (at) save(core, { ...draft, triedAt: draft.triedAt ?? Date.now() });
+  return target;
+}
+
+async function targetOf(core: Core, draft: Stored, at: At | undefined): Promise<PullTarget> {
   const { text } = draft;
   if (draft.path === undefined) return { text, quote: [] };
   const path = userPath(core.root, draft.path);
@@ -85,6 +92,8 @@ export async function aimPullDraft(
 
   const picked = draft.new ? "new" : "old";
   const [source, target] = [(await sourceOf(core, draft, pushed, at))[picked], sidesOf(pushed)];
+  if (picked === "new" && source.length === 0 && target.new.length === 0 && target.old.length > 0)
+    throw outside(`${at.name} leaves no lines in ${path}.`, "For those that it removes, pass --old.");
   const quote = linesAt(source, range, path).map((line) => ({
     sign: " " as const,
     text: redacted(core, line),
@@ -112,9 +121,17 @@ export async function aimPullDraft(
   if (stretches.some(([from, to]) => from <= lines[0] && lines[1] <= to))
     return { text, path: pushed.path, side, lines, quote };
   const overlaps = stretches.some(([from, to]) => from <= lines[1] && lines[0] <= to);
+  // The user is told the numbers that they see, which need not be GitHub's.
+  const back = mapping(target[side], source);
+  const seen = stretches.flatMap(([from, to]): Range[] => {
+    const all = Array.from({ length: to - from + 1 }, (_, index) => from + index);
+    const found = all.flatMap((line) => back([line, line])?.[0] ?? []);
+    const [first, last] = [found[0], found.at(-1)];
+    return first && last ? [[first, last]] : [];
+  });
   throw outside(
-    `GitHub takes no comment on ${rangeWords(lines)} of ${path}: that is ${overlaps ? "partly " : ""}outside the diff of ${at.name}.`,
-    nearest(stretches, lines),
+    `GitHub takes no comment on ${rangeWords(range)} of ${path}: that is ${overlaps ? "partly " : ""}outside the diff of ${at.name}.`,
+    nearest(seen, range),
   );
 }
 
@@ -151,7 +168,7 @@ function pickedIn(lines: string[], { new: [from, to] = [1, 0] }: Stored): string
 
 function nearest(stretches: Range[], [line]: Range): string {
   const distance = ([from, to]: Range): number => Math.max(from - line, line - to);
-  const [near] = stretches.filter(([from, to]) => from <= to).sort((a, b) => distance(a) - distance(b));
+  const [near] = stretches.toSorted((a, b) => distance(a) - distance(b));
   return near
     ? `The nearest is ${rangeWords(near)}. Pick lines there, or none for the whole file.`
     : "Comment on the whole file.";

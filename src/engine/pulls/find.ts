@@ -1,16 +1,16 @@
 import type { z } from "zod";
 import { Fault } from "../../fault.ts";
-import { detectBase, isPartOf, revision, settingOf } from "../../git/branches.ts";
+import { detectBase } from "../../git/branches.ts";
 import { ask, askAll, Refusal } from "../../git/github/api.ts";
-import { addressOf, fullName, isNamed, pushedTo } from "../../git/github/remote.ts";
+import { addressOf, fullName, remoteSettings } from "../../git/github/remote.ts";
 import { PULL } from "../../git/github/replies.ts";
 import { fetchCommits } from "../../git/github/transfer.ts";
-import { branchAt, commitOf } from "../../git/refs.ts";
 import type { GitPlace } from "../../git/run.ts";
 import { placeOf } from "../branches/repository.ts";
 import type { PullList, PullRequest, PullReview } from "../views.ts";
 import { type Asker, type Hub, hubNamed, type Hubs, inHub, remoteHubs, withParent } from "./hubs.ts";
-import { ofPull, pullNameIn } from "./name.ts";
+import { isFrom, ownBranch, pushRemote } from "./local.ts";
+import { headNameIn, ofPull, pullNameIn } from "./name.ts";
 import type { PullRequests } from "./requests.ts";
 
 /** A pull request, and where it is. */
@@ -102,8 +102,10 @@ export async function read(hub: Hub, number: number): Promise<Found> {
   return { hub, pull: pullOf(reply), mergeState: reply.mergeable_state };
 }
 
-/** The open pull requests of a local branch, or of a branch that only a remote has. */
+/** The open pull requests of a local branch, or of a branch that only a remote or a fork has. */
 export async function ofBranch(asker: Asker, hubs: Hubs, branch: string): Promise<Found[]> {
+  const owned = headNameIn(branch);
+  if (owned) return byHead(await withParent(hubs), { ...hubs[0], owner: owned.owner }, [owned.branch]);
   const place = placeOf(asker);
   const followed = await followedBy(place, hubs, branch);
   // `origin/topic` stands for the branch `topic` there.
@@ -111,48 +113,13 @@ export async function ofBranch(asker: Asker, hubs: Hubs, branch: string): Promis
   const names = holder ? [branch.slice(holder.name.length + 1), branch] : [branch, followed?.branch];
   const found = followed?.number
     ? [await read(followed.hub, followed.number)].filter(({ pull }) => isOpen(pull))
-    : await byHead(await withParent(hubs), holder ?? (await pushHub(place, hubs, branch)), names);
+    : await byHead(await withParent(hubs), holder ?? (await pushRemote(place, hubs, branch)), names);
   await note(
     asker,
     found.map(({ pull }) => pull),
     { branch: holder ? undefined : branch },
   );
   return found;
-}
-
-/** The remote that `git push` would use. */
-export async function pushHub(place: GitPlace, hubs: Hubs, branch: string): Promise<Hub> {
-  const [own, usual, followed, ref] = await Promise.all(
-    [
-      `branch.${branch}.pushRemote`,
-      "remote.pushDefault",
-      `branch.${branch}.remote`,
-      `branch.${branch}.merge`,
-    ].map((key) => settingOf(place, key)),
-  );
-  // A branch that was started from `upstream/main` follows that, and is still meant for the user's fork.
-  const names = [own, usual, ref === `refs/heads/${branch}` ? followed : undefined, "origin", followed];
-  const hub = names.flatMap((name) => hubs.filter((each) => each.name === name))[0] ?? hubs[0];
-  return { ...hub, ...(await pushedTo(place, hub)) };
-}
-
-export async function ownBranch(place: GitPlace): Promise<string> {
-  const branch = await branchAt(place);
-  if (branch === undefined)
-    throw new Fault(
-      "no-branch",
-      "HEAD is detached, so there is no branch to go by.",
-      "Name the pull request, or make a branch with `git switch -c NAME`.",
-    );
-  return (await revision(place)).name;
-}
-
-/** Whether the working files are this pull request's, with or without later work. */
-export async function isCheckedOut(place: GitPlace, { head, number }: PullRequest): Promise<boolean> {
-  const [branch, tip] = await Promise.all([branchAt(place), commitOf(place, "HEAD")]);
-  const ref = branch && (await settingOf(place, `branch.${branch}.merge`));
-  if (ref === `refs/pull/${number}/head`) return true;
-  return tip !== undefined && (branch === head.branch || (await isPartOf(place, head.commit, tip)));
 }
 
 export function isOpen({ state }: PullRequest): boolean {
@@ -223,16 +190,14 @@ async function followedBy(
   hubs: Hubs,
   branch: string,
 ): Promise<{ hub: Hub; number?: number; branch?: string } | undefined> {
-  const [remote = "", ref = "", base] = await Promise.all([
-    settingOf(place, `branch.${branch}.remote`),
-    settingOf(place, `branch.${branch}.merge`),
-    detectBase(place, branch),
-  ]);
+  const settings = await remoteSettings(place);
+  const [remote = "", ref = ""] = ["remote", "merge"].map((key) => settings.get(`branch.${branch}.${key}`));
   const address = addressOf(remote);
   const hub = hubs.find(({ name }) => name === remote) ?? (address && hubNamed(hubs, fullName(address)));
   const [, number, name] = /^refs\/(?:pull\/(\d{1,9})\/head|heads\/(.+))$/.exec(ref) ?? [];
-  if (!hub) return undefined;
+  if (!hub || name === branch) return undefined;
   if (number) return { hub, number: Number(number) };
+  const base = await detectBase(place, branch);
   const isBase = base === undefined || base === name || base.endsWith(`/${name}`);
   return isBase ? undefined : { hub, branch: name };
 }
@@ -254,9 +219,4 @@ async function byHead(hubs: Hubs, pushed: Hub, names: (string | undefined)[]): P
     if (found.length > 0) return found;
   }
   return [];
-}
-
-/** By its owner, since a repository that was renamed still answers to the remote's name for it. */
-export function isFrom(hub: Hub, { head }: PullRequest): boolean {
-  return isNamed(hub, `${head.repository?.split("/")[0]}/${hub.repo}`);
 }

@@ -15,9 +15,11 @@ export async function forwarding(
   asker: Asker,
   { pull: name, comments: ids }: PullRequests["forwarding"],
 ): Promise<Forwarding> {
-  const { pull, comments: all } = await comments(asker, { pull: name });
+  const { pull, warnings, comments: all } = await comments(asker, { pull: name });
   const unknown = ids?.find((id) => !all.some((each) => each.id === id));
-  const picked = all.filter(({ id, outdated, text }) => (ids ? ids.includes(id) : text && !outdated));
+  const picked = all.filter(({ id, outdated, resolved, text }) =>
+    ids ? ids.includes(id) : text && !outdated && !resolved,
+  );
   if (unknown ?? picked.length === 0)
     throw new Fault(
       "unknown-comment",
@@ -34,6 +36,7 @@ export async function forwarding(
   const sent = picked.map(({ id }) => id);
   return {
     pull,
+    warnings,
     message: [lead, ...blocks].join("\n\n"),
     comments: sent.slice(0, blocks.length),
     left: sent.slice(blocks.length),
@@ -41,12 +44,23 @@ export async function forwarding(
 }
 
 /** Even the path is inside the fence, since whoever opened the pull request chose it. */
-function blockOf({ author, path, lines, side, outdated, verdict, quote, text }: PullComment): string {
+function blockOf({
+  author,
+  path,
+  lines,
+  side,
+  outdated,
+  resolved,
+  verdict,
+  quote,
+  text,
+}: PullComment): string {
   const range = lines ? `:${[...new Set(lines)].join("-")}` : "";
   const facts = [
     verdict,
     side === "old" && "on the old side",
     outdated && "these lines have changed since",
+    resolved && "marked as resolved",
   ].filter(Boolean);
   const head = `@${author} on ${path === undefined ? "the pull request" : path + range}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`;
   const rows = [head, ...quote.slice(-QUOTED).map((line) => `> ${line.text.slice(0, 200)}`), text];

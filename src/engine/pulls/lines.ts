@@ -47,9 +47,9 @@ export function workingLines({ root }: Core, path: string): string[] {
 }
 
 export function linesAt(lines: string[], [from, to]: Range, path: string): string[] {
-  if (from <= to && to <= lines.length) return lines.slice(from - 1, to);
+  if (to <= lines.length) return lines.slice(from - 1, to);
   throw new Fault(
-    "usage",
+    "outside-diff",
     `${path} has no ${rangeWords([from, to])} there; it has ${lines.length}.`,
     "Name lines that it has, or none for the whole file.",
   );

@@ -1,13 +1,16 @@
 import { Fault, faultData } from "../../fault.ts";
 import { commitsBeyond, isPartOf } from "../../git/branches.ts";
+import { dirtyPaths } from "../../git/changes.ts";
 import { ask, Refusal } from "../../git/github/api.ts";
 import { MERGE } from "../../git/github/replies.ts";
 import { fetchCommits } from "../../git/github/transfer.ts";
 import { commitOf } from "../../git/refs.ts";
 import { placeOf } from "../branches/repository.ts";
 import type { Merged, MergeMethod, MergePlan, PullRequest } from "../views.ts";
-import { type Found, isCheckedOut, named, note, read } from "./find.ts";
+import { objectors } from "./comments.ts";
+import { type Found, named, note, read } from "./find.ts";
 import { about, type Asker, inHub } from "./hubs.ts";
+import { isCheckedOut } from "./local.ts";
 import type { PullRequests } from "./requests.ts";
 
 /** By GitHub's `mergeable_state`. It has the last word on these, since some users may merge in spite of them. */
@@ -19,18 +22,24 @@ const WARNINGS: Record<string, string> = {
 
 export async function planMerge(asker: Asker, request: PullRequests["planMerge"]): Promise<MergePlan> {
   const { found, ...plan } = await planned(asker, request);
+  return { ...plan, pull: found.pull, warnings: plan.refusal ? [] : await warningsOf(asker, found) };
+}
+
+async function warningsOf(asker: Asker, found: Found): Promise<string[]> {
   const { pull, hub, mergeState = "" } = found;
   const place = placeOf(asker);
-  const warnings = [WARNINGS[mergeState]];
-  if (!plan.refusal) await fetchCommits(place, hub, [pull.head.commit]);
-  if (!plan.refusal && (await isCheckedOut(place, pull))) {
-    const { length } = await commitsBeyond(place, "HEAD", [pull.head.commit]);
-    if (length > 0)
-      warnings.push(
-        `${length === 1 ? "One local commit is" : `${length} local commits are`} not pushed, and would not be merged.`,
-      );
-  }
-  return { ...plan, pull, warnings: warnings.filter((each) => each !== undefined) };
+  const [against] = await Promise.all([objectors(found), fetchCommits(place, hub, [pull.head.commit])]);
+  const [{ length: commits }, { length: files }] = (await isCheckedOut(place, pull))
+    ? await Promise.all([commitsBeyond(place, "HEAD", [pull.head.commit]), dirtyPaths(place)])
+    : [[], []];
+  return [
+    WARNINGS[mergeState],
+    against.length > 0 && `${against.join(" and ")} asked for changes.`,
+    commits > 0 &&
+      `${commits === 1 ? "One local commit is" : `${commits} local commits are`} not pushed, and would not be merged.`,
+    files > 0 &&
+      `${files === 1 ? "One file has" : `${files} files have`} changes that are not committed, and would not be merged.`,
+  ].filter((each) => typeof each === "string");
 }
 
 export async function merge(asker: Asker, request: PullRequests["merge"]): Promise<Merged> {
@@ -69,7 +78,11 @@ async function planned(
     obstacleIn(found) ??
     (methods.includes(method) ? undefined : `${pull.base.repository} allows only ${methods.join(" and ")}.`);
   const refusal = why
-    ? new Fault("github-refused", why, `See ${pull.url}`)
+    ? new Fault(
+        "github-refused",
+        why,
+        `${pull.state === "draft" ? "Mark it ready for review at" : "See"} ${pull.url}`,
+      )
     : pull.head.commit.startsWith(head)
       ? undefined
       : moved(pull, head);

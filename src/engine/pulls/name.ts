@@ -10,8 +10,14 @@ export function pullNameIn(text: string): { number: number; repository?: string;
   return number === undefined ? undefined : { number: Number(number), repository, url };
 }
 
+/** Reads `owner:branch`, as GitHub writes a fork's branch. No branch's own name has a colon. */
+export function headNameIn(text: string): { owner: string; branch: string } | undefined {
+  const [, owner, branch] = /^(\w[\w.-]*):(.+)$/.exec(text) ?? [];
+  return owner && branch ? { owner, branch } : undefined;
+}
+
 export function isPullName(text: string): boolean {
-  return pullNameIn(text) !== undefined;
+  return (pullNameIn(text) ?? headNameIn(text)) !== undefined;
 }
 
 /** A comparison of a pull request's commits, which it calls by the names of their branches. */

@@ -9,7 +9,9 @@ export const gitName = z
 /** A number, an address, a branch or `owner/repository#number`. Without it, that of the checked-out branch. */
 const pull = gitName.optional();
 const commit = z.string().regex(/^[\da-f]{7,64}$/, "it is not a commit's id");
-const range = z.tuple([z.int().positive(), z.int().positive()]);
+const range = z
+  .tuple([z.int().positive(), z.int().positive()])
+  .refine(([from, to]) => from <= to, "it ends before it starts");
 /** GitHub's own limit. */
 const text = z.string().trim().max(65_536, "it is over GitHub's limit of 65,536 characters");
 const side = z.enum(["old", "new"]);
@@ -72,6 +74,7 @@ export const PULL_METHODS = {
         side: side.optional(),
         lines: z.tuple([z.int(), z.int()]).optional(),
         outdated: z.boolean().optional(),
+        resolved: z.boolean().optional(),
         replyTo: z.string().optional(),
         verdict: z.string().optional(),
       }),
@@ -112,7 +115,8 @@ export const PULL_REQUESTS = {
   find: z.object({ branch: gitName.optional() }),
   view: z.object({
     pull,
-    /** The user is shown its diff, which a later merge is held to. */ seen: z.boolean().optional(),
+    /** The user is shown its diff, which a later merge is held to. */
+    seen: z.boolean().optional(),
   }),
   review: z.object({
     pull,
@@ -124,7 +128,8 @@ export const PULL_REQUESTS = {
   comment: draft,
   forwarding: z.object({
     pull,
-    /** Without them, all that are not outdated. */ comments: z.array(z.string()).optional(),
+    /** Without them, all that are neither outdated nor resolved. */
+    comments: z.array(z.string()).optional(),
   }),
   checkout: z.object({ pull }),
   planCreate: creation,

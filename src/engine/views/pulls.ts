@@ -42,6 +42,8 @@ export interface PullComment extends Pick<CommentView, "at" | "text" | "lines" |
   side?: "old" | "new";
   /** Its lines have changed on GitHub since. */
   outdated?: boolean;
+  /** Somebody has marked its conversation as resolved. */
+  resolved?: boolean;
   replyTo?: string;
   /** Of a review, in words. */
   verdict?: string;
@@ -50,11 +52,14 @@ export interface PullComment extends Pick<CommentView, "at" | "text" | "lines" |
 export interface PullComments {
   pull: PullRequest;
   comments: PullComment[];
-  more: boolean;
+  /** What could not be read, in words. */
+  warnings: string[];
 }
 
 /** A comment that GitHub has not taken yet. */
 export interface PullDraft {
+  /** When it was first about to be sent. From then on, GitHub may have it. */
+  triedAt?: number;
   id: number;
   at: number;
   pull?: string;
@@ -77,8 +82,7 @@ export interface PostedComment extends PullTarget {
 }
 
 /** Comments as a message, which `sendFeedback` takes as `forwarded`. */
-export interface Forwarding {
-  pull: PullRequest;
+export interface Forwarding extends Pick<PullComments, "pull" | "warnings"> {
   message: string;
   /** The ids of the comments in it, and of those for which it has no room. */
   comments: string[];

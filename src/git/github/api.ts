@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Fault, systemCode } from "../../fault.ts";
 import type { Login } from "./token.ts";
 
-export type Parameters = Record<string, string | number | boolean | undefined>;
+export type Parameters = Record<string, string | number | boolean | object | undefined>;
 
 /** A list that came in pages. */
 export interface Listed<T> {
@@ -14,7 +14,7 @@ export interface Listed<T> {
 const TIMEOUT = 30_000;
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
 const MAX_REDIRECTS = 5;
-const PER_PAGE = 100;
+export const PER_PAGE = 100;
 
 const complaint = z.object({
   message: z.string(),

@@ -1,4 +1,4 @@
-import { remoteNames, settingOf } from "../branches.ts";
+import { remoteNames } from "../branches.ts";
 import { askGit } from "../refs.ts";
 import type { GitPlace } from "../run.ts";
 
@@ -59,15 +59,20 @@ export function sibling(remote: Remote, owner: string, repo: string): Remote {
   return { ...remote, owner, repo, url, name: url };
 }
 
+/** Git's settings under `branch` and `remote`, in one reading. The last word of each key is in lower case. */
+export async function remoteSettings(place: GitPlace): Promise<Map<string, string>> {
+  const text = (await askGit(place, ["config", "-z", "--get-regexp", "^(branch|remote)\\."])) ?? "";
+  const entries = [...text.matchAll(/([^\0\n]+)\n([^\0]*)/g)];
+  return new Map(entries.map(([, key = "", value = ""]) => [key, value]));
+}
+
 /** The remotes that could be on GitHub. The one that `gh repo set-default` chose comes first. */
 export async function remotesOf(place: GitPlace): Promise<Remote[]> {
+  const [names, settings] = await Promise.all([remoteNames(place), remoteSettings(place)]);
   const found = await Promise.all(
-    (await remoteNames(place)).map(async (name) => {
-      const [rewritten, written, resolved] = await Promise.all([
-        askGit(place, ["remote", "get-url", "--", name]),
-        settingOf(place, `remote.${name}.url`),
-        settingOf(place, `remote.${name}.gh-resolved`),
-      ]);
+    names.map(async (name) => {
+      const rewritten = await askGit(place, ["remote", "get-url", "--", name]);
+      const [written, resolved] = ["url", "gh-resolved"].map((key) => settings.get(`remote.${name}.${key}`));
       // `insteadOf` may spell out a short address, or lead to a mirror on the disk.
       const url = [rewritten, written].find((each) => each && addressOf(each));
       const address = url && addressOf(url);

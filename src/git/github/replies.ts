@@ -61,4 +61,20 @@ export const LINE_COMMENT = COMMENT.extend({
   original_start_line: z.int().nullish(),
 });
 
+const problem = z.object({ message: z.string() });
+const reviewThreads = z.object({
+  pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+  nodes: z.array(
+    z.object({
+      isResolved: z.boolean(),
+      comments: z.object({ nodes: z.array(z.object({ fullDatabaseId: z.string() })) }),
+    }),
+  ),
+});
+
+export const CONVERSATIONS = z.union([
+  z.object({ errors: z.tuple([problem], problem) }),
+  z.object({ data: z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads }) }) }) }),
+]);
+
 export const MERGE = z.object({ merged: z.boolean(), sha: commit, message: z.string() });

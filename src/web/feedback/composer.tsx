@@ -34,18 +34,24 @@ export function Composer(): VNode | null {
 }
 
 function Composing({ root, path, lines, quote, text: first, save, posting }: Writing): VNode {
-  const [text, setText] = useState(first || refused);
+  // What is typed outlives Escape, a stray click and a reload. Only Cancel throws it away.
+  const slot = `writing ${JSON.stringify([root, path, lines, first])}`;
+  const [text, setText] = useState(sessionStorage.getItem(slot) ?? (first || refused));
   const [trouble, setTrouble] = useState<string>();
   const [busy, setBusy] = useState(false);
   const { targets, target, setTarget, post } = usePoster(root, posting);
   const canPost = target !== undefined || targets.length === 0;
   const close = (): void => writing.set(undefined);
+  const finish = (): void => {
+    sessionStorage.removeItem(slot);
+    close();
+  };
   /** After a fault the dialog stays, so that the text is not lost. */
   const submit = async (deliver: (text: string) => Promise<unknown>): Promise<void> => {
     if (busy || !text.trim() || (deliver === post && !canPost)) return;
     setBusy(true);
     refused = "";
-    await deliver(text).then(close, (error: unknown) => {
+    await deliver(text).then(finish, (error: unknown) => {
       const { code, message, hint } = faultData(error);
       const advice =
         deliver === post ? ` ${hint.replace(/ Your comment is kept.*/, "")} Your text is kept.` : "";
@@ -71,14 +77,17 @@ function Composing({ root, path, lines, quote, text: first, save, posting }: Wri
           rows={4}
           maxLength={10_000}
           value={text}
-          onInput={({ currentTarget }) => setText(currentTarget.value)}
+          onInput={({ currentTarget: { value } }) => {
+            setText(value);
+            sessionStorage.setItem(slot, value);
+          }}
           onKeyDown={({ key, ctrlKey, metaKey }) =>
             key === "Enter" && (ctrlKey || metaKey) && void submit(save ?? post)
           }
         />
       </div>
       <div class="dialog-foot">
-        <Button onClick={close}>Cancel</Button>
+        <Button onClick={finish}>Cancel</Button>
         {posting && targets.length > 1 && (
           <select
             aria-label="Pull request"

@@ -10,13 +10,13 @@ import { Fact } from "../parts/fields.tsx";
 import { Waiting, Warning } from "../parts/states.tsx";
 import { legible, plural } from "../words.ts";
 import { github, useOnce } from "./link.ts";
-import { Setback, useAttempt } from "./parts.tsx";
+import { Setback, useAttempt, Warnings } from "./parts.tsx";
 
 interface Order {
   root: string;
   thread: string | undefined;
   pull: string;
-  /** Without them, all that are not outdated. */
+  /** Without them, all that are neither outdated nor resolved. */
   comments?: string[];
 }
 
@@ -54,6 +54,7 @@ function Forwarding(order: Order): VNode {
             </select>
           </Fact>
         )}
+        <Warnings of={answer?.warnings ?? []} />
         {answer && answer.left.length > 0 && (
           <Warning>
             One message has no room for {plural(answer.left.length, "more comment")}. They come next.

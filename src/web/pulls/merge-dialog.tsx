@@ -4,12 +4,12 @@ import type { MergeMethod } from "../../engine/views.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Choice } from "../parts/fields.tsx";
-import { Waiting, Warning } from "../parts/states.tsx";
+import { Waiting } from "../parts/states.tsx";
 import { go } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
 import { legible } from "../words.ts";
 import { askAgain, branchAddress, github, useOnce } from "./link.ts";
-import { PullHeading, Setback, useAttempt } from "./parts.tsx";
+import { PullHeading, Setback, useAttempt, Warnings } from "./parts.tsx";
 
 interface Props {
   root: string;
@@ -64,9 +64,7 @@ export function MergeDialog({ root, names, head, onClose }: Props): VNode {
         {plan && method ? (
           <>
             <PullHeading pull={plan.pull} />
-            {plan.warnings.map((warning) => (
-              <Warning>{warning}</Warning>
-            ))}
+            <Warnings of={plan.warnings} />
             <Choice
               label="Method"
               hint={legible(

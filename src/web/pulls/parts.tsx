@@ -62,3 +62,13 @@ export function useAttempt(): Attempt {
   };
   return { busy: state.busy, fault: state.fault, run };
 }
+
+export function Warnings({ of }: { of: string[] }): VNode {
+  return (
+    <>
+      {of.map((warning) => (
+        <Warning key={warning}>{legible(warning)}</Warning>
+      ))}
+    </>
+  );
+}

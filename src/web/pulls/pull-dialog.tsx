@@ -7,14 +7,13 @@ import { call } from "../link/client.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Some } from "../parts/some.tsx";
-import { Warning } from "../parts/states.tsx";
 import type { AnyReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tellFault, Toast } from "../shell/toast.tsx";
 import { figure, legible } from "../words.ts";
 import { forwarding } from "./forward-dialog.tsx";
 import { allow, askAgain, noted } from "./link.ts";
-import { PullHeading, Setback } from "./parts.tsx";
+import { PullHeading, Setback, Warnings } from "./parts.tsx";
 import { RemarkCard } from "./remark-card.tsx";
 
 /** Opening it is asking for the pull request. */
@@ -72,17 +71,17 @@ function PullDialog({ review, onClose }: { review: AnyReview; onClose: () => voi
 function Discussion({
   review: { root, thread, pulls },
   pull,
-  more,
+  warnings,
 }: PullComments & { review: AnyReview }): VNode {
   const { name, body } = pull;
-  const remarks = pulls.remarks.filter((each) => each.pull === name);
+  const remarks = pulls.discussion.filter((each) => each.pull === name);
   const write = (): void =>
     writing.set({ root, path: name, quote: [], text: "", posting: { pulls: { names: [name] }, place: {} } });
   return (
     <section class="discussion">
       <PullHeading pull={pull} />
       {body && <p class="pull-body">{legible(body.replaceAll("\r\n", "\n"))}</p>}
-      {more && <Warning>It has more comments than are shown. The rest are on GitHub.</Warning>}
+      <Warnings of={warnings} />
       <Some of={remarks} first={30} class="comments">
         {(remark) => (
           <li key={remark.id}>
@@ -93,7 +92,7 @@ function Discussion({
       <div class="pull-tools">
         <Button onClick={write}>Comment on the whole</Button>
         <Button
-          disabled={remarks.length === 0}
+          disabled={remarks.every(({ resolved }) => resolved)}
           onClick={() => forwarding.set({ root, thread: thread?.id, pull: name })}
         >
           Forward all to agent

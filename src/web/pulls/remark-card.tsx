@@ -17,7 +17,7 @@ interface Props {
 
 /** A comment from GitHub. Its text stays text: no markup in it is drawn, and no picture loaded. */
 export function RemarkCard({ root, thread, remark, apart }: Props): VNode {
-  const { id, pull, author, at, path, lines, text, quote, outdated, replyTo, verdict } = remark;
+  const { id, pull, author, at, path, lines, text, quote, outdated, resolved, replyTo, verdict } = remark;
   const place = path === undefined ? pull : placeOf(path, lines);
   return (
     <div
@@ -27,8 +27,8 @@ export function RemarkCard({ root, thread, remark, apart }: Props): VNode {
       aria-label={`${legible(author)} on ${place}`}
     >
       <div class="comment-head">
-        <span class="tag" data-tone={outdated ? "warning" : undefined} title={pull}>
-          GitHub{outdated && " · outdated"}
+        <span class="tag" data-tone={outdated && !resolved ? "warning" : undefined} title={pull}>
+          GitHub{resolved ? " · resolved" : outdated && " · outdated"}
         </span>
         <b class="clip">{legible(author)}</b>
         <span class="muted clip">

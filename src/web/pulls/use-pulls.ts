@@ -27,7 +27,9 @@ export interface Pulls extends Subject {
   loaded?: PullComments[];
   fault?: FaultData;
   loading: boolean;
-  /** Their comments, placed in the diff on show. */
+  /** All their comments, placed in the diff on show. */
+  discussion: Remark[];
+  /** Those that are not resolved. */
   remarks: Remark[];
   drafts: PullDraft[];
 }
@@ -49,7 +51,7 @@ export function usePulls(root: string, lines: ShownIn, { pull, branch }: Subject
     return Promise.all(names.map((name) => github(root, "comments", { pull: name })));
   });
   const stamp = useMemo(() => String(Math.random()), [loaded]);
-  const { answer: remarks } = useLive(NO_WORKSPACE, `${stamp} ${seq}`, async () => {
+  const { answer: discussion = NONE } = useLive(NO_WORKSPACE, `${stamp} ${seq}`, async () => {
     const placed = (loaded ?? []).map(async ({ pull: { name, base, head }, comments }) => {
       const request = { base: base.commit, head: head.commit, lines, comments };
       const all = comments.length > 0 ? await call(root, "placePullComments", request) : [];
@@ -57,6 +59,7 @@ export function usePulls(root: string, lines: ShownIn, { pull, branch }: Subject
     });
     return (await Promise.all(placed)).flat();
   });
+  const remarks = useMemo(() => discussion.filter(({ resolved }) => !resolved), [discussion]);
   const { answer: drafts = [] } = useLive(NO_WORKSPACE, String(rounds.local), () =>
     call(root, "pullDrafts", {}),
   );
@@ -70,6 +73,7 @@ export function usePulls(root: string, lines: ShownIn, { pull, branch }: Subject
     fault,
     loading: key !== undefined && loading,
     drafts,
-    remarks: remarks?.length ? remarks : NONE,
+    discussion,
+    remarks: remarks.length ? remarks : NONE,
   };
 }
