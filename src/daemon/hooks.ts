@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { dirname } from "node:path";
@@ -26,6 +27,9 @@ const DEADLINE_SECONDS = 25;
 const CATCH_UP = 2000;
 const GAPS_KEPT_FOR = 7 * 24 * 3600_000;
 
+/** A conversation that has been silent for this long is taken up afresh, as after a restart. */
+const FORGOTTEN_AFTER = 24 * 3600_000;
+
 /** The daemon's side of the agents' hooks. */
 export class Hooks {
   /** Hears of the plans that agents set out. They are not recorded. */
@@ -35,7 +39,7 @@ export class Hooks {
   readonly #workspaces: Workspaces;
   readonly #gate: HookGate;
   readonly #diagnoser: Diagnoser;
-  readonly #conversations = new Map<string, Conversation>();
+  readonly #conversations = new Map<string, { conversation: Conversation; root: string; heardAt: number }>();
   /** Gaps that could not even be left on the disk. */
   readonly #heldGaps = new Map<string, Gap>();
   readonly #lastHeard = new Map<string, number>();
@@ -146,11 +150,14 @@ export class Hooks {
   #conversation(adapter: Adapter, origin: Origin): Conversation {
     const { session, subagent, cwd } = origin;
     const workspaces = this.#workspaces;
-    let conversation = this.#conversations.get(`${adapter.name} ${session}`);
-    if (!conversation) {
+    let known = this.#conversations.get(`${adapter.name} ${session}`);
+    // A project that has been moved is found again from where its agent now is.
+    if (!known || !existsSync(known.root)) {
+      for (const [id, { heardAt }] of this.#conversations)
+        if (performance.now() - heardAt > FORGOTTEN_AFTER) this.#conversations.delete(id);
       const root = conversationRoot(workspaces.places, cwd, { agent: adapter.name, session });
       const attachments = readInstallation(workspaces.places)?.attachments;
-      conversation = new Conversation({
+      const conversation = new Conversation({
         adapter,
         session,
         folder: attachments?.findLast(({ agent }) => agent === adapter.name)?.folder ?? "",
@@ -159,11 +166,12 @@ export class Hooks {
         interrupted: () => this.#gate.withdraw(session),
         checked: (thread) => this.#diagnoser.catchUp(root, thread),
       });
+      known = { conversation, root, heardAt: 0 };
     }
+    known.heardAt = performance.now();
     // A subagent's own subagents name it as their parent.
-    for (const id of [session, subagent ?? session])
-      this.#conversations.set(`${adapter.name} ${id}`, conversation);
-    return conversation;
+    for (const id of [session, subagent ?? session]) this.#conversations.set(`${adapter.name} ${id}`, known);
+    return known.conversation;
   }
 
   #missed(adapter: Adapter, origin: Origin, events: AgentEvent[], cause: string): Reply {

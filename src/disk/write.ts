@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  close,
   closeSync,
   constants,
   fchmodSync,
@@ -41,8 +42,8 @@ export interface Site {
 /** For each path: the version that is now there, or why it was left. */
 export type Results = Map<string, { version: Version } | { reason: string; code?: string }>;
 
-/** Files whose syncs overlap. */
-const BATCH = 16;
+/** Files whose syncs overlap, and which are in memory together. */
+const BATCH = { files: 64, bytes: 32 * 2 ** 20 };
 /** Failures that may be over by the next command. */
 const PASSING = new Set(["ENOSPC", "EDQUOT", "EIO"]);
 
@@ -78,12 +79,14 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   const { clearing, folders, files, removing } = inOrder(writes);
   for (const write of clearing) await attempt(write, (each) => remove(site, each));
   for (const write of folders) await attempt(write, (each) => makeFolder(site, each));
-  for (let start = 0; start < files.length; start += BATCH) {
-    const making = files.slice(start, start + BATCH).map((write, index) => {
-      const temporary = childOf(parentOf(write.path), `.keepundo-${token}-${start + index}.tmp`);
-      return attempt(write, (each) => makeFile(site, each, temporary));
-    });
+  let [making, bytes]: [Promise<void>[], number] = [[], 0];
+  for (const [index, write] of files.entries()) {
+    const temporary = childOf(parentOf(write.path), `.keepundo-${token}-${index}.tmp`);
+    making.push(attempt(write, (each) => makeFile(site, each, temporary)));
+    for (const version of [write.before, write.after]) bytes += version.kind === "file" ? version.size : 0;
+    if (making.length < BATCH.files && bytes < BATCH.bytes && index < files.length - 1) continue;
     await Promise.all(making);
+    [making, bytes] = [[], 0];
   }
   for (const write of removing) {
     if (failed(write.partner)) results.set(write.path, { reason: `it is one rename with ${write.partner}` });
@@ -160,6 +163,8 @@ async function makeFile(site: Site, { path, before, after }: Write, temporary: s
 
   if (after.kind === "file" && contentKey(found.version) === after.blob) return chmodSync(file, after.mode);
   if (inPlace) return overwrite(site, file, before, after);
+  // The disk frees a replaced file as it is last closed. Held open, that wait moves from the rename to another thread.
+  const held = found.bytes && process.platform !== "win32" ? openSync(file, "r") : undefined;
   try {
     if (after.kind === "link") symlinkSync(native(after.target), draft);
     else if (after.kind === "file")
@@ -168,6 +173,8 @@ async function makeFile(site: Site, { path, before, after }: Write, temporary: s
     if (latest?.ctimeMs !== found.stats?.ctimeMs || latest?.size !== found.stats?.size) throw changed();
     renameSync(draft, file);
   } finally {
+    // Nothing was written through it, so how it closes says nothing about the file.
+    if (held !== undefined) await new Promise((closed) => close(held, closed));
     rmSync(draft, { force: true });
   }
 }
