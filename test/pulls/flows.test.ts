@@ -105,6 +105,8 @@ test("a comment's local lines are mapped to the pushed commit, and one that cann
     quote: [{ text: "FORTY" }],
   });
 
+  expect((await comment("--draft", "6", "a.txt:9-3")).error.message).toContain("ends before it starts");
+
   await project.person("git push -q origin main:release");
   github.open("acme/app", { head: "topic", base: "release" });
   expect((await comment("a.txt:11", "Which?")).error.message).toContain(

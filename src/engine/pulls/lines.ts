@@ -47,10 +47,12 @@ export function workingLines({ root }: Core, path: string): string[] {
 }
 
 export function linesAt(lines: string[], [from, to]: Range, path: string): string[] {
-  if (to <= lines.length) return lines.slice(from - 1, to);
+  if (from <= to && to <= lines.length) return lines.slice(from - 1, to);
   throw new Fault(
     "outside-diff",
-    `${path} has no ${rangeWords([from, to])} there; it has ${lines.length}.`,
+    from > to
+      ? `The range ${from}-${to} ends before it starts.`
+      : `${path} has no ${rangeWords([from, to])} there; it has ${lines.length}.`,
     "Name lines that it has, or none for the whole file.",
   );
 }

@@ -9,9 +9,7 @@ export const gitName = z
 /** A number, an address, a branch or `owner/repository#number`. Without it, that of the checked-out branch. */
 const pull = gitName.optional();
 const commit = z.string().regex(/^[\da-f]{7,64}$/, "it is not a commit's id");
-const range = z
-  .tuple([z.int().positive(), z.int().positive()])
-  .refine(([from, to]) => from <= to, "it ends before it starts");
+const range = z.tuple([z.int().positive(), z.int().positive()]);
 /** GitHub's own limit. */
 const text = z.string().trim().max(65_536, "it is over GitHub's limit of 65,536 characters");
 const side = z.enum(["old", "new"]);
