@@ -1,5 +1,6 @@
 import type { TurnReport } from "../engine/views.ts";
 import { MANY_FILES } from "../insight/flags/signs.ts";
+import { listOf } from "../text.ts";
 
 const PATHS_NAMED = 3;
 /** Flags that have a sentence of their own. */
@@ -54,6 +55,8 @@ function count({ length }: { length: number }): string {
 }
 
 function names(files: { path: string }[]): string {
-  const named = files.slice(0, PATHS_NAMED).map(({ path }) => path);
-  return named.join(", ") + (files.length > PATHS_NAMED ? ` and ${files.length - PATHS_NAMED} more` : "");
+  return listOf(
+    files.map(({ path }) => path),
+    PATHS_NAMED,
+  );
 }

@@ -1,4 +1,5 @@
 import type { CritiqueView, FindingView, Severity } from "../engine/views.ts";
+import { figure } from "../text.ts";
 
 // How every client puts a critique into words.
 
@@ -22,7 +23,7 @@ export function verdictWords({ kind, state, parts, findings, more }: CritiqueVie
       ? `${length} ${word.toLowerCase()}${length > 1 && /^(Sug|Note)/.test(word) ? "s" : ""}`
       : [];
   });
-  if (more > 0) counts.push(`and ${more.toLocaleString("en")} more that are not shown`);
+  if (more > 0) counts.push(`and ${figure(more)} more that are not shown`);
   if (state === "partial") return `Incomplete${counts.length > 0 ? `: ${counts.join(", ")}` : ""}`;
   return counts.join(", ") || "No findings";
 }

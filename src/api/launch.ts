@@ -6,7 +6,7 @@ import { Fault } from "../fault.ts";
 import { assertShortEnough, type Places } from "../places.ts";
 
 /** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
-export const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
+const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
 
 /** All that the daemon inherits: what it takes to find its own folders and git, and to trust a company's GitHub. */
 const INHERITED =

@@ -1,7 +1,7 @@
 import type { ActionRequest } from "../engine/requests.ts";
 import type { Conflict, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { ancestorsOf } from "../history/path.ts";
-import { legible, plural } from "./text.ts";
+import { legible, plural } from "../text.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "./words.ts";
 
 // How a client with buttons puts a plan to the user.

@@ -1,6 +1,6 @@
 import type { Tests } from "../engine/views.ts";
+import { plural } from "../text.ts";
 import type { Diagnostics, FileProblems, Problem, ProblemCounts, ServerView } from "./diagnostics.ts";
-import { plural } from "./text.ts";
 
 // How every client puts diagnostics and test runs into words.
 
@@ -45,7 +45,7 @@ export function outageWords({ language, state, detail }: ServerView): string | u
   };
   return state === "resting" || state === "checking" || state === "ready"
     ? undefined
-    : `${language} is not checked: ${why[state]}`;
+    : `No diagnostics for ${language}: ${why[state]}`;
 }
 
 export function problemLine(path: string, problem: Problem): string {

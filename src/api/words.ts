@@ -12,9 +12,8 @@ import type {
   StoreStatus,
   Verb,
 } from "../engine/views.ts";
-import { size } from "./text.ts";
+import { plural, size } from "../text.ts";
 import type { Proposal } from "./approvals.ts";
-import { plural } from "./text.ts";
 
 // How every client puts the engine's terms into words.
 

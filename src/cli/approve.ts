@@ -5,8 +5,9 @@ import { basename, join } from "node:path";
 import type { Answered, ApprovalCall, Response } from "../api/approvals.ts";
 import type { Client } from "../api/client.ts";
 import { Fault } from "../fault.ts";
+import { shellWord } from "../shell-word.ts";
 import { proposalRows } from "./show-proposal.ts";
-import { brief, shellWord } from "./style.ts";
+import { brief } from "./style.ts";
 
 export function approvalsOf(client: Client): ApprovalCall {
   return (name, request) => client.post(`/approvals/${name}`, request);

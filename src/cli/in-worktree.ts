@@ -5,8 +5,9 @@ import type { NewWorktree } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
 import { gitFoldersAt } from "../git/repository.ts";
 import { places } from "../places.ts";
+import { shellWord } from "../shell-word.ts";
 import { Session } from "./session.ts";
-import { paint, plain, shellWord, useColourOn } from "./style.ts";
+import { paint, plain, useColourOn } from "./style.ts";
 
 /** The commands that make their thread if its name is new. */
 const CREATING = new Set(["run", "chat"]);

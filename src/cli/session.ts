@@ -4,7 +4,8 @@ import { Client, type Where } from "../api/client.ts";
 import type { Answers, Method, Requests } from "../api/protocol.ts";
 import type { PullAnswers, PullCall, PullRequests } from "../api/pulls.ts";
 import type { Progress } from "../disk/scan.ts";
-import { jsonLine, paint, plural, useColourOn } from "./style.ts";
+import { plural } from "../text.ts";
+import { jsonLine, paint, useColourOn } from "./style.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, refused: 3 } as const;
 

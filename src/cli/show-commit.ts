@@ -1,7 +1,8 @@
 import { blockedWords, givenWords } from "../api/words.ts";
 import type { CommitOutcome, CommitPlan } from "../engine/views.ts";
+import { shellWord } from "../shell-word.ts";
 import { fileRows, leftRows } from "./show-files.ts";
-import { paint, plain, shellWord } from "./style.ts";
+import { paint, plain } from "./style.ts";
 
 const MAX_ROWS = 200;
 

@@ -1,9 +1,9 @@
 import { forkWords } from "../api/words.ts";
 import type { ConversationPlan, Outcome, OutsideEffect } from "../engine/views.ts";
 import { shellWord } from "../shell-word.ts";
-import { brief, paint, plain, plural } from "./style.ts";
-
-const MAX_ROWS = 20;
+import { plural } from "../text.ts";
+import { someRows } from "./show-files.ts";
+import { brief, paint, plain } from "./style.ts";
 
 export function conversationRows({
   from,
@@ -20,7 +20,7 @@ export function conversationRows({
     ? `Fork the conversation as ${target}, with ${plural(turns, "turn")}; ${source} stays readable`
     : `Go back to the conversation of ${target}`;
   const rows = (sign: string, colour: "red" | "green", list: typeof removed): string[] =>
-    some(
+    someRows(
       list.map(({ number, prompt }) => `  ${paint(colour, `${sign} turn ${number}`)}  ${brief(prompt, 70)}`),
     );
   return [paint("bold", head), ...rows("-", "red", removed), ...rows("+", "green", returned)];
@@ -30,7 +30,7 @@ export function outsideRows(outside: OutsideEffect[]): string[] {
   if (outside.length === 0) return [];
   return [
     paint("yellow", "Whatever these did outside the workspace stays:"),
-    ...some(outside.map(({ turn, command }) => `  turn ${turn}  ${brief(command, 90)}`)),
+    ...someRows(outside.map(({ turn, command }) => `  turn ${turn}  ${brief(command, 90)}`)),
   ];
 }
 
@@ -46,9 +46,4 @@ export function conversationOutcomeRows({ conversation, fork, plan }: Outcome, i
     ...(inChat ? [] : ["Go on in it with:", `  ${paint("cyan", plain(resume))}`]),
     ...(plan.verb === "rewind" ? [paint("dim", redo)] : []),
   ];
-}
-
-function some(rows: string[]): string[] {
-  if (rows.length <= MAX_ROWS) return rows;
-  return [...rows.slice(0, MAX_ROWS), paint("dim", `  and ${rows.length - MAX_ROWS} more`)];
 }

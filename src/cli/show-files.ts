@@ -8,7 +8,9 @@ import type {
   TurnView,
 } from "../engine/views.ts";
 import { byFlags } from "../insight/flags/order.ts";
-import { counts, paint, plain, plural, shellWord } from "./style.ts";
+import { shellWord } from "../shell-word.ts";
+import { firstOf, plural } from "../text.ts";
+import { counts, paint, plain } from "./style.ts";
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" } as const;
 const FLAGGED_ROWS = 5;
@@ -53,6 +55,11 @@ export function flaggedRows(files: ThreadStatus["flagged"]): string[] {
     );
   const rest = files.length - rows.length;
   return rest > 0 ? [...rows, paint("dim", `and ${plural(rest, "more flagged file")}`)] : rows;
+}
+
+/** The first of many rows. */
+export function someRows(rows: string[], most = 20): string[] {
+  return firstOf(rows, most, (more) => paint("dim", `  ${more}`));
 }
 
 export function leftRows(left: Left[]): string[] {

@@ -1,9 +1,10 @@
 import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
+import { plural } from "../text.ts";
 import { conversationOutcomeRows, conversationRows, outsideRows } from "./show-conversation.ts";
 import { blockRows } from "./show-diff.ts";
 import { fileName, fileRows, leftRows } from "./show-files.ts";
-import { paint, plain, plural } from "./style.ts";
+import { paint, plain } from "./style.ts";
 
 const MAX_ROWS = 200;
 

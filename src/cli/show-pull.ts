@@ -8,7 +8,8 @@ import type {
   PullDraft,
   PullRequest,
 } from "../engine/views.ts";
-import { ago, brief, counts, paint, plain, plural } from "./style.ts";
+import { ago, firstOf, plural } from "../text.ts";
+import { brief, counts, paint, plain } from "./style.ts";
 
 const STATES = { open: "green", draft: "dim", closed: "red", merged: "cyan" } as const;
 const LISTED = 20;
@@ -108,6 +109,5 @@ function commitRow({ commit, subject }: CommitLine): string {
 }
 
 function some(rows: string[]): string[] {
-  const rest = rows.length > LISTED ? [`and ${rows.length - LISTED} more`] : [];
-  return [...rows.slice(0, LISTED), ...rest].map((row) => `  ${row}`);
+  return firstOf(rows, LISTED).map((row) => `  ${row}`);
 }

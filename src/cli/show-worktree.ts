@@ -8,9 +8,11 @@ import type {
   WorktreePlan,
   Worktrees,
 } from "../engine/views.ts";
+import { shellWord } from "../shell-word.ts";
+import { ago, plural } from "../text.ts";
 import { blockRows } from "./show-diff.ts";
-import { fileRows, leftRows } from "./show-files.ts";
-import { ago, brief, paint, plain, plural, shellWord } from "./style.ts";
+import { fileRows, leftRows, someRows } from "./show-files.ts";
+import { brief, paint, plain } from "./style.ts";
 
 const MAX_ROWS = 200;
 const MAX_COMMITS = 10;
@@ -78,8 +80,7 @@ export function forkRows({ thread, root, branch, commit, left, resume }: ForkedW
 }
 
 function leftSection(title: string, left: Left[]): string[] {
-  const more = left.length > MAX_ROWS ? [paint("dim", `  and ${left.length - MAX_ROWS} more`)] : [];
-  return left.length > 0 ? [paint("yellow", title), ...leftRows(left.slice(0, MAX_ROWS)), ...more] : [];
+  return left.length > 0 ? [paint("yellow", title), ...someRows(leftRows(left), MAX_ROWS)] : [];
 }
 
 function conflictRows(conflict: WorktreeConflict): string[] {

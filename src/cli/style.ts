@@ -1,4 +1,5 @@
 import type { Counts } from "../engine/views.ts";
+import { startOf } from "../text.ts";
 
 const CODES = {
   bold: [1, 22],
@@ -39,18 +40,10 @@ export function jsonLine(value: unknown): string {
   return `${JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped)}\n`;
 }
 
-/** The start of a text, on one line. */
 export function brief(text: string, length: number): string {
-  const line = text
-    .trim()
-    .slice(0, length * 4)
-    .replace(/\s+/g, " ");
-  return plain(line.length > length ? `${line.slice(0, length - 1)}…` : line);
+  return plain(startOf(text, length));
 }
 
 export function counts({ added, removed }: Counts): string {
   return `${paint("green", `+${added}`)} ${paint("red", `-${removed}`)}`;
 }
-
-export { shellWord } from "../shell-word.ts";
-export { ago, plural } from "../api/text.ts";

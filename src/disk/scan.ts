@@ -4,6 +4,7 @@ import type { Skipped } from "../history/entry.ts";
 import { ancestorsOf } from "../history/path.ts";
 import { type Change, type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import type { Store } from "../store/store.ts";
+import { figure } from "../text.ts";
 import { bytesAt } from "./read.ts";
 import { isPrivateKey } from "./secrets.ts";
 import { type Node, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
@@ -58,9 +59,8 @@ export async function finishWalk(
     counted = walk.sightings.length;
     // Files that were moved count twice until the walk has seen both ends.
     const [spareFiles, spareBytes] = more ? [tree.files, tree.bytes] : [0, 0];
-    if (files - spareFiles > limits.files) refuse(`${limits.files.toLocaleString("en")} files`, limits);
-    if (bytes - spareBytes > limits.bytes)
-      refuse(`${(limits.bytes / 2 ** 20).toLocaleString("en")} MB`, limits);
+    if (files - spareFiles > limits.files) refuse(`${figure(limits.files)} files`, limits);
+    if (bytes - spareBytes > limits.bytes) refuse(`${figure(limits.bytes / 2 ** 20)} MB`, limits);
     if (performance.now() < sliceEnd) continue;
     report({ task: "Looking for changes", done: counted });
     await breathe();

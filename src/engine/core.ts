@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { Coverage } from "../disk/coverage.ts";
+import { pathIn, resolved } from "../disk/paths.ts";
 import type { Progress } from "../disk/scan.ts";
 import { Scanner } from "../disk/scanner.ts";
 import { type Node, Tree } from "../disk/tree.ts";
@@ -22,7 +23,6 @@ import { followMove } from "./retention/moves.ts";
 import { Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./settings/config.ts";
 import { Saves } from "./editors/saves.ts";
-import { pathIn, resolved } from "./locate.ts";
 import { Memo } from "./memo.ts";
 import { Neighbours } from "./recording/neighbours.ts";
 import type { Settings } from "./settings/settings.ts";

@@ -8,8 +8,6 @@ import { gitFoldersAt } from "../git/repository.ts";
 import type { Places } from "../places.ts";
 import { registration, registrations, renamedFrom } from "../store/registry.ts";
 
-export { pathIn, resolved };
-
 /** The nearest git top level, else the nearest workspace above that the user chose, else the folder itself. */
 export function workspaceRoot(places: Places, folder: string): string {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {

@@ -154,7 +154,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
 }
 
 /** One function for each method, all going through `call`. */
-export function methodsOver(
+function methodsOver(
   names: readonly Method[],
   call: (method: Method, request: unknown, options?: CallOptions) => Promise<unknown>,
 ): Methods {

@@ -61,3 +61,9 @@ export function isFile(content: Content): boolean {
 }
 
 export const NOTHING: Content = { form: ABSENT.kind, mode: "", lines: [] };
+
+/** Nothing for what is not a file. */
+export function bytesOf(content: Content, read: ReadBlob): Buffer | undefined {
+  const target = targetOf(content);
+  return target.kind === "new-file" ? target.bytes : target.kind === "file" ? read(target) : undefined;
+}

@@ -1,6 +1,3 @@
-export { ago, figure, legible, plural, size } from "../api/text.ts";
-export { VERBS } from "../api/words.ts";
-
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -150,3 +150,17 @@ test("a patch names every file that it adds, changes, moves or deletes", () => {
     { kind: "call-start", call: { id: "1", tool: "apply_patch", paths: ["a b.txt", "old", "new", "gone"] } },
   ]);
 });
+
+test("a conversation goes on in a project that was renamed under it", async () => {
+  const machine = await inATurn({ "a.txt": "one\n" });
+  await machine.bash("echo two > a.txt");
+  await machine.line();
+  await machine.person("mv ../project ../renamed");
+  const cwd = `${machine.base}/renamed`;
+  await machine.fire("UserPromptSubmit", { prompt: "more", prompt_id: "q", cwd });
+  await machine.fire("Stop", { cwd });
+  expect((await machine.json(["log", "-C", cwd])).turns).toMatchObject([
+    { added: 1 },
+    { prompt: "more", gaps: [] },
+  ]);
+});

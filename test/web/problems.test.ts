@@ -51,7 +51,7 @@ test("the page offers trust, then shows problems in the list, the diff, the thre
   await tab.answer("Undo 1 file");
   await eventually(() => underCommand.count()).toBe(0);
   await project.chat("write note.x CRASH");
-  await tab.sees(/ex is not checked: .* exited with code 7/);
+  await tab.sees(/No diagnostics for .*ex: .* exited with code 7/);
 
   await page.goto(`${tab.origin}/settings`);
   const tool = (language: string) => page.locator(".field", { hasText: language }).textContent();

@@ -1,6 +1,6 @@
 import { commands, type Disposable, window } from "vscode";
-import { figure, legible } from "../../src/api/text.ts";
 import type { Counts } from "../../src/engine/views.ts";
+import { figure, legible, startOf } from "../../src/text.ts";
 import { faultWords } from "./link.ts";
 
 /** VS Code makes links of `[a](command:b)` in messages, and icons of `$(a)` in labels. Text from elsewhere gets neither. */
@@ -8,10 +8,8 @@ export function inert(text: string): string {
   return legible(text).replace(/([\]$])\(/g, "$1\u200b(");
 }
 
-/** The start of a text, on one line. */
-export function brief(text: string, most = 80): string {
-  const line = text.trim().replace(/\s+/g, " ");
-  return inert(line.length > most ? `${line.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : line);
+export function brief(text: string, length = 80): string {
+  return inert(startOf(text, length));
 }
 
 export function countWords({ added, removed }: Counts): string {

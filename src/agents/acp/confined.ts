@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { pathIn } from "../../engine/locate.ts";
+import { pathIn } from "../../disk/paths.ts";
 import { Fault } from "../../fault.ts";
 import { ANSWER_NOW } from "../../insight/review/prompt.ts";
 import { MAX_REPLY } from "../../insight/review/reply.ts";

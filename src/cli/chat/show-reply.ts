@@ -1,5 +1,6 @@
 import type { Part, PlacedPart, ToolPart } from "../../engine/conversation/parts.ts";
-import { brief, paint, plain, plural } from "../style.ts";
+import { plural } from "../../text.ts";
+import { brief, paint, plain } from "../style.ts";
 
 const OUTPUT_LINES = 6;
 const STEP_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" } as const;

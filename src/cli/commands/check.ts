@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { CheckReport } from "../../engine/views.ts";
+import { plural } from "../../text.ts";
 import { EXIT, Session } from "../session.ts";
-import { paint, plain, plural } from "../style.ts";
+import { paint, plain } from "../style.ts";
 
 export function check(program: Command): void {
   program

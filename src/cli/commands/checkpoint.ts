@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { shellWord } from "../../shell-word.ts";
+import { plural } from "../../text.ts";
 import { Session } from "../session.ts";
-import { plain, plural, shellWord } from "../style.ts";
+import { plain } from "../style.ts";
 
 export function checkpoint(program: Command): void {
   program

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { shellWord } from "../../shell-word.ts";
 import { Session } from "../session.ts";
-import { paint, plain, shellWord } from "../style.ts";
+import { paint, plain } from "../style.ts";
 import { type OpenOptions, openPage, withOpening } from "./open.ts";
 
 export function demo(program: Command): void {

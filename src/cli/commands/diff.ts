@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { Diff, Patch } from "../../engine/views.ts";
+import { plural } from "../../text.ts";
 import { worktreeThreadRows } from "../in-worktree.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { fileDiffRows } from "../show-diff.ts";
 import { otherThreadsRemark } from "../show-files.ts";
-import { counts, paint, plain, plural, useColourOn } from "../style.ts";
+import { counts, paint, plain, useColourOn } from "../style.ts";
 
 const CONTEXT = 3;
 

@@ -6,8 +6,9 @@ import { daemonLog } from "../../api/launch.ts";
 import type { Status } from "../../engine/views.ts";
 import { Fault, faultData } from "../../fault.ts";
 import { places } from "../../places.ts";
+import { ago, plural } from "../../text.ts";
 import { EXIT, Session } from "../session.ts";
-import { ago, paint, plain, plural } from "../style.ts";
+import { paint, plain } from "../style.ts";
 
 /** A `note` is worth knowing, but nothing is broken. */
 interface Finding {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { WorkspaceEvent } from "../../engine/views.ts";
+import { listOf } from "../../text.ts";
 import { positive } from "../options.ts";
 import { Session } from "../session.ts";
 import { brief, paint, plain } from "../style.ts";
@@ -28,8 +29,7 @@ export function events(program: Command): void {
 
 function eventRow({ seq, at, type, thread, turn, paths = [], summary }: WorkspaceEvent): string {
   const who = thread ? plain(thread.name) + (turn ? ` turn ${turn}` : "") : "";
-  const files =
-    plain(paths.slice(0, 5).join(", ")) + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const files = plain(listOf(paths, 5));
   const stamp = paint("dim", `${String(seq).padStart(5)} ${new Date(at).toISOString()}`);
   return [stamp, type.padEnd(12), paint("cyan", who), brief(summary, 100), files].filter(Boolean).join("  ");
 }

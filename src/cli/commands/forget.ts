@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { plural } from "../../api/text.ts";
 import type { Requests } from "../../engine/requests.ts";
 import type { ForgetReport } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
+import { shellWord } from "../../shell-word.ts";
+import { listOf, plural } from "../../text.ts";
 import { type AskOptions, confirmed, withAsking } from "../act.ts";
 import { EXIT, Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
-import { paint, plain, shellWord } from "../style.ts";
+import { paint, plain } from "../style.ts";
 
 interface Options extends AskOptions {
   thread?: string;
@@ -69,8 +70,7 @@ function requestOf(
 }
 
 function planRows({ subject, versions, pending, excluded, left }: ForgetReport): string[] {
-  const some = (paths: string[]): string =>
-    plain(paths.slice(0, 5).join(", ")) + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const some = (paths: string[]): string => plain(listOf(paths, 5));
   return [
     paint(
       "bold",

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { plural, size } from "../../api/text.ts";
 import { overLimitWords } from "../../api/words.ts";
 import type { GcReport } from "../../engine/views.ts";
+import { plural, size } from "../../text.ts";
 import { Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
 

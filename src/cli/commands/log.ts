@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { forkWords, HOW_TO_RECORD, STANDINGS, VERBS } from "../../api/words.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../../engine/views.ts";
+import { ago, plural } from "../../text.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { cautions, fileRows, gitRows, leftRows, otherThreadsRemark } from "../show-files.ts";
-import { ago, brief, counts, paint, plain, plural } from "../style.ts";
+import { brief, counts, paint, plain } from "../style.ts";
 
 interface Options extends ThreadOption {
   turn?: number;
@@ -33,7 +34,7 @@ export function log(program: Command): void {
     });
 }
 
-export function logRows({ thread, fork, turns, others }: Log, fileLimit: number): string[] {
+function logRows({ thread, fork, turns, others }: Log, fileLimit: number): string[] {
   if (!thread) return [`No turns yet. ${HOW_TO_RECORD}`];
   return [
     `Thread ${paint("cyan", plain(thread.name))}${fork ? `, ${plain(forkWords(fork))}` : ""}`,

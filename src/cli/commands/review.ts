@@ -3,11 +3,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CriticRequests } from "../../api/critic.ts";
 import type { CritiqueView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
+import { plural } from "../../text.ts";
 import { type AskOptions, confirmed } from "../act.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { EXIT, Session } from "../session.ts";
 import { critiqueRows } from "../show-critique.ts";
-import { paint, plain, plural } from "../style.ts";
+import { paint, plain } from "../style.ts";
 
 interface Options extends ThreadOption, Pick<AskOptions, "yes"> {
   turn?: number;

@@ -2,11 +2,12 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { TurnReport } from "../../engine/views.ts";
 import { Fault, type FaultCode, faultData, systemCode } from "../../fault.ts";
+import { shellWord } from "../../shell-word.ts";
 import { enterWorktree, type Followed, worktreeAdvice } from "../in-worktree.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { turnEndRows, unprotectedRows } from "../show-files.ts";
-import { plain, shellWord, useColourOn } from "../style.ts";
+import { plain, useColourOn } from "../style.ts";
 
 interface RunOptions extends ThreadOption, Followed {
   message?: string;

@@ -3,11 +3,13 @@ import type { Diagnostics } from "../../api/diagnostics.ts";
 import { forkWords, HOW_TO_RECORD, overLimitWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../engine/views.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { shellWord } from "../../shell-word.ts";
+import { ago, plural } from "../../text.ts";
 import { approvalsOf } from "../approve.ts";
 import { seconds } from "../options.ts";
 import { Session } from "../session.ts";
 import { flaggedRows, leftRows } from "../show-files.ts";
-import { ago, brief, counts, paint, plain, plural, shellWord } from "../style.ts";
+import { brief, counts, paint, plain } from "../style.ts";
 import { outageRows, problemRows, testsRow } from "../show-problems.ts";
 
 type Diagnosed = Omit<Status, "threads"> & { threads: (ThreadStatus & { diagnostics?: Diagnostics })[] };

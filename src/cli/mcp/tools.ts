@@ -4,6 +4,7 @@ import { critiqueText } from "../../api/critic-words.ts";
 import { diagnosticsLines } from "../../api/problem-words.ts";
 import type { FileDiff, Outcome } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
+import { firstOf } from "../../text.ts";
 import type { Session } from "../session.ts";
 
 interface Caller {
@@ -153,6 +154,5 @@ function undoneText({ result, plan, written, left }: Outcome): string {
 }
 
 function listed(lines: string[]): string {
-  const more = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more lines`] : [];
-  return [...lines.slice(0, MAX_LINES), ...more].join("\n");
+  return firstOf(lines, MAX_LINES, (more) => `${more} lines`).join("\n");
 }

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { Fault } from "../../fault.ts";
+import { plural } from "../../text.ts";
 import { type AskOptions, withAsking } from "../act.ts";
 import { submit } from "../commands/feedback.ts";
 import { placeIn, positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
 import { draftRows, placeWords, proseRows, quoteRows, warningRows } from "../show-pull.ts";
-import { paint, plain, plural } from "../style.ts";
+import { paint, plain } from "../style.ts";
 import { WHICH_PULL } from "./look.ts";
 
 interface CommentOptions {

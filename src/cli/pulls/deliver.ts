@@ -2,10 +2,11 @@ import { type Command, Option } from "commander";
 import { checkoutWords } from "../../api/words.ts";
 import type { MergeMethod } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
+import { shellWord } from "../../shell-word.ts";
 import { type AskOptions, confirmed, needsConfirmation, withAsking } from "../act.ts";
 import { EXIT, Session } from "../session.ts";
 import { createRows, mergeRows } from "../show-pull.ts";
-import { paint, plain, shellWord } from "../style.ts";
+import { paint, plain } from "../style.ts";
 import { WHICH_PULL } from "./look.ts";
 
 export function checkout(pr: Command): void {

@@ -6,6 +6,7 @@ import type { Target } from "../../history/content.ts";
 import type { Draft } from "../../history/draft.ts";
 import { seqOf } from "../../history/history.ts";
 import type { Version } from "../../history/version.ts";
+import { listOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { isLockFile } from "../review/generated.ts";
 
@@ -16,10 +17,7 @@ export async function planNotes(core: Core, draft: Draft): Promise<string[]> {
   const locks = draft.files.filter(({ path, write }) => write?.contents && isLockFile(path));
   const committed =
     draft.action.verb === "undo" || draft.action.verb === "rewind" ? await stillCommitted(core, draft) : [];
-  const some =
-    committed.length > 3
-      ? `${committed.slice(0, 3).join(", ")} and ${committed.length - 3} more`
-      : committed.join(", ");
+  const some = listOf(committed, 3);
   const runs = draft.files.some(({ write }) => write)
     ? [...core.history.open].filter(({ entry }) => entry.kind === "turn")
     : [];

@@ -2,9 +2,9 @@ import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { Coverage } from "../../disk/coverage.ts";
+import { pathIn } from "../../disk/paths.ts";
 import { hasSecretName } from "../../disk/secrets.ts";
 import type { Context } from "../../policy/index.ts";
-import { pathIn } from "../locate.ts";
 import { isIgnored } from "./ignored.ts";
 
 /** As many as Linux follows. */

@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
+import { pathIn } from "../../disk/paths.ts";
 import { type Shown, total } from "../review/change.ts";
-import { pathIn } from "../locate.ts";
 import type { ThreadName } from "../views.ts";
 import type { Amended } from "./amend.ts";
 import { pathsIn, type Question, type Verdict } from "./intent.ts";

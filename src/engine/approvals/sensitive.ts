@@ -2,13 +2,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { pathIn } from "../../disk/paths.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import type { Entry } from "../../history/entry.ts";
 import type { Thread, Turn } from "../../history/history.ts";
 import { childOf } from "../../history/path.ts";
 import { type Context, whySensitive } from "../../policy/index.ts";
 import type { Core } from "../core.ts";
-import { pathIn } from "../locate.ts";
 import { secretTest } from "../recording/stored-text.ts";
 import type { Shown } from "../review/change.ts";
 import type { Flag, HunkView } from "../views.ts";

@@ -3,10 +3,10 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { pathIn } from "../../disk/paths.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import { systemCode } from "../../fault.ts";
 import { stampOf } from "../../git/traces.ts";
-import { pathIn } from "../locate.ts";
 import { followed, ifReadable } from "./context.ts";
 import type { FileEdit, Question } from "./intent.ts";
 import { predict } from "./predict.ts";
@@ -28,7 +28,7 @@ export interface Staged {
   stamp: string;
 }
 
-export const MAX_PREVIEW_BYTES: number = 2 * 1024 * 1024;
+const MAX_PREVIEW_BYTES: number = 2 * 1024 * 1024;
 
 export function stage(question: Question, isSecret: (path: string) => boolean): Staged[] {
   const files = new Map<string, Staged>();

@@ -3,6 +3,7 @@ import { commitsBeyond, partingOf, revision } from "../../git/branches.ts";
 import { blobsOf, type TreeChange, treeChanges } from "../../git/trees.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import type { Evidence } from "../../insight/flags/flags.ts";
+import { figure } from "../../text.ts";
 import { sensitiveFlags } from "../approvals/sensitive.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
@@ -104,7 +105,7 @@ export async function spanOf(core: Core, ends: Ends): Promise<Span> {
   if (changes.length > MAX_FILES)
     throw new Fault(
       "usage",
-      `${head.name} changes ${changes.length.toLocaleString("en")} files, over the limit of 20,000 for one review.`,
+      `${head.name} changes ${figure(changes.length)} files, over the limit of 20,000 for one review.`,
       `Check that ${base.name} is the right base.`,
     );
   const span = { base, head, from, commits, changes };

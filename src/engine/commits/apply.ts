@@ -3,14 +3,13 @@ import { Fault } from "../../fault.ts";
 import { commitContents, type FileContent, stageContents } from "../../git/commit.ts";
 import { MODES } from "../../git/entries.ts";
 import type { Offered } from "../../history/commit.ts";
-import { targetOf } from "../../history/content.ts";
+import { bytesOf, targetOf } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
 import type { CommitOutcome, CommitPlan } from "../views.ts";
-import { bytesOf } from "./bases.ts";
 import { plannedCommit } from "./plan.ts";
 
 /** The workspaces in which git is at work for us. */
@@ -62,6 +61,6 @@ async function keep(core: Core, { verb, thread }: CommitPlan, given: Offered[]):
 function fileContent(core: Core, content: Content): FileContent | undefined {
   const target = targetOf(content);
   if (target.kind === "link") return { mode: MODES.link, bytes: encodeName(target.target) };
-  const bytes = bytesOf(core, content);
+  const bytes = bytesOf(content, core.ledgers.sources.readBlob);
   return bytes && { mode: content.mode === "755" ? MODES.executable : MODES.file, bytes };
 }

@@ -7,10 +7,10 @@ import { likeDisk, Objects } from "../../git/objects.ts";
 import type { GitPlace } from "../../git/run.ts";
 import { missingContent } from "../../git/trees.ts";
 import type { Base } from "../../history/commit.ts";
-import { contentOf, NOTHING, targetOf } from "../../history/content.ts";
+import { bytesOf, contentOf, NOTHING } from "../../history/content.ts";
 import { seqOf } from "../../history/history.ts";
 import { markOf } from "../../history/replay.ts";
-import { asOf, type Content, type Edit, render, type State } from "../../ledger/ledger.ts";
+import { asOf, type Edit, render, type State } from "../../ledger/ledger.ts";
 import type { Line } from "../../ledger/text.ts";
 import type { Core } from "../core.ts";
 
@@ -44,12 +44,6 @@ export async function basesOf(
     bases.set(path, await baseOf(core, place, path, { ...entry, blob }, conversion));
   }
   return bases;
-}
-
-export function bytesOf({ store }: Core, content: Content): Buffer | undefined {
-  const target = targetOf(content);
-  if (target.kind === "new-file") return target.bytes;
-  return target.kind === "file" ? store.blobs.read(target) : undefined;
 }
 
 async function baseOf(
@@ -95,7 +89,7 @@ async function seenAs(core: Core, place: GitPlace, path: string, id: string): Pr
   ]);
   const tried = new Set<string>();
   for (const state of states) {
-    const bytes = bytesOf(core, render(ledger, state));
+    const bytes = bytesOf(render(ledger, state), core.ledgers.sources.readBlob);
     const name = bytes && core.store.blobs.nameOf(bytes, false).blob;
     if (!bytes || !name || tried.has(name)) continue;
     tried.add(name);

@@ -6,6 +6,7 @@ import { type News, newsSince, sidesOf } from "../../history/news.ts";
 import { markOf } from "../../history/replay.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { asOf } from "../../ledger/ledger.ts";
+import { fenced } from "../../text.ts";
 import { fileChange, guarded, type Shown, wholeDiff } from "../review/change.ts";
 import { commentView } from "./comments.ts";
 import type { Core } from "../core.ts";
@@ -83,7 +84,7 @@ function commentText({ path, lines, state, quote, text }: CommentView, index: nu
   const code = quote.map((line) => (isDiff ? line.sign : "") + line.text);
   return [
     `${index + 1}. ${path}${range}${state === "outdated" ? " (these lines have changed since)" : ""}`,
-    ...(code.length > 0 ? [fenced(code, isDiff ? "diff" : "", ROOM.quote)] : []),
+    ...(code.length > 0 ? [excerpt(code, isDiff ? "diff" : "", ROOM.quote)] : []),
     text,
   ].join("\n");
 }
@@ -116,16 +117,13 @@ function hunksText(core: Core, files: { shown: Shown; remark: string }[], room: 
       ...each.map(({ sign, text }) => sign + redacted(core, text)),
     ]);
     if (lines.length === 0 || room.left <= 0) return head;
-    const code = fenced(lines, "diff", ROOM.file);
+    const code = excerpt(lines, "diff", ROOM.file);
     room.left -= code.length;
     return [head, code];
   });
 }
 
-/** The fence is longer than any in the code, so that no line of a file can pass for the user's words. */
-export function fenced(lines: string[], language: string, room: number): string {
+export function excerpt(lines: string[], language: string, room: number): string {
   const whole = lines.join("\n");
-  const code = whole.length > room ? `${whole.slice(0, room)}\n… (cut short)` : whole;
-  const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
+  return fenced(whole.length > room ? `${whole.slice(0, room)}\n… (cut short)` : whole, language);
 }

@@ -1,8 +1,8 @@
+import { pathIn } from "../../disk/paths.ts";
 import { commandOf, namedPaths } from "../../history/author.ts";
 import type { Turn } from "../../history/history.ts";
 import { classify, type Context } from "../../policy/index.ts";
 import { contextOf } from "../approvals/context.ts";
-import { pathIn } from "../locate.ts";
 import type { OutsideEffect } from "../views.ts";
 
 /** Programs that change only the files that they name. */

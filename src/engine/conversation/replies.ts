@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { pathIn } from "../../disk/paths.ts";
 import type { Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import type { Core } from "../core.ts";
-import { pathIn } from "../locate.ts";
 import type { Cursors, Part, PlacedPart, ToolPart } from "./parts.ts";
 import { redacted } from "./redact.ts";
 import type { Requests } from "../requests.ts";

@@ -1,5 +1,6 @@
 import { commandOf } from "../../history/author.ts";
 import type { Turn } from "../../history/history.ts";
+import { firstOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { turnView } from "../review/log.ts";
 import { replyOf } from "./replies.ts";
@@ -43,10 +44,8 @@ function retellTurn(core: Core, turn: Turn): string {
   const said = replyOf(core, turn)
     .flatMap((part) => (part.kind === "text" ? part.text : []))
     .join("\n");
-  const list = (label: string, items: string[]): string[] => {
-    const more = items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : [];
-    return items.length > 0 ? [`${label}: ${[...items.slice(0, MAX_LISTED), ...more].join("; ")}`] : [];
-  };
+  const list = (label: string, items: string[]): string[] =>
+    items.length > 0 ? [`${label}: ${firstOf(items, MAX_LISTED).join("; ")}`] : [];
   return [
     `Turn ${turn.number}. The user said: ${prompt.length > MAX_PROMPT ? `${prompt.slice(0, MAX_PROMPT)}…` : prompt}`,
     ...list(

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { resolved } from "../../disk/paths.ts";
 import type { Core } from "../core.ts";
-import { resolved, userPath } from "../locate.ts";
+import { userPath } from "../locate.ts";
 import { capture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
 

@@ -1,6 +1,6 @@
+import { pathIn, resolved } from "../../disk/paths.ts";
 import type { Draft, DraftFile } from "../../history/draft.ts";
 import type { Core } from "../core.ts";
-import { pathIn, resolved } from "../locate.ts";
 import { unsavedFiles } from "./unsaved.ts";
 
 export const UNSAVED = "it has unsaved changes in an editor; save or revert it there first";

@@ -1,5 +1,5 @@
 import { Fault } from "../../fault.ts";
-import { fenced } from "../conversation/feedback-text.ts";
+import { excerpt } from "../conversation/feedback-text.ts";
 import type { Forwarding, PullComment } from "../views.ts";
 import { comments } from "./comments.ts";
 import type { Asker } from "./hubs.ts";
@@ -64,7 +64,7 @@ function blockOf({
   ].filter(Boolean);
   const head = `@${author} on ${path === undefined ? "the pull request" : path + range}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`;
   const rows = [head, ...quote.slice(-QUOTED).map((line) => `> ${line.text.slice(0, 200)}`), text];
-  return fenced(
+  return excerpt(
     rows.map((row) => row.replace(INVISIBLE, "")),
     "third-party",
     ROOM.comment,

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { pathIn, resolved } from "../../disk/paths.ts";
 import type { Entry, Skipped } from "../../history/entry.ts";
 import { ownTurn, type Thread, type Window } from "../../history/history.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
-import { pathIn, resolved } from "../locate.ts";
 import type { Requests } from "../requests.ts";
 import { storedCommand } from "./stored-text.ts";
 import { ensureThread, threadOf } from "./threads.ts";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { pathIn } from "../../disk/paths.ts";
 import { stampOf } from "../../git/traces.ts";
 import { type Author, authorOf, causeOf, describeAuthor } from "../../history/author.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
@@ -8,7 +9,6 @@ import type { Places } from "../../places.ts";
 import { registrations, storeFolder, storesFolder } from "../../store/registry.ts";
 import { Store } from "../../store/store.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
-import { pathIn } from "../locate.ts";
 import { expiries } from "./windows.ts";
 
 interface Neighbour {

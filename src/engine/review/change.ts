@@ -2,6 +2,7 @@ import { type ContentKind, encodingOf, isFile, kindOf, targetOf } from "../../hi
 import { diff, type Splice } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { type Line, readable, readText } from "../../ledger/text.ts";
+import { figure } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { secretTest } from "../recording/stored-text.ts";
 import type { Block, Counts, DiffLine, FileChange } from "../views.ts";
@@ -136,6 +137,6 @@ function describe(content: Content): string | undefined {
   if (kind === "text") return encodingOf(content) === "bytes" ? "text" : "UTF-16 text";
   const target = targetOf(content);
   if (target.kind === "link") return `a link to ${target.target}`;
-  if (target.kind === "file") return `binary, ${target.size.toLocaleString("en")} bytes`;
+  if (target.kind === "file") return `binary, ${figure(target.size)} bytes`;
   return kind === "folder" ? "a folder" : undefined;
 }

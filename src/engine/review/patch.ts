@@ -2,7 +2,15 @@ import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { encodeName } from "../../disk/names.ts";
 import { SUBMODULE } from "../../git/trees.ts";
-import { encodingOf, isFile, kindOf, NOTHING, type ReadBlob, targetOf } from "../../history/content.ts";
+import {
+  bytesOf,
+  encodingOf,
+  isFile,
+  kindOf,
+  NOTHING,
+  type ReadBlob,
+  targetOf,
+} from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { fileChange, type RawBlock, rawBlocks, readableBlock, type Shown, wholeDiff } from "./change.ts";
 import type { HunkView } from "../views.ts";
@@ -132,11 +140,6 @@ function literal(bytes: Buffer = Buffer.alloc(0)): string {
     text[end++] = 10;
   }
   return `literal ${bytes.length}\n${text.toString("latin1", 0, end)}\n`;
-}
-
-function bytesOf(content: Content, read: ReadBlob): Buffer | undefined {
-  const target = targetOf(content);
-  return target.kind === "new-file" ? target.bytes : target.kind === "file" ? read(target) : undefined;
 }
 
 function gitMode(content: Content): string | undefined {

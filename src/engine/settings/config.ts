@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { writeConfig } from "../../disk/config-file.ts";
+import { pathIn, resolved } from "../../disk/paths.ts";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
 import { mainOf } from "../../git/worktrees.ts";
 import type { Places } from "../../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
-import { pathIn, resolved } from "../locate.ts";
 import {
   type ProjectConfig,
   projectConfig,

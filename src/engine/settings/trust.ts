@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { parse, resolve } from "node:path";
+import { resolved } from "../../disk/paths.ts";
 import { Fault } from "../../fault.ts";
 import type { Places } from "../../places.ts";
-import { resolved } from "../locate.ts";
 import { folderNamed, setConfig } from "./config.ts";
 import { parseConfig, readConfigText } from "./jsonc.ts";
 import { userConfig } from "./settings.ts";

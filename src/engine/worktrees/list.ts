@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { pathIn, resolved } from "../../disk/paths.ts";
 import { Fault } from "../../fault.ts";
 import { branchAt } from "../../git/refs.ts";
 import { type GitFolders, gitFoldersAt } from "../../git/repository.ts";
@@ -11,7 +12,6 @@ import { registration, storeFolder } from "../../store/registry.ts";
 import { Store } from "../../store/store.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
-import { pathIn, resolved } from "../locate.ts";
 import type { Requests } from "../requests.ts";
 import { nameOf } from "../review/pending.ts";
 import type { ThreadName, ThreadStatus, WorktreeName, Worktrees } from "../views.ts";

@@ -1,7 +1,8 @@
+import { pathIn } from "../../disk/paths.ts";
 import { faultData } from "../../fault.ts";
 import { tryGit } from "../../git/run.ts";
 import { linkedWorktrees } from "../../git/worktrees.ts";
-import { pathIn } from "../locate.ts";
+import { listOf } from "../../text.ts";
 import type { Locked } from "../unlocked.ts";
 import type { SavedWorktree, WayOut } from "../views.ts";
 import { changedFiles } from "./branch.ts";
@@ -21,9 +22,8 @@ export const discardWay: Way = async (work, { preview }) => ({
 const MAX_NAMED = 20;
 
 function unlisted({ left }: Work): string[] {
-  const some = left.slice(0, MAX_NAMED).map(({ path }) => path);
-  const more = left.length > MAX_NAMED ? ` and ${left.length - MAX_NAMED} more` : "";
-  return left.length > 0 ? [`Beyond its changes it holds: ${some.join(", ")}${more}.`] : [];
+  const paths = left.map(({ path }) => path);
+  return left.length > 0 ? [`Beyond its changes it holds: ${listOf(paths, MAX_NAMED)}.`] : [];
 }
 
 /** Why the worktree's folder cannot go, if it cannot. */

@@ -122,7 +122,7 @@ const PRESETS: Preset[] = [
   },
 ];
 
-export const PRESET_NAMES: string[] = PRESETS.map(({ name }) => name);
+const PRESET_NAMES: string[] = PRESETS.map(({ name }) => name);
 
 /** The user's own servers, then the presets as the user has changed them. An extension goes to the first that names it. */
 export function presetsWith(configs: Record<string, ServerConfig>): Preset[] {

@@ -1,3 +1,4 @@
+import { figure } from "../../text.ts";
 import { type Changed, changedOn, type Key, keyOf, type Side, type Sign, type Signs } from "./signs.ts";
 
 /** A file loses this many lines, or fewer that were most of it while it stays. */
@@ -34,8 +35,4 @@ function sampleOf(file: Changed, side: Side): Key[] {
     if ((key & 0x300) === 0 && key !== 1) keys.add(key);
   }
   return [...keys];
-}
-
-function figure(count: number): string {
-  return count.toLocaleString("en");
 }

@@ -1,4 +1,5 @@
 import { readable } from "../../ledger/text.ts";
+import { figure, listOf } from "../../text.ts";
 import { ciSigns } from "./ci.ts";
 import { credentialSigns } from "./credentials.ts";
 import { deletionSigns } from "./deletions.ts";
@@ -88,7 +89,7 @@ export function risksOf(
     ? [
         {
           kind: "mass-deletion",
-          message: `Mass deletion: one of ${count.toLocaleString("en")} deleted files.`,
+          message: `Mass deletion: one of ${figure(count)} deleted files.`,
         },
       ]
     : [];
@@ -109,8 +110,7 @@ function worded(signs: Sign[]): Risk[] {
     ([what, all]) => {
       const [{ kind, line }] = all;
       const names = [...new Set(all.map((sign) => sign.name ?? `line ${sign.line}`))];
-      const more = names.length > NAMED ? ` and ${names.length - NAMED} more` : "";
-      return { kind, message: `${what}: ${names.slice(0, NAMED).join(", ")}${more}.`, line };
+      return { kind, message: `${what}: ${listOf(names, NAMED)}.`, line };
     },
   );
 }

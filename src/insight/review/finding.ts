@@ -1,3 +1,5 @@
+import { figure } from "../../text.ts";
+
 /** The worst first. */
 export const SEVERITIES = ["critical", "moderate", "minor", "info"] as const;
 
@@ -48,5 +50,5 @@ export function worstFirst<T extends { severity: Severity }>(findings: T[]): T[]
 
 export function cutShort(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length)}… (${(text.length - length).toLocaleString("en")} more characters)`;
+  return `${text.slice(0, length)}… (${figure(text.length - length)} more characters)`;
 }

@@ -1,4 +1,5 @@
 import { nameOf } from "../../history/path.ts";
+import { figure } from "../../text.ts";
 import { type Critique, cutShort, type Finding } from "./finding.ts";
 import { blocksIn, MARKER, UNMARKED } from "./json-block.ts";
 import { type Marked, markedIn } from "./markdown.ts";
@@ -23,7 +24,7 @@ export function readReply(whole: string, paths: string[]): Critique {
     blocks.findings.length > 0 ? { ...blocks, isClear: false } : freeFormIn(blocks.prose, isFile);
   const isUnread = read === 0 && findings.length === 0 && !isClear && !isAllClear(reply);
   const messages = [
-    whole.length > MAX_REPLY && `The reply was stopped at ${MAX_REPLY.toLocaleString("en")} characters.`,
+    whole.length > MAX_REPLY && `The reply was stopped at ${figure(MAX_REPLY)} characters.`,
     broken > 0 && `The reply's ${MARKER} block is malformed or cut off.`,
     skipped > 0 && `Entries of the reply's ${MARKER} block that are no findings: ${skipped}.`,
   ].filter((message) => message !== false);

@@ -7,7 +7,7 @@ export interface Exhibit {
 }
 
 /** Characters of change in one prompt: some 15,000 tokens, which leaves any agent room to read around it. */
-export const PART_SIZE = 60_000;
+const PART_SIZE = 60_000;
 
 /** The change as texts of about `size` at most. Law: every line is in exactly one of them, whole and in order. */
 export function split(exhibits: Exhibit[], size: number = PART_SIZE): string[] {

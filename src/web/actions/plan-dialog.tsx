@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { agreedTo, type Choices as PlanChoices, fellShort, offersOf, PLAN_WORDS } from "../../api/plans.ts";
+import { VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/requests.ts";
 import type { Outcome, Plan } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
+import { legible, plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { handOver } from "../feedback/send.ts";
 import { RewindChoice, type What } from "../forks/conversation-view.tsx";
@@ -11,7 +13,6 @@ import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Trouble } from "../parts/states.tsx";
-import { legible, plural, VERBS } from "../words.ts";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
 

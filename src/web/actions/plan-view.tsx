@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { changesOf, effectWords, PLAN_WORDS, warningsOf, withoutFlagAdvice } from "../../api/plans.ts";
 import type { Left, Plan, PlannedFile } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { ConversationView, OutsideList } from "../forks/conversation-view.tsx";
 import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
-import { legible } from "../words.ts";
 import { BlockedItem } from "./blocked-item.tsx";
 
 export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {

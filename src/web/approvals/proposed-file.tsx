@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ProposedFile } from "../../api/approvals.ts";
+import { legible } from "../../text.ts";
 import { LineView } from "../diff/line-view.tsx";
 import { linesOf } from "../diff/lines.ts";
 import { Button } from "../parts/button.tsx";
@@ -8,7 +9,6 @@ import { FilePath, LineCounts, StatusMark } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
-import { legible } from "../words.ts";
 import { type Choice, toggled } from "./choice.ts";
 
 interface Props {

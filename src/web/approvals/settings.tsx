@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Settings } from "../../engine/settings/settings.ts";
+import { plural } from "../../text.ts";
 import { Fact, Switch } from "../parts/fields.tsx";
-import { plural } from "../words.ts";
 
 const MODES = [
   ["", "Leave it to the agent"],

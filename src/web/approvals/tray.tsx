@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { PROPOSALS, type Proposal, type Response } from "../../api/approvals.ts";
+import { legible } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { connection } from "../link/client.ts";
 import { useLive } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { tell } from "../shell/toast.tsx";
-import { legible } from "../words.ts";
 import { Card } from "./card.tsx";
 import { acceptance, type Choice, choiceFor, keyOf, refusal } from "./choice.ts";
 import { announce, approvals, notificationsAre, respond } from "./link.ts";

@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChild, h } from "preact";
-import { legible } from "../words.ts";
+import { legible } from "../../text.ts";
 
 // The parser's tokens become elements, never a string of HTML. So an agent's own HTML stays text.
 const parser = new MarkdownIt({ html: false });

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { Cell, useCell } from "../cell.ts";
-import { legible } from "../words.ts";
 
 const parser = new Cell<typeof import("./markdown-nodes.tsx") | undefined>(undefined);
 

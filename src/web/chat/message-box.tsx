@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { OpinionButton, rubberDuck } from "../critic/second-opinion.tsx";
 import { Button } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { legible } from "../words.ts";
 import { chat } from "./link.ts";
 import { loadMarkdown } from "./markdown.tsx";
 import { MessageField } from "./message-field.tsx";

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { NewWorktree } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { ask } from "../link/client.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
@@ -8,7 +9,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Switch } from "../parts/fields.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
-import { lastName, legible } from "../words.ts";
+import { lastName } from "../words.ts";
 import { chat } from "./link.ts";
 import { MessageField } from "./message-field.tsx";
 import { useWork } from "./use-work.ts";

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Warning } from "../parts/states.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { legible } from "../words.ts";
 import { chat } from "./link.ts";
 import { useWork } from "./use-work.ts";
 

@@ -1,10 +1,10 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Part, ToolPart } from "../../engine/conversation/parts.ts";
+import { legible } from "../../text.ts";
 import { changed, said } from "../link/news.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
-import { legible } from "../words.ts";
 import { Markdown } from "./markdown.tsx";
 
 interface Props {

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { blockedWords, givenWords } from "../../api/words.ts";
 import type { CommitOutcome, CommitPlan } from "../../engine/views.ts";
 import { faultData, type FaultData } from "../../fault.ts";
+import { legible } from "../../text.ts";
 import { LeftList, Planned } from "../actions/plan-view.tsx";
 import { call } from "../link/client.ts";
 import { useAnswer, useLive } from "../link/use-answer.ts";
@@ -14,7 +15,6 @@ import { noted } from "../pulls/link.ts";
 import type { Review } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tell } from "../shell/toast.tsx";
-import { legible } from "../words.ts";
 
 interface Props {
   root: string;

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { chat } from "../chat/link.ts";
 import { useWork } from "../chat/use-work.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
@@ -7,7 +8,6 @@ import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact } from "../parts/fields.tsx";
 import { Trouble } from "../parts/states.tsx";
-import { legible } from "../words.ts";
 
 interface Props {
   root: string;

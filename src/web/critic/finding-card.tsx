@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { findingPlace, SEVERITY_WORDS } from "../../api/critic-words.ts";
 import type { Severity } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { Markdown } from "../chat/markdown.tsx";
 import { Quote } from "../feedback/quote.tsx";
 import { Button } from "../parts/button.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
-import { legible } from "../words.ts";
 import { forward } from "./link.ts";
 import type { Found } from "./use-findings.ts";
 

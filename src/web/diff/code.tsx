@@ -1,8 +1,8 @@
 import type { ComponentChild, VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { legible, plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { display } from "../shell/display.ts";
-import { legible, plural } from "../words.ts";
 import type { Token } from "./highlighter.ts";
 import type { Line } from "./lines.ts";
 import { grammarsLoaded, tokensOf } from "./syntax.ts";

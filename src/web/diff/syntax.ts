@@ -1,5 +1,5 @@
+import { legible } from "../../text.ts";
 import { Cell } from "../cell.ts";
-import { legible } from "../words.ts";
 import type { Highlighter, Token } from "./highlighter.ts";
 import { type Language, languageOf } from "./languages.ts";
 import type { Line } from "./lines.ts";

@@ -1,5 +1,5 @@
 import { diff } from "../../ledger/diff.ts";
-import { legible } from "../words.ts";
+import { legible } from "../../text.ts";
 import type { Line } from "./lines.ts";
 
 /** From one character up to another. */

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { CommentView } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { call } from "../link/client.ts";
 import { IconButton } from "../parts/button.tsx";
-import { legible } from "../words.ts";
 import { rewrite } from "./composer.tsx";
 import { placeOf, Quote } from "./quote.tsx";
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { faultData } from "../../fault.ts";
+import { figure, legible, plural } from "../../text.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -8,7 +9,6 @@ import { Some } from "../parts/some.tsx";
 import { Failure, Trouble, Warning } from "../parts/states.tsx";
 import type { Review } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
-import { figure, legible, plural } from "../words.ts";
 import { CommentCard } from "./comment-card.tsx";
 import { commentOn } from "./comment-on.ts";
 import { copyPrompt, send } from "./send.ts";

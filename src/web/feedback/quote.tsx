@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { CommentView } from "../../engine/views.ts";
-import { legible, plural } from "../words.ts";
+import { legible, plural } from "../../text.ts";
 
 const SHOWN = 6;
 const WIDTH = 300;

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { PLAN_WORDS } from "../../api/plans.ts";
 import type { ConversationPlan, OutsideEffect, Plan } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { Segments } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
-import { legible, plural } from "../words.ts";
 
 export type What = "files" | "conversation" | "both";
 

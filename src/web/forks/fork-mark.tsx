@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { forkWords } from "../../api/words.ts";
+import { legible } from "../../text.ts";
 import { Button } from "../parts/button.tsx";
 import { copy } from "../parts/copy.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Prose } from "../parts/states.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { legible } from "../words.ts";
 
 /** Stands after the last turn that a fork inherits. */
 export function ForkMark({ thread: { fork }, after }: { thread: OpenThread; after: number }): VNode | null {

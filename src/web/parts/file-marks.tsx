@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { DOUBTS, STANDINGS } from "../../api/words.ts";
 import type { Certainty, Counts, FileChange, Flag, Standing } from "../../engine/views.ts";
-import { capitalised, figure, legible } from "../words.ts";
+import { figure, legible } from "../../text.ts";
+import { capitalised } from "../words.ts";
 import { Icon } from "./icon.tsx";
 
 export function LineCounts({ of: { added, removed } }: { of: Counts }): VNode | null {

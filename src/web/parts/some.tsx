@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { figure } from "../words.ts";
+import { figure } from "../../text.ts";
 import { Button } from "./button.tsx";
 
 interface Props<T> {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { FaultData } from "../../fault.ts";
+import { legible } from "../../text.ts";
 import type { Live } from "../link/use-answer.ts";
-import { legible } from "../words.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 interface EmptyProps {

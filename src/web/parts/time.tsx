@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ago } from "../words.ts";
+import { ago } from "../../text.ts";
 
 /** The time now, drawn again every so many milliseconds. */
 export function useClock(every: number): number {

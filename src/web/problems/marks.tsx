@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import type { FileProblems, Problem } from "../../api/diagnostics.ts";
 import { BEING_CHECKED, originWords, problemWords, totalOf } from "../../api/problem-words.ts";
+import { figure, legible } from "../../text.ts";
 import { Some } from "../parts/some.tsx";
-import { capitalised, figure, legible } from "../words.ts";
+import { capitalised } from "../words.ts";
 
 interface Of {
   of: FileProblems | undefined;

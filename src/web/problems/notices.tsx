@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { countWords, outageWords, problemsIn, testsWords } from "../../api/problem-words.ts";
 import { countsOf } from "../../insight/diagnostics/problem.ts";
+import { legible } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { Button } from "../parts/button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Warning } from "../parts/states.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { legible } from "../words.ts";
 import { diagnostics } from "./link.ts";
 import { ProblemList } from "./marks.tsx";
 

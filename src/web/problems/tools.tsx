@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import type { ServerView } from "../../api/diagnostics.ts";
 import { serverWords } from "../../api/problem-words.ts";
+import { legible, plural } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Fact, Switch } from "../parts/fields.tsx";
 import { Waiting } from "../parts/states.tsx";
-import { capitalised, legible, plural } from "../words.ts";
+import { capitalised } from "../words.ts";
 import { diagnostics } from "./link.ts";
 import { TRUST_MEANS } from "./notices.tsx";
 

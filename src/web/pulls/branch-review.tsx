@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Comparison, Diff } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { ModelReviewButton } from "../critic/review-button.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
@@ -12,7 +13,6 @@ import { WHOLE_THREAD } from "../review/scope.ts";
 import { ViewMenu } from "../review/toolbar.tsx";
 import { useReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
-import { legible, plural } from "../words.ts";
 import { useOnce } from "./link.ts";
 import { PullButton } from "./pull-dialog.tsx";
 import type { Subject } from "./use-pulls.ts";

@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { pushWords } from "../../api/words.ts";
 import type { CreatePlan } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { LeftList } from "../actions/plan-view.tsx";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact, Switch } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
 import { tell } from "../shell/toast.tsx";
-import { legible, plural } from "../words.ts";
 import { askAgain, github, useOnce } from "./link.ts";
 import { PullHeading, Setback, useAttempt } from "./parts.tsx";
 

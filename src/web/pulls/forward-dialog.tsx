@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { legible, plural } from "../../text.ts";
 import { Cell, useCell } from "../cell.ts";
 import { send } from "../feedback/send.ts";
 import { useAnswer } from "../link/use-answer.ts";
@@ -8,7 +9,6 @@ import { copy } from "../parts/copy.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact } from "../parts/fields.tsx";
 import { Waiting, Warning } from "../parts/states.tsx";
-import { legible, plural } from "../words.ts";
 import { github, useOnce } from "./link.ts";
 import { Setback, useAttempt, Warnings } from "./parts.tsx";
 

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { MergeMethod } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Choice } from "../parts/fields.tsx";
 import { Waiting } from "../parts/states.tsx";
 import { go } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
-import { legible } from "../words.ts";
 import { askAgain, branchAddress, github, useOnce } from "./link.ts";
 import { PullHeading, Setback, useAttempt, Warnings } from "./parts.tsx";
 

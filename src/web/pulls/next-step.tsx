@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { figure } from "../../text.ts";
 import { CommitDialog } from "../commits/commit-dialog.tsx";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { useCommands } from "../shell/commands.ts";
-import { figure } from "../words.ts";
 import { CreateDialog } from "./create-dialog.tsx";
 import { useNextStep } from "./link.ts";
 import { MergeDialog } from "./merge-dialog.tsx";

@@ -3,8 +3,9 @@ import { useState } from "preact/hooks";
 import { endsWords } from "../../api/words.ts";
 import type { PullRequest } from "../../engine/views.ts";
 import { faultData, type FaultData } from "../../fault.ts";
+import { legible } from "../../text.ts";
 import { Prose, Warning } from "../parts/states.tsx";
-import { capitalised, legible } from "../words.ts";
+import { capitalised } from "../words.ts";
 
 const TONES = { open: "running", merged: "kept", closed: "warning", draft: undefined };
 

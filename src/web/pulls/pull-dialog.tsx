@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PullComments, PullDraft } from "../../engine/views.ts";
+import { figure, legible } from "../../text.ts";
 import { writing } from "../feedback/composer.tsx";
 import { placeOf } from "../feedback/quote.tsx";
 import { call } from "../link/client.ts";
@@ -10,7 +11,6 @@ import { Some } from "../parts/some.tsx";
 import type { AnyReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tellFault, Toast } from "../shell/toast.tsx";
-import { figure, legible } from "../words.ts";
 import { forwarding } from "./forward-dialog.tsx";
 import { allow, askAgain, noted } from "./link.ts";
 import { PullHeading, Setback, Warnings } from "./parts.tsx";

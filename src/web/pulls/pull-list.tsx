@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { endsWords } from "../../api/words.ts";
+import { legible } from "../../text.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Segments } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
 import { Waiting } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
 import { Link } from "../shell/route.tsx";
-import { legible } from "../words.ts";
 import { branchAddress, github, useOnce } from "./link.ts";
 import { StateTag } from "./parts.tsx";
 

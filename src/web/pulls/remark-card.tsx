@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { legible } from "../../text.ts";
 import { Quote, placeOf } from "../feedback/quote.tsx";
 import { Button } from "../parts/button.tsx";
 import { Ago } from "../parts/time.tsx";
-import { legible } from "../words.ts";
 import { forwarding } from "./forward-dialog.tsx";
 import type { Remark } from "./use-pulls.ts";
 

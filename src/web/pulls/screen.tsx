@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { checkoutWords, endsWords } from "../../api/words.ts";
+import { legible } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { ask, call } from "../link/client.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
@@ -11,7 +12,7 @@ import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
 import { address, go } from "../shell/route.tsx";
 import { tell, tellFault } from "../shell/toast.tsx";
-import { lastName, legible } from "../words.ts";
+import { lastName } from "../words.ts";
 import { Bare, BranchReview } from "./branch-review.tsx";
 import { allow, askAgain, branchAddress, github, useAsked, useOnce, useRounds } from "./link.ts";
 import { MergeDialog } from "./merge-dialog.tsx";

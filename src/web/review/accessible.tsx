@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileDiff, HunkView } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { LineView } from "../diff/line-view.tsx";
 import { type Line, linesOf } from "../diff/lines.ts";
 import { Button } from "../parts/button.tsx";
 import { ProblemRow } from "../problems/rows.tsx";
 import { RemarkCard } from "../pulls/remark-card.tsx";
 import { tellFault } from "../shell/toast.tsx";
-import { legible, plural } from "../words.ts";
 import { HunkBar } from "./bars.tsx";
 import { nextHunk } from "./cursor.ts";
 import { Facts } from "./facts.tsx";

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { FileDiff, HunkView } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import {
   DoubtTag,
@@ -13,7 +14,6 @@ import {
 import { Icon } from "../parts/icon.tsx";
 import { ProblemSummary } from "../problems/marks.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
-import { legible, plural } from "../words.ts";
 import { reachOf } from "./reach.ts";
 import type { Span } from "./rows.ts";
 import type { AnyReview } from "./use-review.ts";

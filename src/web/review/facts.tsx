@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { FileDiff } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Warning } from "../parts/states.tsx";
 import { tellFault } from "../shell/toast.tsx";
-import { capitalised, legible } from "../words.ts";
+import { capitalised } from "../words.ts";
 import type { AnyReview } from "./use-review.ts";
 
 /** What happened to a file that its lines do not show. */

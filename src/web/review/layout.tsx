@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { Critiques } from "../critic/critiques.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
@@ -7,7 +8,6 @@ import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath } from "../parts/file-marks.tsx";
 import { Empty } from "../parts/states.tsx";
 import { display } from "../shell/display.ts";
-import { plural } from "../words.ts";
 import { AccessibleDiff } from "./accessible.tsx";
 import { DiffPane } from "./diff-pane.tsx";
 import { FileList } from "./file-list.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { legible, plural } from "../../text.ts";
 import { Prose, Warning } from "../parts/states.tsx";
 import { BrokenElsewhere, ServerNotices } from "../problems/notices.tsx";
-import { legible, plural } from "../words.ts";
 import type { Review } from "./use-review.ts";
 
 /** What belongs to the thread but is not in the diff. */

@@ -1,6 +1,7 @@
 import type { Block, FileDiff, HunkView } from "../../engine/views.ts";
+import { plural } from "../../text.ts";
 import { type Line, linesOf } from "../diff/lines.ts";
-import { capitalised, plural } from "../words.ts";
+import { capitalised } from "../words.ts";
 import { type DiffRow, hunkIn, linesIn } from "./rows.ts";
 import { endsOf } from "./use-sight.ts";
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Tally } from "../../engine/views.ts";
+import { figure, legible, plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { Button } from "../parts/button.tsx";
 import { Choice, Switch } from "../parts/fields.tsx";
@@ -7,7 +8,6 @@ import { Menu } from "../parts/menu.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { display, setDisplay } from "../shell/display.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { figure, legible, plural } from "../words.ts";
 import { PENDING, type Scope, sinceScope, turnScope, WHOLE_THREAD } from "./scope.ts";
 import type { AnyReview, Review } from "./use-review.ts";
 

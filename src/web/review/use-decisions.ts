@@ -1,9 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import type { FileDiff, HunkView, Standing } from "../../engine/views.ts";
+import { plural } from "../../text.ts";
 import { act } from "../actions/act.ts";
 import { tell } from "../shell/toast.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { plural } from "../words.ts";
 import type { Scope } from "./scope.ts";
 import { linesRequest, type Selection } from "./selection.ts";
 import { type Sight, useSight } from "./use-sight.ts";

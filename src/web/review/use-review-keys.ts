@@ -1,9 +1,9 @@
 import { useMemo, useRef } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { useCommands } from "../shell/commands.ts";
 import { display, setDisplay } from "../shell/display.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
-import { legible } from "../words.ts";
 import { cursorOn, nextFile, nextHunk } from "./cursor.ts";
 import type { Verdict } from "./use-decisions.ts";
 import type { AnyReview } from "./use-review.ts";

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { BlameLine, FileDiff } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { LineView } from "../diff/line-view.tsx";
 import { linesOf } from "../diff/lines.ts";
 import { Sideways, widestOf } from "../diff/sideways.tsx";
@@ -15,7 +16,7 @@ import { Sidebar } from "../review/file-list.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
-import { capitalised, legible } from "../words.ts";
+import { capitalised } from "../words.ts";
 
 const LINE_HEIGHT = 20;
 const ROOM_FOR_LIST = 900;

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { VERBS } from "../../api/words.ts";
 import type { ActionView, Verb } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { takeBack } from "../actions/act.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
@@ -7,7 +9,6 @@ import { Icon, type IconName } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
-import { legible, plural, VERBS } from "../words.ts";
 import { WorkspaceSheet } from "./workspaces.tsx";
 
 const ICONS: Record<Verb, IconName> = {

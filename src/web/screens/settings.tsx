@@ -1,6 +1,6 @@
-import { plural } from "../../api/text.ts";
 import { overLimitWords } from "../../api/words.ts";
 import type { ComponentChildren, VNode } from "preact";
+import { legible, plural, size } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { ApprovalSettings } from "../approvals/settings.tsx";
 import { useCell } from "../cell.ts";
@@ -11,7 +11,6 @@ import { Prose, Waiting, Warning } from "../parts/states.tsx";
 import { ToolsSettings } from "../problems/tools.tsx";
 import { DiffOptions } from "../review/toolbar.tsx";
 import { display, setDisplay } from "../shell/display.ts";
-import { legible, size } from "../words.ts";
 import { WorkspaceSheet } from "./workspaces.tsx";
 
 const DELAYS = [0, 5, 10, 30, 60, 300];

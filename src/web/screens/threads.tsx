@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Shelf, ThreadStatus } from "../../engine/views.ts";
 import { faultData } from "../../fault.ts";
+import { legible, plural } from "../../text.ts";
 import { attempt, tellDecided } from "../actions/act.ts";
 import { NewThread } from "../chat/new-thread.tsx";
 import { call } from "../link/client.ts";
@@ -16,7 +17,7 @@ import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
-import { lastName, legible, plural } from "../words.ts";
+import { lastName } from "../words.ts";
 import { type Stranded, StrandedDialog, WorktreeList } from "../worktrees/worktrees.tsx";
 import { useWorkspaces } from "./workspaces.tsx";
 

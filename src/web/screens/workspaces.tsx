@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { legible } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { ask } from "../link/client.ts";
 import { type Live, useLive } from "../link/use-answer.ts";
 import { Waiting } from "../parts/states.tsx";
 import { Frame } from "../shell/frame.tsx";
 import { address, go, withQuery } from "../shell/route.tsx";
-import { lastName, legible } from "../words.ts";
+import { lastName } from "../words.ts";
 
 /** The latest used first, in the order in which they first came, so that no list shuffles while it is read. */
 export function useWorkspaces(): Live<string[]> {

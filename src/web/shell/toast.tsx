@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { faultData } from "../../fault.ts";
+import { legible } from "../../text.ts";
 import { Cell, useCell } from "../cell.ts";
 import { Button, IconButton } from "../parts/button.tsx";
-import { legible } from "../words.ts";
 import { LayerContext, layers } from "./commands.ts";
 
 interface Notice {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Diff, FileDiff } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { useAnswer } from "../link/use-answer.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { FilePath, FlagMark, LineCounts, NewTag, SealedMark, StatusMark } from "../parts/file-marks.tsx";
@@ -12,7 +13,6 @@ import { inReadingOrder } from "../review/changes.ts";
 import { PENDING } from "../review/scope.ts";
 import { useDecisions } from "../review/use-decisions.ts";
 import { allOf } from "../review/use-sight.ts";
-import { legible, plural } from "../words.ts";
 import type { OpenThread } from "./open-thread.ts";
 
 interface Props {

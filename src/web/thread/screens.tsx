@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { figure, legible } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Waiting } from "../parts/states.tsx";
@@ -10,7 +11,7 @@ import { FilesScreen } from "../screens/files.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
 import { address, go, Link, pathIn, threadAddress } from "../shell/route.tsx";
-import { figure, lastName, legible } from "../words.ts";
+import { lastName } from "../words.ts";
 import { WaysOut } from "../worktrees/worktrees.tsx";
 import { Countdown } from "./countdown.tsx";
 import { type OpenThread, useOpenThread } from "./open-thread.ts";

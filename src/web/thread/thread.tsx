@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { plural } from "../../text.ts";
 import { ForkMark } from "../forks/fork-mark.tsx";
 import { MessageBox } from "../chat/message-box.tsx";
 import { LatestOpinion, OpinionButton } from "../critic/second-opinion.tsx";
@@ -9,7 +10,6 @@ import { Button } from "../parts/button.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { ServerNotices } from "../problems/notices.tsx";
 import { PENDING, turnScope } from "../review/scope.ts";
-import { plural } from "../words.ts";
 import type { OpenThread } from "./open-thread.ts";
 import { type Look, Peek } from "./peek.tsx";
 import { PendingStrip } from "./pending-strip.tsx";

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { problemsIn } from "../../api/problem-words.ts";
 import type { CallView, TimelineTurn } from "../../engine/views.ts";
 import { byFlags } from "../../insight/flags/order.ts";
+import { legible, plural } from "../../text.ts";
 import { act, takeBack } from "../actions/act.ts";
 import { LeftList } from "../actions/plan-view.tsx";
 import { EditRequest } from "../chat/edit-request.tsx";
@@ -24,7 +25,6 @@ import { Prose, Warning } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
 import { brokenFirst } from "../problems/link.ts";
 import { type Placed, ProblemChip, ProblemList } from "../problems/marks.tsx";
-import { legible, plural } from "../words.ts";
 import { forkIntoWorktree } from "../worktrees/actions.ts";
 import type { OpenThread } from "./open-thread.ts";
 

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { outcomeWords, placeWords, WAYS_OUT } from "../../api/worktree-words.ts";
 import type { WayOut, WorktreeConflict, WorktreeOutcome, WorktreePlan } from "../../engine/views.ts";
+import { legible, plural } from "../../text.ts";
 import { LeftList, Planned } from "../actions/plan-view.tsx";
 import { Cell, useCell } from "../cell.ts";
 import { useWork } from "../chat/use-work.ts";
@@ -15,7 +16,6 @@ import { Some } from "../parts/some.tsx";
 import { Prose, Trouble, Warning } from "../parts/states.tsx";
 import { go, threadAddress } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
-import { legible, plural } from "../words.ts";
 import { recover } from "./actions.ts";
 
 /** `root` is any workspace of the repository, and `worktree` the folder of the one that is to go. */

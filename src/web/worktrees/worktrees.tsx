@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { WAYS_OUT, WENT } from "../../api/worktree-words.ts";
 import type { WorktreeName, Worktrees } from "../../engine/views.ts";
+import { legible } from "../../text.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Menu } from "../parts/menu.tsx";
@@ -8,7 +9,6 @@ import { Some } from "../parts/some.tsx";
 import { Warning } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
-import { legible } from "../words.ts";
 import { recover } from "./actions.ts";
 import { leaving } from "./way-dialog.tsx";
 

@@ -7,11 +7,11 @@ import {
   outcomeWords,
   PLAN_WORDS,
 } from "../../../src/api/plans.ts";
-import { legible, plural } from "../../../src/api/text.ts";
 import { deliveryWords, VERBS } from "../../../src/api/words.ts";
 import type { ActionRequest } from "../../../src/engine/requests.ts";
 import type { Outcome, Plan } from "../../../src/engine/views.ts";
 import { faultData } from "../../../src/fault.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { locator } from "../folders.ts";
 import type { Link } from "../link.ts";
 import type { Reviews } from "../reviews.ts";

@@ -1,6 +1,6 @@
 import { Uri, window, workspace } from "vscode";
-import { plural } from "../../../src/api/text.ts";
 import { Fault } from "../../../src/fault.ts";
+import { plural } from "../../../src/text.ts";
 import { fileOf } from "../diffs.ts";
 import type { Navigation } from "../editor/navigation.ts";
 import type { Shown } from "../editor/shown.ts";

@@ -6,8 +6,8 @@ import {
   warningsOf,
   withoutFlagAdvice,
 } from "../../../src/api/plans.ts";
-import { legible, plural } from "../../../src/api/text.ts";
 import type { FileChange, Left, Plan } from "../../../src/engine/views.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { withoutBom } from "../editor/placement.ts";
 import { countWords, dotted } from "../words.ts";
 

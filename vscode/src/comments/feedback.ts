@@ -9,11 +9,11 @@ import {
   type TextDocument,
   type Uri,
 } from "vscode";
-import { legible, plural } from "../../../src/api/text.ts";
 import { deliveryWords } from "../../../src/api/words.ts";
 import type { Requests } from "../../../src/engine/requests.ts";
 import type { CommentView } from "../../../src/engine/views.ts";
 import { Fault } from "../../../src/fault.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { ask } from "../actions/questions.ts";
 import { sideAt } from "../diffs.ts";
 import { linesOf, mapLines, sideOf } from "../editor/placement.ts";

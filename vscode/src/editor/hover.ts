@@ -1,6 +1,6 @@
 import { type Disposable, Hover, languages, MarkdownString } from "vscode";
-import { legible, plural } from "../../../src/api/text.ts";
 import { DOUBTS } from "../../../src/api/words.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { pickOf } from "../actions/picks.ts";
 import { authorWords } from "./lenses.ts";
 import type { Shown, ShownHunk } from "./shown.ts";

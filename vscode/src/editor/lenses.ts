@@ -7,8 +7,8 @@ import {
   Range,
   type TextDocument,
 } from "vscode";
-import { plural } from "../../../src/api/text.ts";
 import { DOUBTS } from "../../../src/api/words.ts";
+import { plural } from "../../../src/text.ts";
 import { type Countdown, countdownWords } from "../countdown.ts";
 import { pickOf } from "../actions/picks.ts";
 import type { Reviews } from "../reviews.ts";

@@ -1,7 +1,7 @@
 import { type Comment, CommentMode, comments, Disposable, Uri } from "vscode";
 import { SEVERITY_WORDS } from "../../../src/api/critic-words.ts";
-import { legible } from "../../../src/api/text.ts";
 import type { FindingView } from "../../../src/engine/views.ts";
+import { legible } from "../../../src/text.ts";
 import { type Box, Boxes } from "../comments/boxes.ts";
 import { branchSide } from "../diffs.ts";
 import { locator } from "../folders.ts";

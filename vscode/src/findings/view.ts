@@ -10,9 +10,9 @@ import {
   window,
 } from "vscode";
 import { critiqueTitle, findingPlace, SEVERITY_WORDS, verdictWords } from "../../../src/api/critic-words.ts";
-import { legible, plural } from "../../../src/api/text.ts";
 import type { FindingView } from "../../../src/engine/views.ts";
 import { Fault } from "../../../src/fault.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { type Chooser, isRow } from "../choose.ts";
 import type { Diffs } from "../diffs.ts";
 import type { Link } from "../link.ts";

@@ -6,9 +6,9 @@ import {
   type ProposedFile,
   type Response,
 } from "../../../src/api/approvals.ts";
-import { legible } from "../../../src/api/text.ts";
 import { wishWords } from "../../../src/api/words.ts";
 import { pathIn, resolved } from "../../../src/disk/paths.ts";
+import { legible } from "../../../src/text.ts";
 import { linesText } from "../actions/plan-text.ts";
 import { askBeside } from "../actions/questions.ts";
 import { emptySide } from "../diffs.ts";

@@ -8,8 +8,8 @@ import {
   window,
 } from "vscode";
 import type { Proposal, ProposedFile } from "../../../src/api/approvals.ts";
-import { legible } from "../../../src/api/text.ts";
 import { Fault } from "../../../src/fault.ts";
+import { legible } from "../../../src/text.ts";
 import { activeUri } from "../tabs.ts";
 import { brief, countWords, dotted, register } from "../words.ts";
 import { DRAFT_SCHEME } from "./drafts.ts";

@@ -8,9 +8,9 @@ import {
   problemWords,
   totalOf,
 } from "../../../src/api/problem-words.ts";
-import { legible, plural } from "../../../src/api/text.ts";
 import { DOUBTS, STANDINGS } from "../../../src/api/words.ts";
 import type { FileChange, Flag, TimelineTurn, TurnFile } from "../../../src/engine/views.ts";
+import { legible, plural } from "../../../src/text.ts";
 import { locator } from "../folders.ts";
 import type { Pending, Review, ThreadReview } from "../reviews.ts";
 import { brief, countWords, dotted } from "../words.ts";

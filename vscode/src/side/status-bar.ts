@@ -1,5 +1,5 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
-import { plural } from "../../../src/api/text.ts";
+import { plural } from "../../../src/text.ts";
 import { type Countdown, countdownWords } from "../countdown.ts";
 import type { Link } from "../link.ts";
 import type { Proposals } from "../proposals/proposals.ts";

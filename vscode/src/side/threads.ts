@@ -1,5 +1,5 @@
 import { Disposable, EventEmitter, window } from "vscode";
-import { plural } from "../../../src/api/text.ts";
+import { plural } from "../../../src/text.ts";
 import { faultWords, type Link } from "../link.ts";
 import type { Review, Reviews, ThreadReview } from "../reviews.ts";
 import { setContext } from "../words.ts";

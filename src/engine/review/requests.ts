@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { name, owner, paths, review, thread, turn } from "../fields.ts";
+
+export const REVIEW_REQUESTS = {
+  status: z.object({ /** Deleted threads too. */ deleted: z.boolean().optional() }),
+  log: z.object({
+    thread,
+    turn: turn.optional(),
+    /** Only this many of the latest turns. */ limit: turn.optional(),
+  }),
+  actions: z.object({ thread }),
+  diff: z.object({
+    ...review,
+    /** Lines around each change. Without it, no lines at all. */ context: z.int().min(0).optional(),
+  }),
+  patch: z.object(review),
+  images: z.object({ ...review, path: z.string() }),
+  overview: z.object({ thread }),
+  timeline: z.object({ thread, /** Leave out the turns up to this one. */ after: z.int().min(0).optional() }),
+  bookmark: z.object({
+    thread: name,
+    seen: z.int().optional(),
+    seenIn: z.record(z.string(), z.int()).optional(),
+    collapsed: z.record(z.string(), z.boolean()).optional(),
+  }),
+  blame: z.object({ path: z.string(), reveal: z.boolean().optional() }),
+  events: z.object({ after: z.int().optional(), limit: turn.optional() }),
+  sources: z.object({
+    thread: owner.optional(),
+    /** How the paths of interest end. */
+    endings: z.array(name),
+    since: z.int().optional(),
+    capture: z.boolean().optional(),
+  }),
+  sourceTexts: z.object({ files: z.array(z.object({ path: z.string(), seq: z.int() })) }),
+  sourcesNear: z.object({ paths, endings: z.array(name) }),
+};
