@@ -39,8 +39,8 @@ export interface CriticAnswers {
   consult: CritiqueView;
   stop: void;
   clear: { cleared: number };
-  /** What became of them, in words. */
-  forward: { delivery: string };
+  /** What became of them, in words. Where no hook reaches the agent, `prompt` is what the user must give it. */
+  forward: { delivery: string; prompt?: string };
 }
 
 export type CriticCall = keyof CriticAnswers;

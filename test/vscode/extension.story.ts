@@ -53,6 +53,11 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
   await eventually(code.highlighted).toEqual([6, 9, 12]);
   const refused = await project.attempt("undo -t two --yes");
   expect([refused.code, refused.stdout]).toEqual([3, expect.stringContaining("unsaved changes")]);
+  // A decision that cannot be taken back yet is not passed over.
+  for (const _ of [1, 2]) {
+    await code.command("keepundo: Take Back Last Decision");
+    await code.answer(/Blocked.*unsaved changes/s, "Cancel");
+  }
   await code.lens("Undo", "two, turn 1");
   await code.picture("unsaved");
   await code.answer(/Blocked.*a\.txt: it has unsaved changes/s, "Save and look again");
@@ -107,6 +112,16 @@ test("hunks are kept, undone and redone where they lie, and the person's own wor
   await running;
   await project.keepundo("undo -t four --yes");
   expect(project.read("a.txt")).toBe(windows(mine.replace("line 2", "saved\nline 2")));
+
+  // Keep File in one thread's diff leaves another thread's hunks.
+  await project.turn("sed -i '1i top' b.txt", "five");
+  await code.row(/^five/).waitFor();
+  await code.row("b.txt").click();
+  await eventually(code.tab).toBe("b.txt (five, pending)");
+  await code.read();
+  await code.titleButton("Keep File");
+  await eventually(() => project.pending("-t five")).toEqual([]);
+  expect(await project.pending("-t three")).toEqual(["b.txt"]);
 });
 
 test("turns go back with a preview, and nothing that is blocked, close or left passes in silence", async () => {
@@ -194,7 +209,7 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await eventually(code.status).toBe("1 file pending");
 
   const turn = project.chat(
-    "write b.txt proposed\nrun ./refused.sh\nrun sh -c '. ./none; :' || echo ran > ran.txt",
+    `write b.txt proposed\nrun ./refused.sh ${"long ".repeat(60)}the-end\nrun sh -c '. ./none; :' || echo ran > ran.txt`,
   );
   await code.toastButton("wants to change 1 file: b.txt", "Review");
   await code.editor.locator(".editor.modified").getByText("proposed").click();
@@ -206,7 +221,11 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await code.titleButton("Accept Proposal");
   await eventually(() => project.read("b.txt")).toBe("proposed and edited\n");
   await code.row(/b\.txt.*1 flag/).waitFor();
-  await code.rowButton("./refused.sh", "Reject");
+  await code.rowButton("./refused.sh", "Run");
+  await eventually(() => code.inSight("wants to run")).toBe(true);
+  await eventually(() => code.inSight("the-end")).toBe(true);
+  await code.picture("long-command");
+  await code.pick("Reject");
   await code.toastButton("echo ran", "Run");
   await turn;
   expect(project.read("ran.txt")).toBe("ran\n");
@@ -247,6 +266,8 @@ test("proposals are answered, and comments and findings reach the agent as text"
   expect(await code.texts(finding.locator(".comment-body"))).toEqual([`Wrong ${HOSTILE}`]);
   expect(await box.locator(".comment-body a, .comment-body img").count()).toBe(0);
   await code.picture("finding");
+  await code.rowButton("1 critical", "Send to the Agent");
+  await eventually(project.heard).toContain("Wrong [click]");
   await code.command("keepundo: Clear Review Comments");
   await finding.waitFor({ state: "detached" });
 
@@ -310,6 +331,10 @@ test("it says what it lacks, and then serves several folders, one below its root
   await eventually(code.status).toBe("2 files pending");
   await code.read();
   await code.picture("folders");
+
+  // code-server would reach the page through a proxy, which the page refuses.
+  await code.command("keepundo: Open Review Page");
+  await code.toast(/answers only at 127\.0\.0\.1:\d+/).waitFor();
 
   await code.command("keepundo: Undo All");
   await code.answer("o.txt", "Undo 1 file");

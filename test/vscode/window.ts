@@ -87,9 +87,16 @@ export async function aWindow(project: Project, { open = project.root, settings 
     const shown = () => document.querySelectorAll(".notification-list-item:has(.codicon-error)");
     setInterval(() => shown().forEach(({ textContent }) => errors.add(textContent)), 250);
   });
-  await page.goto(`${server.url}?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${open}`);
-  // On a busy machine, VS Code's own start can outlast the usual patience.
-  await page.locator('[id="keepundo.keepundo.waiting"]').waitFor({ timeout: 3 * PATIENCE });
+  // About one time in four, code-server opens a workspace file with none of its folders.
+  do {
+    await page.goto(`${server.url}?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${open}`);
+    // On a busy machine, VS Code's own start can outlast the usual patience.
+    await page.locator('[id="keepundo.keepundo.waiting"]').waitFor({ timeout: 3 * PATIENCE });
+    await page
+      .locator(".sidebar :is(.monaco-list-row, .welcome-view-content .monaco-button)")
+      .first()
+      .waitFor();
+  } while ((await page.locator(".sidebar .monaco-list-row").count()) === 0);
 
   const texts = async (found: Locator) =>
     (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
@@ -164,6 +171,15 @@ export async function aWindow(project: Project, { open = project.root, settings 
         );
         return numbers.map((each) => Number(each.textContent)).sort((a, b) => a - b);
       }),
+    /** Whether the line with this text ends inside the editor, and nothing covers it. */
+    inSight: (text: string) =>
+      editor
+        .locator(".view-line > span")
+        .filter({ hasText: text })
+        .evaluate((line) => {
+          const { right, top, bottom } = line.getBoundingClientRect();
+          return line.contains(document.elementFromPoint(right - 2, (top + bottom) / 2));
+        }),
     /** Clicks a word in the lens that holds this text. */
     async lens(word: string | RegExp, about: string) {
       const lens = editor.locator(".codelens-decoration").filter({ hasText: about }).first();

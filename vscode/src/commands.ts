@@ -1,5 +1,4 @@
-import { commands, type Disposable, env, Uri, window } from "vscode";
-import type { Opened } from "../../src/api/page.ts";
+import { commands, type Disposable, type Uri, window } from "vscode";
 import type { Actions } from "./actions/act.ts";
 import type { Decisions, Verdict } from "./actions/decisions.ts";
 import type { Picked } from "./actions/picks.ts";
@@ -9,6 +8,7 @@ import type { Countdown } from "./countdown.ts";
 import type { Diffs } from "./diffs.ts";
 import type { Navigation } from "./editor/navigation.ts";
 import type { Link } from "./link.ts";
+import { openPage } from "./page.ts";
 import type { Reviews, ThreadReview } from "./reviews.ts";
 import type { Row } from "./side/rows.ts";
 import { inert, register, tell } from "./words.ts";
@@ -105,13 +105,7 @@ function looking({ link, decisions, navigation, diffs, choose }: Parts): Disposa
     async openPage(given?: unknown) {
       const thread = isRow(given) && "thread" in given ? given.thread : undefined;
       const folder = thread?.root ?? (await choose.folder());
-      if (!folder) return;
-      const { onceUrl } = await link.client.post<Opened>("/daemon/open", {
-        folder,
-        thread: thread?.id,
-        env: process.env,
-      });
-      await env.openExternal(Uri.parse(onceUrl));
+      if (folder) await openPage(link, folder, thread?.id);
     },
   });
 }

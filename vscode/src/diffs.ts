@@ -1,5 +1,14 @@
 import { posix } from "node:path";
-import { commands, Disposable, EventEmitter, FileSystemError, Uri, workspace } from "vscode";
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  FileSystemError,
+  TabInputTextDiff,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
 import type { FileChange } from "../../src/engine/views.ts";
 import { sideOf, WHOLE_FILE, withoutBom } from "./editor/placement.ts";
 import { locator } from "./folders.ts";
@@ -37,15 +46,16 @@ export class Diffs implements Disposable {
 
   constructor(link: Link, reviews: Reviews) {
     this.#link = link;
-    const changed = new EventEmitter<Uri>();
-    const provider = {
-      onDidChange: changed.event,
-      provideTextDocumentContent: (uri: Uri) => this.#textOf(uri),
-    };
+    const changes = new Map([PENDING_SCHEME, PAST_SCHEME].map((scheme) => [scheme, new EventEmitter<Uri>()]));
+    const provideTextDocumentContent = (uri: Uri): Promise<string> => this.#textOf(uri);
     const revisions = new WeakMap<object, string>();
     this.#subscriptions = Disposable.from(
-      workspace.registerTextDocumentContentProvider(PENDING_SCHEME, provider),
-      workspace.registerTextDocumentContentProvider(PAST_SCHEME, provider),
+      ...[...changes].map(([scheme, { event }]) =>
+        workspace.registerTextDocumentContentProvider(scheme, {
+          onDidChange: event,
+          provideTextDocumentContent,
+        }),
+      ),
       reviews.onDidChange(() => {
         for (const document of link.state.kind === "open" ? workspace.textDocuments : []) {
           if (!sideAt(document.uri)) continue;
@@ -53,7 +63,7 @@ export class Diffs implements Disposable {
             .at(fileOf(document.uri, true))
             .map(({ file }) => file.revision)
             .join();
-          if (revisions.get(document) !== revision) changed.fire(document.uri);
+          if (revisions.get(document) !== revision) changes.get(document.uri.scheme)?.fire(document.uri);
           revisions.set(document, revision);
         }
       }),
@@ -124,6 +134,13 @@ export function sideAt(uri: Uri): Side | undefined {
   if (uri.scheme !== PENDING_SCHEME && uri.scheme !== PAST_SCHEME) return undefined;
   const address: Address = JSON.parse(uri.query);
   return "thread" in address ? address : undefined;
+}
+
+/** The thread whose pending diff of this file is in the active tab. */
+export function threadOnShow(file: Uri): string | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  const isOfFile = input instanceof TabInputTextDiff && fileOf(input.original).toString() === file.toString();
+  return isOfFile ? sideAt(input.original)?.thread : undefined;
 }
 
 export function emptySide(file: Uri): Uri {

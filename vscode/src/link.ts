@@ -15,6 +15,8 @@ export type LinkState =
   | { kind: "untrusted" | "missing" | "down" | "other-version"; advice: string };
 
 const RETRY_AFTER = 1000;
+/** Longer than keepundo waits for its own daemon. */
+const START_PATIENCE = 45_000;
 
 const NOT_RUNNING = new Fault(
   "no-daemon",
@@ -152,7 +154,11 @@ async function startDaemon(): Promise<LinkState | undefined> {
   const { default: spawn } = await import("cross-spawn");
   const program = workspace.getConfiguration("keepundo").get<string>("path") || "keepundo";
   // Not in the project: Windows looks for a program in the current folder first.
-  const child = spawn(program, ["approvals"], { cwd: homedir(), stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(program, ["approvals"], {
+    cwd: homedir(),
+    stdio: ["ignore", "ignore", "pipe"],
+    timeout: START_PATIENCE,
+  });
   try {
     const [[code], said] = await Promise.all([once(child, "close"), child.stderr && text(child.stderr)]);
     return code === 0 ? undefined : { kind: "down", advice: `keepundo did not start. ${said}`.trim() };

@@ -14,6 +14,8 @@ export interface Review {
   threads: ThreadReview[];
   /** What keeps it from being recorded or read. */
   troubles: string[];
+  /** It could not be read, so it may hold pending edits that are not listed. */
+  isUnread?: true;
 }
 
 export interface ThreadReview extends ThreadStatus {
@@ -86,6 +88,11 @@ export class Reviews implements Disposable {
     return this.#trouble;
   }
 
+  /** Why some pending edits may be missing from the lists. */
+  get failure(): string | undefined {
+    return this.#trouble ?? this.all.find(({ isUnread }) => isUnread)?.troubles[0];
+  }
+
   get roots(): string[] {
     return [...this.#reviews.keys()];
   }
@@ -121,11 +128,13 @@ export class Reviews implements Disposable {
         // The link itself reports a daemon that has gone, and asks for a look at the next.
         if (this.#link.state.kind !== "open") return [];
         this.#trouble = faultWords(error);
-        clearTimeout(this.#retry);
-        this.#retry = setTimeout(() => void this.refresh(), RETRY_AFTER);
         return [];
       };
       this.#show(await this.#look().catch(failed));
+      clearTimeout(this.#retry);
+      if (this.failure === undefined) return;
+      const unread = this.all.find(({ isUnread }) => isUnread);
+      this.#retry = setTimeout(() => void this.refresh(unread?.root), RETRY_AFTER);
     }));
   }
 
@@ -148,8 +157,13 @@ export class Reviews implements Disposable {
     return Promise.all(
       roots.sort().map(async (root) => {
         const known = stale.has(root) ? undefined : this.#reviews.get(root);
-        const failed = (error: unknown): Review => ({ root, threads: [], troubles: [faultWords(error)] });
-        return known ?? this.#review(client, root).catch(failed);
+        const failed = (error: unknown): Review => ({
+          root,
+          threads: [],
+          troubles: [faultWords(error)],
+          isUnread: true,
+        });
+        return known && !known.isUnread ? known : this.#review(client, root).catch(failed);
       }),
     );
   }

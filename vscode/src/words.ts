@@ -1,4 +1,4 @@
-import { commands, type Disposable, window } from "vscode";
+import { commands, type Disposable, env, window } from "vscode";
 import type { Counts } from "../../src/engine/views.ts";
 import { figure, legible, startOf } from "../../src/text.ts";
 import { faultWords } from "./link.ts";
@@ -22,6 +22,12 @@ export function dotted(...parts: (string | false | undefined)[]): string {
 
 export function tell(text: string): void {
   void window.showInformationMessage(inert(text));
+}
+
+/** For a thread that no hook reaches. */
+export async function copyAsPrompt(text: string): Promise<void> {
+  await env.clipboard.writeText(text);
+  tell("Copied. Paste it as your agent's next prompt.");
 }
 
 export function tellFault(error: unknown): void {

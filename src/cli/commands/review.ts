@@ -182,7 +182,9 @@ async function send(
     to,
     thread,
   });
-  session.answer(answer, () => answer.delivery.split("\n").map(plain));
+  session.answer(answer, () =>
+    [answer.delivery, answer.prompt ?? []].flat().join("\n\n").split("\n").map(plain),
+  );
 }
 
 function working(session: Session): void {

@@ -83,7 +83,8 @@ async function opinion(
   });
   const passedOn = critics.outcome(root, begun.id).then(async (critique) => {
     if (critique.state === "failed" || withhold || gone.aborted) return critique;
-    return { ...critique, delivery: await toAgent(caller, critique, critique.findings) };
+    const { delivery } = await toAgent(caller, critique, critique.findings);
+    return { ...critique, delivery };
   });
   if (wait) return passedOn;
   passedOn.catch(console.error);
@@ -138,5 +139,5 @@ async function forward(
         findings,
       ),
     };
-  return { delivery: await toAgent(caller, picked, findings, request.thread) };
+  return toAgent(caller, picked, findings, request.thread);
 }

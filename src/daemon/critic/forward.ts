@@ -1,4 +1,5 @@
 import type { Asker } from "../../agents/fork.ts";
+import type { CriticAnswers } from "../../api/critic.ts";
 import { critiqueText } from "../../api/critic-words.ts";
 import { deliveryWords } from "../../api/words.ts";
 import type { CritiqueView, FindingView } from "../../engine/views.ts";
@@ -17,12 +18,12 @@ export async function toAgent(
   critique: CritiqueView,
   findings: FindingView[],
   thread: string | undefined = critique.thread?.id,
-): Promise<string> {
+): Promise<CriticAnswers["forward"]> {
   const text = critiqueText(critique, findings, ROOM);
   const sent = await sendFeedback(sender, sender.root, { thread, critique: text }, { env: sender.env });
-  return sent.agent
-    ? deliveryWords(sent)
-    : `No hook reaches ${sent.thread.name}, so give your agent the findings as its next prompt.`;
+  if (sent.agent) return { delivery: deliveryWords(sent) };
+  const delivery = `No hook reaches ${sent.thread.name}, so give your agent the findings as its next prompt.`;
+  return { delivery, prompt: text };
 }
 
 /** For a critique that the user has not asked for: it joins a turn that runs, and never starts one. */

@@ -1,4 +1,4 @@
-import { env, window, workspace } from "vscode";
+import { window, workspace } from "vscode";
 import {
   agreedTo,
   fellShort,
@@ -15,7 +15,8 @@ import { legible, plural } from "../../../src/text.ts";
 import { locator } from "../folders.ts";
 import type { Link } from "../link.ts";
 import type { Reviews } from "../reviews.ts";
-import { inert, tell, tellFault } from "../words.ts";
+import { documentAt } from "../tabs.ts";
+import { copyAsPrompt, inert, tell, tellFault } from "../words.ts";
 import { leftText, linesText, planText } from "./plan-text.ts";
 import { ask } from "./questions.ts";
 
@@ -31,7 +32,7 @@ export class Actions {
   readonly #link: Link;
   readonly #reviews: Reviews;
   /** This window's decisions, the oldest first. */
-  #made: { root: string; action: number }[] = [];
+  readonly #made: { root: string; action: number }[] = [];
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(link: Link, reviews: Reviews) {
@@ -61,15 +62,28 @@ export class Actions {
     return done;
   }
 
-  /** Goes one decision further back each time, keeps included. */
+  /** Goes one decision further back each time, keeps included. One that is blocked, or that the user backs out of, stays the last. */
   async takeBackLast(): Promise<void> {
-    const last = this.#made.pop();
-    if (!last) return tell("This window has no decision to take back.");
-    await this.#takeBack(last.root, last.action);
+    await this.#queue;
+    for (const { root, action } of this.#made.toReversed()) {
+      if (await this.#stands(root, action)) {
+        await this.act(root, { verb: "redo", action });
+        return;
+      }
+      this.#made.pop();
+    }
+    tell("This window has no decision to take back.");
   }
 
-  #takeBack(root: string, action: number): Promise<boolean> {
-    return this.act(root, { verb: "redo", action });
+  /** It may have been taken back here, in the page or in a terminal. */
+  async #stands(root: string, action: number): Promise<boolean> {
+    try {
+      await this.#link.client.call({ root }, "plan", { verb: "redo", action });
+      return true;
+    } catch (error) {
+      if (faultData(error).code === "unknown-action") return false;
+      throw error;
+    }
   }
 
   async #outcomeOf(root: string, request: ActionRequest, preview: boolean): Promise<Outcome | undefined> {
@@ -96,9 +110,7 @@ export class Actions {
   async #ask(root: string, plan: Plan, lead: string): Promise<Answer> {
     const { others, apply, risky } = offersOf(plan);
     const unsaved = plan.blocked.filter((each) => each.unsaved).map(({ path }) => locator(root)(path));
-    const ours = unsaved.filter((uri) =>
-      workspace.textDocuments.some((each) => each.isDirty && each.uri.toString() === uri.toString()),
-    );
+    const ours = unsaved.filter((uri) => documentAt(uri)?.isDirty);
     const [title, detail, lines] = [
       `${VERBS[plan.verb].do} ${plan.subject}`,
       planText(plan, IN_DIALOG),
@@ -134,28 +146,23 @@ export class Actions {
     return undefined;
   }
 
-  /** A thread that no hook reaches gets the words to paste. */
   async #handOver(root: string, blocked: ActionRequest): Promise<void> {
     const { client } = this.#link;
     const { agent, text = "" } = await client.call({ root }, "feedback", { blocked });
     if (agent) return tell(deliveryWords(await client.call({ root }, "sendFeedback", { blocked })));
-    await env.clipboard.writeText(text);
-    tell("Copied. Paste it as your agent's next prompt.");
+    await copyAsPrompt(text);
   }
 
   /** A single hunk's fate is plain to see in the editor, so it gets only a line in the status bar. */
   #report(root: string, outcome: Outcome, wasPreviewed: boolean): void {
     const { action, plan, result } = outcome;
-    const { request } = plan;
     const words = inert(outcomeWords(outcome));
     if (action === undefined) return tell(outcomeWords(outcome));
-    if (request.verb === "redo")
-      this.#made = this.#made.filter((each) => each.root !== root || each.action !== request.action);
-    else this.#made.push({ root, action });
+    if (plan.verb !== "redo") this.#made.push({ root, action });
     if (result === "done" && !wasPreviewed && plan.files.length <= 1)
       return void window.setStatusBarMessage(words, 4000);
     const show = result === "done" ? window.showInformationMessage : window.showWarningMessage;
-    void show(words, TAKE_BACK).then((answer) => answer && this.#takeBack(root, action));
+    void show(words, TAKE_BACK).then((answer) => answer && this.act(root, { verb: "redo", action }));
   }
 }
 

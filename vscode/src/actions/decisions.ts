@@ -1,12 +1,12 @@
 import { Uri, window, workspace } from "vscode";
 import { Fault } from "../../../src/fault.ts";
 import { plural } from "../../../src/text.ts";
-import { fileOf } from "../diffs.ts";
+import { fileOf, threadOnShow } from "../diffs.ts";
 import type { Navigation } from "../editor/navigation.ts";
 import type { Shown } from "../editor/shown.ts";
 import type { Pending, Reviews, ThreadReview } from "../reviews.ts";
 import type { Row } from "../side/rows.ts";
-import { activeUri } from "../tabs.ts";
+import { activeUri, documentAt } from "../tabs.ts";
 import { tell } from "../words.ts";
 import type { Actions } from "./act.ts";
 import { type Picked, pickOf, picksOf } from "./picks.ts";
@@ -49,11 +49,11 @@ export class Decisions {
     const { reviews, shown } = this.#parts;
     const all = this.pendingAt(given);
     // A dirty buffer is not reloaded, so it lacks what has been written to the disk since.
-    const dirty = workspace.textDocuments.find(
-      ({ uri, isDirty }) => isDirty && uri.toString() === all[0]?.uri.toString(),
-    );
+    const buffer = all[0] && documentAt(all[0].uri);
     const inBuffer =
-      dirty && verb === "keep" ? new Set((await shown.loaded(dirty)).map(({ hunk }) => hunk.id)) : undefined;
+      buffer?.isDirty && verb === "keep"
+        ? new Set((await shown.loaded(buffer)).map(({ hunk }) => hunk.id))
+        : undefined;
     const groups = all.map(({ thread, file }) => ({ thread, files: [file] }));
     await this.#movingOn(() =>
       this.#bulk(verb, groups, (id) => !reviews.hasJustArrived(id) && (inBuffer?.has(id) ?? true)),
@@ -69,11 +69,15 @@ export class Decisions {
     await this.#bulk(verb, groups, (id) => !this.#parts.reviews.hasJustArrived(id));
   }
 
-  /** What a command on a file is aimed at: a row of the side view, a file, or the active editor. */
+  /** What a command on a file is aimed at: a row of the side view, a file, or the active editor. A thread's diff stands for that thread alone. */
   pendingAt(given?: Uri | Row): Pending[] {
     if (given && "kind" in given && given.kind === "pending") return [given.pending];
     const uri = given instanceof Uri ? given : activeUri();
-    const all = uri ? this.#parts.reviews.at(fileOf(uri)) : [];
+    const file = uri && fileOf(uri);
+    const only = file && threadOnShow(file);
+    const all = (file ? this.#parts.reviews.at(file) : []).filter(
+      ({ thread }) => thread.id === (only ?? thread.id),
+    );
     if (all.length > 0) return all;
     throw new Fault("usage", "This file has no pending edit.", "The keepundo view lists those that do.");
   }

@@ -1,4 +1,4 @@
-import { type Disposable, Uri, window, workspace } from "vscode";
+import { type Disposable, languages, Uri, window, workspace } from "vscode";
 import { closeTabs } from "../tabs.ts";
 import { brief, inert } from "../words.ts";
 
@@ -14,6 +14,8 @@ export interface Question {
 }
 
 const SCHEME = "keepundo-preview";
+/** Its lines wrap, so that the end of a long command cannot lie out of sight. */
+const WRAPPED = "keepundo-text";
 const previews = new Map<string, string>();
 let asked = 0;
 
@@ -40,7 +42,10 @@ export async function askBeside(
   { name, text }: { name: string; text: string },
 ): Promise<string | undefined> {
   const uri = Uri.from({ scheme: SCHEME, path: `/${name}`, query: String(++asked) });
-  previews.set(uri.query, text);
+  // The list of answers hangs over the first lines.
+  previews.set(uri.query, "\n".repeat(answers.length && answers.length + 1) + text);
+  const document = await workspace.openTextDocument(uri);
+  if (name.endsWith(".txt")) await languages.setTextDocumentLanguage(document, WRAPPED);
   await window.showTextDocument(uri, { preview: false });
   if (answers.length === 0) return undefined;
   const answer = await window.showQuickPick(["Cancel", ...answers], {

@@ -4,7 +4,6 @@ import {
   type CommentReply,
   comments,
   Disposable,
-  env,
   Range,
   type TextDocument,
   type Uri,
@@ -22,7 +21,7 @@ import { locator } from "../folders.ts";
 import type { Link } from "../link.ts";
 import type { Reviews, ThreadReview } from "../reviews.ts";
 import { documentAt } from "../tabs.ts";
-import { brief, register, setContext, tell } from "../words.ts";
+import { brief, copyAsPrompt, register, setContext, tell } from "../words.ts";
 import { type Box, Boxes } from "./boxes.ts";
 
 /** Its body is a plain string, which VS Code does not read as Markdown. */
@@ -99,8 +98,8 @@ export async function submitFeedback(
   });
   if (!answer) return;
   const sent = await client.call({ root }, "sendFeedback", { thread, comments: ids });
-  if (!agent) await env.clipboard.writeText(sent.text ?? text);
-  tell(deliveryWords(sent));
+  if (agent) tell(deliveryWords(sent));
+  else await copyAsPrompt(sent.text ?? text);
 }
 
 function boxesOf({ root, name, comments: all }: ThreadReview): Box<Note>[] {

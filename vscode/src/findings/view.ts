@@ -16,7 +16,7 @@ import { legible, plural } from "../../../src/text.ts";
 import { type Chooser, isRow } from "../choose.ts";
 import type { Diffs } from "../diffs.ts";
 import type { Link } from "../link.ts";
-import { brief, register, tell } from "../words.ts";
+import { brief, copyAsPrompt, register, tell } from "../words.ts";
 import type { Critique, Critiques } from "./critiques.ts";
 import { type FindingNote, uriOfFinding } from "./inline.ts";
 
@@ -69,7 +69,9 @@ export function showCritiques({ link, critiques, diffs, choose, media }: Parts):
       },
       async sendFindings({ critique: { root, id }, finding }: Row | FindingNote) {
         const request = { id, findings: finding && [finding.id], to: "agent" } as const;
-        tell((await link.client.critic(root, "forward", request)).delivery);
+        const { delivery, prompt } = await link.client.critic(root, "forward", request);
+        if (prompt === undefined) tell(delivery);
+        else await copyAsPrompt(prompt);
       },
     }),
   );
@@ -118,7 +120,7 @@ function itemOf({ critique, finding, remark }: Row, media: Uri): TreeItem {
       iconPath: new ThemeIcon(remark.icon),
     };
   if (!finding) {
-    const { id, state } = critique;
+    const { id, state, findings } = critique;
     return {
       id,
       label: verdictWords(critique),
@@ -126,7 +128,7 @@ function itemOf({ critique, finding, remark }: Row, media: Uri): TreeItem {
       iconPath: new ThemeIcon(
         state === "running" ? "loading~spin" : state === "done" ? "checklist" : "warning",
       ),
-      contextValue: "critique",
+      contextValue: findings.length > 0 ? "critique findings" : "critique",
       collapsibleState: TreeItemCollapsibleState.Expanded,
     };
   }
@@ -138,7 +140,7 @@ function itemOf({ critique, finding, remark }: Row, media: Uri): TreeItem {
     description: brief(findingPlace(finding)),
     tooltip: legible(`${SEVERITY_WORDS[critique.kind][severity]}: ${text}`),
     iconPath: Uri.joinPath(media, `${severity}.svg`),
-    contextValue: "finding",
+    contextValue: "findings",
     command: uri && { command: "vscode.open", title: "Open", arguments: [uri, { selection }] },
   };
 }

@@ -121,17 +121,23 @@ export class Proposals implements Disposable {
   async #announce(proposal: Proposal): Promise<void> {
     const { kind, title, formerIds } = proposal;
     const afresh = formerIds.length > 0 ? " A file changed while this waited, so it is proposed afresh." : "";
+    const edits = formerIds.some((id) => this.#drafts.edited(id).size > 0)
+      ? " Your edits are not carried over: copy them from their tab."
+      : "";
     const [yes, no] = answersTo(proposal);
     const isDirect = kind !== "write" && isPlain(proposal);
     const what = isDirect
       ? inert(title)
       : brief(kind === "write" ? proposal.files.map(({ path }) => path).join(", ") : title);
     const answer = await window.showWarningMessage(
-      `${brief(headingOf(proposal), 200)}: ${what}${afresh}`,
+      `${brief(headingOf(proposal), 200)}: ${what}${afresh && `.${afresh}${edits}`}`,
       isDirect ? yes : "Review",
       no,
     );
-    if (answer === "Review") await this.open(proposal);
+    // An extension cannot take a notification down.
+    if (answer && !this.#all.some(({ id }) => id === proposal.id))
+      tell("That call no longer waits, so nothing was done. The Approvals view lists those that do.");
+    else if (answer === "Review") await this.open(proposal);
     else if (answer === yes) await this.accept(proposal);
     else if (answer === no) await this.skip(proposal);
   }

@@ -7,6 +7,7 @@ import type { Reviews } from "../reviews.ts";
 import { dotted, inert } from "../words.ts";
 
 const TROUBLES = {
+  connecting: "starting",
   untrusted: "restricted",
   missing: "not installed",
   down: "not running",
@@ -40,11 +41,14 @@ export function showStatus(
       files > 0 && `${plural(files, "file")} pending`,
       asked > 0 && `${asked} to approve`,
     );
-    count.text = "advice" in state ? `$(warning) keepundo: ${TROUBLES[state.kind]}` : `$(diff) ${waiting}`;
-    count.tooltip = "advice" in state ? inert(state.advice) : "Show what waits in keepundo";
+    const { failure } = reviews;
+    const trouble = state.kind === "open" ? failure && "not up to date" : TROUBLES[state.kind];
+    const icon = state.kind === "connecting" ? "loading~spin" : trouble ? "warning" : "diff";
+    count.text = `$(${icon}) ${dotted(trouble && `keepundo: ${trouble}`, waiting)}`;
+    count.tooltip = inert("advice" in state ? state.advice : (failure ?? "Show what waits in keepundo"));
     count.command = "advice" in state ? "keepundo.start" : "workbench.view.extension.keepundo";
     count.backgroundColor = asked > 0 ? alarm : undefined;
-    if (waiting || "advice" in state) count.show();
+    if (waiting || trouble) count.show();
     else count.hide();
 
     const until = Math.min(...countdown.threads.flatMap(({ keepsAt }) => keepsAt ?? []));
@@ -53,6 +57,7 @@ export function showStatus(
     clock.tooltip = "Stop auto-keep";
     clock.show();
   };
+  draw();
   return Disposable.from(
     count,
     clock,

@@ -15,6 +15,7 @@ export function showThreads(link: Link, reviews: Reviews): Disposable {
       getChildren: (row) => (row ? rowsUnder(link, row) : topRows(reviews)),
     },
   });
+  setContext("link", link.state.kind);
   return Disposable.from(
     view,
     // An empty view says that no agent has worked here, which is only known after a look.
