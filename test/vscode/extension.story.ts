@@ -241,7 +241,7 @@ test("proposals are answered, and comments and findings reach the agent as text"
   await code.command("Comments: Add Comment on Current Selection");
   const box = code.editor.locator(".review-widget");
   await box.locator(".monaco-editor").click();
-  await code.page.keyboard.insertText(`Why ${HOSTILE}`);
+  await code.type(`Why ${HOSTILE}`);
   await box.getByRole("button", { name: "Add Comment" }).click();
   await eventually(() => code.texts(box.locator(".comment-body"))).toEqual([`Why ${HOSTILE}`]);
   expect((await project.json("comment")).comments).toMatchObject([
@@ -329,12 +329,21 @@ test("it says what it lacks, and then serves several folders, one below its root
   await code.command("File: Revert File");
   await code.page.getByRole("button", { name: "Start It" }).click();
   await eventually(code.status).toBe("2 files pending");
-  await code.read();
   await code.picture("folders");
 
   // code-server would reach the page through a proxy, which the page refuses.
   await code.command("keepundo: Open Review Page");
   await code.toast(/answers only at 127\.0\.0\.1:\d+/).waitFor();
+
+  // Broken settings hide the pending edits, which must not look like a finished review.
+  const config = join(project.data, "config.json");
+  writeFileSync(config, "{ broken");
+  await code.command("keepundo: Refresh");
+  await eventually(code.status).toBe("keepundo: not up to date");
+  await code.row("not valid JSON").waitFor();
+  writeFileSync(config, "{}");
+  await eventually(code.status).toBe("2 files pending");
+  await code.read();
 
   await code.command("keepundo: Undo All");
   await code.answer("o.txt", "Undo 1 file");

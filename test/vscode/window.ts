@@ -147,7 +147,8 @@ export async function aWindow(project: Project, { open = project.root, settings 
     tab,
     program,
     press: (keys: string) => page.keyboard.press(keys),
-    type: (text: string) => page.keyboard.type(text),
+    // As one input: of single keys, an Enter is now and then lost.
+    type: (text: string) => page.keyboard.insertText(text),
     read: () => page.waitForTimeout(READING),
     command: (title: string) => quickly(`>${title}`, title),
     async openFile(name: string) {

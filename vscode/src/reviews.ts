@@ -15,7 +15,7 @@ export interface Review {
   /** What keeps it from being recorded or read. */
   troubles: string[];
   /** It could not be read, so it may hold pending edits that are not listed. */
-  isUnread?: true;
+  isUnread?: boolean;
 }
 
 export interface ThreadReview extends ThreadStatus {
@@ -170,13 +170,14 @@ export class Reviews implements Disposable {
 
   async #review(client: Client, root: string): Promise<Review> {
     const status = await client.call({ root }, "status", {});
+    const isUnread = !status.capture.on && status.threads.some(({ pending }) => pending.files > 0);
     const listed = status.capture.on ? status.threads.filter(({ shelf }) => !shelf) : [];
     const threads = listed.map(async (each, index) => {
       const thread: ThreadReview = { ...each, root, prompts: [], waiting: [], folders: [], comments: [] };
       const matters = each.pending.files > 0 || index === 0 || this.#commented.has(each.id);
       return matters ? this.#detailed(client, thread) : thread;
     });
-    return { root, threads: await Promise.all(threads), troubles: troublesOf(status) };
+    return { root, threads: await Promise.all(threads), troubles: troublesOf(status), isUnread };
   }
 
   async #detailed(client: Client, listed: ThreadReview): Promise<ThreadReview> {
