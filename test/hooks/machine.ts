@@ -15,7 +15,8 @@ export async function aMachine(files: Record<string, string> = {}) {
 
   /** Runs a command line with this input, as an agent runs a hook: without keepundo's variables. */
   async function pipe(command: string, input: string, env = {}) {
-    const options = { cwd: project.base, env: { HOME: project.env.HOME, PATH: project.env.PATH, ...env } };
+    const cwd = project.exists(".") ? project.root : project.base;
+    const options = { cwd, env: { HOME: project.env.HOME, PATH: project.env.PATH, ...env } };
     const child = spawn("/bin/sh", ["-c", command], options);
     child.stdin.on("error", () => {}).end(input);
     const [stdout, stderr, [code]] = await Promise.all([
