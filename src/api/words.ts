@@ -60,6 +60,8 @@ export function forkWords({ parent, before, way, why }: ForkView): string {
   return way === "native" ? fork : `${fork}, replayed from keepundo's record${why ? ` (${why})` : ""}`;
 }
 
+export const COPIED_AS_PROMPT = "Copied. Paste it as your agent's next prompt.";
+
 /** When feedback that has been sent reaches the agent. */
 export function deliveryWords({ thread: { name }, agent, waiting, delayed, queued }: FeedbackPlan): string {
   if (!waiting) return `Sent. ${name} is working on it.`;

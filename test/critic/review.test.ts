@@ -76,6 +76,11 @@ test("a critic sees no secret and changes nothing, and its findings follow their
 
   expect(await project.json("review --clear")).toEqual({ cleared: 1 });
   expect((await project.json("review --show")).critiques).toEqual([]);
+
+  await project.turn("echo more >> b.txt", "script");
+  project.criticSays(block({ severity: "minor", text: "Why more?" }));
+  await project.keepundo("review -t script");
+  expect((await project.keepundo("review --send agent")).stdout).toMatch(/No hook reaches.*Why more/s);
 });
 
 test("lines, a turn and a branch are reviewed as they were, and a large change in parts", async () => {

@@ -1,3 +1,4 @@
+import { COPIED_AS_PROMPT } from "../../src/api/words.ts";
 import { commands, type Disposable, env, window } from "vscode";
 import type { Counts } from "../../src/engine/views.ts";
 import { figure, legible, startOf } from "../../src/text.ts";
@@ -27,7 +28,7 @@ export function tell(text: string): void {
 /** For a thread that no hook reaches. */
 export async function copyAsPrompt(text: string): Promise<void> {
   await env.clipboard.writeText(text);
-  tell("Copied. Paste it as your agent's next prompt.");
+  tell(COPIED_AS_PROMPT);
 }
 
 export function tellFault(error: unknown): void {

@@ -1,4 +1,4 @@
-import { deliveryWords } from "../../api/words.ts";
+import { COPIED_AS_PROMPT, deliveryWords } from "../../api/words.ts";
 import type { ActionRequest, Requests } from "../../engine/requests.ts";
 import { call } from "../link/client.ts";
 import { copy } from "../parts/copy.ts";
@@ -10,7 +10,7 @@ export async function send(root: string, request: Requests["sendFeedback"]): Pro
 
 export async function copyPrompt(root: string, request: Requests["feedback"]): Promise<void> {
   const { text = "" } = await call(root, "feedback", request);
-  copy(text, "Copied. Paste it as your agent's next prompt.");
+  copy(text, COPIED_AS_PROMPT);
 }
 
 /** For an undo that later edits block. A thread that no hook reaches gets the words to paste. */

@@ -1,3 +1,4 @@
+import { COPIED_AS_PROMPT } from "../../api/words.ts";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { legible, plural } from "../../text.ts";
@@ -67,7 +68,7 @@ function Forwarding(order: Order): VNode {
         <Button
           disabled={!answer}
           onClick={() => {
-            copy(answer?.message ?? "", "Copied. Paste it as your agent's next prompt.");
+            copy(answer?.message ?? "", COPIED_AS_PROMPT);
             goOn();
           }}
         >
