@@ -65,3 +65,8 @@ export function faultData(error: unknown): FaultData {
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** What a plan was made from has changed since. */
+export function stalePlan(message: string): Fault {
+  return new Fault("stale", message, "Run the command again to see the new plan.");
+}

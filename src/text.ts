@@ -62,3 +62,7 @@ export function fenced(text: string, language = ""): string {
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text}\n${fence}`;
 }
+
+export function rangeWords([from, to]: readonly [number, number]): string {
+  return from === to ? `line ${from}` : `lines ${from} to ${to}`;
+}

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { Coverage } from "../disk/coverage.ts";
 import { pathIn, resolved } from "../disk/paths.ts";
 import type { Progress } from "../disk/scan.ts";
@@ -16,7 +16,7 @@ import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
 import type { Policy } from "../policy/index.ts";
 import { Lock, LOCK_PATIENCE, lockFile } from "../store/lock.ts";
-import { storeFolder, storeIdentity, threadsFile } from "../store/registry.ts";
+import { storeFolder, storeIdentity, writeThreads } from "../store/registry.ts";
 import { hasStore } from "../store/loans.ts";
 import { chooseLender } from "./retention/lender.ts";
 import { followMove } from "./retention/moves.ts";
@@ -146,7 +146,7 @@ export class Core {
     const known = threads.size;
     for (const entry of recorded) this.#advance(entry);
     if (threads.size > known || recorded.some(({ kind }) => kind === "turn"))
-      writeFileSync(threadsFile(store.folder), [...threads.keys()].join("\n"), { mode: 0o600 });
+      writeThreads(store.folder, threads.keys());
     return recorded;
   }
 

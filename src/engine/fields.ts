@@ -51,3 +51,10 @@ export const range = z.tuple([z.int().positive(), z.int().positive()]);
 export const words = z.string().trim().min(1).max(10_000);
 
 export const nothing = z.object({});
+
+/** A branch, a commit or a pull request, as the user spells it. */
+export const gitName = z
+  .string()
+  .min(1, "it is empty")
+  .max(1000)
+  .regex(/^\P{Cc}*$/u, "it holds a control character");

@@ -6,7 +6,7 @@ import { COMMIT_REQUESTS } from "./commits/requests.ts";
 import { CONVERSATION_REQUESTS } from "./conversation/requests.ts";
 import { CRITIQUE_REQUESTS } from "./critique/requests.ts";
 import { name, nothing, type owner } from "./fields.ts";
-import { PULL_METHODS } from "./pulls/requests.ts";
+import { PULL_REQUESTS } from "./pulls/requests.ts";
 import { RECORDING_REQUESTS } from "./recording/requests.ts";
 import { RETENTION_REQUESTS } from "./retention/requests.ts";
 import { REVIEW_REQUESTS } from "./review/requests.ts";
@@ -23,7 +23,7 @@ export const REQUESTS = {
   ...WORKTREE_REQUESTS,
   ...RETENTION_REQUESTS,
   ...CRITIQUE_REQUESTS,
-  ...PULL_METHODS,
+  ...PULL_REQUESTS,
   config: nothing,
   setConfig: z.object({ key: name, value: z.unknown().optional(), workspace: z.boolean().optional() }),
   check: nothing,

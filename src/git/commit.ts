@@ -1,5 +1,5 @@
 import { encodeName } from "../disk/names.ts";
-import { Fault } from "../fault.ts";
+import { Fault, stalePlan } from "../fault.ts";
 import { mergeYielding } from "../ledger/merge.ts";
 import { type Line, readText, textBytes } from "../ledger/text.ts";
 import { blobIds, conversionsOf } from "./conversion.ts";
@@ -78,7 +78,7 @@ export async function stageContents(place: GitPlace, contents: Contents, before:
   await indexFree(place);
   const now = await stagedEntries(place, [...contents.keys()]);
   const changed = [...contents.keys()].find((path) => !sameEntry(before.get(path), now.get(path)));
-  if (changed !== undefined) throw stale(`${changed} has been staged meanwhile, so nothing was.`);
+  if (changed !== undefined) throw stalePlan(`${changed} has been staged meanwhile, so nothing was.`);
   await update(place, updates);
 }
 
@@ -178,9 +178,5 @@ async function unmoved(place: GitPlace, planned: Head): Promise<void> {
   if (now.operation)
     throw new Fault("busy", `A git ${now.operation} is under way.`, "Finish or abort it first.");
   if (now.commit !== planned.commit || now.branch !== planned.branch)
-    throw stale(`${planned.branch ?? "HEAD"} has moved meanwhile, so nothing was committed.`);
-}
-
-function stale(message: string): Fault {
-  return new Fault("stale", message, "Run the command again to see the new plan.");
+    throw stalePlan(`${planned.branch ?? "HEAD"} has moved meanwhile, so nothing was committed.`);
 }

@@ -1,6 +1,7 @@
 import { decodeName } from "../disk/names.ts";
 import { Fault } from "../fault.ts";
 import { OFFLINE } from "./branches.ts";
+import { MODES } from "./entries.ts";
 import { type GitPlace, gitText, runGit } from "./run.ts";
 
 /** What a commit holds at a path. */
@@ -19,8 +20,6 @@ export interface TreeChange {
   before?: TreeEntry;
   after?: TreeEntry;
 }
-
-export const SUBMODULE = "160000";
 
 const RECORD = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0/g;
 
@@ -53,7 +52,7 @@ export async function treeChanges(place: GitPlace, from: string, to: string): Pr
 }
 
 export function blobsOf({ before, after }: TreeChange): TreeEntry[] {
-  return [before, after].flatMap((entry) => (entry && entry.mode !== SUBMODULE ? entry : []));
+  return [before, after].flatMap((entry) => (entry && entry.mode !== MODES.submodule ? entry : []));
 }
 
 async function measure(place: GitPlace, blobs: TreeEntry[]): Promise<void> {

@@ -17,12 +17,21 @@ export function mainOf(root: string): string | undefined {
   return own && isSameFolder(own, folders.common) ? realpathSync.native(main) : undefined;
 }
 
+/** The same, or else `root` itself. */
+export function mainOrSelf(root: string): string {
+  return mainOf(root) ?? root;
+}
+
 /** The linked worktrees of the repository at `root`, whoever made them. Those whose folder is gone are left out. */
 export function linkedWorktrees(root: string): GitFolders[] {
   return registered(root).flatMap(({ common, id, folder }) => {
     const folders = existsSync(folder) ? gitFoldersAt(realpathSync.native(folder)) : undefined;
     return folders && basename(folders.own) === id && isSameFolder(folders.common, common) ? folders : [];
   });
+}
+
+export function linkedRoots(root: string): string[] {
+  return linkedWorktrees(root).map(({ workTree }) => workTree);
 }
 
 /** The folders of worktrees that git still knows, though they have been deleted. */

@@ -33,6 +33,10 @@ export function findTurn(thread: Thread, number: number): Turn {
   throw new Fault("unknown-turn", message, "`keepundo log` lists the turns.");
 }
 
+export function findTurnIfAny(thread: Thread, number: number | undefined): Turn | undefined {
+  return number === undefined ? undefined : findTurn(thread, number);
+}
+
 /** A checkpoint by its name, or the one before a turn by that turn's number. */
 export function findCheckpoint(history: History, name: string, threadName: string | undefined): Checkpoint {
   const named = history.checkpoints.find((checkpoint) => checkpoint.name === name);

@@ -105,8 +105,8 @@ export class Blobs {
     return new Map(this.#db.each<[string, number]>("SELECT id, length(data) FROM blobs"));
   }
 
-  /** Removes every other blob, and returns how many that was. */
-  keepOnly(needed: ReadonlySet<string>): number {
+  /** Removes every other blob. */
+  keepOnly(needed: ReadonlySet<string>): void {
     const [doomed, orphans]: [string[], string[]] = [[], []];
     for (const [id, codec, base] of this.#db.each<[string, Codec, string]>(
       "SELECT id, codec, base FROM blobs",
@@ -117,7 +117,6 @@ export class Blobs {
     this.own(orphans);
     for (const id of doomed) this.#db.run("DELETE FROM blobs WHERE id = ?", id);
     this.forgetCache();
-    return doomed.length;
   }
 
   /** Packs some loose blobs, each as a delta from its base if that is much smaller. Returns whether any are left. */

@@ -48,6 +48,10 @@ export function threadsFile(folder: string): string {
   return join(folder, "threads");
 }
 
+export function writeThreads(folder: string, ids: Iterable<string>): void {
+  writeFileSync(threadsFile(folder), [...ids].join("\n"), { mode: 0o600 });
+}
+
 export function registration(data: string, root: string): Registration | undefined {
   return registrationIn(storeFolder(data, root));
 }

@@ -1,8 +1,8 @@
 import { borrowersOf } from "./loans.ts";
 import { Store } from "./store.ts";
 
-/** Removes the blobs that nothing in the store names any more. Returns how many went. */
-export function sweep(store: Store, keyFile: string): number {
+/** Removes the blobs that nothing in the store names any more. */
+export function sweep(store: Store, keyFile: string): void {
   const needed = store.namedBlobs();
   const borrowers: Store[] = [];
   try {
@@ -11,15 +11,15 @@ export function sweep(store: Store, keyFile: string): number {
       borrower.durably(() => borrower.blobs.own(borrower.blobs.borrowed().filter((id) => !needed.has(id))));
 
     // While their write locks are held, borrowers take no new loans.
-    const held = (waiting: Store[]): number => {
+    const held = (waiting: Store[]): void => {
       const [borrower, ...rest] = waiting;
       if (!borrower) return store.transaction(() => store.blobs.keepOnly(needed));
-      return borrower.transaction(() => {
+      borrower.transaction(() => {
         for (const id of borrower.blobs.borrowed()) needed.add(id);
-        return held(rest);
+        held(rest);
       });
     };
-    return held(borrowers);
+    held(borrowers);
   } finally {
     for (const borrower of borrowers) borrower.close();
   }

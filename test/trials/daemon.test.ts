@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { daemonLog } from "../../src/api/launch.ts";
 import { listing, response } from "../../src/engine/approvals/views.ts";
-import { PULL_REQUESTS } from "../../src/engine/pulls/requests.ts";
+import { PULL_CALLS } from "../../src/engine/pulls/requests.ts";
 import { REQUESTS } from "../../src/engine/requests.ts";
 import { places } from "../../src/places.ts";
 import { aPullRequest } from "../pulls/github.ts";
@@ -17,7 +17,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const ROUTES = [
   ...Object.entries(REQUESTS).map(([method, schema]) => [`/api/${method}`, schema] as const),
-  ...Object.entries(PULL_REQUESTS).map(([call, schema]) => [`/pulls/${call}`, schema] as const),
+  ...Object.entries(PULL_CALLS).map(([call, schema]) => [`/pulls/${call}`, schema] as const),
   ["/approvals/list", listing] as const,
   ["/approvals/answer", response] as const,
 ].map(([route, schema]) => ({

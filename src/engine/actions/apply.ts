@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { carryOut, firstStale, type Write } from "../../disk/write.ts";
 import { statAt } from "../../disk/read.ts";
 import type { Node } from "../../disk/tree.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, stalePlan } from "../../fault.ts";
 import type { Draft, Left } from "../../history/draft.ts";
 import type { ActionEntry, ActionFile, Entry } from "../../history/entry.ts";
 import type { Thread, Turn } from "../../history/history.ts";
@@ -14,7 +14,7 @@ import type { Core } from "../core.ts";
 import { withConversation } from "../conversation/forks.ts";
 import { planned, versionOf } from "./plan.ts";
 import { headSeen } from "../recording/git-watch.ts";
-import { openIn, settle } from "../recording/windows.ts";
+import { openIn, settle, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import type { Outcome, Plan } from "../views.ts";
 
@@ -45,11 +45,7 @@ async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome
     return { result: plan.refusal || missed(left) ? "refused" : "nothing", plan, written: [], left };
   }
   if (plan.running.length > 0 && !("now" in request && request.now)) {
-    throw new Fault(
-      "busy",
-      `Still running: ${plan.running.join(", ")}.`,
-      "Wait for it to end, or pass --now.",
-    );
+    throw stillRunning(plan.running);
   }
 
   const intent = intentOf(core, draft, missed(left));
@@ -191,5 +187,5 @@ function nodeOf({ tree }: Core, path: string, version: Version): Node | undefine
 }
 
 function stale(message: string): Fault {
-  return new Fault("stale", `${message} Nothing was written.`, "Run the command again to see the new plan.");
+  return stalePlan(`${message} Nothing was written.`);
 }

@@ -6,8 +6,9 @@ import { fitIntoTree } from "../../history/folders.ts";
 import { sameVersion, type Version } from "../../history/version.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
-import { countsOf, fileChange, guarded, wholeDiff } from "../review/change.ts";
+import { fileChange, guarded } from "../review/change.ts";
 import type { Core } from "../core.ts";
+import { previewer, type Previewer } from "../review/preview.ts";
 import { draftOf } from "./drafts.ts";
 import {
   conversationPlan,
@@ -17,7 +18,7 @@ import {
   stoppedTurn,
 } from "../conversation/forks.ts";
 import { outsideEffects } from "../conversation/outside.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { planNotes } from "./plan-notes.ts";
 import type { ActionRequest } from "../requests.ts";
 import type { Plan, PlannedFile } from "../views.ts";
@@ -29,10 +30,6 @@ export interface Planned {
   draft: Draft;
 }
 
-const PREVIEW_CONTEXT = 3;
-/** The changed lines that one preview holds. Files beyond it have only their counts. */
-const PREVIEW_LINES = 600;
-
 /** Preview, dry run and action all come through here. */
 export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
   const options =
@@ -41,9 +38,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
   const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
   const { verb, subject, thread: threadId } = draft.action;
   const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
-  const views = plannedFiles(core, draft.files, {
-    left: "preview" in request && request.preview ? PREVIEW_LINES : 0,
-  });
+  const views = plannedFiles(core, draft.files, previewer(core, "preview" in request && request.preview));
   const writes = draft.files.some(({ write }) => write);
   const calls = writes ? runningCalls(core.history, draft.action.own && thread) : [];
   const plan: Plan = {
@@ -51,7 +46,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     request,
     verb,
     subject,
-    thread: thread && nameOf(thread),
+    thread: thread && threadNameOf(thread),
     files: views.filter(({ kind }) => kind !== "folder"),
     folders: views.filter(({ kind }) => kind === "folder"),
     writes,
@@ -142,7 +137,7 @@ function idOf(core: Core, { files, action }: Draft): string {
   ).slice(0, 16);
 }
 
-function plannedFiles(core: Core, files: DraftFile[], budget: { left: number }): PlannedFile[] {
+function plannedFiles(core: Core, files: DraftFile[], show: Previewer): PlannedFile[] {
   const writes = new Map(files.map(({ path, write }) => [path, write]));
   return files.flatMap((file) => {
     const { path, write } = file;
@@ -153,11 +148,10 @@ function plannedFiles(core: Core, files: DraftFile[], budget: { left: number }):
     return isOld
       ? []
       : writtenFile(
-          core,
           path,
           write,
           isNew && write.partner !== undefined && partner ? [write.partner, partner] : undefined,
-          budget,
+          show,
         );
   });
 }
@@ -167,21 +161,16 @@ function isMove(from: DraftWrite | undefined, to: DraftWrite | undefined): boole
 }
 
 function writtenFile(
-  core: Core,
   path: string,
   write: DraftWrite,
   old: [string, DraftWrite] | undefined,
-  budget: { left: number },
+  show: Previewer,
 ): PlannedFile {
   const { contents, closeCall, loses = [], remarks = [] } = write;
   const folder = ({ kind }: { kind: string }): typeof NOTHING => ({ ...NOTHING, form: kind });
   const before = old?.[1].contents?.before ?? contents?.before ?? folder(write.before);
   const after = contents?.after ?? folder(write.target);
-  const shown = guarded(core, { path, oldPath: old?.[0], before, after, splices: wholeDiff(before, after) });
-  const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
-  const fits = added + removed < budget.left;
-  if (fits) budget.left -= added + removed;
-  const change = fileChange(shown, closeCall || fits ? PREVIEW_CONTEXT : undefined);
+  const change = show(path, before, after, old?.[0], Boolean(closeCall));
   return { ...change, details: [...change.details, ...remarks], closeCall, loses };
 }
 

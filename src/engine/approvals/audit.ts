@@ -1,6 +1,6 @@
 import type { DecisionEntry } from "../../history/entry.ts";
 import type { Core } from "../core.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import type { Requests } from "../requests.ts";
 import { storedCommand } from "../recording/stored-text.ts";
 import { ensureThread } from "../recording/threads.ts";
@@ -14,7 +14,7 @@ export function noteDecision(
   core.commit({
     entries: [{ kind: "decision", thread: thread.id, subject: storedCommand(core, subject), ...rest }],
   });
-  return nameOf(thread);
+  return threadNameOf(thread);
 }
 
 export function decisionEvent(entry: DecisionEntry): Pick<WorkspaceEvent, "summary" | "decision"> {

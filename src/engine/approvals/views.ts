@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CommandClass, Decision } from "../../policy/index.ts";
+import { why } from "../fields.ts";
 import type { Counts, FileChange, ThreadName } from "../views.ts";
 
 /** A write or a command that waits for approval. */
@@ -52,8 +53,7 @@ export const listing = z.object({
 export const response = z.object({
   id: z.string(),
   accept: z.boolean(),
-  /** The user's reason, which the agent is told. */
-  why: z.string().max(10_000).optional(),
+  why,
   /** Do not ask this thread the same again. */
   forThread: z.boolean().optional(),
   /** Only these files: whole, or these hunks of them, or with this content. */

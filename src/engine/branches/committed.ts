@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { decodeName } from "../../disk/names.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
-import { blobsOf, missingContent, SUBMODULE, type TreeChange, type TreeEntry } from "../../git/trees.ts";
+import { MODES } from "../../git/entries.ts";
+import { blobsOf, missingContent, type TreeChange, type TreeEntry } from "../../git/trees.ts";
 import { contentOf, NOTHING, type ReadBlob } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { MAX_TEXT_BYTES } from "../../ledger/text.ts";
@@ -12,7 +13,7 @@ import type { FileDiff, HunkView } from "../views.ts";
 import { objectsOf } from "./repository.ts";
 
 /** One file of a comparison, with the bytes of its two sides at hand. */
-export interface Committed {
+export interface CommittedFile {
   shown: Shown;
   revision: string;
   read: ReadBlob;
@@ -26,7 +27,7 @@ export async function* committedFiles(
   core: Core,
   changes: TreeChange[],
   { reveal = false, largest = MAX_TEXT_BYTES }: { reveal?: boolean; largest?: number },
-): AsyncGenerator<Committed> {
+): AsyncGenerator<CommittedFile> {
   const wanted = (change: TreeChange): TreeEntry[] => blobsOf(change).filter(({ size }) => size <= largest);
   const batches: TreeChange[][] = [];
   let bytes = Infinity;
@@ -44,7 +45,7 @@ export async function* committedFiles(
   }
 }
 
-export function committedDiff({ shown, revision }: Committed, context?: number): FileDiff {
+export function committedDiff({ shown, revision }: CommittedFile, context?: number): FileDiff {
   const hunkOf = (id: string, line: number, splices: Shown["splices"]): HunkView => ({
     id,
     line,
@@ -67,7 +68,12 @@ export function committedDiff({ shown, revision }: Committed, context?: number):
   };
 }
 
-function committed(core: Core, change: TreeChange, blobs: Map<string, Buffer>, reveal: boolean): Committed {
+function committed(
+  core: Core,
+  change: TreeChange,
+  blobs: Map<string, Buffer>,
+  reveal: boolean,
+): CommittedFile {
   const { path, oldPath } = change;
   const read: ReadBlob = ({ blob }) => bytesOf(blob, blobs);
   const [before, after] = [contentAt(change.before, blobs), contentAt(change.after, blobs)];
@@ -86,9 +92,9 @@ function committed(core: Core, change: TreeChange, blobs: Map<string, Buffer>, r
 function contentAt(entry: TreeEntry | undefined, blobs: Map<string, Buffer>): Content {
   if (!entry) return NOTHING;
   const { mode, id, size } = entry;
-  if (mode === SUBMODULE) return { form: "bytes", mode, lines: [`Subproject commit ${id}\n`] };
+  if (mode === MODES.submodule) return { form: "bytes", mode, lines: [`Subproject commit ${id}\n`] };
   const read = (): Buffer => bytesOf(id, blobs);
-  if (mode === "120000") return contentOf({ kind: "link", target: decodeName(read()) }, read);
+  if (mode === MODES.link) return contentOf({ kind: "link", target: decodeName(read()) }, read);
   return contentOf({ kind: "file", blob: id, size, mode: Number.parseInt(mode, 8) & 0o777 }, read);
 }
 

@@ -13,7 +13,7 @@ import { around, evidenceIn, flagged, type Unjudged } from "../review/flags.ts";
 import { picturesOf } from "../review/images.ts";
 import { patchOf } from "../review/patch.ts";
 import type { Comparison, Images, Patch } from "../views.ts";
-import { type Committed, committedDiff, committedFiles } from "./committed.ts";
+import { type CommittedFile, committedDiff, committedFiles } from "./committed.ts";
 import { baseOf, placeOf } from "./repository.ts";
 
 /** Two commits, and the files that differ. */
@@ -76,7 +76,11 @@ export async function compareImages(core: Core, request: Requests["compareImages
 }
 
 /** One file by its new name, or else by its old one. */
-export async function fileIn(core: Core, { changes }: Span, path: string): Promise<Committed | undefined> {
+export async function fileIn(
+  core: Core,
+  { changes }: Span,
+  path: string,
+): Promise<CommittedFile | undefined> {
   const change = changes.find((each) => each.path === path) ?? changes.find((each) => each.oldPath === path);
   for await (const file of committedFiles(core, change ? [change] : [], {})) return file;
   return undefined;

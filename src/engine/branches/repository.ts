@@ -9,28 +9,28 @@ import type { Branches } from "../views.ts";
 import { originOf } from "../worktrees/origin.ts";
 
 /** A workspace, and whose git runs in it. */
-export interface Checkout {
+export interface GitAccess {
   root: string;
   env: Environment;
 }
 
-export function placeOf({ root, env }: Checkout): GitPlace {
+export function placeOf({ root, env }: GitAccess): GitPlace {
   return { env, cwd: foldersOf(root).workTree };
 }
 
-export function objectsOf({ root, env }: Checkout): Objects {
+export function objectsOf({ root, env }: GitAccess): Objects {
   return new Objects(env, foldersOf(root));
 }
 
-export async function branches(checkout: Checkout, { head }: Requests["branches"]): Promise<Branches> {
-  const place = placeOf(checkout);
+export async function branches(access: GitAccess, { head }: Requests["branches"]): Promise<Branches> {
+  const place = placeOf(access);
   const [current, names] = await Promise.all([branchAt(place), branchNames(place)]);
-  return { current, names, base: await baseOf(checkout, head ?? current ?? "HEAD") };
+  return { current, names, base: await baseOf(access, head ?? current ?? "HEAD") };
 }
 
 /** A worktree's own branch is based on the one from which the worktree was made. */
-export async function baseOf(checkout: Checkout, branch: string): Promise<string | undefined> {
-  const [place, origin] = [placeOf(checkout), originOf(foldersOf(checkout.root))];
+export async function baseOf(access: GitAccess, branch: string): Promise<string | undefined> {
+  const [place, origin] = [placeOf(access), originOf(foldersOf(access.root))];
   const from = origin?.branch === branch ? origin.baseBranch : undefined;
   return from && (await commitOf(place, from)) ? from : detectBase(place, branch);
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { review } from "../fields.ts";
-import { gitName } from "../pulls/requests.ts";
+import { gitName, review } from "../fields.ts";
 
 const ends = {
   /** A branch, or any name of a commit. Without it, what is checked out. */

@@ -2,9 +2,9 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { bytesAt, statAt } from "../../disk/read.ts";
 import { faultData } from "../../fault.ts";
 import { describeTurn } from "../../history/author.ts";
-import { changeAfter, changeOf } from "../../history/history.ts";
 import { type FileVersion } from "../../history/version.ts";
 import type { Core } from "../core.ts";
+import { versionAsOf } from "../versions.ts";
 import { takeLosses } from "./journal.ts";
 import { versionsByPath } from "../retention/versions.ts";
 import type { CheckReport } from "../views.ts";
@@ -90,10 +90,11 @@ function brokenLinks({ ledgers }: Core, path: string): string[] {
 
 /** The turns that can no longer be undone in a damaged path, and the named checkpoints that need a lost version. */
 function outOfReach(
-  { history, tree }: Core,
+  core: Core,
   damaged: string[],
   lost: Set<string>,
 ): Pick<CheckReport, "turns" | "checkpoints"> {
+  const { history } = core;
   const turns = [...history.turns.values()].map((turn) => ({
     name: describeTurn(turn),
     paths: damaged.filter((path) => turn.paths.has(path)),
@@ -101,8 +102,7 @@ function outOfReach(
   const checkpoints = history.checkpoints.map(({ name, seq, versions }) => ({
     name,
     paths: damaged.filter((path) => {
-      const next = changeAfter(history, path, seq);
-      const version = versions?.get(path) ?? (next && changeOf(next)?.before) ?? tree.versionAt(path);
+      const version = versions?.get(path) ?? versionAsOf(core, path, seq);
       return version.kind === "file" && lost.has(version.blob);
     }),
   }));

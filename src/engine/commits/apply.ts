@@ -1,5 +1,5 @@
 import { encodeName } from "../../disk/names.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, stalePlan } from "../../fault.ts";
 import { commitContents, type FileContent, stageContents } from "../../git/commit.ts";
 import { MODES } from "../../git/entries.ts";
 import type { Offered } from "../../history/commit.ts";
@@ -23,10 +23,8 @@ export async function applyCommit(
     throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
   const { plan, to, gathered } = await plannedCommit(core, request);
   if (id !== undefined && id !== plan.id)
-    throw new Fault(
-      "stale",
+    throw stalePlan(
       `The lines or ${to.verb === "stage" ? "the index" : "the branch"} have changed since this was planned. Git was given nothing.`,
-      "Run the command again to see the new plan.",
     );
   const missed = plan.blocked.length > 0 || plan.left.some(({ expected }) => !expected);
   if (plan.refusal || gathered.files.length === 0)

@@ -6,13 +6,13 @@ import { describeTurn } from "../../history/author.ts";
 import type { Offer, Offered } from "../../history/commit.ts";
 import { isFile } from "../../history/content.ts";
 import { revisionOf, type Thread } from "../../history/history.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { pathsOf } from "../../history/select.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import { capture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { previewer } from "../review/preview.ts";
 import type { CommitPlan, FileChange, ThreadName, Uncommitted } from "../views.ts";
 import { type Destination, gather, type Gathered, offeredPaths } from "./gather.ts";
@@ -34,7 +34,7 @@ export async function plannedCommit(
   const place = { env: core.env, cwd: core.root };
   const to = { verb: request.verb, place, head: await headOf(place) };
   const thread = findThread(core.history, request.thread);
-  const offer = { thread, turn: request.turn === undefined ? undefined : findTurn(thread, request.turn) };
+  const offer = { thread, turn: findTurnIfAny(thread, request.turn) };
   await capture(core);
   const given = request.paths?.map((path) => userPath(core.root, path));
   const paths = pathsOf(core.history, { thread, turns: offer.turn && [offer.turn], paths: given });
@@ -45,7 +45,7 @@ export async function plannedCommit(
     request,
     verb: to.verb,
     subject: offer.turn ? describeTurn(offer.turn) : `the kept lines of ${thread.name}`,
-    thread: nameOf(thread),
+    thread: threadNameOf(thread),
     branch: to.head.branch,
     files: changesOf(core, files, request.preview),
     message: draftMessage(core, files),
@@ -98,7 +98,7 @@ async function othersWithKept(core: Core, to: Destination, own: Thread): Promise
   );
   const found: ThreadName[] = [];
   for (const thread of to.verb === "commit" ? threads.slice(-OTHER_THREADS).reverse() : [])
-    if ((await countUncommitted(core, to, thread)) > 0) found.push(nameOf(thread));
+    if ((await countUncommitted(core, to, thread)) > 0) found.push(threadNameOf(thread));
   return found;
 }
 

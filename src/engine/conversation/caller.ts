@@ -1,7 +1,7 @@
 import { Fault } from "../../fault.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import type { ThreadName } from "../views.ts";
 
 /** The attached thread that has a call of this tool open. Law: it is never a guess, such as the latest thread. */
@@ -13,7 +13,7 @@ export function caller({ history }: Core, { tool, agent, ancestors }: Requests["
     }),
   );
   const [thread] = threads;
-  if (thread && threads.size === 1) return nameOf(thread);
+  if (thread && threads.size === 1) return threadNameOf(thread);
   if (thread)
     throw new Fault("busy", "Two conversations are calling this tool at once.", "Try again in a moment.");
   throw new Fault(

@@ -2,7 +2,7 @@ import { Fault } from "../../fault.ts";
 import { anchorOf, commentsOf, isOutdated, type Marked, markedBy, rangeOf } from "../../history/comments.ts";
 import { kindOf } from "../../history/content.ts";
 import { type Comment, revisionOf, type Thread } from "../../history/history.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { type Scope, scoped, type ScopedFile } from "../../history/scope.ts";
 import { notChanged } from "../../history/select.ts";
 import { asOf, type Cell, isVisible, render } from "../../ledger/ledger.ts";
@@ -10,7 +10,7 @@ import { capture, tryCapture } from "../recording/capture.ts";
 import { lineText } from "../review/change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { redacted } from "./redact.ts";
 import type { Requests } from "../requests.ts";
 import { secretTest } from "../recording/stored-text.ts";
@@ -56,7 +56,7 @@ export async function comments(core: Core, request: Requests["comments"]): Promi
     files.set(path, file);
     return { ...commentView(core, each), place: placeIn(file, marked) };
   });
-  return { thread: nameOf(thread), comments: views };
+  return { thread: threadNameOf(thread), comments: views };
 }
 
 export function commentView(core: Core, { entry, text, sent }: Comment): CommentView {
@@ -80,7 +80,7 @@ export function commentView(core: Core, { entry, text, sent }: Comment): Comment
 }
 
 function scopeOf(thread: Thread, { turn, kept, since }: Requests["comments"]): Scope {
-  return { thread, turn: turn === undefined ? undefined : findTurn(thread, turn), undone: true, kept, since };
+  return { thread, turn: findTurnIfAny(thread, turn), undone: true, kept, since };
 }
 
 function picked({ cells, ledger }: ScopedFile, request: Requests["comment"]): Marked {

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { changeOf, type Thread } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
+import { firstOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
 import { eventsSince } from "../review/sources.ts";
@@ -33,14 +34,10 @@ export function untoldErrors(core: Core, thread: Thread): { text?: string; notes
     return !told.has(id) && told.add(id);
   });
   if (untold.length === 0) return {};
+  const items = untold.map(({ path, line, message }) => `${path}:${line}: ${message.slice(0, MAX_MESSAGE)}`);
   const lines = [
     "[keepundo] A language server reports errors that were not there before your edits.",
-    ...untold
-      .slice(0, MAX_TOLD)
-      .map(({ path, line, message }) =>
-        `- ${path}:${line}: ${message.slice(0, MAX_MESSAGE)}`.replace(/[\s\p{Cc}]+/gu, " "),
-      ),
-    ...(untold.length > MAX_TOLD ? [`- and ${untold.length - MAX_TOLD} more`] : []),
+    ...firstOf(items, MAX_TOLD).map((item) => `- ${item}`.replace(/[\s\p{Cc}]+/gu, " ")),
     "Fix them, unless the edits that you have yet to make will.",
   ];
   return { text: lines.join("\n"), notes: { [note]: [...told].slice(-MAX_REMEMBERED) } };

@@ -8,7 +8,7 @@ import { tryCapture } from "../recording/capture.ts";
 import type { Core } from "../core.ts";
 import { feedbackText, handOverText } from "./feedback-text.ts";
 import { redacted } from "./redact.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { planned } from "../actions/plan.ts";
 import type { Requests } from "../requests.ts";
 import type { FeedbackPlan } from "../views.ts";
@@ -72,7 +72,7 @@ async function drafted(
 
 function planOf(core: Core, thread: Thread, entry: FeedbackEntry): FeedbackPlan {
   return {
-    thread: nameOf(thread),
+    thread: threadNameOf(thread),
     agent: thread.agent,
     text: feedbackText(core, thread, [entry]),
     comments: entry.comments,

@@ -11,10 +11,10 @@ import {
   waitingFeedback,
 } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
-import { clearGrants } from "../approvals/grants.ts";
+import { clearGrantsOf } from "../approvals/grants.ts";
 import type { Core } from "../core.ts";
 import { isHosted } from "./hosted.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import type { ActionRequest, Requests } from "../requests.ts";
 import type { ConversationPlan, ForkPoint, ForkView, Outcome } from "../views.ts";
 import { isRunning } from "../recording/windows.ts";
@@ -25,7 +25,7 @@ const PROMPT_START = 300;
 export function forkPoint({ history }: Core, request: Requests["forkPoint"]): ForkPoint {
   const { source, before, after } = seamOf(forkIn(history, request.thread).fork);
   return {
-    source: nameOf(source),
+    source: threadNameOf(source),
     agent: source.agent,
     session: source.session,
     turn: before?.entry.seq,
@@ -48,7 +48,7 @@ export function bindFork(core: Core, { thread: name, ...binding }: Requests["bin
 export function forkView(thread: Thread, { parent, before, binding }: Fork): ForkView {
   // The command may start a new conversation, which can be done only once.
   const resume = ownTurn(thread) ? undefined : binding?.resume;
-  return { parent: nameOf(parent), before, way: "replay", ...binding, resume };
+  return { parent: threadNameOf(parent), before, way: "replay", ...binding, resume };
 }
 
 export function conversationPlan(history: History, { action, ended }: Draft): ConversationPlan | undefined {
@@ -65,7 +65,7 @@ export function conversationPlan(history: History, { action, ended }: Draft): Co
     one.turns.filter((turn) => other[turn.number - 1] !== turn);
   const turns = to?.turns ?? from.turns.slice(0, (fork?.before ?? 1) - 1);
   return {
-    from: nameOf(from),
+    from: threadNameOf(from),
     to: { id: move.to, name: to?.name ?? fork?.name ?? "" },
     forks: fork !== undefined,
     turns: turns.length,
@@ -103,7 +103,8 @@ export function withConversation(core: Core, outcome: Outcome): Outcome {
   if (!conversation) return outcome;
   const moved = outcome.action !== undefined && !conversation.ended;
   const thread = findThread(history, (moved ? conversation.to : conversation.from).id);
-  if (moved && request.verb === "rewind") revoke(core, findThread(history, conversation.from.id));
+  // A fork starts with no grants, so only the thread that is left has any.
+  if (moved && request.verb === "rewind") clearGrantsOf(core, conversation.from.id);
   const untouched = outcome.written.length === 0;
   const files = untouched && outcome.result === "partial" ? "refused" : outcome.result;
   const result = conversation.ended ? (untouched ? "refused" : "partial") : outcome.result;
@@ -114,7 +115,7 @@ export function withConversation(core: Core, outcome: Outcome): Outcome {
     files: asksForFiles ? (untouched && files === "done" ? "nothing" : files) : undefined,
     conversation: {
       result: moved ? "done" : "refused",
-      thread: nameOf(thread),
+      thread: threadNameOf(thread),
       agent: thread.agent,
       session: thread.session,
     },
@@ -142,12 +143,6 @@ export function stoppedTurn(history: History, request: ActionRequest): string | 
   return request.verb === "rewind" && isHosted(findThread(history, request.thread))
     ? runningTurn(history, request)[0]
     : undefined;
-}
-
-/** What the user allowed in turns that are now gone no longer holds. A fork starts with no grants. */
-function revoke({ places, root }: Core, { id, agent, session }: Thread): void {
-  clearGrants(places, { root, thread: id });
-  if (agent && session) clearGrants(places, { root, thread: { agent, session } });
 }
 
 function forkIn(history: History, name: string): { thread: Thread; fork: Fork } {

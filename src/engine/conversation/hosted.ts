@@ -1,8 +1,8 @@
 import { ownTurn, type Thread } from "../../history/history.ts";
 import { threadNamed } from "../../history/lookup.ts";
 import type { Core } from "../core.ts";
-import { nameOf } from "../review/pending.ts";
 import type { Requests } from "../requests.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { freeName } from "../recording/threads.ts";
 import type { ThreadName } from "../views.ts";
 import { isRunning } from "../recording/windows.ts";
@@ -32,7 +32,7 @@ export function hosting({ history }: Core, request: Requests["hosting"]): Hostin
   if (!thread) return undefined;
   const [{ agent, session, turns }, turn] = [thread, ownTurn(thread)];
   return {
-    ...nameOf(thread),
+    ...threadNameOf(thread),
     agent,
     session,
     turns: turns.length,

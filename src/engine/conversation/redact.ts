@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
-import { Fault } from "../../fault.ts";
 import type { Core } from "../core.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
 
 const SEALED = "[sealed]";
 
@@ -26,12 +26,12 @@ export function redacted(core: Core, text: string, growing = false): string {
   const secrets = secretsIn(core);
   const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, SEALED), text);
   if (!growing) return clean;
-  const end = secrets.reduce((least, secret) => Math.min(least, startOf(secret, clean)), clean.length);
+  const end = secrets.reduce((least, secret) => Math.min(least, unfinishedAt(secret, clean)), clean.length);
   return clean.slice(0, end);
 }
 
 /** Where an unfinished `secret` begins at the end of `text`. */
-function startOf(secret: string, text: string): number {
+function unfinishedAt(secret: string, text: string): number {
   const first = secret.charAt(0);
   let at = text.indexOf(first, text.length - secret.length);
   while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
@@ -55,15 +55,13 @@ function secretsIn(core: Core): string[] {
 }
 
 function linesOf({ store }: Core, blob: string): string[] {
-  try {
-    const bytes = store.blobs.read({ blob, sealed: true });
-    const lines = bytes.length > LARGEST_FILE ? [] : bytes.toString().split("\n");
-    return lines.map((line) => line.trim());
-  } catch (error) {
-    // `keepundo check` reports a version that cannot be read. It must not end a conversation.
-    if (error instanceof Fault && error.code === "damaged-store") return [];
-    throw error;
-  }
+  const bytes = unlessDamaged(() => store.blobs.read({ blob, sealed: true }));
+  // `keepundo check` reports a version that cannot be read. It must not end a conversation.
+  if (bytes === DAMAGED || bytes.length > LARGEST_FILE) return [];
+  return bytes
+    .toString()
+    .split("\n")
+    .map((line) => line.trim());
 }
 
 /** A plain word such as "development" is no secret, unless its name says so. */

@@ -5,7 +5,7 @@ import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
 import { isAlive } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import type { Critiques, CritiqueView } from "../views.ts";
 import { findingsOf } from "./findings.ts";
 import type { CritiqueRecord } from "./requests.ts";
@@ -59,7 +59,7 @@ export async function critiques(core: Core, request: Requests["critiques"]): Pro
     ];
     views.push({
       ...shown,
-      thread: thread && nameOf(thread),
+      thread: thread && threadNameOf(thread),
       state:
         host !== undefined && !died
           ? "running"

@@ -10,8 +10,8 @@ import type { Core } from "../core.ts";
 import { secretTest } from "../recording/stored-text.ts";
 import type { Requests } from "../requests.ts";
 import { lineText } from "../review/change.ts";
+import { contentNow } from "../versions.ts";
 import type { FindingView } from "../views.ts";
-import { contentNow } from "./material.ts";
 import type { CritiqueRecord } from "./requests.ts";
 
 /** A reviewed file today: its name, what it holds, and the new side of the diff that was asked about. */

@@ -1,12 +1,13 @@
 import { Fault } from "../../fault.ts";
 import { describeTurn } from "../../history/author.ts";
-import { contentOf, kindOf } from "../../history/content.ts";
+import { kindOf } from "../../history/content.ts";
 import type { Thread } from "../../history/history.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { pathsOf } from "../../history/select.ts";
 import { printsOf } from "../../insight/review/follow.ts";
 import type { Exhibit } from "../../insight/review/split.ts";
 import type { Content } from "../../ledger/ledger.ts";
+import { rangeWords } from "../../text.ts";
 import { committedFiles } from "../branches/committed.ts";
 import { spanOf, within } from "../branches/compare.ts";
 import { redacted } from "../conversation/redact.ts";
@@ -17,6 +18,7 @@ import type { Requests } from "../requests.ts";
 import { fileChange, guarded, lineText, type Shown } from "../review/change.ts";
 import { isGenerated } from "../review/generated.ts";
 import { review } from "../review/review.ts";
+import { contentNow } from "../versions.ts";
 import { backgroundOf } from "./background.ts";
 import type { CritiqueRecord, Source, Target } from "./requests.ts";
 import { committedSources, sendable, workspaceSources } from "./sources.ts";
@@ -59,13 +61,9 @@ export async function material(core: Core, given: Requests["material"]): Promise
   throw new Fault("usage", `There is nothing to review in ${found.subject}.${why}`, hint);
 }
 
-export function contentNow({ tree, ledgers }: Core, path: string): Content {
-  return contentOf(tree.versionAt(path), ledgers.sources.readBlob);
-}
-
 async function ofThread(core: Core, request: Requests["material"]): Promise<Material> {
   const thread = findThread(core.history, request.thread);
-  const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
+  const turn = findTurnIfAny(thread, request.turn);
   await capture(core);
   const allowed = await sendable(core, thread.paths);
   const { add, ...changes } = gathering(core, request);
@@ -112,7 +110,7 @@ async function ofLines(
       ? [...core.history.threads.values()].findLast(({ paths }) => paths.has(path))
       : findThread(core.history, request.thread);
   await capture(core);
-  const subject = `${from === to ? `line ${from}` : `lines ${from} to ${to}`} of ${path}`;
+  const subject = `${rangeWords(selection.lines)} of ${path}`;
   const about = { subject, thread: thread?.id, author: thread?.agent, background: [] };
   const after = contentNow(core, path);
   const shown = guarded(core, { path, before: after, after, splices: [] });

@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { SEVERITIES } from "../../insight/review/finding.ts";
+import { range, turn } from "../fields.ts";
 
-const name = z
+/** It may be a branch's name, which can be longer than a thread's. */
+const label = z
   .string()
   .min(1)
   .max(1000)
   .regex(/^\P{Cc}*$/u, "it holds a control character");
 const count = z.int().min(0);
-const range = z.tuple([z.int().positive(), z.int().positive()]);
-const ends = z.object({ head: name, base: name });
+const ends = z.object({ head: label, base: label });
 
 const scope = {
-  thread: name.optional(),
+  thread: label.optional(),
   /** What this turn did. Without it, the pending changes. */
-  turn: z.int().positive().optional(),
+  turn: turn.optional(),
   /** Kept changes too. */
   kept: z.boolean().optional(),
   since: z.int().optional(),
@@ -35,13 +36,13 @@ const source = z.object({ path: z.string(), blob: z.string(), size: count });
 
 /** A critique as it is stored. */
 const record = z.object({
-  id: name,
+  id: label,
   kind: z.enum(["review", "opinion"]),
   at: z.number(),
   subject: z.string(),
   words: z.string().optional(),
-  thread: name.optional(),
-  branch: ends.extend({ pull: name.optional() }).optional(),
+  thread: label.optional(),
+  branch: ends.extend({ pull: label.optional() }).optional(),
   critic: z.string(),
   /** The process that runs the critic, until that is over. */
   host: z.int().optional(),
@@ -72,16 +73,16 @@ export const CRITIQUE_REQUESTS = {
   /** Those of a thread, of a branch or pull request by its name, or the one with an id. With none of these, all. */
   critiques: z.object({
     ...scope,
-    branch: name.optional(),
+    branch: label.optional(),
     kind: record.shape.kind.optional(),
     /** The comparison in which to place a branch's findings. */
     ends: ends.optional(),
-    id: name.optional(),
+    id: label.optional(),
   }),
   occasions: z.object({
-    thread: z.union([name, z.object({ agent: name, session: name })]),
+    thread: z.union([label, z.object({ agent: label, session: label })]),
   }),
-  clearCritiques: z.object({ thread: scope.thread, id: name.optional() }),
+  clearCritiques: z.object({ thread: scope.thread, id: label.optional() }),
 };
 
 export type Target = z.output<typeof target>;

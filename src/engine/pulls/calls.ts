@@ -10,7 +10,7 @@ import { forwarding } from "./forward.ts";
 import type { Asker } from "./hubs.ts";
 import { merge, planMerge } from "./merge.ts";
 import { comment } from "./post.ts";
-import { PULL_REQUESTS, type PullRequests } from "./requests.ts";
+import { PULL_CALLS, type PullRequests } from "./requests.ts";
 
 /** What each call to GitHub answers. */
 export interface PullAnswers {
@@ -50,7 +50,7 @@ const CALLS: { [C in PullCall]: (asker: Asker, request: PullRequests[C]) => Prom
   merge,
 };
 
-const SCHEMAS: { [C in PullCall]: z.ZodType<PullRequests[C]> } = PULL_REQUESTS;
+const SCHEMAS: { [C in PullCall]: z.ZodType<PullRequests[C]> } = PULL_CALLS;
 
 export async function runPullCall<C extends PullCall>(
   asker: Asker,

@@ -4,7 +4,7 @@ import { track } from "../../git/github/transfer.ts";
 import { askGit, branchAt, commitOf } from "../../git/refs.ts";
 import type { Environment } from "../../git/repository.ts";
 import { type GitPlace, runGit } from "../../git/run.ts";
-import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { linkedRoots, mainOrSelf } from "../../git/worktrees.ts";
 import { placeOf } from "../branches/repository.ts";
 import type { PullCheckout, PullRequest } from "../views.ts";
 import { makeWorktree } from "../worktrees/make.ts";
@@ -54,7 +54,7 @@ async function branchFor(
 }
 
 async function holderOf({ root, env }: Asker, branch: string): Promise<string | undefined> {
-  const roots = [mainOf(root) ?? root, ...linkedWorktrees(root).map(({ workTree }) => workTree)];
+  const roots = [mainOrSelf(root), ...linkedRoots(root)];
   const branches = await Promise.all(roots.map((cwd) => branchAt({ env, cwd })));
   return roots[branches.indexOf(branch)];
 }

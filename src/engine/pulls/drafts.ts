@@ -4,6 +4,7 @@ import { type Range, stretchesOf } from "../../git/github/transfer.ts";
 import { branchAt } from "../../git/refs.ts";
 import { revisionOf } from "../../history/history.ts";
 import { sameLines } from "../../ledger/text.ts";
+import { rangeWords } from "../../text.ts";
 import { fileIn, spanOf } from "../branches/compare.ts";
 import { placeOf } from "../branches/repository.ts";
 import { redacted } from "../conversation/redact.ts";
@@ -14,7 +15,7 @@ import type { Requests } from "../requests.ts";
 import type { Shown } from "../review/change.ts";
 import type { PullDraft, PullTarget } from "../views.ts";
 import { knownPulls } from "./known.ts";
-import { linesAt, mapping, rangeWords, shownIn, type Sides, sidesOf, workingLines } from "./lines.ts";
+import { linesAt, mapping, shownIn, type Sides, sidesOf, workingLines } from "./lines.ts";
 
 /** Law: a comment is stored before anything is asked of GitHub, and goes only once GitHub has it. */
 interface Stored extends PullDraft, Pick<Requests["putPullDraft"], "lines" | "revision"> {

@@ -5,12 +5,12 @@ import { fullName, isNamed, type Remote, remotesOf, sibling } from "../../git/gi
 import { REPOSITORY } from "../../git/github/replies.ts";
 import { type Login, loginFor, noToken } from "../../git/github/token.ts";
 import type { Places } from "../../places.ts";
-import { type Checkout, placeOf } from "../branches/repository.ts";
+import { type GitAccess, placeOf } from "../branches/repository.ts";
 import type { Answers, Method } from "../methods.ts";
 import type { Requests } from "../requests.ts";
 
 /** Who asks. Work on GitHub holds no lock: it reaches the workspace through `call`, a moment at a time. */
-export interface Asker extends Checkout {
+export interface Asker extends GitAccess {
   places: Places;
   call: <M extends Method>(method: M, request: Requests[M]) => Promise<Answers[M]>;
 }

@@ -2,7 +2,7 @@ import { detectBase, isPartOf } from "../../git/branches.ts";
 import { remotesOf } from "../../git/github/remote.ts";
 import { branchAt, commitOf } from "../../git/refs.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
-import { type Checkout, placeOf } from "../branches/repository.ts";
+import { type GitAccess, placeOf } from "../branches/repository.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
@@ -41,13 +41,13 @@ export function notePulls(
 }
 
 export function nextStep(core: Core): Unlocked<NextStep> {
-  const [checkout, known] = [{ root: core.root, env: core.env }, knownPulls(core)];
-  return new Unlocked(() => stepIn(checkout, known));
+  const [access, known] = [{ root: core.root, env: core.env }, knownPulls(core)];
+  return new Unlocked(() => stepIn(access, known));
 }
 
-async function stepIn(checkout: Checkout, known: Map<string, Known>): Promise<NextStep> {
-  if (!gitFoldersAt(checkout.root)) return { pulls: [], hasRemote: false };
-  const place = placeOf(checkout);
+async function stepIn(access: GitAccess, known: Map<string, Known>): Promise<NextStep> {
+  if (!gitFoldersAt(access.root)) return { pulls: [], hasRemote: false };
+  const place = placeOf(access);
   const [branch, tip, remotes] = await Promise.all([
     branchAt(place),
     commitOf(place, "HEAD"),

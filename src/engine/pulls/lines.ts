@@ -3,10 +3,11 @@ import { located } from "../../disk/names.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import { Fault } from "../../fault.ts";
 import type { Range } from "../../git/github/transfer.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { diff } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { MAX_TEXT_BYTES, readText } from "../../ledger/text.ts";
+import { rangeWords } from "../../text.ts";
 import { fileIn, spanOf } from "../branches/compare.ts";
 import type { Core } from "../core.ts";
 import { lineText, type Shown } from "../review/change.ts";
@@ -31,7 +32,7 @@ export async function shownIn(core: Core, where: ShownIn, path: string): Promise
   const scope = {
     ...where,
     thread,
-    turn: where.turn === undefined ? undefined : findTurn(thread, where.turn),
+    turn: findTurnIfAny(thread, where.turn),
   };
   const { file, partner } = review(core, scope, path, where);
   return (file ?? (partner ? review(core, scope, partner, where).file : undefined))?.shown;
@@ -64,10 +65,6 @@ export function mapping(from: string[], to: string[]): (range: Range) => Range |
     const [, end = 0, , shifted = 0] = splices.findLast(([start]) => start < last) ?? [];
     return end < first && last <= from.length ? [first - end + shifted, last - end + shifted] : undefined;
   };
-}
-
-export function rangeWords([from, to]: Range): string {
-  return from === to ? `line ${from}` : `lines ${from} to ${to}`;
 }
 
 function textsOf(content: Content): string[] {

@@ -1,15 +1,9 @@
 import { z } from "zod";
-
-export const gitName = z
-  .string()
-  .min(1, "it is empty")
-  .max(1000)
-  .regex(/^\P{Cc}*$/u, "it holds a control character");
+import { gitName, nothing, range, turn } from "../fields.ts";
 
 /** A number, an address, a branch or `owner/repository#number`. Without it, that of the checked-out branch. */
 const pull = gitName.optional();
 const commit = z.string().regex(/^[\da-f]{7,64}$/, "it is not a commit's id");
-const range = z.tuple([z.int().positive(), z.int().positive()]);
 /** GitHub's own limit. */
 const text = z.string().trim().max(65_536, "it is over GitHub's limit of 65,536 characters");
 const side = z.enum(["old", "new"]);
@@ -19,7 +13,7 @@ const shownIn = z.union([
   z.object({ head: gitName, base: gitName, direct: z.boolean().optional() }),
   z.object({
     thread: z.string(),
-    turn: z.int().positive().optional(),
+    turn: turn.optional(),
     kept: z.boolean().optional(),
     undone: z.boolean().optional(),
     since: z.int().optional(),
@@ -48,9 +42,9 @@ const draft = z.object({
 const ends = z.object({ base: commit, head: commit });
 
 /** The workspace's own part in pull requests. None of these methods touches the network. */
-export const PULL_METHODS = {
-  nextStep: z.object({}),
-  pullDrafts: z.object({}),
+export const PULL_REQUESTS = {
+  nextStep: nothing,
+  pullDrafts: nothing,
   putPullDraft: draft,
   dropPullDraft: z.object({ draft: z.int() }),
   aimPullDraft: z.object({
@@ -105,7 +99,7 @@ const merging = z.object({
 });
 
 /** What each call to GitHub takes. */
-export const PULL_REQUESTS = {
+export const PULL_CALLS = {
   list: z.object({
     state: z.enum(["open", "closed", "all"]).optional(),
     limit: z.int().positive().max(1000).optional(),
@@ -142,5 +136,5 @@ export const PULL_REQUESTS = {
   merge: merging,
 };
 
-export type PullRequests = { [Call in keyof typeof PULL_REQUESTS]: z.output<(typeof PULL_REQUESTS)[Call]> };
+export type PullRequests = { [Call in keyof typeof PULL_CALLS]: z.output<(typeof PULL_CALLS)[Call]> };
 export type ShownIn = z.output<typeof shownIn>;

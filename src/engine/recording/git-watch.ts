@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import { decodeName, encodeName } from "../../disk/names.ts";
+import { decodeName } from "../../disk/names.ts";
 import type { Scan } from "../../disk/scan.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import { type Activity, judge, passing, recorded, rememberIndex } from "../../git/activity.ts";
@@ -14,6 +14,7 @@ import { heldHunks } from "../../history/held.ts";
 import { childOf } from "../../history/path.ts";
 import { scoped } from "../../history/scope.ts";
 import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "../../history/version.ts";
+import { storedBytes } from "../versions.ts";
 import type { Route } from "./attribute.ts";
 import type { Core } from "../core.ts";
 
@@ -193,10 +194,4 @@ export class GitWatch {
     store.blobs.put(name, bytes);
     return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
   }
-}
-
-/** A version's bytes as git would hold them. */
-export function storedBytes({ store }: Core, version: Version): Bytes {
-  if (version.kind === "link") return encodeName(version.target);
-  return version.kind === "file" ? store.blobs.read(version) : undefined;
 }

@@ -5,6 +5,7 @@ import { findThread, findTurn } from "../../history/lookup.ts";
 import { uncoveredChanges, watchUncovered } from "../approvals/sensitive.ts";
 import { startCountdown } from "../actions/auto-keep.ts";
 import { redacted } from "../conversation/redact.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
 import { turnView } from "../review/log.ts";
@@ -117,5 +118,5 @@ export function programOf(command: string | undefined): string {
 }
 
 function report(core: Core, turn: Turn): TurnReport {
-  return { root: core.root, thread: { id: turn.thread.id, name: turn.thread.name }, ...turnView(core, turn) };
+  return { root: core.root, thread: threadNameOf(turn.thread), ...turnView(core, turn) };
 }

@@ -1,4 +1,4 @@
-import { systemCode } from "../../fault.ts";
+import { Fault, systemCode } from "../../fault.ts";
 import { commandOf, inDoubt, namedPaths } from "../../history/author.ts";
 import type { Outcome, WindowEntry } from "../../history/entry.ts";
 import type { History, Thread, Turn, Window } from "../../history/history.ts";
@@ -61,4 +61,8 @@ export function isAlive(pid: number): boolean {
   } catch (error) {
     return systemCode(error) === "EPERM";
   }
+}
+
+export function stillRunning(what: string[], hint = "Wait for it to end, or pass --now."): Fault {
+  return new Fault("busy", `Still running: ${what.join(", ")}.`, hint);
 }

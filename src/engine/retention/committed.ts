@@ -7,7 +7,7 @@ import { markOf } from "../../history/replay.ts";
 import { scoped } from "../../history/scope.ts";
 import type { Core } from "../core.ts";
 import { waitingIn } from "../review/pending.ts";
-import { storedBytes } from "../recording/git-watch.ts";
+import { storedBytes } from "../versions.ts";
 
 /** Keeps for the pending hunks, made by moment `upTo`, that were already in the branch's commits at `time`. */
 export async function longCommitted(core: Core, upTo: number, time: number): Promise<ActionEntry[]> {

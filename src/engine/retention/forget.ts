@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { statAt } from "../../disk/read.ts";
 import { Fault } from "../../fault.ts";
-import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { linkedRoots, mainOrSelf } from "../../git/worktrees.ts";
 import { changeOf, type History, type PathEvent, seqOf, type Thread } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { isWithin } from "../../history/path.ts";
@@ -12,9 +12,10 @@ import { type Version } from "../../history/version.ts";
 import { registration } from "../../store/registry.ts";
 import type { Core } from "../core.ts";
 import { clearCritiques } from "../critique/critiques.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
 import { userPath } from "../locate.ts";
 import { tryCapture } from "../recording/capture.ts";
-import { runningCalls } from "../recording/windows.ts";
+import { runningCalls, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import { waitingIn } from "../review/pending.ts";
 import { excludeFromCapture } from "../settings/config.ts";
@@ -33,8 +34,7 @@ export async function forget(core: Core, request: Requests["forget"]): Promise<F
   const { erase, ...report } = forgetting(core, request);
   if (request.dryRun) return { ...report, done: false };
   const running = runningCalls(core.history);
-  if (running.length > 0)
-    throw new Fault("busy", `Still running: ${running.join(", ")}.`, "Wait for it to end.");
+  if (running.length > 0) throw stillRunning(running, "Wait for it to end.");
   erase();
   for (const saved of request.what === "workspace" ? savedWorktrees(core.places.data) : [])
     if (saved.root === core.root) await dropSaved(core.places.data, core.env, saved);
@@ -118,14 +118,12 @@ function paths(core: Core, named: string[], past: boolean): Forgetting {
 /** What the files were renamed from or to. One that was edited in the same step has other bytes. */
 function otherNames({ ledgers }: Core, files: string[]): string[] {
   return files.flatMap((path) => {
-    try {
+    const names = unlessDamaged(() => {
       const ledger = ledgers.of(path);
       return [...ledger.edits.values()].flatMap((edit) => ledgers.renamedWith(ledger, edit) ?? []);
-    } catch (error) {
-      // Forgetting is also the way out of a damaged history.
-      if (error instanceof Fault && error.code === "damaged-store") return [];
-      throw error;
-    }
+    });
+    // Forgetting is also the way out of a damaged history.
+    return names === DAMAGED ? [] : names;
   });
 }
 
@@ -256,8 +254,8 @@ function pendingAmong(core: Core, threads: Iterable<Thread>, counts: (path: stri
 }
 
 function otherWorktrees({ root, places }: Core): string[] {
-  const main = mainOf(root) ?? root;
+  const main = mainOrSelf(root);
   const removed = savedWorktrees(places.data).flatMap((saved) => (saved.main === main ? saved.root : []));
-  const family = new Set([main, ...linkedWorktrees(root).map(({ workTree }) => workTree), ...removed]);
+  const family = new Set([main, ...linkedRoots(root), ...removed]);
   return [...family].filter((other) => other !== root && registration(places.data, other));
 }

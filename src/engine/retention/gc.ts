@@ -19,7 +19,7 @@ import { type Dropped, droppedBy, prune } from "./prune.ts";
 import { DAY, removeGone } from "./stores.ts";
 
 /** When the limits were last applied, and how large that left the store. */
-interface Applied {
+interface LastRun {
   at: number;
   bytes: number;
   /** The size limit, if the store was still over it. */
@@ -52,21 +52,21 @@ export async function gc(core: Core, { dryRun }: Requests["gc"]): Promise<GcRepo
 export async function gcIfDue(core: Core): Promise<void> {
   const { store, history, tree } = core;
   if (!tree.root) return;
-  const [now, last] = [Date.now(), store.note<Applied>("gc")];
+  const [now, last] = [Date.now(), store.note<LastRun>("gc")];
   const limit = sizeLimit(core);
   // What could not be dropped last time cannot be now, until the store has grown or the limit has changed.
   const isOver = last?.over
     ? last.over !== limit || store.size() > last.bytes + limit / 10
     : store.size() > limit;
   const interval = Math.min(DAY, (core.settings.retention.days * DAY) / 30);
-  if (!last || last.at > now) store.putNote("gc", { bytes: 0, ...last, at: now } satisfies Applied);
+  if (!last || last.at > now) store.putNote("gc", { bytes: 0, ...last, at: now } satisfies LastRun);
   const isQuiet = [...history.open].every(({ outcome }) => outcome !== undefined);
   if (isOver || (last && now - last.at > interval && isQuiet))
     await applyLimits(core, Math.min(now, last?.at ?? now));
 }
 
 export function storeStatus({ store }: Core): StoreStatus {
-  return { folder: store.folder, bytes: store.size(), overLimit: store.note<Applied>("gc")?.over };
+  return { folder: store.folder, bytes: store.size(), overLimit: store.note<LastRun>("gc")?.over };
 }
 
 async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dropped & { kept: number }> {
@@ -98,7 +98,7 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
   }
   const [bytes, limit] = [store.size(), sizeLimit(core)];
   if (!dryRun)
-    store.putNote("gc", { at: Date.now(), bytes, ...(bytes > limit && { over: limit }) } satisfies Applied);
+    store.putNote("gc", { at: Date.now(), bytes, ...(bytes > limit && { over: limit }) } satisfies LastRun);
   return total;
 }
 

@@ -1,11 +1,11 @@
-import { mainOf, linkedWorktrees } from "../../git/worktrees.ts";
+import { linkedRoots, mainOf } from "../../git/worktrees.ts";
 import type { Places } from "../../places.ts";
 import { hasStore, lenderOf, setLender } from "../../store/loans.ts";
 import { registration, storeFolder } from "../../store/registry.ts";
 
 /** Lets the new store of a linked worktree borrow from that of the main folder or, without one, of another worktree. */
 export function chooseLender({ data }: Places, root: string): void {
-  const worktrees = linkedWorktrees(root).map(({ workTree }) => workTree);
+  const worktrees = linkedRoots(root);
   if (!worktrees.includes(root)) return;
   const lender = [mainOf(root) ?? [], worktrees]
     .flat()

@@ -1,9 +1,9 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import type { Entry, PrunedEntry } from "../../history/entry.ts";
 import { changeOf, type History, seqOf } from "../../history/history.ts";
 import { isReviewed } from "../../history/retention/cutoffs.ts";
 import { Pruner, type Pruning } from "../../history/retention/prune.ts";
-import { threadsFile } from "../../store/registry.ts";
+import { writeThreads } from "../../store/registry.ts";
 import { sweep } from "../../store/sweep.ts";
 import { clearGrantsOf } from "../approvals/grants.ts";
 import { clearCritiques } from "../critique/critiques.ts";
@@ -84,7 +84,7 @@ export function prune(core: Core, pruning: Pruning, erasing?: Erasing): void {
     store.dropGoneNodes();
     store.putNote("sweep", erasing ? "erase" : "free");
   });
-  writeFileSync(threadsFile(store.folder), [...core.history.threads.keys()].join("\n"), { mode: 0o600 });
+  writeThreads(store.folder, core.history.threads.keys());
   finishSweep(core);
 }
 

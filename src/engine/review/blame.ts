@@ -1,15 +1,16 @@
 import { Fault } from "../../fault.ts";
 import { describeAuthor } from "../../history/author.ts";
-import { contentOf, kindOf } from "../../history/content.ts";
+import { kindOf } from "../../history/content.ts";
 import type { MarkedLedger } from "../../history/replay.ts";
 import { standingOf } from "../../history/scope.ts";
 import { UNCOVERED_REASONS } from "../../history/version.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
 import { capture } from "../recording/capture.ts";
+import { contentIn } from "../versions.ts";
 import { lineText, revealed } from "./change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
-import { nameOf } from "./pending.ts";
+import { threadNameOf } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import type { Blame, BlameLine } from "../views.ts";
 
@@ -33,7 +34,7 @@ export async function blame(core: Core, request: Requests["blame"]): Promise<Bla
   if ((version.sealed || core.coverage.isSecret(path)) && !request.reveal) {
     throw new Fault("not-covered", `${path} is sealed.`, "Pass --reveal to see it.");
   }
-  const content = revealed(core, contentOf(version, ledgers.sources.readBlob));
+  const content = revealed(core, contentIn(core, version));
   if (kindOf(content) !== "text")
     throw new Fault(
       "not-covered",
@@ -57,7 +58,7 @@ function authorship({ ledgers }: Core, ledger: MarkedLedger, edit: Edit): Omit<B
   if (author.kind !== "agent" || !turn) return { author: describeAuthor(author) };
   return {
     author: describeAuthor(author),
-    thread: nameOf(turn.thread),
+    thread: threadNameOf(turn.thread),
     turn: turn.number,
     prompt: turn.entry.prompt.slice(0, MAX_PROMPT),
     certainty: author.certainty,

@@ -1,5 +1,5 @@
 import type { Thread } from "../../history/history.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import type { Scope } from "../../history/scope.ts";
 import { pathsOf } from "../../history/select.ts";
 import { capture } from "../recording/capture.ts";
@@ -8,7 +8,7 @@ import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import { evidenceIn, flagged } from "./flags.ts";
 import { patchOf } from "./patch.ts";
-import { aroundIn, nameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
+import { aroundIn, threadNameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { fileDiff, review, type Reviewed } from "./review.ts";
 import type { Diff, Patch } from "../views.ts";
@@ -57,7 +57,7 @@ async function reviewAll<T>(
   const asked = request.thread ?? request.turn ?? request.paths?.[0];
   if (history.threads.size === 0 && asked === undefined) return { rendered: [], parked: [], others: [] };
   const thread: Thread = findThread(history, request.thread);
-  const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
+  const turn = findTurnIfAny(thread, request.turn);
   await capture(core);
 
   const scope = { thread, turn, kept: request.kept, since: request.since };
@@ -84,5 +84,5 @@ async function reviewAll<T>(
     else if (partner) paths.add(partner);
     if (isParked) parked.push(path);
   }
-  return { thread: nameOf(thread), scope, rendered, parked, others: otherThreads(core, thread) };
+  return { thread: threadNameOf(thread), scope, rendered, parked, others: otherThreads(core, thread) };
 }

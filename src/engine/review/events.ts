@@ -4,7 +4,7 @@ import { type History, type Thread, type Turn, turnAt } from "../../history/hist
 import { isCovered, isFolderChange } from "../../history/version.ts";
 import { decisionEvent } from "../approvals/audit.ts";
 import type { Core } from "../core.ts";
-import { nameOf } from "./pending.ts";
+import { threadNameOf } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import type { WorkspaceEvent } from "../views.ts";
 
@@ -41,7 +41,7 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
     paths?: string[],
   ): WorkspaceEvent => {
     const owner = turn?.thread ?? thread;
-    return { seq, at, type, thread: owner && nameOf(owner), turn: turn?.number, paths, summary };
+    return { seq, at, type, thread: owner && threadNameOf(owner), turn: turn?.number, paths, summary };
   };
   switch (entry.kind) {
     case "turn":

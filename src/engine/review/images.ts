@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { kindOf, type ReadBlob, targetOf } from "../../history/content.ts";
-import { findThread, findTurn } from "../../history/lookup.ts";
+import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
@@ -28,7 +28,7 @@ export function images(core: Core, request: Requests["images"]): Images {
   const path = userPath(core.root, request.path);
   const thread = findThread(core.history, request.thread);
   if (!typeOf(path) || !thread.paths.has(path)) return {};
-  const turn = request.turn === undefined ? undefined : findTurn(thread, request.turn);
+  const turn = findTurnIfAny(thread, request.turn);
   const scope = { thread, turn, kept: request.kept, since: request.since };
   const shown = review(core, scope, path, { undone: request.undone }).file?.shown;
   return shown ? picturesOf(shown, (version) => core.store.blobs.read(version)) : {};

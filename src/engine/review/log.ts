@@ -11,7 +11,7 @@ import { feedbackIn } from "../conversation/feedback-text.ts";
 import { forkView } from "../conversation/forks.ts";
 import { failureOf } from "../conversation/replies.ts";
 import { around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
-import { nameOf, otherThreads } from "./pending.ts";
+import { threadNameOf, otherThreads } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { review, weakest } from "./review.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../views.ts";
@@ -25,7 +25,7 @@ export async function log(core: Core, request: Requests["log"]): Promise<Log> {
   // What turns did is in the past, and can be told even while capture is off.
   if (core.tree.root) await tryCapture(core);
   return {
-    thread: nameOf(thread),
+    thread: threadNameOf(thread),
     fork: thread.fork && forkView(thread, thread.fork),
     turns: turns.map((turn) => turnView(core, turn)),
     others: otherThreads(core, thread),
@@ -73,7 +73,7 @@ export function actions({ history }: Core, request: Requests["actions"]): Action
       at,
       verb,
       subject,
-      thread: thread && nameOf(thread),
+      thread: thread && threadNameOf(thread),
       to: conversation?.to,
       why,
       paths,

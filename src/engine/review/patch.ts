@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { encodeName } from "../../disk/names.ts";
-import { SUBMODULE } from "../../git/trees.ts";
+import { MODES } from "../../git/entries.ts";
 import {
   bytesOf,
   encodingOf,
@@ -49,7 +49,7 @@ function partsOf(shown: Shown, marks: Marks, read: ReadBlob): string[] {
   if (hidden) return [remark(`${status}, sealed (--reveal shows it)`)];
   if (kind === "folder") return [remark(`folder ${status}`)];
   const [oldMode, newMode] = [gitMode(before), gitMode(after)];
-  if (oldMode && newMode && (oldMode === "120000") !== (newMode === "120000")) {
+  if (oldMode && newMode && (oldMode === MODES.link) !== (newMode === MODES.link)) {
     const half = (from: Content, to: Content): string[] =>
       partsOf({ path, before: from, after: to, splices: wholeDiff(from, to) }, marks, read);
     return [...half(before, NOTHING), ...half(NOTHING, after)];
@@ -144,12 +144,12 @@ function literal(bytes: Buffer = Buffer.alloc(0)): string {
 
 function gitMode(content: Content): string | undefined {
   if (!isFile(content)) return undefined;
-  if (content.mode === SUBMODULE) return SUBMODULE;
+  if (content.mode === MODES.submodule) return MODES.submodule;
   return kindOf(content) === "link"
-    ? "120000"
+    ? MODES.link
     : Number.parseInt(content.mode, 8) & 0o100
-      ? "100755"
-      : "100644";
+      ? MODES.executable
+      : MODES.file;
 }
 
 /** Quoted as git quotes it, except that well-formed UTF-8 stays readable. */

@@ -23,7 +23,7 @@ export interface Waiting {
 /** What waits in each thread, as of a place in the history's trail. Keeping it up costs only what has changed. */
 const tallies = new WeakMap<Thread, { waiting: Map<string, Waiting>; upTo: number; epoch: number }>();
 
-export function nameOf({ id, name }: Thread): ThreadName {
+export function threadNameOf({ id, name }: Thread): ThreadName {
   return { id, name };
 }
 
@@ -56,7 +56,7 @@ export function otherThreads(core: Core, own: Thread): ThreadName[] {
   };
   return [...core.history.threads.values()]
     .filter((thread) => thread !== own && !thread.shelf && isPending(thread))
-    .map(nameOf)
+    .map(threadNameOf)
     .reverse();
 }
 

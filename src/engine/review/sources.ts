@@ -1,5 +1,5 @@
 import { type Author, authorOf, turnIn } from "../../history/author.ts";
-import { contentOf, encodingOf, kindOf } from "../../history/content.ts";
+import { encodingOf, kindOf } from "../../history/content.ts";
 import {
   changeOf,
   entryOf,
@@ -13,9 +13,9 @@ import { findThread } from "../../history/lookup.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { renamesIn } from "../../history/renames.ts";
 import { markOf } from "../../history/replay.ts";
-import { contentKey, type Version } from "../../history/version.ts";
+import { contentKey } from "../../history/version.ts";
 import { endsIn } from "../../insight/diagnostics/presets.ts";
-import type { SourceAt, SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
+import type { SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
 import { readable } from "../../ledger/text.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
@@ -23,8 +23,9 @@ import { tryCapture } from "../recording/capture.ts";
 import { secretTest } from "../recording/stored-text.ts";
 import { threadOf } from "../recording/threads.ts";
 import type { Requests } from "../requests.ts";
+import { contentIn, versionAsOf } from "../versions.ts";
 import type { ThreadName } from "../views.ts";
-import { nameOf } from "./pending.ts";
+import { threadNameOf } from "./pending.ts";
 
 // What the daemon needs of the record to put questions to a language server. It runs the server without the lock.
 
@@ -66,7 +67,7 @@ export async function sources(core: Core, request: Requests["sources"]): Promise
     .sort((a, b) => a.seq - b.seq);
   const first = all.find(({ cause }) => cause)?.seq ?? Infinity;
   return {
-    thread: thread && nameOf(thread),
+    thread: thread && threadNameOf(thread),
     seq: history.seq,
     changes: all.filter(({ seq }) => seq >= first),
     lately: all.filter(({ seq }) => seq > since),
@@ -77,14 +78,14 @@ export async function sources(core: Core, request: Requests["sources"]): Promise
 export function sourceTexts(core: Core, { files }: Requests["sourceTexts"]): SourceText[] {
   const isSecret = secretTest(core);
   return files.map((file) => {
-    const version = versionAt(core, file);
+    const version = versionAsOf(core, file.path, file.seq);
     if (version.kind === "absent") return undefined;
     if (isSecret(file.path) || (version.kind === "file" && version.sealed))
       return { withheld: "It is sealed." };
     if (version.kind !== "file" || /\p{Cs}/u.test(file.path))
       return { withheld: "It is not an ordinary, covered file." };
     if (version.size > MAX_SOURCE_BYTES) return { withheld: "It is over 1 MB." };
-    const content = unlessDamaged(() => contentOf(version, core.ledgers.sources.readBlob));
+    const content = unlessDamaged(() => contentIn(core, version));
     if (content === DAMAGED) return { withheld: "Its stored copy is damaged." };
     if (kindOf(content) !== "text") return { withheld: "It is not text." };
     return { text: readable(content.lines.join(""), encodingOf(content)).replace(/^\ufeff/, "") };
@@ -131,11 +132,6 @@ export function eventsSince({ paths }: History, seq: number, endings: string[]):
       found.push([path, events.filter((event) => seqOf(event) > seq)]);
   }
   return found;
-}
-
-function versionAt({ history, tree }: Core, { path, seq }: SourceAt): Version {
-  const next = history.paths.get(path)?.find((event) => seqOf(event) > seq && changeOf(event));
-  return (next && changeOf(next)?.before) ?? tree.versionAt(path);
 }
 
 interface Happening {

@@ -3,7 +3,7 @@ import type { Thread } from "../../history/history.ts";
 import { captureRefusal, tryCapture } from "../recording/capture.ts";
 import type { Core } from "../core.ts";
 import { forkView } from "../conversation/forks.ts";
-import { nameOf, pendingOf } from "./pending.ts";
+import { pendingOf, threadNameOf } from "./pending.ts";
 import type { Requests } from "../requests.ts";
 import { storeStatus } from "../retention/gc.ts";
 import { tallyOf } from "./tally.ts";
@@ -48,7 +48,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
   const turn = thread.turns.at(-1);
   const tally = tallyOf(core, thread);
   return {
-    ...nameOf(thread),
+    ...threadNameOf(thread),
     agent: thread.agent,
     shelf: thread.shelf,
     fork: thread.fork && forkView(thread, thread.fork),

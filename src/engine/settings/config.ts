@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { writeConfig } from "../../disk/config-file.ts";
 import { pathIn, resolved } from "../../disk/paths.ts";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
-import { mainOf } from "../../git/worktrees.ts";
+import { mainOrSelf } from "../../git/worktrees.ts";
 import type { Places } from "../../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
 import {
@@ -30,7 +30,7 @@ export interface Config {
 export function configFiles(places: Places, root: string): Config["files"] {
   const own = join(root, PROJECT_CONFIG);
   // A file that git does not track is in no new worktree, and its rules must hold there too.
-  return { user: places.config, project: existsSync(own) ? own : join(mainOf(root) ?? root, PROJECT_CONFIG) };
+  return { user: places.config, project: existsSync(own) ? own : join(mainOrSelf(root), PROJECT_CONFIG) };
 }
 
 export function loadConfig(places: Places, root: string): Config {
@@ -52,7 +52,7 @@ export function settingsIn(root: string, user: UserConfig, project: ProjectConfi
   );
   for (const key of ["include", "exclude", "secrets"] as const)
     settings.capture[key] = settings.capture[key].map((each) =>
-      fromRoot(mainOf(root) ?? root, fromRoot(root, each)),
+      fromRoot(mainOrSelf(root), fromRoot(root, each)),
     );
   return settings;
 }
@@ -63,7 +63,7 @@ function layerFor(root: string, layers: Record<string, object>): object {
     folder: folderNamed(key),
     layer,
   }));
-  const roots = [root, mainOf(root) ?? root];
+  const roots = [root, mainOrSelf(root)];
   const above = folders.filter(({ folder }) => roots.some((each) => pathIn(folder, each) !== undefined));
   return above
     .sort((a, b) => a.folder.length - b.folder.length)

@@ -9,11 +9,12 @@ import { versionOf } from "../actions/plan.ts";
 import { sparingUnsaved } from "../editors/spare.ts";
 import { capture } from "../recording/capture.ts";
 import { ensureThread } from "../recording/threads.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import { previewer } from "../review/preview.ts";
+import { contentIn } from "../versions.ts";
 import type { WorktreeConflict } from "../views.ts";
 import { appliedName, appliedNote, laterBases } from "./bases.ts";
-import { conflictOf, contentIn } from "./preview.ts";
+import { conflictOf } from "./preview.ts";
 import { copyBlob } from "./visit.ts";
 import type { Followed, Way } from "./way.ts";
 import { fileAt, nestedTop, type Work } from "./work.ts";
@@ -137,5 +138,5 @@ async function land(work: Work, draft: Draft): Promise<Followed> {
         files.map(({ path }) => [path, fileAt(worktree, path)]),
       ),
   );
-  return { left, notes: [], turn: { thread: nameOf(turn.thread), number: turn.number, written } };
+  return { left, notes: [], turn: { thread: threadNameOf(turn.thread), number: turn.number, written } };
 }

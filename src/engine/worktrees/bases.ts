@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { contentOf } from "../../history/content.ts";
 import { threadNamed } from "../../history/lookup.ts";
 import { editsOf, standingOf } from "../../history/scope.ts";
 import type { Version } from "../../history/version.ts";
 import { asOf, type Content, type Edit, render } from "../../ledger/ledger.ts";
+import { contentIn } from "../versions.ts";
 import type { Work } from "./work.ts";
 
 // The two folders may have had more in common than a commit. Merging from that makes no conflict of, and does not
@@ -42,12 +42,11 @@ export function laterBases(work: Work): Map<string, () => Content> {
   const { ledgers, history } = main;
   const bases = new Map<string, () => Content>();
   const isStored = (version: Version): boolean => version.kind !== "file" || store.blobs.isWhole(version);
-  const content = (version: Version): Content => contentOf(version, (each) => store.blobs.read(each));
 
   const seed = store.note<Seed>("seed");
   for (const [path, version] of seed?.from === main.root ? seed.versions : [])
     if (seed && isStored(version))
-      bases.set(path, () => withoutUndone(work, path, seed.moment) ?? content(version));
+      bases.set(path, () => withoutUndone(work, path, seed.moment) ?? contentIn(work.from.core, version));
 
   const identity = identityOf(work);
   for (const turn of threadNamed(history, appliedName(work))?.turns ?? []) {
@@ -58,7 +57,7 @@ export function laterBases(work: Work): Map<string, () => Content> {
         standingOf(ledger, edit),
       );
       const stands = standings.includes("pending") || standings.includes("kept");
-      if (stands && isStored(version)) bases.set(path, () => content(version));
+      if (stands && isStored(version)) bases.set(path, () => contentIn(work.from.core, version));
     }
   }
   return bases;

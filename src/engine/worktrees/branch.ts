@@ -1,4 +1,3 @@
-import { encodeName } from "../../disk/names.ts";
 import { statAt } from "../../disk/read.ts";
 import { unaddable } from "../../git/addable.ts";
 import { type DirtyPath, dirtyPaths } from "../../git/changes.ts";
@@ -11,8 +10,8 @@ import type { Version } from "../../history/version.ts";
 import type { Core } from "../core.ts";
 import { UNSAVED, unsavedIn } from "../editors/spare.ts";
 import { previewer } from "../review/preview.ts";
+import { contentIn, storedBytes } from "../versions.ts";
 import type { FileChange, WorktreeConflict } from "../views.ts";
-import { contentIn } from "./preview.ts";
 import { fileAt, nestedTop, type Work } from "./work.ts";
 
 /** The worktree's branch, as it would be with its uncommitted changes committed. */
@@ -61,15 +60,9 @@ export async function branchOf(work: Work, head: string, rehearsal: Rehearsal): 
 
 /** The bytes are those that the plan saw, from the store. */
 export function contentsOf({ from: { core } }: Work, { uncommitted }: Branch): Contents {
-  const bytesOf = (version: Version): Buffer | undefined =>
-    version.kind === "file"
-      ? core.store.blobs.read(version)
-      : version.kind === "link"
-        ? encodeName(version.target)
-        : undefined;
   return new Map(
     Array.from(uncommitted, ([path, { after: mode }]) => {
-      const bytes = bytesOf(fileAt(core, path));
+      const bytes = storedBytes(core, fileAt(core, path));
       return [path, mode && bytes ? { mode, bytes } : undefined];
     }),
   );

@@ -3,16 +3,17 @@ import { Fault } from "../../fault.ts";
 import { carryOut, type Write } from "../../disk/write.ts";
 import { describeTurn } from "../../history/author.ts";
 import { type Left, notCovered } from "../../history/draft.ts";
-import { changeOf, seqOf, type Thread, type Turn } from "../../history/history.ts";
+import { type Thread, type Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
-import { isFolderChange, sameVersion, type Version } from "../../history/version.ts";
+import { isFolderChange, sameVersion } from "../../history/version.ts";
 import { shellWord } from "../../shell-word.ts";
 import { isHosted } from "../conversation/hosted.ts";
 import type { Core } from "../core.ts";
 import { capture } from "../recording/capture.ts";
-import { isRunning } from "../recording/windows.ts";
+import { isRunning, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
+import { versionAsOf } from "../versions.ts";
 import type { ForkedWorktree } from "../views.ts";
 import type { Seed } from "./bases.ts";
 import { inherit } from "./inherit.ts";
@@ -32,8 +33,7 @@ export async function forkWorktree(
     const message = `The files of ${describeTurn(turn)} were not recorded: ${turn.entry.unprotected}`;
     throw new Fault("unknown-checkpoint", message, "Pick another turn, or fork without a worktree.");
   }
-  if (isRunning(turn) && !request.now)
-    throw new Fault("busy", `Still running: ${describeTurn(turn)}.`, "Wait for it to end, or pass --now.");
+  if (isRunning(turn) && !request.now) throw stillRunning([describeTurn(turn)]);
   await capture(core);
 
   const name = newName(core, request.name, `${parent.name.replace(/\.\d+$/, "")}.`, 2);
@@ -66,11 +66,6 @@ function momentAfter({ entry, steps, gitSteps }: Turn): number {
 function resumeOf(parent: Thread, name: string): string {
   if (isHosted(parent)) return `keepundo chat -t ${shellWord(name)}`;
   return `keepundo run -t ${shellWord(name)} -- ${parent.agent ? shellWord(parent.agent) : "COMMAND"}`;
-}
-
-function versionAsOf({ history, tree }: Core, path: string, moment: number): Version {
-  const next = history.paths.get(path)?.find((event) => seqOf(event) > moment && changeOf(event));
-  return (next && changeOf(next)?.before) ?? tree.versionAt(path);
 }
 
 /** Turns a fresh checkout into the workspace of that moment. That is where the worktree's record begins, so it is no step. */

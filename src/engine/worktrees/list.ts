@@ -3,7 +3,7 @@ import { pathIn, resolved } from "../../disk/paths.ts";
 import { Fault } from "../../fault.ts";
 import { branchAt } from "../../git/refs.ts";
 import { type GitFolders, gitFoldersAt } from "../../git/repository.ts";
-import { linkedWorktrees, lostWorktrees, mainOf } from "../../git/worktrees.ts";
+import { linkedWorktrees, lostWorktrees, mainOf, mainOrSelf } from "../../git/worktrees.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
 import type { Thread } from "../../history/history.ts";
 import { threadNamed } from "../../history/lookup.ts";
@@ -13,7 +13,7 @@ import { Store } from "../../store/store.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
 import type { Requests } from "../requests.ts";
-import { nameOf } from "../review/pending.ts";
+import { threadNameOf } from "../review/pending.ts";
 import type { ThreadName, ThreadStatus, WorktreeName, Worktrees } from "../views.ts";
 import { originOf } from "./origin.ts";
 import { savedWorktrees } from "./saved.ts";
@@ -24,13 +24,13 @@ export interface Worktree extends WorktreeName {
 
 /** The repository's linked worktrees, whoever made them, and those that can be recovered. */
 export async function worktrees(core: Core): Promise<Worktrees> {
-  const main = mainOf(core.root) ?? core.root;
+  const main = mainOrSelf(core.root);
   const views = worktreesAt(core.root).map(async ({ name, root, folders }) => ({
     name,
     root,
     branch: await branchAt({ env: core.env, cwd: root }),
     ours: originOf(folders) !== undefined,
-    threads: threadsAt(core, root).map(nameOf),
+    threads: threadsAt(core, root).map(threadNameOf),
   }));
   const saved = savedWorktrees(core.places.data).filter((each) => each.main === main);
   return { main, worktrees: await Promise.all(views), saved };
@@ -93,7 +93,7 @@ export function threadHome(
     const fits = ({ id, name: own }: Thread): boolean =>
       id === given || `${name}/${own}` === given || (bare && own === given);
     const threads = threadsAt(core, root).filter(fits);
-    return threads.map((thread) => ({ name, root, thread: nameOf(thread) }));
+    return threads.map((thread) => ({ name, root, thread: threadNameOf(thread) }));
   });
   if (found.length === 0 && !apart && !mainOf(core.root)) refuseGone(core, given);
   if (found.length < 2) return found[0];

@@ -4,7 +4,7 @@ import { Fault } from "../../fault.ts";
 import { branchAt, commitOf } from "../../git/refs.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { gitFault, type GitPlace, gitText, tryGit } from "../../git/run.ts";
-import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
+import { linkedWorktrees, mainOf, mainOrSelf } from "../../git/worktrees.ts";
 import { storeFolder } from "../../store/registry.ts";
 import type { Core } from "../core.ts";
 import { putOrigin } from "./origin.ts";
@@ -16,8 +16,6 @@ export interface WorktreeOrder {
   commit?: string;
   /** This branch, made at `commit` if there is none, in place of one that is named after `name`. */
   branch?: string;
-  /** What its work is measured from. Without it: where it starts or, for a given branch, where that left the destination. */
-  base?: { commit: string; branch?: string };
 }
 
 export interface MadeWorktree {
@@ -36,8 +34,8 @@ export async function makeWorktree(
   order: WorktreeOrder,
 ): Promise<MadeWorktree> {
   const here = { env, cwd: root };
-  const start = await startOf(here, order.commit);
-  const home = join(places.data, "worktrees", basename(storeFolder(places.data, mainOf(root) ?? root)));
+  const start = await commitToStartAt(here, order.commit);
+  const home = join(places.data, "worktrees", basename(storeFolder(places.data, mainOrSelf(root))));
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const branches = (
     await gitText(here, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])
@@ -57,7 +55,7 @@ export async function makeWorktree(
   const name = basename(folder);
   const branch = order.branch ?? name;
   const isNew = !branches.includes(branch);
-  const commit = isNew ? start : await startOf(here, `refs/heads/${branch}`);
+  const commit = isNew ? start : await commitToStartAt(here, `refs/heads/${branch}`);
   const branched = isNew ? await tryGit(here, ["branch", "--no-track", "--", branch, start]) : undefined;
   const added = branched?.code
     ? branched
@@ -69,7 +67,7 @@ export async function makeWorktree(
   }
   // The commits of another worktree or of a given branch are not in the main workspace, and so are part of this one's work.
   const isApart = mainOf(root) !== undefined || order.branch !== undefined;
-  const base = order.base ?? (isApart ? undefined : { commit, branch: await branchAt(here) });
+  const base = isApart ? undefined : { commit, branch: await branchAt(here) };
   putOrigin(folders, { base: base?.commit, baseBranch: base?.branch, branch: isNew ? branch : undefined });
   return { name, root: folder, branch, commit };
 }
@@ -93,7 +91,7 @@ export async function unmakeWorktree(
   if (made) await tryGit(here, ["update-ref", "-d", `refs/heads/${made.branch}`, made.commit]);
 }
 
-async function startOf(here: GitPlace, name: string | undefined): Promise<string> {
+async function commitToStartAt(here: GitPlace, name: string | undefined): Promise<string> {
   if (!gitFoldersAt(here.cwd))
     throw new Fault(
       "no-worktree",

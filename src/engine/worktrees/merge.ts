@@ -1,6 +1,6 @@
 import { cpSync, existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { Fault } from "../../fault.ts";
+import { stalePlan } from "../../fault.ts";
 import { commitOf, mergeBase } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/changes.ts";
 import { commitContents, type Contents } from "../../git/commit.ts";
@@ -14,10 +14,11 @@ import { ABSENT } from "../../history/version.ts";
 import { mergeContents } from "../../history/three-way.ts";
 import { draftMessage } from "../commits/message.ts";
 import { Unlocked } from "../unlocked.ts";
+import { contentIn } from "../versions.ts";
 import type { WorktreeConflict } from "../views.ts";
 import { appliedName } from "./bases.ts";
 import { type Branch, branchOf, changedFiles, contentsOf, inTheWay } from "./branch.ts";
-import { conflictOf, contentIn } from "./preview.ts";
+import { conflictOf } from "./preview.ts";
 import { remove, removalNote } from "./remove.ts";
 import { type Course, refused, type Way } from "./way.ts";
 import { fileAt, type Work } from "./work.ts";
@@ -204,7 +205,7 @@ async function unmoved({ from, to }: Work, commit: string): Promise<void> {
     const now = await headOf(planned);
     if (now.commit === planned.commit && now.branch === planned.branch && !now.operation) continue;
     const message = `${planned.branch ?? "HEAD"} has moved since this was planned. Nothing was changed.`;
-    throw new Fault("stale", message, "Run the command again to see the new plan.");
+    throw stalePlan(message);
   }
 }
 

@@ -1,5 +1,3 @@
-import { contentOf } from "../../history/content.ts";
-import type { Version } from "../../history/version.ts";
 import type { Splice } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { type Clash, clashingSplices, type Three } from "../../history/three-way.ts";
@@ -17,10 +15,6 @@ const CLASHES: Record<Clash, string> = {
   "they-deleted": "the worktree deleted it, and the main workspace changed it",
   whole: "both changed it, and it cannot be merged line by line",
 };
-
-export function contentIn({ ledgers }: Core, version: Version): Content {
-  return contentOf(version, ledgers.sources.readBlob);
-}
 
 export function conflictOf(core: Core, path: string, clash: Clash, three: Three): WorktreeConflict {
   const reason = CLASHES[clash];

@@ -1,7 +1,7 @@
 import { pathIn } from "../../disk/paths.ts";
 import { faultData } from "../../fault.ts";
 import { tryGit } from "../../git/run.ts";
-import { linkedWorktrees } from "../../git/worktrees.ts";
+import { linkedRoots } from "../../git/worktrees.ts";
 import { listOf } from "../../text.ts";
 import type { Locked } from "../unlocked.ts";
 import type { SavedWorktree, WayOut } from "../views.ts";
@@ -28,7 +28,7 @@ function unlisted({ left }: Work): string[] {
 
 /** Why the worktree's folder cannot go, if it cannot. */
 export function unremovable({ worktree: { root }, to: { core } }: Work): Course | undefined {
-  const held = [core.root, core.places.data, ...linkedWorktrees(root).map(({ workTree }) => workTree)];
+  const held = [core.root, core.places.data, ...linkedRoots(root)];
   const inner = held.find((folder) => pathIn(root, folder));
   return inner === undefined
     ? undefined

@@ -11,7 +11,7 @@ import { commitOf } from "../../git/refs.ts";
 import { UNSIGNED_COMMIT } from "../../git/changes.ts";
 import { type Environment, gitFoldersAt, textOf } from "../../git/repository.ts";
 import { type GitPlace, gitText, runGit, tryGit } from "../../git/run.ts";
-import { mainOf } from "../../git/worktrees.ts";
+import { mainOrSelf } from "../../git/worktrees.ts";
 import { Seal } from "../../store/seal.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
@@ -95,7 +95,7 @@ export async function recoverWorktree(
   { root, places, env }: Core,
   { worktree: given }: Requests["recoverWorktree"],
 ): Promise<WorktreeName & { branch?: string }> {
-  const main = { env, cwd: mainOf(root) ?? root };
+  const main = { env, cwd: mainOrSelf(root) };
   const fits = ({ id, name, main: home }: SavedWorktree): boolean =>
     home === main.cwd && (given === undefined || given === id || given === name);
   const id = savedWorktrees(places.data).find(fits)?.id;

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { Fault } from "../../fault.ts";
+import { Fault, stalePlan } from "../../fault.ts";
 import { gitText } from "../../git/run.ts";
 import { rehearse } from "../../git/rehearsal.ts";
 import { lockOf, mainOf } from "../../git/worktrees.ts";
@@ -10,7 +10,7 @@ import { ownTurn } from "../../history/history.ts";
 import type { Core } from "../core.ts";
 import { unsavedIn } from "../editors/spare.ts";
 import { capture } from "../recording/capture.ts";
-import { isAlive, isRunning, runningCalls } from "../recording/windows.ts";
+import { isAlive, isRunning, runningCalls, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
 import type { WayOut, WorktreeOutcome, WorktreePlan } from "../views.ts";
@@ -44,18 +44,13 @@ export function applyWorktree(
     const { plan, follow } = await planned(work, request);
     if (id !== undefined && id !== plan.id) {
       const message = "The files or a branch have changed since this was planned. Nothing was changed.";
-      throw new Fault("stale", message, "Run the command again to see the new plan.");
+      throw stalePlan(message);
     }
     const unmet: Left[] = [...plan.conflicts.map(({ path, reason }) => ({ path, reason })), ...plan.left];
     const isMissed = unmet.some(({ expected }) => !expected);
     if (plan.refusal || !follow)
       return { result: plan.refusal || isMissed ? "refused" : "nothing", plan, left: unmet, notes: [] };
-    if (plan.running.length > 0 && !request.now)
-      throw new Fault(
-        "busy",
-        `Still running: ${plan.running.join(", ")}.`,
-        "Wait for it to end, or pass --now.",
-      );
+    if (plan.running.length > 0 && !request.now) throw stillRunning(plan.running);
 
     const outcome = ({ left, ...rest }: Followed): WorktreeOutcome => ({
       result: isMissed || left.length > 0 ? "partial" : "done",
