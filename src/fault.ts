@@ -61,6 +61,10 @@ export function faultData(error: unknown): FaultData {
   return { code: "failed", message, hint: "Fix the cause and try again; `keepundo check` tests the store." };
 }
 
+export function faultFrom({ code, message, hint }: FaultData): Fault {
+  return new Fault(code, message, hint);
+}
+
 /** The code of a failed system call, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;

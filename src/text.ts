@@ -56,6 +56,11 @@ export function listOf(items: readonly string[], most: number): string {
   return [items.slice(0, most).join(", "), ...firstOf(items, most).slice(most)].join(" ");
 }
 
+/** The same where the rest need no count. */
+export function someOf(items: readonly string[], most: number): string {
+  return items.slice(0, most).join(", ") + (items.length > most ? ", …" : "");
+}
+
 /** In a Markdown fence that nothing in the text can close, so that no line of it can pass for our words. */
 export function fenced(text: string, language = ""): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);

@@ -7,7 +7,7 @@ export type { Answered, Proposal, ProposedFile, Response };
 /** Stands in the place of a root in the page's news, when the list of proposals has changed. */
 export const PROPOSALS = "proposals";
 
-export interface ApprovalCalls {
+interface ApprovalCalls {
   list: { request: Listing; answer: Proposal[] };
   answer: { request: Response; answer: Answered };
 }

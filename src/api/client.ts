@@ -2,7 +2,7 @@ import { type IncomingMessage, request as httpRequest } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
-import { Fault, systemCode } from "../fault.ts";
+import { Fault, faultFrom, systemCode } from "../fault.ts";
 import { type Places, places } from "../places.ts";
 import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
 import type { CriticAnswers, CriticCall, CriticRequests } from "./critic.ts";
@@ -58,15 +58,7 @@ export class Client {
     request: Requests[M],
     listeners: Listeners = {},
   ): Promise<Answers[M]> {
-    return this.post(
-      `/api/${method}`,
-      {
-        ...(typeof where === "string" ? { folder: where } : { folder: where.root, isRoot: true }),
-        request,
-        env: process.env,
-      } satisfies Envelope,
-      listeners,
-    );
+    return this.#ask(`/api/${method}`, where, request, listeners);
   }
 
   chat<C extends ChatCall>(
@@ -75,7 +67,7 @@ export class Client {
     request: ChatRequests[C],
     listeners?: Listeners,
   ): Promise<ChatAnswers[C]> {
-    return this.post(`/chat/${call}`, { folder, request, env: process.env } satisfies Envelope, listeners);
+    return this.#ask(`/chat/${call}`, folder, request, listeners);
   }
 
   critic<C extends CriticCall>(
@@ -83,7 +75,7 @@ export class Client {
     call: C,
     request: CriticRequests[C],
   ): Promise<CriticAnswers[C]> {
-    return this.post(`/critic/${call}`, { folder, request, env: process.env } satisfies Envelope);
+    return this.#ask(`/critic/${call}`, folder, request);
   }
 
   diagnostics<C extends DiagnosticsCall>(
@@ -91,11 +83,11 @@ export class Client {
     call: C,
     request: DiagnosticsRequests[C],
   ): Promise<DiagnosticsAnswers[C]> {
-    return this.post(`/diagnostics/${call}`, { folder, request, env: process.env } satisfies Envelope);
+    return this.#ask(`/diagnostics/${call}`, folder, request);
   }
 
   pulls<C extends PullCall>(folder: string, call: C, request: PullRequests[C]): Promise<PullAnswers[C]> {
-    return this.post(`/pulls/${call}`, { folder, request, env: process.env } satisfies Envelope);
+    return this.#ask(`/pulls/${call}`, folder, request);
   }
 
   /** Passes on the events after `after`, past and future, until the daemon ends. */
@@ -144,6 +136,11 @@ export class Client {
     );
   }
 
+  #ask<Answer>(path: string, where: Where, request: unknown, listeners?: Listeners): Promise<Answer> {
+    const place = typeof where === "string" ? { folder: where } : { folder: where.root, isRoot: true };
+    return this.post(path, { ...place, request, env: process.env } satisfies Envelope, listeners);
+  }
+
   /** Gives nothing when no daemon listens. */
   #send(path: string, json: string): Promise<IncomingMessage | undefined> {
     assertPrivateSocket(this.#places);
@@ -178,8 +175,7 @@ function read<Answer>(
         else if ("said" in message) onSaid?.(message.said);
         else if ("diagnosed" in message) onDiagnosed?.();
         else if ("news" in message) onNews?.(message.news);
-        else if ("error" in message)
-          reject(new Fault(message.error.code, message.error.message, message.error.hint));
+        else if ("error" in message) reject(faultFrom(message.error));
         else resolve(message.answer);
       }
     });

@@ -83,13 +83,15 @@ export function filesWords({ files = "refused", written: { length } }: Outcome):
   }[files];
 }
 
-/** Why a file cannot be staged or committed: a sentence for each hunk. */
-export function blockedWords({ reason, conflicts }: Blocked): string[] {
-  const each = conflicts.map(
-    ({ hunk, line, by }) =>
-      `${hunk ? `hunk ${hunk}` : "a change"}${line ? ` at line ${line}` : ""} depends on ${by}`,
-  );
-  return each.length > 0 ? each : [reason];
+/** Why files cannot be staged or committed: a sentence for each hunk. */
+export function blockedReasons(blocked: Blocked[]): { path: string; reason: string }[] {
+  return blocked.flatMap(({ path, reason, conflicts }) => {
+    const each = conflicts.map(
+      ({ hunk, line, by }) =>
+        `${hunk ? `hunk ${hunk}` : "a change"}${line ? ` at line ${line}` : ""} depends on ${by}`,
+    );
+    return (each.length > 0 ? each : [reason]).map((words) => ({ path, reason: words }));
+  });
 }
 
 /** What came of staging or committing. */
@@ -100,7 +102,7 @@ export function givenWords({
 }: CommitOutcome): string {
   if (result === "nothing") return `Nothing to ${verb} in ${subject}.`;
   if (result === "refused") return `Nothing was ${verb === "stage" ? "staged" : "committed"}.`;
-  const count = files.length === 1 ? "1 file" : `${files.length} files`;
+  const count = plural(files.length, "file");
   return commit
     ? `Committed ${count} as ${commit.slice(0, 7)}${branch ? ` on ${branch}` : ""}.`
     : `Staged ${count}.`;
@@ -110,7 +112,7 @@ export function givenWords({
 export function pushWords({ push, unpushed: { length }, head }: CreatePlan): string {
   if (!push) return `Nothing is pushed: ${head.repository} has ${head.branch} as it is.`;
   const where = `${push.isNew ? "the new branch " : ""}${head.branch} of ${head.repository}`;
-  return `Pushes ${length === 1 ? "1 commit" : `${length} commits`} to ${where}.`;
+  return `Pushes ${plural(length, "commit")} to ${where}.`;
 }
 
 /** A pull request's two ends. */

@@ -38,7 +38,7 @@ export function placeWords({ worktree, base, destination }: WorktreePlan): [labe
   ];
 }
 
-export function outcomeWords({ result, plan, turn }: WorktreeOutcome): string {
+export function worktreeOutcomeWords({ result, plan, turn }: WorktreeOutcome): string {
   const { worktree, destination, request, refusal } = plan;
   if (result === "refused") return `${refusal?.message ?? ""} Nothing was changed.`.trim();
   if (result === "nothing")

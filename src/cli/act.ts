@@ -3,14 +3,10 @@ import type { Command } from "commander";
 import type { ActionRequest } from "../engine/requests.ts";
 import type { Outcome, Plan } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
+import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "./ask.ts";
 import { EXIT, type Session } from "./session.ts";
 import { outcomeRows, planRows } from "./show-plan.ts";
 import { plain } from "./style.ts";
-
-export interface AskOptions {
-  yes?: boolean;
-  dryRun?: boolean;
-}
 
 export interface WriteOptions extends AskOptions {
   partial?: boolean;
@@ -18,10 +14,6 @@ export interface WriteOptions extends AskOptions {
   closeCalls?: boolean;
   now?: boolean;
   message?: string;
-}
-
-export function withAsking(command: Command): Command {
-  return command.option("-y, --yes", "do not ask").option("--dry-run", "show the plan and stop");
 }
 
 export function withWriting(command: Command): Command {
@@ -82,8 +74,7 @@ export async function acted(
   const changes = plan.writes || (plan.conversation !== undefined && !plan.conversation.ended);
   if (changes && mayAsk) {
     if (!(await confirmed(plan.refusal ? "Is this result right?" : "Go ahead?", !plan.refusal))) {
-      process.exitCode = EXIT.refused;
-      session.say(["Nothing was written."]);
+      declined(session, "written");
       return undefined;
     }
     if (plan.refusal && "closeCalls" in request) plan.request = { ...request, closeCalls: true };
@@ -95,24 +86,11 @@ export async function acted(
   return outcome;
 }
 
-export function needsConfirmation({ json }: Session, deed = "written"): Fault {
-  return new Fault(
-    "needs-confirmation",
-    `Nothing was ${deed}, since ${json ? "--json never asks" : "there is no terminal to ask on"}.`,
-    "Pass --yes, or --dry-run to see the plan.",
-  );
-}
-
 function unlessBusy(applying: Promise<Outcome>): Promise<Outcome | undefined> {
   return applying.catch((error: unknown) => {
     if (error instanceof Fault && error.code === "busy") return undefined;
     throw error;
   });
-}
-
-export async function confirmed(message: string, initialValue: boolean): Promise<boolean> {
-  const { confirm } = await import("@clack/prompts");
-  return (await confirm({ message, initialValue })) === true;
 }
 
 function finish(session: Session, outcome: Outcome): void {

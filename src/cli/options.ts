@@ -21,6 +21,11 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError("It must be a number of seconds, up to 600.");
 }
 
+/** For an option that may be given several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
 export function threadOption(description = "a thread's name or id (default: the latest)"): Option {
   return new Option("-t, --thread <thread>", description);
 }
@@ -29,7 +34,7 @@ export function withSelectors(command: Command): Command {
   return command
     .argument("[path...]", "pending edits in these files or folders")
     .addOption(threadOption())
-    .option("--hunk <id>", "this hunk; may be repeated", (id: string, ids?: string[]) => [...(ids ?? []), id])
+    .option("--hunk <id>", "this hunk; may be repeated", repeated)
     .option("--turn <n>", "this turn's edits, kept ones too", positive)
     .option("--all", "every pending edit of the thread");
 }

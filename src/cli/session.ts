@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import type { ChatAnswers, ChatCall, ChatRequests } from "../api/chat.ts";
 import { Client, type Where } from "../api/client.ts";
+import type { CriticAnswers, CriticCall, CriticRequests } from "../api/critic.ts";
+import type { DiagnosticsAnswers, DiagnosticsCall, DiagnosticsRequests } from "../api/diagnostics.ts";
 import type { Answers, Method, Requests } from "../api/protocol.ts";
 import type { PullAnswers, PullCall, PullRequests } from "../api/pulls.ts";
 import type { Progress } from "../disk/scan.ts";
@@ -44,6 +47,21 @@ export class Session {
       if (this.#progressShown && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
       this.#progressShown = false;
     }
+  }
+
+  chat<C extends ChatCall>(call: C, request: ChatRequests[C]): Promise<ChatAnswers[C]> {
+    return this.client.chat(this.folder, call, request);
+  }
+
+  critic<C extends CriticCall>(call: C, request: CriticRequests[C]): Promise<CriticAnswers[C]> {
+    return this.client.critic(this.folder, call, request);
+  }
+
+  diagnostics<C extends DiagnosticsCall>(
+    call: C,
+    request: DiagnosticsRequests[C],
+  ): Promise<DiagnosticsAnswers[C]> {
+    return this.client.diagnostics(this.folder, call, request);
   }
 
   pulls<C extends PullCall>(call: C, request: PullRequests[C]): Promise<PullAnswers[C]> {

@@ -1,4 +1,4 @@
-import { blockedWords, givenWords } from "../api/words.ts";
+import { blockedReasons, givenWords } from "../api/words.ts";
 import type { CommitOutcome, CommitPlan } from "../engine/views.ts";
 import { shellWord } from "../shell-word.ts";
 import { fileRows, leftRows } from "./show-files.ts";
@@ -8,9 +8,7 @@ const MAX_ROWS = 200;
 
 export function commitPlanRows({ verb, subject, branch, files, blocked, left, notes }: CommitPlan): string[] {
   const title = verb === "stage" ? `Stage ${subject}` : `Commit ${subject}${branch ? ` to ${branch}` : ""}`;
-  const reasons = blocked.flatMap((each) =>
-    blockedWords(each).map((reason) => ({ path: each.path, reason })),
-  );
+  const reasons = blockedReasons(blocked);
   return [
     ...(files.length + blocked.length > 0 ? [paint("bold", plain(title))] : []),
     ...fileRows(files, () => [], MAX_ROWS),

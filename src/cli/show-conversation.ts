@@ -1,3 +1,4 @@
+import { PLAN_WORDS } from "../api/plans.ts";
 import { forkWords } from "../api/words.ts";
 import type { ConversationPlan, Outcome, OutsideEffect } from "../engine/views.ts";
 import { shellWord } from "../shell-word.ts";
@@ -29,7 +30,7 @@ export function conversationRows({
 export function outsideRows(outside: OutsideEffect[]): string[] {
   if (outside.length === 0) return [];
   return [
-    paint("yellow", "Whatever these did outside the workspace stays:"),
+    paint("yellow", `${PLAN_WORDS.outside}:`),
     ...someRows(outside.map(({ turn, command }) => `  turn ${turn}  ${brief(command, 90)}`)),
   ];
 }

@@ -1,6 +1,6 @@
 import { critiqueTitle, findingPlace, SEVERITY_WORDS, verdictWords } from "../api/critic-words.ts";
 import type { CritiqueView, Severity } from "../engine/views.ts";
-import { paint, plain } from "./style.ts";
+import { paint, plain, plainLines } from "./style.ts";
 
 const MARKS: Record<Severity, [icon: string, colour: Parameters<typeof paint>[0]]> = {
   critical: ["✖", "red"],
@@ -12,8 +12,7 @@ const MAX_LEFT = 10;
 
 export function critiqueRows(critique: CritiqueView): string[] {
   const { id, kind, summary, findings, problems, left, denied } = critique;
-  const rows = (text: string, indent = ""): string[] =>
-    text.split(/\r?\n/).map((line) => indent + plain(line));
+  const rows = (text: string, indent = ""): string[] => plainLines(text).map((line) => indent + line);
   const remarks = [
     ...left.slice(0, MAX_LEFT).map(({ path, reason }) => `Not reviewed: ${path} (${reason})`),
     ...(left.length > MAX_LEFT ? [`Not reviewed: ${left.length - MAX_LEFT} more files`] : []),

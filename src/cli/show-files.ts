@@ -9,7 +9,7 @@ import type {
 } from "../engine/views.ts";
 import { byFlags } from "../insight/flags/order.ts";
 import { shellWord } from "../shell-word.ts";
-import { firstOf, plural } from "../text.ts";
+import { firstOf, plural, someOf } from "../text.ts";
 import { counts, paint, plain } from "./style.ts";
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R" } as const;
@@ -67,10 +67,8 @@ export function leftRows(left: Left[]): string[] {
 }
 
 export function otherThreadsRemark(others: ThreadName[]): string[] {
-  const names = others.slice(0, 8).map(({ name }) => `-t ${plain(shellWord(name))}`);
-  return names.length > 0
-    ? [paint("dim", `Other threads have pending work: ${names.join(", ")}${others.length > 8 ? ", …" : ""}`)]
-    : [];
+  const names = others.map(({ name }) => `-t ${plain(shellWord(name))}`);
+  return names.length > 0 ? [paint("dim", `Other threads have pending work: ${someOf(names, 8)}`)] : [];
 }
 
 export function unprotectedRows({ gaps }: Pick<TurnReport, "gaps">): string[] {

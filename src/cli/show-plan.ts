@@ -1,3 +1,4 @@
+import { PLAN_WORDS } from "../api/plans.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { plural } from "../text.ts";
@@ -67,7 +68,7 @@ function filesOutcomeRows({ result, plan, written, left, action }: Outcome): str
 }
 
 function leftSection(left: Left[]): string[] {
-  return left.length > 0 ? [paint("yellow", "Left as they are:"), ...leftRows(left)] : [];
+  return left.length > 0 ? [paint("yellow", `${PLAN_WORDS.left}:`), ...leftRows(left)] : [];
 }
 
 function closeCallRows(file: PlannedFile): string[] {

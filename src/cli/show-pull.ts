@@ -9,7 +9,7 @@ import type {
   PullRequest,
 } from "../engine/views.ts";
 import { ago, firstOf, plural } from "../text.ts";
-import { brief, counts, paint, plain } from "./style.ts";
+import { brief, counts, paint, plain, plainLines } from "./style.ts";
 
 const STATES = { open: "green", draft: "dim", closed: "red", merged: "cyan" } as const;
 const LISTED = 20;
@@ -22,12 +22,7 @@ export function pullRow(pull: PullRequest): string {
 
 /** Behind a bar, so that no line of it can pass for keepundo's own. */
 export function proseRows(text: string): string[] {
-  return text.trim()
-    ? text
-        .trim()
-        .split(/\r?\n/)
-        .map((line) => `  ${paint("dim", "┃")} ${plain(line)}`)
-    : [];
+  return text.trim() ? plainLines(text.trim()).map((line) => `  ${paint("dim", "┃")} ${line}`) : [];
 }
 
 export function placeWords({ path, lines }: Pick<PullComment, "path" | "lines">): string {

@@ -1,4 +1,4 @@
-import { outcomeWords, placeWords, WAYS_OUT, WENT } from "../api/worktree-words.ts";
+import { worktreeOutcomeWords, placeWords, WAYS_OUT, WENT } from "../api/worktree-words.ts";
 import type {
   Block,
   ForkedWorktree,
@@ -65,7 +65,7 @@ export function worktreeOutcomeRows(outcome: WorktreeOutcome): string[] {
   return [
     ...leftSection("Not done:", left.slice(plan.conflicts.length + plan.left.length)),
     ...notes.map(plain),
-    plain(outcomeWords(outcome)),
+    plain(worktreeOutcomeWords(outcome)),
     ...(next ? [paint("dim", plain(next))] : []),
   ];
 }

@@ -34,6 +34,11 @@ export function plain(text: string): string {
   });
 }
 
+/** The same for a text of several lines. */
+export function plainLines(text: string): string[] {
+  return text.split(/\r?\n/).map(plain);
+}
+
 /** JSON escapes only the lowest control characters. The value is the same with the others escaped too. */
 export function jsonLine(value: unknown): string {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -5,7 +5,7 @@ import { Proposals } from "../engine/approvals/proposals.ts";
 import { listing, response } from "../engine/approvals/views.ts";
 import { Fault } from "../fault.ts";
 import { stampOf } from "../git/traces.ts";
-import { parsed } from "./api.ts";
+import { parsed } from "./http.ts";
 import { notifyDesktop } from "./notify.ts";
 import type { Workspaces } from "./workspaces.ts";
 

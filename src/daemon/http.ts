@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { z } from "zod";
 import type { Message } from "../api/protocol.ts";
 import { Fault, faultData } from "../fault.ts";
 
@@ -15,6 +16,15 @@ export function readBody(request: IncomingMessage): Promise<string> {
     });
     request.on("end", () => resolve(Buffer.concat(chunks).toString())).on("error", reject);
   });
+}
+
+export function parsed<T>(schema: z.ZodType<T>, body: string): T {
+  try {
+    return schema.parse(JSON.parse(body));
+  } catch (error) {
+    const problem = error instanceof z.ZodError ? z.prettifyError(error) : "it is not JSON";
+    throw new Fault("usage", `Bad request: ${problem}.`, "docs/library.md describes the daemon's API.");
+  }
 }
 
 /** Answers in JSON lines: whatever `work` sends on the way, then its answer or its fault. */

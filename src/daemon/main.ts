@@ -8,8 +8,9 @@ import { type About, BUILD_HEADER, OTHER_BUILD } from "../api/protocol.ts";
 import { ageOut } from "../engine/retention/stores.ts";
 import { places } from "../places.ts";
 import { Lock } from "../store/lock.ts";
-import { serveApi, serveChat, serveCritic, serveDiagnostics, servePulls } from "./api.ts";
+import { serveApi, serveArea } from "./api.ts";
 import { approvalsCall, proposalsOver } from "./approvals.ts";
+import { type Backstage, isArea } from "./areas.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { Hosts } from "./chat/hosts.ts";
 import { Advisor } from "./critic/advisor.ts";
@@ -36,7 +37,8 @@ const keeper = new AutoKeeper(workspaces);
 const hosts = new Hosts(workspaces, proposals, diagnoser);
 const forks = new Forks(workspaces, hosts);
 const critics = new Critics(workspaces);
-const page = new Page({ workspaces, forks, proposals, diagnoser, hosts, critics }, () => hooks.catchUp());
+const backstage: Backstage = { workspaces, forks, proposals, diagnoser, hosts, critics };
+const page = new Page(backstage, () => hooks.catchUp());
 const answering = new Set<ServerResponse>();
 const server = createServer(
   { keepAliveTimeout: 0, requestTimeout: 0, connectionsCheckingInterval: IDLE_AFTER },
@@ -66,15 +68,10 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);
   else if (area === "daemon" && name === "open") await page.open(request, response);
-  else if (area === "daemon" && name === "news")
-    await serveNews({ workspaces, proposals, diagnoser, hosts, critics }, response);
+  else if (area === "daemon" && name === "news") await serveNews(backstage, response);
   else if (area === "daemon" && name === "workspaces") await serveWorkspaces(workspaces, request, response);
-  else if (area === "api") await serveApi({ workspaces, diagnoser, forks }, name, request, response);
-  else if (area === "chat") await serveChat({ workspaces, hosts }, name, request, response);
-  else if (area === "diagnostics") await serveDiagnostics({ workspaces, diagnoser }, name, request, response);
-  else if (area === "critic")
-    await serveCritic({ workspaces, forks, hosts, critics }, name, request, response);
-  else if (area === "pulls") await servePulls(workspaces, name, request, response);
+  else if (area === "api") await serveApi(backstage, name, request, response);
+  else if (isArea(area)) await serveArea(backstage, area, name, request, response);
   else if (area === "approvals")
     await reply(response, async () => approvalsCall(proposals, name, await readBody(request)));
   else response.writeHead(404).end();

@@ -3,28 +3,16 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { PROPOSALS } from "../api/approvals.ts";
 import type { News } from "../api/page.ts";
-import type { Proposals } from "../engine/approvals/proposals.ts";
 import { workspacesAround } from "../engine/locate.ts";
-import { parsed } from "./api.ts";
-import type { Hosts } from "./chat/hosts.ts";
-import type { Critics } from "./critic/critics.ts";
-import type { Diagnoser } from "./diagnostics/diagnoser.ts";
-import { readBody, reply } from "./http.ts";
+import type { Backstage } from "./areas.ts";
+import { parsed, readBody, reply } from "./http.ts";
 import type { Workspaces } from "./workspaces.ts";
-
-interface Sources {
-  workspaces: Workspaces;
-  proposals: Proposals;
-  diagnoser: Diagnoser;
-  hosts: Hosts;
-  critics: Critics;
-}
 
 const openFolders = z.object({ folders: z.array(z.string()) });
 
 /** Tells of all that happens, in every workspace, for as long as the client listens. */
 export async function tellNews(
-  { workspaces, proposals, diagnoser, hosts, critics }: Sources,
+  { workspaces, proposals, diagnoser, hosts, critics }: Backstage,
   response: ServerResponse,
   tell: (news: News) => void,
 ): Promise<void> {
@@ -39,10 +27,10 @@ export async function tellNews(
 }
 
 /** `POST /daemon/news`. Its first line says that nothing from then on is missed. */
-export function serveNews(sources: Sources, response: ServerResponse): Promise<void> {
+export function serveNews(backstage: Backstage, response: ServerResponse): Promise<void> {
   return reply(response, (send) => {
     send({ news: { root: PROPOSALS } });
-    return tellNews(sources, response, (news) => send({ news }));
+    return tellNews(backstage, response, (news) => send({ news }));
   });
 }
 

@@ -4,7 +4,7 @@ import type { Workspaces } from "./workspaces.ts";
 
 /** A call to GitHub. The page has no environment, and gets the one from which the user opened it. */
 export async function pullsCall(
-  { workspaces }: { workspaces: Workspaces },
+  workspaces: Workspaces,
   { root, env = workspaces.envOf(root) }: { root: string; env?: NodeJS.ProcessEnv },
   name: string,
   request: unknown,

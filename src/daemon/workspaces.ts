@@ -3,9 +3,10 @@ import { HOSTED_MARK } from "../agents/post.ts";
 import type { Answers, Envelope, Message, Method, Requests } from "../api/protocol.ts";
 import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
-import { Fault } from "../fault.ts";
+import { faultFrom } from "../fault.ts";
 import { mainOf } from "../git/worktrees.ts";
 import type { Places } from "../places.ts";
+import { Audience } from "./audience.ts";
 import type { FromWorker, ToWorker, WorkerData } from "./worker.ts";
 
 export interface CallOptions extends Pick<Envelope, "env"> {
@@ -26,7 +27,7 @@ const MAX_OPEN = 8;
 export class Workspaces {
   readonly places: Places;
   readonly #open = new Map<string, Open>();
-  readonly #listeners = new Set<(root: string, event: WorkspaceEvent) => void>();
+  readonly #audience = new Audience<[WorkspaceEvent]>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #environments = new Map<string, NodeJS.ProcessEnv>();
   readonly #serverEnvironments = new Map<string, NodeJS.ProcessEnv>();
@@ -59,8 +60,7 @@ export class Workspaces {
       waiting.set(id, (message) => {
         if ("progress" in message) return onProgress?.(message.progress);
         waiting.delete(id);
-        if ("error" in message)
-          reject(new Fault(message.error.code, message.error.message, message.error.hint));
+        if ("error" in message) reject(faultFrom(message.error));
         else if ("done" in message) resolve(message.answer);
       });
       worker.postMessage({ id, method, request, env } satisfies ToWorker);
@@ -97,8 +97,7 @@ export class Workspaces {
 
   /** Hears the events of every open workspace. Returns the way to stop. */
   subscribe(listener: (root: string, event: WorkspaceEvent) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#audience.add(listener);
   }
 
   /** Lets the calls that have been made finish first. */
@@ -122,12 +121,12 @@ export class Workspaces {
       resourceLimits: { maxOldGenerationSizeMb: 4096 },
     });
     const idle = setTimeout(
-      () => (this.#listeners.size > 0 ? idle.refresh() : this.#close(root)),
+      () => (this.#audience.isEmpty ? this.#close(root) : idle.refresh()),
       IDLE_AFTER,
     ).unref();
     const open: Open = { worker, waiting: new Map(), idle };
     worker.on("message", ({ id, message }: FromWorker & { message: Message<never> }) => {
-      if ("event" in message) for (const listener of this.#listeners) listener(root, message.event);
+      if ("event" in message) this.#audience.tell(root, message.event);
       else open.waiting.get(id)?.(message);
     });
     worker.on("error", (error) => console.error(error));

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import type { NewWorktree } from "../../engine/views.ts";
-import { Fault, faultData } from "../../fault.ts";
+import { Fault, faultData, faultFrom } from "../../fault.ts";
 import { shellWord } from "../../shell-word.ts";
 import type { ChatOptions } from "../commands/chat.ts";
 import { enterWorktree, worktreeAdvice } from "../in-worktree.ts";
@@ -55,7 +55,7 @@ export class Chat implements Talk {
     const rows = [...unprotectedRows(report), ...turnEndRows(report, this.#advice(report.thread.name))];
     if (!session.json)
       session.remark(message === undefined && report.files.length === 0 ? unprotectedRows(report) : rows);
-    if (failure) throw new Fault(failure.code, failure.message, failure.hint);
+    if (failure) throw faultFrom(failure);
     if (stopped) process.exitCode = EXIT.refused;
     else if (!session.json && report.files.length > 0) await this.#showErrors(report.thread.id);
     session.answer({ ...report, stopped, reply: turn.parts, worktree: this.#worktree }, () => []);
@@ -65,14 +65,14 @@ export class Chat implements Talk {
   async #showErrors(thread: string): Promise<void> {
     const { session } = this;
     const request = { thread, wait: CHECK_SECONDS, capture: false };
-    const found = await session.client.diagnostics(session.folder, "get", request);
+    const found = await session.diagnostics("get", request);
     if (found.introduced.errors > 0) session.remark(problemRows(found));
   }
 
   /** Not before the first message, so that a chat that is left at once leaves no worktree. */
   async #enterWorktree(): Promise<void> {
     const { session, thread } = this;
-    const made = await session.client.chat(session.folder, "worktree", {
+    const made = await session.chat("worktree", {
       thread,
       agent: this.#options.agent,
     });
@@ -115,7 +115,7 @@ export class Chat implements Talk {
     const { session, thread } = this;
     const known = thread === undefined ? undefined : await session.call("hosting", { thread });
     const agent = known?.agent ?? this.#options.agent;
-    const title = await session.client.chat(session.folder, "agent", { agent });
+    const title = await session.chat("agent", { agent });
     const after = Math.max(0, (known?.turns ?? 0) - RECENT_TURNS);
     for (const { number, prompt, reply = [] } of known
       ? await session.call("timeline", { thread, after })

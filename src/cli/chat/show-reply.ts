@@ -1,6 +1,6 @@
 import type { Part, PlacedPart, ToolPart } from "../../engine/conversation/parts.ts";
 import { plural } from "../../text.ts";
-import { brief, paint, plain } from "../style.ts";
+import { brief, paint, plain, plainLines } from "../style.ts";
 
 const OUTPUT_LINES = 6;
 const STEP_MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" } as const;
@@ -23,7 +23,7 @@ export class ReplyWriter {
       const fresh = part.text.slice(before?.length);
       if (!fresh) return;
       if (this.#open !== index) this.endLine();
-      const text = fresh.split(/\r?\n/).map(plain).join("\n");
+      const text = plainLines(fresh).join("\n");
       this.#write(part.kind === "thought" ? paint("dim", text) : text);
       this.#written.set(index, part.text);
       this.#open = fresh.endsWith("\n") ? undefined : index;

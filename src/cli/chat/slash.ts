@@ -211,7 +211,7 @@ async function rubberDuck(talk: Talk, words: string[]): Promise<void> {
     withhold: true,
   };
   session.say([paint("dim", "Asking a critic. This can take minutes.")]);
-  const critique = await session.client.critic(session.folder, "opinion", request);
+  const critique = await session.critic("opinion", request);
   session.say([...critiqueRows(critique), ""]);
   if (critique.state !== "failed") await talk.send(critiqueText(critique, critique.findings));
 }
@@ -224,8 +224,8 @@ async function processes(talk: Talk, [verb, pid]: string[]): Promise<void> {
       "That is not a way to use /processes.",
       "/processes lists them, and /processes stop PID ends one.",
     );
-  if (verb) await session.client.chat(session.folder, "endProcess", { thread, pid: Number(pid) });
-  const running = await session.client.chat(session.folder, "processes", { thread });
+  if (verb) await session.chat("endProcess", { thread, pid: Number(pid) });
+  const running = await session.chat("processes", { thread });
   session.say([
     ...running.map(
       (each) => `  ${String(each.pid).padStart(7)}  ${each.age.padStart(8)}  ${plain(each.command)}`,

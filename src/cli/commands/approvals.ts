@@ -4,6 +4,7 @@ import type { Answered, Proposal, Response } from "../../api/approvals.ts";
 import { readConfig } from "../../disk/config-file.ts";
 import { Fault, faultData } from "../../fault.ts";
 import { answeredRow, approvalsOf, editedByUser } from "../approve.ts";
+import { repeated } from "../options.ts";
 import { EXIT, Session } from "../session.ts";
 import { proposalRows } from "../show-proposal.ts";
 import { brief, paint } from "../style.ts";
@@ -45,10 +46,7 @@ export function approve(program: Command): void {
     .description("let a waiting write or command go ahead, whole or in part")
     .argument("[id]")
     .argument("[path...]", "only these files of a write")
-    .option("--hunk <n>", "only this hunk; may be repeated", (id: string, ids?: string[]) => [
-      ...(ids ?? []),
-      id,
-    ])
+    .option("--hunk <n>", "only this hunk; may be repeated", repeated)
     .option("--edit", "change the proposed text in your editor first")
     .option("--from <file>", "write this file's text in place of the proposed one")
     .option("--for-thread", "do not ask this thread the same again")

@@ -3,7 +3,7 @@ import type { CommentView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { placeIn, positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
-import { brief, paint, plain } from "../style.ts";
+import { brief, paint, plain, plainLines } from "../style.ts";
 
 interface Options extends ThreadOption {
   message?: string;
@@ -78,7 +78,7 @@ function commentRows({ id, path, lines, state, sent, quote, text }: CommentView)
       .slice(0, QUOTED)
       .map((line) => paint("dim", `  ${line.sign === "-" ? "-" : "│"} ${brief(line.text, 100)}`)),
     ...(quote.length > QUOTED ? [paint("dim", "  │ …")] : []),
-    ...text.split(/\r?\n/).map((line) => `  ${plain(line)}`),
+    ...plainLines(text).map((line) => `  ${line}`),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CommitOutcome, CommitPlan } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
-import { type AskOptions, withAsking } from "../act.ts";
+import { type AskOptions, declined, withAsking } from "../ask.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { EXIT, Session } from "../session.ts";
 import { commitOutcomeRows, commitPlanRows, messageRows } from "../show-commit.ts";
@@ -57,10 +57,7 @@ async function give(
     return session.answer({ result: "dry-run", plan }, () => [`Dry run: nothing was changed.${why}`]);
   }
   const message = drafted && !yes ? await agreed(session, plan.message) : options.message;
-  if (message === false) {
-    process.exitCode = EXIT.refused;
-    return session.say(["Nothing was committed."]);
-  }
+  if (message === false) return declined(session, "committed");
   try {
     finish(session, await session.call("applyCommit", { request, id: plan.id, message }));
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Diff, Patch } from "../../engine/views.ts";
-import { plural } from "../../text.ts";
+import { plural, someOf } from "../../text.ts";
 import { worktreeThreadRows } from "../in-worktree.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
@@ -55,7 +55,7 @@ export function diffRows(answer: Diff): string[] {
 }
 
 function elsewhereRows({ parked, others }: Omit<Patch, "base64">): string[] {
-  const names = plain(parked.slice(0, 5).join(", ")) + (parked.length > 5 ? ", …" : "");
+  const names = plain(someOf(parked, 5));
   return [
     ...(parked.length > 0 ? [paint("dim", `Parked by a git stash or branch switch: ${names}`)] : []),
     ...otherThreadsRemark(others),

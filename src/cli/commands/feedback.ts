@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { deliveryWords } from "../../api/words.ts";
 import type { Requests } from "../../engine/requests.ts";
-import { type AskOptions, confirmed, withAsking } from "../act.ts";
+import { type AskOptions, confirmed, declined, withAsking } from "../ask.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
-import { EXIT, Session } from "../session.ts";
-import { plain } from "../style.ts";
+import { Session } from "../session.ts";
+import { plain, plainLines } from "../style.ts";
 
 export function feedback(program: Command): void {
   withAsking(program.command("feedback"))
@@ -41,16 +41,14 @@ export async function submit(
   }
   session.say([...rowsOf(text), ""]);
   if (dryRun) return session.answer({ result: "dry-run", ...plan }, () => ["Dry run: nothing was sent."]);
-  if (!yes && session.interactive && !(await confirmed(`Send this to ${plain(thread.name)}?`, true))) {
-    process.exitCode = EXIT.refused;
-    return session.say(["Nothing was sent."]);
-  }
+  if (!yes && session.interactive && !(await confirmed(`Send this to ${plain(thread.name)}?`, true)))
+    return declined(session, "sent");
   const sent = await session.call("sendFeedback", { ...request, thread: thread.id, comments });
   session.answer({ result: "done", ...sent }, () => [plain(deliveryWords(sent))]);
 }
 
 function rowsOf(text: string | undefined): string[] {
-  return text?.split(/\r?\n/).map(plain) ?? [];
+  return text === undefined ? [] : plainLines(text);
 }
 
 function nothingFor(thread: string): string {

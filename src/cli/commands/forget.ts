@@ -5,7 +5,7 @@ import type { ForgetReport } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { shellWord } from "../../shell-word.ts";
 import { listOf, plural } from "../../text.ts";
-import { type AskOptions, confirmed, withAsking } from "../act.ts";
+import { type AskOptions, confirmed, declined, withAsking } from "../ask.ts";
 import { EXIT, Session } from "../session.ts";
 import { leftRows } from "../show-files.ts";
 import { paint, plain } from "../style.ts";
@@ -41,10 +41,8 @@ export function forget(program: Command): void {
         const hint = "Pass --yes, or --dry-run to see what would go.";
         throw new Fault("needs-confirmation", "Nothing was erased, since nobody could be asked.", hint);
       }
-      if (!options.yes && !(await confirmed("Erase it? This cannot be undone.", false))) {
-        process.exitCode = EXIT.refused;
-        return session.say(["Nothing was erased."]);
-      }
+      if (!options.yes && !(await confirmed("Erase it? This cannot be undone.", false)))
+        return declined(session, "erased");
       const report = await session.call("forget", request, where);
       if (report.left.length > 0) process.exitCode = EXIT.refused;
       session.answer(report, () => outcomeRows(report, isThread));

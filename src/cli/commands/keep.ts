@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { act, type AskOptions, withAsking } from "../act.ts";
+import { act } from "../act.ts";
+import { type AskOptions, withAsking } from "../ask.ts";
 import { type SelectorOptions, selectorsOf, withSelectors } from "../options.ts";
 import { Session } from "../session.ts";
 

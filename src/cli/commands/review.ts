@@ -4,7 +4,7 @@ import type { CriticRequests } from "../../api/critic.ts";
 import type { CritiqueView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { plural } from "../../text.ts";
-import { type AskOptions, confirmed } from "../act.ts";
+import { type AskOptions, confirmed, declined } from "../ask.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { EXIT, Session } from "../session.ts";
 import { critiqueRows } from "../show-critique.ts";
@@ -100,7 +100,7 @@ function assertNothingIgnored(paths: string[], options: Options): void {
 async function ask(session: Session, paths: string[], options: Options): Promise<void> {
   const { thread, turn, lines, branch, base, pr, kind: kinds, message: context, agent } = options;
   working(session);
-  const critique = await session.client.critic(session.folder, "review", {
+  const critique = await session.critic("review", {
     thread,
     turn,
     kinds,
@@ -120,7 +120,7 @@ async function ask(session: Session, paths: string[], options: Options): Promise
 
 async function opinion(session: Session, { thread, message: question, agent }: Options): Promise<void> {
   working(session);
-  const critique = await session.client.critic(session.folder, "opinion", {
+  const critique = await session.critic("opinion", {
     thread,
     question,
     agent,
@@ -141,7 +141,7 @@ async function show(session: Session, { thread }: Options): Promise<void> {
 }
 
 async function clear(session: Session, { thread }: Options): Promise<void> {
-  const answer = await session.client.critic(session.folder, "clear", { thread });
+  const answer = await session.critic("clear", { thread });
   session.answer(answer, () => [`Cleared ${plural(answer.cleared, "review")}.`]);
 }
 
@@ -171,12 +171,10 @@ async function send(
         findings: latest.findings.filter(({ id }) => findings?.includes(id) ?? true),
       }),
     );
-    if (!(await confirmed("Post these on the pull request, in your name?", false))) {
-      process.exitCode = EXIT.refused;
-      return session.say(["Nothing was posted."]);
-    }
+    if (!(await confirmed("Post these on the pull request, in your name?", false)))
+      return declined(session, "posted");
   }
-  const answer = await session.client.critic(session.folder, "forward", {
+  const answer = await session.critic("forward", {
     id: latest.id,
     findings,
     to,

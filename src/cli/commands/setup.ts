@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { AgentChange } from "../../agents/setup/setup.ts";
 import { Fault } from "../../fault.ts";
 import { places } from "../../places.ts";
-import { type AskOptions, confirmed, withAsking } from "../act.ts";
+import { type AskOptions, confirmed, declined, withAsking } from "../ask.ts";
 import { EXIT, Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
 
@@ -45,10 +45,7 @@ export function setup(program: Command): void {
             const message = "Nothing was written, since there is no terminal to ask on.";
             throw new Fault("needs-confirmation", message, "Pass --yes, or --dry-run to see the plan.");
           }
-          if (!(await confirmed("Go ahead?", true))) {
-            process.exitCode = EXIT.refused;
-            return session.say(["Nothing was written."]);
-          }
+          if (!(await confirmed("Go ahead?", true))) return declined(session, "written");
           if (!remove && plan.some((each) => isWritten(each.mcp))) mcp = await confirmed(OFFER, true);
         }
         const done = applySetup(places(), { agents, remove, mcp });

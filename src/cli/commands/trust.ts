@@ -10,7 +10,7 @@ export function trust(program: Command): void {
     .option("--revoke", "end them, and take the trust back")
     .action(async ({ revoke }: { revoke?: boolean }, command: Command) => {
       const session = new Session(command);
-      const tools = await session.client.diagnostics(session.folder, "trust", { trusted: !revoke });
+      const tools = await session.diagnostics("trust", { trusted: !revoke });
       session.answer(tools, () => trustRows(tools));
     });
 }

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { WAYS_OUT } from "../../api/worktree-words.ts";
 import type { WayOut, WorktreeOutcome } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
-import { type AskOptions, confirmed, needsConfirmation, withAsking } from "../act.ts";
+import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "../ask.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { EXIT, Session } from "../session.ts";
 import { worktreeOutcomeRows, worktreePlanRows, worktreeRows } from "../show-worktree.ts";
@@ -90,10 +90,7 @@ async function goOut(
         "Wait for it to end, or pass --now.",
       );
     if (!session.interactive) throw needsConfirmation(session);
-    if (!(await confirmed("Go ahead?", way !== "discard"))) {
-      process.exitCode = EXIT.refused;
-      return session.say(["Nothing was changed."]);
-    }
+    if (!(await confirmed("Go ahead?", way !== "discard"))) return declined(session, "changed");
   }
   finish(session, await session.call("applyWorktree", { request: plan.request, id: plan.id }));
 }

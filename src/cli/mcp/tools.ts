@@ -48,9 +48,7 @@ export const TOOLS: Record<OwnTool, Tool> = {
     {},
     READS,
     async ({ session, thread }) =>
-      diagnosticsLines(await session.client.diagnostics(session.folder, "get", { thread, wait: 30 })).join(
-        "\n",
-      ),
+      diagnosticsLines(await session.diagnostics("get", { thread, wait: 30 })).join("\n"),
   ),
   checkpoint: tool(
     "Name the project's present state, so that the user can return to it. Use it before a risky step.",
@@ -95,7 +93,7 @@ export const TOOLS: Record<OwnTool, Tool> = {
     },
     { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
     async ({ session, thread }, { question, wait_for: id }) => {
-      const critique = await session.client.critic(session.folder, "consult", {
+      const critique = await session.critic("consult", {
         thread,
         question,
         id,

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { Fault } from "../../fault.ts";
 import { plural } from "../../text.ts";
-import { type AskOptions, withAsking } from "../act.ts";
+import { type AskOptions, withAsking } from "../ask.ts";
 import { submit } from "../commands/feedback.ts";
 import { placeIn, positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";

@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { checkoutWords } from "../../api/words.ts";
 import type { MergeMethod } from "../../engine/views.ts";
-import { Fault } from "../../fault.ts";
+import { faultFrom } from "../../fault.ts";
 import { shellWord } from "../../shell-word.ts";
-import { type AskOptions, confirmed, needsConfirmation, withAsking } from "../act.ts";
-import { EXIT, Session } from "../session.ts";
+import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "../ask.ts";
+import { Session } from "../session.ts";
 import { createRows, mergeRows } from "../show-pull.ts";
 import { paint, plain } from "../style.ts";
 import { WHICH_PULL } from "./look.ts";
@@ -94,7 +94,7 @@ export function merge(pr: Command): void {
           head: options.head,
         });
         const { pull, method } = plan;
-        if (plan.refusal) throw new Fault(plan.refusal.code, plan.refusal.message, plan.refusal.hint);
+        if (plan.refusal) throw faultFrom(plan.refusal);
         session.say(mergeRows(plan));
         if (!(await agreed(session, plan, options, "merged"))) return;
         const merged = await session.pulls("merge", { pull: pull.name, head: pull.head.commit, method });
@@ -122,7 +122,6 @@ async function agreed(
   if (yes) return true;
   if (!session.interactive) throw needsConfirmation(session, deed);
   if (await confirmed("Go ahead?", false)) return true;
-  process.exitCode = EXIT.refused;
-  session.say([`Nothing was ${deed}.`]);
+  declined(session, deed);
   return false;
 }

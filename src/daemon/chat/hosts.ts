@@ -12,6 +12,7 @@ import { newThreadId } from "../../engine/recording/threads.ts";
 import type { ForkPoint, NewWorktree } from "../../engine/views.ts";
 import { isAlive } from "../../engine/recording/windows.ts";
 import { Fault, faultData } from "../../fault.ts";
+import { Audience } from "../audience.ts";
 import type { Diagnoser } from "../diagnostics/diagnoser.ts";
 import type { Host } from "../forks.ts";
 import type { Workspaces } from "../workspaces.ts";
@@ -58,7 +59,7 @@ export class Hosts implements Host {
   readonly #jobs = new Set<Job>();
   /** Notices that went with a prompt to which the agent said nothing. They go with the next one again. */
   readonly #unheard = new Map<string, string[]>();
-  readonly #listeners = new Set<(root: string, said: Said) => void>();
+  readonly #audience = new Audience<[Said]>();
 
   constructor(workspaces: Workspaces, proposals: Proposals, diagnoser: Diagnoser) {
     [this.#workspaces, this.#proposals, this.#diagnoser] = [workspaces, proposals, diagnoser];
@@ -71,8 +72,7 @@ export class Hosts implements Host {
 
   /** Hears of every reply as it comes. Returns the way to stop. */
   subscribe(listener: (root: string, said: Said) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#audience.add(listener);
   }
 
   /** An agent runs in the environment of the client that asks or, for the page, of the terminal that opened it. */
@@ -241,7 +241,7 @@ export class Hosts implements Host {
     const begun = { thread, turn: number };
     const say = (said: Said): void => {
       onSaid?.(said);
-      for (const listener of this.#listeners) listener(root, said);
+      this.#audience.tell(root, said);
     };
     say(begun);
     const asker = { root, thread: id, agent: agent.name, hosted: true };

@@ -6,12 +6,13 @@ import { loadConfig } from "../../engine/settings/config.ts";
 import type { CritiqueView } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import type { Brief } from "../../insight/review/prompt.ts";
+import { Audience } from "../audience.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { copiesFolder, removeCopy } from "./copy.ts";
 import { newRecord } from "./record.ts";
 import type { Run } from "./run.ts";
 
-export interface Commission extends Pick<Brief, "kind" | "words"> {
+interface Commission extends Pick<Brief, "kind" | "words"> {
   material: Material;
   agent?: string;
   /** Answer when it is over, and stop it if this signal is given first. */
@@ -30,7 +31,7 @@ const MAX_RUNNING = 3;
 export class Critics {
   readonly #workspaces: Workspaces;
   readonly #running = new Map<Run, Promise<void>>();
-  readonly #listeners = new Set<(root: string) => void>();
+  readonly #audience = new Audience();
   readonly #collected = new Set<string>();
   #swept: Promise<void> = Promise.resolve();
 
@@ -49,8 +50,7 @@ export class Critics {
 
   /** Hears in which workspace a critique has changed. Returns the way to stop. */
   subscribe(listener: (root: string) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#audience.add(listener);
   }
 
   async begin(asker: Asker, { agent, until, ...commission }: Commission): Promise<CritiqueView> {
@@ -70,7 +70,7 @@ export class Critics {
       throw new Fault("busy", `${MAX_RUNNING} critics are at work already.`, "Wait for one, or stop it.");
 
     const order = { ...asker, ...commission, critic, silenceSeconds: settings.chat.silenceSeconds };
-    const run = new Run(this.#workspaces, order, () => this.#tell(root));
+    const run = new Run(this.#workspaces, order, () => this.#audience.tell(root));
     const stored = run.store(true);
     const over = stored.then(() => run.carryOut()).finally(() => this.#running.delete(run));
     this.#running.set(run, over.catch(console.error));
@@ -101,7 +101,7 @@ export class Critics {
       problems: [{ message }],
     });
     await this.#workspaces.call(root, "putCritique", { record, isNew: true });
-    this.#tell(root);
+    this.#audience.tell(root);
   }
 
   /** Waits for one that runs, and gives it as it ended. */
@@ -138,7 +138,7 @@ export class Critics {
 
   async clear(root: string, request: { id?: string; thread?: string }): Promise<number> {
     const ids = await this.#workspaces.call(root, "clearCritiques", request);
-    this.#tell(root);
+    this.#audience.tell(root);
     await this.stop(ids);
     return ids.length;
   }
@@ -152,9 +152,5 @@ export class Critics {
 
   #overOf(id: string): Promise<void> | undefined {
     return [...this.#running].find(([run]) => run.record.id === id)?.[1];
-  }
-
-  #tell(root: string): void {
-    for (const listener of this.#listeners) listener(root);
   }
 }

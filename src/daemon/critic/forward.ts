@@ -7,7 +7,7 @@ import type { Hosts } from "../chat/hosts.ts";
 import { type Relay, sendFeedback } from "../relay.ts";
 import type { Workspaces } from "../workspaces.ts";
 
-export type Sender = Relay & Pick<Asker, "root"> & Partial<Asker>;
+type Sender = Relay & Pick<Asker, "root"> & Partial<Asker>;
 
 /** Claude Code passes on no more than 10,000 characters of a hook's answer. */
 const ROOM = 8000;

@@ -85,5 +85,5 @@ function onGitHub<C extends PullCall>(
   call: C,
   request: PullRequests[C],
 ): Promise<PullAnswers[C]> {
-  return pullsCall({ workspaces }, asker, call, request) as Promise<PullAnswers[C]>;
+  return pullsCall(workspaces, asker, call, request) as Promise<PullAnswers[C]>;
 }

@@ -13,7 +13,6 @@ const get = z.object({
 const tools = z.object({ restart: z.boolean().optional() });
 const trust = z.object({ trusted: z.boolean() });
 
-/** `POST /diagnostics/<call>`, on the socket and from the page alike. */
 export async function diagnosticsCall(
   diagnoser: Diagnoser,
   root: string,

@@ -15,6 +15,7 @@ import {
   type Preset,
   presetsWith,
 } from "../../insight/diagnostics/presets.ts";
+import { Audience } from "../audience.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { programOf } from "./programs.ts";
 import { reportOf, type Service, serverView } from "./report.ts";
@@ -31,7 +32,7 @@ interface Known {
 export class Diagnoser {
   readonly #workspaces: Workspaces;
   readonly #known = new Map<string, Known>();
-  readonly #listeners = new Set<(root: string) => void>();
+  readonly #audience = new Audience();
   #isClosed = false;
 
   constructor(workspaces: Workspaces) {
@@ -41,8 +42,7 @@ export class Diagnoser {
 
   /** Hears whenever a workspace's diagnostics may have changed. Returns the way to stop. */
   subscribe(listener: (root: string) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return this.#audience.add(listener);
   }
 
   async get(
@@ -75,7 +75,7 @@ export class Diagnoser {
   /** Ends the workspace's servers and forgets what they said. The next look starts them again. */
   async restart(root: string): Promise<Tools> {
     await this.#forget(root);
-    this.#announce(root);
+    this.#audience.tell(root);
     return this.tools(root);
   }
 
@@ -151,7 +151,7 @@ export class Diagnoser {
         program,
         settings: settings.diagnostics,
         call: (method, request) => workspaces.call(root, method, request),
-        onNews: () => this.#announce(root),
+        onNews: () => this.#audience.tell(root),
       });
     if (!station.isRunning) station.surroundings = { ...station.surroundings, program };
     stations.set(preset.name, station);
@@ -188,10 +188,6 @@ export class Diagnoser {
     const stations = [...(this.#known.get(root)?.stations.values() ?? [])];
     this.#known.delete(root);
     await Promise.all(stations.map((station) => station.close()));
-  }
-
-  #announce(root: string): void {
-    for (const listener of this.#listeners) listener(root);
   }
 }
 

@@ -2,37 +2,17 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { PROPOSALS } from "../../api/approvals.ts";
 import { type News, PAGE_METHODS } from "../../api/page.ts";
-import type { Proposals } from "../../engine/approvals/proposals.ts";
 import { Fault } from "../../fault.ts";
-import { parsed } from "../api.ts";
 import { approvalsCall } from "../approvals.ts";
-import { chatCall } from "../chat/calls.ts";
-import type { Hosts } from "../chat/hosts.ts";
-import { criticCall } from "../critic/calls.ts";
-import type { Critics } from "../critic/critics.ts";
-import { diagnosticsCall } from "../diagnostics/calls.ts";
-import type { Diagnoser } from "../diagnostics/diagnoser.ts";
-import type { Forks } from "../forks.ts";
-import { hangUpOf, readBody, reply } from "../http.ts";
+import { AREAS, type Backstage, isArea } from "../areas.ts";
+import { hangUpOf, parsed, readBody, reply } from "../http.ts";
 import { tellNews } from "../news.ts";
-import { pullsCall } from "../pulls.ts";
 import { relay } from "../relay.ts";
-import type { Workspaces } from "../workspaces.ts";
 import type { Directory } from "./directory.ts";
 
 /** Unlike the socket's envelope it has no `env`: a page never chooses how programs run. */
 const envelope = z.object({ root: z.string(), request: z.unknown().optional() });
 const threadId = z.object({ thread: z.string() });
-
-/** The parts of the daemon that the page reaches. */
-export interface Backstage {
-  workspaces: Workspaces;
-  forks: Forks;
-  proposals: Proposals;
-  hosts: Hosts;
-  diagnoser: Diagnoser;
-  critics: Critics;
-}
 
 /** Answers a call that has passed the gate. */
 export function serveCall(
@@ -42,7 +22,7 @@ export function serveCall(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const { workspaces, proposals, hosts } = backstage;
+  const { workspaces, proposals } = backstage;
   if (path === "/page/events") return stream(backstage, response);
   return reply(response, async () => {
     const body = await readBody(request);
@@ -51,28 +31,14 @@ export function serveCall(
     if (path.startsWith("/approvals/"))
       return approvalsCall(proposals, path.slice("/approvals/".length), body);
     if (path === "/page/places") return [...new Set([...workspaces.opened, ...directory.roots()])];
-    if (path.startsWith("/chat/")) {
+    const [, area, call = ""] = /^\/(\w+)\/(.*)$/.exec(path) ?? [];
+    if (isArea(area)) {
       const { root, request: input } = parsed(envelope, body);
-      if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
-      return chatCall({ hosts, root }, path.slice("/chat/".length), input);
-    }
-    if (path.startsWith("/diagnostics/")) {
-      const { root, request: input } = parsed(envelope, body);
-      if (!directory.has(root)) throw notAWorkspace(root);
-      return diagnosticsCall(backstage.diagnoser, root, path.slice("/diagnostics/".length), input);
-    }
-    if (path.startsWith("/critic/")) {
-      const { root, request: input } = parsed(envelope, body);
-      if (!directory.has(root) && !workspaces.envOf(root)) throw notAWorkspace(root);
-      return criticCall(
-        { ...backstage, root, gone: hangUpOf(response) },
-        path.slice("/critic/".length),
-        input,
-      );
-    }
-    if (path.startsWith("/pulls/")) {
-      const { root, request: input } = parsed(envelope, body);
-      return pullsCall(backstage, { root }, path.slice("/pulls/".length), input);
+      // A call to GitHub needs the environment of a terminal in that root, and says so itself.
+      const isKnown =
+        area === "pulls" || directory.has(root) || (area !== "diagnostics" && workspaces.envOf(root));
+      if (!isKnown) throw notAWorkspace(root);
+      return AREAS[area]({ ...backstage, root, gone: hangUpOf(response) }, call, input);
     }
     const method = PAGE_METHODS.find((each) => path === `/api/${each}`);
     if (!method) throw new Fault("usage", `The page has no call ${path}.`, "Reload the page.");

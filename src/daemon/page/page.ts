@@ -2,12 +2,12 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { z } from "zod";
 import type { Opened } from "../../api/page.ts";
 import { workspaceRoot } from "../../engine/locate.ts";
-import { parsed } from "../api.ts";
-import { readBody, reply } from "../http.ts";
+import type { Backstage } from "../areas.ts";
+import { parsed, readBody, reply } from "../http.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { hasAddress, listen, LOOPBACK } from "./address.ts";
 import { serveAsset } from "./assets.ts";
-import { type Backstage, serveCall } from "./calls.ts";
+import { serveCall } from "./calls.ts";
 import { Directory } from "./directory.ts";
 import { Gate, SAFETY_HEADERS } from "./gate.ts";
 

@@ -4,10 +4,10 @@ import type { Outcome, TimelineTurn } from "../../engine/views.ts";
 import { question } from "../actions/act.ts";
 import { call } from "../link/client.ts";
 import { Button } from "../parts/button.tsx";
+import { useWork } from "../parts/use-work.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
 import { sendIn } from "./message-box.tsx";
 import { MessageField } from "./message-field.tsx";
-import { useWork } from "./use-work.ts";
 
 interface Props {
   thread: OpenThread;

@@ -4,6 +4,7 @@ import { legible } from "../../text.ts";
 import { attempt } from "../actions/act.ts";
 import { OpinionButton, rubberDuck } from "../critic/second-opinion.tsx";
 import { Button } from "../parts/button.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";
@@ -11,7 +12,6 @@ import { chat } from "./link.ts";
 import { loadMarkdown } from "./markdown.tsx";
 import { MessageField } from "./message-field.tsx";
 import { Processes } from "./processes.tsx";
-import { useWork } from "./use-work.ts";
 
 /** The threads whose draft is to be sent as soon as their box appears. */
 const due = new Set<string>();

@@ -7,12 +7,12 @@ import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Switch } from "../parts/fields.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import { lastName } from "../words.ts";
 import { chat } from "./link.ts";
 import { MessageField } from "./message-field.tsx";
-import { useWork } from "./use-work.ts";
 
 export function NewThread(): VNode {
   const [open, setOpen] = useState(false);

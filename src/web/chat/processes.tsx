@@ -5,9 +5,9 @@ import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Warning } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 import type { OpenThread } from "../thread/open-thread.ts";
 import { chat } from "./link.ts";
-import { useWork } from "./use-work.ts";
 
 /** A process raises no event when it ends. */
 const LOOK_EVERY = 3000;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { blockedWords, givenWords } from "../../api/words.ts";
+import { blockedReasons, givenWords } from "../../api/words.ts";
 import type { CommitOutcome, CommitPlan } from "../../engine/views.ts";
 import { faultData, type FaultData } from "../../fault.ts";
 import { legible } from "../../text.ts";
@@ -9,6 +9,7 @@ import { call } from "../link/client.ts";
 import { useAnswer, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
+import { isSubmit } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Waiting, Warning } from "../parts/states.tsx";
 import { noted } from "../pulls/link.ts";
@@ -104,9 +105,7 @@ export function CommitDialog({ root, thread, turn, onClose }: Props): VNode {
             drafts.set(key, value);
             setTyped(value);
           }}
-          onKeyDown={({ key: pressed, ctrlKey, metaKey }) =>
-            pressed === "Enter" && (ctrlKey || metaKey) && commit()
-          }
+          onKeyDown={(event) => isSubmit(event) && commit()}
         />
         {plan ? <CommitView plan={plan} /> : <Waiting fault={live.fault} />}
       </div>
@@ -129,9 +128,7 @@ export function CommitDialog({ root, thread, turn, onClose }: Props): VNode {
 }
 
 function CommitView({ plan: { files, blocked, left, notes, refusal } }: { plan: CommitPlan }): VNode {
-  const reasons = blocked.flatMap((each) =>
-    blockedWords(each).map((reason) => ({ path: each.path, reason })),
-  );
+  const reasons = blockedReasons(blocked);
   return (
     <>
       {[...(refusal ? [`${refusal.message} ${refusal.hint}`] : []), ...notes].map((note) => (

@@ -2,12 +2,12 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { legible } from "../../text.ts";
 import { chat } from "../chat/link.ts";
-import { useWork } from "../chat/use-work.ts";
 import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
-import { Fact } from "../parts/fields.tsx";
+import { Fact, isSubmit } from "../parts/fields.tsx";
 import { Trouble } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 
 interface Props {
   root: string;
@@ -63,7 +63,7 @@ export function AskDialog({
           maxLength={10_000}
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submit()}
+          onKeyDown={(event) => isSubmit(event) && submit()}
         />
       </div>
       <div class="dialog-foot">

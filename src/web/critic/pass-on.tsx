@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { CritiqueView } from "../../engine/views.ts";
 import { plural } from "../../text.ts";
-import { useWork } from "../chat/use-work.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Menu } from "../parts/menu.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { forward } from "./link.ts";
 
 /** Where a review's findings can go. Those that are outdated stay behind. */

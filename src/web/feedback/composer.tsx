@@ -7,6 +7,7 @@ import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
+import { isSubmit } from "../parts/fields.tsx";
 import { Trouble } from "../parts/states.tsx";
 import { type Posting, usePoster } from "../pulls/post-comment.ts";
 import { placeOf, Quote } from "./quote.tsx";
@@ -81,9 +82,7 @@ function Composing({ root, path, lines, quote, text: first, save, posting }: Wri
             setText(value);
             sessionStorage.setItem(slot, value);
           }}
-          onKeyDown={({ key, ctrlKey, metaKey }) =>
-            key === "Enter" && (ctrlKey || metaKey) && void submit(save ?? post)
-          }
+          onKeyDown={(event) => isSubmit(event) && void submit(save ?? post)}
         />
       </div>
       <div class="dialog-foot">

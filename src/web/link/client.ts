@@ -1,6 +1,6 @@
 import type { PageAnswers, PageMethod } from "../../api/page.ts";
 import type { Answers, Message, Requests } from "../../api/protocol.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, faultFrom } from "../../fault.ts";
 import { Cell } from "../cell.ts";
 
 export type Connection = "open" | "lost" | "refused";
@@ -55,6 +55,6 @@ export async function post<Answer>(path: string, body: object): Promise<Answer> 
 
 async function answerOf<Answer>(response: Response): Promise<Answer> {
   const message: Extract<Message<Answer>, { done: true } | { error: unknown }> = await response.json();
-  if ("error" in message) throw new Fault(message.error.code, message.error.message, message.error.hint);
+  if ("error" in message) throw faultFrom(message.error);
   return message.answer;
 }

@@ -8,6 +8,11 @@ interface Field<T> {
   onChange: (value: T) => void;
 }
 
+/** Ctrl+Enter, or ⌘ Enter, sends what has been typed in a dialog. */
+export function isSubmit({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return key === "Enter" && (ctrlKey || metaKey);
+}
+
 export function Switch({ label, hint, value, onChange }: Field<boolean>): VNode {
   return (
     <label class="field">

@@ -8,9 +8,10 @@ import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact, Switch } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { tell } from "../shell/toast.tsx";
 import { askAgain, github, useOnce } from "./link.ts";
-import { PullHeading, Setback, useAttempt } from "./parts.tsx";
+import { PullHeading, Setback } from "./parts.tsx";
 
 interface Words {
   title?: string;
@@ -39,7 +40,7 @@ export function CreateDialog({
     fault,
     loading,
   } = useOnce(`${base} ${round}`, () => github(root, "planCreate", { base }));
-  const attempt = useAttempt();
+  const work = useWork();
   const [title, body] = [words.title ?? plan?.title ?? "", words.body ?? plan?.body ?? ""];
   const type = (more: Words): void => {
     typed.set(key, { ...words, ...more });
@@ -49,7 +50,7 @@ export function CreateDialog({
     plan &&
     !loading &&
     !fault &&
-    !attempt.busy &&
+    !work.busy &&
     title.trim() !== "" &&
     (plan.push ?? !plan.existing) &&
     (plan.secrets.length === 0 || choices.secrets);
@@ -73,7 +74,7 @@ export function CreateDialog({
   return (
     <Dialog title={plan?.existing ? "Push to the pull request" : "Create pull request"} onClose={onClose}>
       <div class="dialog-body plan feedback" tabIndex={0}>
-        <Setback fault={fault ?? attempt.fault} />
+        <Setback fault={fault ?? work.fault} />
         {plan?.existing && <PullHeading pull={plan.existing} />}
         {(plan ?? fault?.code === "no-base") && !plan?.existing && (
           <Fact
@@ -121,16 +122,16 @@ export function CreateDialog({
             onChange={(secrets) => setChoices({ ...choices, secrets })}
           />
         )}
-        {(loading || attempt.busy) && (
+        {(loading || work.busy) && (
           <p class="muted" role="status">
-            {attempt.busy ? "Waiting for git and GitHub…" : "Asking GitHub…"}
+            {work.busy ? "Waiting for git and GitHub…" : "Asking GitHub…"}
           </p>
         )}
       </div>
       <div class="dialog-foot">
-        <Button onClick={onClose}>{attempt.busy ? "Close" : "Cancel"}</Button>
+        <Button onClick={onClose}>{work.busy ? "Close" : "Cancel"}</Button>
         {fault && <Button onClick={() => setRound(round + 1)}>Try again</Button>}
-        <Button tone="primary" disabled={!isReady} onClick={() => attempt.run(create)}>
+        <Button tone="primary" disabled={!isReady} onClick={() => work.start(create)}>
           {plan?.existing ? "Push" : plan?.push ? "Push and create" : "Create"}
         </Button>
       </div>

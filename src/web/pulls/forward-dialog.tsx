@@ -10,8 +10,9 @@ import { copy } from "../parts/copy.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact } from "../parts/fields.tsx";
 import { Waiting, Warning } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { github, useOnce } from "./link.ts";
-import { Setback, useAttempt, Warnings } from "./parts.tsx";
+import { Setback, Warnings } from "./parts.tsx";
 
 interface Order {
   root: string;
@@ -35,13 +36,13 @@ function Forwarding(order: Order): VNode {
   const threads = useAnswer(root, "status", {}).answer?.threads.filter(({ shelf }) => !shelf) ?? [];
   const [chosen, setChosen] = useState(order.thread);
   const thread = chosen ?? threads[0]?.id;
-  const attempt = useAttempt();
+  const work = useWork();
   const goOn = (): void =>
     forwarding.set(answer?.left.length ? { ...order, thread, comments: answer.left } : undefined);
   return (
     <Dialog title={`Forward from ${pull}`} onClose={() => forwarding.set(undefined)}>
       <div class="dialog-body feedback" tabIndex={0}>
-        <Setback fault={attempt.fault} />
+        <Setback fault={work.fault} />
         {threads.length > 0 && (
           <Fact label="To">
             <select
@@ -76,8 +77,8 @@ function Forwarding(order: Order): VNode {
         </Button>
         <Button
           tone="primary"
-          disabled={!answer || thread === undefined || attempt.busy}
-          onClick={() => attempt.run(() => send(root, { thread, forwarded: answer?.message }).then(goOn))}
+          disabled={!answer || thread === undefined || work.busy}
+          onClick={() => work.start(() => send(root, { thread, forwarded: answer?.message }).then(goOn))}
         >
           Send to agent
         </Button>

@@ -6,10 +6,11 @@ import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Choice } from "../parts/fields.tsx";
 import { Waiting } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { go } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
 import { askAgain, branchAddress, github, useOnce } from "./link.ts";
-import { PullHeading, Setback, useAttempt, Warnings } from "./parts.tsx";
+import { PullHeading, Setback, Warnings } from "./parts.tsx";
 
 interface Props {
   root: string;
@@ -27,9 +28,9 @@ export function MergeDialog({ root, names, head, onClose }: Props): VNode {
   const [chosen, setChosen] = useState<MergeMethod>();
   const { answer, fault, loading } = useOnce(name, () => github(root, "planMerge", { pull: name, head }));
   const plan = loading || fault ? undefined : answer;
-  const attempt = useAttempt();
+  const work = useWork();
   const method = plan?.methods.find((each) => each === chosen) ?? plan?.method;
-  const setback = attempt.fault ?? plan?.refusal;
+  const setback = work.fault ?? plan?.refusal;
   const merge = async (): Promise<void> => {
     if (!plan) return;
     const { pull, commit } = await github(root, "merge", {
@@ -84,8 +85,8 @@ export function MergeDialog({ root, names, head, onClose }: Props): VNode {
         {setback?.code === "stale" && <Button onClick={lookAgain}>Review it again</Button>}
         <Button
           tone="primary"
-          disabled={!plan || !!plan.refusal || attempt.busy || setback?.code === "stale"}
-          onClick={() => attempt.run(merge)}
+          disabled={!plan || !!plan.refusal || work.busy || setback?.code === "stale"}
+          onClick={() => work.start(merge)}
         >
           Merge
         </Button>

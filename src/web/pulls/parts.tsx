@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { endsWords } from "../../api/words.ts";
 import type { PullRequest } from "../../engine/views.ts";
-import { faultData, type FaultData } from "../../fault.ts";
+import type { FaultData } from "../../fault.ts";
 import { legible } from "../../text.ts";
 import { Prose, Warning } from "../parts/states.tsx";
 import { capitalised } from "../words.ts";
@@ -42,26 +41,6 @@ export function Setback({ fault }: { fault: FaultData | undefined }): VNode | nu
       </Warning>
     </div>
   );
-}
-
-export interface Attempt {
-  busy: boolean;
-  fault: FaultData | undefined;
-  run: (work: () => Promise<unknown>) => void;
-}
-
-/** One piece of slow work at a time. Its dialog stays after a fault, with all that was typed. */
-export function useAttempt(): Attempt {
-  const [state, setState] = useState<{ busy: boolean; fault?: FaultData }>({ busy: false });
-  const run: Attempt["run"] = (work) => {
-    if (state.busy) return;
-    setState({ busy: true });
-    work().then(
-      () => setState({ busy: false }),
-      (error: unknown) => setState({ busy: false, fault: faultData(error) }),
-    );
-  };
-  return { busy: state.busy, fault: state.fault, run };
 }
 
 export function Warnings({ of }: { of: string[] }): VNode {

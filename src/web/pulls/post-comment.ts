@@ -14,7 +14,7 @@ export interface Posting {
   onPosted?: () => void;
 }
 
-export interface Poster {
+interface Poster {
   targets: string[];
   /** Among several, there is none until the user has picked one. */
   target: string | undefined;

@@ -8,6 +8,7 @@ import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { copy } from "../parts/copy.ts";
 import { Empty, Waiting } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
 import { address, go } from "../shell/route.tsx";
@@ -17,7 +18,7 @@ import { Bare, BranchReview } from "./branch-review.tsx";
 import { allow, askAgain, branchAddress, github, useAsked, useOnce, useRounds } from "./link.ts";
 import { MergeDialog } from "./merge-dialog.tsx";
 import { NextStepButton } from "./next-step.tsx";
-import { Setback, StateTag, useAttempt } from "./parts.tsx";
+import { Setback, StateTag } from "./parts.tsx";
 import { PullList } from "./pull-list.tsx";
 
 /** A branch against its base, or a pull request. Neither needs a thread. */
@@ -114,7 +115,7 @@ function Pull({ root, name }: { root: string; name: string }): VNode {
     };
   });
   const [merging, setMerging] = useState(false);
-  const attempt = useAttempt();
+  const work = useWork();
   if (!answer)
     return (
       <BranchFrame root={root} title={name}>
@@ -140,7 +141,7 @@ function Pull({ root, name }: { root: string; name: string }): VNode {
   };
   const tools = (
     <>
-      <Button disabled={attempt.busy} onClick={() => attempt.run(() => checkOut().catch(tellFault))}>
+      <Button disabled={work.busy} onClick={() => work.start(() => checkOut().catch(tellFault))}>
         Check out
       </Button>
       {pull.state === "open" && <Button onClick={() => setMerging(true)}>Merge</Button>}

@@ -19,7 +19,7 @@ export type DiffRow = Row & { file: FileDiff } & (
     | { kind: "pair"; old: Line | undefined; new: Line | undefined }
   );
 
-export interface Arrangement {
+interface Arrangement {
   collapsed: boolean;
   split: boolean;
   /** Unchanged lines that the user has asked to see. */

@@ -1,4 +1,5 @@
 import type { SavedWorktree } from "../../engine/views.ts";
+import { someOf } from "../../text.ts";
 import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
 import { go, threadAddress } from "../shell/route.tsx";
@@ -15,11 +16,10 @@ export async function recover({ main, id }: SavedWorktree): Promise<void> {
 export async function forkIntoWorktree(root: string, thread: string, turn: number): Promise<void> {
   tell({ text: "Making the worktree…" });
   await call(root, "forkWorktree", { thread, turn }).then(({ id, thread: name, branch, left }) => {
-    const some =
-      left
-        .slice(0, 5)
-        .map(({ path }) => path)
-        .join(", ") + (left.length > 5 ? ", …" : "");
+    const some = someOf(
+      left.map(({ path }) => path),
+      5,
+    );
     go(threadAddress(id));
     tell({ text: `Forked as ${name}, on branch ${branch}.${some && ` Not copied: ${some}.`}` });
   }, tellFault);

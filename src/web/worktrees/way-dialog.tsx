@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { outcomeWords, placeWords, WAYS_OUT } from "../../api/worktree-words.ts";
+import { PLAN_WORDS } from "../../api/plans.ts";
+import { worktreeOutcomeWords, placeWords, WAYS_OUT } from "../../api/worktree-words.ts";
 import type { WayOut, WorktreeConflict, WorktreeOutcome, WorktreePlan } from "../../engine/views.ts";
 import { legible, plural } from "../../text.ts";
 import { LeftList, Planned } from "../actions/plan-view.tsx";
 import { Cell, useCell } from "../cell.ts";
-import { useWork } from "../chat/use-work.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
 import { call } from "../link/client.ts";
 import { changed } from "../link/news.ts";
@@ -14,6 +14,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { FilePath } from "../parts/file-marks.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Trouble, Warning } from "../parts/states.tsx";
+import { useWork } from "../parts/use-work.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
 import { recover } from "./actions.ts";
@@ -118,7 +119,7 @@ function finish(outcome: WorktreeOutcome): void {
   else if (saved) go("/");
   changed.set({});
   tell({
-    text: outcomeWords(outcome),
+    text: worktreeOutcomeWords(outcome),
     reverse: saved && { label: "Recover the worktree", run: () => void recover(saved) },
   });
 }
@@ -137,7 +138,9 @@ function Preview(plan: WorktreePlan): VNode {
         ))}
       </dl>
       {running.length > 0 && (
-        <Warning>This is still running, and may be writing: {legible(running.join(", "))}</Warning>
+        <Warning>
+          {PLAN_WORDS.running} {legible(running.join(", "))}
+        </Warning>
       )}
       {refusal && conflicts.length === 0 && (
         <Warning>
@@ -220,7 +223,7 @@ function Conflict({ path, reason, ours = [], theirs = [] }: WorktreeConflict): V
 function Report(outcome: WorktreeOutcome): VNode {
   return (
     <>
-      {[outcomeWords(outcome), ...outcome.notes].map((text) => (
+      {[worktreeOutcomeWords(outcome), ...outcome.notes].map((text) => (
         <p>{legible(text)}</p>
       ))}
       <LeftList left={outcome.left} />

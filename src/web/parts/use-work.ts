@@ -9,6 +9,7 @@ export interface Work {
   start: (work: () => Promise<unknown>) => void;
 }
 
+/** One piece of slow work at a time. Its dialog stays after a fault, with all that was typed. */
 export function useWork(): Work {
   const [state, setState] = useState<Omit<Work, "start">>({ busy: false, fault: undefined });
   const start: Work["start"] = (work) => {
