@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -114,4 +114,19 @@ test("a discarded worktree can be recovered for the age limit, and then goes wit
     readdirSync(join(story.data, "removed")),
     await story.person("git for-each-ref refs/keepundo"),
   ]).toEqual([[], ""]);
+});
+
+test("a secret that is forgotten in a removed worktree does not come back with it, and the others do", async () => {
+  const story = await aStory(FILES, { git: true });
+  const script =
+    "mkdir api; echo A=first-secret > .env; echo B=second-secret > api/.env; mkdir web; echo C=third-secret > web/.env";
+  await story.keepundo(["run", "--worktree", "-t", "side", "--", "sh", "-c", script]);
+  const root = (await story.workspace.worktrees()).worktrees[0]?.root ?? "";
+  await story.keepundo(["worktree", "discard", "side", "--yes"]);
+  await story.keepundo(["forget", "-C", root, join(root, ".env"), join(root, "api"), "--yes"]);
+  const files = (await story.workspace.worktrees()).saved[0]?.files ?? "";
+  expect([readdirSync(join(files, "../sealed")), readdirSync(join(files, "web"))]).toEqual([["0"], []]);
+  await story.keepundo("worktree recover side");
+  expect([".env", "api"].filter((path) => existsSync(join(root, path)))).toEqual([]);
+  expect(readFileSync(join(root, "web/.env"), "utf8")).toBe("C=third-secret\n");
 });

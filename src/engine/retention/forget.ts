@@ -20,7 +20,7 @@ import type { Requests } from "../requests.ts";
 import { waitingIn } from "../review/pending.ts";
 import { excludeFromCapture } from "../settings/config.ts";
 import type { ForgetReport } from "../views.ts";
-import { dropSaved, savedWorktrees } from "../worktrees/saved.ts";
+import { dropSaved, eraseFromSaved, savedWorktrees } from "../worktrees/saved.ts";
 import { mentionsOf } from "./mentions.ts";
 import { prune } from "./prune.ts";
 import { changesUpTo, versionsByPath } from "./versions.ts";
@@ -94,7 +94,7 @@ function paths(core: Core, named: string[], past: boolean): Forgetting {
     excludeFromCapture(places, root, excluded);
     clearCritiques(core, {});
     for (const saved of past ? [] : savedWorktrees(places.data).filter((each) => each.root === root))
-      for (const path of named) rmSync(join(saved.files, path), { recursive: true, force: true });
+      eraseFromSaved(places, saved.id, named);
     prune(core, pruning, {
       forgotten: new Map(erased.map((path) => [path, history.seq + 1])),
       ...mentionsOf(core, named, erased),

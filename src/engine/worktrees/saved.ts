@@ -1,5 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
@@ -12,6 +21,8 @@ import { UNSIGNED_COMMIT } from "../../git/changes.ts";
 import { type Environment, gitFoldersAt, textOf } from "../../git/repository.ts";
 import { type GitPlace, gitText, runGit, tryGit } from "../../git/run.ts";
 import { mainOrSelf } from "../../git/worktrees.ts";
+import { isWithin } from "../../history/path.ts";
+import { type Places } from "../../places.ts";
 import { Seal } from "../../store/seal.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
@@ -81,12 +92,7 @@ export async function putAway({ worktree, from, to }: Work, way: WayOut): Promis
     throw error;
   }
   moveFolder(folders.own, join(folder, "git"));
-  const seal = new Seal(places.key);
-  for (const [index, { path }] of sealed.entries()) {
-    const [files, copy] = [join(folder, "files"), join(folder, "sealed", String(index))];
-    writeFileSync(copy, seal.close(bytesAt(files, path)), { mode: 0o600, flush: true });
-    rmSync(located(files, path));
-  }
+  sealAway(places, folder, sealed);
   return viewOf(places.data, id, saved);
 }
 
@@ -114,15 +120,7 @@ export async function recoverWorktree(
       `Move it, or take the files from ${files}.`,
     );
 
-  const seal = new Seal(places.key);
-  for (const [index, { path, mode }] of saved.sealed.entries()) {
-    if (existsSync(located(files, path))) continue;
-    writeFileSync(located(files, path), opened(seal, join(folder, "sealed", String(index)), path), {
-      mode,
-      flush: true,
-    });
-    chmodSync(located(files, path), mode);
-  }
+  unseal(places, folder, saved.sealed);
   const own = restoreGitData(folder, join(common, "worktrees", basename(saved.own)), saved.root);
   const branch = await branchFor(main, saved);
   writeFileSync(join(files, ".git"), `gitdir: ${own}\n`);
@@ -159,6 +157,47 @@ export async function dropSaved(
 ): Promise<void> {
   if (gitFoldersAt(main)) await runGit({ env, cwd: main }, ["update-ref", "-d", refOf(id)]);
   rmSync(folderOf(data, id), { recursive: true, force: true });
+}
+
+/** Erases files and folders from a removed worktree, sealed ones too. Each step leaves the rest recoverable. */
+export function eraseFromSaved(places: Places, id: string, named: string[]): void {
+  const [folder, saved] = [folderOf(places.data, id), manifestOf(places.data, id)];
+  const isErased = (path: string): boolean => named.some((each) => isWithin(path, each));
+  if (saved?.sealed.some(({ path }) => isErased(path))) {
+    // A copy is known by its place in the list, so those that stay are sealed anew.
+    unseal(places, folder, saved.sealed, isErased);
+    const [sealed, file] = [saved.sealed.filter(({ path }) => !isErased(path)), join(folder, "saved.json")];
+    writeFileSync(`${file}.new`, JSON.stringify({ ...saved, sealed }), { flush: true });
+    renameSync(`${file}.new`, file);
+    for (const name of readdirSync(join(folder, "sealed"))) rmSync(join(folder, "sealed", name));
+    sealAway(places, folder, sealed);
+  }
+  for (const path of named) rmSync(located(join(folder, "files"), path), { recursive: true, force: true });
+}
+
+function sealAway({ key }: Places, folder: string, sealed: Manifest["sealed"]): void {
+  const [seal, files] = [new Seal(key), join(folder, "files")];
+  for (const [index, { path }] of sealed.entries()) {
+    const copy = join(folder, "sealed", String(index));
+    writeFileSync(copy, seal.close(bytesAt(files, path)), { mode: 0o600, flush: true });
+    rmSync(located(files, path));
+  }
+}
+
+/** A file that is already in its place stays as it is. */
+function unseal(
+  { key }: Places,
+  folder: string,
+  sealed: Manifest["sealed"],
+  skips?: (path: string) => boolean,
+): void {
+  const seal = new Seal(key);
+  for (const [index, { path, mode }] of sealed.entries()) {
+    const file = located(join(folder, "files"), path);
+    if (existsSync(file) || skips?.(path)) continue;
+    writeFileSync(file, opened(seal, join(folder, "sealed", String(index)), path), { mode, flush: true });
+    chmodSync(file, mode);
+  }
 }
 
 /** A commit on top of HEAD that also holds what is staged. An index with conflicts has no tree, and its files are saved anyway. */
