@@ -84,11 +84,15 @@ export function fellShort({ left }: Outcome, shown: Plan): boolean {
   return left.length > shown.left.length + shown.blocked.length;
 }
 
-/** Close calls first. A folder that only follows its files needs no row. */
-export function changesOf({ files, folders }: Plan): PlannedFile[] {
-  const followers = new Set(
+export function foldersAround(files: PlannedFile[]): Set<string> {
+  return new Set(
     files.flatMap(({ path, oldPath = path }) => [...ancestorsOf(path), ...ancestorsOf(oldPath)]),
   );
+}
+
+/** Close calls first. A folder that only follows its files needs no row. */
+export function changesOf({ files, folders }: Plan): PlannedFile[] {
+  const followers = foldersAround(files);
   return [
     ...files.toSorted((a, b) => Number(!a.closeCall) - Number(!b.closeCall)),
     ...folders.filter(({ path }) => !followers.has(path)),

@@ -1,4 +1,4 @@
-import { PLAN_WORDS } from "../api/plans.ts";
+import { foldersAround, PLAN_WORDS } from "../api/plans.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { plural } from "../text.ts";
@@ -16,12 +16,9 @@ export function planRows(plan: Plan): string[] {
     ...(loses.length > 0 ? [paint("yellow", `loses work by ${plain(loses.join(", "))}`)] : []),
   ];
   // Folders that only follow their files need no row.
-  const bare = folders.filter(
-    ({ path, status }) =>
-      status === "modified" ||
-      !files.some((file) => [file.path, file.oldPath].some((each) => each?.startsWith(`${path}/`))),
-  );
-  const rows = fileRows([...files, ...(folders.length * files.length > 1e6 ? [] : bare)], losses, MAX_ROWS);
+  const followers = foldersAround(files);
+  const bare = folders.filter(({ path, status }) => status === "modified" || !followers.has(path));
+  const rows = fileRows([...files, ...bare], losses, MAX_ROWS);
   return [
     ...(rows.length + blocked.length > 0
       ? [paint("bold", `${VERBS[verb].do} ${plain(subject)}`), ...rows]
