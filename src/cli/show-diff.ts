@@ -4,6 +4,8 @@ import { words } from "../ledger/merge.ts";
 import { cautions, fileName } from "./show-files.ts";
 import { counts, paint, plain } from "./style.ts";
 
+/** The unchanged lines around a hunk. */
+export const CONTEXT = 3;
 /** Longer lines are not compared word by word. */
 const MAX_HIGHLIGHTED = 2000;
 

@@ -7,6 +7,7 @@ import { diffRows } from "../commands/diff.ts";
 import { diagnosedStatus, statusRows } from "../commands/status.ts";
 import type { Session } from "../session.ts";
 import { critiqueRows } from "../show-critique.ts";
+import { CONTEXT } from "../show-diff.ts";
 import { brief, paint, plain } from "../style.ts";
 import { readMessage } from "./input.ts";
 
@@ -61,7 +62,7 @@ const SLASHES: Record<string, Slash> = {
       const diff = await session.call("diff", {
         thread: threadOf(talk),
         paths: session.paths(paths),
-        context: 3,
+        context: CONTEXT,
       });
       session.say(diffRows(diff));
     },

@@ -4,11 +4,9 @@ import { plural, someOf } from "../../text.ts";
 import { worktreeThreadRows } from "../in-worktree.ts";
 import { positive, threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
-import { fileDiffRows } from "../show-diff.ts";
+import { CONTEXT, fileDiffRows } from "../show-diff.ts";
 import { otherThreadsRemark } from "../show-files.ts";
 import { counts, paint, plain, useColourOn } from "../style.ts";
-
-const CONTEXT = 3;
 
 export function diff(program: Command): void {
   program

@@ -5,15 +5,13 @@ import type { PullRequest } from "../../engine/views.ts";
 import { openPage, withOpening } from "../commands/open.ts";
 import { positive } from "../options.ts";
 import { Session } from "../session.ts";
-import { fileDiffRows } from "../show-diff.ts";
+import { CONTEXT, fileDiffRows } from "../show-diff.ts";
 import { fileName } from "../show-files.ts";
 import { comparisonRow, proseRows, pullCommentRows, pullRow, warningRows } from "../show-pull.ts";
 import { counts, paint, plain } from "../style.ts";
 
 export const WHICH_PULL =
   "a number, an address, a branch or OWNER/REPOSITORY#NUMBER (default: this branch's)";
-
-const CONTEXT = 3;
 
 export function list(pr: Command): void {
   pr.command("list")

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Proposal } from "../../api/approvals.ts";
 import { wishWords } from "../../api/words.ts";
 import { legible } from "../../text.ts";
 import { Button } from "../parts/button.tsx";
+import { isSubmit } from "../parts/fields.tsx";
 import { LineCounts } from "../parts/file-marks.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Some } from "../parts/some.tsx";
 import { Prose, Warning } from "../parts/states.tsx";
+import { useClock } from "../parts/time.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { lastName } from "../words.ts";
@@ -43,7 +45,7 @@ export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Pr
       if (content !== undefined) onChoice({ ...choice, drafts: new Map(choice.drafts).set(path, content) });
     }, tellFault);
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    if (!isSubmit(event)) return;
     event.preventDefault();
     if (mayAccept && !event.repeat) void respond(yes);
   };
@@ -146,11 +148,7 @@ function acceptLabel(choice: Choice): string {
 }
 
 function TimeLeft({ until }: { until: number }): VNode {
-  const [now, setNow] = useState(Date.now());
-  useEffect(() => {
-    const clock = setInterval(() => setNow(Date.now()), 500);
-    return () => clearInterval(clock);
-  }, []);
+  const now = useClock(500);
   const seconds = Math.max(0, Math.round((until - now) / 1000));
   return (
     <span class="tag" data-tone="warning" role="timer">

@@ -16,6 +16,7 @@ import { noted } from "../pulls/link.ts";
 import type { Review } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tell } from "../shell/toast.tsx";
+import { CHANGED_SINCE_SHOWN } from "../words.ts";
 
 interface Props {
   root: string;
@@ -163,11 +164,7 @@ function Failed({ failure: { code, message } }: { failure: FaultData }): VNode {
   const [first = "", ...said] = message.split("\n");
   return (
     <div role="alert">
-      <Warning>
-        {code === "stale"
-          ? "That has changed since it was shown, so nothing was done. Have another look."
-          : legible(first)}
-      </Warning>
+      <Warning>{code === "stale" ? CHANGED_SINCE_SHOWN : legible(first)}</Warning>
       {said.length > 0 && <pre tabIndex={0}>{legible(said.join("\n"))}</pre>}
     </div>
   );

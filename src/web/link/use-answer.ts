@@ -54,3 +54,19 @@ export function useLive<T>(root: string | undefined, key: string, load: () => Pr
   }, [key]);
   return live;
 }
+
+/** Loads once for each `key`, and not at all without one. The last answer stays until the next has come. */
+export function useOnce<T>(key: string | undefined, load: () => Promise<T>): Live<T> & { loading: boolean } {
+  const [live, setLive] = useState<Live<T> & { key?: string }>({});
+  useLayoutEffect(() => {
+    let over = false;
+    if (key !== undefined)
+      load().then(
+        (answer) => over || setLive({ key, answer }),
+        (error: unknown) =>
+          over || setLive((last) => ({ key, answer: last.answer, fault: faultData(error) })),
+      );
+    return () => void (over = true);
+  }, [key]);
+  return { ...live, loading: live.key !== key };
+}

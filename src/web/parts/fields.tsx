@@ -8,7 +8,7 @@ interface Field<T> {
   onChange: (value: T) => void;
 }
 
-/** Ctrl+Enter, or ⌘ Enter, sends what has been typed in a dialog. */
+/** Ctrl+Enter, or ⌘ Enter, sends what has been typed. */
 export function isSubmit({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   return key === "Enter" && (ctrlKey || metaKey);
 }

@@ -67,3 +67,25 @@ export function Trouble({ text }: { text: string | undefined }): VNode | null {
     </div>
   );
 }
+
+/** A fault within a dialog, with what to do about it. */
+export function Setback({ fault }: { fault: FaultData | undefined }): VNode | null {
+  if (!fault) return null;
+  return (
+    <div role="alert" class="setback">
+      <Warning>
+        {legible(fault.message)} <Prose text={fault.hint} />
+      </Warning>
+    </div>
+  );
+}
+
+export function Warnings({ of }: { of: string[] }): VNode {
+  return (
+    <>
+      {of.map((warning) => (
+        <Warning key={warning}>{legible(warning)}</Warning>
+      ))}
+    </>
+  );
+}

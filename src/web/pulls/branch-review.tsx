@@ -5,6 +5,7 @@ import { legible, plural } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { ModelReviewButton } from "../critic/review-button.tsx";
 import { commentOn } from "../feedback/comment-on.ts";
+import { useOnce } from "../link/use-answer.ts";
 import { LineCounts } from "../parts/file-marks.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { Changes } from "../review/changes.ts";
@@ -13,7 +14,6 @@ import { WHOLE_THREAD } from "../review/scope.ts";
 import { ViewMenu } from "../review/toolbar.tsx";
 import { useReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
-import { useOnce } from "./link.ts";
 import { PullButton } from "./pull-dialog.tsx";
 import type { Subject } from "./use-pulls.ts";
 

@@ -4,14 +4,16 @@ import { pushWords } from "../../api/words.ts";
 import type { CreatePlan } from "../../engine/views.ts";
 import { legible, plural } from "../../text.ts";
 import { LeftList } from "../actions/plan-view.tsx";
+import { useOnce } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact, Switch } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
+import { Setback } from "../parts/states.tsx";
 import { useWork } from "../parts/use-work.ts";
 import { tell } from "../shell/toast.tsx";
-import { askAgain, github, useOnce } from "./link.ts";
-import { PullHeading, Setback } from "./parts.tsx";
+import { askAgain, github } from "./link.ts";
+import { PullHeading } from "./parts.tsx";
 
 interface Words {
   title?: string;

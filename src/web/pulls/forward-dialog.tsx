@@ -4,15 +4,14 @@ import { useState } from "preact/hooks";
 import { legible, plural } from "../../text.ts";
 import { Cell, useCell } from "../cell.ts";
 import { send } from "../feedback/send.ts";
-import { useAnswer } from "../link/use-answer.ts";
+import { useAnswer, useOnce } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { copy } from "../parts/copy.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Fact } from "../parts/fields.tsx";
-import { Waiting, Warning } from "../parts/states.tsx";
+import { Setback, Waiting, Warning, Warnings } from "../parts/states.tsx";
 import { useWork } from "../parts/use-work.ts";
-import { github, useOnce } from "./link.ts";
-import { Setback, Warnings } from "./parts.tsx";
+import { github } from "./link.ts";
 
 interface Order {
   root: string;

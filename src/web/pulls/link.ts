@@ -1,10 +1,8 @@
-import { useLayoutEffect, useState } from "preact/hooks";
 import type { PullAnswers, PullCall, PullRequests } from "../../api/pulls.ts";
 import type { NextStep } from "../../engine/views.ts";
-import { faultData } from "../../fault.ts";
 import { Cell, useCell } from "../cell.ts";
 import { call, post } from "../link/client.ts";
-import { type Live, NO_WORKSPACE, useLive } from "../link/use-answer.ts";
+import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
 import { withQuery } from "../shell/route.tsx";
 
 // Law: this tab asks GitHub about a workspace only once the user has, and never on a timer or a change of files.
@@ -58,22 +56,6 @@ export function noted(): void {
 
 export function useRounds(): { remote: number; local: number } {
   return { remote: useCell(remote), local: useCell(local) };
-}
-
-/** Loads once for each `key`, and not at all without one. The last answer stays until the next has come. */
-export function useOnce<T>(key: string | undefined, load: () => Promise<T>): Live<T> & { loading: boolean } {
-  const [live, setLive] = useState<Live<T> & { key?: string }>({});
-  useLayoutEffect(() => {
-    let over = false;
-    if (key !== undefined)
-      load().then(
-        (answer) => over || setLive({ key, answer }),
-        (error: unknown) =>
-          over || setLive((last) => ({ key, answer: last.answer, fault: faultData(error) })),
-      );
-    return () => void (over = true);
-  }, [key]);
-  return { ...live, loading: live.key !== key };
 }
 
 /** It takes several git commands, so it is asked again for `key` and on a return to the window, not for every edit. */

@@ -2,15 +2,16 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { MergeMethod } from "../../engine/views.ts";
 import { legible } from "../../text.ts";
+import { useOnce } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Choice } from "../parts/fields.tsx";
-import { Waiting } from "../parts/states.tsx";
+import { Setback, Waiting, Warnings } from "../parts/states.tsx";
 import { useWork } from "../parts/use-work.ts";
 import { go } from "../shell/route.tsx";
 import { tell } from "../shell/toast.tsx";
-import { askAgain, branchAddress, github, useOnce } from "./link.ts";
-import { PullHeading, Setback, Warnings } from "./parts.tsx";
+import { askAgain, branchAddress, github } from "./link.ts";
+import { PullHeading } from "./parts.tsx";
 
 interface Props {
   root: string;

@@ -1,9 +1,7 @@
 import type { VNode } from "preact";
 import { endsWords } from "../../api/words.ts";
 import type { PullRequest } from "../../engine/views.ts";
-import type { FaultData } from "../../fault.ts";
 import { legible } from "../../text.ts";
-import { Prose, Warning } from "../parts/states.tsx";
 import { capitalised } from "../words.ts";
 
 const TONES = { open: "running", merged: "kept", closed: "warning", draft: undefined };
@@ -28,27 +26,5 @@ export function PullHeading({ pull }: { pull: PullRequest }): VNode {
         · {legible(`${pull.author} · ${endsWords(pull)}`)}
       </p>
     </div>
-  );
-}
-
-/** A fault within a dialog, with what to do about it. */
-export function Setback({ fault }: { fault: FaultData | undefined }): VNode | null {
-  if (!fault) return null;
-  return (
-    <div role="alert" class="setback">
-      <Warning>
-        {legible(fault.message)} <Prose text={fault.hint} />
-      </Warning>
-    </div>
-  );
-}
-
-export function Warnings({ of }: { of: string[] }): VNode {
-  return (
-    <>
-      {of.map((warning) => (
-        <Warning key={warning}>{legible(warning)}</Warning>
-      ))}
-    </>
   );
 }

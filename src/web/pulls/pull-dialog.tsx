@@ -8,12 +8,13 @@ import { call } from "../link/client.ts";
 import { Button, IconButton } from "../parts/button.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Some } from "../parts/some.tsx";
+import { Setback, Warnings } from "../parts/states.tsx";
 import type { AnyReview } from "../review/use-review.ts";
 import { useCommands } from "../shell/commands.ts";
 import { tellFault, Toast } from "../shell/toast.tsx";
 import { forwarding } from "./forward-dialog.tsx";
 import { allow, askAgain, noted } from "./link.ts";
-import { PullHeading, Setback, Warnings } from "./parts.tsx";
+import { PullHeading } from "./parts.tsx";
 import { RemarkCard } from "./remark-card.tsx";
 
 /** Opening it is asking for the pull request. */

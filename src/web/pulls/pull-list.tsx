@@ -2,13 +2,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { endsWords } from "../../api/words.ts";
 import { legible } from "../../text.ts";
+import { useOnce } from "../link/use-answer.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Segments } from "../parts/fields.tsx";
 import { Some } from "../parts/some.tsx";
 import { Waiting } from "../parts/states.tsx";
 import { Ago } from "../parts/time.tsx";
 import { Link } from "../shell/route.tsx";
-import { branchAddress, github, useOnce } from "./link.ts";
+import { branchAddress, github } from "./link.ts";
 import { StateTag } from "./parts.tsx";
 
 const LIMIT = 300;

@@ -4,10 +4,10 @@ import { checkoutWords, endsWords } from "../../api/words.ts";
 import { legible } from "../../text.ts";
 import { useCell } from "../cell.ts";
 import { ask, call } from "../link/client.ts";
-import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
+import { NO_WORKSPACE, useLive, useOnce } from "../link/use-answer.ts";
 import { Button } from "../parts/button.tsx";
 import { copy } from "../parts/copy.ts";
-import { Empty, Waiting } from "../parts/states.tsx";
+import { Empty, Setback, Waiting } from "../parts/states.tsx";
 import { useWork } from "../parts/use-work.ts";
 import { useCommands } from "../shell/commands.ts";
 import { Frame } from "../shell/frame.tsx";
@@ -15,10 +15,10 @@ import { address, go } from "../shell/route.tsx";
 import { tell, tellFault } from "../shell/toast.tsx";
 import { lastName } from "../words.ts";
 import { Bare, BranchReview } from "./branch-review.tsx";
-import { allow, askAgain, branchAddress, github, useAsked, useOnce, useRounds } from "./link.ts";
+import { allow, askAgain, branchAddress, github, useAsked, useRounds } from "./link.ts";
 import { MergeDialog } from "./merge-dialog.tsx";
 import { NextStepButton } from "./next-step.tsx";
-import { Setback, StateTag } from "./parts.tsx";
+import { StateTag } from "./parts.tsx";
 import { PullList } from "./pull-list.tsx";
 
 /** A branch against its base, or a pull request. Neither needs a thread. */

@@ -3,8 +3,8 @@ import type { ShownIn } from "../../engine/pulls/requests.ts";
 import type { PullComment, PullComments, PullDraft } from "../../engine/views.ts";
 import type { FaultData } from "../../fault.ts";
 import { call } from "../link/client.ts";
-import { NO_WORKSPACE, useLive } from "../link/use-answer.ts";
-import { github, useAsked, useNextStep, useOnce, useRounds } from "./link.ts";
+import { NO_WORKSPACE, useLive, useOnce } from "../link/use-answer.ts";
+import { github, useAsked, useNextStep, useRounds } from "./link.ts";
 
 /** Whose pull requests a review shows: one, or those of a branch. With neither, the checked-out branch's. */
 export interface Subject {

@@ -12,7 +12,7 @@ import { type Aim, LongList } from "../parts/long-list.tsx";
 import { Empty, Waiting } from "../parts/states.tsx";
 import { inReadingOrder } from "../review/changes.ts";
 import { ProblemChip } from "../problems/marks.tsx";
-import { Sidebar } from "../review/file-list.tsx";
+import { Sidebar } from "../review/sidebar.tsx";
 import { useCommands } from "../shell/commands.ts";
 import { go, threadAddress } from "../shell/route.tsx";
 import type { OpenThread } from "../thread/open-thread.ts";

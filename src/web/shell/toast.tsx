@@ -4,6 +4,7 @@ import { faultData } from "../../fault.ts";
 import { legible } from "../../text.ts";
 import { Cell, useCell } from "../cell.ts";
 import { Button, IconButton } from "../parts/button.tsx";
+import { CHANGED_SINCE_SHOWN } from "../words.ts";
 import { LayerContext, layers } from "./commands.ts";
 
 interface Notice {
@@ -25,7 +26,7 @@ export function tellFault(error: unknown): void {
   const outdated = code === "stale" || code === "unknown-hunk";
   tell({
     failed: true,
-    text: outdated ? "That has changed since it was shown, so nothing was done. Have another look." : message,
+    text: outdated ? CHANGED_SINCE_SHOWN : message,
   });
 }
 
