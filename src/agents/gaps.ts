@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { REQUESTS } from "../engine/requests.ts";
 import { storedPrompt } from "../engine/recording/stored-text.ts";
@@ -80,7 +81,8 @@ export function leaveGap(places: Places, gap: Gap): void {
 export function waitingGaps(places: Places): Gap[] {
   const folder = folderOf(places);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
-  return names.map((name) => Gap.parse(JSON.parse(readFileSync(join(folder, name), "utf8"))));
+  // One that has been damaged names no turn any more, and must not hide the others.
+  return names.flatMap((name) => Gap.safeParse(parse(readFileSync(join(folder, name), "utf8"))).data ?? []);
 }
 
 export function clearGap(places: Places, gap: Gap): void {

@@ -79,7 +79,7 @@ async function stream(
   };
   const closed = once(response, "close");
   const stops = [
-    workspaces.subscribe((from, event) => from === root && pass(event)),
+    workspaces.watch((from, event) => from === root && pass(event)),
     diagnoser.subscribe((from) => from === root && send({ diagnosed: true })),
   ];
   try {

@@ -17,7 +17,7 @@ export async function tellNews(
   tell: (news: News) => void,
 ): Promise<void> {
   const stops = [
-    workspaces.subscribe((root, event) => tell({ root, event })),
+    workspaces.watch((root, event) => tell({ root, event })),
     hosts.subscribe((root, said) => tell({ root, said })),
     diagnoser.subscribe((root) => tell({ root, diagnosed: true })),
     critics.subscribe((root) => tell({ root })),

@@ -28,6 +28,7 @@ export class Workspaces {
   readonly places: Places;
   readonly #open = new Map<string, Open>();
   readonly #audience = new Audience<[WorkspaceEvent]>();
+  readonly #watchers = new Audience<[WorkspaceEvent]>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #environments = new Map<string, NodeJS.ProcessEnv>();
   readonly #serverEnvironments = new Map<string, NodeJS.ProcessEnv>();
@@ -100,6 +101,11 @@ export class Workspaces {
     return this.#audience.add(listener);
   }
 
+  /** The same for a client, which must also hear what other processes record. While one watches, idle workspaces stay open. */
+  watch(listener: (root: string, event: WorkspaceEvent) => void): () => void {
+    return this.#watchers.add(listener);
+  }
+
   /** Lets the calls that have been made finish first. */
   async close(): Promise<void> {
     for (const root of this.#open.keys()) this.#close(root);
@@ -121,12 +127,13 @@ export class Workspaces {
       resourceLimits: { maxOldGenerationSizeMb: 4096 },
     });
     const idle = setTimeout(
-      () => (this.#audience.isEmpty ? this.#close(root) : idle.refresh()),
+      () => (this.#watchers.isEmpty && open.waiting.size === 0 ? this.#close(root) : idle.refresh()),
       IDLE_AFTER,
     ).unref();
     const open: Open = { worker, waiting: new Map(), idle };
     worker.on("message", ({ id, message }: FromWorker & { message: Message<never> }) => {
-      if ("event" in message) this.#audience.tell(root, message.event);
+      if ("event" in message)
+        for (const each of [this.#audience, this.#watchers]) each.tell(root, message.event);
       else open.waiting.get(id)?.(message);
     });
     worker.on("error", (error) => console.error(error));

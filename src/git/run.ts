@@ -67,8 +67,13 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
   let late = false;
   let timer = setTimeout(() => {
     late = true;
-    if (ownGroup && child.pid) process.kill(-child.pid);
-    else child.kill();
+    try {
+      if (ownGroup && child.pid) process.kill(-child.pid);
+      else child.kill();
+    } catch (error) {
+      // Git may have ended just now.
+      if (systemCode(error) !== "ESRCH") throw error;
+    }
   }, limit);
   const hangUp = () => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
 

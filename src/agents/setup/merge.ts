@@ -5,6 +5,9 @@ import { Fault } from "../../fault.ts";
 import { type Handler, LAUNCHER_NAME } from "../adapter.ts";
 import { append, remove } from "./json-text.ts";
 
+/** The fields by which a hook of ours is current. */
+const COMPARED = ["type", "command", "name", "timeout", "onFailure"];
+
 /** A settings file's text, and its path for messages. */
 export interface Settings {
   path: string;
@@ -32,8 +35,8 @@ function step(settings: Settings, handlers: Record<string, Handler>, keep: strin
   const missing = new Map(Object.entries(handlers));
 
   for (const { hook, handler } of ourHandlers(hooks)) {
-    const current = JSON.stringify(getNodeValue(handler), ["type", "command", "name", "timeout"]);
-    const wanted = JSON.stringify(missing.get(hook), ["type", "command", "name", "timeout"]);
+    const current = JSON.stringify(getNodeValue(handler), COMPARED);
+    const wanted = JSON.stringify(missing.get(hook), COMPARED);
     if (current !== wanted) return remove(text, withEmptiedContainers(handler, keep));
     missing.delete(hook);
   }

@@ -83,6 +83,10 @@ export class Page {
   #listening(): Promise<Gate> {
     return (this.#gate ??= listen(this.#server, this.#workspaces.places.data).then(
       (address) => new Gate(address),
+      (error: unknown) => {
+        this.#gate = undefined;
+        throw error;
+      },
     ));
   }
 

@@ -13,7 +13,7 @@ import { useClock } from "../parts/time.tsx";
 import { Link, threadAddress } from "../shell/route.tsx";
 import { tellFault } from "../shell/toast.tsx";
 import { lastName } from "../words.ts";
-import { acceptance, type Choice, isWhole, pickOf, refusal } from "./choice.ts";
+import { acceptance, acceptanceOf, type Choice, isWhole, refusal } from "./choice.ts";
 import { approvals, respond } from "./link.ts";
 import { ProposedFileView } from "./proposed-file.tsx";
 
@@ -97,10 +97,7 @@ export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Pr
             alone={files.length === 1}
             onChoice={onChoice}
             onEdit={() => edit(file.path)}
-            onAccept={() =>
-              isSeen &&
-              void respond({ id, accept: true, files: [pickOf(file, choice) ?? { path: file.path }] })
-            }
+            onAccept={() => isSeen && void respond(acceptanceOf(file, choice))}
           />
         )}
       </Some>

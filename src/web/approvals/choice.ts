@@ -52,6 +52,12 @@ export function acceptance(proposal: Proposal, choice: Choice): Response {
     : refusal(choice);
 }
 
+/** One file alone, as far as its hunks are ticked. */
+export function acceptanceOf(file: ProposedFile, choice: Choice): Response {
+  const pick = pickOf(file, { ...choice, skippedFiles: [] });
+  return pick ? { id: choice.id, accept: true, files: [pick] } : refusal(choice);
+}
+
 export function refusal({ id, why }: Choice): Response {
   return { id, accept: false, why: why || undefined };
 }
