@@ -18,6 +18,9 @@ const FILTERS = ["filter", "ident", "working-tree-encoding"];
 /** A filter is the user's program, and may be slow, but it is not a test suite. */
 const FILTER_TIMEOUT = 120_000;
 
+/** Git itself leaves this many new objects loose. */
+const FEW = 100;
+
 export async function conversionsOf(place: GitPlace, paths: string[]): Promise<Map<string, Conversion>> {
   if (paths.length === 0) return new Map();
   const input = Buffer.concat(paths.map((path) => encodeName(`${path}\0`)));
@@ -53,6 +56,7 @@ export function blobIds(
   { path, write }: { path?: string; write?: boolean },
 ): Promise<string[]> {
   if (versions.length === 0) return Promise.resolve([]);
+  if (write && path === undefined && versions.length > FEW) return packed(place, versions);
   return inScratch(async (folder) => {
     const files = versions.map((_, at) => join(folder, String(at)));
     for (const [at, bytes] of versions.entries()) await writeFile(join(folder, String(at)), bytes);
@@ -60,6 +64,17 @@ export function blobIds(
     const options = { input: `${files.join("\n")}\n`, timeout: FILTER_TIMEOUT };
     return (await gitText(place, ["hash-object", ...(write ? ["-w"] : []), ...args], options)).split("\n");
   });
+}
+
+/** Many blobs go into one pack, which spares two files for each. */
+async function packed(place: GitPlace, versions: Buffer[]): Promise<string[]> {
+  const commands = versions.flatMap((bytes) => [
+    Buffer.from(`blob\nmark :1\ndata ${bytes.length}\n`),
+    bytes,
+    Buffer.from("\nget-mark :1\n"),
+  ]);
+  const options = { input: Buffer.concat(commands), timeout: FILTER_TIMEOUT };
+  return (await gitText(place, ["fast-import", "--quiet", "--depth=0"], options)).split("\n");
 }
 
 /** A blob as a checkout would write it at `path`. Nothing is downloaded for it. */

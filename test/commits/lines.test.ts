@@ -231,3 +231,12 @@ test("of two equal lines side by side, git may have either, so the one that is o
     content: render(ledger),
   });
 });
+
+test("a turn of many files, some alike and some empty, is committed byte for byte", async () => {
+  const project = await aProject({ "a.txt": "a\n" }, { git: true });
+  await project.turn("for n in $(seq 150); do printf 'data %s\\0' $((n % 140)) > $n.bin; done; : > empty");
+  await project.keepundo("commit --turn 1 -m many");
+  expect(
+    await project.person("git fsck --no-dangling; git status --porcelain; git ls-files | wc -l"),
+  ).toMatch(/^\s*152\n$/);
+});
