@@ -5,7 +5,7 @@ import { diff } from "../../src/ledger/diff.ts";
 import { type Edit, newLedger, now, render } from "../../src/ledger/ledger.ts";
 import { record } from "../../src/ledger/record.ts";
 import { transplant } from "../../src/ledger/transplant.ts";
-import { numbered } from "../support/project.ts";
+import { aProject, numbered } from "../support/project.ts";
 import { aRepository } from "./story.ts";
 
 test("only the kept lines go, from a file that also holds pending, staged and the person's own", async () => {
