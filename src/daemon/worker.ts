@@ -1,3 +1,4 @@
+import { Session } from "node:inspector";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Envelope, Message, Method } from "../api/protocol.ts";
 import { openRoot, type Workspace } from "../engine/workspace.ts";
@@ -26,7 +27,7 @@ let open: { workspace: Workspace; identity: string } | undefined;
 let queue = Promise.resolve();
 const answering = new Set<Promise<void>>();
 /** V8 collects only when it needs room, so an idle daemon would sit on the garbage of its last job. */
-const collecting = setTimeout(() => globalThis.gc?.(), 3000).unref();
+const collecting = setTimeout(collect, 3000).unref();
 
 /** A store or a folder that has been moved away or replaced is opened anew. */
 async function current(): Promise<Workspace> {
@@ -36,6 +37,13 @@ async function current(): Promise<Workspace> {
   workspace.subscribe((event) => send(0, { event }));
   open = { workspace, identity: identity() };
   return workspace;
+}
+
+/** Unlike `gc()`, the inspector's collection also compacts the heap and gives its pages back. It opens no port. */
+function collect(): void {
+  const inspector = new Session();
+  inspector.connect();
+  inspector.post("HeapProfiler.collectGarbage", () => setImmediate(() => inspector.disconnect()));
 }
 
 async function close(): Promise<void> {
