@@ -43,7 +43,7 @@ export function status(program: Command): void {
     });
 }
 
-/** The status, with diagnostics for the latest thread and for those that have something pending. */
+/** The status, with diagnostics for the latest thread and, where servers may run, for those that have something pending. */
 export async function diagnosedStatus(
   session: Session,
   wait: number = WAIT_SECONDS,
@@ -54,7 +54,7 @@ export async function diagnosedStatus(
     ({ pending, files }, index) => files > 0 && (index === 0 || pending.files > 0),
   );
   const found = await Promise.all(
-    (answer.capture.on ? live.slice(0, MAX_DIAGNOSED) : []).map(({ id }) =>
+    (answer.capture.on ? live.slice(0, answer.trusted ? MAX_DIAGNOSED : 1) : []).map(({ id }) =>
       session.client.diagnostics(root ?? session.folder, "get", { thread: id, wait, capture: false }),
     ),
   );

@@ -31,6 +31,7 @@ export async function status(core: Core, { deleted }: Requests["status"]): Promi
     checkpoints: history.checkpoints.map(({ name, at }) => ({ name, at })),
     gaps: history.gaps.filter(({ at }) => Date.now() - at < GAPS_SHOWN_FOR).slice(-5),
     configProblem: core.configProblem,
+    trusted: !fault && core.settings.trusted,
     store: storeStatus(core),
   };
 }

@@ -148,6 +148,8 @@ export interface Status {
   gaps: { at: number; reason: string }[];
   /** A fault in the project's settings, which stops nothing. */
   configProblem?: string;
+  /** Language servers may run here. */
+  trusted: boolean;
   store: StoreStatus;
 }
 
