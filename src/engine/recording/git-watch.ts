@@ -144,23 +144,25 @@ export class GitWatch {
       );
       const versions = own.size > 0 ? await recorded(activity, [...own.keys()]) : [];
       for (const thread of versions.length > 0 ? history.threads.values() : []) {
-        const files: ActionFile[] = [];
+        const files = new Map<string, ActionFile>();
         let subject = "";
         for (const { path: inner, how, from, to } of versions) {
           const path = childOf(top, inner);
-          if (!thread.paths.has(path) || files.some((file) => file.path === path)) continue;
+          if (!thread.paths.has(path) || files.has(path)) continue;
           const file = scoped(ledgers, ledgers.of(path), { thread });
           const held = (bytes: Bytes) =>
             heldHunks(file, bytes, (version) => storedBytes(this.#core, version));
           const already = new Set(held(from));
           const keep = held(to).flatMap((hunk) => (already.has(hunk) ? [] : hunk.edits.map(({ id }) => id)));
           if (keep.length === 0) continue;
-          files.push({ path, keep });
+          files.set(path, { path, keep });
           subject ||= `what you ${how} in git`;
         }
-        if (files.length > 0)
+        if (files.size > 0)
           this.#core.commit({
-            entries: [{ kind: "action", verb: "keep", subject, thread: thread.id, files }],
+            entries: [
+              { kind: "action", verb: "keep", subject, thread: thread.id, files: [...files.values()] },
+            ],
           });
       }
     }
