@@ -4,7 +4,8 @@ import { isLeftOut } from "./author.ts";
 import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
 import type { Comment, Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf } from "./replay.ts";
+import type { MarkedLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 
 /** The cells that a comment is about: lines that were in the file, and lines that the diff showed as removed. */
 export interface Marked {
@@ -37,10 +38,10 @@ function anchored(ledgers: Ledgers, { path, anchor, seq }: Recorded<CommentEntry
 function afterRenames(ledgers: Ledgers, marked: Marked): Marked {
   const { ledger, lines } = marked;
   const gone = lines[0]?.removedBy.find(({ on, kind }) => on && kind === "whole");
-  const path = gone && ledgers.renamedWith(ledger, gone);
+  const path = gone && ledgers.renamedWith(gone);
   if (!gone || path === undefined) return marked;
   const next = ledgers.of(path);
-  const [before, after] = [asOf(markOf(ledger, gone).origin.seq - 1), asOf(markOf(ledger, gone).origin.seq)];
+  const [before, after] = [asOf(markOf(gone).origin.seq - 1), asOf(markOf(gone).origin.seq)];
   const old = ledger.lines.filter((cell) => isVisible(cell, before));
   const now = next.lines.filter((cell) => isVisible(cell, after));
   const splices = diff(visibleText(old, before), visibleText(now, after));
@@ -94,9 +95,9 @@ export function commentsIn(ledgers: Ledgers, thread: Thread, feedback: FeedbackE
 
 /** A turn that the thread left out wrote one of the comment's lines, or made the removal that it is about. */
 function isOnLeftOut(ledgers: Ledgers, thread: Thread, entry: Recorded<CommentEntry>): boolean {
-  const { ledger, lines, removed } = anchored(ledgers, entry);
+  const { lines, removed } = anchored(ledgers, entry);
   return [
     ...[...lines, ...removed].flatMap(({ addedBy }) => addedBy ?? []),
     ...removed.flatMap(({ removedBy }) => removedBy.filter(asOf(entry.seq))),
-  ].some((edit) => isLeftOut(thread, ledgers.authorOf(ledger, edit)));
+  ].some((edit) => isLeftOut(thread, ledgers.authorOf(edit)));
 }

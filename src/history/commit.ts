@@ -7,7 +7,8 @@ import { isFile, NOTHING } from "./content.ts";
 import type { Blocked, Conflict } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf } from "./replay.ts";
+import type { MarkedLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { editsOf, scoped } from "./scope.ts";
 
 /** Which lines go to git: a thread's kept ones, or one turn's. */
@@ -37,12 +38,12 @@ const OLDER = "your uncommitted lines";
 /** The edits of one path that an offer names. One that may be the person's goes only once they have kept it. */
 export function offeredEdits(ledgers: Ledgers, ledger: MarkedLedger, { thread, turn }: Offer): Edit[] {
   return editsOf(ledgers, ledger, thread, turn && new Set([turn])).filter(
-    (edit) => edit.on && (markOf(ledger, edit).kept || (turn && !isInDoubt(ledgers, ledger, edit))),
+    (edit) => edit.on && (markOf(edit).kept || (turn && !isInDoubt(ledgers, edit))),
   );
 }
 
-export function isInDoubt(ledgers: Ledgers, ledger: MarkedLedger, edit: Edit): boolean {
-  const author = ledgers.authorOf(ledger, edit);
+export function isInDoubt(ledgers: Ledgers, edit: Edit): boolean {
+  const author = ledgers.authorOf(edit);
   return author.kind === "agent" && (author.certainty === "unsure" || author.certainty === "shared");
 }
 
@@ -57,7 +58,7 @@ export function offerAt(
   const own = offeredEdits(ledgers, ledger, offer);
   if (!base || own.length === 0) return undefined;
   const amendments = amendmentsTo(ledgers, ledger, own);
-  const isNewer = newerThanGit(ledgers, ledger, offer);
+  const isNewer = newerThanGit(ledgers, offer);
   const made = transplant(ledger, new Set([...own, ...amendments]), { ...base, isNewer }, now);
   if (made.kind === "too-repetitive")
     return {
@@ -66,7 +67,7 @@ export function offerAt(
       conflicts: [],
     };
 
-  const partner = made.taken.map((edit) => ledgers.renamedWith(ledger, edit)).findLast(Boolean);
+  const partner = made.taken.map((edit) => ledgers.renamedWith(edit)).findLast(Boolean);
   const last = made.taken.findLast(({ kind }) => kind === "whole");
   // Whatever a file held, deleting it puts none of that in git.
   const deletes = last && !isFile(render(ledger, asOf(last.flips[0] ?? 0)));
@@ -83,7 +84,7 @@ export function offerAt(
     };
   }
   for (const edit of deletes ? [] : made.taken) {
-    const source = ledgers.renamedWith(ledger, edit);
+    const source = ledgers.renamedWith(edit);
     if (source === undefined || isWhollyOffered(ledgers, offer, source, edit.flips[0] ?? 0, baseOf)) continue;
     const by = `uncommitted lines of ${source}, from which it was renamed`;
     const conflicts = conflictsOf(ledgers, ledger, offer.thread, [{ edit }], by);
@@ -101,10 +102,10 @@ export function offerAt(
     path,
     before,
     after,
-    unkept: own.filter((edit) => !markOf(ledger, edit).kept).map(({ id }) => id),
-    turns: [...new Set(taken.flatMap((edit) => turnIn(offer.thread, ledgers.authorOf(ledger, edit)) ?? []))],
+    unkept: own.filter((edit) => !markOf(edit).kept).map(({ id }) => id),
+    turns: [...new Set(taken.flatMap((edit) => turnIn(offer.thread, ledgers.authorOf(edit)) ?? []))],
     partner,
-    remarks: deletes ? [] : remarksOn(ledgers, ledger, made.taken, amendments),
+    remarks: deletes ? [] : remarksOn(ledgers, made.taken, amendments),
   };
 }
 
@@ -122,11 +123,11 @@ function lastModeEdit(ledger: MarkedLedger, own: Set<Edit>, isNewer: Other["isNe
 }
 
 /** An agent's later work that is not offered. A commit since it was made may hold it. */
-function newerThanGit(ledgers: Ledgers, ledger: MarkedLedger, { thread, turn }: Offer): Other["isNewer"] {
+function newerThanGit(ledgers: Ledgers, { thread, turn }: Offer): Other["isNewer"] {
   return (edit) => {
-    const author = ledgers.authorOf(ledger, edit);
+    const author = ledgers.authorOf(edit);
     if (turn) return (turnIn(thread, author)?.number ?? 0) > turn.number;
-    const { kept, origin } = markOf(ledger, edit);
+    const { kept, origin } = markOf(edit);
     return author.kind === "agent" && !kept && origin.seq > ledgers.history.lastCommit;
   };
 }
@@ -136,13 +137,11 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Set<
   const keptAt = new Map<string, number>();
   for (const event of ledgers.history.paths.get(ledger.path) ?? [])
     if ("action" in event) for (const id of event.file.keep ?? []) keptAt.set(id, event.action.seq);
-  const until = new Map(
-    own.map((edit) => [edit, markOf(ledger, edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]),
-  );
+  const until = new Map(own.map((edit) => [edit, markOf(edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]));
   const amendments = new Set<Edit>();
   for (const [edit, moment] of until) {
-    for (const later of personalChangesTo(ledgers, ledger, edit)) {
-      if (later.kind !== "lines" || markOf(ledger, later).origin.seq > moment) continue;
+    for (const later of personalChangesTo(ledgers, edit)) {
+      if (later.kind !== "lines" || markOf(later).origin.seq > moment) continue;
       until.set(later, moment);
       amendments.add(later);
     }
@@ -150,13 +149,13 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Set<
   return amendments;
 }
 
-function personalChangesTo(ledgers: Ledgers, ledger: MarkedLedger, { added }: Edit): Edit[] {
+function personalChangesTo(ledgers: Ledgers, { added }: Edit): Edit[] {
   const removers = new Set(added.flatMap(({ removedBy }) => removedBy));
-  return [...removers].filter((edit) => edit.on && edit.kind !== "mode" && ledgers.isPersonal(ledger, edit));
+  return [...removers].filter((edit) => edit.on && edit.kind !== "mode" && ledgers.isPersonal(edit));
 }
 
-function remarksOn(ledgers: Ledgers, ledger: MarkedLedger, taken: Edit[], amendments: Set<Edit>): string[] {
-  const later = taken.flatMap((edit) => personalChangesTo(ledgers, ledger, edit));
+function remarksOn(ledgers: Ledgers, taken: Edit[], amendments: Set<Edit>): string[] {
+  const later = taken.flatMap((edit) => personalChangesTo(ledgers, edit));
   return [
     ...(taken.some((edit) => amendments.has(edit)) ? ["as you had amended it when you kept it"] : []),
     ...(later.some((edit) => !amendments.has(edit)) ? ["without your later change to these lines"] : []),
@@ -183,7 +182,7 @@ function isWhollyOffered(
   return (
     sameLines(made.content.lines.map(base.key), held.lines.map(base.key)) &&
     made.taken.every((edit) => {
-      const source = edit.kind === "whole" ? ledgers.renamedWith(ledger, edit) : undefined;
+      const source = edit.kind === "whole" ? ledgers.renamedWith(edit) : undefined;
       return source === undefined || isWhollyOffered(ledgers, offer, source, edit.flips[0] ?? 0, baseOf);
     })
   );
@@ -198,15 +197,13 @@ function conflictsOf(
   older: string,
 ): Conflict[] {
   const names = new Map<Edit, Pick<Conflict, "hunk" | "line">>();
-  for (const turn of new Set(
-    unmet.flatMap(({ edit }) => turnIn(thread, ledgers.authorOf(ledger, edit)) ?? []),
-  ))
+  for (const turn of new Set(unmet.flatMap(({ edit }) => turnIn(thread, ledgers.authorOf(edit)) ?? [])))
     for (const { id, edits, splices } of scoped(ledgers, ledger, { thread, turn }).hunks)
       for (const edit of edits) names.set(edit, { hunk: id, line: splices[0] && splices[0][2] + 1 });
   const conflicts = unmet.map(({ edit, blocker }): Conflict => ({
     hunk: names.get(edit)?.hunk,
     line: names.get(edit)?.line,
-    by: blocker ? `uncommitted lines by ${describeAuthor(ledgers.authorOf(ledger, blocker))}` : older,
+    by: blocker ? `uncommitted lines by ${describeAuthor(ledgers.authorOf(blocker))}` : older,
   }));
   return [...new Map(conflicts.map((conflict) => [`${conflict.hunk} ${conflict.by}`, conflict])).values()];
 }

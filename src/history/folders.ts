@@ -96,7 +96,7 @@ function goesWhenEmpty({ ledgers, disk, draft }: Layout, path: string): boolean 
     return false;
   const ledger = ledgers.of(path);
   const maker = ledger.forms.findLast((cell) => isVisible(cell))?.addedBy;
-  return maker !== undefined && ledgers.authorOf(ledger, maker).kind === "agent";
+  return maker !== undefined && ledgers.authorOf(maker).kind === "agent";
 }
 
 function lastFolder({ ledgers }: Planning, path: string): Target {

@@ -3,7 +3,8 @@ import { type Author, authorOf } from "./author.ts";
 import type { History, PathEvent, Step } from "./history.ts";
 import { ancestorsOf } from "./path.ts";
 import { renamesIn } from "./renames.ts";
-import { type MarkedLedger, markOf, replay, type Sources, startLedger } from "./replay.ts";
+import { type MarkedLedger, replay, type Sources, startLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { isFolderChange } from "./version.ts";
 
 /** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */
@@ -55,28 +56,28 @@ export class Ledgers {
     return ledger;
   }
 
-  authorOf(ledger: MarkedLedger, edit: Edit): Author {
-    const { origin, assignee } = markOf(ledger, edit);
+  authorOf(edit: Edit): Author {
+    const { origin, assignee } = markOf(edit);
     return authorOf(this.history, origin, assignee);
   }
 
   /** Whether an edit was made by the person, or by a program of theirs such as a formatter. */
-  isPersonal(ledger: MarkedLedger, edit: Edit): boolean {
-    return this.authorOf(ledger, edit).kind === "outside";
+  isPersonal(edit: Edit): boolean {
+    return this.authorOf(edit).kind === "outside";
   }
 
   /** The other name of the file, if this edit is one half of a rename. */
-  renamedWith(ledger: MarkedLedger, edit: Edit): string | undefined {
-    const { origin } = markOf(ledger, edit);
+  renamedWith(edit: Edit): string | undefined {
+    const { origin, path } = markOf(edit);
     if (edit.kind === "mode" || origin.kind !== "step") return undefined;
-    return (this.#factsOf(origin).renames ??= renamesIn(origin, this.sources.readBlob)).get(ledger.path);
+    return (this.#factsOf(origin).renames ??= renamesIn(origin, this.sources.readBlob)).get(path);
   }
 
   /** A folder that came or went with the files in it follows those files, and is not reviewed by itself. */
-  isImplied(ledger: MarkedLedger, edit: Edit): boolean {
-    const { origin } = markOf(ledger, edit);
+  isImplied(edit: Edit): boolean {
+    const { origin, path } = markOf(edit);
     if (edit.kind !== "whole" || origin.kind !== "step") return false;
-    return (this.#factsOf(origin).implied ??= impliedFolders(origin)).has(ledger.path);
+    return (this.#factsOf(origin).implied ??= impliedFolders(origin)).has(path);
   }
 
   #factsOf(step: Step): StepFacts {

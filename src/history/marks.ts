@@ -5,14 +5,14 @@ import type { Assignee } from "./entry.ts";
 import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
-import { markOf } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { type Picked, select, type Selection } from "./select.ts";
 
 /** Marks the edits that the user saw. It writes no file. */
 export function draftKeep(ledgers: Ledgers, selection: Selection, subject: string): Draft {
   const draft = newDraft({ verb: "keep", subject, thread: selection.thread.id });
   for (const { ledger, edits, cuts } of select(ledgers, selection, "keep")) {
-    const keep = edits.filter((edit) => edit.on && !markOf(ledger, edit).kept).map(({ id }) => id);
+    const keep = edits.filter((edit) => edit.on && !markOf(edit).kept).map(({ id }) => id);
     if (keep.length > 0) draft.files.push({ path: ledger.path, cuts, keep });
   }
   return draft;
@@ -29,8 +29,8 @@ export function draftAssign(
   for (const { ledger, edits, cuts } of picked) {
     const assignee = (edit: Edit): Assignee => {
       if (to === "person") return to;
-      const made = markOf(ledger, edit).origin.seq;
-      const turn = turnIn(to, ledgers.authorOf(ledger, edit)) ?? turnAt(to, made) ?? to.turns[0];
+      const made = markOf(edit).origin.seq;
+      const turn = turnIn(to, ledgers.authorOf(edit)) ?? turnAt(to, made) ?? to.turns[0];
       return turn?.entry.seq ?? "person";
     };
     const assign = Object.fromEntries(edits.map((edit) => [edit.id, assignee(edit)]));
@@ -48,7 +48,7 @@ export function personalEdits(ledgers: Ledgers, thread: Thread, paths: string[])
   const picked = named.map((path) => {
     const ledger = ledgers.of(path);
     const isPersonal = (edit: Edit): boolean =>
-      edit.on && markOf(ledger, edit).origin.seq > since && ledgers.isPersonal(ledger, edit);
+      edit.on && markOf(edit).origin.seq > since && ledgers.isPersonal(edit);
     return { ledger, edits: [...ledger.edits.values()].filter(isPersonal) };
   });
   return picked.filter(({ edits }) => edits.length > 0);

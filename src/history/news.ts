@@ -61,9 +61,7 @@ function unheardEdits(ledgers: Ledgers, thread: Thread, { seq }: Action, path: s
   const ledger = ledgers.of(path);
   const isGone = (edit: Edit): boolean => !edit.on && (asOf(seq - 1)(edit) || asOf(seq)(edit));
   return new Set(
-    [...ledger.edits.values()].filter(
-      (edit) => isGone(edit) && isLeftOut(thread, ledgers.authorOf(ledger, edit)),
-    ),
+    [...ledger.edits.values()].filter((edit) => isGone(edit) && isLeftOut(thread, ledgers.authorOf(edit))),
   );
 }
 
@@ -80,5 +78,5 @@ function concerns(ledgers: Ledgers, file: ActionFile, action: Action, thread: Th
   }
   const ledger = ledgers.of(path);
   const edits = Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? []);
-  return edits.some((edit) => turnIn(thread, ledgers.authorOf(ledger, edit)));
+  return edits.some((edit) => turnIn(thread, ledgers.authorOf(edit)));
 }

@@ -4,7 +4,8 @@ import { type Draft, type DraftFile, newDraft } from "./draft.ts";
 import type { ActionFile, Assignee } from "./entry.ts";
 import { redoMove } from "./forks.ts";
 import type { Action, History, Thread } from "./history.ts";
-import { type MarkedLedger, markOf } from "./replay.ts";
+import type { MarkedLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { draftSwitches, type Planning } from "./switching.ts";
 
 /** The action with this id; without one, the latest undo, rewind or restore that still stands. */
@@ -59,7 +60,7 @@ function oppositeMarks(
 ): DraftFile {
   const earlier = (edit: Edit): [string, Assignee | null] => [
     edit.id,
-    markOf(ledger, edit).earlier?.get(action.seq) ?? null,
+    markOf(edit).earlier?.get(action.seq) ?? null,
   ];
   const assigned = Object.keys(assign ?? {}).flatMap((id) => ledger.edits.get(id) ?? []);
   return { path, keep: unkeep, unkeep: keep, assign: assign && Object.fromEntries(assigned.map(earlier)) };

@@ -1,12 +1,14 @@
 import { Fault } from "../fault.ts";
-import { diff, type Splice } from "../ledger/diff.ts";
+import { diff, type Splice, turnsInto } from "../ledger/diff.ts";
 import {
   type Content,
   type Edit,
   flip,
   type Ledger,
   newLedger,
+  overlaps,
   render,
+  sameContent,
   switched,
   type Switches,
 } from "../ledger/ledger.ts";
@@ -14,35 +16,20 @@ import { recognize } from "../ledger/recognize.ts";
 import { record } from "../ledger/record.ts";
 import { type Cut, split } from "../ledger/split.ts";
 import { contentOf, NOTHING, type ReadBlob } from "./content.ts";
-import type { ActionFile, Assignee } from "./entry.ts";
+import type { ActionFile } from "./entry.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
+import { type Mark, markOf, setMark } from "./mark.ts";
 import { contentKey, type Version } from "./version.ts";
 
-/** What history knows of an edit, beyond its lines. */
-export interface Mark {
-  /** Where the edit was made. An edit that carries merged work has the origin of that work. */
-  origin: Step | Action;
-  kept: boolean;
-  /** The edit threw away uncommitted work. */
-  discards?: true;
-  movedIn?: true;
-  assignee?: Assignee;
-  /** The assignee that each `assign` action replaced. */
-  earlier?: ReadonlyMap<number, Assignee | undefined>;
-  /** While the edit is off: git took it off the disk, and may bring it back. */
-  parked?: boolean;
-  /** While the edit is off: the edits in which its work lives on. */
-  heirs?: Edit[];
-}
-
-/** One path's ledger, and a mark for each of its edits. */
+/** One path's ledger. Each of its edits has a mark. */
 export interface MarkedLedger extends Ledger {
   readonly path: string;
-  readonly marks: Map<Edit, Mark>;
   /** The last moment at which each content was on the disk. */
   readonly seen: Map<string, number>;
   /** How many of the path's events have been replayed. */
   replayed: number;
+  /** How many of its stored readings were false, and were worked out afresh. */
+  reread: number;
 }
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */
@@ -67,14 +54,16 @@ export function startLedger(path: string, events: readonly PathEvent[], sources:
   return {
     ...ledger,
     path,
-    marks: new Map(),
     seen: new Map(first ? [[contentKey(first), 0]] : []),
     replayed: 0,
+    reread: 0,
   };
 }
 
+/** Takes in the events that the ledger has not seen. Law: it then renders to the last version that they stored. */
 export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sources: Sources): void {
-  for (const event of events.slice(ledger.replayed)) {
+  const fresh = events.slice(ledger.replayed);
+  for (const event of fresh) {
     if ("action" in event) replayAction(ledger, event.action, event.file, sources);
     else {
       const { step, change } = event;
@@ -86,14 +75,14 @@ export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sourc
           ? []
           : replayChange(ledger, origin, change.after, undefined, sources);
       for (const edit of made)
-        Object.assign(markOf(ledger, edit), { discards: change.discards, movedIn: change.movedIn });
+        Object.assign(markOf(edit), { discards: change.discards, movedIn: change.movedIn });
     }
     ledger.replayed++;
   }
-}
-
-export function markOf(ledger: MarkedLedger, edit: Edit): Mark {
-  return ledger.marks.get(edit) ?? missing(ledger, edit.id);
+  const last = fresh
+    .map((event) => changeOf(event)?.after)
+    .findLast((each) => each && each.kind !== "uncovered");
+  if (last) requireRendering(ledger, last, sources.readBlob);
 }
 
 /** Splits edits, and returns the new parts. */
@@ -103,7 +92,7 @@ export function cut(ledger: MarkedLedger, cuts: readonly Cut[]): Edit[] {
     let number = 1;
     while (ledger.edits.has(`${edit.id}/${number}`)) number++;
     const part = split(ledger, edit, each, `${edit.id}/${number}`);
-    ledger.marks.set(part, { ...markOf(ledger, edit) });
+    setMark(part, { ...markOf(edit) });
     return part;
   });
 }
@@ -118,7 +107,7 @@ export function switchIds(switches: Switches): Record<string, boolean> {
 }
 
 function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, sources: Sources): void {
-  const mark = (id: string): Mark => markOf(ledger, editOf(ledger, id));
+  const mark = (id: string): Mark => markOf(editOf(ledger, id));
   cut(ledger, file.cuts ?? []);
   for (const id of file.keep ?? []) mark(id).kept = true;
   for (const id of file.unkeep ?? []) mark(id).kept = false;
@@ -139,11 +128,12 @@ function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, so
   )
     return;
   const inherited = {
+    path: ledger.path,
     origin: first.origin,
     assignee: first.assignee,
     kept: carried.every(({ kept }) => kept),
   };
-  for (const edit of made) ledger.marks.set(edit, { ...inherited });
+  for (const edit of made) setMark(edit, { ...inherited });
 }
 
 function replayChange(
@@ -155,22 +145,38 @@ function replayChange(
 ): Edit[] {
   const after = contentOf(version, sources.readBlob);
   let reading = sources.reading(origin.seq, ledger.path);
-  if (!reading) {
+  if (!reading || !leadsTo(ledger, reading, after)) {
     const switches = given ? switchesOf(ledger, given) : recognized(ledger, origin, version, after);
     const before = render(ledger, switched(switches));
     const splices = before.form === after.form ? diff(before.lines, after.lines) : [];
-    reading = { ...(switches.size > 0 && { switches: switchIds(switches) }), splices };
-    sources.saveReading(origin.seq, ledger.path, reading);
+    const fresh = { ...(switches.size > 0 && { switches: switchIds(switches) }), splices };
+    if (reading) ledger.reread++;
+    sources.saveReading(origin.seq, ledger.path, (reading = fresh));
   }
   const switches = switchesOf(ledger, reading.switches ?? {});
   flip(switches, origin.seq);
   const parked = origin.kind === "step" && origin.cause.kind === "git";
-  for (const [edit, on] of switches)
-    Object.assign(markOf(ledger, edit), { parked: parked && !on, heirs: undefined });
+  for (const [edit, on] of switches) Object.assign(markOf(edit), { parked: parked && !on, heirs: undefined });
   const made = record(ledger, after, reading.splices, origin.seq);
-  for (const edit of made) ledger.marks.set(edit, { origin, kept: false });
+  for (const edit of made) setMark(edit, { path: ledger.path, origin, kept: false });
   ledger.seen.set(contentKey(version), origin.seq);
   return made;
+}
+
+/** Whether a stored reading is still a true account of the change from the ledger's content to `after`. */
+function leadsTo(ledger: MarkedLedger, reading: Reading, after: Content): boolean {
+  const ids = Object.keys(reading.switches ?? {});
+  if (!ids.every((id) => ledger.edits.has(id))) return false;
+  const switches = switchesOf(ledger, reading.switches ?? {});
+  if (overlaps(switches).length > 0) return false;
+  const before = render(ledger, switched(switches));
+  return before.form !== after.form || turnsInto(before.lines, after.lines, reading.splices);
+}
+
+/** Refuses a ledger that does not render to `version`: whatever was worked out from it would be wrong. */
+export function requireRendering(ledger: MarkedLedger, version: Version, read: ReadBlob): void {
+  if (sameContent(render(ledger), contentOf(version, read))) return;
+  throw damaged(`The history of ${ledger.path} does not add up to its stored version.`);
 }
 
 /**
@@ -179,7 +185,7 @@ function replayChange(
  */
 function recognized(ledger: MarkedLedger, origin: Step | Action, version: Version, after: Content): Switches {
   if (origin.kind === "step" && origin.cause.kind === "windows") return new Map();
-  const mayReturn = (edit: Edit): boolean => origin.kind === "action" || markOf(ledger, edit).parked === true;
+  const mayReturn = (edit: Edit): boolean => origin.kind === "action" || markOf(edit).parked === true;
   return recognize(ledger, after, { seenAt: ledger.seen.get(contentKey(version)), mayReturn });
 }
 
@@ -188,12 +194,13 @@ function switchesOf(ledger: MarkedLedger, ids: Record<string, boolean>): Switche
 }
 
 function editOf(ledger: MarkedLedger, id: string): Edit {
-  return ledger.edits.get(id) ?? missing(ledger, id);
+  const edit = ledger.edits.get(id);
+  if (!edit) throw damaged(`The history of ${ledger.path} names an edit (${id}) that it does not hold.`);
+  return edit;
 }
 
-function missing(ledger: MarkedLedger, id: string): never {
-  const message = `The history of ${ledger.path} names an edit (${id}) that it does not hold.`;
-  throw new Fault(
+function damaged(message: string): Fault {
+  return new Fault(
     "damaged-store",
     message,
     "`keepundo restore` can still bring back any checkpoint's bytes.",

@@ -14,7 +14,8 @@ import { reformatsOf } from "../ledger/reformats.ts";
 import { turnIn } from "./author.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf } from "./replay.ts";
+import type { MarkedLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 
 /** Which of a thread's edits to look at. Without options: the pending ones. */
 export interface Scope {
@@ -57,10 +58,11 @@ export function editsOf(
   const [only] = turns?.size === 1 ? turns : [];
   const steps = only && new Set(only.steps.map(({ seq }) => seq));
   const edits: Edit[] = [];
-  ledger.marks.forEach(({ origin, assignee }, edit) => {
+  ledger.edits.forEach((edit) => {
+    const { origin, assignee } = markOf(edit);
     if (steps && assignee === undefined && !steps.has(origin.seq)) return;
-    const turn = turnIn(thread, ledgers.authorOf(ledger, edit));
-    if (turn && (turns?.has(turn) ?? true) && !ledgers.isImplied(ledger, edit)) edits.push(edit);
+    const turn = turnIn(thread, ledgers.authorOf(edit));
+    if (turn && (turns?.has(turn) ?? true) && !ledgers.isImplied(edit)) edits.push(edit);
   });
   return edits;
 }
@@ -68,17 +70,17 @@ export function editsOf(
 export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): ScopedFile {
   const all = editsOf(ledgers, ledger, scope.thread, scope.turn && new Set([scope.turn]));
   if (scope.turn) {
-    const then = asOf(all.reduce((last, edit) => Math.max(last, markOf(ledger, edit).origin.seq), 0));
+    const then = asOf(all.reduce((last, edit) => Math.max(last, markOf(edit).origin.seq), 0));
     const made = all.filter(then);
-    const standing = made.filter((edit) => scope.undone || living(ledger, edit).length > 0);
-    const parked = made.some((edit) => standingOf(ledger, edit) === "parked");
+    const standing = made.filter((edit) => scope.undone || living(edit).length > 0);
+    const parked = made.some((edit) => standingOf(edit) === "parked");
     return named(ledger, compare(ledger, standing, then), then, Number(parked));
   }
   const wanted = all.filter((edit) => {
-    const { kept, origin } = markOf(ledger, edit);
+    const { kept, origin } = markOf(edit);
     return (scope.kept || !kept) && origin.seq > (scope.since ?? 0);
   });
-  let parked = groups(wanted.filter((edit) => standingOf(ledger, edit) === "parked")).length;
+  let parked = groups(wanted.filter((edit) => standingOf(edit) === "parked")).length;
   const own = new Set(wanted.filter(now));
   const shown = groups(own).flatMap((group) => {
     const edits = shownFor(ledgers, ledger, group, own);
@@ -104,41 +106,38 @@ function shownFor(
   if ([...onTop].some((edit) => own.has(edit))) {
     // A formatter's run between two edits does not part them.
     const sandwich = allOff([...group, ...[...onTop].filter((edit) => own.has(edit))]);
-    const reformats = new Set(reformatsOf(ledger, sandwich, (edit) => ledgers.isPersonal(ledger, edit)));
+    const reformats = new Set(reformatsOf(ledger, sandwich, (edit) => ledgers.isPersonal(edit)));
     if (later.every((edit) => reformats.has(edit))) return [...group, ...later];
     const replacedAt = Math.max(0, ...later.filter(({ kind }) => kind === "whole").map(lastFlip));
     return group.filter((edit) => lastFlip(edit) > replacedAt);
   }
   const overwritten = !group.some((edit) => edit.added.some((cell) => isVisible(cell)));
-  if ((replaced || overwritten) && later.some((edit) => ledgers.authorOf(ledger, edit).kind === "git"))
+  if ((replaced || overwritten) && later.some((edit) => ledgers.authorOf(edit).kind === "git"))
     return "parked";
-  const isDiscard = (edit: Edit): boolean =>
-    markOf(ledger, edit).discards === true && ledgers.isPersonal(ledger, edit);
+  const isDiscard = (edit: Edit): boolean => markOf(edit).discards === true && ledgers.isPersonal(edit);
   if (replaced || (overwritten && later.some(isDiscard))) return [];
   // A hunk with no line left is shown by what stands in its place, and a new file as it now is.
   return overwritten || group.some((edit) => edit.kind === "whole") ? [...group, ...later] : group;
 }
 
 /** A hunk stands as the least settled of its edits. */
-export function hunkStanding(ledger: MarkedLedger, edits: Edit[]): Standing {
-  const standings = new Set(edits.map((edit) => standingOf(ledger, edit)));
+export function hunkStanding(edits: Edit[]): Standing {
+  const standings = new Set(edits.map((edit) => standingOf(edit)));
   return (["pending", "kept", "parked"] as const).find((standing) => standings.has(standing)) ?? "undone";
 }
 
-export function standingOf(ledger: MarkedLedger, edit: Edit): Standing {
-  const { kept, parked, heirs } = markOf(ledger, edit);
+export function standingOf(edit: Edit): Standing {
+  const { kept, parked, heirs } = markOf(edit);
   if (edit.on) return kept ? "kept" : "pending";
-  const [heir] = heirs?.flatMap((each) => living(ledger, each)) ?? [];
-  return heir ? standingOf(ledger, heir) : parked ? "parked" : "undone";
+  const [heir] = heirs?.flatMap((each) => living(each)) ?? [];
+  return heir ? standingOf(heir) : parked ? "parked" : "undone";
 }
 
 /** The edits that hold an edit's work today: itself, or those that a merge carried it into. */
-export function living(ledger: MarkedLedger, edit: Edit): Edit[] {
-  const { heirs = [], origin } = markOf(ledger, edit);
+export function living(edit: Edit): Edit[] {
+  const { heirs = [], origin } = markOf(edit);
   if (edit.on) return [edit];
-  return heirs
-    .filter((heir) => markOf(ledger, heir).origin === origin)
-    .flatMap((heir) => living(ledger, heir));
+  return heirs.filter((heir) => markOf(heir).origin === origin).flatMap((heir) => living(heir));
 }
 
 function named(ledger: MarkedLedger, comparison: Comparison, state: State, parked: number): ScopedFile {

@@ -5,7 +5,8 @@ import { type Cut, cutsAround } from "../ledger/split.ts";
 import type { History, Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
-import { cut, type MarkedLedger, markOf } from "./replay.ts";
+import { cut, type MarkedLedger } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { editsOf, living, type NamedHunk, type Scope, scoped, type ScopedFile, standingOf } from "./scope.ts";
 
 /** Lines of one file's pending diff, by their numbers on its old and new side. */
@@ -92,15 +93,14 @@ export function pickTurns(
   turns: ReadonlySet<Turn>,
 ): Picked {
   const edits = editsOf(ledgers, ledger, thread, turns);
-  return { ledger, edits: edits.filter((edit) => edit.on || markOf(ledger, edit).parked) };
+  return { ledger, edits: edits.filter((edit) => edit.on || markOf(edit).parked) };
 }
 
 export function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Picked {
   const { hunks, parked } = scoped(ledgers, ledger, { thread });
   const shown = new Set(hunks.flatMap((hunk) => hunk.edits));
   const hidden = parked > 0 ? editsOf(ledgers, ledger, thread).filter((edit) => !shown.has(edit)) : [];
-  const isWaiting = (edit: Edit): boolean =>
-    !markOf(ledger, edit).kept && standingOf(ledger, edit) !== "undone";
+  const isWaiting = (edit: Edit): boolean => !markOf(edit).kept && standingOf(edit) !== "undone";
   return { ledger, edits: [...shown, ...hidden.filter(isWaiting)] };
 }
 
@@ -123,7 +123,7 @@ function pickHunks(
       if (scope.turn && !scope.turn.paths.has(path)) continue;
       const { ledger, edits } = picked.get(path) ?? { ledger: ledgers.of(path), edits: [] };
       for (const hunk of scoped(ledgers, ledger, scope).hunks) {
-        const alive = missing.has(hunk.id) ? hunk.edits.flatMap((edit) => living(ledger, edit)) : [];
+        const alive = missing.has(hunk.id) ? hunk.edits.flatMap((edit) => living(edit)) : [];
         if (alive.length === 0) continue;
         missing.delete(hunk.id);
         picked.set(path, { ledger, edits: [...new Set([...(picked.get(path)?.edits ?? edits), ...alive])] });
@@ -180,16 +180,15 @@ function withRenames(
   turns: Set<Turn> | undefined,
 ): Picked[] {
   const byPath = new Map(picked.map((each) => [each.ledger.path, each]));
-  for (const { ledger, edits } of byPath.values()) {
+  for (const { edits } of byPath.values()) {
     for (const edit of edits) {
-      const path = edit.on ? ledgers.renamedWith(ledger, edit) : undefined;
+      const path = edit.on ? ledgers.renamedWith(edit) : undefined;
       if (path === undefined) continue;
       const other = byPath.get(path) ?? { ledger: ledgers.of(path), edits: [] };
-      const isHalf = (each: Edit): boolean =>
-        markOf(other.ledger, each).origin === markOf(ledger, edit).origin;
+      const isHalf = (each: Edit): boolean => markOf(each).origin === markOf(edit).origin;
       if (other.edits.some(isHalf)) continue;
       const candidates = editsOf(ledgers, other.ledger, thread, turns).filter(
-        (each) => each.on && (isHalf(each) || !markOf(other.ledger, each).kept),
+        (each) => each.on && (isHalf(each) || !markOf(each).kept),
       );
       other.edits = [
         ...new Set([

@@ -6,7 +6,8 @@ import { isFile, targetOf } from "./content.ts";
 import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf, switchIds } from "./replay.ts";
+import { type MarkedLedger, requireRendering, switchIds } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { type Scope, scoped } from "./scope.ts";
 
 export interface Planning {
@@ -33,10 +34,11 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
     draft.left.push({ path, reason: notCovered(path, before.why).reason });
     return undefined;
   }
+  requireRendering(ledger, before, ledgers.sources.readBlob);
   const authors = (edits: Edit[]): string[] => [
-    ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit)))),
+    ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(edit)))),
   ];
-  const mayBeFormatter = (edit: Edit): boolean => ledgers.isPersonal(ledger, edit);
+  const mayBeFormatter = (edit: Edit): boolean => ledgers.isPersonal(edit);
   const resolution = resolve(ledger, switches, { cascade, mayBeFormatter });
   if (resolution.kind === "reversed") return undefined;
   if (resolution.kind === "blocked") {
@@ -50,10 +52,10 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
 
   const { content, closeCall, carried, cascaded, reformats } = resolution;
   const current = render(ledger);
-  const kept = [...switches].some(([edit, on]) => !on && markOf(ledger, edit).kept);
-  const partner = [...switches.keys()].map((edit) => ledgers.renamedWith(ledger, edit)).find(Boolean);
+  const kept = [...switches].some(([edit, on]) => !on && markOf(edit).kept);
+  const partner = [...switches.keys()].map((edit) => ledgers.renamedWith(edit)).find(Boolean);
   const onlyCopy =
-    !partner && !isFile(content) && [...switches].some(([edit, on]) => !on && markOf(ledger, edit).movedIn);
+    !partner && !isFile(content) && [...switches].some(([edit, on]) => !on && markOf(edit).movedIn);
   const file: DraftFile = {
     path,
     switches: switchIds(resolution.switches),
@@ -97,7 +99,7 @@ function conflictsOf(ledgers: Ledgers, { ledger, thread, turn }: Wish, overlaps:
       edit.kind === "lines"
         ? (edit.added[0] ?? edit.removed[0])
         : blocker.added.find((each) => lines.has(each));
-    const by = describeAuthor(ledgers.authorOf(ledger, blocker)) + (blocker.on ? "" : ", which is undone");
+    const by = describeAuthor(ledgers.authorOf(blocker)) + (blocker.on ? "" : ", which is undone");
     return { hunk: hunkIds.get(edit), line: cell && lines.get(cell), by };
   });
   const distinct = new Map(

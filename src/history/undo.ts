@@ -5,7 +5,7 @@ import { kindOf } from "./content.ts";
 import { type Draft, type Left, newDraft, notCovered } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import { isWithin } from "./path.ts";
-import { markOf } from "./replay.ts";
+import { markOf } from "./mark.ts";
 import { scoped } from "./scope.ts";
 import { type Picked, pickTurns, select, type Selection } from "./select.ts";
 import { draftSwitches, isFelt, type Planning } from "./switching.ts";
@@ -98,13 +98,13 @@ function trusted(
   options: UndoOptions,
 ): Edit[] {
   const { ledger } = picked;
-  const edits = picked.edits.filter((edit) => !(options.own && markOf(ledger, edit).kept));
+  const edits = picked.edits.filter((edit) => !(options.own && markOf(edit).kept));
   if (edits.length < picked.edits.length)
     draft.left.push({ path: ledger.path, reason: "the user has kept edits in it" });
   const isPick = !options.bulk && !options.own;
   if (selection.hunks && isPick) return edits;
   const certainties = edits.map((edit) => {
-    const author = ledgers.authorOf(ledger, edit);
+    const author = ledgers.authorOf(edit);
     return author.kind === "agent" ? author.certainty : "exact";
   });
   const takeUnsure =
@@ -118,19 +118,15 @@ function trusted(
   return edits.filter((_, index) => !doubts[index]);
 }
 
-function gitObjection(
-  { ledgers }: Planning,
-  { ledger, edits }: Picked,
-  options: UndoOptions,
-): string | undefined {
+function gitObjection({ ledgers }: Planning, { edits }: Picked, options: UndoOptions): string | undefined {
   const { operation } = ledgers.history;
   if (edits.some(({ on }) => !on)) {
     return "parked: git took these edits off the disk. If a branch or stash holds them, bring it back first";
   }
-  if (operation && edits.some((edit) => markOf(ledger, edit).origin.seq < operation.since)) {
+  if (operation && edits.some((edit) => markOf(edit).origin.seq < operation.since)) {
     return `a git ${operation.name} is under way, and these edits are older. Finish or abort it first`;
   }
-  const byGit = (edit: Edit): boolean => ledgers.authorOf(ledger, edit).kind === "git";
+  const byGit = (edit: Edit): boolean => ledgers.authorOf(edit).kind === "git";
   if (options.cascade && [...dependents(allOff(edits))].some(byGit)) {
     return "git has changed these lines since, and --cascade does not take back what git brought";
   }
@@ -140,9 +136,7 @@ function gitObjection(
 /** An edit does not follow its file to a new name, and a cascade would only make a second copy. */
 function renamedSince({ ledgers, disk }: Planning, { ledger, edits }: Picked): string | undefined {
   if (disk.versionAt(ledger.path).kind !== "absent") return undefined;
-  const name = [...dependents(allOff(edits))]
-    .map((edit) => ledgers.renamedWith(ledger, edit))
-    .findLast(Boolean);
+  const name = [...dependents(allOff(edits))].map((edit) => ledgers.renamedWith(edit)).findLast(Boolean);
   return name && `it has since been renamed to ${name}. Undo that, or rename it back, first`;
 }
 

@@ -16,6 +16,22 @@ export function diff(a: Sequence, b: Sequence): Splice[] {
   return settle(a, b, splices);
 }
 
+/** Whether the splices are in order, each changes something, and all that lies between them is the same in `a` and `b`. */
+export function turnsInto(a: Sequence, b: Sequence, splices: readonly Splice[]): boolean {
+  let [i, j] = [0, 0];
+  const isCommonUpTo = (from: number, start: number): boolean => {
+    if (from < i || from - i !== start - j) return false;
+    for (; i < from; i++, j++) if (a[i] !== b[j]) return false;
+    return true;
+  };
+  for (const [from, to, start, end] of splices) {
+    const isSound = from <= to && start <= end && (from < to || start < end);
+    if (!isSound || !isCommonUpTo(from, start)) return false;
+    [i, j] = [to, end];
+  }
+  return isCommonUpTo(a.length, b.length);
+}
+
 /** How far an insertion or a deletion could slide up and down and still describe the same change. */
 export function slack(a: Sequence, b: Sequence, [from, to, start, end]: Splice): [up: number, down: number] {
   if (from < to && start < end) return [0, 0];

@@ -8,7 +8,7 @@ import { hasStore, lenderOf } from "./loans.ts";
 import { Seal } from "./seal.ts";
 import { Database } from "./sqlite.ts";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE journal (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, entry TEXT NOT NULL, crc INTEGER NOT NULL);
@@ -97,7 +97,7 @@ export class Store {
 
   reading(seq: number, path: string): Reading | undefined {
     const row = this.#db.get<[string]>(
-      "SELECT reading FROM readings WHERE seq = ? AND path = ?",
+      "SELECT reading FROM readings WHERE seq = ? AND path = ? AND json_valid(reading)",
       seq,
       JSON.stringify(path),
     );
@@ -106,7 +106,7 @@ export class Store {
 
   putReading(seq: number, path: string, reading: Reading): void {
     this.#db.run(
-      "INSERT OR IGNORE INTO readings VALUES (?, ?, ?)",
+      "INSERT OR REPLACE INTO readings VALUES (?, ?, ?)",
       seq,
       JSON.stringify(path),
       JSON.stringify(reading),
@@ -193,5 +193,7 @@ export class Store {
     if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
     this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000");
     if (version === 0) this.transaction(() => this.#db.exec(SCHEMA));
+    // Version 2 only adds fields and rows to version 1. Raising the number keeps out a keepundo that would misread them.
+    else if (version < FORMAT_VERSION) this.#db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
   }
 }

@@ -138,7 +138,7 @@ test("a damaged registration is written again", async () => {
 test("a store from a newer version is refused", async () => {
   const project = await aProject({ "a.txt": "one\n" });
   await project.turn("true");
-  await tamper(project, "PRAGMA user_version = 2");
+  await tamper(project, "PRAGMA user_version = 99");
   expect((await project.json("status")).error.code).toBe("newer-store");
 });
 

@@ -27,9 +27,7 @@ function checkRows({
   checkpoints,
 }: CheckReport): string[] {
   return [
-    ...mended.map(
-      (path) => `${plain(path)}: the stored copy was damaged, and has been stored again from the disk.`,
-    ),
+    ...mended.map((path) => `${plain(path)}: its record was damaged, and has been mended.`),
     ...lost.map(({ path, versions: count, of }) =>
       paint("red", `${plain(path)}: ${count} of ${plural(of, "version")} cannot be restored.`),
     ),

@@ -48,11 +48,12 @@ export async function check(core: Core): Promise<CheckReport> {
     report.versions += files.size;
     for (const { blob } of missing) lost.add(blob);
     if (missing.length > 0) report.lost.push({ path, versions: missing.length, of: files.size });
-    else if (reviewed.has(path)) faults.push(...brokenLinks(core, path));
+    else if (reviewed.has(path)) replayAnew(core, path, report);
     if (++done % 1000 > 0) continue;
     core.report({ task: "Checking the store", done, total: stored.size });
     await breathe();
   }
+  core.commit({});
   const damaged = report.lost.map(({ path }) => path);
   return { ...report, ...outOfReach(core, damaged, lost), ok: damaged.length + faults.length === 0 };
 }
@@ -78,13 +79,12 @@ function mendFromDisk({ root, store: { blobs } }: Core, path: string, version: F
   );
 }
 
-/** Whether every edit that a path's history names is in it. */
-function brokenLinks({ ledgers }: Core, path: string): string[] {
+/** Checks that a path's history adds up to its versions. A false reading is mended on the way. */
+function replayAnew({ ledgers }: Core, path: string, { mended, faults }: CheckReport): void {
   try {
-    ledgers.scratch(path);
-    return [];
+    if (ledgers.scratch(path).reread > 0) mended.push(path);
   } catch (error) {
-    return [faultData(error).message];
+    faults.push(faultData(error).message);
   }
 }
 

@@ -9,7 +9,7 @@ import { missingContent } from "../../git/trees.ts";
 import type { Base } from "../../history/commit.ts";
 import { bytesOf, contentOf, NOTHING } from "../../history/content.ts";
 import { seqOf } from "../../history/history.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { asOf, type Edit, render, type State } from "../../ledger/ledger.ts";
 import type { Line } from "../../ledger/text.ts";
 import type { Core } from "../core.ts";
@@ -82,7 +82,7 @@ async function baseOf(
 async function seenAs(core: Core, place: GitPlace, path: string, id: string): Promise<Buffer | undefined> {
   const ledger = core.ledgers.of(path);
   const moments = [...(core.history.paths.get(path) ?? []).map(seqOf).slice(-MOMENTS).reverse(), 0];
-  const isKept = (edit: Edit): boolean => markOf(ledger, edit).kept;
+  const isKept = (edit: Edit): boolean => markOf(edit).kept;
   const states = moments.flatMap((moment): State[] => [
     asOf(moment),
     (edit) => asOf(moment)(edit) && isKept(edit),

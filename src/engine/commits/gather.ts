@@ -8,7 +8,7 @@ import { isFile, kindOf } from "../../history/content.ts";
 import type { Blocked, Left } from "../../history/draft.ts";
 import { hasKeep } from "../../history/history.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { editsOf } from "../../history/scope.ts";
 import { render, sameContent } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
@@ -83,8 +83,7 @@ function withRenames({ ledgers }: Core, offer: Offer, asked: string[]): string[]
   const paths = new Set(asked.filter((path) => offeredEdits(ledgers, ledgers.of(path), offer).length > 0));
   for (const path of paths) {
     const ledger = ledgers.of(path);
-    for (const edit of offeredEdits(ledgers, ledger, offer))
-      paths.add(ledgers.renamedWith(ledger, edit) ?? path);
+    for (const edit of offeredEdits(ledgers, ledger, offer)) paths.add(ledgers.renamedWith(edit) ?? path);
   }
   return [...paths].sort();
 }
@@ -129,7 +128,7 @@ function inDoubt({ ledgers }: Core, { thread, turn }: Offer, paths: string[]): L
   const hasDoubt = (path: string): boolean => {
     const ledger = ledgers.of(path);
     return editsOf(ledgers, ledger, thread, turn && new Set([turn])).some(
-      (edit) => edit.on && !markOf(ledger, edit).kept && isInDoubt(ledgers, ledger, edit),
+      (edit) => edit.on && !markOf(edit).kept && isInDoubt(ledgers, edit),
     );
   };
   const reason = "some of its changes may be another's; keep them to take them along";

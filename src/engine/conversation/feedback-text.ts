@@ -3,7 +3,7 @@ import type { Draft } from "../../history/draft.ts";
 import type { FeedbackEntry } from "../../history/entry.ts";
 import type { Thread, Turn } from "../../history/history.ts";
 import { type News, newsSince, sidesOf } from "../../history/news.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { asOf } from "../../ledger/ledger.ts";
 import { fenced } from "../../text.ts";
@@ -63,7 +63,7 @@ export function feedbackIn({ ledgers }: Core, { thread, feedback }: Turn): strin
 export function handOverText(core: Core, { action, stuck, blocked }: Draft): string {
   const files = stuck.map(({ ledger, edits }) => {
     const { path } = ledger;
-    const then = asOf(edits.reduce((last, edit) => Math.max(last, markOf(ledger, edit).origin.seq), 0));
+    const then = asOf(edits.reduce((last, edit) => Math.max(last, markOf(edit).origin.seq), 0));
     const { before, after, hunks } = compare(ledger, edits.filter(then), then);
     const splices = hunks.flatMap((hunk) => hunk.splices.map((splice) => ({ splice })));
     const conflicts = blocked.find((each) => each.path === path)?.conflicts ?? [];

@@ -85,7 +85,7 @@ function nameNow({ tree, ledgers }: Core, reviewed: string): string {
     if (tree.versionAt(path).kind !== "absent") return path;
     const ledger = ledgers.of(path);
     const gone = [...ledger.edits.values()].findLast(({ on, kind }) => on && kind === "whole");
-    names.add((gone && ledgers.renamedWith(ledger, gone)) ?? path);
+    names.add((gone && ledgers.renamedWith(gone)) ?? path);
   }
   return reviewed;
 }

@@ -3,7 +3,7 @@ import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt, readGit } from "../../git/repository.ts";
 import type { ActionEntry, ActionFile } from "../../history/entry.ts";
 import { heldHunks } from "../../history/held.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { scoped } from "../../history/scope.ts";
 import type { Core } from "../core.ts";
 import { waitingIn } from "../review/pending.ts";
@@ -23,7 +23,7 @@ export async function longCommitted(core: Core, upTo: number, time: number): Pro
       for (const [path, bytes] of committed) {
         const file = scoped(ledgers, ledgers.of(path), { thread });
         const keep = heldHunks(file, bytes, (version) => storedBytes(core, version))
-          .filter(({ edits }) => edits.every((edit) => markOf(file.ledger, edit).origin.seq <= upTo))
+          .filter(({ edits }) => edits.every((edit) => markOf(edit).origin.seq <= upTo))
           .flatMap(({ edits }) => edits.map(({ id }) => id));
         if (keep.length > 0) files.push({ path, keep });
       }

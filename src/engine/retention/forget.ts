@@ -120,7 +120,7 @@ function otherNames({ ledgers }: Core, files: string[]): string[] {
   return files.flatMap((path) => {
     const names = unlessDamaged(() => {
       const ledger = ledgers.of(path);
-      return [...ledger.edits.values()].flatMap((edit) => ledgers.renamedWith(ledger, edit) ?? []);
+      return [...ledger.edits.values()].flatMap((edit) => ledgers.renamedWith(edit) ?? []);
     });
     // Forgetting is also the way out of a damaged history.
     return names === DAMAGED ? [] : names;

@@ -1,7 +1,6 @@
 import { Fault } from "../../fault.ts";
 import { describeAuthor } from "../../history/author.ts";
 import { kindOf } from "../../history/content.ts";
-import type { MarkedLedger } from "../../history/replay.ts";
 import { standingOf } from "../../history/scope.ts";
 import { UNCOVERED_REASONS } from "../../history/version.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
@@ -47,13 +46,13 @@ export async function blame(core: Core, request: Requests["blame"]): Promise<Bla
   const whole = ledger?.forms.findLast((cell) => isVisible(cell));
   const lines = content.lines.map((line, index) => {
     const edit = (cells?.[index] ?? whole)?.addedBy;
-    return { text: lineText(line, content).text, ...(ledger && edit && authorship(core, ledger, edit)) };
+    return { text: lineText(line, content).text, ...(edit && authorship(core, edit)) };
   });
   return { path, lines };
 }
 
-function authorship({ ledgers }: Core, ledger: MarkedLedger, edit: Edit): Omit<BlameLine, "text"> {
-  const author = ledgers.authorOf(ledger, edit);
+function authorship({ ledgers }: Core, edit: Edit): Omit<BlameLine, "text"> {
+  const author = ledgers.authorOf(edit);
   const [turn] = author.kind === "agent" ? author.turns : [];
   if (author.kind !== "agent" || !turn) return { author: describeAuthor(author) };
   return {
@@ -62,6 +61,6 @@ function authorship({ ledgers }: Core, ledger: MarkedLedger, edit: Edit): Omit<B
     turn: turn.number,
     prompt: turn.entry.prompt.slice(0, MAX_PROMPT),
     certainty: author.certainty,
-    standing: standingOf(ledger, edit),
+    standing: standingOf(edit),
   };
 }

@@ -87,12 +87,7 @@ export function turnFile(core: Core, turn: Turn, path: string): Unjudged<TurnFil
   if (!shape) return undefined;
   return core.memo.get(shape, path, () => {
     const ledger = core.ledgers.of(path);
-    const standings = shape.edits.map((ids) =>
-      hunkStanding(
-        ledger,
-        ids.flatMap((id) => ledger.edits.get(id) ?? []),
-      ),
-    );
+    const standings = shape.edits.map((ids) => hunkStanding(ids.flatMap((id) => ledger.edits.get(id) ?? [])));
     const file = { ...shape.file, standing: agreed(standings) ?? "undone" };
     return { value: { file, evidence: shape.evidence }, paths: [path] };
   });

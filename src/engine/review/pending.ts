@@ -109,7 +109,7 @@ function isShared({ ledgers }: Core, thread: Thread, own: Thread, path: string):
   if (thread.turns[0] !== own.turns[0]) return false;
   const apart = new Set(thread.turns.filter((turn, index) => turn !== own.turns[index]));
   const ledger = ledgers.of(path);
-  return !editsOf(ledgers, ledger, thread, apart).some((edit) => standingOf(ledger, edit) === "pending");
+  return !editsOf(ledgers, ledger, thread, apart).some((edit) => standingOf(edit) === "pending");
 }
 
 function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefined {

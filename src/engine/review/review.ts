@@ -1,7 +1,7 @@
 import { CERTAINTIES, type Certainty, describeAuthor, turnIn } from "../../history/author.ts";
 import { isFile } from "../../history/content.ts";
 import { revisionOf, type Thread } from "../../history/history.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { type NamedHunk, type Scope, scoped, type ScopedFile, hunkStanding } from "../../history/scope.ts";
 import { sensitiveFlags } from "../approvals/sensitive.ts";
 import { countsOf, fileChange, guarded, type Shown, wholeDiff } from "./change.ts";
@@ -32,7 +32,7 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   if (rename?.from === own) return { parked, partner: rename.to.ledger.path };
 
   const sides = rename ? [rename.from, own] : [own];
-  const flags = sides.some((side) => side.hunks.some((hunk) => discardsWork(side, hunk)))
+  const flags = sides.some((side) => side.hunks.some((hunk) => discardsWork(hunk)))
     ? [
         {
           kind: "discarded-work" as const,
@@ -53,7 +53,7 @@ export function review(core: Core, scope: Scope, path: string, options: ReviewOp
   );
   const byHunk = new Map(own.hunks.map(({ id }) => [id, [] as Shown["splices"]]));
   for (const each of shown.splices) byHunk.get(each.hunk ?? "")?.push(each);
-  const hunks = own.hunks.map((hunk) => hunkView(core, scope.thread, own, hunk, byHunk.get(hunk.id) ?? []));
+  const hunks = own.hunks.map((hunk) => hunkView(core, scope.thread, hunk, byHunk.get(hunk.id) ?? []));
   const edits = own.hunks.map((hunk) => hunk.edits.map(({ id }) => id));
   return {
     file: { shown, hunks, flags: [...flags, ...sensitiveFlags(core, shown, hunks)], edits },
@@ -95,7 +95,7 @@ function renameOf(
   const partnerOf = (file: ScopedFile): string | undefined =>
     isFile(file.before) === isFile(file.after) || file.hunks.length !== 1
       ? undefined
-      : file.hunks[0]?.edits.map((edit) => core.ledgers.renamedWith(file.ledger, edit)).find(Boolean);
+      : file.hunks[0]?.edits.map((edit) => core.ledgers.renamedWith(edit)).find(Boolean);
   const partner = partnerOf(own);
   const other = partner === undefined ? undefined : inScope(core, scope, partner, options);
   if (!other || partnerOf(other) !== own.ledger.path || isFile(own.after) === isFile(other.after))
@@ -103,14 +103,8 @@ function renameOf(
   return isFile(own.after) ? { from: other, to: own } : { from: own, to: other };
 }
 
-function hunkView(
-  { ledgers }: Core,
-  thread: Thread,
-  { ledger }: ScopedFile,
-  hunk: NamedHunk,
-  splices: Shown["splices"],
-): HunkView {
-  const authors = hunk.edits.map((edit) => ledgers.authorOf(ledger, edit));
+function hunkView({ ledgers }: Core, thread: Thread, hunk: NamedHunk, splices: Shown["splices"]): HunkView {
+  const authors = hunk.edits.map((edit) => ledgers.authorOf(edit));
   return {
     id: hunk.id,
     line: (splices[0]?.splice[2] ?? 0) + 1,
@@ -118,14 +112,14 @@ function hunkView(
     turns: [...new Set(authors.flatMap((author) => turnIn(thread, author)?.number ?? []))].sort(
       (a, b) => a - b,
     ),
-    seq: hunk.edits.reduce((last, edit) => Math.max(last, markOf(ledger, edit).origin.seq), 0),
+    seq: hunk.edits.reduce((last, edit) => Math.max(last, markOf(edit).origin.seq), 0),
     certainty: weakest(authors.flatMap((author) => (author.kind === "agent" ? author.certainty : []))),
-    standing: hunkStanding(ledger, hunk.edits),
-    changedSince: [...new Set(hunk.later.map((edit) => describeAuthor(ledgers.authorOf(ledger, edit))))],
+    standing: hunkStanding(hunk.edits),
+    changedSince: [...new Set(hunk.later.map((edit) => describeAuthor(ledgers.authorOf(edit))))],
     flags: [],
   };
 }
 
-function discardsWork({ ledger }: ScopedFile, { edits }: NamedHunk): boolean {
-  return edits.some((edit) => markOf(ledger, edit).discards);
+function discardsWork({ edits }: NamedHunk): boolean {
+  return edits.some((edit) => markOf(edit).discards);
 }

@@ -12,7 +12,7 @@ import {
 import { findThread } from "../../history/lookup.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { renamesIn } from "../../history/renames.ts";
-import { markOf } from "../../history/replay.ts";
+import { markOf } from "../../history/mark.ts";
 import { contentKey } from "../../history/version.ts";
 import { endsIn } from "../../insight/diagnostics/presets.ts";
 import type { SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";
@@ -176,8 +176,8 @@ function authorsOf({ history, ledgers }: Core, { path, event, isAssigned }: Happ
   if (!isAssigned) return observed;
   const ledger = unlessDamaged(() => ledgers.of(path));
   if (ledger === DAMAGED) return observed;
-  const edits = [...ledger.edits.values()].filter((edit) => markOf(ledger, edit).origin.seq === entry.seq);
-  return edits.length > 0 ? edits.map((edit) => ledgers.authorOf(ledger, edit)) : observed;
+  const edits = [...ledger.edits.values()].filter((edit) => markOf(edit).origin.seq === entry.seq);
+  return edits.length > 0 ? edits.map((edit) => ledgers.authorOf(edit)) : observed;
 }
 
 function formerName({ ledgers }: Core, step: Step, path: string): string | undefined {

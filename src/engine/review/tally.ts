@@ -20,7 +20,7 @@ export function tallyOf(core: Core, thread: Thread): Tally {
 function decisionOn(core: Core, thread: Thread, path: string): "kept" | "undone" | undefined {
   return core.memo.get(thread.paths, path, () => {
     const ledger = core.ledgers.of(path);
-    const standings = editsOf(core.ledgers, ledger, thread).map((edit) => standingOf(ledger, edit));
+    const standings = editsOf(core.ledgers, ledger, thread).map((edit) => standingOf(edit));
     const last = thread.turns.findLast(({ paths }) => paths.has(path));
     const file = last && turnFile(core, last, path)?.file;
     const decision = (["kept", "undone"] as const).find((each) => standings.includes(each));

@@ -83,7 +83,7 @@ function undoersIn({ history, ledgers }: Core, thread: Thread): Map<Turn | undef
       if (!thread.paths.has(path)) continue;
       const ledger = ledgers.of(path);
       for (const edit of Object.keys(switches).flatMap((each) => ledger.edits.get(each) ?? []))
-        if (!edit.on) undoers.set(turnIn(thread, ledgers.authorOf(ledger, edit)), seq);
+        if (!edit.on) undoers.set(turnIn(thread, ledgers.authorOf(edit)), seq);
     }
   }
   return undoers;

@@ -39,7 +39,7 @@ export interface CheckReport {
   ok: boolean;
   entries: number;
   versions: number;
-  /** Damaged copies that were stored again from the disk. */
+  /** Paths whose damaged record was made anew: a copy from the disk, or a reading from the versions. */
   mended: string[];
   /** Paths with versions that cannot be restored. Every other version can. */
   lost: { path: string; versions: number; of: number }[];

@@ -54,7 +54,7 @@ export function laterBases(work: Work): Map<string, () => Content> {
     for (const [path, version] of applied?.worktree === identity ? applied.versions : []) {
       const ledger = ledgers.of(path);
       const standings = editsOf(ledgers, ledger, turn.thread, new Set([turn])).map((edit) =>
-        standingOf(ledger, edit),
+        standingOf(edit),
       );
       const stands = standings.includes("pending") || standings.includes("kept");
       if (stands && isStored(version)) bases.set(path, () => contentIn(work.from.core, version));
@@ -68,8 +68,7 @@ function withoutUndone({ to: { core } }: Work, path: string, moment: number): Co
   const { ledgers, history } = core;
   if (!history.paths.has(path)) return undefined;
   const [ledger, then] = [ledgers.of(path), asOf(moment)];
-  const isUndone = (edit: Edit): boolean =>
-    then(edit) && !edit.on && ledgers.authorOf(ledger, edit).kind === "agent";
+  const isUndone = (edit: Edit): boolean => then(edit) && !edit.on && ledgers.authorOf(edit).kind === "agent";
   if (![...ledger.edits.values()].some(isUndone)) return undefined;
   return render(ledger, (edit) => then(edit) && !isUndone(edit));
 }

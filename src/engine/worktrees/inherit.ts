@@ -142,5 +142,5 @@ function stepsOf(core: Core, turns: Turn[], moment: number): [Step | Action, Cha
 function isKept({ ledgers }: Core, parent: Thread, turns: Turn[], path: string): boolean {
   const ledger = ledgers.of(path);
   const edits = editsOf(ledgers, ledger, parent, new Set(turns));
-  return edits.length > 0 && edits.every((edit) => standingOf(ledger, edit) === "kept");
+  return edits.length > 0 && edits.every((edit) => standingOf(edit) === "kept");
 }

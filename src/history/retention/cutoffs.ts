@@ -3,7 +3,8 @@ import type { Edit } from "../../ledger/ledger.ts";
 import { changeOf, type Comment, type History, type PathEvent, seqOf, type Thread } from "../history.ts";
 import type { Ledgers } from "../ledgers.ts";
 import { ancestorsOf } from "../path.ts";
-import { type MarkedLedger, markOf, momentOf } from "../replay.ts";
+import { type MarkedLedger, momentOf } from "../replay.ts";
+import { markOf } from "../mark.ts";
 import { pickPending } from "../select.ts";
 
 // A path's history is only ever shortened from its old end. Its cutoff is the last moment that goes, and its ledger
@@ -28,8 +29,7 @@ export function pinsOf(ledgers: Ledgers, threads: Iterable<Thread>, since: numbe
       if (!ledger) pin(path, 0);
       else
         for (const edit of pickPending(ledgers, ledger, thread).edits)
-          for (const name of [path, ledgers.renamedWith(ledger, edit) ?? path])
-            pin(name, markOf(ledger, edit).origin.seq);
+          for (const name of [path, ledgers.renamedWith(edit) ?? path]) pin(name, markOf(edit).origin.seq);
     }
   }
   for (const [path, events] of ledgers.history.paths) {
@@ -102,10 +102,9 @@ export function livingComments(history: History, pins: Pins, horizon: number, si
 function spansOf(ledgers: Ledgers, path: string): [from: number, to: number][] {
   const ledger = soundLedger(ledgers, path);
   if (!ledger) return [[0, Infinity]];
-  const isOpen = (edit: Edit): boolean =>
-    !markOf(ledger, edit).kept && ledgers.authorOf(ledger, edit).kind === "agent";
+  const isOpen = (edit: Edit): boolean => !markOf(edit).kept && ledgers.authorOf(edit).kind === "agent";
   const edits = [...ledger.edits.values()].flatMap((edit) => {
-    const { origin } = markOf(ledger, edit);
+    const { origin } = markOf(edit);
     // Edits that were never kept and cancel out: the later one alone would be pending.
     const cancelling = edit.on && isOpen(edit) ? [...edit.touchedBy].filter(isOpen) : [];
     const uses = [...edit.flips, ...cancelling.map(({ id }) => momentOf(id))];
