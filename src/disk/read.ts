@@ -42,6 +42,11 @@ export function bytesAt(root: string, path: string, scratch?: Buffer): Buffer {
   }
 }
 
+/** Whether two names are one file's. */
+export function isSameFile(a: Stats | undefined, b: Stats | undefined): boolean {
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev && a.nlink > 1;
+}
+
 export function modeIn(stats: Stats): number {
   return stats.mode & 0o7777;
 }

@@ -1,10 +1,10 @@
 import {
   chmodSync,
-  close,
   closeSync,
   constants,
   fchmodSync,
   fchownSync,
+  fstatSync,
   fsync,
   ftruncateSync,
   mkdirSync,
@@ -21,22 +21,18 @@ import { promisify } from "node:util";
 import { Fault, faultData, systemCode } from "../fault.ts";
 import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
 import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
-import type { Blobs } from "../store/blobs.ts";
+import { Attributes } from "./attributes.ts";
 import { located, native } from "./names.ts";
 import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
+import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
 
-/** The only module that writes the user's files. Both versions of every write are in the store before it starts. */
+/** Only `carryOut` writes the user's files. Both versions of every write are in the store before it starts. */
 export interface Write {
   path: string;
   before: Version;
   after: Version;
   /** The other half of a rename. The old name goes only once the new one is there. */
   partner?: string;
-}
-
-export interface Site {
-  root: string;
-  blobs: Blobs;
 }
 
 /** For each path: the version that is now there, or why it was left. */
@@ -73,25 +69,51 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
       results.set(write.path, { version: write.after });
     } catch (error) {
       results.set(write.path, { reason: reasonOf(error), code: systemCode(error) });
-      if (PASSING.has(systemCode(error) ?? "")) interrupted.set(write, reasonOf(error));
+      if (isPassing(error)) interrupted.set(write, reasonOf(error));
     }
   };
+  const temporary = (path: string, name: string): string =>
+    childOf(parentOf(path), `.keepundo-${token}-${name}.tmp`);
+  const replaced = new Map<Write, Replaced>();
+  for (const [index, write] of writes.entries()) {
+    const { path, before, after } = write;
+    if (before.kind === "file")
+      replaced.set(write, { path, before, after, aside: temporary(path, `old-${index}`) });
+  }
+  const lookAgain = async (some: readonly Write[]): Promise<void> => {
+    const files = some.flatMap((write) => replaced.get(write) ?? []);
+    for (const [path, why] of await settle(site, files)) {
+      if (isPassing(why)) throw unfinished(path, reasonOf(why));
+      results.set(path, { reason: typeof why === "string" ? why : reasonOf(why) });
+    }
+  };
+  /** Folders go once the old files in them have been looked at again, and so have those of `also`. */
+  const removeAll = async (some: Write[], also: Write[]): Promise<void> => {
+    const removeOne = (write: Write): Promise<void> =>
+      attempt(write, () => remove(site, write, replaced.get(write)?.aside));
+    for (const write of some.filter(({ before }) => before.kind !== "folder")) await removeOne(write);
+    await lookAgain([...also, ...some]);
+    for (const write of some.filter(({ before }) => before.kind === "folder")) await removeOne(write);
+  };
+
+  // A run that was cut short may have left old files aside.
+  await lookAgain(writes);
   const { clearing, folders, files, removing } = inOrder(writes);
-  for (const write of clearing) await attempt(write, (each) => remove(site, each));
+  await removeAll(clearing, []);
   for (const write of folders) await attempt(write, (each) => makeFolder(site, each));
+  const attributes = new Attributes();
   let [making, bytes]: [Promise<void>[], number] = [[], 0];
   for (const [index, write] of files.entries()) {
-    const temporary = childOf(parentOf(write.path), `.keepundo-${token}-${index}.tmp`);
-    making.push(attempt(write, (each) => makeFile(site, each, temporary)));
+    const names = { draft: temporary(write.path, `${index}`), aside: replaced.get(write)?.aside };
+    making.push(attempt(write, (each) => makeFile(site, each, names, attributes)));
     for (const version of [write.before, write.after]) bytes += version.kind === "file" ? version.size : 0;
     if (making.length < BATCH.files && bytes < BATCH.bytes && index < files.length - 1) continue;
     await Promise.all(making);
     [making, bytes] = [[], 0];
   }
-  for (const write of removing) {
-    if (failed(write.partner)) results.set(write.path, { reason: `it is one rename with ${write.partner}` });
-    else await attempt(write, (each) => remove(site, each));
-  }
+  for (const { path, partner } of removing)
+    if (failed(partner)) results.set(path, { reason: `it is one rename with ${partner}` });
+  await removeAll(removing, files);
   // Last, since a folder's own mode may forbid writing in it.
   for (const write of folders.toReversed()) {
     await attempt(
@@ -102,9 +124,17 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   for (const [{ path, before }, reason] of interrupted) {
     // No later plan would come back for a folder whose files have gone.
     if (before.kind !== "folder" && sameVersion(look(site, path, before).version, before)) continue;
-    throw new Fault("failed", `${path} ${reason}.`, "Once that is mended, any command finishes the job.");
+    throw unfinished(path, reason);
   }
   return withRealModes(site, results);
+}
+
+function isPassing(error: unknown): boolean {
+  return PASSING.has(systemCode(error) ?? "");
+}
+
+function unfinished(path: string, reason: string): Fault {
+  return new Fault("failed", `${path} ${reason}.`, "Once that is mended, any command finishes the job.");
 }
 
 /** What is in the way of something new goes first, and every other removal last. Removals go from the inside out. */
@@ -134,12 +164,20 @@ function inOrder(writes: readonly Write[]): Record<"clearing" | "folders" | "fil
 
 class Refusal extends Error {}
 
-function remove(site: Site, { path, before, after }: Write): void {
+function remove(site: Site, { path, before, after }: Write, aside: string | undefined): void {
   const { version } = look(site, path, before);
   if (version.kind === "absent" || version.kind === after.kind) return;
   expectSame(version, before);
-  if (version.kind === "folder") rmdirSync(located(site.root, path));
-  else unlinkSync(located(site.root, path));
+  const file = located(site.root, path);
+  if (version.kind === "folder") return rmdirSync(file);
+  if (aside === undefined) return unlinkSync(file);
+  try {
+    renameSync(file, located(site.root, aside));
+  } catch (error) {
+    // A disk that has no room for another name is in need of this removal.
+    if (!["ENOSPC", "EDQUOT"].includes(systemCode(error) ?? "")) throw error;
+    unlinkSync(file);
+  }
 }
 
 function makeFolder(site: Site, { path }: Write): void {
@@ -149,9 +187,15 @@ function makeFolder(site: Site, { path }: Write): void {
   else mkdirSync(located(site.root, path), { mode: 0o700 });
 }
 
-async function makeFile(site: Site, { path, before, after }: Write, temporary: string): Promise<void> {
+async function makeFile(
+  site: Site,
+  { path, before, after }: Write,
+  names: { draft: string; aside: string | undefined },
+  attributes: Attributes,
+): Promise<void> {
+  const { root, blobs } = site;
   expectFolders(site, path);
-  const [file, draft] = [located(site.root, path), located(site.root, temporary)];
+  const [file, draft] = [located(root, path), located(root, names.draft)];
   rmSync(draft, { force: true });
   const found = look(site, path, before.kind === "file" ? before : after);
   if (sameVersion(found.version, after)) return;
@@ -162,32 +206,36 @@ async function makeFile(site: Site, { path, before, after }: Write, temporary: s
     expectSame(found.version, before);
 
   if (after.kind === "file" && contentKey(found.version) === after.blob) return chmodSync(file, after.mode);
-  if (inPlace) return overwrite(site, file, before, after);
-  // The disk frees a replaced file as it is last closed. Held open, that wait moves from the rename to another thread.
-  const held = found.bytes && process.platform !== "win32" ? openSync(file, "r") : undefined;
+  if (inPlace) return overwrite(site, path, before, after, found.stats);
   try {
     if (after.kind === "link") symlinkSync(native(after.target), draft);
-    else if (after.kind === "file")
-      await fill(openSync(draft, "wx", 0o600), site.blobs.read(after), after.mode, found.stats);
-    const latest = statAt(site.root, path);
-    if (latest?.ctimeMs !== found.stats?.ctimeMs || latest?.size !== found.stats?.size) throw changed();
+    else if (after.kind === "file") {
+      const bytes = blobs.read(after);
+      const fd = openSync(draft, "wx", 0o600);
+      if (found.bytes) await attributes.copy(file, draft);
+      await fill(fd, bytes, after.mode, found.stats);
+    }
+    expectUntouched(statAt(root, path), found.stats);
+    // Unlike a rename, a new name fails if someone has just made a file there.
+    if (!found.stats && after.kind === "file") return addName(root, names.draft, path);
+    if (found.bytes && names.aside !== undefined) addName(root, path, names.aside);
     renameSync(draft, file);
   } finally {
-    // Nothing was written through it, so how it closes says nothing about the file.
-    if (held !== undefined) await new Promise((closed) => close(held, closed));
     rmSync(draft, { force: true });
   }
 }
 
 /** Writing in place keeps a file's other names. If it fails halfway, as on a full disk, the old bytes go back. */
 async function overwrite(
-  { blobs }: Site,
-  file: string | Buffer,
+  { root, blobs }: Site,
+  path: string,
   before: FileVersion,
   after: FileVersion,
+  seen: Stats | undefined,
 ): Promise<void> {
   const [old, bytes] = [blobs.read(before), blobs.read(after)];
-  const open = (): number => openSync(file, constants.O_WRONLY | constants.O_NOFOLLOW);
+  const open = (): number => openSync(located(root, path), constants.O_WRONLY | constants.O_NOFOLLOW);
+  expectUntouched(statAt(root, path), seen);
   const fd = open();
   try {
     await fill(fd, bytes, after.mode, undefined);
@@ -202,6 +250,8 @@ async function fill(fd: number, bytes: Buffer, mode: number, owner: Stats | unde
     writeFileSync(fd, bytes);
     ftruncateSync(fd, bytes.length);
     if (owner && process.getuid?.() === 0) fchownSync(fd, owner.uid, owner.gid);
+    else if (owner && owner.gid !== fstatSync(fd).gid && process.getgroups?.().includes(owner.gid))
+      fchownSync(fd, -1, owner.gid);
     fchmodSync(fd, mode);
     await promisify(fsync)(fd);
   } finally {
@@ -241,11 +291,12 @@ function expectFolders({ root }: Site, path: string): void {
 }
 
 function expectSame(found: Version, expected: Version): void {
-  if (!sameVersion(found, expected)) throw changed();
+  if (!sameVersion(found, expected)) throw new Refusal(CHANGED);
 }
 
-function changed(): Refusal {
-  return new Refusal("it changed while it was being written");
+function expectUntouched(now: Stats | undefined, seen: Stats | undefined): void {
+  if (now?.ctimeMs !== seen?.ctimeMs || now?.size !== seen?.size || now?.ino !== seen?.ino)
+    throw new Refusal(CHANGED);
 }
 
 /** Some file systems cannot hold every mode. History says what is really there. */
@@ -266,6 +317,7 @@ const REASONS: Record<string, string> = {
   EDQUOT: "your disk quota is used up",
   EIO: "the disk gave an I/O error",
   EBUSY: "another program holds it",
+  EEXIST: "something else has just been made there",
   ENOTEMPTY: "the folder holds other files",
 };
 

@@ -242,3 +242,17 @@ test("a turn that only changed a folder's mode is the latest to undo", async () 
   await project.keepundo("undo --yes");
   expect([statSync(project.path("dir")).mode & 0o777, project.exists("dir/a")]).toEqual([0o755, true]);
 });
+
+test.runIf(process.platform === "linux")("a file keeps its extended attributes and its ACL", async () => {
+  // The owner may read and write; user 1234, the group and the mask may read; others nothing.
+  const acl = "0200000001000600ffffffff02000400d204000004000400ffffffff10000400ffffffff20000000ffffffff";
+  const project = await aProject({ "a.txt": "a\n", "b.txt": "b\n", "../acl": Buffer.from(acl, "hex") });
+  await project.person(`cc -o ../attribute '${join(import.meta.dirname, "attribute.c")}'
+    echo red | ../attribute a.txt user.tag set; ../attribute b.txt system.posix_acl_access set < ../acl`);
+  await project.turn("echo more | tee -a a.txt b.txt");
+  await project.keepundo("undo --yes");
+  expect(["a.txt", "b.txt"].map(project.read)).toEqual(["a\n", "b\n"]);
+  const get = async (...words: string[]) => (await project.exec("../attribute", [...words, "get"])).bytes;
+  expect((await get("a.txt", "user.tag")).toString()).toBe("red\n");
+  expect((await get("b.txt", "system.posix_acl_access")).toString("hex")).toBe(acl);
+});

@@ -8,6 +8,7 @@
 //   e  the call fails with EIO
 //   f  the disk fills up: the call fails with ENOSPC, and so does every later one that needs room
 //   p  the same, but only on the disk of that call: the project's, or that of keepundo's data
+//   w  the call waits, and says so, until a byte comes on descriptor 3
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -38,6 +39,12 @@ static void kill_in(long microseconds) {
   timer_settime(timer, 0, &delay, NULL);
 }
 
+static void wait_for_byte(void) {
+  char byte;
+  dprintf(3, "waiting\n");
+  while (read(3, &byte, 1) < 0) usleep(1000);
+}
+
 static enum verdict judge(const char *call, const char *path, enum need need) {
   const char *fault = getenv("FAULT");
   int id, count, number, start;
@@ -60,6 +67,7 @@ static enum verdict judge(const char *call, const char *path, enum need need) {
   if (is_due && how == 't' && strcmp(call, "write") == 0) return TEAR;
   if (is_due && (how == 'k' || how == 't')) kill(getpid(), SIGKILL);
   if (is_due && how == 'l') kill_in(number);
+  if (is_due && how == 'w') wait_for_byte();
   if (error) errno = error;
   return error ? FAIL : PASS;
 }

@@ -2,11 +2,19 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
+import type { Duplex } from "node:stream";
 import { onTestFinished } from "vitest";
 import type { Answers, Method, Requests } from "../../src/engine/index.ts";
 
-const HOW = { kill: "k", tear: "t", "kill later": "l", "fail once": "e", "all full": "f", "one full": "p" };
+const HOW = {
+  kill: "k",
+  tear: "t",
+  "kill later": "l",
+  "fail once": "e",
+  "all full": "f",
+  "one full": "p",
+  wait: "w",
+};
 
 /** What goes wrong, and at which of the calls that change something in `folder`. inject.c explains each. */
 export interface Injection {
@@ -14,6 +22,8 @@ export interface Injection {
   at: number;
   how: keyof typeof HOW;
   microseconds?: number;
+  /** What happens while the call waits. */
+  meanwhile?: () => void;
 }
 
 export interface Order {
@@ -58,7 +68,8 @@ export function aVictim(env: NodeJS.ProcessEnv) {
     stdio: ["ignore", "inherit", "inherit", "pipe", "ipc"],
   });
   const exited = once(child, "exit");
-  const lines = createInterface(child.stdio[3] as Readable)[Symbol.asyncIterator]();
+  const reports = child.stdio[3] as Duplex;
+  const lines = createInterface(reports)[Symbol.asyncIterator]();
   async function end() {
     child.kill("SIGKILL");
     await exited;
@@ -70,8 +81,14 @@ export function aVictim(env: NodeJS.ProcessEnv) {
     const { at, how, microseconds = 0, folder } = injection ?? {};
     child.send({ ...order, fault: how && [++trials, at, HOW[how], microseconds, folder].join(" ") });
     const calls: string[] = [];
-    for (let line; !(line = await lines.next()).done; calls.push(line.value))
+    for (let line; !(line = await lines.next()).done;) {
       if (line.value.startsWith("=")) return { calls, ...JSON.parse(line.value.slice(1)) };
+      if (line.value !== "waiting") calls.push(line.value);
+      else {
+        injection?.meanwhile?.();
+        reports.write("!");
+      }
+    }
     const [code, signal] = await exited;
     if (signal !== "SIGKILL")
       throw new Error(`The process crashed (${code ?? signal}) after ${calls.at(-1)}`);

@@ -19,6 +19,7 @@ import {
 } from "../conversation/forks.ts";
 import { outsideEffects } from "../conversation/outside.ts";
 import { threadNameOf } from "../review/pending.ts";
+import { sparingOpenFiles } from "./open-files.ts";
 import { planNotes } from "./plan-notes.ts";
 import type { ActionRequest } from "../requests.ts";
 import type { Plan, PlannedFile } from "../views.ts";
@@ -34,7 +35,7 @@ export interface Planned {
 export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
   const options =
     "partial" in request || "closeCalls" in request ? request : { partial: false, closeCalls: false };
-  const whole = await capturedDraft(core, request);
+  const whole = await sparingOpenFiles(core, await capturedDraft(core, request));
   const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
   const { verb, subject, thread: threadId } = draft.action;
   const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
