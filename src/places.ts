@@ -28,6 +28,10 @@ export function places(home: string | undefined = process.env.KEEPUNDO_HOME): Pl
   return { data, config: join(config, "config.json"), key: join(config, "seal.key"), socket: socketIn(data) };
 }
 
+export function daemonLog({ data }: Places): string {
+  return join(data, "daemon.log");
+}
+
 export function assertShortEnough({ data }: Places): void {
   if (Buffer.byteLength(data) <= MAX_DATA_PATH) return;
   const message = `The path of keepundo's data folder is over ${MAX_DATA_PATH} bytes long.`;

@@ -71,3 +71,6 @@ export function fenced(text: string, language = ""): string {
 export function rangeWords([from, to]: readonly [number, number]): string {
   return from === to ? `line ${from}` : `lines ${from} to ${to}`;
 }
+
+/** What is shown and stored in the place of a secret from a sealed file. */
+export const SEALED = "[sealed]";

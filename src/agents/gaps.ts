@@ -4,9 +4,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { ifReadable } from "../engine/approvals/context.ts";
 import { REQUESTS } from "../engine/requests.ts";
 import { storedPrompt } from "../engine/recording/stored-text.ts";
 import type { Places } from "../places.ts";
+import { Seal } from "../store/seal.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Reply, Report } from "./event.ts";
 import { hooksFolder } from "./setup/installation.ts";
@@ -70,8 +72,13 @@ export function leaveGap(places: Places, gap: Gap): void {
   const file = join(folderOf(places), gapId(gap));
   mkdirSync(folderOf(places), { recursive: true, mode: 0o700 });
   const draft = `${file}.${process.pid}`;
+  const json = Buffer.from(JSON.stringify(gap));
   try {
-    writeFileSync(draft, JSON.stringify(gap), { mode: 0o600, flush: true });
+    // Only the store can tell which words of a prompt or a command are secrets.
+    writeFileSync(draft, gap.turn || gap.decision ? new Seal(places.key).close(json) : json, {
+      mode: 0o600,
+      flush: true,
+    });
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });
@@ -82,7 +89,12 @@ export function waitingGaps(places: Places): Gap[] {
   const folder = folderOf(places);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   // One that has been damaged names no turn any more, and must not hide the others.
-  return names.flatMap((name) => Gap.safeParse(parse(readFileSync(join(folder, name), "utf8"))).data ?? []);
+  return names.flatMap((name) => {
+    const bytes = readFileSync(join(folder, name));
+    const gapIn = (json: Buffer | undefined): Gap | undefined =>
+      Gap.safeParse(parse(json?.toString() ?? "")).data;
+    return gapIn(bytes) ?? gapIn(ifReadable(() => new Seal(places.key).open(bytes))) ?? [];
+  });
 }
 
 export function clearGap(places: Places, gap: Gap): void {

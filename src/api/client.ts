@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../disk/scan.ts";
 import type { WorkspaceEvent } from "../engine/views.ts";
 import { Fault, faultFrom, systemCode } from "../fault.ts";
-import { type Places, places } from "../places.ts";
+import { daemonLog, type Places, places } from "../places.ts";
 import type { ChatAnswers, ChatCall, ChatRequests, Said } from "./chat.ts";
 import type { CriticAnswers, CriticCall, CriticRequests } from "./critic.ts";
 import type { DiagnosticsAnswers, DiagnosticsCall, DiagnosticsRequests } from "./diagnostics.ts";
-import { assertPrivateSocket, currentBuild, daemonLog, launchDaemon } from "./launch.ts";
+import { assertPrivateSocket, currentBuild, launchDaemon } from "./launch.ts";
 import type { News } from "./page.ts";
 import {
   type About,

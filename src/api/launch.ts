@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { closeSync, lstatSync, mkdirSync, openSync, statSync } from "node:fs";
-import { dirname, join, parse } from "node:path";
+import { dirname, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Fault } from "../fault.ts";
-import { assertShortEnough, type Places } from "../places.ts";
+import { assertShortEnough, daemonLog, type Places } from "../places.ts";
 
 /** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
 const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url));
@@ -27,10 +27,6 @@ const LEAN_MALLOC = {
 export function currentBuild(): string {
   const stats = statSync(DAEMON_FILE, { throwIfNoEntry: false });
   return stats ? `${stats.ino}-${stats.ctimeMs}` : "uninstalled";
-}
-
-export function daemonLog(places: Places): string {
-  return join(places.data, "daemon.log");
 }
 
 /** Starts a daemon in the background. If another wins the race, this one leaves by itself. `onFailure` hears of a crash. */

@@ -19,6 +19,7 @@ import { Diagnoser } from "./diagnostics/diagnoser.ts";
 import { Forks } from "./forks.ts";
 import { Hooks } from "./hooks.ts";
 import { readBody, reply } from "./http.ts";
+import { keepCredentialsOutOfLog } from "./log.ts";
 import { serveNews, serveWorkspaces } from "./news.ts";
 import { Page } from "./page/page.ts";
 import { IDLE_AFTER, Workspaces } from "./workspaces.ts";
@@ -120,6 +121,7 @@ async function start(): Promise<void> {
 
 // The log may lie on a full disk.
 process.stderr.on("error", () => {});
+keepCredentialsOutOfLog();
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void leave());
 await start();
 keeper.resume();

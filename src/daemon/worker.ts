@@ -1,10 +1,13 @@
 import { Session } from "node:inspector";
+import { inspect } from "node:util";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Envelope, Message, Method } from "../api/protocol.ts";
 import { openRoot, type Workspace } from "../engine/workspace.ts";
 import { faultData } from "../fault.ts";
 import type { Places } from "../places.ts";
 import { identityAt, storeFolder, storeIdentity } from "../store/registry.ts";
+import { storedSecrets } from "../store/stored-secrets.ts";
+import { SEALED } from "../text.ts";
 
 // One thread for each workspace, so that a long job in one never delays another.
 
@@ -46,10 +49,16 @@ function collect(): void {
   inspector.post("HeapProfiler.collectGarbage", () => setImmediate(() => inspector.disconnect()));
 }
 
+/** A failure may quote a file or a program's output. */
+function log(error: unknown): void {
+  const text = inspect(error);
+  console.error(storedSecrets(places, root)?.inTexts.replaceIn(text, SEALED) ?? text);
+}
+
 async function close(): Promise<void> {
   const closing = open;
   open = undefined;
-  await closing?.workspace.close().catch((error: unknown) => console.error(error));
+  await closing?.workspace.close().catch((error: unknown) => log(error));
 }
 
 /** Calls begin in order, but the next need not wait for one that has let go of the lock. */
@@ -62,12 +71,12 @@ async function handle(order: ToWorker): Promise<void> {
   const opening = current();
   const answered: Promise<void> = opening
     .then((workspace) =>
-      workspace.call(method, request, { env, onProgress: (progress) => send(id, { progress }) }),
+      workspace.call(method, request, { clientEnv: env, onProgress: (progress) => send(id, { progress }) }),
     )
     .then((answer) => send(id, { answer, done: true }))
     .catch((error: unknown) => {
       const fault = faultData(error);
-      if (fault.code === "failed") console.error(error);
+      if (fault.code === "failed") log(error);
       // What is in memory may have been read from the damage, or may outlive its repair.
       if (fault.code === "damaged-store") queue = queue.then(close);
       send(id, { error: fault });

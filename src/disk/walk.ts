@@ -34,7 +34,7 @@ export interface Sighting {
   path: string;
   node: Node | undefined;
   /** A file that must be read before its node is known. */
-  unread?: { size: number; stamp: Stamp; mode: number; links: number };
+  unread?: { size: number; stamp: Stamp; mode: number; links: number; isIgnored: boolean };
   /** Survives a move, unlike the path. */
   identity?: string;
 }
@@ -162,7 +162,9 @@ export class Walk {
       if (!known || !sameVersion(known.version, version)) this.sightings.push({ path, node: { version } });
     } else if (known?.version.kind !== "file" || !isUnchanged(known.stamp, stats)) {
       const stamp: Stamp = [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino];
-      const unread = { size: stats.size, stamp, mode: modeIn(stats), links: stats.nlink };
+      const isIgnored =
+        stays === true && coverage.ignoredAs(place.rules, path, false, place.ignored) !== undefined;
+      const unread = { size: stats.size, stamp, mode: modeIn(stats), links: stats.nlink, isIgnored };
       this.sightings.push({
         path,
         node: undefined,

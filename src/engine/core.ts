@@ -22,6 +22,7 @@ import { chooseLender } from "./retention/lender.ts";
 import { followMove } from "./retention/moves.ts";
 import { Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./settings/config.ts";
+import { noteWithTexts, redacted, withTexts } from "./conversation/redact.ts";
 import { Saves } from "./editors/saves.ts";
 import { Memo } from "./memo.ts";
 import { Neighbours } from "./recording/neighbours.ts";
@@ -54,8 +55,10 @@ export class Core {
   readonly neighbours: Neighbours;
   readonly saves: Saves = new Saves();
   readonly listeners: Set<(entry: Recorded) => void> = new Set();
-  /** That of the latest caller to give one. Git runs with it. */
+  /** That of the call under way. Git runs with it, but not for a capture. */
   env: Environment = process.env;
+  /** That of the program that opened the workspace. No agent chooses it. */
+  ownEnv: Environment = process.env;
   report: (progress: Progress) => void = () => {};
   /** A refusal that took a walk to find, so that every tool call does not pay for it again. */
   refusal: { fault: Fault; until: number } | undefined;
@@ -127,15 +130,20 @@ export class Core {
     return result;
   }
 
-  /** Readings go with the next commit, so they are stored no later than any entry that names their edits. */
+  /**
+   * Texts are stored without their secrets. Readings go with the next commit, so they are stored no later than any
+   * entry that names their edits.
+   */
   commit({ entries = [], nodes = new Map(), notes = {}, durable }: Commit): Recorded[] {
     const { store } = this;
     let [recorded, revision]: [Recorded[], number] = [[], this.#revision];
+    const clean = (text: string): string => redacted(this, text);
     const write = (): void => {
       for (const { seq, path, reading } of this.#readings.values()) store.putReading(seq, path, reading);
-      recorded = entries.map((entry) => store.journal.append(entry));
+      recorded = entries.map((entry) => store.journal.append(withTexts(entry, clean)));
       for (const [path, node] of nodes) revision = store.putNode(path, node);
-      for (const [name, value] of Object.entries(notes)) store.putNote(name, value);
+      for (const [name, value] of Object.entries(notes))
+        store.putNote(name, noteWithTexts(name, value, clean));
     };
     if (durable) store.durably(write);
     else store.transaction(write);
@@ -190,6 +198,7 @@ export class Core {
 
   #catchUp(): void {
     this.#configChecked = false;
+    this.store.blobs.doubtSecrets();
     const foreignWrites = this.store.foreignWrites();
     if (foreignWrites === this.#foreignWrites) return;
     this.#read();

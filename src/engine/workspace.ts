@@ -1,16 +1,18 @@
 import { type FSWatcher, watch } from "node:fs";
 import type { Progress } from "../disk/scan.ts";
-import { Fault, faultData } from "../fault.ts";
+import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
 import { assertShortEnough, type Places, places } from "../places.ts";
 import { recover } from "./actions/apply.ts";
 import { mendLoans } from "./check/check.ts";
 import { mendJournal } from "./check/journal.ts";
+import { redacted, withTexts } from "./conversation/redact.ts";
 import { Core } from "./core.ts";
 import { eventOf } from "./review/events.ts";
 import { workspaceRoot } from "./locate.ts";
 import { type Answers, type Method, METHODS, runMethod } from "./methods.ts";
+import { eraseNewSecrets, eraseSecretsFurther } from "./retention/erase-secrets.ts";
 import { gcIfDue } from "./retention/gc.ts";
 import { finishSweep } from "./retention/prune.ts";
 import type { Requests } from "./requests.ts";
@@ -22,6 +24,8 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
   /** The environment in which git runs from now on. */
   env?: Environment;
+  /** For a call on behalf of another process: the environment in which git runs for this call alone, and never for a capture. */
+  clientEnv?: Environment;
 }
 
 /** A method's request can be left out when all of its fields can. */
@@ -46,6 +50,18 @@ const TIDY_AFTER = 1500;
 /** Lets another process finish its commit before this one looks. */
 const NEWS_AFTER = 25;
 
+/** An agent waits for these at each tool call, so they leave the erasing of secrets to others. */
+const AT_TOOL_CALLS = new Set<Method>([
+  "beginCall",
+  "runCall",
+  "endCall",
+  "noteDecision",
+  "takeNotice",
+  "putReply",
+]);
+/** The fields in which an answer quotes stored texts. */
+const QUOTING = new Set(["prompt", "command", "summary"]);
+
 /** Opens the workspace that holds `folder`. `home` moves keepundo's data and settings, as `KEEPUNDO_HOME` does. */
 export async function openWorkspace(folder: string, options: { home?: string } = {}): Promise<Workspace> {
   const where = places(options.home);
@@ -66,17 +82,19 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
     void core.exclusive(() => closed || core.isDisplaced || work()).catch(() => {});
   const tidy = async (): Promise<void> => {
     core.ledgers.rest();
+    core.env = core.ownEnv;
     if (core.store.blobs.pack()) unattended(tidy);
     else {
       core.commit({});
       core.store.shrink();
       await recover(core);
+      if (eraseSecretsFurther(core)) return unattended(tidy);
       finishSweep(core);
       await gcIfDue(core);
     }
   };
 
-  const call: Workspace["call"] = async (method, request, { onProgress = () => {}, env } = {}) => {
+  const call: Workspace["call"] = async (method, request, { onProgress = () => {}, env, clientEnv } = {}) => {
     const locked: Locked = (work) =>
       core.exclusive(async () => {
         if (core.isDisplaced)
@@ -85,7 +103,8 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
             `The store of ${root} has been moved or removed.`,
             "Open the workspace again.",
           );
-        [core.report, core.env] = [onProgress, env ?? core.env];
+        core.ownEnv = env ?? core.ownEnv;
+        [core.report, core.env] = [onProgress, clientEnv ?? core.ownEnv];
         try {
           await recover(core);
           return await work();
@@ -95,7 +114,8 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
         }
       });
     if (method === "check") await core.mending(mendJournal);
-    const answering = locked(() => runMethod(core, method, request)).then((reply) =>
+    const run = AT_TOOL_CALLS.has(method) ? runMethod : runErasingSecrets;
+    const answering = locked(() => run(core, method, request)).then((reply) =>
       reply instanceof Unlocked ? reply.rest(locked) : reply,
     );
     unanswered.add(answering);
@@ -131,6 +151,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           if (!tidying || core.isDisplaced) return;
           while (core.store.blobs.pack());
           await tidy();
+          while (eraseSecretsFurther(core));
         });
       } catch (error) {
         // Tidying can wait for whoever opens the workspace next, and whatever stopped it is reported there.
@@ -152,6 +173,23 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
   core.listeners.add(announce);
   return { ...methodsOver(METHODS, call), ...workspace };
 }
+
+/** A secret can have turned up since the last call, or turn up in this one's capture. */
+const runErasingSecrets: typeof runMethod = async (core, method, request) => {
+  const erase = (): boolean => {
+    try {
+      return eraseNewSecrets(core);
+    } catch (error) {
+      // A store that is full or damaged must still answer, and the work stays owed.
+      if (error instanceof Fault || systemCode(error)) return false;
+      throw error;
+    }
+  };
+  erase();
+  const reply = await runMethod(core, method, request);
+  if (reply instanceof Unlocked || !erase()) return reply;
+  return withTexts(reply, (text) => redacted(core, text), QUOTING);
+};
 
 /** One function for each method, all going through `call`. */
 function methodsOver(

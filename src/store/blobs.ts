@@ -3,10 +3,15 @@ import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { Fault } from "../fault.ts";
 import { applyDelta, createDelta } from "./delta.ts";
 import type { Seal } from "./seal.ts";
+import { LARGEST_SECRET_FILE, type SecretValues, secretValuesOf } from "./secret-values.ts";
+import { Secrets } from "./secrets.ts";
 import type { Database } from "./sqlite.ts";
 
-/** `loose` is raw bytes that wait to be packed. The bytes of `borrowed` are in the lender's store. */
-type Codec = "loose" | "brotli" | "delta" | "sealed" | "borrowed";
+/**
+ * `loose` is raw bytes that wait to be packed. The bytes of `borrowed` are in the lender's store. `sealed` is a secret
+ * file, and `encrypted` is any other that holds a high-entropy value from one.
+ */
+type Codec = "loose" | "brotli" | "delta" | "sealed" | "encrypted" | "borrowed";
 
 export interface BlobName {
   blob: string;
@@ -24,13 +29,18 @@ const MAX_CHAIN = 40;
 const MAX_DELTA_BYTES = 4 * 1024 * 1024;
 const CACHE_BYTES = 4 * 1024 * 1024;
 
-/** The exact bytes of every version seen, by their hash. Every read is checked against that hash. */
+/**
+ * The exact bytes of every version seen, by their hash. Every read is checked against that hash. Law: no row is
+ * written in the clear that holds a high-entropy value of a sealed row before it.
+ */
 export class Blobs {
   readonly #db: Database;
   readonly #seal: Seal;
   readonly #cache = new Map<string, Buffer>();
   readonly #lender: () => Blobs | undefined;
   #cached = 0;
+  #secrets = new Secrets(new Map());
+  #secretsAreCurrent = false;
 
   constructor(db: Database, seal: Seal, lender: () => Blobs | undefined) {
     this.#lender = lender;
@@ -43,13 +53,66 @@ export class Blobs {
   }
 
   put(name: BlobName, bytes: Buffer, options: PutOptions = {}): void {
-    if (!this.#has(name.blob) && (name.sealed || !this.#borrow(name.blob))) this.#store(name, bytes, options);
+    if (this.#has(name.blob) || this.#storeIfSecret(name, bytes) || this.#borrow(name.blob)) return;
+    const { base, loose } = options;
+    if (loose && bytes.length <= MAX_DELTA_BYTES) this.#write(name.blob, "loose", base, 0, bytes);
+    else this.#write(name.blob, "brotli", undefined, 0, compress(bytes));
   }
 
-  #store({ blob, sealed }: BlobName, bytes: Buffer, { base, loose }: PutOptions = {}): void {
-    if (sealed) this.#write(blob, "sealed", undefined, 0, this.#seal.close(bytes));
-    else if (loose && bytes.length <= MAX_DELTA_BYTES) this.#write(blob, "loose", base, 0, bytes);
-    else this.#write(blob, "brotli", undefined, 0, compress(bytes));
+  #store(name: BlobName, bytes: Buffer): void {
+    if (!this.#storeIfSecret(name, bytes)) this.#write(name.blob, "brotli", undefined, 0, compress(bytes));
+  }
+
+  #storeIfSecret({ blob, sealed }: BlobName, bytes: Buffer): boolean {
+    if (!sealed && !this.secrets.areIn(bytes)) return false;
+    const data = this.#seal.close(sealed ? bytes : compress(bytes));
+    this.#write(blob, sealed ? "sealed" : "encrypted", undefined, 0, data);
+    if (sealed) this.doubtSecrets();
+    return true;
+  }
+
+  /** What the sealed versions hold, in this store and in its lender's. */
+  get secrets(): Secrets {
+    if (this.#secretsAreCurrent) return this.#secrets;
+    const { versions: known } = this.#secrets;
+    const versions = new Map<string, SecretValues>();
+    const sql = "SELECT id FROM blobs WHERE codec = 'sealed' AND length(data) < ?";
+    for (const blobs of [this, this.#lender() ?? []].flat()) {
+      for (const [id] of blobs.#db.all<[string]>(sql, LARGEST_SECRET_FILE)) {
+        // A version that cannot be read tells nothing. `keepundo check` reports it.
+        versions.set(id, known.get(id) ?? secretValuesOf(blobs.#load(id, 0) ?? Buffer.alloc(0)));
+      }
+    }
+    const isSame = versions.size === known.size && [...versions.keys()].every((id) => known.has(id));
+    if (!isSame) this.#secrets = new Secrets(versions);
+    this.#secretsAreCurrent = true;
+    return this.#secrets;
+  }
+
+  /** Call it when another process may have sealed a version. */
+  doubtSecrets(): void {
+    this.#secretsAreCurrent = false;
+  }
+
+  /** Rows are numbered in the order in which they were written. */
+  rowOf(id: string): number | undefined {
+    return this.#db.get<[number]>("SELECT rowid FROM blobs WHERE id = ?", id)?.[0];
+  }
+
+  /** Searches the last plain blob below a row, if there is one, and encrypts it if it holds a secret. */
+  encryptBelow(below: number): { row: number; encrypted: boolean } | undefined {
+    const sql = `SELECT rowid, id FROM blobs WHERE rowid < ? AND codec IN ('loose', 'brotli', 'delta')
+      ORDER BY rowid DESC LIMIT 1`;
+    const [row, blob] = this.#db.get<[number, string]>(sql, below) ?? [];
+    if (row === undefined || blob === undefined) return undefined;
+    const bytes = this.#load(blob, MAX_CHAIN);
+    return { row, encrypted: bytes !== undefined && this.#storeIfSecret({ blob }, bytes) };
+  }
+
+  /** The ids of the versions that are sealed, or hold a secret of one that is. */
+  withSecrets(): Set<string> {
+    const sql = "SELECT id FROM blobs WHERE codec IN ('sealed', 'encrypted')";
+    return new Set(this.#db.all<[string]>(sql).map(([id]) => id));
   }
 
   /** Like `put`, but it also replaces a copy that is damaged. Returns whether it had to write. */
@@ -79,6 +142,7 @@ export class Blobs {
   forgetCache(): void {
     this.#cache.clear();
     this.#cached = 0;
+    this.doubtSecrets();
   }
 
   /** The ids whose bytes are in the lender's store. */
@@ -129,8 +193,8 @@ export class Blobs {
     this.#db.transaction(() => {
       for (const [id, base] of loose) {
         const bytes = this.#load(id, 0);
-        if (bytes) this.#packOne(id, bytes, base);
-        else this.#db.run("DELETE FROM blobs WHERE id = ?", id);
+        if (!bytes) this.#db.run("DELETE FROM blobs WHERE id = ?", id);
+        else if (!this.#storeIfSecret({ blob: id }, bytes)) this.#packOne(id, bytes, base);
       }
     });
     return loose.length === batch;
@@ -193,11 +257,8 @@ export class Blobs {
   #decode(codec: Codec, data: Buffer, source: Buffer | undefined): Buffer | undefined {
     try {
       if (codec === "delta") return source && applyDelta(source, data);
-      return codec === "sealed"
-        ? this.#seal.open(data)
-        : codec === "brotli"
-          ? brotliDecompressSync(data)
-          : data;
+      const open = codec === "sealed" || codec === "encrypted" ? this.#seal.open(data) : data;
+      return codec === "brotli" || codec === "encrypted" ? brotliDecompressSync(open) : open;
     } catch {
       // Bytes that do not decode are damage like any other, and `read` reports them as that.
       return undefined;

@@ -17,6 +17,7 @@ const SCHEMA = `
   CREATE TABLE tree (revision INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, node TEXT);
   CREATE TABLE readings (seq INTEGER, path TEXT, reading TEXT NOT NULL, PRIMARY KEY (seq, path)) WITHOUT ROWID;
   CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  INSERT INTO notes VALUES ('secrets', '{"known":[]}');
   PRAGMA user_version = ${FORMAT_VERSION};
 `;
 
@@ -195,5 +196,6 @@ export class Store {
     if (version === 0) this.transaction(() => this.#db.exec(SCHEMA));
     // Version 2 only adds fields and rows to version 1. Raising the number keeps out a keepundo that would misread them.
     else if (version < FORMAT_VERSION) this.#db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    this.#db.exec("CREATE INDEX IF NOT EXISTS sealed_blobs ON blobs (codec) WHERE codec = 'sealed'");
   }
 }

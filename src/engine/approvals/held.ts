@@ -1,6 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { pathIn } from "../../disk/paths.ts";
-import { type Shown, total } from "../review/change.ts";
+import type { Secrets } from "../../store/secrets.ts";
+import { masked, type Shown, total } from "../review/change.ts";
 import type { ThreadName } from "../views.ts";
 import type { Amended } from "./amend.ts";
 import { pathsIn, type Question, type Verdict } from "./intent.ts";
@@ -66,12 +67,12 @@ export function restage(held: Held): boolean {
   return true;
 }
 
-export function proposalOf(held: Held, listing: Listing): Proposal {
+export function proposalOf(held: Held, listing: Listing, secrets?: Secrets): Proposal {
   const { id, formerIds, question, ruling, thread, at, until } = held;
   const { root, agent, cwd, tool, intent } = question;
   const files = held.files.flatMap((file, index) => {
     const shown = held.shown[index];
-    return shown ? proposedFile(file, shown, listing) : [];
+    return shown ? proposedFile(file, { ...shown, secrets }, listing) : [];
   });
   const secret = listing.reveal ? undefined : ruling.line?.writes.find(ruling.isSecret);
   return {
@@ -82,12 +83,14 @@ export function proposalOf(held: Held, listing: Listing): Proposal {
     thread,
     kind: intent.kind,
     tool,
-    title: secret ? `a command that writes ${pathIn(root, secret) ?? secret}` : titleOf(question),
+    title: secret
+      ? `a command that writes ${pathIn(root, secret) ?? secret}`
+      : masked(secrets, titleOf(question)),
     ...(secret && { sealed: true }),
     cwd,
     class: ruling.line?.class,
     cause: ruling.cause,
-    reason: ruling.reason,
+    reason: masked(secrets, ruling.reason),
     grantable: ruling.grants !== undefined,
     state: held.release ? "waiting" : "lapsed",
     at,

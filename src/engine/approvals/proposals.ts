@@ -1,5 +1,7 @@
 import { Fault, faultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
+import type { Secrets } from "../../store/secrets.ts";
+import { storedSecrets } from "../../store/stored-secrets.ts";
 import type { Answers, Method } from "../methods.ts";
 import type { Requests } from "../requests.ts";
 import { amend, type Amended, land, landingReport } from "./amend.ts";
@@ -73,7 +75,11 @@ export class Proposals {
   list(listing: Listing = {}): Proposal[] {
     this.#look();
     const listed = listing.id === undefined ? [...this.#held] : [this.#find(listing.id)];
-    return listed.filter(({ approval }) => !approval).map((held) => proposalOf(held, listing));
+    const secretsOf = ({ question }: Held): Secrets | undefined =>
+      listing.reveal ? undefined : storedSecrets(this.#surroundings.places, question.root);
+    return listed
+      .filter(({ approval }) => !approval)
+      .map((held) => proposalOf(held, listing, secretsOf(held)));
   }
 
   async answer({ id, accept, why, forThread, files }: Response): Promise<Answered> {

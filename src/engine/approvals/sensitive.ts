@@ -23,8 +23,8 @@ const SETTINGS_FOLDERS = ["", ".vscode", ".claude", ".codex", ".gemini", ".curso
 
 type Stamps = Map<string, string | undefined>;
 
-/** What is never captured is compared at a turn's two ends instead. */
-const atTurnStart = new WeakMap<Thread, { git: Stamps | undefined; settings: Stamps }>();
+/** What is never captured is compared at a turn's two ends instead. By thread id, which outlasts a rewritten journal. */
+const atTurnStart = new WeakMap<Core, Map<string, { git: Stamps | undefined; settings: Stamps }>>();
 
 /** An edit tool's write to such a file has had to ask. A command's may not have, so that is said. */
 export function sensitiveFlags(core: Core, { path, hidden }: Shown, hunks: HunkView[]): Flag[] {
@@ -40,12 +40,13 @@ export function sensitiveFlags(core: Core, { path, hidden }: Shown, hunks: HunkV
 }
 
 export function watchUncovered(core: Core, thread: Thread): void {
-  atTurnStart.set(thread, { git: gitControls(core), settings: ignoredSettings(core) });
+  const stamps = { git: gitControls(core), settings: ignoredSettings(core) };
+  atTurnStart.set(core, (atTurnStart.get(core) ?? new Map()).set(thread.id, stamps));
 }
 
 export function uncoveredChanges(core: Core, thread: Thread): Entry[] {
-  const before = atTurnStart.get(thread);
-  atTurnStart.delete(thread);
+  const before = atTurnStart.get(core)?.get(thread.id);
+  atTurnStart.get(core)?.delete(thread.id);
   if (!before) return [];
   const paths = [
     ...changed(before.git, gitControls(core)),

@@ -2,9 +2,9 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { pathIn } from "../../disk/paths.ts";
-import { isPrivateKey } from "../../disk/secrets.ts";
+import { isPrivateKey, isCalledSecrets } from "../../disk/secrets.ts";
 import { systemCode } from "../../fault.ts";
 import { stampOf } from "../../git/traces.ts";
 import { followed, ifReadable } from "./context.ts";
@@ -38,7 +38,7 @@ export function stage(question: Question, isSecret: (path: string) => boolean): 
     const file = files.get(absolute) ?? {
       absolute,
       path: pathIn(question.root, absolute) || absolute,
-      secret: isSecret(named) || isSecret(absolute),
+      secret: isSecret(named) || isSecret(absolute) || isCalledSecrets(basename(absolute)),
       stamp: stampAt(absolute),
       ...asOnDisk(absolute),
     };

@@ -1,6 +1,5 @@
 import type { Offered } from "../../history/commit.ts";
 import { nameOf } from "../../history/path.ts";
-import { withoutCredentials } from "../../insight/flags/credentials.ts";
 import { redacted } from "../conversation/redact.ts";
 import type { Core } from "../core.ts";
 import { isWithheld } from "../recording/stored-text.ts";
@@ -28,7 +27,7 @@ export function draftMessage(core: Core, files: Pick<Offered, "path" | "turns">[
 
 /** A commit leaves the machine, so a token that was pasted into a prompt goes too, sealed or not. */
 function publishable(core: Core, prompt: string): string {
-  return withoutCredentials(redacted(core, prompt), "[credential]").trim();
+  return redacted(core, prompt).trim();
 }
 
 function oneLine(text: string): string {

@@ -1,33 +1,56 @@
-import { unescape } from "node:querystring";
+import { withoutCredentials } from "../../insight/credentials.ts";
+import type { Secrets } from "../../store/secrets.ts";
+import { SEALED } from "../../text.ts";
 import type { Core } from "../core.ts";
-import { DAMAGED, unlessDamaged } from "../damage.ts";
 
-const SEALED = "[sealed]";
+/** The fields of entries, notes and answers that hold what a person, an agent or a program said. */
+const TEXT_FIELDS = new Set(
+  `prompt command subject why text message handed reason critique forwarded unprotected
+  title output summary words reply denied`.split(/\s+/),
+);
+/** Fields that can be long, and hold only paths and versions. */
+const VERSION_FIELDS = new Set(["changes", "skipped", "versions", "files", "writes"]);
 
-/** Anything shorter would match ordinary text. */
-const SHORTEST = 6;
-/** A larger sealed file is data, not a list of secrets. */
-const LARGEST_FILE = 256 * 1024;
-const ASSIGNMENT = /^([^=:]*)[=:]\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?:\s+#.*)?$)/;
-const SECRET_NAME = /key|secret|token|pass|pwd|auth|credential/i;
-/** The password in an address, as in `postgres://user:PASSWORD@host`. */
-const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s/]+)@/g;
-/** A field of a query, a connection string or a JSON object. */
-const FIELD = /(?<![\w-])([\w-]+)\\?["']?\s?[=:]\s?(?=\\?["']?([^\s"'\\&;,]{1,500}))/g;
-const LONG_WORD = /[\w+-]{12,}/g;
-
-const known = new WeakMap<Core, { blobs: Set<string>; secrets: string[] }>();
+/** A last word that may be the start of a token. */
+const OPEN_TOKEN = /(?<![\w+/=.-])(?=[\w+/=.-]*[\d_-])[\w+/=.-]{8,}$/;
 
 /**
- * `text` without the lines and values of any sealed file. While it is `growing`, an end that may turn out to be
- * the start of a secret is held back.
+ * `text` without the secrets of any sealed file, and without credentials of a known shape. While it is `growing`,
+ * an end that may turn out to be the start of either is held back.
  */
-export function redacted(core: Core, text: string, growing = false): string {
-  const secrets = secretsIn(core);
-  const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, SEALED), text);
-  if (!growing) return clean;
-  const end = secrets.reduce((least, secret) => Math.min(least, unfinishedAt(secret, clean)), clean.length);
-  return clean.slice(0, end);
+export function redacted({ store }: Pick<Core, "store">, text: string, growing = false): string {
+  const { secrets } = store.blobs;
+  const clean = withoutSealed(secrets, text);
+  if (!growing) return withoutCredentials(clean);
+  const end = secrets.inTexts.words.reduce(
+    (least, secret) => Math.min(least, unfinishedAt(secret, clean)),
+    clean.length,
+  );
+  return withoutCredentials(clean.slice(0, end)).replace(OPEN_TOKEN, "");
+}
+
+export function withoutSealed(secrets: Secrets, text: string): string {
+  return secrets.inTexts.replaceIn(text, SEALED);
+}
+
+/** An entry, a note or an answer with each of its texts put through `change`. If none changes, it is the same object. */
+export function withTexts<T>(value: T, change: (text: string) => string, fields = TEXT_FIELDS): T {
+  const visit = (part: unknown, isText: boolean): unknown => {
+    if (typeof part === "string") return isText ? change(part) : part;
+    if (typeof part !== "object" || part === null) return part;
+    const isList = Array.isArray(part);
+    const changed = Object.entries(part).flatMap(([name, old]) => {
+      const next = VERSION_FIELDS.has(name) ? old : visit(old, isList ? isText : fields.has(name));
+      return next === old ? [] : [[name, next]];
+    });
+    return changed.length === 0 ? part : Object.assign(isList ? [] : {}, part, Object.fromEntries(changed));
+  };
+  return visit(value, false) as T;
+}
+
+/** The same for a note. That of a turn's failure is nothing but a text. */
+export function noteWithTexts(name: string, value: unknown, change: (text: string) => string): unknown {
+  return name.startsWith("failure ") && typeof value === "string" ? change(value) : withTexts(value, change);
 }
 
 /** Where an unfinished `secret` begins at the end of `text`. */
@@ -36,48 +59,4 @@ function unfinishedAt(secret: string, text: string): number {
   let at = text.indexOf(first, text.length - secret.length);
   while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
   return at < 0 ? text.length : at;
-}
-
-/** The longest first, so that a line goes before the value in it. */
-function secretsIn(core: Core): string[] {
-  const seen = known.get(core) ?? { blobs: new Set<string>(), secrets: [] };
-  known.set(core, seen);
-  const fresh = [...core.tree.sealed.blobs].filter((blob) => !seen.blobs.has(blob));
-  if (fresh.length === 0) return seen.secrets;
-  const found = fresh
-    .flatMap((blob) => linesOf(core, blob))
-    .flatMap((line) => [line, valueIn(line), ...piecesOf(line)]);
-  for (const blob of fresh) seen.blobs.add(blob);
-  seen.secrets = [...new Set([...seen.secrets, ...found])]
-    .filter(({ length }) => length >= SHORTEST)
-    .sort((a, b) => b.length - a.length);
-  return seen.secrets;
-}
-
-function linesOf({ store }: Core, blob: string): string[] {
-  const bytes = unlessDamaged(() => store.blobs.read({ blob, sealed: true }));
-  // `keepundo check` reports a version that cannot be read. It must not end a conversation.
-  if (bytes === DAMAGED || bytes.length > LARGEST_FILE) return [];
-  return bytes
-    .toString()
-    .split("\n")
-    .map((line) => line.trim());
-}
-
-/** A plain word such as "development" is no secret, unless its name says so. */
-function valueIn(line: string): string {
-  const [, name = "", double, single, bare] = ASSIGNMENT.exec(line) ?? [];
-  const value = double ?? single ?? bare ?? "";
-  return /^[a-z]+$/.test(value) && !SECRET_NAME.test(name) ? "" : value;
-}
-
-/** The secrets inside a value: a password in an address, a field whose name marks it, and a long mix of letters and digits. */
-function piecesOf(line: string): string[] {
-  const passwords = Array.from(line.matchAll(URL_PASSWORD), ([, password = ""]) => password);
-  const fields = [...line.matchAll(FIELD)].flatMap(([, name = "", value = ""]) =>
-    SECRET_NAME.test(name) ? value : [],
-  );
-  const value = line.slice(line.search(/[=:]/) + 1);
-  const words = (value.match(LONG_WORD) ?? []).filter((word) => /\d/.test(word) && /[a-z]/i.test(word));
-  return [...passwords, ...fields].flatMap((piece) => [piece, unescape(piece)]).concat(words);
 }

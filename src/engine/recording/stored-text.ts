@@ -52,8 +52,14 @@ function spellings(word: string): string[] {
 /** Broken settings stop the capture, not the record of the turn. */
 export function secretTest(core: Core): (path: string) => boolean {
   try {
-    const { coverage, root } = core;
-    return (path) => path !== "" && coverage.isSecret(path.replace(`${root.slice(1)}/`, ""));
+    const { coverage, root, tree } = core;
+    return (given) => {
+      const path = given.replace(`${root.slice(1)}/`, "");
+      const version = tree.get(path)?.version;
+      return (
+        path !== "" && (coverage.isSecret(path) || (version?.kind === "file" && version.sealed === true))
+      );
+    };
   } catch (error) {
     if (error instanceof Fault && error.code === "bad-config") return hasSecretName;
     throw error;

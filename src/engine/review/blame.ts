@@ -6,7 +6,7 @@ import { UNCOVERED_REASONS } from "../../history/version.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
 import { capture } from "../recording/capture.ts";
 import { contentIn } from "../versions.ts";
-import { lineText, revealed } from "./change.ts";
+import { lineText, masked, revealed } from "./change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
 import { threadNameOf } from "./pending.ts";
@@ -44,9 +44,10 @@ export async function blame(core: Core, request: Requests["blame"]): Promise<Bla
   const ledger = history.paths.has(path) ? ledgers.of(path) : undefined;
   const cells = ledger?.lines.filter((cell) => isVisible(cell));
   const whole = ledger?.forms.findLast((cell) => isVisible(cell));
+  const secrets = request.reveal ? undefined : core.store.blobs.secrets;
   const lines = content.lines.map((line, index) => {
     const edit = (cells?.[index] ?? whole)?.addedBy;
-    return { text: lineText(line, content).text, ...(edit && authorship(core, edit)) };
+    return { text: lineText(masked(secrets, line), content).text, ...(edit && authorship(core, edit)) };
   });
   return { path, lines };
 }

@@ -2,7 +2,8 @@ import { type ContentKind, encodingOf, isFile, kindOf, targetOf } from "../../hi
 import { diff, type Splice } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { type Line, readable, readText } from "../../ledger/text.ts";
-import { figure } from "../../text.ts";
+import type { Secrets } from "../../store/secrets.ts";
+import { figure, SEALED } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { secretTest } from "../recording/stored-text.ts";
 import type { Block, Counts, DiffLine, FileChange } from "../views.ts";
@@ -17,6 +18,8 @@ export interface Shown {
   splices: { splice: Splice; hunk?: string }[];
   /** It is a secret that the user has not asked to see, so it has no lines. */
   hidden?: boolean;
+  /** What to mask in the lines that are shown. `before` and `after` stay exact. */
+  secrets?: Secrets;
 }
 
 /** A block whose lines are still the file's own bytes. */
@@ -34,11 +37,15 @@ export function wholeDiff(before: Content, after: Content, hunk?: string): Shown
   return splices.map((splice) => ({ splice, hunk }));
 }
 
-/** Hides a secret's lines, or with `reveal` fetches them. Every diff and preview passes through here. */
+/**
+ * Hides a sealed file's lines and masks its values in any other, or with `reveal` fetches them. Every diff and preview
+ * passes through here.
+ */
 export function guarded(core: Core, shown: Shown, reveal = false, hunk?: string): Shown {
   const { path, oldPath, before, after } = shown;
   const sealed = [before, after].some((content) => kindOf(content) === "sealed");
-  if (!sealed && ![path, oldPath ?? path].some(secretTest(core))) return shown;
+  if (!sealed && ![path, oldPath ?? path].some(secretTest(core)))
+    return reveal ? shown : { ...shown, secrets: core.store.blobs.secrets };
   if (!reveal) return { ...shown, splices: [], hidden: isFile(before) || isFile(after) };
   if (!sealed) return shown;
   const [plainBefore, plainAfter] = [revealed(core, before), revealed(core, after)];
@@ -48,6 +55,11 @@ export function guarded(core: Core, shown: Shown, reveal = false, hunk?: string)
     after: plainAfter,
     splices: wholeDiff(plainBefore, plainAfter, hunk),
   };
+}
+
+/** A line of a file that is open to review, without the high-entropy values of sealed files. */
+export function masked(secrets: Secrets | undefined, line: string): string {
+  return secrets ? secrets.inFiles.replaceIn(line, SEALED) : line;
 }
 
 export function revealed(core: Core, content: Content): Content {
@@ -86,11 +98,12 @@ export function total(counts: Counts[]): Counts {
   );
 }
 
-export function rawBlocks({ before, after, splices }: Shown, context: number): RawBlock[] {
+export function rawBlocks({ before, after, splices, secrets }: Shown, context: number): RawBlock[] {
   const blocks: RawBlock[] = [];
   let shownTo = 0;
   const push = (sign: DiffLine["sign"], lines: Line[], hunk?: string): void => {
-    for (const line of lines) blocks.at(-1)?.lines.push(hunk ? { sign, line, hunk } : { sign, line });
+    for (const line of lines.map((each) => masked(secrets, each)))
+      blocks.at(-1)?.lines.push(hunk ? { sign, line, hunk } : { sign, line });
   };
   splices.forEach(({ splice: [from, to, start, end], hunk }, index) => {
     const lead = Math.min(context, from - shownTo);

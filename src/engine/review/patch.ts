@@ -12,6 +12,7 @@ import {
   targetOf,
 } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
+import { SEALED } from "../../text.ts";
 import { fileChange, type RawBlock, rawBlocks, readableBlock, type Shown, wholeDiff } from "./change.ts";
 import type { HunkView } from "../views.ts";
 
@@ -43,7 +44,7 @@ function hunkNames(lines: { hunk?: string }[], marks: Marks, lead: string): stri
 
 /** Every string here has one character for each byte. */
 function partsOf(shown: Shown, marks: Marks, read: ReadBlob): string[] {
-  const { path, oldPath = path, before, after, hidden } = shown;
+  const { path, oldPath = path, before, after, hidden, secrets } = shown;
   const { status, details, kind } = fileChange(shown);
   const remark = (text: string): string => `# ${quoted(path)}: ${text}\n`;
   if (hidden) return [remark(`${status}, sealed (--reveal shows it)`)];
@@ -64,12 +65,15 @@ function partsOf(shown: Shown, marks: Marks, read: ReadBlob): string[] {
   const isBinary = [before, after].some(
     (side) => ["binary", "sealed"].includes(kindOf(side)) || encodingOf(side) !== "bytes",
   );
+  const sides = isBinary ? [bytesOf(before, read), bytesOf(after, read)] : [];
+  if (sides.some((bytes) => bytes && secrets?.areIn(bytes)))
+    return [...readableRemarks(shown, marks), remark(`${status}, and holds a secret (--reveal shows it)`)];
   const blocks = isBinary ? [] : rawBlocks(kind === "link" ? asLinkText(shown) : shown, CONTEXT);
   // Git ends a name that holds a space with a tab, and some readers need it.
   const label = (name: string, mode: string | undefined): string =>
     mode ? name + (name.includes(" ") ? "\t" : "") : "/dev/null";
   const body = isBinary
-    ? binaryBody(bytesOf(before, read), bytesOf(after, read))
+    ? binaryBody(sides[0], sides[1])
     : blocks.length > 0
       ? [
           `--- ${label(a, oldMode)}\n+++ ${label(b, newMode)}\n`,
@@ -77,7 +81,16 @@ function partsOf(shown: Shown, marks: Marks, read: ReadBlob): string[] {
         ]
       : [];
   if (header.length + body.length === 0) return details.map((detail) => remark(utf8(detail)));
-  return [...(isBinary ? readableRemarks(shown, marks) : []), `diff --git ${a} ${b}\n`, ...header, ...body];
+  const isMasked =
+    body.some((text) => text.includes(SEALED)) &&
+    [before, after].some(({ lines }) => lines.some((line) => secrets?.inFiles.isIn(line)));
+  const masking = isMasked ? [remark(`${SEALED} stands for a secret (--reveal gives the exact patch)`)] : [];
+  return [
+    ...(isBinary ? readableRemarks(shown, marks) : masking),
+    `diff --git ${a} ${b}\n`,
+    ...header,
+    ...body,
+  ];
 }
 
 function blockText({ oldStart, newStart, lines }: RawBlock, marks: Marks): string {

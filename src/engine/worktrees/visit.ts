@@ -9,7 +9,7 @@ import { capture } from "../recording/capture.ts";
  */
 export async function visit<T>(core: Core, root: string, work: (worktree: Core) => Promise<T>): Promise<T> {
   const worktree = await Core.open(core.places, root);
-  [worktree.env, worktree.report] = [core.env, core.report];
+  [worktree.env, worktree.ownEnv, worktree.report] = [core.env, core.ownEnv, core.report];
   try {
     return await worktree.exclusive(async () => {
       await recover(worktree);

@@ -29,7 +29,7 @@ const NAMES: Record<string, string> = {
 const UNUSED = /-(gcp|filter-comments)$/;
 
 /** Every credential has one of these on its line, and few other lines do. */
-const HINT = /[\w+/=-]{20}|:\/\/[^\s/@]{1,500}@|PRIVATE KEY/;
+export const HINT: RegExp = /[\w+/=-]{20}|:\/\/[^\s/@]{1,500}@|PRIVATE KEY/;
 const PLACEHOLDER =
   /example|sample|dummy|fake|placeholder|your[_-]|changeme|x{5}|\*{3}|(.)\1{9}|1234567|abcdefg/i;
 const LOCAL_PASSWORD =
@@ -55,11 +55,6 @@ export function credentialSigns(file: Changed): Signs {
   return newMarks(file, (side) => credentialsOn(file, side));
 }
 
-/** A text with `mark` in the place of each credential. */
-export function withoutCredentials(text: string, mark: string): string {
-  return credentialsIn(text).reduce((rest, { secret }) => rest.replaceAll(secret, mark), text);
-}
-
 function credentialsOn(file: Changed, side: Side): Mark[] {
   const indexes = [...changedOn(file, side)].filter((index) => HINT.test(file[side][index] ?? ""));
   let [at, end] = [-1, 0];
@@ -77,7 +72,7 @@ function credentialsOn(file: Changed, side: Side): Mark[] {
 }
 
 /** In order. */
-function credentialsIn(text: string): Credential[] {
+export function credentialsIn(text: string): Credential[] {
   const found: Credential[] = [];
   for (let start = 0; start < text.length; start += WINDOW.size) {
     const content = text.slice(start, start + WINDOW.size + WINDOW.overlap);

@@ -1,6 +1,7 @@
 // Where a diff's hunks lie in a buffer that may have moved on from the disk. Lines count from 0. Pure.
 import type { Block, FileDiff, HunkView } from "../../../src/engine/views.ts";
 import { diff } from "../../../src/ledger/diff.ts";
+import { SEALED } from "../../../src/text.ts";
 
 /** As a diff's `context`, it gives both sides whole. */
 export const WHOLE_FILE: number = 2 ** 31;
@@ -47,6 +48,21 @@ export function linesOf(text: string): string[] {
   return text.split(/\r?\n/);
 }
 
+/** Some lines, with each one that a diff shows masked among `others` spelled as it is there. */
+function maskedLike(others: string[], lines: string[]): string[] {
+  const masked = others
+    .filter((line) => line.includes(SEALED))
+    .map((line) => ({ line, parts: line.split(SEALED) }));
+  const fits = (line: string, parts: string[]): boolean =>
+    line.startsWith(parts[0] ?? "") &&
+    line.endsWith(parts.at(-1) ?? "") &&
+    parts.every((part) => line.includes(part));
+  const shown = new Set(masked.length > 0 ? others : []);
+  return lines.map((line) =>
+    shown.has(line) ? line : (masked.find(({ parts }) => fits(line, parts))?.line ?? line),
+  );
+}
+
 export function mapLines(before: string[], after: string[]): LineMap {
   const map: LineMap = { place: [], fate: [], pushed: new Set() };
   let shift = 0;
@@ -56,7 +72,7 @@ export function mapLines(before: string[], after: string[]): LineMap {
       map.fate.push("same");
     }
   };
-  for (const [from, to, start, end] of diff(before, after)) {
+  for (const [from, to, start, end] of diff(maskedLike(after, before), maskedLike(before, after))) {
     sameUpTo(from);
     if (from === to) map.pushed.add(from);
     for (let offset = 0; offset < to - from; offset++) {
