@@ -130,7 +130,7 @@ export class Conversation {
       }
       case "call-start": {
         const open = this.#calls.start(event.call, subagent);
-        const { tool, paths, command } = event.call;
+        const { tool, paths, command, names } = event.call;
         if (!open || occasion.readsOnly) return;
         return call("beginCall", {
           thread,
@@ -138,6 +138,7 @@ export class Conversation {
           tool,
           paths: paths?.map((path) => resolve(cwd, path)),
           command,
+          attended: { cwd: resolve(cwd, report.wish?.folder ?? ""), names },
           pid: occasion.pid,
           reaches: paths ? undefined : [cwd, ...(occasion.writes ?? [])],
         });

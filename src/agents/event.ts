@@ -10,6 +10,8 @@ export interface Call {
   /** The files that an edit tool names. Without them the call may write anywhere. */
   paths?: string[];
   command?: string;
+  /** For any other tool, the texts in its input that could be paths. */
+  names?: string[];
 }
 
 /** `denied` never ran, `background` still runs, and of `lost` nothing is known but that it is over. */

@@ -21,6 +21,8 @@ export interface Tools {
   passive: string[];
 }
 
+const PATH_LIKE = /^[^\n\0]{1,500}$/;
+const MAX_NAMES = 100;
 const STEP_FIELD = /^(plan|todos|step|subject|content|description|summary)$/;
 
 /** The call as keepundo sees it, or nothing for a passive tool. */
@@ -37,7 +39,14 @@ export function callOf(tools: Tools, tool: string, input: unknown, id?: string):
     ? [input, ...fields.values()].flatMap(pathsInPatch)
     : [fields.get(tools.edit[tool])];
   const paths = named.filter((path) => typeof path === "string");
-  return paths.length > 0 ? { id, tool, paths } : { id, tool };
+  return paths.length > 0 ? { id, tool, paths } : { id, tool, names: namesIn(input) };
+}
+
+/** The texts in a tool's input that could be paths, or nothing if there are none. */
+export function namesIn(input: unknown): string[] | undefined {
+  const values = Object.values(input instanceof Object ? input : {}).flat();
+  const names = values.filter((value) => typeof value === "string" && PATH_LIKE.test(value));
+  return names.length > 0 ? names.slice(0, MAX_NAMES) : undefined;
 }
 
 /** One line for each step. */

@@ -30,6 +30,8 @@ export interface Scan {
   skipped: Skipped[];
   /** When each file that has content, and did not come from a covered path, was first made. */
   births: Map<string, number>;
+  /** The paths that the watcher heard of, also those that came and went since the last scan. */
+  touched?: ReadonlySet<string>;
 }
 
 /** Milliseconds of work between two turns of the event loop. */

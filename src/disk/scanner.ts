@@ -71,7 +71,7 @@ export class Scanner {
     const scan = await readSightings(terrain, this.#store, walk.sightings, startedAt, request.report);
     if (sure && scan.changes.some(({ before, after }) => before.kind === "absent" || after.kind === "absent"))
       await watcher.audit();
-    return { ...scan, full };
+    return { ...scan, full, touched: dirty };
   }
 
   /** Makes the next scan a full one. */

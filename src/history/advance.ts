@@ -228,11 +228,16 @@ function adoptSteps(history: History, window: Window, since: number, named: stri
   }
 }
 
-function settleWindow(history: History, { window: seq, outcome, stillOpen, exitCode }: WindowEntry): void {
+function settleWindow(history: History, entry: WindowEntry): void {
+  const { window: seq, outcome, stillOpen, exitCode, quick } = entry;
   const window = history.windows.get(seq);
   if (!window) return;
   const hasSteps = window.adopted || (window.turn.steps.at(-1)?.seq ?? 0) > seq;
   if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
+  const waitsForEnd = ({ cause }: Step): boolean =>
+    cause.kind === "windows" && !!cause.ifQuick?.includes(seq);
+  if (quick && hasSteps && window.turn.steps.some(waitsForEnd)) history.epoch++;
+  window.quick ??= quick;
   window.outcome = outcome;
   window.exitCode = exitCode;
   if (!stillOpen) history.open.delete(window);

@@ -23,7 +23,8 @@ export function causeOf(history: History, path: string, changedAt = (): number =
 
 /**
  * Worked out afresh each time, since a window is only later known to have been denied or lost. A window that
- * ran as it should outweighs one in doubt, and an edit tool that named the file outweighs a command.
+ * ran as it should outweighs one in doubt, and an edit tool that named the file outweighs a command. Evidence is
+ * not weighed again here: the step holds what it said.
  */
 export function authorOf(history: History, origin: Step | Action, assignee?: Assignee): Author {
   if (assignee === "person") return { kind: "outside" };
@@ -35,10 +36,10 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
   const ran = origin.cause.windows
     .flatMap((seq) => history.windows.get(seq) ?? [])
     .filter(({ outcome, from = 0 }) => outcome !== "denied" && from <= origin.at);
-  const { doubted = [] } = origin.cause;
-  const sound = ran.filter(
-    (window) => !inDoubt(window) && !window.misdated && !doubted.includes(window.entry.seq),
-  );
+  const { doubted = [], ifQuick = [] } = origin.cause;
+  const lacksEvidence = ({ entry, quick }: Window): boolean =>
+    doubted.includes(entry.seq) || (ifQuick.includes(entry.seq) && !quick);
+  const sound = ran.filter((window) => !inDoubt(window) && !window.misdated && !lacksEvidence(window));
   const exact = sound.filter(namedPaths);
   const best = [exact, sound, ran].find((windows) => windows.length > 0);
   if (!best) return { kind: "outside" };
@@ -48,10 +49,19 @@ export function authorOf(history: History, origin: Step | Action, assignee?: Ass
   return { kind: "agent", certainty, turns, window: best.at(-1) };
 }
 
+export function windowsOf(history: History, cause: Cause): Window[] {
+  return cause.kind === "windows" ? cause.windows.flatMap((seq) => history.windows.get(seq) ?? []) : [];
+}
+
 export function inDoubt({ outcome, entry }: Window): boolean {
   // A person goes on working while a hosted agent thinks.
   if (entry.kind === "turn" && entry.host !== undefined) return true;
   return outcome === "background" || outcome === "lost" || outcome === "long";
+}
+
+/** Whether a window is an attached or hosted agent's call that may write anywhere. The others own all that changes in them. */
+export function needsEvidence({ entry }: Window): boolean {
+  return entry.kind === "call" && entry.needsEvidence === true;
 }
 
 /** Whether a call began after `now`, by more than a clock's usual corrections. */

@@ -93,6 +93,10 @@ export interface CallEntry {
   /** The files that an edit tool names. Without them the call is a command, and may write anywhere. */
   paths?: string[];
   command?: string;
+  /** A person works beside this call, so it owns only what evidence gives it. */
+  needsEvidence?: true;
+  /** The folder that such a call runs in, if not the workspace itself. */
+  cwd?: string;
   /** The process that made the call. */
   pid?: number;
   /** For a call that was heard of late: the earliest that it can have begun. A capture since then may have met its writes already. */
@@ -108,6 +112,8 @@ export interface WindowEntry {
   window: number;
   outcome: Outcome;
   stillOpen?: true;
+  /** A call that needs evidence was over too soon for a person's save to be likely in it. */
+  quick?: true;
   /** Of its command, where the agent tells it. */
   exitCode?: number;
 }
@@ -118,8 +124,10 @@ export type Cause =
   | {
       kind: "windows";
       windows: number[];
-      /** Those of them that the change may be older than. */
+      /** Those of them that the change may be older than, or that no evidence points at. */
       doubted?: number[];
+      /** Those of them that were still running, and are in doubt unless they end `quick`. */
+      ifQuick?: number[];
       also?: string;
     }
   | { kind: "outside" }

@@ -71,6 +71,7 @@ export interface Window {
   readonly entry: Recorded<TurnEntry | CallEntry>;
   outcome: Outcome | undefined;
   exitCode?: number;
+  quick?: true;
   /** When its call began to run, if it waited for approval first. */
   from?: number;
   /** It has steps that were recorded ahead of it. */

@@ -11,6 +11,8 @@ export interface Finding {
   mayWrite: boolean;
   /** The simple command or assignment. Empty for what no rule can name, such as a redirect. */
   words: readonly string[];
+  /** The folder that a simple command runs in. */
+  cwd?: string;
   /** The wrappers written in front of `words`, such as `timeout 60`. */
   prefix: readonly string[];
   /** It does nothing but start commands that have findings of their own. */

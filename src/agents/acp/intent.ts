@@ -7,8 +7,12 @@ const folder = z.object({ workdir: z.string(), cwd: z.string(), dir_path: z.stri
 
 /** What a hosted agent asks leave for, in the words of the policy. */
 export function intentOf(tool: Tool, root: string): Pick<Question, "cwd" | "tool" | "intent"> {
-  const [cwd = ""] = Object.values(folder.safeParse(tool.input).data ?? {});
-  return { cwd: resolve(root, cwd), tool: tool.call.tool, intent: intentIn(tool) };
+  return { cwd: resolve(root, folderOf(tool) ?? ""), tool: tool.call.tool, intent: intentIn(tool) };
+}
+
+/** The folder that a call says it runs in. */
+export function folderOf(tool: Tool): string | undefined {
+  return Object.values(folder.safeParse(tool.input).data ?? {})[0];
 }
 
 function intentIn(tool: Tool): Intent {

@@ -3,6 +3,7 @@ import type { ToolPart } from "../../engine/conversation/parts.ts";
 import type { Call } from "../event.ts";
 import { engineId } from "../open-calls.ts";
 import { type OwnTool, ownToolIn } from "../own-tools.ts";
+import { namesIn } from "../tools.ts";
 import { shellWord } from "../../shell-word.ts";
 import { exitCodeIn } from "./exit-code.ts";
 import type { ToolUpdate } from "./updates.ts";
@@ -94,6 +95,11 @@ export class Tool {
     if (this.kind === "execute") return { id: this.id, tool, command };
     const paths = this.kind === "edit" && this.#paths.size > 0 ? [...this.#paths] : undefined;
     return { id: this.id, tool, paths };
+  }
+
+  /** What it has said that could name a file, as in deleting or moving one. */
+  get names(): string[] {
+    return [...this.#paths, ...(namesIn(this.input) ?? [])];
   }
 
   get part(): ToolPart {

@@ -5,6 +5,7 @@ import type { Requests } from "../../engine/requests.ts";
 import type { TurnReport } from "../../engine/views.ts";
 import { faultData, type FaultData } from "../../fault.ts";
 import type { CallOutcome } from "../event.ts";
+import { folderOf } from "./intent.ts";
 import type { Link, Listener } from "./link.ts";
 import { Reply } from "./reply.ts";
 import type { Tool } from "./tool.ts";
@@ -178,7 +179,8 @@ export class HostedTurn implements Listener {
   #open(tool: Tool, window: "late" | "allowed", since?: number): Promise<unknown> {
     const { thread, call } = this.#surroundings;
     tool.window = window;
-    return this.#record(call("beginCall", { thread, ...tool.call, since, heardAt: this.#heardAt }));
+    const attended = { cwd: folderOf(tool), names: tool.kind === "execute" ? undefined : tool.names };
+    return this.#record(call("beginCall", { thread, ...tool.call, attended, since, heardAt: this.#heardAt }));
   }
 
   #close(tool: Tool, outcome: CallOutcome): void {

@@ -1,12 +1,13 @@
 import { existsSync, lstatSync } from "node:fs";
 import { located } from "../../disk/names.ts";
 import type { Scan } from "../../disk/scan.ts";
-import { causeOf, commandOf, isAheadOf, namedPaths } from "../../history/author.ts";
+import { causeOf, commandOf, isAheadOf, namedPaths, windowsOf } from "../../history/author.ts";
 import type { Cause, Skipped, StepEntry } from "../../history/entry.ts";
-import type { History, Window } from "../../history/history.ts";
+import type { History } from "../../history/history.ts";
 import { ancestorsOf } from "../../history/path.ts";
 import { type Change, isCovered, isFolderChange, sameVersion, type Version } from "../../history/version.ts";
 import type { Core } from "../core.ts";
+import { type EndingCall, Evidence } from "../evidence/weigh.ts";
 
 /** The way by which a path went from its old version to its new, when git had a hand in it. */
 export interface Route {
@@ -21,6 +22,12 @@ export interface LateCall {
   heardAt: number;
 }
 
+/** The call at whose start or end a capture is made, where that matters. */
+export interface Occasion {
+  late?: LateCall;
+  ending?: EndingCall;
+}
+
 const MAX_SKIPPED = 50;
 /** A file's times come from a coarser clock than ours, and can lag by this much. */
 const CLOCK_TICK = 20;
@@ -29,11 +36,13 @@ const DISCARDING = /\bgit\s+(?:-\S+\s+(?:\S+\s+)?)*clean\b/;
 /** Turns a scan's changes into steps, one for each author, in an order in which each path's versions follow on. */
 export function attribute(
   core: Core,
-  { changes, skipped, births }: Scan,
+  scan: Scan,
   routes: ReadonlyMap<string, Route>,
-  late?: LateCall,
+  { late, ending }: Occasion,
 ): StepEntry[] {
   const { history } = core;
+  const { changes, skipped, births } = scan;
+  const evidence = new Evidence(core, scan, ending);
   const steps = new Map<string, { round: number; step: StepEntry }>();
   const stepFor = (round: number, cause: Cause): StepEntry => {
     const key = `${round} ${JSON.stringify(cause)}`;
@@ -46,11 +55,13 @@ export function attribute(
   const observed = (change: Change): Cause => {
     if (core.saves.explains(core.store, change)) return { kind: "outside" };
     const cause = causeOf(history, change.path, () => (isSetBack ? Infinity : changedAt(core, change.path)));
-    const own = late ? doubting(core, cause, change.path, late) : cause;
+    const dated = late ? doubting(core, cause, change.path, late) : cause;
+    const own = evidence.weigh(dated, change, routes.get(change.path)?.discards);
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;
     const sure = other.author.kind !== "agent" || other.author.certainty === "exact";
-    return own.kind === "windows" && !sure
+    if (!sure && evidence.isClaimed(own, change)) return own;
+    return own.kind === "windows" && !sure && !evidence.sparesSources(own)
       ? { ...own, also: other.name }
       : { kind: "neighbour", name: other.name };
   };
@@ -134,8 +145,4 @@ function isNamedBy(history: History, cause: Cause): boolean {
 
 function commandsOf(history: History, cause: Cause): string[] {
   return windowsOf(history, cause).flatMap((window) => commandOf(window) ?? []);
-}
-
-function windowsOf(history: History, cause: Cause): Window[] {
-  return cause.kind === "windows" ? cause.windows.flatMap((seq) => history.windows.get(seq) ?? []) : [];
 }

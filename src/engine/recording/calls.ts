@@ -2,23 +2,24 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { pathIn, resolved } from "../../disk/paths.ts";
+import { needsEvidence } from "../../history/author.ts";
 import type { Entry, Skipped } from "../../history/entry.ts";
 import { ownTurn, type Thread, type Window } from "../../history/history.ts";
 import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
+import { forgetInput, rememberInput } from "../evidence/footprints.ts";
 import type { Requests } from "../requests.ts";
 import { storedCommand } from "./stored-text.ts";
 import { ensureThread, threadOf } from "./threads.ts";
-import { settle, openIn } from "./windows.ts";
+import { CLOCK_SLACK, isQuickSoFar, settle, openIn } from "./windows.ts";
 import { ending, gaps } from "./gaps.ts";
 import { beginTurn } from "./turns.ts";
 
-/** Covers a report that comes late, and a file system that keeps times only to the second. */
-const CLOCK_SLACK = 1500;
 const MAX_REACHES = 20;
 
 export async function beginCall(core: Core, request: Requests["beginCall"]): Promise<void> {
-  const { thread: owner, id, tool, command, heardAt = Infinity } = request;
+  const { thread: owner, id, tool, command, attended, heardAt = Infinity } = request;
+  const cwd = resolve(core.root, attended?.cwd ?? ".");
   const since = request.since === undefined ? undefined : request.since - CLOCK_SLACK;
   const known = threadOf(core.history, owner);
   if (!known || !ownTurn(known)) await beginTurn(core, { thread: owner, calls: true });
@@ -43,6 +44,8 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
     tool,
     paths,
     command: command && storedCommand(core, command),
+    ...(attended &&
+      !paths && { needsEvidence: true, cwd: (pathIn(core.root, resolved(cwd)) ?? cwd) || undefined }),
     pid: request.pid,
     since,
   };
@@ -50,6 +53,8 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const recorded = core.commit({ entries: isLate ? [call] : [...handOver, call] });
   const windows = recorded.slice(-1).map(({ seq }) => seq);
   const [window] = windows;
+  const opened = attended && openCall(core, thread, id);
+  if (opened) rememberInput(opened, { command, names: attended.names });
   if (isLate && window !== undefined) {
     core.commit({ entries: [{ kind: "waited", window, until: since }] });
     const missed = await tryCapture(core, { named: paths, late: { window, heardAt } });
@@ -89,10 +94,11 @@ export async function endCall(
   if (!window && seen?.outcome === "done" && exitCode !== undefined && seen.exitCode === undefined)
     core.commit({ entries: [{ ...settle(seen, "done"), exitCode }] });
   if (!window) return;
-  const fault = await tryCapture(core);
-  core.commit({
-    entries: [{ ...ending(window, missedStart ? "lost" : outcome, fault), exitCode }, ...gaps(thread, fault)],
-  });
+  const quick = needsEvidence(window) && isQuickSoFar(window);
+  const fault = await tryCapture(core, { ending: { window, quick } });
+  const end = { ...ending(window, missedStart ? "lost" : outcome, fault), exitCode, ...(quick && { quick }) };
+  core.commit({ entries: [end, ...gaps(thread, fault)] });
+  if (!end.stillOpen) forgetInput(window);
 }
 
 /** No capture sees into an ignored folder or out of the workspace, so a command is taken at its word. Scratch files do not count. */

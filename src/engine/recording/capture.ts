@@ -4,13 +4,13 @@ import { gitFoldersAt } from "../../git/repository.ts";
 import { namedPaths } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
 import { identityAt, register, registration } from "../../store/registry.ts";
-import { attribute, type LateCall } from "./attribute.ts";
+import { attribute, type Occasion } from "./attribute.ts";
 import type { Core } from "../core.ts";
 import { GitWatch } from "./git-watch.ts";
 import { isTooWide } from "../locate.ts";
 import { expiries, lostWindows } from "./windows.ts";
 
-export interface CaptureOptions {
+export interface CaptureOptions extends Occasion {
   /** Look at every path. Done at the boundaries of turns. */
   full?: boolean;
   /** No turn is under way, so files that are now ignored can leave coverage. */
@@ -19,7 +19,6 @@ export interface CaptureOptions {
   named?: string[];
   /** The user asked for this workspace by a command. */
   chosen?: boolean;
-  late?: LateCall;
 }
 
 const LIMITS: Limits = {
@@ -66,7 +65,7 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
     await git.look(scan);
     scan.changes = await git.withPassing(scan.changes);
     const entries: Entry[] = git
-      .around(attribute(core, scan, await git.routes(scan.changes), options.late))
+      .around(attribute(core, scan, await git.routes(scan.changes), options))
       .concat(lostWindows(history));
     const identity = options.full || !tree.root ? identityAt(root) : undefined;
     const isCurrent = known?.chosen === chosen && known.identity === identity && !known.missingSince;

@@ -36,6 +36,15 @@ export const RECORDING_REQUESTS = {
     /** The files that an edit tool names. Without them the call may write anywhere. */
     paths: paths.optional(),
     command: z.string().optional(),
+    /** A person may be working meanwhile, so a call without `paths` owns only what evidence gives it. */
+    attended: z
+      .object({
+        /** Where its command runs. Without it, in the workspace itself. */
+        cwd: z.string().optional(),
+        /** The texts in the input of a tool that runs no command. Any of them may name a file. */
+        names: z.array(z.string()).optional(),
+      })
+      .optional(),
     /** The process that makes the call. If it dies, the call is lost. */
     pid: z.int().positive().optional(),
     /** Where a command runs, and what it plainly writes. Those that are not covered are named on the turn. */

@@ -7,6 +7,15 @@ import type { History, Thread, Turn, Window } from "../../history/history.ts";
 const TERMINAL_RUN = 2 * 60_000;
 /** Agents end their commands by then, so a call that is still open has probably lost its end event. */
 const TOOL_CALL = 10 * 60_000;
+/** A person's save seldom falls into a call that is shorter than this. */
+const QUICK_CALL = 2000;
+/** Covers a report that comes late, and a file system that keeps times only to the second. */
+export const CLOCK_SLACK = 1500;
+
+/** The time that a call waited for approval does not count. */
+export function isQuickSoFar({ entry, from }: Window): boolean {
+  return Date.now() - (from === undefined ? entry.at : from + CLOCK_SLACK) < QUICK_CALL;
+}
 
 export function openIn({ open }: History, thread: Thread): Window[] {
   return [...open].filter(({ turn }) => turn.thread === thread);

@@ -102,6 +102,7 @@ function conclude({ scope, subject, words, prefix }: Judged, verdict: Verdict, w
   const speaksForItself = cwd !== undefined && scope.input === undefined && words.every(isSelfContained);
   record(scope.findings, verdict, subject, {
     words,
+    cwd: scope.shell.variables.get("PWD")?.value,
     prefix,
     transparent: wraps && verdict.class === "safe",
     ...(speaksForItself && { identity: identityOf(["command", cwd, ...words]) }),
