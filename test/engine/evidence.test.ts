@@ -245,10 +245,10 @@ test.each([
   ["node other.js", "sed -i 1d NOTES.md", 1, ["shared", "shared"]],
   ["sed -i 1d src/a.ts", "sed -i 2d src/a.ts", 1, ["shared", "shared"]],
 ])("evidence settles a change between `%s` and `%s`", async (first, second, seconds, expected) => {
-  const { begin, end, certainties, write } = await attended();
+  const { begin, end, certainties, person } = await attended();
   await begin(first, "A");
   await begin(second, "B");
-  write("src/a.ts", "two\n");
+  await person("echo two > src/a.ts");
   await end(seconds, "B");
   await end(5, "A");
   expect([(await certainties("A"))["src/a.ts"], (await certainties("B"))["src/a.ts"]]).toEqual(expected);

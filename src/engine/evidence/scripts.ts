@@ -108,27 +108,28 @@ function packageScripts(pattern: string, args: readonly string[], from: string, 
 
 /** A justfile is near enough to a Makefile to be read as one. */
 function targets({ program, args, cwd: from }: Command, read: Read): Script[] {
-  const { operands, values } = parseArguments(args, { valued: "-C --directory -f --file --justfile" });
-  const cwd = resolve(from, ...values("-C --directory"));
+  const given = parseArguments(args, { valued: "-C --directory -f --file --justfile" });
+  const cwd = resolve(from, ...given.values("-C --directory"));
   const usual = program === "just" ? ["justfile", "Justfile"] : ["GNUmakefile", "makefile", "Makefile"];
-  const files = [...values("-f --file --justfile"), ...usual];
-  const text = files.map((file) => read(resolve(cwd, file))).find(Boolean) ?? "";
-  const rules = rulesIn(text, operands);
-  const named = operands.filter((word) => !/=|^\d+$/.test(word));
-  const first = [...rules.keys()].find((name) => !/^\.|%/.test(name));
-  return (named.length > 0 ? named : [first ?? "all"]).map((target) => {
+  const file = [...given.values("-f --file --justfile"), ...usual].find((each) => read(resolve(cwd, each)));
+  const rules = rulesIn(file ? read(resolve(cwd, file)) : "", given.operands);
+  const scriptOf = (target: string, name = target): Script => {
     const { needs = [], recipe = [] } = rules.get(target) ?? {};
-    const earlier = needs.filter((name) => rules.has(name)).map(shellWord);
-    const file = files.find((each) => read(resolve(cwd, each))) ?? "";
+    const earlier = needs.filter((each) => rules.has(each));
     const lines = recipe.map((line) =>
       line
         .replaceAll("$@", () => target)
         .replaceAll("$<", () => needs[0] ?? "")
         .replaceAll("$^", () => needs.join(" ")),
     );
-    const before = earlier.length > 0 ? [`${program} -f ${shellWord(file)} ${earlier.join(" ")}`] : [];
-    return { name: target === "all" ? "build" : target, cwd, lines: [...before, ...lines] };
-  });
+    if (file && earlier.length > 0) lines.unshift([program, "-f", file, ...earlier].map(shellWord).join(" "));
+    return { name, cwd, lines };
+  };
+  const named = given.operands.filter((word) => !/=|^\d+$/.test(word));
+  if (named.length > 0) return named.map((target) => scriptOf(target, target === "all" ? "build" : target));
+  // The first target is the one that builds the project.
+  const first = [...rules.keys()].find((name) => !/^\.|%/.test(name));
+  return first === undefined ? [] : [scriptOf(first, "build")];
 }
 
 /** `settings` may hold `NAME=value` words, which outweigh the file's own. */
