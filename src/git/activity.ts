@@ -1,30 +1,22 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { statAt } from "../disk/read.ts";
-import {
-  type Arrival,
-  type Bytes,
-  type Evidence,
-  type GitEvent,
-  plainArrival,
-  tracedArrivals,
-} from "./arrivals.ts";
+import { type Arrival, type Circumstances, type Evidence, plainArrival, Trail } from "./arrivals.ts";
+import { type Bytes, holdsMost, merge, same } from "./bytes.ts";
+import { deliveriesOf, type Delivery, guessedDeliveries } from "./deliveries.ts";
+import { type Activity, eventsOf, type GitEvent, stashesOf } from "./events.ts";
 import { indexEntries } from "./index-file.ts";
-import type { BlobPair, Objects } from "./objects.ts";
-import type { Move, Traces } from "./traces.ts";
+import { type BlobPair, likeDisk, type Objects } from "./objects.ts";
 
-/** What git did in one repository between two captures. Paths are relative to the repository. */
-export interface Activity {
-  objects: Objects;
-  last: Traces;
-  now: Traces;
-  moves: Move[];
-  /** A copy of the index as it was at the last capture. */
-  lastIndex: string;
+/** An activity with all that git did in it, or may have done. */
+export interface Account extends Activity {
+  events: GitEvent[];
+  deliveries: Delivery[];
 }
 
 export interface ChangedFile {
   path: string;
+  isNew: boolean;
   /** Read on demand, since a pull may change more than fits in memory. */
   read(): { before: Bytes; after: Bytes };
 }
@@ -35,15 +27,20 @@ export interface Verdict {
   discards: boolean;
 }
 
-/** Stashes never change, and every capture that finds changes asks about each. */
-const stashFiles = new Map<string, Map<string, BlobPair>>();
+/** How far the new files are searched for the lines of one that may have been renamed. */
+const COMPARED_NEW_FILES = 200;
+const COMPARED_BYTES = 2 ** 18;
+
+export async function accountOf(activity: Activity): Promise<Account> {
+  return { ...activity, events: await eventsOf(activity), deliveries: await deliveriesOf(activity) };
+}
 
 /** For each changed file that git had a hand in: its part, or just what it did if the whole change is git's. */
-export async function judge(activity: Activity, files: ChangedFile[]): Promise<Map<string, Verdict>> {
-  const { objects, last, now, moves, lastIndex } = activity;
-  const events = await eventsOf(activity);
+export async function judge(account: Account, files: ChangedFile[]): Promise<Map<string, Verdict>> {
+  const { objects, last, now, moves, lastIndex, events } = account;
   const staged = last.indexStamp !== now.indexStamp;
-  const suspects = files.filter(({ path }) => staged || events.some((event) => event.files.has(path)));
+  const known = [...events, ...account.deliveries];
+  const suspects = files.filter(({ path }) => staged || known.some((each) => each.files.has(path)));
   const paths = suspects.map(({ path }) => path);
   const entries = indexEntries(objects.folders, indexOf(objects), paths);
   const lastEntries = indexEntries(objects.folders, lastIndex, staged ? paths : []);
@@ -52,15 +49,18 @@ export async function judge(activity: Activity, files: ChangedFile[]): Promise<M
     last.operation === now.operation
       ? undefined
       : (now.operation ?? (committed ? undefined : last.operation));
+  const hasStaged = staged && paths.some((path) => entries.get(path)?.id !== lastEntries.get(path)?.id);
+  const deliveries = [...account.deliveries, ...(hasStaged ? await guessedDeliveries(account) : [])];
+  const bringing = [...events.filter(({ kind }) => kind !== "commit"), ...deliveries];
 
   const verdicts = new Map<string, Verdict>();
   const tangled: Evidence[] = [];
-  const discards = ({ path, before, after, entry }: Evidence): boolean => {
+  const discards = ({ path, after, entry }: Evidence, found: Bytes): boolean => {
     // The file is what the index has, and not because it was just staged or committed.
     const reverted =
       entry?.id === lastEntries.get(path)?.id || (!committed && last.reflog[0] !== now.reflog[0]);
     return (
-      staged && before !== undefined && entry !== undefined && reverted && objects.isBlob(after, entry.id)
+      staged && found !== undefined && entry !== undefined && reverted && objects.isBlob(after, entry.id)
     );
   };
   for (const file of suspects) {
@@ -68,40 +68,103 @@ export async function judge(activity: Activity, files: ChangedFile[]): Promise<M
     const [entry, stats] = [entries.get(path), statAt(objects.folders.workTree, path)];
     const indexed =
       entry !== undefined && entry.size === stats?.size && Math.abs(entry.mtimeMs - stats.mtimeMs) < 1;
-    const evidence = { path, ...file.read(), entry, indexed };
+    const stillStaged = entry?.id === lastEntries.get(path)?.id ? entry?.id : undefined;
+    const evidence = { path, ...file.read(), entry, indexed, stillStaged };
     const byOperation =
       operation && (indexed || entry?.unmerged || (!stats && !entry && lastEntries.has(path)));
-    const what = byOperation ? operation : plainArrival(objects, events, evidence)?.what;
+    const what = byOperation ? operation : plainArrival(objects, { events, deliveries }, evidence)?.what;
     if (what) verdicts.set(path, { arrivals: { what }, discards: false });
-    else if (events.some(({ kind, files: each }) => kind !== "commit" && each.has(path)))
-      tangled.push(evidence);
-    else if (discards(evidence)) verdicts.set(path, { arrivals: [], discards: true });
+    else if (bringing.some((each) => each.files.has(path))) tangled.push(evidence);
+    else if (discards(evidence, evidence.before)) verdicts.set(path, { arrivals: [], discards: true });
   }
-  const pairs = tangled.flatMap(({ path }) => events.flatMap((event) => event.files.get(path) ?? []));
-  const blobs = await objects.read(pairs.flatMap(({ from, to }) => [from, to]));
-  for (const evidence of tangled) {
-    const arrivals = tracedArrivals(events, blobs, evidence);
-    verdicts.set(evidence.path, { arrivals, discards: arrivals.length === 0 && discards(evidence) });
+  if (tangled.length === 0) return verdicts;
+
+  const circumstances = await circumstancesOf({ ...account, deliveries }, tangled, files);
+  for (const [evidence, { arrivals, overwritten }] of trailsOf(circumstances, tangled)) {
+    const found = arrivals.length > 0 ? arrivals.at(-1)?.to : evidence.before;
+    const isDiscard = overwritten || (!same(found, evidence.after) && discards(evidence, found));
+    verdicts.set(evidence.path, { arrivals, discards: isDiscard });
   }
+  for (const [path, arrivals] of await carriedByRenames(account, circumstances, tangled))
+    verdicts.set(path, { arrivals, discards: false });
   return verdicts;
 }
 
-/** Files that may have been changed, then stashed or committed and left behind, so that the disk shows no change. */
-export async function passing({ objects, last, now, moves }: Activity): Promise<Set<string>> {
-  const left = moves
-    .slice(
-      0,
-      Math.max(
-        0,
-        moves.findLastIndex(({ kind }) => kind === "switch"),
-      ),
-    )
-    .filter(({ kind }) => kind === "commit");
-  const diffs = await Promise.all([
-    ...now.stashes.filter((stash) => !last.stashes.includes(stash)).map((stash) => filesOf(objects, stash)),
-    ...left.map(({ from, to }) => objects.diff(from, to)),
+async function circumstancesOf(
+  { objects, last, now, events, deliveries }: Account,
+  tangled: Evidence[],
+  files: ChangedFile[],
+): Promise<Circumstances> {
+  const ids = tangled.flatMap(({ path, stillStaged }) => [
+    stillStaged,
+    ...[...events, ...deliveries].flatMap((each) => Object.values(each.files.get(path) ?? {})),
   ]);
-  return new Set(diffs.flatMap((files) => [...files.keys()]));
+  const merged = now.mergeResult === last.mergeResult ? undefined : now.mergeResult;
+  let newFiles: Buffer | undefined;
+  return {
+    events,
+    deliveries,
+    blobs: await objects.read(ids),
+    indexWritten: last.indexStamp !== now.indexStamp,
+    mergeResult: merged ? await objects.diff(now.head, merged) : new Map(),
+    newFiles: () =>
+      (newFiles ??= Buffer.concat(
+        files
+          .filter(({ isNew }) => isNew)
+          .slice(0, COMPARED_NEW_FILES)
+          .flatMap((file) =>
+            [file.read().after?.subarray(0, COMPARED_BYTES) ?? [], Buffer.from("\n")].flat(),
+          ),
+      )),
+  };
+}
+
+/** A stash is popped whole. Once one file shows it, it has come to the others too, whatever has become of them since. */
+function trailsOf(circumstances: Circumstances, tangled: Evidence[]): Map<Evidence, Trail> {
+  const follow = (deliveries: Delivery[]): Map<Evidence, Trail> =>
+    new Map(tangled.map((evidence) => [evidence, new Trail({ ...circumstances, deliveries }, evidence)]));
+  const trails = follow(circumstances.deliveries);
+  const shown = new Set([...trails.values()].flatMap(({ arrivals }) => arrivals.map(({ by }) => by)));
+  const isProven = (each: Delivery): boolean =>
+    each.spent === true && each.odds === "likely" && shown.has(each);
+  return circumstances.deliveries.some(isProven)
+    ? follow(circumstances.deliveries.map((each) => (isProven(each) ? { ...each, odds: "sure" } : each)))
+    : trails;
+}
+
+/** Uncommitted work that a pull with `--autostash`, say, took along from a file's old name to its new one. */
+async function carriedByRenames(
+  { objects, moves }: Account,
+  { blobs, events }: Circumstances,
+  tangled: Evidence[],
+): Promise<Map<string, Arrival[]>> {
+  const carried = new Map<string, Arrival[]>();
+  const move = moves.findLast(({ kind }) => kind === "switch");
+  const { what = "", files } = events.findLast(({ kind }) => kind === "switch") ?? {};
+  const gone = tangled.filter(({ path, before, after }) => before && !after && files?.has(path));
+  const renames = move?.from && gone.length > 0 ? await objects.renames(move.from, move.to) : undefined;
+  for (const { path, before } of gone) {
+    const renamed = tangled.find((each) => each.path === renames?.get(path));
+    const [base, theirs] = [files?.get(path)?.from, files?.get(renamed?.path ?? "")?.to].map((id) => {
+      const blob = blobs.get(id ?? "");
+      return blob && likeDisk(blob, before);
+    });
+    const merged = merge(base, before, theirs);
+    if (!renamed || !merged || !holdsMost(renamed.after, theirs, merged.bytes)) continue;
+    carried.set(path, [{ what, from: before, to: undefined }]);
+    carried.set(renamed.path, [{ what, from: renamed.before, to: merged.bytes }]);
+  }
+  return carried;
+}
+
+/** Files that may have been changed and changed back, so that the disk shows nothing: made and stashed, or popped and renamed. */
+export function passing({ events, deliveries }: Account): Set<string> {
+  const lastSwitch = events.findLastIndex(({ kind }) => kind === "switch");
+  const passed = [
+    ...events.filter(({ kind }, at) => kind === "stash" || (kind === "commit" && at < lastSwitch)),
+    ...deliveries.filter(({ odds }) => odds !== "possible"),
+  ];
+  return new Set(passed.flatMap(({ files }) => [...files.keys()]));
 }
 
 /** The versions that were staged or committed, for those of `paths` that were. */
@@ -117,10 +180,12 @@ export async function recorded(
       if (files.has(path))
         found.push({ from: files.get(path)?.from, to: files.get(path)?.to, path, how: "committed" });
   }
-  // A checkout or a stash also changes the index, and nobody has reviewed what those bring.
+  // A checkout, a stash or a squashed merge also changes the index, and nobody has reviewed what those bring.
   const quiet =
     moves.every(({ kind }) => kind === "commit") &&
-    String(last.stashes) === String(now.stashes) &&
+    String(stashesOf(last)) === String(stashesOf(now)) &&
+    (!now.incoming || last.incoming === now.incoming) &&
+    (!now.mergeResult || last.mergeResult === now.mergeResult) &&
     last.operation === now.operation;
   if (quiet && last.indexStamp !== now.indexStamp) {
     const [was, is] = [lastIndex, indexOf(objects)].map((file) => indexEntries(objects.folders, file, paths));
@@ -144,33 +209,4 @@ export function rememberIndex(objects: Objects, copy: string): void {
 
 function indexOf({ folders }: Objects): string {
   return join(folders.own, "index");
-}
-
-/** In the order in which they most likely happened: stashing, moving, unstashing. */
-async function eventsOf({ objects, last, now, moves }: Activity): Promise<GitEvent[]> {
-  const events: GitEvent[] = [];
-  for (const stash of now.stashes.filter((each) => !last.stashes.includes(each)).toReversed()) {
-    const files = Array.from(
-      await filesOf(objects, stash),
-      ([path, { from, to }]) => [path, { from: to, to: from }] as const,
-    );
-    events.push({ kind: "stash", what: "stash", files: new Map(files) });
-  }
-  for (const { kind, what, from, to } of moves)
-    events.push({ kind, what, files: await objects.diff(from, to) });
-  for (const stash of new Set([...last.stashes, ...now.stashes])) {
-    const kind = now.stashes.includes(stash) ? "apply" : "pop";
-    events.push({ kind, what: `stash ${kind}`, files: await filesOf(objects, stash) });
-  }
-  return events;
-}
-
-/** A stash's first parent is the commit that it was made on; its third, if any, holds the untracked files. */
-async function filesOf(objects: Objects, stash: string): Promise<Map<string, BlobPair>> {
-  const files =
-    stashFiles.get(stash) ??
-    new Map([...(await objects.diff(`${stash}^1`, stash)), ...(await objects.diff(undefined, `${stash}^3`))]);
-  if (stashFiles.size > 100) stashFiles.clear();
-  stashFiles.set(stash, files);
-  return files;
 }

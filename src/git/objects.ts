@@ -31,12 +31,26 @@ export class Objects {
     ]);
     const id = (hex = ""): string | undefined => (/^0*$/.test(hex) ? undefined : hex);
     const records = output?.toString("latin1").matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0/g) ?? [];
-    return new Map(
-      Array.from(records, ([, a, b, path = ""]) => [
-        decodeName(Buffer.from(path, "latin1")),
-        { from: id(a), to: id(b) },
-      ]),
-    );
+    return new Map(Array.from(records, ([, a, b, path = ""]) => [nameOf(path), { from: id(a), to: id(b) }]));
+  }
+
+  /** The new name of each file that was renamed between two commits. */
+  async renames(from: string, to: string): Promise<Map<string, string>> {
+    const args = ["diff-tree", "-r", "-z", "--name-status", "-M", "--diff-filter=R", from, to, "--"];
+    const output = await readGit(this.#env, this.folders, args);
+    const records = output?.toString("latin1").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g) ?? [];
+    return new Map(Array.from(records, ([, a = "", b = ""]) => [nameOf(a), nameOf(b)]));
+  }
+
+  /** The commit that a name stands for, if any. */
+  async commitOf(name: string): Promise<string | undefined> {
+    return /^-|\p{C}/u.test(name)
+      ? undefined
+      : this.#ask("rev-parse", "--verify", "--quiet", `${name}^{commit}`);
+  }
+
+  mergeBase(a: string, b: string): Promise<string | undefined> {
+    return this.#ask("merge-base", a, b);
   }
 
   /** The bytes of objects, by id or as `COMMIT:PATH`. Those that do not exist are left out. */
@@ -67,10 +81,18 @@ export class Objects {
     );
   }
 
+  async #ask(...args: string[]): Promise<string | undefined> {
+    return (await readGit(this.#env, this.folders, args))?.toString().trim() || undefined;
+  }
+
   #id(type: string, bytes: Buffer): string {
     this.#hash ??= hashOf(this.folders);
     return createHash(this.#hash).update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
   }
+}
+
+function nameOf(spelling: string): string {
+  return decodeName(Buffer.from(spelling, "latin1"));
 }
 
 function withLf(bytes: Buffer): Buffer {

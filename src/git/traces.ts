@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Environment, type GitFolders, readGit } from "./repository.ts";
+import { type Environment, type GitFolders, readGit, textOf } from "./repository.ts";
 
 /** What a repository looked like at one capture. Comparing two tells what git did between them. */
 export interface Traces {
@@ -14,7 +14,15 @@ export interface Traces {
   reflog: string[];
   /** The newest first. */
   stashes: string[];
+  /** The latest local branches' commits, by name. A command may delete the branch that it has just merged. */
+  branches?: Record<string, string>;
   operation: string | undefined;
+  /** The stash that `--autostash` made for the operation. */
+  autostash?: string;
+  /** The commit of a merge, squashed or not, that is yet to be committed. */
+  incoming?: string;
+  /** The tree that the latest merge put on the disk. Git notes it from version 2.32 on, until the next commit. */
+  mergeResult?: string;
 }
 
 /** HEAD going from one commit to another. Nothing stands for a branch that has no commit yet. */
@@ -49,7 +57,8 @@ const BRINGING = new Set([
 
 const REFLOG_LINES = 2000;
 const REMEMBERED_LINES = 3;
-const STASHES = 10;
+export const LISTED_STASHES = 10;
+const LISTED_BRANCHES = 20;
 
 export function stampOf(files: string[]): string {
   return String(
@@ -63,6 +72,18 @@ export function stampOf(files: string[]): string {
 /** The merge, rebase or the like that is under way. */
 export function operationIn({ own }: GitFolders): string | undefined {
   return OPERATIONS.find(([mark]) => existsSync(join(own, mark)))?.[1];
+}
+
+/** What git keeps in small files of its own folder while work is under way. */
+function marksIn(folders: GitFolders): Pick<Traces, "operation" | "autostash" | "incoming" | "mergeResult"> {
+  const idIn = (...files: string[]): string | undefined =>
+    /\b[0-9a-f]{40,64}\b/.exec(files.map((file) => textOf(join(folders.own, file))).join("\n"))?.[0];
+  return {
+    operation: operationIn(folders),
+    autostash: idIn("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"),
+    incoming: idIn("MERGE_HEAD", "SQUASH_MSG"),
+    mergeResult: idIn("AUTO_MERGE"),
+  };
 }
 
 /** The repository's traces now, and HEAD's moves since `last`, the oldest first. With no news, `last` itself. */
@@ -84,17 +105,24 @@ export async function readTraces(
   ]);
   const stamp = `${refsStamp} ${folderStamp}`;
   if (last?.stamp === stamp && last.indexStamp === indexStamp) return { traces: last, moves: [] };
-  const operation = operationIn(folders);
+  const marks = marksIn(folders);
   if (last?.stamp.startsWith(`${refsStamp} `))
-    return { traces: { ...last, stamp, indexStamp, operation }, moves: [] };
+    return { traces: { ...last, stamp, indexStamp, ...marks }, moves: [] };
 
   const lines = async (...args: string[]): Promise<string[]> =>
     (await readGit(env, folders, args))?.toString().split("\n").filter(Boolean) ?? [];
   const count = last ? REFLOG_LINES : REMEMBERED_LINES;
-  const [[head], reflog, stashes] = await Promise.all([
+  const [[head], reflog, stashes, branches] = await Promise.all([
     lines("rev-parse", "--verify", "--quiet", "HEAD"),
     lines("log", "--walk-reflogs", `-${count}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"),
-    lines("log", "--walk-reflogs", `-${STASHES}`, "--format=%H", "refs/stash", "--"),
+    lines("log", "--walk-reflogs", `-${LISTED_STASHES}`, "--format=%H", "refs/stash", "--"),
+    lines(
+      "for-each-ref",
+      `--count=${LISTED_BRANCHES}`,
+      "--sort=-committerdate",
+      "--format=%(refname:lstrip=2) %(objectname)",
+      "refs/heads",
+    ),
   ]);
   const messageStamp = stampOf([join(own, "COMMIT_EDITMSG")]);
   const traces = {
@@ -104,7 +132,8 @@ export async function readTraces(
     head,
     reflog: reflog.slice(0, REMEMBERED_LINES),
     stashes,
-    operation,
+    branches: Object.fromEntries(branches.map((line) => line.split(" "))),
+    ...marks,
   };
   return {
     traces,

@@ -49,6 +49,13 @@ export function mergeYielding(sides: Sides): Line[] {
   return suggest(sides, ({ ours }) => ours) ?? [...sides.ours];
 }
 
+/** A merge that always has a result: where changes conflict, both stand between git's markers. */
+export function mergeMarking(sides: Sides): Line[] {
+  const resolve = ({ ours, theirs }: Sides): Line[] =>
+    ["<<<<<<< ours\n", terminated(ours), "=======\n", terminated(theirs), ">>>>>>> theirs\n"].flat();
+  return merge(sides, { mayMeet: () => false, resolve }) ?? [];
+}
+
 export function withoutBlanks(items: Sequence): string {
   return items.join("").replace(/[ \t\r\n]+/g, "");
 }

@@ -1,4 +1,4 @@
-import { holds } from "../../git/arrivals.ts";
+import { holds } from "../../git/bytes.ts";
 import { likeDisk, Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { describeTurn } from "../../history/author.ts";

@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { decodeName } from "../../disk/names.ts";
 import type { Scan } from "../../disk/scan.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
-import { type Activity, judge, passing, recorded, rememberIndex } from "../../git/activity.ts";
-import type { Bytes } from "../../git/arrivals.ts";
+import { type Account, accountOf, judge, passing, recorded, rememberIndex } from "../../git/activity.ts";
+import type { Bytes } from "../../git/bytes.ts";
+import { type GitCall, gitCallsIn } from "../../git/calls.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces } from "../../git/traces.ts";
-import { namedPaths } from "../../history/author.ts";
+import { commandOf, namedPaths } from "../../history/author.ts";
 import type { ActionFile, Entry } from "../../history/entry.ts";
 import { heldHunks } from "../../history/held.ts";
 import { childOf } from "../../history/path.ts";
@@ -26,9 +27,10 @@ export function headSeen({ store }: Core): string | undefined {
 /** What git did during one capture's time, in each repository of the workspace, by the folder at its top. */
 export class GitWatch {
   readonly #core: Core;
-  readonly #activities = new Map<string, Activity>();
+  readonly #activities = new Map<string, Account>();
   /** With no agent's command running, whatever git did was the person's doing. */
   readonly #byPerson: boolean;
+  readonly #calls: GitCall[] | undefined;
   readonly #firstSeen = new Set<string>();
 
   constructor(core: Core) {
@@ -36,6 +38,9 @@ export class GitWatch {
     this.#byPerson = [...core.history.open].every(
       (window) => namedPaths(window) || window.outcome === "background",
     );
+    this.#calls = this.#byPerson
+      ? undefined
+      : [...core.history.open].flatMap((window) => gitCallsIn(commandOf(window) ?? ""));
   }
 
   async look({ changes, full }: Scan & { full: boolean }): Promise<void> {
@@ -50,13 +55,19 @@ export class GitWatch {
       const { traces: now, moves } = await readTraces(env, folders, last);
       if (!last) this.#firstSeen.add(top);
       const lastIndex = join(store.folder, `index-${hash("sha256", top).slice(0, 12)}`);
-      this.#activities.set(top, {
+      const activity = {
         objects: new Objects(env, folders),
         last: last ?? now,
         now,
         moves,
         lastIndex,
-      });
+        calls: this.#calls,
+      };
+      const isQuiet = activity.last === now && changes.length === 0;
+      this.#activities.set(
+        top,
+        isQuiet ? { ...activity, events: [], deliveries: [] } : await accountOf(activity),
+      );
     }
   }
 
@@ -84,7 +95,7 @@ export class GitWatch {
   async withPassing(changes: Change[]): Promise<Change[]> {
     const found = new Map<string, Change>();
     for (const [top, activity] of this.#byPerson ? [] : this.#activities) {
-      for (const inner of await passing(activity)) {
+      for (const inner of passing(activity)) {
         const path = childOf(top, inner);
         const version = this.#core.tree.versionAt(path);
         const isPlain =
@@ -100,7 +111,7 @@ export class GitWatch {
   async routes(changes: Change[]): Promise<Map<string, Route>> {
     const routes = new Map<string, Route>();
     for (const [top, activity] of this.#activities) {
-      if (activity.last === activity.now && activity.now.stashes.length === 0) continue;
+      if (activity.last === activity.now && activity.deliveries.length === 0) continue;
       const own = this.#within(
         top,
         changes.filter((change) => isCovered(change) && !isFolderChange(change)),
@@ -108,7 +119,11 @@ export class GitWatch {
       const read =
         ({ before, after }: Change) =>
         () => ({ before: storedBytes(this.#core, before), after: storedBytes(this.#core, after) });
-      const files = Array.from(own, ([path, change]) => ({ path, read: read(change) }));
+      const files = Array.from(own, ([path, change]) => ({
+        path,
+        isNew: change.before.kind === "absent",
+        read: read(change),
+      }));
       for (const [path, { arrivals, discards }] of files.length > 0 ? await judge(activity, files) : []) {
         const change = own.get(path);
         if (!change) continue;
@@ -122,7 +137,7 @@ export class GitWatch {
         routes.set(change.path, { legs, discards });
       }
     }
-    return routes;
+    return withRenamesInOneStep(routes, changes);
   }
 
   /**
@@ -196,4 +211,24 @@ export class GitWatch {
     store.blobs.put(name, bytes);
     return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
   }
+}
+
+/**
+ * A rename is only known within one step, and a path's step depends on how many legs come before it. So when a file
+ * that git brought is gone, it and every new file get as many legs, by empty ones.
+ */
+function withRenamesInOneStep(routes: Map<string, Route>, changes: Change[]): Map<string, Route> {
+  const legsOf = ({ path }: Change): Route["legs"] => routes.get(path)?.legs ?? [];
+  const gone = changes.filter(
+    (change) => change.after.kind === "absent" && legsOf(change).at(-1)?.to.kind === "file",
+  );
+  const come = changes.filter((change) => change.before.kind === "absent" && legsOf(change).length === 0);
+  const count = gone.reduce((most, change) => Math.max(most, legsOf(change).length), 0);
+  for (const change of count > 0 ? [...gone, ...come] : []) {
+    const legs = [...legsOf(change)];
+    const tip = legs.at(-1)?.to ?? change.before;
+    while (legs.length < count) legs.push({ what: "", from: tip, to: tip });
+    routes.set(change.path, { discards: false, ...routes.get(change.path), legs });
+  }
+  return routes;
 }

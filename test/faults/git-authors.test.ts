@@ -1,0 +1,207 @@
+import { describe, expect, test } from "vitest";
+import { aRepository } from "../commits/story.ts";
+import { numbered } from "../support/project.ts";
+
+const THIRTY = numbered(30);
+const MINE = THIRTY.replace("line 10\n", "mine\n");
+const NOTES = "an idea\nanother idea\n";
+const swap = (from: string, to: string, file = "a.txt") => `perl -pi -e 's/^${from}$/${to}/' ${file}`;
+const NEIGHBOUR = swap("line 11", "agent");
+const SAME_LINE = swap("mine", "agent");
+
+/** With `told`, keepundo knows the agent's commands. Without, they are a script's, and only git's traces tell. */
+async function aStory(told: boolean) {
+  const repo = await aRepository({ "a.txt": THIRTY, "b.txt": numbered(5) });
+  const { workspace } = repo;
+  await workspace.checkpoint({ name: "start" });
+  return {
+    ...repo,
+    async turn(command: string) {
+      await workspace.beginTurn({
+        thread: "agent",
+        ...(told && { run: { command, pid: process.pid, terminal: false } }),
+      });
+      await repo.person(command);
+      await workspace.endTurn({ thread: "agent" });
+    },
+    undo: async () => (await workspace.apply({ request: { verb: "undo" } })).result,
+    /** The person's uncommitted work: a changed line and an untracked file. */
+    work() {
+      repo.write("a.txt", MINE);
+      repo.write("notes.txt", NOTES);
+    },
+    /** The same work in a commit on the branch `topic`. */
+    async topic() {
+      await repo.person("git switch -qc topic");
+      this.work();
+      await repo.person("git add -A; git commit -qm topic; git switch -q main");
+    },
+    files: async () => (await repo.person("ls")).trim().split("\n"),
+  };
+}
+
+async function expectOnlyMyWork(story: Awaited<ReturnType<typeof aStory>>, text = MINE) {
+  expect(await story.undo()).toBe("done");
+  expect(await story.files()).toEqual(["a.txt", "b.txt", "notes.txt"]);
+  expect([story.read("a.txt"), story.read("notes.txt")]).toEqual([text, NOTES]);
+}
+
+describe.each([
+  ["a command", true],
+  ["a script", false],
+])("in %s", (_, told) => {
+  test.each([
+    `git stash pop -q && ${NEIGHBOUR}`,
+    `git stash pop -q && ${SAME_LINE} && echo rewritten > notes.txt`,
+    "git stash pop -q && git mv a.txt moved.txt && mv notes.txt ideas.txt",
+    `git stash pop -q && ${NEIGHBOUR} && rm notes.txt`,
+    `git stash pop -q && ${NEIGHBOUR} && git add -A && git commit -qm all`,
+    `git stash apply -q && ${NEIGHBOUR}`,
+    `git stash apply -q && ${SAME_LINE} && echo more >> notes.txt`,
+    `git stash apply -q && git stash drop -q && ${SAME_LINE}`,
+  ])("stashed work stays the person's after `%s`", async (command) => {
+    const story = await aStory(told);
+    story.work();
+    await story.turn("git stash -qu");
+    await story.turn(command);
+    await expectOnlyMyWork(story);
+  });
+
+  test.each([
+    `git stash -qu; git stash pop -q; ${SAME_LINE}`,
+    `git stash -qu; git stash apply -q; ${NEIGHBOUR}`,
+    `git stash -qu; git stash apply -q; ${SAME_LINE}`,
+    `git add -A; git stash -q; git stash apply -q --index; ${NEIGHBOUR}`,
+  ])("work stays the person's through `%s`", async (command) => {
+    const story = await aStory(told);
+    story.work();
+    await story.turn(command);
+    await expectOnlyMyWork(story);
+  });
+
+  test.each([
+    `git merge -q --squash topic && ${NEIGHBOUR}`,
+    `git merge -q --squash topic && ${SAME_LINE} && mv notes.txt ideas.txt`,
+    `git merge -q --squash topic && ${NEIGHBOUR} && git commit -qam all && git branch -qD topic`,
+    `git merge -q --no-commit --no-ff topic && ${SAME_LINE}`,
+    `git cherry-pick -n topic && ${SAME_LINE}`,
+    `git cherry-pick -n main..topic && ${NEIGHBOUR} && git add -A`,
+    `git checkout -q topic -- a.txt notes.txt && ${SAME_LINE}`,
+    `git reset -q --hard topic && ${NEIGHBOUR}`,
+    ...(told ? [`git restore --source=topic . && ${SAME_LINE}`] : []),
+  ])("a commit's lines are not the agent's after `%s`", async (command) => {
+    const story = await aStory(told);
+    await story.topic();
+    await story.turn(command);
+    await expectOnlyMyWork(story);
+  });
+
+  test("a copy from a branch over uncommitted work is the agent's step", async () => {
+    const story = await aStory(told);
+    await story.topic();
+    const unsaved = THIRTY.replace("line 20\n", "uncommitted\n");
+    story.write("a.txt", unsaved);
+    await story.turn("git checkout -q topic -- a.txt");
+    expect(await story.undo()).toBe("done");
+    expect(story.read("a.txt")).toBe(unsaved);
+  });
+
+  test("a stash that is only dropped or left alone explains no edit", async () => {
+    const story = await aStory(told);
+    story.work();
+    await story.person("git stash -qu");
+    for (const git of ["git add -A; git reset -q", "git stash drop -q"]) {
+      await story.turn(`${swap("line 10", "agent")}; ${git}`);
+      expect(await story.undo()).toBe("done");
+      expect([story.read("a.txt"), await story.files()]).toEqual([THIRTY, ["a.txt", "b.txt"]]);
+    }
+  });
+
+  test("what the agent commits on a branch and squashes in one go is its own", async () => {
+    const story = await aStory(told);
+    await story.turn(`git switch -qc work; ${NEIGHBOUR}; git commit -qam work; git switch -q main
+      git merge -q --squash work; git commit -qm squashed`);
+    expect(await story.undo()).toBe("done");
+    expect(story.read("a.txt")).toBe(THIRTY);
+  });
+
+  test("an earlier turn's stashed edit is still that turn's", async () => {
+    const story = await aStory(told);
+    await story.turn(swap("line 10", "mine"));
+    await story.turn("git stash -q");
+    await story.turn(`git stash pop -q; ${NEIGHBOUR}`);
+    await story.workspace.apply({ request: { verb: "undo", turn: 1 } });
+    expect(story.read("a.txt")).toBe(THIRTY.replace("line 11\n", "agent\n"));
+  });
+
+  test.each([
+    ["a stash", "git stash -qu; git merge -q ahead", "git stash pop -q"],
+    ["--autostash", "true", "git rebase -q --autostash ahead"],
+  ])("work that %s takes into a renamed file stays the person's", async (__, first, second) => {
+    const story = await aStory(told);
+    await story.person("git switch -qc ahead; git mv a.txt c.txt; git commit -qm rename; git switch -q main");
+    story.work();
+    await story.turn(first);
+    await story.turn(`${second}; ${swap("line 11", "agent", "c.txt")}`);
+    expect(await story.undo()).toBe("done");
+    expect([story.read("c.txt"), await story.files()]).toEqual([MINE, ["b.txt", "c.txt", "notes.txt"]]);
+  });
+
+  test("work that --autostash holds through a conflict stays the person's", async () => {
+    const story = await aStory(told);
+    await story.person(`git switch -qc ahead; echo theirs > b.txt; git commit -qam theirs
+      git switch -q main; echo ours > b.txt; git commit -qam ours`);
+    story.work();
+    await story.turn("git rebase -q --autostash ahead || true");
+    await story.turn(`git rebase --abort; ${SAME_LINE}`);
+    await expectOnlyMyWork(story);
+  });
+});
+
+test.each([
+  "git stash pop -q; git checkout -q .; git clean -fq",
+  `git stash pop -q; ${swap("mine", "line 10")}; rm notes.txt`,
+])("stashed work that `%s` throws away comes back", async (command) => {
+  const story = await aStory(true);
+  story.work();
+  await story.turn("git stash -qu");
+  await story.turn(command);
+  await expectOnlyMyWork(story);
+});
+
+test("work that is popped, edited and stashed again stays the person's", async () => {
+  const story = await aStory(true);
+  story.work();
+  await story.turn("git stash -qu");
+  await story.turn(`git stash pop -q; ${NEIGHBOUR}; git stash -qu`);
+  await story.person("git stash pop -q");
+  await expectOnlyMyWork(story);
+});
+
+test("a stash whose conflict the agent settles in the same command comes back with both sides", async () => {
+  const story = await aStory(true);
+  story.work();
+  await story.person(`git stash -qu; ${swap("line 10", "committed")}; git commit -qam later`);
+  await story.turn(
+    `git stash pop -q || true; git checkout -q --ours a.txt; git reset -q; ${NEIGHBOUR}; git stash drop -q`,
+  );
+  expect(await story.undo()).toBe("done");
+  expect(story.read("a.txt")).toMatch(/line 9\n<{7}.*\ncommitted\n={7}\nmine\n>{7}.*\nline 11\n/);
+});
+
+test("staged work that a stash leaves on the disk stays the person's", async () => {
+  const story = await aStory(true);
+  story.work();
+  await story.person("git add -A; echo unstaged >> b.txt");
+  await story.turn(`git stash -q --keep-index; ${NEIGHBOUR}`);
+  await expectOnlyMyWork(story);
+});
+
+test("a stash is known among more than ten", async () => {
+  const story = await aStory(true);
+  await story.person("for n in $(seq 11); do echo $n >> a.txt; git stash -q; done");
+  story.work();
+  await story.turn("git stash -qu");
+  await story.turn(`git stash pop -q 'stash@{0}'; ${SAME_LINE}`);
+  await expectOnlyMyWork(story);
+});
