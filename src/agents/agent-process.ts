@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
 import { ifReadable } from "../engine/approvals/context.ts";
+import { programPath } from "../programs.ts";
 
 /** The process that ran a hook. No payload says whether a person sits in front of it. */
 export interface AgentProcess {
@@ -18,7 +19,7 @@ export function agentProcess(pid: string | undefined): AgentProcess | undefined 
       const onTerminal = [0, 1].every((fd) => TERMINAL.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
       return { words: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"), onTerminal };
     }
-    const line = execFileSync("ps", ["-o", "tty=", "-o", "args=", "-p", `${pid}`], {
+    const line = execFileSync(programPath("ps"), ["-o", "tty=", "-o", "args=", "-p", `${pid}`], {
       encoding: "utf8",
       timeout: 1000,
     });

@@ -11,7 +11,7 @@ const Envelope = z.object({
 });
 
 /** All that the policy needs of a call. It is judged even if the rest of its payload is malformed. */
-export const WantedTool = z.object({ tool_name: z.string().catch(""), tool_input: z.unknown() });
+export const WantedTool = z.object({ tool_name: z.string().catch(""), tool_input: z.unknown().optional() });
 
 export function originOf(payload: unknown): Origin {
   const { session_id, cwd, transcript_path, agent_id } = Envelope.parse(payload);

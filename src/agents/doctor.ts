@@ -8,8 +8,8 @@ import type { Adapter, Obstacle } from "./adapter.ts";
 import { adapters } from "./adapters.ts";
 import { PROBE } from "./post.ts";
 import { readConfig } from "../disk/config-file.ts";
+import { findProgram, shellEnvironment } from "../programs.ts";
 import { type Installation, lastHeardFile, launcherFor, readInstallation } from "./setup/installation.ts";
-import { findProgram } from "./setup/programs.ts";
 import { folderOf, isFound, planSetup } from "./setup/setup.ts";
 
 export interface AgentHealth {
@@ -65,7 +65,7 @@ async function whyNotHeard(
     reachesDaemon(launcherFor(places, adapter.name).command(hook)),
     adapter.obstacles?.({
       folder: folderOf(adapter),
-      program: findProgram(adapter.name, process.env),
+      program: findProgram(adapter.name),
       settings: parse(readConfig(file) ?? ""),
     }),
   ]);
@@ -79,7 +79,7 @@ const Echo = z.object({ pid: z.number() });
 /** Runs the very command line that the agent does. */
 function reachesDaemon(command: string): Promise<boolean> {
   return new Promise((resolve) => {
-    const shell = exec(command, { timeout: 20_000 }, (_, stdout) =>
+    const shell = exec(command, { env: shellEnvironment(), timeout: 20_000 }, (_, stdout) =>
       resolve(Echo.safeParse(parse(stdout)).success),
     );
     shell.stdin?.on("error", () => resolve(false)).end(PROBE);

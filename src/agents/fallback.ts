@@ -93,7 +93,8 @@ function salvage(adapter: Adapter, { hook, payload }: Delivery): Partial<Report>
       ifReadable(() => read(JSON.parse(payload)));
     return {
       ...(part((value) => adapter.origin(value)) ?? part((value) => Folder.parse(value))),
-      wish: part((value) => adapter.wish(hook, value)),
+      // Where nothing can be read, the hook's name still says whether a call waits for the answer.
+      ...(part((value) => ({ wish: adapter.wish(hook, value) })) ?? { wish: adapter.wish(hook, {}) }),
     };
   }
 }

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import type { ForkPoint, ThreadName } from "../engine/views.ts";
 import { faultData } from "../fault.ts";
 import type { Binding } from "../history/entry.ts";
+import { findProgram } from "../programs.ts";
 import { shellWord } from "../shell-word.ts";
 import { adapters } from "./adapters.ts";
 import type { Copy } from "./forking.ts";
-import { findProgram } from "./setup/programs.ts";
 
 export interface Asker {
   root: string;
@@ -31,7 +31,7 @@ async function forkWith(
   const { name, title, forking } = adapter;
   if (!forking.cut) return { why: `${title} cannot fork a conversation at a message` };
   if (session === undefined) return { why: `${point.source.name} has no conversation in ${title}` };
-  const program = findProgram(name, env);
+  const program = findProgram(name, env, root);
   if (!program) return { why: `\`${name}\` is not on PATH` };
   try {
     const folder = adapter.folder(env, env.HOME ?? homedir());

@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import type { ForkPoint } from "../engine/views.ts";
+import { NOT_IN_CURRENT_FOLDER } from "../programs.ts";
 
 /** How an agent's conversations are forked and opened. */
 export interface Forking {
@@ -41,7 +42,11 @@ export async function withAgent<T>(
   talk: (agent: ChildProcessWithoutNullStreams, signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const { default: spawn } = await import("cross-spawn");
-  const agent = spawn(program, args, { cwd, env, windowsHide: true }) as ChildProcessWithoutNullStreams;
+  const agent = spawn(program, args, {
+    cwd,
+    env: { ...env, ...NOT_IN_CURRENT_FOLDER },
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
   const signal = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
   const failure = new Promise<never>((_, reject) => {
     agent.on("error", reject);

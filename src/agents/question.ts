@@ -7,12 +7,16 @@ import type { Places } from "../places.ts";
 import type { Adapter } from "./adapter.ts";
 import { agentProcess } from "./agent-process.ts";
 import type { Reply, Report, Wish } from "./event.ts";
-import type { Tools } from "./tools.ts";
+import { decoded, type Tools } from "./tools.ts";
 
 type Fields = Map<string | undefined, unknown>;
 
-/** What a tool is about to do, or nothing for one that is the agent's own to judge. */
-export function wishOf(tools: Tools, tool: string, input: unknown): Wish | undefined {
+/**
+ * What a tool is about to do, or nothing for one that is the agent's own to judge. Law: a call that names no tool, or
+ * whose input is not what its tool takes, is unreadable and never nothing.
+ */
+export function wishOf(tools: Tools, tool: string, given: unknown): Wish | undefined {
+  const input = decoded(given);
   const fields = fieldsOf(input);
   const intent = intentOf(tools, tool, input, fields);
   return (
@@ -26,19 +30,38 @@ export function wishOf(tools: Tools, tool: string, input: unknown): Wish | undef
 
 function intentOf(tools: Tools, tool: string, input: unknown, fields: Fields): Intent | undefined {
   const command = textIn(fields, "command");
-  if ((tools.shell.includes(tool) || tool === "") && command !== undefined)
-    return { kind: "command", command };
+  if (tools.shell.includes(tool) || tool === "")
+    return command === undefined ? unreadable(tool, input) : { kind: "command", command };
   if (tools.patch?.includes(tool)) {
     const texts = [input, ...fields.values()].filter((value) => typeof value === "string");
-    return { kind: "write", edits: texts.flatMap(editsInPatch) };
+    const edits = texts.flatMap(editsInPatch);
+    return edits.length > 0 ? { kind: "write", edits } : unreadable(tool, input);
   }
   const search = tools.search && Object.hasOwn(tools.search, tool) ? tools.search[tool] : undefined;
-  if (search) return searchOf(textsIn(fields, search.places), textsIn(fields, search.globs));
+  if (search) {
+    const named = [...search.places, ...search.globs].flatMap((name) => fields.get(name) ?? []);
+    const isReadable =
+      input instanceof Object && !Array.isArray(input) && named.every((each) => typeof each === "string");
+    return isReadable
+      ? searchOf(textsIn(fields, search.places), textsIn(fields, search.globs))
+      : unreadable(tool, input);
+  }
+  if (!Object.hasOwn({ ...tools.read, ...tools.edit }, tool)) return undefined;
   const [read, path] = [textIn(fields, tools.read?.[tool]), textIn(fields, tools.edit[tool])];
-  if (path === undefined) return read === undefined ? undefined : { kind: "read", paths: [read] };
+  if (path === undefined)
+    return read === undefined ? unreadable(tool, input) : { kind: "read", paths: [read] };
   const several = fields.get("edits");
   const parts = Array.isArray(several) && several.length > 0 ? several.map(fieldsOf) : [fields];
   return { kind: "write", edits: parts.map((part) => editOf(path, part)) };
+}
+
+/** The title has all of the input, for the user to judge, and so that an approval fits no other call. */
+export function unreadable(tool: string, input: unknown): Intent {
+  return {
+    kind: "other",
+    title: `${tool || "a call"} ${JSON.stringify(input) ?? ""}`.trim(),
+    unreadable: true,
+  };
 }
 
 function searchOf(paths: string[], given: string[]): Intent | undefined {

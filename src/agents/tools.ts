@@ -1,3 +1,4 @@
+import { ifReadable } from "../engine/approvals/context.ts";
 import { pathsIn } from "../engine/approvals/intent.ts";
 import { editsInPatch } from "../engine/approvals/patch-format.ts";
 import type { Call } from "./event.ts";
@@ -25,12 +26,19 @@ const PATH_LIKE = /^[^\n\0]{1,500}$/;
 const MAX_NAMES = 100;
 const STEP_FIELD = /^(plan|todos|step|subject|content|description|summary)$/;
 
+/** A tool's input, which some agents give as JSON in a string. */
+export function decoded(input: unknown): unknown {
+  const fields: unknown = typeof input === "string" ? ifReadable(() => JSON.parse(input)) : undefined;
+  return fields instanceof Object ? fields : input;
+}
+
 /** The call as keepundo sees it, or nothing for a passive tool. */
-export function callOf(tools: Tools, tool: string, input: unknown, id?: string): Call | undefined {
+export function callOf(tools: Tools, tool: string, given: unknown, id?: string): Call | undefined {
   if (tools.passive.includes(tool)) return undefined;
   const own = ownToolIn(tool);
   // It names no file, so what the person saves while it runs stays theirs.
   if (own) return { id, tool: recordedName(own), paths: [] };
+  const input = decoded(given);
   const fields = new Map<string | undefined, unknown>(Object.entries(input instanceof Object ? input : {}));
   const command = fields.get("command");
   if (tools.shell.includes(tool) && typeof command === "string") return { id, tool, command };
@@ -51,7 +59,7 @@ export function namesIn(input: unknown): string[] | undefined {
 
 /** One line for each step. */
 export function planOf(tools: Tools, tool: string, input: unknown): string | undefined {
-  return tools.plan.includes(tool) ? stepsIn(input).join("\n") : undefined;
+  return tools.plan.includes(tool) ? stepsIn(decoded(input)).join("\n") : undefined;
 }
 
 function stepsIn(value: unknown): string[] {

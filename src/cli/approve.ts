@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import type { Answered, ApprovalCall, Response } from "../api/approvals.ts";
 import type { Client } from "../api/client.ts";
 import { Fault } from "../fault.ts";
+import { shellEnvironment } from "../programs.ts";
 import { shellWord } from "../shell-word.ts";
 import { proposalRows } from "./show-proposal.ts";
 import { brief } from "./style.ts";
@@ -32,7 +33,9 @@ export function editedByUser(path: string, content: string): string {
   try {
     writeFileSync(file, content);
     const word = process.platform === "win32" ? `"${file}"` : shellWord(file);
-    if (spawnSync(`${editor} ${word}`, { shell: true, stdio: "inherit" }).status === 0)
+    if (
+      spawnSync(`${editor} ${word}`, { shell: true, env: shellEnvironment(), stdio: "inherit" }).status === 0
+    )
       return readFileSync(file, "utf8");
     throw new Fault("failed", `${editor} failed, so nothing was approved.`, "Set EDITOR to your editor.");
   } finally {

@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
+import { findProgram } from "../programs.ts";
 
 /** An opener that is still running by then is showing the page. */
 const FAILS_WITHIN = 1000;
 
 /** Shows an address in the user's browser. Says whether that worked, as far as can be told. */
 export function showInBrowser(url: string): Promise<boolean> {
-  const [program, ...words] = opener();
+  const [name, ...words] = opener();
+  const program = name && findProgram(name);
   if (!program) return Promise.resolve(false);
   return new Promise((resolve) => {
     const child = spawn(program, [...words, url], { detached: true, stdio: "ignore", windowsHide: true });

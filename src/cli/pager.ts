@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { shellEnvironment } from "../programs.ts";
 
 const NOT_FOUND = 127;
 
@@ -11,7 +12,7 @@ export function showInPager(text: string): Promise<boolean> {
     const child = spawn(pager, {
       shell: true,
       stdio: ["pipe", "inherit", "inherit"],
-      env: { LESS: "FRX", ...process.env },
+      env: { LESS: "FRX", ...shellEnvironment() },
     });
     // Ctrl+C is the pager's to handle, and leaving it early closes the pipe; neither is a fault.
     process.on("SIGINT", () => {});

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { basename } from "node:path";
 import type { Proposal } from "../engine/approvals/views.ts";
-import { systemCode } from "../fault.ts";
+import { findProgram } from "../programs.ts";
 
 const BALLOON = `Add-Type -AssemblyName System.Windows.Forms
 $icon = New-Object Windows.Forms.NotifyIcon -Property @{ Icon = [Drawing.SystemIcons]::Information; Visible = $true }
@@ -12,12 +12,14 @@ export function notifyDesktop({ id, agent, root, kind }: Proposal): void {
   const title = `${agent} waits for your approval`;
   const what = { command: "A command", write: "An edit", read: "A read", other: "A call" }[kind];
   const body = `${what} in ${basename(root).replace(/[^\p{L}\p{N} ._-]/gu, "?")}. See it with: keepundo approvals ${id}`;
-  const [program, ...words] = notifier(title, body);
+  const [name, ...words] = notifier(title, body);
+  const program = findProgram(name, process.env, root);
+  if (!program) return;
   // The daemon has no session's variables, so it names the bus where systemd puts it.
   const bus = `unix:path=/run/user/${process.getuid?.()}/bus`;
   const env = { ...process.env, DBUS_SESSION_BUS_ADDRESS: bus, NOTICE_TITLE: title, NOTICE_BODY: body };
   execFile(program, words, { env, timeout: 15_000, windowsHide: true }, (error) => {
-    if (error && systemCode(error) !== "ENOENT") console.error(`No desktop notification: ${error.message}`);
+    if (error) console.error(`No desktop notification: ${error.message}`);
   }).unref();
 }
 

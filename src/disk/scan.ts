@@ -6,7 +6,7 @@ import { type Change, type FileVersion, sameVersion, type Version } from "../his
 import type { Store } from "../store/store.ts";
 import { figure } from "../text.ts";
 import { bytesAt } from "./read.ts";
-import { isPrivateKey } from "./secrets.ts";
+import { isExample, isPrivateKey, looksSecret } from "./secrets.ts";
 import { type Node, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
 import type { Sighting, Terrain, Walk } from "./walk.ts";
 
@@ -143,10 +143,16 @@ function readFile(
       ? [...tree.sealed.sizes].slice(-8).some(startsWithSecret) || isExactCopy()
       : isExactCopy();
   const isExactCopy = (): boolean => tree.sealed.sizes.has(bytes.length) && startsWithSecret(bytes.length);
+  const isSecret = (): boolean =>
+    secret ||
+    isPrivateKey(bytes) ||
+    (unread.isIgnored && looksSecret(path, bytes)) ||
+    isCopyOfSecret() ||
+    blobs.secrets.hasNearCopy(bytes, tree.root !== undefined && !old && !isExample(path));
   if ((secret || old?.sealed) && !store.hasOwnKey()) return { version: { kind: "uncovered", why: "no-key" } };
   let name = blobs.nameOf(bytes, old ? old.sealed === true : secret);
   if (name.blob !== old?.blob) {
-    if (!name.sealed && (secret || isPrivateKey(bytes) || isCopyOfSecret())) name = blobs.nameOf(bytes, true);
+    if (!name.sealed && isSecret()) name = blobs.nameOf(bytes, true);
     blobs.put(name, bytes, { base: old?.blob, loose });
   }
   const version: FileVersion = { kind: "file", blob: name.blob, size: bytes.length, mode: unread.mode };

@@ -57,7 +57,7 @@ export class GitKnowledge {
     const stamp = settings + stampOf(configs);
     const known = this.#ignoreFiles.get(workTree);
     if (known?.stamp === stamp) return known.file;
-    const named = await readGit(env, folders, [
+    const named = await readGit(env, folders ?? workTree, [
       "config",
       ...(folders ? [] : ["--global"]),
       "--path",

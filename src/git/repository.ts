@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { systemCode } from "../fault.ts";
+import { findProgram } from "../programs.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -40,14 +41,19 @@ export function gitEnvironment(env: Environment, kept?: RegExp): Environment {
 
 /**
  * Runs a git command that only reads. It takes no lock, runs no hook, filter or signer, and fetches nothing.
- * It gives nothing when git is not installed or has no answer, as for a branch with no commit.
+ * It gives nothing when git is not installed or has no answer, as for a branch with no commit. A project outside git is
+ * given by its folder.
  */
 export function readGit(
   env: Environment,
-  folders: GitFolders | undefined,
+  repository: GitFolders | string,
   args: string[],
   input = "",
 ): Promise<Buffer | undefined> {
+  const [folders, project] =
+    typeof repository === "string" ? [undefined, repository] : [repository, repository.workTree];
+  const git = findProgram("git", env, project);
+  if (!git) return Promise.resolve(undefined);
   const options = {
     env: { ...gitEnvironment(env), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" },
     cwd: folders?.workTree,
@@ -64,7 +70,7 @@ export function readGit(
     ...(folders ? [`--git-dir=${folders.own}`] : []),
   ];
   return new Promise((done, fail) => {
-    const child = execFile("git", [...flags, ...args], options, (error, stdout) => {
+    const child = execFile(git, [...flags, ...args], options, (error, stdout) => {
       if (!error) done(stdout);
       else if (typeof error.code === "number" || systemCode(error) === "ENOENT") done(undefined);
       else fail(error);

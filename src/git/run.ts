@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Fault, systemCode } from "../fault.ts";
+import { findProgram } from "../programs.ts";
 import { type Environment, gitEnvironment } from "./repository.ts";
 
 /** Whose git runs, and in which folder. */
@@ -43,7 +44,9 @@ const LONGEST_QUOTE = 8000;
  */
 export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const ownGroup = process.platform !== "win32";
-  const child = spawn("git", args, {
+  const git = findProgram("git", place.env, place.cwd);
+  if (!git) return Promise.reject(notStarted(place));
+  const child = spawn(git, args, {
     cwd: place.cwd,
     env: {
       ...gitEnvironment(place.env, USER_VARIABLES),

@@ -26,9 +26,12 @@ test.each([
 test("a malformed or unknown event of a known conversation shows on its turn", async () => {
   const machine = await withClaude();
   await machine.fire("UserPromptSubmit", { prompt: "go" });
-  expect(await machine.fire("PreToolUse", { tool_name: ["Bash"], tool_input: {}, tool_use_id: "1" })).toEqual(
-    QUIET,
-  );
+  const malformed = await machine.fire("PreToolUse", {
+    tool_name: ["Bash"],
+    tool_input: {},
+    tool_use_id: "1",
+  });
+  expect(JSON.parse(malformed.stdout).hookSpecificOutput.permissionDecision).toBe("ask");
   const unknown = machine.commandOf("Stop").replace(/Stop$/, "constructor");
   expect(await machine.pipe(unknown, JSON.stringify({ session_id: "s", cwd: machine.root }))).toEqual(QUIET);
   expect(lineOf(await machine.fire("Stop"))).toMatch(/Not protected: .*PreToolUse has no valid tool_name/);

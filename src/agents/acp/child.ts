@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import spawn from "cross-spawn";
 import { isAlive } from "../../engine/recording/windows.ts";
+import { NOT_IN_CURRENT_FOLDER } from "../../programs.ts";
 import { HOSTED_MARK } from "../post.ts";
 import type { Server } from "./preset.ts";
 import type { Installed } from "./presets.ts";
@@ -35,7 +36,7 @@ export class Child {
   ) {
     const child = spawn(agent.program, [...agent.args, ...((server && agent.serverArgs?.(server)) ?? [])], {
       cwd: root,
-      env: { ...env, PWD: root, [HOSTED_MARK]: thread },
+      env: { ...env, ...NOT_IN_CURRENT_FOLDER, PWD: root, [HOSTED_MARK]: thread },
       // A group of its own, so that an agent that hangs can be ended together with its commands.
       detached: process.platform !== "win32",
       windowsHide: true,

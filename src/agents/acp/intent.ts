@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import type { FileEdit, Intent, Question } from "../../engine/approvals/intent.ts";
+import { unreadable } from "../question.ts";
 import type { Tool } from "./tool.ts";
 
 const folder = z.object({ workdir: z.string(), cwd: z.string(), dir_path: z.string() }).partial();
@@ -19,6 +20,8 @@ function intentIn(tool: Tool): Intent {
   const { command, paths, title } = tool.part;
   const [first] = paths;
   if (command !== undefined) return { kind: "command", command };
+  if (tool.kind === "execute" || (first === undefined && ["edit", "delete", "move"].includes(tool.kind)))
+    return unreadable(title, tool.input);
   if (first === undefined) return { kind: "other", title };
   if (tool.kind === "read") return { kind: "read", paths };
   if (tool.kind === "delete")

@@ -1,13 +1,11 @@
-import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import type { Settings } from "../../engine/settings/settings.ts";
 import { Fault } from "../../fault.ts";
+import { findProgram } from "../../programs.ts";
 import { claude } from "../claude/preset.ts";
 import { codex } from "../codex/preset.ts";
 import { copilot } from "../copilot/preset.ts";
 import { gemini } from "../gemini/preset.ts";
 import { opencode } from "../opencode/preset.ts";
-import { findProgram } from "../setup/programs.ts";
 import type { Preset } from "./preset.ts";
 
 const PRESETS = [claude, codex, gemini, copilot, opencode];
@@ -32,16 +30,20 @@ export function presetsOf({ agents }: Settings): Preset[] {
   return [...own, ...PRESETS.filter(({ name }) => !Object.hasOwn(agents, name))];
 }
 
-/** A relative path is never followed: it would lead into whichever project is open. */
-export function programOf({ command }: Preset, env: NodeJS.ProcessEnv): string | undefined {
-  if (isAbsolute(command)) return existsSync(command) ? command : undefined;
-  return /[/\\]/.test(command) ? undefined : findProgram(command, env);
+/** For whom, and for which project, an agent is looked for. */
+interface Where {
+  root: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function programOf({ command }: Preset, { root, env }: Where): string | undefined {
+  return findProgram(command, env, root);
 }
 
 /** The agent with this name; without one, that of the settings, or else the first that is installed. */
-export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wanted?: string): Installed {
+export function installedAgent(settings: Settings, where: Where, wanted?: string): Installed {
   const [presets, name] = [presetsOf(settings), wanted ?? settings.chat.agent ?? undefined];
-  const preset = presets.find((each) => (name === undefined ? programOf(each, env) : each.name === name));
+  const preset = presets.find((each) => (name === undefined ? programOf(each, where) : each.name === name));
   const names = presets.map((each) => each.name).join(", ");
   if (!preset && name === undefined) {
     const hint = `\`keepundo chat --agent NAME\` says how to install one of ${names}.`;
@@ -51,7 +53,7 @@ export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wante
     const hint = `Name one of ${names}, or add it with \`keepundo config set agents.${name}.command PROGRAM\`.`;
     throw new Fault("usage", `There is no agent called ${JSON.stringify(name)}.`, hint);
   }
-  const program = programOf(preset, env);
+  const program = programOf(preset, where);
   if (program) return { ...preset, program };
   throw new Fault(
     "no-agent",
@@ -64,18 +66,13 @@ export function installedAgent(settings: Settings, env: NodeJS.ProcessEnv, wante
  * The agent with this name; without one, that of the settings, or else the first installed that is not the author.
  * Law: one that we cannot confine is a critic only once the user has vouched for it.
  */
-export function criticFor(
-  settings: Settings,
-  env: NodeJS.ProcessEnv,
-  wanted?: string,
-  author?: string,
-): Installed {
+export function criticFor(settings: Settings, where: Where, wanted?: string, author?: string): Installed {
   const isFit = ({ name, confinement }: Preset): boolean =>
     confinement !== undefined || settings.agents[name]?.critic === true;
-  const installed = presetsOf(settings).filter((preset) => programOf(preset, env));
+  const installed = presetsOf(settings).filter((preset) => programOf(preset, where));
   const fit = installed.filter(isFit);
   const other = fit.find(({ name }) => name !== author) ?? fit[0] ?? installed[0];
-  const critic = installedAgent(settings, env, wanted ?? settings.critic.agent ?? other?.name);
+  const critic = installedAgent(settings, where, wanted ?? settings.critic.agent ?? other?.name);
   if (isFit(critic)) return critic;
   throw new Fault(
     "no-agent",

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { Fault, faultData, systemCode } from "../../fault.ts";
+import { programPath } from "../../programs.ts";
 import { HOSTED_MARK } from "../post.ts";
 
 export interface RunningProcess {
@@ -43,7 +44,9 @@ export function signal(pid: number, name: NodeJS.Signals): void {
 
 async function ps(selection: string, columns: string): Promise<string[]> {
   try {
-    const { stdout } = await promisify(execFile)("ps", [selection, "-o", columns], { maxBuffer: 2 ** 28 });
+    const { stdout } = await promisify(execFile)(programPath("ps"), [selection, "-o", columns], {
+      maxBuffer: 2 ** 28,
+    });
     return stdout.split("\n");
   } catch (error) {
     const hint = "Listing them takes the `ps` of Linux or macOS.";

@@ -4,6 +4,7 @@ import type { Call } from "../event.ts";
 import { engineId } from "../open-calls.ts";
 import { type OwnTool, ownToolIn } from "../own-tools.ts";
 import { namesIn } from "../tools.ts";
+import { decoded } from "../tools.ts";
 import { shellWord } from "../../shell-word.ts";
 import { exitCodeIn } from "./exit-code.ts";
 import type { ToolUpdate } from "./updates.ts";
@@ -44,7 +45,8 @@ export class Tool {
   }
 
   update(update: ToolUpdate): void {
-    const { name, title, kind, status, locations, content, rawInput, _meta } = update;
+    const { name, title, kind, status, locations, content, _meta } = update;
+    const rawInput = decoded(update.rawInput);
     if (status === "completed" || status === "failed") this.exitCode = exitCodeIn(update);
     this.#name ??= name ?? undefined;
     this.kind = kind ?? this.kind;

@@ -30,7 +30,7 @@ const Envelope = z.object({
 });
 const Prompt = z.object({ prompt: z.string(), timestamp: z.number().optional() });
 const ToolUse = z.object({ toolName: z.string(), toolArgs: z.unknown() });
-const Wanted = ToolUse.extend({ toolName: z.string().catch("") });
+const Wanted = z.object({ toolName: z.string().catch(""), toolArgs: z.unknown().optional() });
 const Result = z.object({ toolResult: z.object({ textResultForLlm: z.string() }) });
 const ShellDone = z.object({ notification_type: z.literal("shell_completed"), message: z.string() });
 

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
 import type { Call } from "../event.ts";
@@ -25,6 +25,7 @@ const Envelope = z.object({
 });
 const Prompt = z.object({ prompt: z.string(), key: z.string() });
 const ToolUse = z.object({ id: z.string(), tool: z.string(), args: z.unknown() });
+const Wanted = z.object({ tool: z.string().catch(""), args: z.unknown().optional() });
 const Approval = z.object({ id: z.string(), at: z.number() });
 const Ending = z.object({
   outcome: z.enum(["done", "failed", "denied"]),
@@ -51,6 +52,8 @@ const translations: Translations = {
 
 /** A loader that never changes. The plugin itself comes from the installed package, and is upgraded with it. */
 function hooks({ argv, installation }: Launcher): Hooks {
+  // Windows would look for the launcher's `node` in the project first.
+  const elsewhere = process.platform === "win32" ? `cwd: ${JSON.stringify(dirname(installation))}, ` : "";
   const text = `// Written by \`keepundo setup\`; \`keepundo setup --remove\` takes it out.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -65,7 +68,7 @@ export const Keepundo = async (context) => {
   if (!existsSync(installation().plugin)) {
     // The launcher finds a keepundo that has moved.
     const input = JSON.stringify({ session: "none", cwd: context.directory });
-    spawnSync(launcher[0], [...launcher.slice(1), "opencode", "start"], { input });
+    spawnSync(launcher[0], [...launcher.slice(1), "opencode", "start"], { ${elsewhere}input });
   }
   const { plugin, socket } = installation();
   return existsSync(plugin) ? (await import(pathToFileURL(plugin).href)).attach(context, socket, launcher) : {};
@@ -99,7 +102,7 @@ export const opencode: Adapter = {
   },
   wish(hook, payload) {
     if (hook !== "before") return undefined;
-    const { tool, args } = ToolUse.parse(payload);
+    const { tool, args } = Wanted.parse(payload);
     return wishOf(tools, tool, args);
   },
   answer: (_, reply) => reply,

@@ -1,5 +1,6 @@
 /** Runs inside OpenCode, and passes its events to the daemon without starting a process. */
 import { execFile } from "node:child_process";
+import { findProgram } from "../../programs.ts";
 import type { Reply } from "../event.ts";
 import { Broken, BROKEN_EXIT, HOSTED_MARK, postHook, Silence, SILENT_EXIT } from "../post.ts";
 import type { Context, Event, Plugin, ToolUse } from "./host.ts";
@@ -35,7 +36,9 @@ export function attach({ client, directory }: Context, socket: string, launcher:
     } catch (error) {
       if (signal?.aborted) return CUT_SHORT;
       // The launcher starts the daemon, or records the gap.
-      const [program, ...args] = [...launcher, "opencode", hook];
+      const [name, ...args] = [...launcher, "opencode", hook];
+      const program = findProgram(name, process.env, directory);
+      if (!program) return "";
       if (error instanceof Silence) args.push(String(SILENT_EXIT));
       if (error instanceof Broken) args.push(String(BROKEN_EXIT));
       return new Promise((resolve) => {

@@ -8,7 +8,7 @@ import { version } from "../../../package.json" with { type: "json" };
 import type { Places } from "../../places.ts";
 import { type Launcher, LAUNCHER_NAME, SERVER_LAUNCHER_NAME } from "../adapter.ts";
 import { readConfig, writeConfig } from "../../disk/config-file.ts";
-import { findProgram } from "./programs.ts";
+import { findProgram } from "../../programs.ts";
 import {
   nodeLauncher,
   nodeServerLauncher,

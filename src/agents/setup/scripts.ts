@@ -48,7 +48,7 @@ exec 2>/dev/null
 node=${shellQuote(node)}
 entry=${shellQuote(entry)}
 socket=${shellQuote(socket)}
-payload=$(cat)
+payload=$(command -p cat || cat)
 [ -z "$${HOSTED_MARK}" ] || exit 0
 [ -f "$entry" ] || command -v keepundo >/dev/null || exit 0
 

@@ -7,6 +7,7 @@ import type { Places } from "../../places.ts";
 import { type Adapter, LAUNCHER_NAME } from "../adapter.ts";
 import { adapterNamed, adapters } from "../adapters.ts";
 import { readConfig, removeConfig, writeConfig } from "../../disk/config-file.ts";
+import { findProgram } from "../../programs.ts";
 import {
   type Attachment,
   launcherFor,
@@ -16,7 +17,6 @@ import {
   writeInstallation,
 } from "./installation.ts";
 import { emptyContainers, withHandlers } from "./merge.ts";
-import { findProgram } from "./programs.ts";
 import { draftServer, type ServerDraft, serverFileOf, writeServer } from "./servers.ts";
 
 export interface SetupRequest {
@@ -55,7 +55,7 @@ export function folderOf(adapter: Adapter): string {
 }
 
 export function isFound(adapter: Adapter): boolean {
-  return findProgram(adapter.name, process.env) !== undefined || existsSync(folderOf(adapter));
+  return findProgram(adapter.name) !== undefined || existsSync(folderOf(adapter));
 }
 
 export function planSetup(places: Places, request: SetupRequest): AgentChange[] {

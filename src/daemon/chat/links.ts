@@ -39,7 +39,7 @@ export class Links {
     const choices = presetsOf(settings).map((preset) => ({
       name: preset.name,
       title: preset.title,
-      installed: programOf(preset, env) !== undefined,
+      installed: programOf(preset, { root, env }) !== undefined,
     }));
     const rank = ({ name, installed }: AgentChoice): number =>
       !installed ? 2 : Number(name !== settings.chat.agent);
@@ -48,13 +48,13 @@ export class Links {
 
   /** Throws if the agent, or without a name any agent, is not installed. */
   agentOf({ root, env }: Asker, name: string | undefined): { name: string; title: string } {
-    return installedAgent(loadConfig(this.#places, root).settings, env, name);
+    return installedAgent(loadConfig(this.#places, root).settings, { root, env }, name);
   }
 
   /** A new process of an agent. The caller closes it, or lays it to `rest`. */
   async start({ root, env }: Asker, thread: string, name: string | undefined): Promise<Link> {
     const { settings } = loadConfig(this.#places, root);
-    const agent = installedAgent(settings, env, name);
+    const agent = installedAgent(settings, { root, env }, name);
     const { Link } = await import("../../agents/acp/link.ts");
     const asking = await agent
       .env?.({ program: agent.program, cwd: root, env }, agent.args)

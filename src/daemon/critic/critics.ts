@@ -57,7 +57,7 @@ export class Critics {
     const { root, env } = asker;
     const { kind, material } = commission;
     const { settings } = loadConfig(this.#workspaces.places, root);
-    const critic = criticFor(settings, env, agent, material.author);
+    const critic = criticFor(settings, { root, env }, agent, material.author);
     const [{ Run }] = await Promise.all([import("./run.ts"), this.#swept]);
     const runs = [...this.#running.keys()];
     if (

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
-import { findProgram } from "../../agents/setup/programs.ts";
 import type { Preset } from "../../insight/diagnostics/presets.ts";
+import { findAnywhereOnPath } from "../../programs.ts";
 
 export interface Program {
   program: string;
@@ -23,7 +23,9 @@ export function programOf(preset: Preset, root: string, asking: NodeJS.ProcessEn
   const env = { ...asking, ...preset.env, PATH };
   for (const { command, args, fromVersion } of preset.launches) {
     const program =
-      isAbsolute(command) || command.includes("/") ? resolve(root, command) : findProgram(command, env);
+      isAbsolute(command) || command.includes("/")
+        ? resolve(root, command)
+        : findAnywhereOnPath(command, env);
     if (program && existsSync(program) && (!fromVersion || majorOf(program) >= fromVersion))
       return { program, args, env };
   }

@@ -5,8 +5,8 @@ export type Intent =
   | { kind: "command"; command: string }
   | { kind: "write"; edits: FileEdit[] }
   | { kind: "read"; paths: string[]; globs?: string[] }
-  /** Anything else that a hosted agent asks leave for, such as an MCP tool. */
-  | { kind: "other"; title: string };
+  /** Anything else that a hosted agent asks leave for, such as an MCP tool, and any call whose input is `unreadable`. */
+  | { kind: "other"; title: string; unreadable?: true };
 
 export type FileEdit = { path: string } & (
   | { kind: "content"; content: string }

@@ -34,6 +34,13 @@ export interface Ruling extends Decision {
 
 const GRAVEST_FIRST: Decision["answer"][] = ["deny", "ask", "none", "allow"];
 
+/** No mode or grant lets it through, since it may be a call that they would not. */
+const UNREADABLE: Decision = {
+  answer: "ask",
+  cause: "over-limit",
+  reason: "keepundo cannot read this call, so it cannot tell what it does.",
+};
+
 /** Applies the policy to the real disk and settings. It needs no store, so it works wherever capture does not. */
 export class Judge {
   readonly #places: Places;
@@ -103,7 +110,7 @@ function decide(intent: Intent, context: Context, policy: Policy): Decision & Pi
       return together([...reads, ...searches]) ?? decideRead(".", context, policy);
     }
     case "other":
-      return decideOther(intent.title, policy);
+      return intent.unreadable ? { ...UNREADABLE } : decideOther(intent.title, policy);
     case "write":
       return together(onWrites(pathsIn(intent.edits))) ?? decideOther("an edit that names no file", policy);
     case "command": {

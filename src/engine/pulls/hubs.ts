@@ -36,7 +36,7 @@ export async function remoteHubs(asker: Asker): Promise<Hubs> {
   const logins = new Map<string, Login | undefined>();
   const hubs: Hub[] = [];
   for (const remote of remotes) {
-    if (!logins.has(remote.host)) logins.set(remote.host, await loginFor(remote, asker.env));
+    if (!logins.has(remote.host)) logins.set(remote.host, await loginFor(remote, asker.env, asker.root));
     const login = logins.get(remote.host);
     if (login) hubs.push({ ...remote, login });
   }

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { Fault } from "../../fault.ts";
+import { findProgram } from "../../programs.ts";
 import type { Environment } from "../repository.ts";
 import { type Address, usualHost } from "./remote.ts";
 
@@ -21,11 +22,15 @@ const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
  * Law: a project chooses its remotes, so a remote never earns a token. A host gets one only if it is github.com,
  * if the user's `GH_HOST` names it, or if `gh` has a login for it.
  */
-export async function loginFor(address: Address, env: Environment): Promise<Login | undefined> {
-  const direct = await loginAt(address, env);
+export async function loginFor(
+  address: Address,
+  env: Environment,
+  root?: string,
+): Promise<Login | undefined> {
+  const direct = await loginAt(address, env, root);
   if (direct || address.transport !== "ssh" || address.host === "github.com") return direct;
-  const host = await behindAlias(address.host, env);
-  return host && host !== address.host ? loginAt({ ...address, host }, env) : undefined;
+  const host = await behindAlias(address.host, env, root);
+  return host && host !== address.host ? loginAt({ ...address, host }, env, root) : undefined;
 }
 
 export function noToken(host: string): Fault {
@@ -35,11 +40,11 @@ export function noToken(host: string): Fault {
   return new Fault("no-token", message, hint);
 }
 
-async function loginAt(address: Address, env: Environment): Promise<Login | undefined> {
+async function loginAt(address: Address, env: Environment, root?: string): Promise<Login | undefined> {
   const { host } = address;
   const isVouchedFor = host === "github.com" || host === usualHost(env.GH_HOST?.trim() ?? "");
   const variable = isVouchedFor ? variablesFor(host).find((name) => env[name]?.trim()) : undefined;
-  const token = variable ? env[variable]?.trim() : await storedToken(host, env);
+  const token = variable ? env[variable]?.trim() : await storedToken(host, env, root);
   if (!token) return undefined;
   const source = variable ?? "the login of gh";
   // The fault of a header that cannot be sent would quote it.
@@ -63,20 +68,27 @@ function apiOf({ host, transport }: Address): string {
 }
 
 /** With a token in its environment, `gh` would give that one for any host. */
-function storedToken(host: string, env: Environment): Promise<string | undefined> {
+function storedToken(host: string, env: Environment, root?: string): Promise<string | undefined> {
   const hidden = new Set([...CLOUD_VARIABLES, ...SERVER_VARIABLES]);
   const rest = Object.entries(env).filter(([name]) => !hidden.has(name.toUpperCase()));
-  return outputOf("gh", ["auth", "token", "--hostname", host], Object.fromEntries(rest));
+  return outputOf("gh", ["auth", "token", "--hostname", host], Object.fromEntries(rest), root);
 }
 
 /** The host that a name in the user's ssh settings stands for. It connects to nothing. */
-async function behindAlias(alias: string, env: Environment): Promise<string | undefined> {
-  const host = /^hostname (\S+)/m.exec((await outputOf("ssh", ["-G", "--", alias], env)) ?? "")?.[1];
+async function behindAlias(alias: string, env: Environment, root?: string): Promise<string | undefined> {
+  const host = /^hostname (\S+)/m.exec((await outputOf("ssh", ["-G", "--", alias], env, root)) ?? "")?.[1];
   return host && usualHost(host);
 }
 
-/** Nothing if the program is missing or has no answer. It runs outside the project, which could hold one of its name. */
-function outputOf(program: string, args: string[], env: Environment): Promise<string | undefined> {
+/** Nothing if the program is missing or has no answer. */
+function outputOf(
+  name: string,
+  args: string[],
+  env: Environment,
+  root?: string,
+): Promise<string | undefined> {
+  const program = findProgram(name, env, root);
+  if (!program) return Promise.resolve(undefined);
   return new Promise((done) => {
     const options = { env, cwd: homedir(), timeout: 30_000, windowsHide: true };
     execFile(program, args, options, (error, stdout) => done(error ? undefined : stdout.trim())).stdin?.end();
