@@ -48,7 +48,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
-      - run: npm test -- --retry=1
+      - run: npm test
 
   check:
     runs-on: ubuntu-latest
