@@ -20,6 +20,7 @@ import {
   type Requests,
 } from "./protocol.ts";
 import type { PullAnswers, PullCall, PullRequests } from "./pulls.ts";
+import { repeatable } from "./repeatable.ts";
 
 export interface Listeners {
   onProgress?: (progress: Progress) => void;
@@ -41,6 +42,7 @@ export interface Starter {
 
 const OWN_DAEMON: Starter = { build: currentBuild, launch: launchDaemon };
 const START_PATIENCE = 20_000;
+const NOBODY_THERE = new Set(["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"]);
 
 /** The daemon, as other processes see it. It is started, or replaced, when a call needs that. */
 export class Client {
@@ -58,7 +60,13 @@ export class Client {
     request: Requests[M],
     listeners: Listeners = {},
   ): Promise<Answers[M]> {
-    return this.#ask(`/api/${method}`, where, request, listeners);
+    // A daemon of another build may not know a request's key.
+    const safe = this.#starter.build && repeatable(method, request);
+    const ask = (): Promise<Answers[M]> => this.#ask(`/api/${method}`, where, safe ?? request, listeners);
+    return ask().catch((error: unknown) => {
+      if (safe && error instanceof BrokenConnection) return ask();
+      throw error;
+    });
   }
 
   chat<C extends ChatCall>(
@@ -141,19 +149,27 @@ export class Client {
     return this.post(path, { ...place, request, env: process.env } satisfies Envelope, listeners);
   }
 
-  /** Gives nothing when no daemon listens. */
+  /**
+   * Gives nothing when no daemon has had the request. One that has just been killed can still be connected to, so the
+   * body waits for a sign of life.
+   */
   #send(path: string, json: string): Promise<IncomingMessage | undefined> {
     assertPrivateSocket(this.#places);
     return new Promise((resolve, reject) => {
       const build = this.#starter.build?.();
-      const headers = { ...(build && { [BUILD_HEADER]: build }), "content-type": "application/json" };
-      httpRequest({ socketPath: this.#places.socket, path, method: "POST", headers, agent: false }, resolve)
+      const headers = {
+        ...(build && { [BUILD_HEADER]: build }),
+        "content-type": "application/json",
+        expect: "100-continue",
+      };
+      const options = { socketPath: this.#places.socket, path, method: "POST", headers, agent: false };
+      const request = httpRequest(options, resolve)
+        .on("continue", () => request.end(json))
         .on("error", (error) =>
-          ["ENOENT", "ECONNREFUSED"].includes(systemCode(error) ?? "")
+          !request.writableEnded && NOBODY_THERE.has(systemCode(error) ?? "")
             ? resolve(undefined)
-            : reject(lost(error)),
-        )
-        .end(json);
+            : reject(new BrokenConnection(error)),
+        );
     });
   }
 }
@@ -179,15 +195,20 @@ function read<Answer>(
         else resolve(message.answer);
       }
     });
-    response.on("error", (error) => reject(lost(error))).on("close", () => reject(lost()));
+    response
+      .on("error", (error) => reject(new BrokenConnection(error)))
+      .on("close", () => reject(new BrokenConnection()));
   });
 }
 
-function lost(cause?: Error): Fault {
-  const why = cause ? ` (${systemCode(cause) ?? cause.message})` : "";
-  return new Fault(
-    "no-daemon",
-    `The connection to the keepundo daemon broke${why}.`,
-    "Run the command again; any write that had begun is finished first.",
-  );
+/** The request may or may not have been carried out. */
+class BrokenConnection extends Fault {
+  constructor(cause?: Error) {
+    const why = cause ? ` (${systemCode(cause) ?? cause.message})` : "";
+    super(
+      "no-daemon",
+      `The connection to the keepundo daemon broke${why}.`,
+      "The next command finishes any write that had begun. Look at `keepundo status` before you run this one again.",
+    );
+  }
 }

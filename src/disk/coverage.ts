@@ -30,6 +30,14 @@ const DEPENDENCY_FOLDERS = new Set([
 /** Names that are a Python environment only if they hold one. */
 const MAYBE_ENVIRONMENTS = new Set(["venv", "env", ".env"]);
 
+const CACHES =
+  /^(\.(next|nuxt|output|svelte-kit|turbo|vite|angular|dart_tool)|\.([\w-]+[-_])?cache|Pods|venv)$/;
+
+/** Whether a folder's name alone says that a tool made it, and can make it again. */
+export function isCache(name: string): boolean {
+  return DEPENDENCY_FOLDERS.has(name) || CACHES.test(name);
+}
+
 /** Decides which paths are captured, and which of them are sealed. */
 export class Coverage {
   readonly #root: string;

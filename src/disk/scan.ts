@@ -2,9 +2,16 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { Fault, systemCode } from "../fault.ts";
 import type { Skipped } from "../history/entry.ts";
 import { ancestorsOf } from "../history/path.ts";
-import { type Change, type FileVersion, sameVersion, type Version } from "../history/version.ts";
+import {
+  type Change,
+  type FileVersion,
+  sameVersion,
+  type Uncovered,
+  type Version,
+} from "../history/version.ts";
 import type { Store } from "../store/store.ts";
 import { figure } from "../text.ts";
+import { isLog, isRebuildable } from "./ignored.ts";
 import { bytesAt } from "./read.ts";
 import { isExample, isPrivateKey, looksSecret } from "./secrets.ts";
 import { type Node, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
@@ -38,6 +45,9 @@ export interface Scan {
 const SLICE = 100;
 /** Up to this many bytes are stored loose and packed later. */
 const LOOSE_BYTES = 2 * 1024 * 1024;
+
+/** What is left out for these reasons may be a person's only copy. */
+const IRREPLACEABLE = new Set<Uncovered>(["ignored", "excluded", "repository"]);
 
 const SCRATCH = Buffer.allocUnsafeSlow(1024 * 1024);
 
@@ -189,7 +199,9 @@ function differences(tree: Tree, sightings: Sighting[], nodes: Scan["nodes"]): O
       const written = before.kind !== "uncovered" || (known && String(known.stamp) !== String(node.stamp));
       if (written && !byRules) skipped.push({ path, why: after.why });
     } else if (known?.version.kind === "uncovered" && after.kind === "absent") {
-      skipped.push({ path, why: known.version.why });
+      const { why } = known.version;
+      const isLost = IRREPLACEABLE.has(why) && !isRebuildable(tree, path) && !isLog(path);
+      skipped.push({ path, why, ...(isLost && { lost: "not-stored" }) });
     } else if (
       known?.version.kind === "uncovered" &&
       ["too-large", "unreadable"].includes(known.version.why)

@@ -14,10 +14,12 @@ export interface Terrain {
   coverage: Coverage;
   /** What git knows at a folder that is the workspace itself or holds a `.git`. */
   repositoryAt(folder: string): Promise<Repository>;
-  /** Paths that are covered even if ignored, because an edit tool names them. */
+  /** Paths that are covered even if ignored, because an edit tool names them or a command would destroy them. */
   named: readonly string[];
   /** When given, files that have become ignored leave coverage, unless this holds them. */
   holds?: (path: string) => boolean;
+  /** Files that leave so even if the ignore rules have not changed. */
+  rejudged?: ReadonlySet<string>;
   /** Called for each folder just before it is listed. */
   onFolder(path: string): void;
 }
@@ -85,7 +87,8 @@ export class Walk {
     const known = tree.get(path);
     const partial = ignored !== undefined && !coverage.leadsToIncluded(path);
     let names = partial && outer ? this.#askedFor(path, outer.rules) : [];
-    if (ignored && partial && names.length === 0) return this.#uncovered(path, known, stats, ignored);
+    if (ignored && partial && names.length === 0 && !this.#isNamed(path))
+      return this.#uncovered(path, known, stats, ignored);
 
     this.#terrain.onFolder(path);
     let rules: Rules;
@@ -133,7 +136,7 @@ export class Walk {
   }
 
   #visit(path: string, known: Node | undefined, place: Place, rejudge: boolean): void {
-    const { root, coverage, holds } = this.#terrain;
+    const { root, coverage, holds, rejudged } = this.#terrain;
     let stats: Stats | undefined;
     let version: Version | undefined;
     try {
@@ -151,7 +154,8 @@ export class Walk {
 
     // A file stays covered until a turn starts under other rules, so most files need no matching at all.
     const wasCovered = known !== undefined && known.version.kind !== "uncovered";
-    const stays = !isFolder && (this.#isNamed(path) || (wasCovered && (!rejudge || holds?.(path))));
+    const isJudged = rejudge || rejudged?.has(path);
+    const stays = !isFolder && (this.#isNamed(path) || (wasCovered && (!isJudged || holds?.(path))));
     const ignored = stays ? undefined : coverage.ignoredAs(place.rules, path, isFolder, place.ignored);
     if (isFolder) return void this.#queue.push({ path, stats, outer: place, ignored });
     if (ignored) return void this.#uncovered(path, known, stats, ignored);

@@ -147,7 +147,11 @@ export interface StepEntry {
 export interface Skipped {
   path: string;
   why: Uncovered;
+  /** What it held is gone, and cannot be made again. This says why the store has no copy. */
+  lost?: Loss;
 }
+
+export type Loss = "not-stored" | "over-limit" | "aged";
 
 export type Verb = "keep" | "undo" | "redo" | "rewind" | "restore" | "assign" | "fork";
 
@@ -181,6 +185,8 @@ export interface ActionEntry {
   why?: string;
   /** The thread's agent undid its own edits. */
   own?: true;
+  /** The client's name for the request, by which it is known if it comes again. */
+  key?: string;
   /** For a redo, the action that it takes back. */
   takesBack?: number;
   /** Some paths were left as they are. */

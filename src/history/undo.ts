@@ -2,8 +2,9 @@ import { reversed } from "../ledger/hunks.ts";
 import { allOff, dependents, type Edit, render } from "../ledger/ledger.ts";
 import { describeTurn } from "./author.ts";
 import { kindOf } from "./content.ts";
-import { type Draft, type Left, newDraft, notCovered } from "./draft.ts";
+import { type Draft, type Left, newDraft } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
+import { notCoveredIn } from "./losses.ts";
 import { isWithin } from "./path.ts";
 import { markOf } from "./mark.ts";
 import { scoped } from "./scope.ts";
@@ -155,14 +156,6 @@ function noteUnprotected(draft: Draft, turn: Turn, paths: string[] | undefined):
   const wanted = ({ path }: Left): boolean =>
     !listed.has(path) && (paths?.some((folder) => isWithin(path, folder)) ?? true);
   draft.left.push(...notCoveredIn(turn).filter(wanted));
-}
-
-/** What a turn changed beyond our reach. */
-export function notCoveredIn(turn: Turn): Left[] {
-  const skipped = new Map(
-    turn.steps.flatMap((step) => step.skipped ?? []).map(({ path, why }) => [path, why]),
-  );
-  return Array.from(skipped, ([path, why]) => notCovered(path, why));
 }
 
 /** What git commands did to the files while a turn ran. It is not the turn's work, but the user should hear of it. */

@@ -97,6 +97,18 @@ export function erase(actor: Actor, word: string): void {
     useControls(actor, "deletes keepundo's own files");
   }
   write(actor, word);
+  clear(actor, word);
+}
+
+/** The command may delete anything below the path. That alone changes no verdict. */
+export function clear({ findings, cwd }: Actor, word: string): void {
+  const { paths } = findings;
+  for (const path of [paths.absolute(word, cwd), ...paths.matches(word, cwd)]) {
+    const lost = word.endsWith("/")
+      ? paths.real(path, cwd)
+      : paths.absolute(baseName(path), paths.real(parentOf(path), cwd));
+    findings.erases.add(withEllipses(lost));
+  }
 }
 
 /** The command is handed the path, and nobody knows what it does with it. */

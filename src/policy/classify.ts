@@ -14,6 +14,8 @@ export interface Classification {
   mayWrite: boolean;
   /** Absolute paths that the line plainly writes or deletes. A part that is not known reads `…`. */
   writes: string[];
+  /** In the same form, those that it deletes, moves or empties, with all that lies below them. */
+  erases: string[];
   /** Absolute paths of the secret files that it plainly reads. */
   secretReads: string[];
   /** If it uses keepundo's own commands or files: a sentence that says how. */
@@ -51,6 +53,7 @@ export function classify(line: string, context: Context): Classification {
     reason: worst.class === "ask" ? (overLimit ?? findings.usesControls ?? worst.reason) : worst.reason,
     mayWrite: worst.mayWrite,
     writes: [...findings.writes],
+    erases: [...findings.erases],
     secretReads: [...findings.secretReads],
     usesControls: findings.usesControls,
     overLimit,

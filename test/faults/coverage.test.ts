@@ -66,7 +66,7 @@ test("capture.exclude wins over secrets and tracked files, and capture.include r
     '{ "capture": { "exclude": [".env", "tracked.txt"], "include": ["out/keep/**"] } }',
   );
   await project.turn(
-    "for name in .e* tracked.txt out/keep/a out/b; do echo 2 > $name; done; echo new > out/keep/c",
+    "for name in .e* tracked.txt out/keep/a $(ls out/b); do echo 2 > $name; done; echo new > out/keep/c",
   );
   expect(await project.pending()).toEqual(["out/keep/a", "out/keep/c"]);
 });
@@ -95,7 +95,7 @@ test("a file that has become ignored leaves coverage when the next turn starts",
   expect(await project.pending()).toEqual([]);
 });
 
-test("ignored files that a turn moved into view are not deleted by its undo", async () => {
+test("ignored files that a turn moved into view go back if they were stored, and otherwise stay", async () => {
   const project = await aProject({
     ".gitignore": "build/\n*.db\n",
     "build/out.js": "out\n",
@@ -103,7 +103,7 @@ test("ignored files that a turn moved into view are not deleted by its undo", as
   });
   await project.turn("mv build public; mv dev.db data.txt");
   await project.keepundo("undo --yes");
-  expect([project.read("public/out.js"), project.read("data.txt")]).toEqual(["out\n", "data\n"]);
+  expect([project.read("public/out.js"), project.read("dev.db")]).toEqual(["out\n", "data\n"]);
 });
 
 test("coverage agrees with git on nested, negated and global rules", async () => {
@@ -268,7 +268,7 @@ test.runIf(process.platform !== "win32")(
   "a file that was moved in from an ignored folder goes only after a look",
   async () => {
     const project = await aProject({ ".gitignore": "data/\n", "data/photo": "the only copy\n" });
-    await project.turn("mv data/photo photo");
+    await project.turn("mv $(ls -d d*/*) photo");
     expect(await project.attempt("undo --yes")).toMatchObject({
       code: 3,
       stdout: expect.stringContaining("may be the only copy"),

@@ -55,6 +55,7 @@ export function run(program: Command): void {
 
       const about = {
         command: words.map(shellWord).join(" "),
+        cwd: session.folder,
         pid: process.pid,
         terminal: process.stdin.isTTY === true,
       };

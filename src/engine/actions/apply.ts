@@ -13,6 +13,7 @@ import { clearGrantsOf } from "../approvals/grants.ts";
 import type { Core } from "../core.ts";
 import { withConversation } from "../conversation/forks.ts";
 import { planned, versionOf } from "./plan.ts";
+import { repeatedOutcome } from "./repeated.ts";
 import { headSeen } from "../recording/git-watch.ts";
 import { openIn, settle, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
@@ -28,8 +29,11 @@ interface Intent {
   turnOf?: string;
 }
 
-export async function apply(core: Core, { request, id }: Requests["apply"]): Promise<Outcome> {
+export async function apply(core: Core, { request, id, key }: Requests["apply"]): Promise<Outcome> {
+  const done = key && [...core.history.actions.values()].findLast((action) => action.key === key);
+  if (done) return repeatedOutcome(core, done, request, id);
   const { plan, draft } = await planned(core, request);
+  draft.action.key = key;
   if (id !== undefined && id !== plan.id)
     throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
   const outcome = await carriedOut(core, plan, draft);

@@ -7,6 +7,7 @@ import { draftFork, forkOf } from "../../history/forks.ts";
 import { revisionOf, type Thread } from "../../history/history.ts";
 import type { Ledgers } from "../../history/ledgers.ts";
 import { findCheckpoint, findThread, findTurn } from "../../history/lookup.ts";
+import { mindLosses } from "../../history/losses.ts";
 import { draftAssign, draftKeep, personalEdits } from "../../history/marks.ts";
 import { draftRedo, findAction } from "../../history/redo.ts";
 import { draftRestore } from "../../history/restore.ts";
@@ -26,6 +27,7 @@ type Selecting = Request<"keep" | "undo" | "assign">;
 export function draftOf(core: Core, request: ActionRequest): Draft {
   const planning = { ledgers: core.ledgers, disk: core.tree };
   const draft = fitIntoTree(planning, sparingUnsaved(core, unfitted(core, planning, request)));
+  mindLosses(core.history, draft, "all" in request && request.all === true && request.turn === undefined);
   if ("why" in request) draft.action.why = request.why;
   return draft;
 }

@@ -73,6 +73,8 @@ export const ACTION_REQUESTS = {
   apply: z.object({
     request: action,
     /** The id of the plan that was shown. Any other plan is refused as stale. */ id: name.optional(),
+    /** Any unique text. If an action was made under it, that one's outcome is given and nothing more is done. */
+    key: name.optional(),
   }),
   autoKeep: nothing,
   stopAutoKeep: z.object({ thread: name }),

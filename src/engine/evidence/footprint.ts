@@ -42,6 +42,8 @@ const SETTINGS_OPTIONS = "-c --config --ignore-path --ext --rulesdir";
 export class Footprint {
   /** Some part of it may write files that cannot be told beforehand. */
   isOpenEnded = false;
+  /** The absolute paths that it plainly writes or erases, but for those that a test or a build cleans up for itself. */
+  readonly destroys: Map<string, "written" | "erased"> = new Map();
   /** Some part of it is a test, build, server or check. */
   #hasSparingPart = false;
   readonly #programs = new Set<string>();
@@ -87,9 +89,13 @@ export class Footprint {
     if (this.#walked.has(key)) return;
     if (depth > MAX_DEPTH || this.#walked.size > MAX_LINES) return this.#unknown(outer);
     this.#walked.add(key);
-    const { findings, writes, overLimit } = classify(line, { ...this.#surroundings.context, cwd });
+    const { findings, writes, erases, overLimit } = classify(line, { ...this.#surroundings.context, cwd });
     if (overLimit) this.#unknown(outer);
     for (const path of writes) this.#written(path, outer);
+    if (!outer?.sparesSources) {
+      for (const path of writes) if (!this.destroys.has(path)) this.destroys.set(path, "written");
+      for (const path of erases) this.destroys.set(path, "erased");
+    }
     for (const { words, mayWrite, cwd: folder = cwd } of findings) {
       const [first, ...args] = words;
       if (first === undefined || !mayWrite || /^\w+=/.test(first)) continue;

@@ -37,10 +37,13 @@ export function footprintOf(core: Core, window: Window): Footprint {
   if (known) return known;
   const { entry } = window;
   const { command = commandOf(window), names } = inputs.get(window) ?? {};
-  const cwd = resolved(resolve(core.root, (entry.kind === "call" && entry.cwd) || "."));
-  const footprint = new Footprint(surroundingsOf(core), cwd, command, names);
+  const footprint = footprintFor(core, (entry.kind === "call" && entry.cwd) || ".", { command, names });
   footprints.set(window, footprint);
   return footprint;
+}
+
+export function footprintFor(core: Core, cwd: string, { command, names }: Input): Footprint {
+  return new Footprint(surroundingsOf(core), resolved(resolve(core.root, cwd)), command, names);
 }
 
 function surroundingsOf({ root, tree }: Core): Surroundings {
@@ -55,7 +58,11 @@ function surroundingsOf({ root, tree }: Core): Surroundings {
         const path = pathIn(root, folder);
         const kind = path === undefined ? "uncovered" : tree.versionAt(path).kind;
         if (kind === "uncovered" || kind === "link") return disk.list(folder);
-        return kind === "folder" ? tree.namesIn(path ?? "") : undefined;
+        if (path === undefined || kind !== "folder") return undefined;
+        // Of an ignored folder, the tree knows only the names that are covered.
+        return [
+          ...new Set([...tree.namesIn(path), ...((tree.get(path)?.partial && disk.list(folder)) || [])]),
+        ];
       },
     },
     read: (file) => ifReadable(() => scriptIn(file)) ?? "",

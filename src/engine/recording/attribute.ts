@@ -104,7 +104,7 @@ export function attribute(
   for (const change of changes.filter(isFolderChange)) {
     (folderSteps.get(change.path) ?? stepFor(0, observed(change))).changes.push(change);
   }
-  for (const each of skipped) noteSkipped(history, each, (cause) => stepFor(0, cause));
+  for (const each of skipped) noteSkipped(core, each, (cause) => stepFor(0, cause));
   return [...steps.values()].sort((a, b) => a.round - b.round).map(({ step }) => step);
 }
 
@@ -117,13 +117,20 @@ function doubting(core: Core, cause: Cause, path: string, { window, heardAt }: L
 }
 
 /** An uncovered path matters only if a thread may have changed it, and only once in a turn. */
-function noteSkipped(history: History, skipped: Skipped, stepFor: (cause: Cause) => StepEntry): void {
-  const cause = causeOf(history, skipped.path);
-  if (cause.kind !== "windows") return;
-  const earlier = history.windows.get(cause.windows[0] ?? 0)?.turn.steps ?? [];
-  if (earlier.some((step) => step.skipped?.some(({ path }) => path === skipped.path))) return;
+function noteSkipped({ history, tree }: Core, found: Skipped, stepFor: (cause: Cause) => StepEntry): void {
+  const { path, why } = found;
+  const cause = causeOf(history, path);
+  const turn = windowsOf(history, cause)[0]?.turn;
+  if (!turn) return;
+  // What the turn itself made is no loss. An uncovered path's stamp holds its birth.
+  const [, , birth = 0] = tree.get(path)?.stamp ?? [];
+  const skipped = birth < turn.entry.at ? found : { path, why };
+  const isSaid = (earlier: Skipped): boolean =>
+    earlier.path === path && Boolean(earlier.lost || !skipped.lost);
+  if (turn.steps.some((step) => step.skipped?.some(isSaid))) return;
   const list = (stepFor(cause).skipped ??= []);
-  if (list.length < MAX_SKIPPED || skipped.why === "too-large" || skipped.why === "unreadable")
+  const isFirstLoss = skipped.lost && !list.some(({ lost }) => lost);
+  if (list.length < MAX_SKIPPED || isFirstLoss || why === "too-large" || why === "unreadable")
     list.push(skipped);
 }
 

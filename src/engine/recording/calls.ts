@@ -13,6 +13,7 @@ import { storedCommand } from "./stored-text.ts";
 import { ensureThread, threadOf } from "./threads.ts";
 import { CLOCK_SLACK, isQuickSoFar, settle, openIn } from "./windows.ts";
 import { ending, gaps } from "./gaps.ts";
+import { storeEndangered, warning } from "./ignored.ts";
 import { beginTurn } from "./turns.ts";
 
 const MAX_REACHES = 20;
@@ -36,6 +37,7 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const isLate = since !== undefined;
   const fault = isLate ? undefined : await tryCapture(core, { named: paths });
   if (fault) return void core.commit({ entries: gaps(thread, fault) });
+  const unstored = command && !isLate ? await storeEndangered(core, command, cwd) : [];
 
   const call: Entry = {
     kind: "call",
@@ -66,9 +68,9 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const skipped = [
     ...outside.map((path) => ({ path, why: "outside" as const })),
     ...beyondReach(core, request.reaches ?? []),
+    ...unstored,
   ];
-  if (skipped.length === 0) return;
-  core.commit({ entries: [{ kind: "step", cause: { kind: "windows", windows }, changes: [], skipped }] });
+  if (skipped.length > 0) core.commit({ entries: [warning(windows, skipped)] });
 }
 
 export function runCall(core: Core, { thread: owner, id, at }: Requests["runCall"]): void {

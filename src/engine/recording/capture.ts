@@ -8,6 +8,7 @@ import { attribute, type Occasion } from "./attribute.ts";
 import type { Core } from "../core.ts";
 import { GitWatch } from "./git-watch.ts";
 import { isTooWide } from "../locate.ts";
+import { holding } from "../retention/ignored-copies.ts";
 import { expiries, lostWindows } from "./windows.ts";
 
 export interface CaptureOptions extends Occasion {
@@ -15,7 +16,7 @@ export interface CaptureOptions extends Occasion {
   full?: boolean;
   /** No turn is under way, so files that are now ignored can leave coverage. */
   betweenTurns?: boolean;
-  /** Paths that an edit tool is about to write. */
+  /** Paths that an edit tool or a command is about to write. */
   named?: string[];
   /** The user asked for this workspace by a command. */
   chosen?: boolean;
@@ -55,9 +56,7 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
       coverage: core.coverage,
       repositoryAt: (folder) => core.git.repositoryAt(folder ? `${root}/${folder}` : root, core.env),
       named: [...[...history.open].flatMap((window) => namedPaths(window) ?? []), ...(options.named ?? [])],
-      holds: options.betweenTurns
-        ? (path) => [...history.threads.values()].some(({ paths }) => paths.has(path))
-        : undefined,
+      ...(options.betweenTurns && holding(core)),
       full: options.full ?? false,
       limits: asked ? LIMITS : UNASKED_LIMITS,
       report: core.report,

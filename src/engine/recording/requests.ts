@@ -12,8 +12,15 @@ export const RECORDING_REQUESTS = {
     key: name.optional(),
     /** Tool calls will be reported, so the time between them is the person's. The default for an agent's conversation. */
     calls: z.boolean().optional(),
-    /** The command that makes up the whole turn, and the process that waits for it. */
-    run: z.object({ command: z.string(), pid: z.int().positive(), terminal: z.boolean() }).optional(),
+    /** The command that makes up the whole turn, the folder that it runs in, and the process that waits for it. */
+    run: z
+      .object({
+        command: z.string(),
+        cwd: z.string().optional(),
+        pid: z.int().positive(),
+        terminal: z.boolean(),
+      })
+      .optional(),
     /** The thread of the `run` under which this agent was started. The conversation takes it over. */
     under: name.optional(),
     /** The process that hosts the agent. The turn does not outlive it. */

@@ -10,6 +10,7 @@ import { tryCapture } from "./capture.ts";
 import type { Core } from "../core.ts";
 import { turnView } from "../review/log.ts";
 import { headSeen } from "./git-watch.ts";
+import { storeEndangered, warning } from "./ignored.ts";
 import type { Requests } from "../requests.ts";
 import { storedCommand, storedPrompt } from "./stored-text.ts";
 import { ensureThread, threadOf } from "./threads.ts";
@@ -35,6 +36,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
   if (lost.length > 0) core.commit({ entries: lost.map((window) => settle(window, "lost", true)) });
   const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
   const fault = await tryCapture(core, { full: true, betweenTurns, chosen: typeof owner !== "object" });
+  const unstored = run && !fault ? await storeEndangered(core, run.command, run.cwd ?? core.root) : [];
 
   watchUncovered(core, thread);
   const command = run && storedCommand(core, run.command);
@@ -51,7 +53,9 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
     ...(takenOver.length > 0 && last?.paths.size === 0 && { replaces: true }),
   };
   core.commit({ entries: [...takenOver.map((window) => settle(window, window.outcome ?? "done")), entry] });
-  return report(core, findTurn(thread, thread.turns.length));
+  const turn = findTurn(thread, thread.turns.length);
+  if (unstored.length > 0) core.commit({ entries: [warning([turn.entry.seq], unstored)] });
+  return report(core, turn);
 }
 
 export async function endTurn(

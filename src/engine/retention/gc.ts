@@ -15,6 +15,7 @@ import { isRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
 import type { GcReport, StoreStatus } from "../views.ts";
 import { longCommitted } from "./committed.ts";
+import { ageingCopies } from "./ignored-copies.ts";
 import { type Dropped, droppedBy, prune } from "./prune.ts";
 import { DAY, removeGone } from "./stores.ts";
 
@@ -79,6 +80,7 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
   const keeps = aged > 0 ? await longCommitted(core, aged, time) : [];
   total.kept = keeps.reduce((sum, { files }) => sum + files.length, 0);
   if (!dryRun) core.commit({ entries: keeps });
+  const ageing = await ageingCopies(core, dryRun);
   while (store.blobs.pack());
   store.shrink();
 
@@ -86,11 +88,11 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
   for (let horizon = -1; ;) {
     const excess = store.size() > sizeLimit(core) ? store.size() - sizeLimit(core) * HEADROOM : 0;
     if (excess === 0 && (aged === 0 || horizon >= 0)) break;
-    const pins = pinsOf(core.ledgers, core.history.threads.values(), aged);
+    const pins = pinsOf(core.ledgers, core.history.threads.values(), aged, ageing);
     const next = Math.max(aged, horizonFreeing(core, pins, excess, horizon, aged));
     if (next <= horizon) break;
     horizon = next;
-    const pruning = pruningTo(core, pins, horizon, aged);
+    const pruning = { ...pruningTo(core, pins, horizon, aged), ageing };
     const dropped = droppedBy(core, pruning);
     for (const key of ["entries", "turns", "threads"] as const) total[key] += dropped[key];
     if (dryRun) return total;

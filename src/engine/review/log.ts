@@ -1,7 +1,8 @@
 import type { Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import { hunkStanding, type Standing } from "../../history/scope.ts";
-import { broughtByGit, notCoveredIn } from "../../history/undo.ts";
+import { notCoveredIn } from "../../history/losses.ts";
+import { broughtByGit } from "../../history/undo.ts";
 import { turnFlags } from "../approvals/sensitive.ts";
 import { tryCapture } from "../recording/capture.ts";
 import { fileChange, total } from "./change.ts";

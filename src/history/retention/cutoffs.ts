@@ -15,9 +15,15 @@ export type Pins = Map<string, number>;
 
 /**
  * Pins the pending and parked edits of `threads`, and whatever an action or a discard took off the disk after
- * `since`. A pinned file holds the folders that came with it, and the other half of its rename.
+ * `since`. A pinned file holds the folders that came with it, and the other half of its rename. The edits of
+ * `ageing` paths pin nothing.
  */
-export function pinsOf(ledgers: Ledgers, threads: Iterable<Thread>, since: number): Pins {
+export function pinsOf(
+  ledgers: Ledgers,
+  threads: Iterable<Thread>,
+  since: number,
+  ageing: ReadonlySet<string> = new Set(),
+): Pins {
   const pins: Pins = new Map();
   const pin = (path: string, moment: number): void => {
     for (const each of [path, ...ancestorsOf(path)])
@@ -25,6 +31,7 @@ export function pinsOf(ledgers: Ledgers, threads: Iterable<Thread>, since: numbe
   };
   for (const thread of threads) {
     for (const path of thread.paths) {
+      if (ageing.has(path)) continue;
       const ledger = soundLedger(ledgers, path);
       if (!ledger) pin(path, 0);
       else

@@ -4,6 +4,7 @@ import type {
   CheckpointEntry,
   Entry,
   Recorded,
+  Skipped,
   StepEntry,
   TurnEntry,
 } from "../entry.ts";
@@ -19,6 +20,8 @@ export interface Pruning {
   cutoffs: ReadonlyMap<string, number>;
   /** The entries of the comments that stay. */
   comments: ReadonlySet<number>;
+  /** Ignored paths whose copies go even while pending. Their turns remember the loss. */
+  ageing?: ReadonlySet<string>;
   /** Threads that go whatever their age. */
   threads?: ReadonlySet<Thread>;
   /** The entry of a named checkpoint that goes. */
@@ -28,6 +31,7 @@ export interface Pruning {
 }
 
 const STUB_PROMPT = 200;
+const MAX_AGED = 20;
 
 /** Says what becomes of each entry of a journal. Law: those that stay give a history in which every reference holds. */
 export class Pruner {
@@ -127,7 +131,15 @@ export class Pruner {
     const windows = entry.cause.kind === "windows" ? entry.cause.windows : [];
     const staying = windows.filter((seq) => this.#hasWindow(seq));
     const isOfUse = staying.length > 0 || (windows.length === 0 && entry.seq > this.#pruning.horizon);
-    const skipped = entry.skipped?.filter(({ path }) => !this.#pruning.isErased?.(path));
+    const { ageing, isErased } = this.#pruning;
+    const aged = entry.changes
+      .filter(
+        ({ path, before }) => ageing?.has(path) && before.kind === "file" && !this.#stays(path, entry.seq),
+      )
+      .slice(0, windows.length > 0 ? MAX_AGED : 0)
+      .map(({ path }): Skipped => ({ path, why: "ignored", lost: "aged" }));
+    const named = [...(entry.skipped ?? []), ...aged].filter(({ path }) => !isErased?.(path));
+    const skipped = named.length > 0 ? named : undefined;
     if (changes.length === 0 && !(isOfUse && skipped?.length)) return undefined;
     if (entry.cause.kind !== "windows" || staying.length === windows.length)
       return { ...entry, changes, skipped };

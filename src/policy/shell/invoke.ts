@@ -1,5 +1,5 @@
 // Applies the rule for a tool to one simple command.
-import { type Actor, erase, mention, read, search, sweep, useControls, write } from "../access.ts";
+import { type Actor, clear, erase, mention, read, search, sweep, useControls, write } from "../access.ts";
 import { identityOf, record, spend } from "../findings.ts";
 import { deeper } from "../limits.ts";
 import { baseName } from "../paths.ts";
@@ -119,6 +119,7 @@ function touch(rule: Rule, args: Arguments, command: Judged, verdict: Verdict): 
   for (const word of rule.searches?.(args) ?? []) search(actorOf(command), word);
   for (const word of rule.sweeps?.(args) ?? []) sweep(actorOf(command), word, rule.sight?.(args));
   for (const word of rule.erases?.(args) ?? []) erase(actorOf(command), word);
+  for (const word of rule.clears?.(args) ?? []) clear(actorOf(command), word);
   for (const word of rule.writes?.(args) ?? []) write(actorOf(command), word);
   for (const word of verdict.mayWrite ? args.words : []) mention(actorOf(command), word);
 }

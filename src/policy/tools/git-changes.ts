@@ -15,10 +15,12 @@ import {
   not,
   operands,
   operandsOver,
+  orHere,
   type Rule,
   type Table,
   table,
   type Test,
+  when,
 } from "./rule.ts";
 
 const CHANGES = ask("changes the repository");
@@ -58,7 +60,12 @@ function lists(changing: string): Test {
 export const GIT_CHANGES: Table = table({
   reset: { verdict: destructive("can discard uncommitted work, staged work or commits") },
   restore: { valued: "-s --source", verdict: DISCARDS, writes: operands },
-  clean: { valued: "-e --exclude", cases: [[dryRun, SAFE]], verdict: destructive("deletes untracked files") },
+  clean: {
+    valued: "-e --exclude",
+    cases: [[dryRun, SAFE]],
+    verdict: destructive("deletes untracked files"),
+    clears: when(both(has("-x -X"), not(dryRun)), orHere(operands)),
+  },
   checkout: {
     valued: "-b -B --orphan",
     cases: [

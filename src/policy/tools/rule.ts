@@ -27,6 +27,8 @@ export interface Rule extends Syntax {
   sweeps?: Select;
   writes?: Select;
   erases?: Select;
+  /** Where it deletes some files and spares others. */
+  clears?: Select;
   /** Which files it sweeps, if not all. */
   sight?: (args: Arguments) => Sight;
   /** What it prints, as far as that is known, for when another command takes it as arguments. */

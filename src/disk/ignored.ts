@@ -1,0 +1,89 @@
+import { systemCode } from "../fault.ts";
+import { ancestorsOf, childOf, nameOf } from "../history/path.ts";
+import { isCache } from "./coverage.ts";
+import { listFolder } from "./names.ts";
+import { statAt } from "./read.ts";
+import type { Tree } from "./tree.ts";
+import type { Terrain } from "./walk.ts";
+
+/** How much is stored of the ignored files that one command would destroy. */
+export const IGNORED_LIMITS = { bytes: 100 * 2 ** 20, paths: 5000 };
+
+/** A path that a command is about to destroy. */
+export interface Threat {
+  path: string;
+  /** It reaches the ignored paths in a covered folder, as `rm -r` does and `git restore` does not. */
+  deep: boolean;
+  /** Only the paths below it that pass this test. */
+  only?: (path: string) => boolean;
+}
+
+/** Build output and caches have these names. They count only for a folder that is itself ignored: `data/out` may hold results. */
+const BUILD_OUTPUT =
+  /^(dist|build|_build|out|target|obj|cache|coverage|htmlcov|DerivedData|cmake-build-\w+|.+\.egg-info)$/;
+/** What compilers, editors and servers make and remove as they go. */
+const SCRATCH =
+  /(\.(o|obj|pyc|class|tsbuildinfo|sw[a-p]|swx|tmp|pid|sock)|~|-(journal|shm))$|^(\.DS_Store|Thumbs\.db|\.eslintcache|\.coverage|\.#.*)$/;
+
+/** Whether an ignored path is of a kind that can be made again. */
+export function isRebuildable(tree: Tree, path: string): boolean {
+  const downwards = [path, ...ancestorsOf(path)].reverse();
+  const top = downwards.findIndex((each) => isIgnored(tree, each));
+  const names = downwards.slice(top).map(nameOf);
+  return BUILD_OUTPUT.test(names[0] ?? "") || names.some(isCache) || SCRATCH.test(nameOf(path));
+}
+
+export function isLog(path: string): boolean {
+  return /\.log$|^nohup\.out$/.test(nameOf(path));
+}
+
+/** Finds the ignored paths that threats reach and no capture has stored: those that fit the limits, and the rest. */
+export function endangered(
+  { root, tree, coverage }: Pick<Terrain, "root" | "tree" | "coverage">,
+  threats: readonly Threat[],
+): { fitting: string[]; unfit: string[] } {
+  const fitting = new Set<string>();
+  const unfit = new Set<string>();
+  const miss = (path: string, { only }: Threat): void => {
+    if (only?.(path) ?? true) unfit.add(path);
+  };
+  let { bytes, paths } = IGNORED_LIMITS;
+
+  const visit = (path: string, threat: Threat): void => {
+    const version = tree.versionAt(path);
+    const isUnknown = version.kind === "uncovered" && version.why === "ignored";
+    if (fitting.has(path) || !(isUnknown || (version.kind === "folder" && threat.deep))) return;
+    if (!isIgnored(tree, path))
+      return tree.namesIn(path).forEach((name) => visit(childOf(path, name), threat));
+    const stats = statAt(root, path);
+    if (!stats || isRebuildable(tree, path) || coverage.isExcluded(path, stats.isDirectory())) return;
+    const isWanted = threat.only?.(path) ?? true;
+    if (nameOf(path) === ".git") return miss(path, threat);
+    if (stats.isDirectory()) {
+      const names = listFolder(root, path);
+      if (names.length > paths) return miss(path, threat);
+      paths -= names.length;
+      if (isWanted) fitting.add(path);
+      for (const name of names) tryVisit(childOf(path, name), threat);
+    } else if (isWanted && (stats.isFile() || stats.isSymbolicLink())) {
+      if (stats.size > bytes || fitting.size >= IGNORED_LIMITS.paths) return miss(path, threat);
+      bytes -= stats.size;
+      fitting.add(path);
+    }
+  };
+  const tryVisit = (path: string, threat: Threat): void => {
+    try {
+      visit(path, threat);
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+      miss(path, threat);
+    }
+  };
+  for (const threat of threats) tryVisit(threat.path, threat);
+  return { fitting: [...fitting], unfit: [...unfit] };
+}
+
+/** An ignored folder of which some files are covered is still ignored. */
+function isIgnored(tree: Tree, path: string): boolean {
+  return tree.versionAt(path).kind === "uncovered" || tree.get(path)?.partial === true;
+}

@@ -1,0 +1,55 @@
+import { endangered, isLog, type Threat } from "../../disk/ignored.ts";
+import { pathIn } from "../../disk/paths.ts";
+import type { Entry, Skipped } from "../../history/entry.ts";
+import { ancestorsOf, parentOf } from "../../history/path.ts";
+import { fits } from "../../policy/words.ts";
+import type { Core } from "../core.ts";
+import { footprintFor } from "../evidence/footprints.ts";
+import { ignoredCopies, noteIgnoredCopies } from "../retention/ignored-copies.ts";
+import { tryCapture } from "./capture.ts";
+
+const MAX_NAMED = 20;
+
+/**
+ * Stores the ignored paths that a command is about to delete, move or overwrite, and gives those that it could not.
+ * Call it after a capture, and before the command's window opens.
+ */
+export async function storeEndangered(core: Core, command: string, cwd: string): Promise<Skipped[]> {
+  const { destroys } = footprintFor(core, cwd, { command });
+  const threats = [...destroys].flatMap(([absolute, how]) => threatOf(core.root, absolute, how) ?? []);
+  if (threats.length === 0) return [];
+  const { fitting, unfit } = endangered(core, threats);
+  const fault = fitting.length > 0 && (await tryCapture(core, { named: fitting }));
+
+  const threatened = new Set(threats.flatMap(({ path, only }) => (only ? [] : path)));
+  const again = [...ignoredCopies(core).keys()].filter((path) =>
+    [path, ...ancestorsOf(path)].some((each) => threatened.has(each)),
+  );
+  noteIgnoredCopies(core, fault ? again : [...again, ...fitting]);
+  const lost = (path: string, why: Skipped["lost"]): Skipped => ({ path, why: "ignored", lost: why });
+  return [
+    ...unfit.map((path) => lost(path, "over-limit")),
+    ...(fault ? fitting.map((path) => lost(path, "not-stored")) : []),
+  ].slice(0, MAX_NAMED);
+}
+
+/** The entry that names, on a window's turn, what it is about to change beyond our reach. */
+export function warning(windows: number[], skipped: Skipped[]): Entry {
+  return { kind: "step", cause: { kind: "windows", windows }, changes: [], skipped };
+}
+
+/** `absolute` is as the shell reader gives it, with `…` for what only running the line would tell. */
+function threatOf(root: string, absolute: string, how: "erased" | "written"): Threat | undefined {
+  const path = absolute.startsWith("…") ? undefined : pathIn(root, absolute);
+  // A log is there to be written.
+  if (path === undefined || (how === "written" && isLog(path))) return undefined;
+  if (!path.includes("…")) return { path, deep: how === "erased" };
+  // Of `rm "$f"` nothing is plain. `data/…` and `…/*.db` say enough.
+  if (/^[…*/]+$/.test(path)) return undefined;
+  const pattern = path.replace(/…\/?/g, "*");
+  return {
+    path: parentOf(pattern.slice(0, pattern.indexOf("*") + 1)),
+    deep: true,
+    only: (found) => [found, ...ancestorsOf(found)].some((each) => fits(pattern, each)),
+  };
+}

@@ -1,0 +1,65 @@
+import { type Draft, type Left, notCovered } from "./draft.ts";
+import type { Loss, Skipped } from "./entry.ts";
+import type { History, Step, Turn } from "./history.ts";
+import { nameOf } from "./path.ts";
+
+// A loss is a path that is not covered, and that a turn deleted, moved or overwrote with no copy in the store.
+
+const REASONS: Record<Loss, string> = {
+  "not-stored": "it was not covered, so there is no copy to bring back",
+  "over-limit":
+    "ignored, and past what is stored before a command (100 MB, 5,000 files, no .git), so there is no copy",
+  aged: "ignored, and its copy has left the store",
+};
+
+/** What a turn changed beyond our reach. */
+export function notCoveredIn(turn: Turn): Left[] {
+  const left = new Map<string, Left>();
+  for (const { path, why, lost } of turn.steps.flatMap((step) => skippedIn(turn, step))) {
+    if (lost && left.get(path)?.expected !== undefined) left.delete(path);
+    if (!left.has(path)) left.set(path, lost ? { path, reason: REASONS[lost] } : notCovered(path, why));
+  }
+  return [...left.values()];
+}
+
+/**
+ * Makes a close call of each deletion that may be of a loss's only copy: a file that the same step made, or that the
+ * turn made under the lost name. With `listLosses`, those of the turns whose files are written are listed as left.
+ */
+export function mindLosses(history: History, draft: Draft, listLosses: boolean): void {
+  const { verb, thread = "" } = draft.action;
+  if (verb !== "undo" && verb !== "rewind") return;
+  const writes = new Map(draft.files.map(({ path, write }) => [path, write]));
+  for (const turn of history.threads.get(thread)?.turns ?? []) {
+    const lostIn = (step: Step): string[] =>
+      skippedIn(turn, step).flatMap(({ path, lost }) => (lost ? path : []));
+    const lost = new Set(turn.steps.flatMap(lostIn));
+    if (lost.size === 0 || ![...turn.paths].some((path) => writes.get(path))) continue;
+    const names = new Set(Array.from(lost, nameOf));
+    // A warning is a step of its own, ahead of the command's changes.
+    const losing = new Set(turn.steps.filter((step) => lostIn(step).length > 0).flatMap(windowsOf));
+    for (const step of turn.steps) {
+      const isLosing = windowsOf(step).some((window) => losing.has(window));
+      for (const { path, before } of step.changes) {
+        const write = writes.get(path);
+        const mayBeCopy =
+          before.kind === "absent" && (isLosing || path.split("/").some((name) => names.has(name)));
+        const isDeleted = write?.before.kind === "file" && write.target.kind === "absent";
+        if (mayBeCopy && isDeleted && write.partner === undefined)
+          write.closeCall ??= { why: "moved-in", conflicts: [] };
+      }
+    }
+    if (listLosses) draft.left.push(...notCoveredIn(turn).filter(({ path }) => lost.has(path)));
+  }
+}
+
+/** A command is taken at its word before it runs, and may then be denied. */
+function skippedIn({ windows }: Turn, step: Step): Skipped[] {
+  const isDenied = (seq: number): boolean =>
+    windows.some(({ entry, outcome }) => entry.seq === seq && outcome === "denied");
+  return step.skipped && !(windowsOf(step).length > 0 && windowsOf(step).every(isDenied)) ? step.skipped : [];
+}
+
+function windowsOf({ cause }: Step): number[] {
+  return cause.kind === "windows" ? cause.windows : [];
+}

@@ -1,0 +1,134 @@
+import { readlinkSync, statSync, truncateSync } from "node:fs";
+import { expect, test } from "vitest";
+import { aStory, bytesIn } from "../retention/story.ts";
+import { aProject } from "../support/project.ts";
+
+const FILES = {
+  ".gitignore": "*.local\n*.db\n*.log\n/data/\nd/data/\ndist/\nnode_modules/\n",
+  "x.local": "a\n",
+  "dev.db": "rows\n",
+  "dev.log": "started\n",
+  "data/one.csv": "1\n",
+  "data/out/two.csv": "2\n",
+  "d/readme.txt": "d\n",
+  "d/data/photo": "the only copy\n",
+  "dist/app.js": "built\n",
+  "node_modules/x/index.js": "installed\n",
+};
+
+/** An agent whose calls are reported, beside a person. */
+async function anAgent(files: Record<string, string> = {}) {
+  const story = await aStory({ ...FILES, ...files }, { git: true });
+  const { workspace } = story;
+  const thread = "agent";
+  return {
+    ...story,
+    /** One turn of one call. It says that it runs `command`, and `script` is what happens. */
+    async runs(command: string, script = command, cwd?: string) {
+      await workspace.beginTurn({ thread, calls: true });
+      await workspace.beginCall({ thread, id: "1", tool: "bash", command, attended: { cwd } });
+      await story.person(script);
+      await workspace.endCall({ thread, id: "1" });
+      return workspace.endTurn({ thread });
+    },
+    picture: () => story.person("find . -name .git -prune -o -type f -print | sort | xargs cksum"),
+  };
+}
+
+test.each([
+  ["mv x.local x.txt && sed -i s/a/b/ x.txt"],
+  ["cp -r d e && rm -r d"],
+  ["rm -rf data dev.db dev.log"],
+  ["sed -i s/a/b/ x.local; echo 3 > data/one.csv"],
+  ["cp d/readme.txt dev.db"],
+  ["cd data && rm *.csv && : > out/two.csv"],
+  ["find . -name '*.csv' -delete"],
+  ["git clean -qfdx -e node_modules -e dist"],
+  ["npm run reset", "rm dev.db; echo fresh > dev.db"],
+])("ignored files come back after `%s`, and go again with redo", async (command, script?: string) => {
+  const agent = await anAgent({ "package.json": '{ "scripts": { "reset": "rm dev.db && node seed.js" } }' });
+  const before = await agent.picture();
+  expect((await agent.runs(command, script)).notCovered).toEqual([]);
+  const after = await agent.picture();
+  expect(after).not.toBe(before);
+  await agent.workspace.beginTurn({ thread: "another" });
+  await agent.workspace.endTurn({ thread: "another" });
+  expect((await agent.act({ verb: "undo", thread: "agent" })).result).toBe("done");
+  expect(await agent.picture()).toBe(before);
+  expect((await agent.act({ verb: "redo" })).result).toBe("done");
+  expect(await agent.picture()).toBe(after);
+});
+
+test.runIf(process.platform !== "win32")("so too under `run`, from a folder below the top", async () => {
+  const project = await aProject(FILES, { git: true });
+  await project.person("ln -s photo d/data/link; mkdir d/data/empty; chmod 600 d/data/photo");
+  await project.keepundo(["run", "-C", "d", "--", "sh", "-c", "rm -r data ../dev.db"]);
+  await project.keepundo("undo --yes");
+  expect(["d/data/photo", "dev.db"].map(project.read)).toEqual(["the only copy\n", "rows\n"]);
+  expect(readlinkSync(project.path("d/data/link"))).toBe("photo");
+  expect([project.exists("d/data/empty"), statSync(project.path("d/data/photo")).mode & 0o777]).toEqual([
+    true,
+    0o600,
+  ]);
+});
+
+test("what can be rebuilt is not stored, nor a log that is written, nor what a command spares", async () => {
+  const agent = await anAgent();
+  const turn = await agent.runs(
+    "rm -rf dist node_modules; echo again > dev.log; git restore .; echo e > d/readme.txt",
+  );
+  expect(turn.files.map(({ path }) => path)).toEqual(["d/readme.txt"]);
+  expect((await agent.workspace.checkpoint()).files).toBe(2);
+  expect((await agent.act({ verb: "undo" })).result).toBe("done");
+});
+
+test("a file that a command turned out to leave alone is not covered in the next turn", async () => {
+  const agent = await anAgent();
+  await agent.runs("false && rm -r dev.db data", "true");
+  expect((await agent.runs("./serve", "echo more | tee -a dev.db data/one.csv")).files).toEqual([]);
+});
+
+test("past the limit the turn warns, and its undo does not exit 0", async () => {
+  const project = await aProject({ ...FILES, "data/huge.bin": "" });
+  truncateSync(project.path("data/huge.bin"), 101 * 2 ** 20);
+  const warning = /data\/huge.bin: .*100 MB.*no copy/;
+  expect((await project.turn("rm -r data")).stderr).toMatch(warning);
+  expect(await project.attempt("undo --all --yes")).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(warning),
+  });
+  expect(project.read("data/one.csv")).toBe("1\n");
+});
+
+test.each(["mv x.local x.txt; sed -i s/a/b/ x.txt", "cp -r d e; rm -r d"])(
+  "when a program does `%s` unforeseen, an undo deletes no copy unseen, and is not done",
+  async (script) => {
+    const agent = await anAgent();
+    await agent.runs("./reorganise", script);
+    const after = await agent.picture();
+    const { result, plan, left } = await agent.act({ verb: "undo" });
+    expect([result, plan.refusal?.why, await agent.picture()]).toEqual(["refused", "close-call", after]);
+    expect(left).toEqual([
+      { path: expect.stringMatching(/x.local|d\/data/), reason: expect.stringContaining("no copy") },
+    ]);
+    expect((await agent.act({ verb: "undo", closeCalls: true })).result).toBe("partial");
+  },
+);
+
+test("the copies age out while pending, and what else the turn did stays", async () => {
+  const agent = await anAgent();
+  for (const name of ["dev.db", "data/big.bin"]) agent.noise(name, 1_000_000);
+  await agent.runs("cp -r data/out kept; rm -r data; echo new > dev.db; echo e > d/readme.txt");
+  agent.later(31);
+  await agent.workspace.gc();
+  expect(bytesIn(agent.data)).toBeLessThan(900_000);
+  expect(await agent.workspace.check()).toMatchObject({ ok: true });
+  const { result, left } = await agent.act({ verb: "undo" });
+  expect(left).toContainEqual({ path: "dev.db", reason: expect.stringContaining("left the store") });
+  expect([result, agent.read("d/readme.txt"), agent.read("data/out/two.csv")]).toEqual([
+    "partial",
+    "d\n",
+    "2\n",
+  ]);
+  expect((await agent.runs("./serve", "echo more >> dev.db")).files).toEqual([]);
+});
