@@ -11,7 +11,7 @@ const DAEMON_FILE: string = fileURLToPath(new URL("daemon.js", import.meta.url))
 
 /** All that the daemon inherits: what it takes to find its own folders and git, and to trust a company's GitHub. */
 const INHERITED =
-  /^(HOME|PATH|KEEPUNDO_HOME|XDG_(CONFIG|DATA)_HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP|TMPDIR|NODE_EXTRA_CA_CERTS)$/i;
+  /^(HOME|PATH|KEEPUNDO_HOME|XDG_(CONFIG|DATA)_HOME|GIT_CONFIG_GLOBAL|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP|TMPDIR|NODE_EXTRA_CA_CERTS)$/i;
 
 /** Set inside the sandboxes of Codex, Gemini CLI and Claude Code. A daemon started there would be confined for good. */
 const SANDBOX_MARKS = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX", "SANDBOX_RUNTIME"];

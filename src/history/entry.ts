@@ -83,6 +83,8 @@ export interface PrunedEntry {
   horizon: number;
   /** The same for single paths, where the user had them forgotten. */
   forgotten: [path: string, moment: number][];
+  /** All that left this time is secrets, from the texts that held them. */
+  secrets?: true;
 }
 
 export interface CallEntry {

@@ -30,6 +30,7 @@ const COMMENT = /^(#|\/\/|;)/;
 const PUBLIC_BLOCK = /-----BEGIN (CERTIFICATE|(?:RSA )?PUBLIC KEY)-----[^-]*-----END \1-----/g;
 
 const SECRET_NAME = /key|secret|token|pass|pwd|auth(?!or(?!iz))|credential|salt/i;
+const SECRET_ENDING = /(key|secret|token|pass(word|wd|phrase)?|pwd|auth)\W*$/i;
 /** As in `AUTH_DOMAIN` and `KEY_FILE`. */
 const ABOUT_A_SECRET = /(url|uri|path|file|dir|domain|host|name|type|provider|header|method)\W*$/i;
 const WELL_KNOWN =
@@ -81,7 +82,7 @@ function secretsOn(line: string): { value: string; isHighEntropy: boolean }[] {
   const [assignment, name = "", double, single, bare] = ASSIGNMENT.exec(line) ?? [];
   const value = assignment ? (double ?? single ?? bare ?? "").trim() : line;
   const passwords = [
-    ...(isSecretName(name) && !COMMENT.test(line) ? [value] : []),
+    ...(isNamedSecret(name, value) && !COMMENT.test(line) ? [value] : []),
     ...namedFieldsIn(line),
     ...Array.from(line.matchAll(PASSWORD), ([, inAddress, inNetrc]) => inAddress ?? inNetrc ?? ""),
   ]
@@ -100,11 +101,15 @@ function secretsOn(line: string): { value: string; isHighEntropy: boolean }[] {
 }
 
 function namedFieldsIn(text: string): string[] {
-  return [...text.matchAll(FIELD)].flatMap(([, name = "", value = ""]) => (isSecretName(name) ? value : []));
+  return [...text.matchAll(FIELD)].flatMap(([, name = "", value = ""]) =>
+    isNamedSecret(name, value) ? value : [],
+  );
 }
 
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name);
+/** A plain word counts as `ADMIN_PASSWORD`, but not as `KEYCLOAK_REALM`. */
+function isNamedSecret(name: string, value: string): boolean {
+  if (!SECRET_NAME.test(name) || ABOUT_A_SECRET.test(name)) return false;
+  return !PLAIN.test(value) || SECRET_ENDING.test(name);
 }
 
 /** For a value whose name already says that it is a secret. */

@@ -36,6 +36,7 @@ test.each([
   "DB_PASSWORD=postgres",
   "NODE_ENV=production",
   "PORT=300000",
+  "KEYCLOAK_REALM=master",
   "# The database",
   "API_KEY=",
   "NEXTAUTH_URL=http://localhost:3000",

@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { TurnReport } from "../../engine/views.ts";
 import { Fault, type FaultCode, faultData, systemCode } from "../../fault.ts";
+import { findAnywhereOnPath } from "../../programs.ts";
 import { shellWord } from "../../shell-word.ts";
 import { enterWorktree, type Followed, worktreeAdvice } from "../in-worktree.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
@@ -87,7 +88,9 @@ async function execute(
   thread: string | undefined,
 ): Promise<number> {
   const { default: spawn } = await import("cross-spawn");
-  const child = spawn(file, args, {
+  // Windows would take a program in the project ahead of the one on the user's PATH.
+  const program = (process.platform === "win32" && findAnywhereOnPath(file, process.env)) || file;
+  const child = spawn(program, args, {
     cwd: folder,
     env: { ...process.env, PWD: folder, KEEPUNDO_RUN: thread },
     stdio: ["inherit", json ? process.stderr : "inherit", "inherit"],

@@ -38,6 +38,17 @@ const REFUSAL_LASTS = 60_000;
 
 /** Records what has changed on the disk, and who changed it. When it fails, nothing is recorded. */
 export async function capture(core: Core, options: CaptureOptions = {}): Promise<void> {
+  // Any client can set off a capture, an agent's among them.
+  const { env } = core;
+  core.env = core.ownEnv;
+  try {
+    await record(core, options);
+  } finally {
+    core.env = env;
+  }
+}
+
+async function record(core: Core, options: CaptureOptions): Promise<void> {
   const { history, tree, scanner, root, places } = core;
   scanner.rootStats();
   if (options.chosen) core.refusal = undefined;

@@ -34,13 +34,13 @@ export function eraseSecretsFurther(core: Core): boolean {
   return progress !== undefined && goOn(core, progress, IDLE_SLICE, true);
 }
 
-/** Nothing unless a sealed version is new. */
+/** Nothing unless a sealed version has come or gone. */
 function begin(core: Core): Progress | undefined {
   const { store } = core;
   const { secrets } = store.blobs;
   const last = store.note<Progress>(NOTE);
   const [known, ids] = [new Set(last?.known), [...secrets.versions.keys()]];
-  if (last && ids.every((id) => known.has(id))) return undefined;
+  if (last && ids.length === known.size && ids.every((id) => known.has(id))) return undefined;
 
   const fresh = secrets.beyond(last?.known ?? []);
   const holders = [...fresh.versions].flatMap(([id, { highEntropy }]) => (highEntropy.length > 0 ? id : []));
@@ -77,6 +77,7 @@ function eraseFromTexts(core: Core, fresh: Secrets, progress: Progress, withShap
       kind: "pruned",
       horizon,
       forgotten: [...forgotten],
+      secrets: true,
     });
     for (const [name, value] of notes) store.putNote(name, value);
     store.putNote(NOTE, { ...progress, rebuild: true });

@@ -92,7 +92,11 @@ export function eventOf(history: History, entry: Recorded): WorkspaceEvent | und
     case "shelved":
       return event("shelved", entry.shelf ?? "brought back", undefined);
     case "pruned":
-      return event("pruned", "history left the store", undefined);
+      return event(
+        "pruned",
+        entry.secrets ? "a secret was erased from stored texts" : "history left the store",
+        undefined,
+      );
     case "commit":
       return event("committed", "a git commit was made", undefined);
     case "checkpoint":

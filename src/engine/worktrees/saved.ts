@@ -1,20 +1,10 @@
 import { randomBytes } from "node:crypto";
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { moveFolder } from "../../disk/move.ts";
 import { located } from "../../disk/names.ts";
-import { bytesAt } from "../../disk/read.ts";
 import { Fault } from "../../fault.ts";
 import { commitOf } from "../../git/refs.ts";
 import { UNSIGNED_COMMIT } from "../../git/changes.ts";
@@ -23,13 +13,23 @@ import { type GitPlace, gitText, runGit, tryGit } from "../../git/run.ts";
 import { mainOrSelf } from "../../git/worktrees.ts";
 import { isWithin } from "../../history/path.ts";
 import { type Places } from "../../places.ts";
-import { Seal } from "../../store/seal.ts";
+import { ifReadable } from "../approvals/context.ts";
 import type { Core } from "../core.ts";
 import type { Requests } from "../requests.ts";
 import type { SavedWorktree, WayOut, WorktreeName } from "../views.ts";
+import {
+  assertUnsealable,
+  dropErased,
+  filesWithSecrets,
+  sealAway,
+  type SealedCopies,
+  sealedFile,
+  unseal,
+} from "./sealed-copies.ts";
 import type { Work } from "./work.ts";
 
 // A worktree is never deleted. Its folder and git's data on it move to `removed/ID`, and a ref holds its commits.
+// Law: no secret is ever in the clear under `removed/`. Files are sealed before they move in, and unsealed once out.
 
 const manifest = z.object({
   name: z.string(),
@@ -41,8 +41,7 @@ const manifest = z.object({
   commit: z.string().optional(),
   /** Where git kept its data on it. */
   own: z.string(),
-  /** The files that lie encrypted in `sealed/`, under their place in this list. */
-  sealed: z.array(z.object({ path: z.string(), mode: z.int() })),
+  sealed: z.array(sealedFile),
 });
 
 type Manifest = z.output<typeof manifest>;
@@ -52,7 +51,8 @@ export function savedWorktrees(data: string): SavedWorktree[] {
   const all = existsSync(join(data, "removed")) ? readdirSync(join(data, "removed")) : [];
   const saved = all.flatMap((id) => {
     const found = manifestOf(data, id);
-    return found && existsSync(join(folderOf(data, id), "files")) ? viewOf(data, id, found) : [];
+    const files = found && filesOf(data, id, found);
+    return files ? viewOf(id, found, files) : [];
   });
   return saved.sort((a, b) => b.at - a.at);
 }
@@ -60,17 +60,11 @@ export function savedWorktrees(data: string): SavedWorktree[] {
 /** Takes a worktree out of its place, whole. Each step leaves it either there or recoverable. */
 export async function putAway({ worktree, from, to }: Work, way: WayOut): Promise<SavedWorktree> {
   const { name, root, folders } = worktree;
-  const { places, tree } = from.core;
+  const { places } = from.core;
   const id = randomBytes(4).toString("hex");
   const folder = folderOf(places.data, id);
   const commit = await commitOf(from, "HEAD");
   const held = await withIndex(from, commit);
-  const sealed = [...tree.paths()].flatMap((path) => {
-    const version = tree.versionAt(path);
-    return version.kind === "file" && version.sealed && existsSync(located(root, path))
-      ? { path, mode: version.mode }
-      : [];
-  });
   const saved: Manifest = {
     name,
     root,
@@ -80,20 +74,41 @@ export async function putAway({ worktree, from, to }: Work, way: WayOut): Promis
     branch: from.branch,
     commit,
     own: folders.own,
-    sealed,
+    sealed: filesWithSecrets(from.core),
   };
+  const stops = stopsOf(places.data, id, saved);
   mkdirSync(join(folder, "sealed"), { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, "saved.json"), JSON.stringify(saved), { flush: true });
   try {
     if (held) await runGit(to, ["update-ref", refOf(id), held]);
-    moveFolder(root, join(folder, "files"));
+    renameSync(root, stops.removing);
+    moveIn(places, id, saved);
   } catch (error) {
-    if (!existsSync(join(folder, "files"))) await dropSaved(places.data, to.env, { id, main: to.cwd });
+    if (existsSync(stops.saved)) throw error;
+    if (existsSync(stops.removing)) {
+      unseal(copiesOf(places, id, saved), stops.removing);
+      renameSync(stops.removing, root);
+    }
+    await dropSaved(places.data, to.env, { id, main: to.cwd });
     throw error;
   }
   moveFolder(folders.own, join(folder, "git"));
-  sealAway(places, folder, sealed);
-  return viewOf(places.data, id, saved);
+  return viewOf(id, saved, stops.saved);
+}
+
+/** Finishes the removals from this workspace that were cut short. Until then they can be recovered all the same. */
+export function finishRemovals({ places, root }: Core): void {
+  for (const { id, main } of savedWorktrees(places.data)) {
+    const saved = main === root ? manifestOf(places.data, id) : undefined;
+    if (saved && filesOf(places.data, id, saved) === stopsOf(places.data, id, saved).removing)
+      ifReadable(() => moveIn(places, id, saved));
+  }
+}
+
+function moveIn(places: Places, id: string, saved: Manifest): void {
+  const stops = stopsOf(places.data, id, saved);
+  sealAway(copiesOf(places, id, saved), stops.removing);
+  moveFolder(stops.removing, stops.saved);
 }
 
 /** Puts a removed worktree back where it was, with its branch, its index and its threads. */
@@ -107,21 +122,24 @@ export async function recoverWorktree(
   const id = savedWorktrees(places.data).find(fits)?.id;
   const saved = id && manifestOf(places.data, id);
   const common = gitFoldersAt(root)?.common;
-  if (!saved || !common) {
+  const found = saved && filesOf(places.data, id, saved);
+  if (!saved || !found || !common) {
     const message = `There is no removed worktree${given === undefined ? "" : ` "${given}"`} to recover.`;
     throw new Fault("no-worktree", message, "`keepundo worktree` lists them.");
   }
   const folder = folderOf(places.data, id);
-  const files = join(folder, "files");
+  const files = stopsOf(places.data, id, saved).recovering;
   if (existsSync(saved.root))
     throw new Fault(
       "no-worktree",
       `${saved.root} is in the way.`,
-      `Move it, or take the files from ${files}.`,
+      `Move it, or take the files from ${found}.`,
     );
 
-  unseal(places, folder, saved.sealed);
-  const own = restoreGitData(folder, join(common, "worktrees", basename(saved.own)), saved.root);
+  assertUnsealable(copiesOf(places, id, saved), found);
+  const own = restoreGitData(folder, join(common, "worktrees", basename(saved.own)), saved.root, found);
+  if (found !== files) moveFolder(found, files);
+  unseal(copiesOf(places, id, saved), files);
   const branch = await branchFor(main, saved);
   writeFileSync(join(files, ".git"), `gitdir: ${own}\n`);
   if (branch) await runGit({ env, cwd: files }, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
@@ -131,7 +149,7 @@ export async function recoverWorktree(
 }
 
 /** Gives the place of git's data on the worktree. If a removal or a recovery was cut short, it is there already. */
-function restoreGitData(folder: string, usual: string, root: string): string {
+function restoreGitData(folder: string, usual: string, root: string, files: string): string {
   const [git, spare, pointer] = [join(folder, "git"), `${usual}-${basename(folder)}`, join(root, ".git")];
   if (existsSync(git)) {
     const own = existsSync(usual) ? spare : usual;
@@ -145,7 +163,7 @@ function restoreGitData(folder: string, usual: string, root: string): string {
   throw new Fault(
     "no-worktree",
     "Moving this worktree was cut short, and git has since pruned its data on it.",
-    `Its files are in ${join(folder, "files")}, and its commits at ${refOf(basename(folder))}.`,
+    `Its files are in ${files}, and its commits at ${refOf(basename(folder))}.`,
   );
 }
 
@@ -156,48 +174,24 @@ export async function dropSaved(
   { id, main }: Pick<SavedWorktree, "id" | "main">,
 ): Promise<void> {
   if (gitFoldersAt(main)) await runGit({ env, cwd: main }, ["update-ref", "-d", refOf(id)]);
-  rmSync(folderOf(data, id), { recursive: true, force: true });
+  const saved = manifestOf(data, id);
+  for (const folder of [...(saved ? Object.values(stopsOf(data, id, saved)) : []), folderOf(data, id)])
+    rmSync(folder, { recursive: true, force: true });
 }
 
 /** Erases files and folders from a removed worktree, sealed ones too. Each step leaves the rest recoverable. */
 export function eraseFromSaved(places: Places, id: string, named: string[]): void {
-  const [folder, saved] = [folderOf(places.data, id), manifestOf(places.data, id)];
-  const isErased = (path: string): boolean => named.some((each) => isWithin(path, each));
-  if (saved?.sealed.some(({ path }) => isErased(path))) {
-    // A copy is known by its place in the list, so those that stay are sealed anew.
-    unseal(places, folder, saved.sealed, isErased);
-    const [sealed, file] = [saved.sealed.filter(({ path }) => !isErased(path)), join(folder, "saved.json")];
-    writeFileSync(`${file}.new`, JSON.stringify({ ...saved, sealed }), { flush: true });
-    renameSync(`${file}.new`, file);
-    for (const name of readdirSync(join(folder, "sealed"))) rmSync(join(folder, "sealed", name));
-    sealAway(places, folder, sealed);
-  }
-  for (const path of named) rmSync(located(join(folder, "files"), path), { recursive: true, force: true });
-}
-
-function sealAway({ key }: Places, folder: string, sealed: Manifest["sealed"]): void {
-  const [seal, files] = [new Seal(key), join(folder, "files")];
-  for (const [index, { path }] of sealed.entries()) {
-    const copy = join(folder, "sealed", String(index));
-    writeFileSync(copy, seal.close(bytesAt(files, path)), { mode: 0o600, flush: true });
-    rmSync(located(files, path));
-  }
-}
-
-/** A file that is already in its place stays as it is. */
-function unseal(
-  { key }: Places,
-  folder: string,
-  sealed: Manifest["sealed"],
-  skips?: (path: string) => boolean,
-): void {
-  const seal = new Seal(key);
-  for (const [index, { path, mode }] of sealed.entries()) {
-    const file = located(join(folder, "files"), path);
-    if (existsSync(file) || skips?.(path)) continue;
-    writeFileSync(file, opened(seal, join(folder, "sealed", String(index)), path), { mode, flush: true });
-    chmodSync(file, mode);
-  }
+  const saved = manifestOf(places.data, id);
+  if (!saved) return;
+  const sealed = saved.sealed.map((each) =>
+    named.some((folder) => isWithin(each.path, folder)) ? { path: "", mode: 0, erased: true as const } : each,
+  );
+  const file = join(folderOf(places.data, id), "saved.json");
+  writeFileSync(`${file}.new`, JSON.stringify({ ...saved, sealed }), { flush: true });
+  renameSync(`${file}.new`, file);
+  dropErased(copiesOf(places, id, { ...saved, sealed }));
+  for (const files of Object.values(stopsOf(places.data, id, saved)))
+    for (const path of named) rmSync(located(files, path), { recursive: true, force: true });
 }
 
 /** A commit on top of HEAD that also holds what is staged. An index with conflicts has no tree, and its files are saved anyway. */
@@ -222,17 +216,30 @@ async function branchFor(main: GitPlace, { branch, commit }: Manifest): Promise<
   return name;
 }
 
-function opened(seal: Seal, file: string, path: string): Buffer {
-  try {
-    return seal.open(readFileSync(file));
-  } catch {
-    const message = `The saved copy of ${path} is missing, damaged or sealed with another key.`;
-    throw new Fault("damaged-store", message, `The other files are in ${join(dirname(file), "../files")}.`);
-  }
+/** The places that a worktree's folder passes through. It holds secrets in the clear only in the two beside its own. */
+function stopsOf(
+  data: string,
+  id: string,
+  { root }: Pick<Manifest, "root">,
+): Record<"recovering" | "saved" | "removing", string> {
+  return {
+    recovering: `${root}.recovering-${id}`,
+    saved: join(folderOf(data, id), "files"),
+    removing: `${root}.removing-${id}`,
+  };
 }
 
-function viewOf(data: string, id: string, { own: _own, sealed: _sealed, ...rest }: Manifest): SavedWorktree {
-  return { id, ...rest, files: join(folderOf(data, id), "files") };
+/** Where its folder is now. A move to another disk that was cut short leaves two, of which the later one is whole. */
+function filesOf(data: string, id: string, saved: Manifest): string | undefined {
+  return Object.values(stopsOf(data, id, saved)).find((folder) => existsSync(folder));
+}
+
+function copiesOf({ data, key }: Places, id: string, { sealed }: Manifest): SealedCopies {
+  return { keyFile: key, folder: join(folderOf(data, id), "sealed"), list: sealed };
+}
+
+function viewOf(id: string, { own: _own, sealed: _sealed, ...rest }: Manifest, files: string): SavedWorktree {
+  return { id, ...rest, files };
 }
 
 function manifestOf(data: string, id: string): Manifest | undefined {
