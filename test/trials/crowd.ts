@@ -2,7 +2,6 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { ActionRequest } from "../../src/engine/index.ts";
-import { splitLines } from "../../src/ledger/text.ts";
 import type { Project } from "../support/project.ts";
 import { type Dice, Tally } from "./run.ts";
 import type { Call } from "./victim.ts";
@@ -17,7 +16,7 @@ export const FIRST_FILES = Object.fromEntries([
 ]);
 
 const authorOf = (line: string) => line.split(" ", 1)[0];
-const linesIn = (file: string) => (existsSync(file) ? splitLines(readFileSync(file, "utf8")) : []);
+const linesIn = (file: string) => (existsSync(file) && readFileSync(file, "utf8").match(/.*\n|.+/g)) || [];
 
 /**
  * Eight threads whose turns and calls interleave, a person and git, in one folder. The model: every line is unique

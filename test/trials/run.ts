@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { appendFileSync } from "node:fs";
 
-const SHORT = { seed: 1, kills: 18, stride: 71, operations: 250, inputs: 200 };
+const SHORT = { seed: 1, kills: 18, stride: 71, operations: 250, rounds: 12, inputs: 200 };
 
 /** The seed and sizes of this run. `npm run test:faults` passes larger ones, and a file for the figures. */
 export const RUN: typeof SHORT & { figures?: string } = {
