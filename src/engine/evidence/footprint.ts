@@ -1,7 +1,5 @@
 // Works out from a command line what it is known to write. The policy's shell reader takes the line apart.
-import { join, resolve } from "node:path";
-import { pathIn } from "../../disk/paths.ts";
-import { ancestorsOf, isWithin } from "../../history/path.ts";
+import { dirname, join, resolve } from "node:path";
 import { classify, type Context } from "../../policy/index.ts";
 import { parseArguments } from "../../policy/shell/arguments.ts";
 import { BUILTINS } from "../../policy/tools/builtins.ts";
@@ -10,11 +8,11 @@ import { FIND } from "../../policy/tools/find.ts";
 import { STREAM_EDITORS } from "../../policy/tools/stream-editors.ts";
 import { TEXT } from "../../policy/tools/text.ts";
 import { WRAPPERS } from "../../policy/tools/wrappers.ts";
-import { fits, isKnown, programName } from "../../policy/words.ts";
+import { isKnown, programName } from "../../policy/words.ts";
 import { shellWord } from "../../shell-word.ts";
 import { gitHooks, managedHooks } from "./hooks.ts";
-import type { ChangedFile, Claim } from "./outputs.ts";
 import { type Command, type Read, type Script, scriptsOf } from "./scripts.ts";
+import { Targets } from "./targets.ts";
 import { type Role, roleOfCommand, roleOfName } from "./tools.ts";
 
 /** The project as a call found it. */
@@ -22,7 +20,7 @@ export interface Surroundings {
   context: Context;
   read: Read;
   /** Whether a path of the workspace was there. */
-  existed(path: string): boolean;
+  existed: (path: string) => boolean;
 }
 
 const MAX_DEPTH = 8;
@@ -35,11 +33,16 @@ const SHELLS = /^((ba|da|z)?sh|source|\.)$/;
 const INTERPRETERS = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
 const EDITORS = /^(n?vim?|ex|emacs|nano)$/;
 const GIT_SPARES_FILES = /^(add|commit|push|fetch|tag|branch|remote|config)$/;
-const OUTPUT_OPTIONS = /^(-o|--out(put)?(-?(dir|file|path))?|--\w+_out|--declarationDir|--dir|-d)$/i;
+const OUTPUT_OPTIONS = /^(-o|--out(put)?(-?(dir|file|path))?|--\w+_out|--declarationDir)$/i;
+const OTHER_OUTPUTS = /^((babel|swc|javac|unzip|postcss|rollup) (-d|--dir)|rollup --file|tar -C)$/;
+const QUOTED = /(?<=["'])[\w./@-]{1,200}\.\w{1,10}(?=\\?["'])/g;
+/** How a shell script finds the folder that it lies in. */
+const OWN_FOLDER = /\$\(dirname (?:-- )?"?\$(?:0|\{0\}|\{BASH_SOURCE(?:\[0\])?\})"?\)/g;
 const SETTINGS_OPTIONS = "-c --config --ignore-path --ext --rulesdir";
 
 /** What one tool call is known to write. */
 export class Footprint {
+  readonly targets: Targets;
   /** Some part of it may write files that cannot be told beforehand. */
   isOpenEnded = false;
   /** The absolute paths that it plainly writes or erases, but for those that a test or a build cleans up for itself. */
@@ -47,19 +50,16 @@ export class Footprint {
   /** Some part of it is a test, build, server or check. */
   #hasSparingPart = false;
   readonly #programs = new Set<string>();
-  readonly #files = new Set<string>();
-  /** Paths that are written with all that lies below them. */
-  readonly #trees = new Set<string>();
-  readonly #claims: Claim[] = [];
   readonly #walked = new Set<string>();
   readonly #surroundings: Surroundings;
 
   /** `names` are the texts in the input of a tool that runs no command. */
   constructor(surroundings: Surroundings, cwd: string, command: string | undefined, names: string[] = []) {
     this.#surroundings = surroundings;
+    this.targets = new Targets(surroundings.context.workspace, surroundings.existed);
     if (command === undefined) this.isOpenEnded = true;
     else this.#line(command, cwd, undefined, 0);
-    for (const name of names) this.#named(name, cwd);
+    for (const name of names) this.targets.addNamed(name, cwd);
   }
 
   /** It runs tests, a build or a server, and whatever else it writes is known. */
@@ -75,14 +75,6 @@ export class Footprint {
     return [...this.#programs].some((program) => EDITORS.test(program));
   }
 
-  writesPlainly(path: string): boolean {
-    return this.#files.has(path) || [path, ...ancestorsOf(path)].some((each) => this.#trees.has(each));
-  }
-
-  claims(file: ChangedFile): boolean {
-    return this.writesPlainly(file.path) || this.#claims.some((claim) => claim(file));
-  }
-
   /** `outer` is the role of the script that the line is part of. It holds for the programs that are not known. */
   #line(line: string, cwd: string, outer: Role | undefined, depth: number): void {
     const key = `${cwd}\0${line}`;
@@ -91,11 +83,14 @@ export class Footprint {
     this.#walked.add(key);
     const { findings, writes, erases, overLimit } = classify(line, { ...this.#surroundings.context, cwd });
     if (overLimit) this.#unknown(outer);
-    for (const path of writes) this.#written(path, outer);
+    const untold = writes.filter((path) => !this.targets.addWritten(path));
+    if (untold.length > 0) this.#unknown(outer);
+    if (untold.length > 0 && outer?.inPlace) this.targets.addKindWithin(outer.writes, [], cwd);
     if (!outer?.sparesSources) {
       for (const path of writes) if (!this.destroys.has(path)) this.destroys.set(path, "written");
       for (const path of erases) this.destroys.set(path, "erased");
     }
+    let codeRunsIn: string | undefined;
     for (const { words, mayWrite, cwd: folder = cwd } of findings) {
       const [first, ...args] = words;
       if (first === undefined || !mayWrite || /^\w+=/.test(first)) continue;
@@ -105,7 +100,10 @@ export class Footprint {
         cwd: isKnown(folder) ? folder : cwd,
       };
       this.#command(command, first, outer, depth);
+      if (depth === 0 && hasInlineCode(command)) codeRunsIn = command.cwd;
     }
+    // Code that is part of the line names its files in strings.
+    if (codeRunsIn) for (const [word] of line.matchAll(QUOTED)) this.targets.addNamed(word, codeRunsIn);
     if (this.#programs.has("patch") || line.includes("git apply")) this.#patches(line, cwd, depth);
   }
 
@@ -124,7 +122,7 @@ export class Footprint {
         outer,
         depth,
       );
-    if (program === "mkdir") for (const word of args) this.#madeFolder(word, cwd);
+    if (program === "mkdir") for (const word of args) this.targets.addFolder(word, cwd);
     if (PLAIN_TOOLS.some((tools) => tools.has(program))) return;
 
     const role = roleOfCommand(program, args);
@@ -132,7 +130,7 @@ export class Footprint {
     if (role) this.#role(role, command, outer);
     for (const script of scripts ?? []) this.#script(script, outer, depth);
     if (role || scripts?.length) return;
-    if (INTERPRETERS.test(program) && operand && !args.some((word) => /^-\w*[ceip]$/.test(word))) {
+    if (INTERPRETERS.test(program) && operand && !hasInlineCode(command)) {
       const inner = { program: programName(operand), args: args.slice(args.indexOf(operand) + 1), cwd };
       const known = roleOfCommand(inner.program, inner.args);
       return known ? this.#role(known, inner, outer) : this.#scriptFile(inner, operand, outer, depth);
@@ -159,15 +157,16 @@ export class Footprint {
       text &&
       (name.endsWith(".sh") || SHELLS.test(command.program) || /^#!.*\b(ba|da|z)?sh\b/.test(text))
     ) {
-      const line = ["sh", "-c", text, resolve(cwd, path), ...args].map(shellWord).join(" ");
+      const script = text.replace(OWN_FOLDER, () => dirname(resolve(cwd, path)));
+      const line = ["sh", "-c", script, path, ...args].map(shellWord).join(" ");
       return this.#script({ name, cwd, lines: [line] }, outer, depth);
     }
     this.#unlisted(command, outer?.sparesSources ? outer : (roleOfName(name) ?? outer));
     // It is searched only when nothing else has settled a change.
     let inner: Footprint | undefined;
     if (text)
-      this.#claims.push((file) =>
-        (inner ??= new Footprint(this.#surroundings, cwd, `node <<< ${shellWord(text)}`)).claims(file),
+      this.targets.addKind((file) =>
+        (inner ??= new Footprint(this.#surroundings, cwd, `node <<< ${shellWord(text)}`)).targets.has(file),
       );
   }
 
@@ -179,7 +178,7 @@ export class Footprint {
     if (!GIT_SPARES_FILES.test(subcommand))
       this.#unlisted({ ...command, args }, outer?.sparesSources && outer);
     if (/^(rm|mv|restore|checkout)$/.test(subcommand))
-      for (const word of args) this.#below(word, command.cwd);
+      for (const word of args) this.targets.addTree(word, command.cwd);
     if (args.includes("--no-verify")) return;
     for (const script of gitHooks(subcommand, command.cwd, this.#surroundings.read))
       this.#script(script, outer, depth);
@@ -196,7 +195,7 @@ export class Footprint {
   #unlisted(command: Command, role: Role | undefined): void {
     if (role) return this.#role(role, command, role);
     this.isOpenEnded = true;
-    for (const word of command.args) this.#named(word, command.cwd);
+    for (const word of command.args) this.targets.addNamed(word, command.cwd);
     this.#outputs(command);
   }
 
@@ -210,20 +209,23 @@ export class Footprint {
     if (role.sparesSources) this.#hasSparingPart = true;
     else {
       this.#unknown(outer);
-      for (const word of operands) this.#named(word, cwd);
+      for (const word of operands) this.targets.addNamed(word, cwd);
     }
-    const places = role.inPlace ? this.#placesAmong(operands, cwd) : [""];
-    this.#claims.push((file) => places.some((place) => isWithin(file.path, place)) && role.writes(file));
-    if (!role.inPlace) this.#outputs(command);
+    if (role.inPlace) this.targets.addKindWithin(role.writes, operands, cwd);
+    else this.targets.addKind(role.writes);
+    this.#outputs(command);
     if (program === "tsc") this.#compiled(command);
-    if (program === "sass") this.#below(operands.at(-1)?.split(":").at(-1) ?? "", cwd);
+    if (program === "sass" && (operands.length > 1 || operands[0]?.includes(":")))
+      this.targets.addTree(operands.at(-1)?.split(":").at(-1) ?? "", cwd);
   }
 
   /** What options such as `-o` and `--outDir` point at. */
-  #outputs({ args, cwd }: Command): void {
+  #outputs({ program, args, cwd }: Command): void {
+    const isOutput = (option = ""): boolean =>
+      OUTPUT_OPTIONS.test(option) || OTHER_OUTPUTS.test(`${program} ${option}`);
     const words = args.flatMap((word) => (word.startsWith("-") ? word.split("=") : word));
     for (const [index, word] of words.entries())
-      if (OUTPUT_OPTIONS.test(words[index - 1] ?? "")) this.#below(word, cwd);
+      if (isOutput(words[index - 1])) this.targets.addTree(word, cwd);
   }
 
   /** tsc writes into its `outDir`, or else beside each source. */
@@ -233,57 +235,19 @@ export class Footprint {
     const folders = this.#surroundings
       .read(file)
       .matchAll(/^[^/\n]*?"(?:outDir|declarationDir)"\s*:\s*"([^"]+)"/gm);
-    for (const [, folder = ""] of folders) this.#below(folder, join(file, ".."));
-    this.#claims.push(({ path }) => {
+    for (const [, folder = ""] of folders) this.targets.addTree(folder, join(file, ".."));
+    this.targets.addKind(({ path }) => {
       const stem = /^(.*?)\.(js|d\.ts)$/.exec(path)?.[1];
       return (
         stem !== undefined && ["ts", "tsx"].some((ending) => this.#surroundings.existed(`${stem}.${ending}`))
       );
     });
   }
+}
 
-  /** The files and folders that a formatter is given. A pattern stands for the folder that it starts in. */
-  #placesAmong(operands: readonly string[], cwd: string): string[] {
-    const given = operands.flatMap((word) => this.#pathOf(word.replace(/[^/]*[*{\0].*/s, ""), cwd) ?? []);
-    const places = given.filter((path) => this.#surroundings.existed(path));
-    return places.length > 0 ? places : [this.#pathOf(".", cwd) ?? ""];
-  }
-
-  /** A file that is named may be written. A folder that is named may only be searched, unless the call makes it. */
-  #named(word: string, cwd: string): void {
-    const path = this.#pathOf(word.slice(word.indexOf("=") + 1), cwd);
-    if (path && this.#surroundings.existed(path)) this.#files.add(path);
-    else if (path) this.#trees.add(path);
-  }
-
-  #below(word: string, cwd: string): void {
-    const path = this.#pathOf(word, cwd);
-    if (path) this.#trees.add(path);
-  }
-
-  #madeFolder(word: string, cwd: string): void {
-    const path = this.#pathOf(word, cwd);
-    if (path) this.#claims.push((file) => file.after.kind === "folder" && isWithin(path, file.path));
-  }
-
-  /** `absolute` is as the shell reader gives it, with `…` for what only running the line would tell. */
-  #written(absolute: string, outer: Role | undefined): void {
-    const { workspace } = this.#surroundings.context;
-    if (absolute.startsWith("…")) return this.#unknown(outer);
-    const path = pathIn(workspace, absolute);
-    if (path === undefined) return;
-    if (path === "" || path.includes("…")) this.#unknown(outer);
-    if (!path.includes("…")) return this.#below(path, workspace);
-    // `src/…` may be any file there. `src/…/*.ts` and `page-….html` say more.
-    if (/(^|\/)…$/.test(path)) return;
-    const pattern = path.replace(/…\/?/g, "*");
-    const mustExist = path.includes("*");
-    this.#claims.push((file) => fits(pattern, file.path) && (!mustExist || file.before.kind !== "absent"));
-  }
-
-  #pathOf(word: string, cwd: string): string | undefined {
-    return isKnown(word) && !word.startsWith("-")
-      ? pathIn(this.#surroundings.context.workspace, resolve(cwd, word))
-      : undefined;
-  }
+/** As in `python -c CODE`, `perl -pi -e CODE` and `node - <<END`. Options after a script's name are the script's. */
+function hasInlineCode({ program, args }: Command): boolean {
+  const { options, operands } = parseArguments(args, { stops: true, valued: "-r --require --import -m" });
+  const readsInput = operands[0] === "-" || args.length === 0;
+  return INTERPRETERS.test(program) && (readsInput || options.some((name) => /^(-[cep]|--eval)$/.test(name)));
 }

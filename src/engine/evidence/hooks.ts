@@ -16,7 +16,7 @@ const LINT_STAGED_FILES = [
   ...["", ".json", ".yaml", ".yml", ".js", ".mjs", ".cjs"].map((ending) => `.lintstagedrc${ending}`),
   ...["js", "mjs", "cjs", "ts"].map((ending) => `lint-staged.config.${ending}`),
 ];
-/** The name under which a manager's commands run. One that is not known is taken to fix the files that it is given. */
+/** The name under which a hook's commands run. One that is not known is taken to fix the files that it is given. */
 const FIXES = "fix";
 
 /** The hooks that a subcommand of git runs. */
@@ -33,7 +33,7 @@ export function gitHooks(subcommand: string, cwd: string, read: Read): Script[] 
     if (text.includes("pre-commit.com")) return "pre-commit run";
     return text.includes("call_lefthook") ? "lefthook run" : text;
   });
-  return [{ name: "", cwd: git.workTree, lines: lines.filter(Boolean) }];
+  return lines.filter(Boolean).map((line) => ({ name: FIXES, cwd: git.workTree, lines: [line] }));
 }
 
 /** Nothing for a program that manages no hooks. */

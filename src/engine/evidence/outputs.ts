@@ -21,6 +21,12 @@ export function pathLike(pattern: RegExp): Claim {
     pattern.test(before.kind === "folder" || after.kind === "folder" ? `${path}/` : path);
 }
 
+/** `src/coverage/` and `lib/target/` hold a person's code, whatever tools call their own folders. */
+function outsideSources(pattern: RegExp): Claim {
+  const fits = pathLike(pattern);
+  return (file) => !/(^|\/)(src|lib)\//.test(file.path) && fits(file);
+}
+
 export const LOCK_FILES: Claim = ({ path }) =>
   isLockFile(path) || /^(go\.work\.sum|Package\.resolved|\.terraform\.lock\.hcl)$/.test(nameOf(path));
 
@@ -31,7 +37,7 @@ export const MANIFESTS: Claim = pathLike(
 export const INSTALLED: Claim = pathLike(/(^|\/)(vendor\/|\.yarn\/|\.pnp\.|\.husky\/_\/|[^/]+\.egg-info\/)/);
 
 export const CACHES_AND_LOGS: Claim = pathLike(
-  /(^|\/)(\.?cache|\.[\w-]+[-_]cache|\.turbo|\.nx|\.vite|\.hypothesis|logs?)\/(?!.*\.([cm]?[jt]sx?|py|go|rs|rb|java|md)$)|(^|\/)\.\w+cache$|\.(log|pid|pyc|tsbuildinfo)$/,
+  /(^|\/)\.([\w-]*cache|turbo|nx|vite|hypothesis)(\/|$)|(^|\/)logs?\/$|\.(log|pid|pyc|tsbuildinfo)$/,
 );
 
 export const DATABASES: Claim = pathLike(/\.(db|sqlite3?)(-wal|-shm|-journal)?$/);
@@ -40,31 +46,40 @@ export const SNAPSHOTS: Claim = pathLike(
   /(^|\/)(__\w*snapshots__|__screenshots__|[^/]+-snapshots|cassettes)\/|\.(snap(\.new)?|snapshot|ambr|golden|(received|verified)\.\w+)$/,
 );
 
-export const TEST_REPORTS: Claim = pathLike(
+export const TEST_REPORTS: Claim = outsideSources(
   /(^|\/)(coverage|htmlcov|\.nyc_output|test-results|test-reports|playwright-report)\/|(^|\/)(\.coverage(\.[^/]+)?|cover(age)?\.(xml|json|out)|lcov\.info|junit[^/]*\.xml)$/,
 );
 
-/** A test runner writes between the brackets of `toMatchInlineSnapshot()`, and nowhere else in the file. */
-export const INLINE_SNAPSHOTS: Claim = (file) => {
-  const outside = (text: string): string =>
-    text.replace(/(InlineSnapshot\()\s*(?:`(?:\\.|[^`\\])*`,?)?/gs, "$1");
-  return compared(
+const INLINE_SNAPSHOT = /(?<=InlineSnapshot\()\s*(?:`(?:\\.|[^`\\])*`,?)?/gs;
+
+/** A test runner writes between the brackets of `toMatchInlineSnapshot()`, and may format the rest of the file. */
+export const INLINE_SNAPSHOTS: Claim = (file) =>
+  compared(
     file,
-    (before, after) => before.includes("InlineSnapshot(") && sameWords(outside(before), outside(after)),
+    (before, after) =>
+      String(before.match(INLINE_SNAPSHOT)) !== String(after.match(INLINE_SNAPSHOT)) &&
+      sameWords(before.replace(INLINE_SNAPSHOT, ""), after.replace(INLINE_SNAPSHOT, "")),
   );
-};
 
-const BUILD_FOLDERS_AND_NAMES =
-  /(^|\/)(dist|target|_build|_site|CMakeFiles|\.(next|nuxt|output|svelte-kit|astro|build))\/|^((packages|apps|crates)\/[^/]+\/)?(build|out|obj)\/|\.(o|a|d|so|dylib|dll|exe|class|jar|wasm|whl|tgz|map|min\.(js|css)|bundle\.js)$/;
-const PROGRAM_HEADER = /^(\x7FELF|MZ.{0,60}\0|\uFFFD{4}.{0,8}\0)/s; // oxlint-disable-line no-control-regex
-
-export const BUILT: Claim = anyOf(pathLike(BUILD_FOLDERS_AND_NAMES), (file) =>
-  PROGRAM_HEADER.test(file.text("after") ?? ""),
+/** What a compiler writes, with the lock files that its toolchain updates unasked. Tests write these too. */
+export const COMPILED: Claim = anyOf(
+  outsideSources(/(^|\/)(target|_build|\.build|CMakeFiles)\//),
+  pathLike(/\.(o|a|so|dylib|dll|exe|class|jar|wasm)$|(^|\/)(Cargo\.lock|go\.sum|uv\.lock)$/),
+  (file) => file.text("after")?.startsWith("\x7FELF") === true,
 );
 
-const GENERATED_NAMES = /(^|[/._-])(_*generated_*|gen|pb|pb2|g)[/._]/;
+export const BUILT: Claim = anyOf(
+  outsideSources(/(^|\/)(dist|_site|\.(next|nuxt|output|svelte-kit|astro))\//),
+  pathLike(
+    /^((packages|apps)\/[^/]+\/)?(build|out|obj)\/|\.(whl|tgz|(js|css|ts)\.map|min\.(js|css)|bundle\.js)$/,
+  ),
+  COMPILED,
+);
+
+const GENERATED_NAMES = /(^|\/)(_*generated_*|gen)\/|[._](generated|gen|pb|pb2|g)\.[\w.]+$/;
+/** It counts in a comment only, since a generator's own source holds it as a string. */
 const GENERATED_MARK =
-  /@generated\b|\b(auto-?|automatically )generated\b|\bgenerated (by|from|with|file|code)\b|\bdo not (edit|modify)\b/i;
+  /^[ \t]*(\/\/|\/?\*|#|--|<!--).*(@generated|(auto-?|automatically )generated|generated (by|from|with|file|code)|do not (edit|modify))\b/im;
 const HEADER_LENGTH = 500;
 
 export const GENERATED: Claim = anyOf(pathLike(GENERATED_NAMES), (file) =>
@@ -83,7 +98,7 @@ export const MIGRATIONS: Claim = anyOf(
 /** A formatter moves words and changes the punctuation between them. It adds and drops none. */
 export const FORMATTED: Claim = (file) => compared(file, sameWords);
 
-const IMPORTS = /^\s*(import\s+(type\s+)?[{(][^})]*[})].*|(import|from|use|using|#include)\b.*)$/gm;
+const IMPORTS = /^[ \t]*(import (type )?[{(][^})]{0,2000}[})].*|(import|from|use|using|#include)\b.*)$/gm;
 const KEYWORDS = new Set(
   "var let const function return else type interface readonly mut self this new".split(" "),
 );

@@ -4,6 +4,7 @@ import { parse } from "jsonc-parser";
 import { parseArguments } from "../../policy/shell/arguments.ts";
 import { fits } from "../../policy/words.ts";
 import { shellWord } from "../../shell-word.ts";
+import { ifReadable } from "../approvals/context.ts";
 
 /** One simple command of a line. */
 export interface Command {
@@ -35,7 +36,8 @@ const LIFECYCLES: Record<string, string[]> = {
   test: ["test"],
   start: ["start"],
 };
-const MAX_EXPANSIONS = 4;
+/** Variables may hold themselves, or multiply one another. */
+const MAX_EXPANSIONS = { depth: 6, characters: 200_000 };
 
 /** Nothing for a program that runs no scripts. */
 export function scriptsOf(command: Command, read: Read): Script[] | undefined {
@@ -55,7 +57,7 @@ export function scriptsOf(command: Command, read: Read): Script[] | undefined {
 
 /** A field of a JSON file, as people save those. */
 export function fieldOf(text: string, name: string): unknown {
-  const value: unknown = parse(text);
+  const value = ifReadable((): unknown => parse(text));
   return new Map(Object.entries(value instanceof Object ? value : {})).get(name);
 }
 
@@ -148,10 +150,15 @@ function rulesIn(
     ["RM", "rm -f"],
     ...Array.from(assignments, ([, name = "", value = ""]) => [name, value] as const),
   ]);
+  let characters = 0;
   const expanded = (line: string, depth = 0): string =>
-    line.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) => {
+    line.replace(/\$\$|\$[({](\w+)[)}]/g, (_, name?: string) => {
       if (name === undefined) return "$";
-      return depth < MAX_EXPANSIONS ? expanded(variables.get(name) ?? "", depth + 1) : whole;
+      const value = variables.get(name) ?? "";
+      characters += value.length;
+      return depth < MAX_EXPANSIONS.depth && characters < MAX_EXPANSIONS.characters
+        ? expanded(value, depth + 1)
+        : "";
     });
   const rules = new Map<string, { needs: string[]; recipe: string[] }>();
   const rule = /^([^\s#:=][^\n#:=]*):(?![:=])([^\n#;]*)(?:;(.*)|#.*)?((?:\n(?:[ \t].*|#.*)?$)*)/gm;

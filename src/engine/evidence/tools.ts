@@ -6,6 +6,7 @@ import {
   BUILT,
   CACHES_AND_LOGS,
   type Claim,
+  COMPILED,
   DATABASES,
   FIXED,
   FORMATTED,
@@ -29,10 +30,10 @@ export interface Role {
 }
 
 const TEST: Role = {
-  writes: anyOf(SNAPSHOTS, TEST_REPORTS, CACHES_AND_LOGS, DATABASES, LOCK_FILES, BUILT, INLINE_SNAPSHOTS),
+  writes: anyOf(SNAPSHOTS, TEST_REPORTS, CACHES_AND_LOGS, DATABASES, COMPILED, INLINE_SNAPSHOTS),
   sparesSources: true,
 };
-const BUILD: Role = { writes: anyOf(CACHES_AND_LOGS, LOCK_FILES, BUILT, GENERATED), sparesSources: true };
+const BUILD: Role = { writes: anyOf(CACHES_AND_LOGS, BUILT, GENERATED), sparesSources: true };
 const SERVER: Role = { writes: anyOf(DATABASES, BUILD.writes), sparesSources: true };
 const CHECK: Role = { writes: CACHES_AND_LOGS, sparesSources: true };
 const FORMATTER: Role = { writes: anyOf(CACHES_AND_LOGS, FORMATTED), inPlace: true };

@@ -120,7 +120,7 @@ export class Evidence {
     const known = this.#claimed.get(window) ?? new Map<string, boolean>();
     this.#claimed.set(window, known);
     const isClaimed =
-      known.get(change.path) ?? footprintOf(this.#core, window).claims(this.#withTexts(change));
+      known.get(change.path) ?? footprintOf(this.#core, window).targets.has(this.#withTexts(change));
     known.set(change.path, isClaimed);
     return isClaimed;
   }
@@ -144,7 +144,7 @@ export class Evidence {
       const isEditors = change.after.kind !== "absent" || (trace.path === change.path && trace.isLock);
       const isCalls = (window: Window): boolean => {
         const footprint = footprintOf(this.#core, window);
-        return footprint.runsEditor || footprint.writesPlainly(trace.path);
+        return footprint.runsEditor || footprint.targets.hasPath(trace.path);
       };
       return isEditors && !commands.some(isCalls);
     });
