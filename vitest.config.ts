@@ -6,6 +6,7 @@ const ON_A_SCREEN = [
   "test/web/!(auto-keep|choice).test.ts",
   "test/pulls/page.test.ts",
   "test/chat/terminal.test.ts",
+  "test/cli/unsure.test.ts",
   "test/cli/going-back.test.ts",
 ];
 

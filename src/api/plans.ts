@@ -1,5 +1,5 @@
 import type { ActionRequest } from "../engine/requests.ts";
-import type { Conflict, Outcome, Plan, PlannedFile } from "../engine/views.ts";
+import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { ancestorsOf } from "../history/path.ts";
 import { legible, plural } from "../text.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "./words.ts";
@@ -17,6 +17,14 @@ export const PLAN_WORDS = {
   stale: "The files changed while this was open, so nothing was written. This is the new plan.",
 };
 
+export const UNSURE_WORDS = {
+  question: "Undo these too?",
+  why: "They changed while the agent worked, but this may be your own work.",
+  pick: "Tick the files to undo. The others stay as they are.",
+  all: "Include what may be mine",
+  choose: "Choose which",
+};
+
 const EFFECTS: Record<PlannedFile["status"], string> = {
   added: "comes back",
   deleted: "is removed",
@@ -27,7 +35,7 @@ const EFFECTS: Record<PlannedFile["status"], string> = {
 /** The end of a reason that names an option of the command line. */
 const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
 
-export type Choices = Partial<Record<"partial" | "cascade" | "unsure", boolean>>;
+export type Choices = Partial<Record<"partial" | "cascade", boolean>> & { unsure?: string[] };
 
 export interface Offers {
   /** Each only changes the plan that is shown, or with no `choices` hands it to the agent. Writing takes one more yes. */
@@ -50,8 +58,26 @@ export function isSurprising(plan: Plan): boolean {
   );
 }
 
+/** The files that may hold the user's own work: those that the plan leaves, and those that the user has included. */
+export function unsureFiles(plan: Plan): string[] {
+  return [...new Set([...unsureLeft(plan), ...includedUnsure(plan)])].sort();
+}
+
+export function unsureLeft({ left }: Plan): string[] {
+  return left.flatMap(({ path, doubt }) => (doubt === "unsure" ? path : []));
+}
+
+export function includedUnsure({ request }: Plan): string[] {
+  return "unsure" in request && Array.isArray(request.unsure) ? request.unsure : [];
+}
+
+/** What a plan leaves, without what the question about unsure files shows. */
+export function leftUnasked({ left }: Plan): Left[] {
+  return left.filter(({ doubt }) => doubt !== "unsure");
+}
+
 export function offersOf(plan: Plan): Offers {
-  const { verb, files, folders, blocked, refusal, running, left } = plan;
+  const { verb, files, folders, blocked, refusal, running } = plan;
   const isBlocked = refusal?.why === "blocked";
   const moves = plan.conversation !== undefined && !plan.conversation.ended;
   const overlapped = isBlocked && blocked.some(({ conflicts }) => conflicts.length > 0);
@@ -60,10 +86,9 @@ export function offersOf(plan: Plan): Offers {
   const yes = refusal ? "Use this result" : `${deed}${running.length > 0 ? " now" : ""}`;
   const offer = (when: boolean, label: string, choices?: Choices): Offers["others"] =>
     when ? [{ label, choices }] : [];
-  const doubtful = left.some(({ doubt }) => doubt === "unsure");
   return {
     others: [
-      ...offer(doubtful, "Include what may be mine", { unsure: true }),
+      ...offer(unsureLeft(plan).length > 0, UNSURE_WORDS.all, { unsure: unsureFiles(plan) }),
       ...offer(isBlocked && files.length > 0, "Only the clear files", { partial: true }),
       ...offer(overlapped && verb !== "redo", "Ask the agent"),
       ...offer(overlapped, "Undo the later edits too", { cascade: true }),

@@ -42,7 +42,7 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
 export const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };
 
 export const DOUBTS: Partial<Record<Certainty, [label: string, why: string]>> = {
-  unsure: ["May be yours", "The tool call never reported its end, so you may have made this change."],
+  unsure: ["May be yours", "It changed while the agent worked, but nothing shows that the agent changed it."],
   shared: ["Shared", "Two threads were running, and either may have made this change."],
 };
 

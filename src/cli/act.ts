@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { type Choices, unsureLeft } from "../api/plans.ts";
 import type { ActionRequest } from "../engine/requests.ts";
 import type { Outcome, Plan } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
 import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "./ask.ts";
+import { askAboutUnsure } from "./ask-unsure.ts";
 import { EXIT, type Session } from "./session.ts";
 import { outcomeRows, planRows } from "./show-plan.ts";
 import { plain } from "./style.ts";
@@ -71,19 +73,38 @@ export async function acted(
     ]);
     return undefined;
   }
-  const changes = plan.writes || (plan.conversation !== undefined && !plan.conversation.ended);
+  // The answer about unsure files is the yes to the plan, unless it leads to one that needs a closer look.
+  const unsure = mayAsk ? unsureLeft(plan) : [];
+  if (unsure.length > 0) {
+    const included = await askAboutUnsure(unsure, changesAnything(plan));
+    if (!included) {
+      declined(session, "written");
+      return undefined;
+    }
+    if (included.length > 0) {
+      const choices: Choices = { unsure: included };
+      plan = await session.call("plan", { ...plan.request, ...choices });
+      session.say(planRows(plan));
+    }
+  }
+  const isAgreed = unsure.length > 0 && !plan.refusal && plan.files.every(({ loses }) => loses.length === 0);
+  const changes = changesAnything(plan) && !isAgreed && plan.refusal?.why !== "blocked";
   if (changes && mayAsk) {
     if (!(await confirmed(plan.refusal ? "Is this result right?" : "Go ahead?", !plan.refusal))) {
       declined(session, "written");
       return undefined;
     }
-    if (plan.refusal && "closeCalls" in request) plan.request = { ...request, closeCalls: true };
+    if (plan.refusal && "closeCalls" in plan.request) plan.request = { ...plan.request, closeCalls: true };
   } else if (changes && !yes && !plan.refusal) {
     throw needsConfirmation(session);
   }
   const outcome = await session.call("apply", { request: plan.request, id: plan.id });
   finish(session, outcome);
   return outcome;
+}
+
+function changesAnything({ writes, conversation }: Plan): boolean {
+  return writes || (conversation !== undefined && !conversation.ended);
 }
 
 function unlessBusy(applying: Promise<Outcome>): Promise<Outcome | undefined> {

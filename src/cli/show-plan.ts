@@ -1,4 +1,4 @@
-import { foldersAround, PLAN_WORDS } from "../api/plans.ts";
+import { foldersAround, PLAN_WORDS, unsureLeft } from "../api/plans.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { plural } from "../text.ts";
@@ -8,6 +8,7 @@ import { fileName, fileRows, leftRows } from "./show-files.ts";
 import { paint, plain } from "./style.ts";
 
 const MAX_ROWS = 200;
+const ASSIGN_ADVICE = "If what was left is yours, `keepundo assign PATH` takes it out of the thread.";
 
 export function planRows(plan: Plan): string[] {
   const { verb, subject, files, folders, blocked, notes } = plan;
@@ -40,10 +41,12 @@ export function planRows(plan: Plan): string[] {
 /** What follows the plan once it has been applied. */
 export function outcomeRows(outcome: Outcome, inChat: boolean): string[] {
   const { conversation, left, plan } = outcome;
-  if (!conversation || plan.refusal) return filesOutcomeRows(outcome);
+  const advice = unsureLeft(plan).length > 0 && !plan.refusal ? [paint("dim", ASSIGN_ADVICE)] : [];
+  if (!conversation || plan.refusal) return [...filesOutcomeRows(outcome), ...advice];
   return [
     ...(left.length > plan.left.length ? leftSection(left) : []),
     `Files: ${filesWords(outcome)}.`,
+    ...advice,
     ...conversationOutcomeRows(outcome, inChat),
   ];
 }

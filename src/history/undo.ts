@@ -15,8 +15,8 @@ import { isFolderChange } from "./version.ts";
 export interface UndoOptions {
   /** Take back what was built on the edits, too. */
   cascade?: boolean;
-  /** Take unsure edits, too. */
-  unsure?: boolean;
+  /** Take unsure edits, too: all, or those in these files. */
+  unsure?: boolean | string[];
   /** The hunks and paths only bound the undo to what was shown. They are no pick. */
   bulk?: boolean;
   /** The agent asks. What the user has kept stays, and no pick of its own makes a doubtful edit its own. */
@@ -108,8 +108,13 @@ function trusted(
     const author = ledgers.authorOf(edit);
     return author.kind === "agent" ? author.certainty : "exact";
   });
+  const { unsure = false } = options;
+  const isListed = (paths: string[]): boolean =>
+    [ledger.path, ...edits.flatMap((edit) => ledgers.renamedWith(edit) ?? [])].some((path) =>
+      paths.includes(path),
+    );
   const takeUnsure =
-    options.unsure ||
+    (typeof unsure === "boolean" ? unsure : isListed(unsure)) ||
     (isPick && selection.paths?.includes(ledger.path) && certainties.every((each) => each === "unsure"));
   const doubts = certainties.map((certainty) =>
     certainty === "shared" || (certainty === "unsure" && !takeUnsure) ? certainty : undefined,

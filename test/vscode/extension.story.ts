@@ -8,6 +8,7 @@ import { aGitHub } from "../pulls/github.ts";
 import { aReviewedProject, block } from "../support/critic.ts";
 import { configure, SCRIPTED } from "../support/language-servers.ts";
 import { aProject, numbered } from "../support/project.ts";
+import { aTurnWithSaves } from "../support/unsure.ts";
 import { aWindow, eventually } from "./window.ts";
 
 const HOSTILE = "[click](command:workbench.action.closeWindow) ``` <img src=x> https://example.com";
@@ -350,4 +351,20 @@ test("it says what it lacks, and then serves several folders, one below its root
   await code.answer("deep/a.txt", "Undo 1 file");
   await eventually(() => project.read("deep/a.txt")).toBe("a\n");
   expect(readFileSync(join(project.base, "other/o.txt"), "utf8")).toBe("o\n");
+});
+
+test("an undo asks about unsure files in one question, and takes only those that are picked", async () => {
+  const project = await aTurnWithSaves();
+  const code = await aWindow(project);
+  await eventually(code.status).toBe("3 files pending");
+  await code.read();
+  await code.command("keepundo: Undo All");
+  await code.dialog.filter({ hasText: /Undo these too.*NOTES.md.*out.txt/s }).waitFor();
+  await code.picture("unsure");
+  await code.answer("Undo these too", "Choose which");
+  await code.pick("out.txt");
+  await code.picture("unsure-picked");
+  await code.press("Enter");
+  await code.answer(/NOTES.md.*out.txt · is removed/s, "Undo 2 files");
+  await eventually(project.state).toEqual(["a\n", "notes\nmine\n", false]);
 });

@@ -26,7 +26,8 @@ const selection = {
   all: z.boolean().optional(),
 };
 
-const unsure = z.boolean().optional();
+/** Takes unsure edits too: all, or those in these files, as a plan's `left` names them. */
+const unsure = z.union([z.boolean(), paths]).optional();
 
 /** `hunks` are all that was shown, not a pick, so unsure and shared edits among them are left. */
 const bulk = z.boolean().optional();

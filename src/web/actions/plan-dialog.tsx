@@ -15,6 +15,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Trouble } from "../parts/states.tsx";
 import { type Question, question, takeBack } from "./act.ts";
 import { LeftList, PlanView } from "./plan-view.tsx";
+import { UnsureFiles } from "./unsure-files.tsx";
 
 type Choices = PlanChoices & { what?: What };
 
@@ -36,7 +37,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
   const foot = useRef<HTMLDivElement>(null);
   // A new plan has new buttons, and the one that had the focus may be gone.
   useLayoutEffect(() => {
-    if (!document.activeElement?.matches("[type=radio]"))
+    if (!document.activeElement?.matches("[type=radio], [type=checkbox]"))
       foot.current?.querySelector<HTMLElement>("[data-first]")?.focus();
   }, [plan]);
 
@@ -98,6 +99,7 @@ function Asking({ root, plan: first, fixed, answer }: Question): VNode {
         <Trouble text={trouble} />
         {isWaiting && <p role="status">Waiting for it to end. Nothing changes until you confirm.</p>}
         {!fixed && <RewindChoice plan={plan} onChoose={(what) => void run(() => replan({ what }))} />}
+        <UnsureFiles plan={plan} onChoose={(unsure) => void run(() => replan({ unsure }))} />
         <PlanView root={root} plan={plan} />
       </div>
       <div class="dialog-foot" ref={foot}>

@@ -1,6 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { changesOf, effectWords, PLAN_WORDS, warningsOf, withoutFlagAdvice } from "../../api/plans.ts";
+import {
+  changesOf,
+  effectWords,
+  leftUnasked,
+  PLAN_WORDS,
+  warningsOf,
+  withoutFlagAdvice,
+} from "../../api/plans.ts";
 import type { Left, Plan, PlannedFile } from "../../engine/views.ts";
 import { legible } from "../../text.ts";
 import { Excerpt } from "../diff/excerpt.tsx";
@@ -45,7 +52,7 @@ export function PlanView({ root, plan }: { root: string; plan: Plan }): VNode {
       {changes.length + blocked.length + left.length + notes.length === 0 && <p>{PLAN_WORDS.none}</p>}
       {plan.conversation && <ConversationView {...plan.conversation} />}
       <OutsideList outside={plan.outside} />
-      <LeftList left={isBlocked ? left : [...blocked, ...left]} />
+      <LeftList left={[...(isBlocked ? [] : blocked), ...leftUnasked(plan)]} />
       {notes.map((note) => (
         <p class="muted">
           <Prose text={note} />

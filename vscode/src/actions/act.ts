@@ -1,11 +1,15 @@
 import { window, workspace } from "vscode";
 import {
   agreedTo,
+  type Choices,
   fellShort,
+  includedUnsure,
   isSurprising,
   offersOf,
   outcomeWords,
   PLAN_WORDS,
+  UNSURE_WORDS,
+  unsureFiles,
 } from "../../../src/api/plans.ts";
 import { deliveryWords, VERBS } from "../../../src/api/words.ts";
 import type { ActionRequest } from "../../../src/engine/requests.ts";
@@ -130,6 +134,7 @@ export class Actions {
         ...(apply ? [apply] : []),
         ...(ours.length > 0 ? [SAVE] : []),
         ...others.map(({ label }) => label),
+        ...(unsureFiles(plan).length > 1 ? [UNSURE_WORDS.choose] : []),
       ],
       whole: lines || detail !== planText(plan) || (risky && apply) ? whole : undefined,
       risky,
@@ -139,6 +144,10 @@ export class Actions {
     if (answer === SAVE) {
       for (const uri of ours) await workspace.save(uri);
       return plan.request;
+    }
+    if (answer === UNSURE_WORDS.choose) {
+      const choices = await chooseUnsure(plan);
+      return { ...plan.request, ...choices };
     }
     const choices = others.find(({ label }) => label === answer)?.choices;
     if (choices) return { ...plan.request, ...choices };
@@ -164,6 +173,18 @@ export class Actions {
     const show = result === "done" ? window.showInformationMessage : window.showWarningMessage;
     void show(words, TAKE_BACK).then((answer) => answer && this.act(root, { verb: "redo", action }));
   }
+}
+
+/** Backing out of the list changes no choice. */
+async function chooseUnsure(plan: Plan): Promise<Choices> {
+  const included = new Set(includedUnsure(plan));
+  const items = unsureFiles(plan).map((path) => ({ label: inert(path), path, picked: included.has(path) }));
+  const picked = await window.showQuickPick(items, {
+    canPickMany: true,
+    placeHolder: UNSURE_WORDS.pick,
+    ignoreFocusOut: true,
+  });
+  return picked ? { unsure: picked.map(({ path }) => path) } : {};
 }
 
 async function tellShortfall({ written, left }: Outcome): Promise<void> {

@@ -1,8 +1,11 @@
 import {
   changesOf,
   effectWords,
+  leftUnasked,
   overlapWords,
   PLAN_WORDS,
+  UNSURE_WORDS,
+  unsureLeft,
   warningsOf,
   withoutFlagAdvice,
 } from "../../../src/api/plans.ts";
@@ -23,9 +26,11 @@ export function planText(plan: Plan, most = Infinity): string {
       ? `${path}: ${conflicts.slice(0, most).map(overlapWords).join(" ")}`
       : leftRow({ path, reason }),
   );
+  const unsure = unsureLeft(plan);
   const paragraphs = [
     running.length > 0 && `${PLAN_WORDS.running} ${running.join(", ")}`,
     stops && `Going ahead first stops ${stops}.`,
+    section(`${UNSURE_WORDS.question} ${UNSURE_WORDS.why} They stay unless you include them.`, unsure, most),
     isBlocked && section(PLAN_WORDS.blocked, obstacles, most),
     section(isBlocked ? PLAN_WORDS.clear : PLAN_WORDS.changes, changes, most),
     changes.length + blocked.length + left.length + notes.length === 0 && PLAN_WORDS.none,
@@ -35,7 +40,7 @@ export function planText(plan: Plan, most = Infinity): string {
       outside.map(({ turn, command }) => `Turn ${turn}: ${command.slice(0, 25 * most)}`),
       most,
     ),
-    leftText(isBlocked ? left : [...blocked, ...left], most),
+    leftText([...(isBlocked ? [] : blocked), ...leftUnasked(plan)], most),
     ...notes,
   ];
   return paragraphs.filter(Boolean).join("\n\n");

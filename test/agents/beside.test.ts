@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { CLI } from "../support/project.ts";
+import { claude } from "./harness/drivers.ts";
+import { aSandbox } from "./harness/sandbox.ts";
+
+test("what a person saves while Claude Code runs `npm test` survives `undo --yes`", async () => {
+  const slowTests = "touch .git/testing; sleep 2; until [ -e src/mine.ts ]; do sleep 0.05; done";
+  const box = await aSandbox([claude], {
+    "package.json": JSON.stringify({ scripts: { test: slowTests } }),
+    "NOTES.md": "notes\n",
+    "src/a.ts": "one\n",
+  });
+  const turn = box.prompt(
+    claude,
+    "fix it",
+    claude.shell("sed -i s/one/two/ src/a.ts"),
+    claude.shell("npm test"),
+  );
+  await expect.poll(() => box.exists(".git/testing"), { timeout: 30_000 }).toBe(true);
+  box.write({ "NOTES.md": "notes\nmine\n", "src/mine.ts": "mine\n" });
+  await turn;
+
+  const { code, stdout } = await box.run(process.execPath, CLI, "undo", "--yes");
+  expect(code).toBe(3);
+  expect(stdout).toMatch(/Left as they are:\n.*NOTES.md.*\n.*src\/mine.ts/);
+  expect(["src/a.ts", "NOTES.md", "src/mine.ts"].map(box.read)).toEqual(["one\n", "notes\nmine\n", "mine\n"]);
+});
