@@ -8,10 +8,14 @@ type Sequence = readonly string[];
 /** Comparisons that one diff may spend. A limit on work, unlike a timer, gives the same answer everywhere. */
 const WORK_LIMIT = 20_000_000;
 
+/** The work that is left, which several searches can share. */
+export interface Budget {
+  left: number;
+}
+
 /** The splices that turn `a` into `b`: in order, with at least one common item between any two. */
-export function diff(a: Sequence, b: Sequence): Splice[] {
+export function diff(a: Sequence, b: Sequence, budget: Budget = { left: WORK_LIMIT }): Splice[] {
   const whole = trim(a, b, [0, a.length, 0, b.length]);
-  const budget = { left: WORK_LIMIT };
   const splices = betweenAnchors(a, b, whole).flatMap((gap) => myers(a, b, trim(a, b, gap), budget));
   return settle(a, b, splices);
 }
@@ -102,7 +106,7 @@ function longestRising(pairs: Anchor[]): Anchor | undefined {
 }
 
 /** Once the budget is spent nothing more is common, so the rest of the region is one splice. */
-function myers(a: Sequence, b: Sequence, region: Splice, budget: { left: number }): Splice[] {
+function myers(a: Sequence, b: Sequence, region: Splice, budget: Budget): Splice[] {
   const [from, to, start, end] = region;
   if (from === to || start === end) return from === to && start === end ? [] : [region];
   const olds = sharedWith(a, from, to, new Set(b.slice(start, end)));

@@ -1,4 +1,5 @@
-import { diff } from "./diff.ts";
+import { editsSinceMatch, exactChoices, type Puzzle } from "./choices.ts";
+import { type Budget, diff } from "./diff.ts";
 import {
   allOff,
   type Cell,
@@ -22,6 +23,11 @@ export interface Other {
   isNewer: (edit: Edit) => boolean;
 }
 
+/** The key for a version whose line ends git may have converted. */
+export function withLf(line: Line): Line {
+  return line.endsWith("\r\n") ? `${line.slice(0, -2)}\n` : line;
+}
+
 /** The cells between two lines that are surely in the other version, and what that has there. */
 interface Stretch {
   cells: Cell[];
@@ -35,99 +41,139 @@ export interface Rival {
   swapped: Edit[];
 }
 
-/** Lines that one search may compare. Only a long file of repeated lines, with many edits, comes near it. */
+/** Comparisons that one search may spend, in all of its diffs and walks. Only a long file of repeated lines comes near it. */
 const WORK_LIMIT = 20_000_000;
+
+/** What it costs to list, key and index one line for a diff, in comparisons. */
+const LINE_COST = 10;
 
 /** The largest stretch in which every choice of edits is tried. */
 const TRIED = { edits: 10, cells: 300 };
 
+/** The steps for each of its cells that a stretch gets to find one exact choice. */
+const STEPS_PER_CELL = 50;
+
+/** One search for the missing edits, as far as it has come. */
+interface Search extends Other {
+  state: State;
+  missing: Set<Edit>;
+  stretchOf: Map<Cell, Stretch>;
+  budget: Budget;
+}
+
 /**
  * The edits of `state` that another version lacks, or nothing if that takes too much work to tell.
+ * Where all edits are wanted in that version anyway, any choice that gives its lines will do, and no rival is sought.
  * Law: whatever was built on a missing edit is missing too, so switching them all off is allowed.
  */
 export function missingFrom(
   ledger: Ledger,
   other: Other,
   state: State,
+  isWanted: State = () => false,
 ): { missing: Set<Edit>; rivals: Rival[] } | undefined {
   const edits = [...ledger.edits.values()]
     .filter(state)
     .sort((a, b) => (b.flips[0] ?? 0) - (a.flips[0] ?? 0));
-  const missing = missingForms(ledger, other, edits, state);
+  const budget = { left: WORK_LIMIT };
+  const missing = missingForms(ledger, other, edits, state, budget);
+  if (budget.left < 0) return undefined;
   if (!missing) return { missing: new Set(edits), rivals: [] };
-  const has: State = (edit) => state(edit) && !missing.has(edit);
-  const { stretchOf, anchors } = stretchesOf(ledger, other, has);
-  let work = 0;
-  /** The edit and all that was built on it, if the file is more like the other version without them. */
-  const surplus = (edit: Edit): Edit[] => {
-    if (edit.kind !== "lines" || !has(edit) || edit.added.some((cell) => anchors.has(cell))) return [];
-    const going = new Set([edit, ...dependents(allOff([edit]), has)]);
-    const cells = [...going].flatMap(({ added, removed }) => added.concat(removed));
-    if (work > WORK_LIMIT || cells.some((cell) => anchors.has(cell))) return [];
-    let [gain, adds] = [0, false];
-    for (const { cells: own, lines } of new Set(cells.flatMap((cell) => stretchOf.get(cell) ?? []))) {
-      const on = visibleText(own, has).map(other.key);
-      const off = visibleText(own, (each) => has(each) && !going.has(each)).map(other.key);
-      gain += shared(off, lines) - shared(on, lines);
-      adds ||= diff(off, on).some(([, , start, end]) => start < end);
-      work += own.length + lines.length;
-    }
-    // When the other version has neither side of a change, it lacks the change, unless that only deletes.
-    return gain > 0 || (gain === 0 && (adds || [...going].some(other.isNewer))) ? [...going] : [];
-  };
-  // One edit's repeated line can stand in for another's, until that one is found to be missing too.
-  for (let known = -1; known < missing.size;) {
-    known = missing.size;
-    for (const edit of edits) for (const each of surplus(edit)) missing.add(each);
-  }
-  if (work > WORK_LIMIT) return undefined;
-  const rivals = [...new Set(stretchOf.values())].flatMap((stretch) =>
-    settleExactly(stretch, other, { state, missing, stretchOf }),
+  const { stretchOf, anchors } = stretchesOf(ledger, other, (edit) => state(edit) && !missing.has(edit));
+  const search = { ...other, state, missing, stretchOf, budget };
+  const puzzles = [...new Set(stretchOf.values())].map((stretch) => puzzleOf(stretch, search));
+  const solved = new Set(
+    puzzles.filter(
+      (puzzle) => (!isSmall(puzzle) || [...puzzle.free].every(isWanted)) && takeFirstChoice(puzzle, search),
+    ),
   );
-  return { missing, rivals };
+  const settled = new Set([...solved].flatMap(({ free }) => [...free]));
+  const open = edits.filter((edit) => edit.kind === "lines" && !settled.has(edit));
+  // One edit's repeated line can stand in for another's, until that one is found to be missing too.
+  for (let known = -1; known < missing.size && budget.left >= 0;) {
+    known = missing.size;
+    for (const edit of open) for (const each of surplus(edit, anchors, search)) missing.add(each);
+  }
+  const rivals = puzzles.flatMap((puzzle) =>
+    isSmall(puzzle) && !solved.has(puzzle) ? takeBestChoice(puzzle, search) : [],
+  );
+  return budget.left < 0 ? undefined : { missing, rivals };
+}
+
+/** The edit and all that was built on it, if the file is more like the other version without them. */
+function surplus(edit: Edit, anchors: Set<Cell>, search: Search): Edit[] {
+  const { key, isNewer, state, missing, stretchOf, budget } = search;
+  const has: State = (each) => state(each) && !missing.has(each);
+  if (budget.left < 0 || !has(edit) || edit.added.some((cell) => anchors.has(cell))) return [];
+  const going = new Set([edit, ...dependents(allOff([edit]), has)]);
+  const cells = [...going].flatMap(({ added, removed }) => added.concat(removed));
+  budget.left -= cells.length * LINE_COST;
+  if (cells.some((cell) => anchors.has(cell))) return [];
+  let [gain, adds] = [0, false];
+  for (const { cells: own, lines } of new Set(cells.flatMap((cell) => stretchOf.get(cell) ?? []))) {
+    const on = visibleText(own, has).map(key);
+    const off = visibleText(own, (each) => has(each) && !going.has(each)).map(key);
+    gain += shared(off, lines, budget) - shared(on, lines, budget);
+    adds ||= diff(off, on, budget).some(([, , start, end]) => start < end);
+    budget.left -= own.length * LINE_COST;
+  }
+  // When the other version has neither side of a change, it lacks the change, unless that only deletes.
+  return gain > 0 || (gain === 0 && (adds || [...going].some(isNewer))) ? [...going] : [];
+}
+
+/** Which of the edits that lie wholly in a stretch does the other version lack? */
+function puzzleOf(stretch: Stretch, { key, isNewer, state, missing, stretchOf }: Search): Puzzle {
+  const isLocal = (edit: Edit): boolean =>
+    edit.kind === "lines" && edit.added.concat(edit.removed).every((cell) => stretchOf.get(cell) === stretch);
+  const edits = new Set(
+    stretch.cells.flatMap(({ addedBy, removedBy }) => (addedBy ? [addedBy, ...removedBy] : removedBy)),
+  );
+  const free = new Set([...edits].filter((edit) => state(edit) && isLocal(edit)));
+  return { ...stretch, key, isNewer, state, free, lacks: (edit) => missing.has(edit) };
+}
+
+function isSmall({ cells, free }: Puzzle): boolean {
+  return cells.length <= TRIED.cells && free.size <= TRIED.edits;
+}
+
+/**
+ * A diff for each edit would take too long in a large stretch. Mostly the other version is an earlier one, or has just
+ * some of the edits, and reading the cells in order shows that. Says whether it did.
+ */
+function takeFirstChoice(puzzle: Puzzle, search: Search): boolean {
+  const steps = (): Budget => ({ left: STEPS_PER_CELL * puzzle.cells.length });
+  const lacking = editsSinceMatch(puzzle, steps()) ?? exactChoices(puzzle, steps()).next().value;
+  if (!lacking) return false;
+  const going = allOff(lacking);
+  for (const edit of [...going.keys(), ...dependents(going, search.state)]) search.missing.add(edit);
+  return true;
 }
 
 /**
  * Among repeated lines, one edit at a time can miss a choice of edits that gives the other version's lines exactly.
  * Of several, the one with the fewest newer edits is taken. Those that are as good with other edits are its rivals.
  */
-function settleExactly(
-  stretch: Stretch,
-  { key, isNewer }: Other,
-  { state, missing, stretchOf }: { state: State; missing: Set<Edit>; stretchOf: Map<Cell, Stretch> },
-): Rival[] {
-  const { cells, lines } = stretch;
-  if (cells.length > TRIED.cells) return [];
-  const fits = (lacks: State): boolean =>
-    sameLines(visibleText(cells, (edit) => state(edit) && !lacks(edit)).map(key), lines);
+function takeBestChoice(puzzle: Puzzle, search: Search): Rival[] {
+  const { key, isNewer, state, missing, budget } = search;
+  const { cells, lines } = puzzle;
   const repeats = new Set(cells.map(({ text }) => key(text))).size < cells.length;
-  if (!repeats && fits((edit) => missing.has(edit))) return [];
-  const isLocal = (edit: Edit): boolean =>
-    edit.kind === "lines" && edit.added.concat(edit.removed).every((cell) => stretchOf.get(cell) === stretch);
-  const free = [
-    ...new Set(cells.flatMap(({ addedBy, removedBy }) => [addedBy ?? [], removedBy].flat())),
-  ].filter((edit) => state(edit) && isLocal(edit));
-  const newer = free.filter(isNewer);
-  const exact: { lacking: Set<Edit>; newer: number; changes: number }[] = [];
-  for (let choice = 0; free.length <= TRIED.edits && choice < 2 ** free.length; choice++) {
-    const lacking = new Set(free.filter((_, at) => (choice >> at) & 1));
-    const lacks: State = (edit) => (free.includes(edit) ? lacking : missing).has(edit);
-    const isAllowed = (edit: Edit): boolean =>
-      lacks(edit)
-        ? [...edit.touchedBy].every((later) => !state(later) || lacks(later))
-        : ![...edit.touches.keys()].some(lacks);
-    if (!free.every(isAllowed) || !fits(lacks)) continue;
-    const changes = free.filter((edit) => lacks(edit) !== missing.has(edit)).length;
-    exact.push({ lacking, newer: newer.filter((edit) => !lacks(edit)).length, changes });
-  }
+  const shown = visibleText(cells, (edit) => state(edit) && !missing.has(edit));
+  if (!repeats && sameLines(shown.map(key), lines)) return [];
+  const free = [...puzzle.free];
+  const exact = Array.from(exactChoices(puzzle, budget), (lacking) => ({
+    lacking,
+    newer: free.filter((edit) => isNewer(edit) && !lacking.has(edit)).length,
+    changes: free.filter((edit) => lacking.has(edit) !== missing.has(edit)).length,
+  }));
+  budget.left -= exact.length * free.length * LINE_COST;
   const [best, ...rest] = exact.sort((a, b) => a.newer - b.newer || a.changes - b.changes);
   if (!best) return [];
   for (const edit of free) missing[best.lacking.has(edit) ? "add" : "delete"](edit);
-  return rest.flatMap(({ lacking, newer: count }) => {
+  return rest.flatMap(({ lacking, newer }) => {
     const swapped = free.filter((edit) => lacking.has(edit) !== missing.has(edit));
     // With edits on one side only, those cancel out, as when one reverses another.
     const isSwap = new Set(swapped.map((edit) => missing.has(edit))).size > 1;
-    return count === best.newer && isSwap ? { cells, swapped } : [];
+    return newer === best.newer && isSwap ? { cells, swapped } : [];
   });
 }
 
@@ -138,16 +184,24 @@ export function sameForm(a: Content, b: Content): boolean {
 }
 
 /** What must go for the file to have the other's form: absent, text, one binary. Nothing if it never had it. */
-function missingForms(ledger: Ledger, other: Other, edits: Edit[], state: State): Set<Edit> | undefined {
+function missingForms(
+  ledger: Ledger,
+  other: Other,
+  edits: Edit[],
+  state: State,
+  budget: Budget,
+): Set<Edit> | undefined {
   const wholes = edits.filter(({ kind }) => kind === "whole");
   const lines = other.content.lines.map(other.key);
   const going = new Set<Edit>();
   let best: { going: Set<Edit>; shared: number } | undefined;
   for (const whole of [undefined, ...wholes]) {
+    if (budget.left < 0) break;
+    budget.left -= ledger.lines.length;
     if (whole) for (const each of [whole, ...dependents(allOff([whole]), state)]) going.add(each);
     const content = render(ledger, (edit) => state(edit) && !going.has(edit));
     if (!sameForm(content, other.content)) continue;
-    const count = wholes.length > 1 ? shared(content.lines.map(other.key), lines) : 0;
+    const count = wholes.length > 1 ? shared(content.lines.map(other.key), lines, budget) : 0;
     const passesNewer = [...going].some((edit) => !best?.going.has(edit) && other.isNewer(edit));
     if (!best || count > best.shared || (count === best.shared && passesNewer))
       best = { going: new Set(going), shared: count };
@@ -202,6 +256,7 @@ function single(lines: Line[]): Map<Line, number> {
   return last;
 }
 
-function shared(a: Line[], b: Line[]): number {
-  return diff(a, b).reduce((count, [from, to]) => count - (to - from), a.length);
+function shared(a: Line[], b: Line[], budget: Budget): number {
+  budget.left -= (a.length + b.length) * LINE_COST;
+  return diff(a, b, budget).reduce((count, [from, to]) => count - (to - from), a.length);
 }

@@ -23,7 +23,7 @@ export function transplant(
   other: Other,
   state: State,
 ): Transplant {
-  const found = missingFrom(ledger, other, state);
+  const found = missingFrom(ledger, other, state, (edit) => chosen.has(edit));
   if (!found) return { kind: "too-repetitive" };
   const { missing, rivals } = found;
   const taken = [...chosen].filter((edit) => edit.kind !== "mode" && missing.has(edit));

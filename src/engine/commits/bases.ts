@@ -11,6 +11,7 @@ import { bytesOf, contentOf, NOTHING } from "../../history/content.ts";
 import { seqOf } from "../../history/history.ts";
 import { markOf } from "../../history/mark.ts";
 import { asOf, type Edit, render, type State } from "../../ledger/ledger.ts";
+import { withLf } from "../../ledger/missing.ts";
 import type { Line } from "../../ledger/text.ts";
 import type { Core } from "../core.ts";
 
@@ -18,7 +19,6 @@ import type { Core } from "../core.ts";
 const MOMENTS = 12;
 
 const asItIs = (line: Line): Line => line;
-const withLf = (line: Line): Line => (line.endsWith("\r\n") ? `${line.slice(0, -2)}\n` : line);
 
 /** What git has at each path, as it would be on the disk. */
 export async function basesOf(
