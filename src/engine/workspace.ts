@@ -7,6 +7,7 @@ import { assertShortEnough, type Places, places } from "../places.ts";
 import { recover } from "./actions/apply.ts";
 import { mendLoans } from "./check/check.ts";
 import { mendJournal } from "./check/journal.ts";
+import { recoverCommit } from "./commits/intent.ts";
 import { redacted, withTexts } from "./conversation/redact.ts";
 import { Core } from "./core.ts";
 import { eventOf } from "./review/events.ts";
@@ -107,6 +108,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
         [core.report, core.env] = [onProgress, clientEnv ?? core.ownEnv];
         try {
           await recover(core);
+          await recoverCommit(core);
           return await work();
         } finally {
           clearTimeout(tidying);

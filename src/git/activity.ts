@@ -1,12 +1,11 @@
 import { copyFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
 import { statAt } from "../disk/read.ts";
 import { type Arrival, type Circumstances, type Evidence, plainArrival, Trail } from "./arrivals.ts";
 import { type Bytes, holdsMost, merge, same } from "./bytes.ts";
 import { deliveriesOf, type Delivery, guessedDeliveries } from "./deliveries.ts";
-import { type Activity, eventsOf, type GitEvent, stashesOf } from "./events.ts";
-import { indexEntries } from "./index-file.ts";
-import { type BlobPair, likeDisk, type Objects } from "./objects.ts";
+import { type Activity, eventsOf, type GitEvent } from "./events.ts";
+import { indexEntries, indexFile } from "./index-file.ts";
+import { likeDisk, type Objects } from "./objects.ts";
 
 /** An activity with all that git did in it, or may have done. */
 export interface Account extends Activity {
@@ -42,7 +41,7 @@ export async function judge(account: Account, files: ChangedFile[]): Promise<Map
   const known = [...events, ...account.deliveries];
   const suspects = files.filter(({ path }) => staged || known.some((each) => each.files.has(path)));
   const paths = suspects.map(({ path }) => path);
-  const entries = indexEntries(objects.folders, indexOf(objects), paths);
+  const entries = indexEntries(objects.folders, indexFile(objects.folders), paths);
   const lastEntries = indexEntries(objects.folders, lastIndex, staged ? paths : []);
   const committed = moves.some(({ kind }) => kind === "commit");
   const operation =
@@ -167,46 +166,6 @@ export function passing({ events, deliveries }: Account): Set<string> {
   return new Set(passed.flatMap(({ files }) => [...files.keys()]));
 }
 
-/** The versions that were staged or committed, for those of `paths` that were. */
-export async function recorded(
-  activity: Activity,
-  paths: string[],
-): Promise<{ path: string; how: string; from: Bytes; to: Bytes }[]> {
-  const { objects, last, now, moves, lastIndex } = activity;
-  const found: (BlobPair & { path: string; how: string })[] = [];
-  for (const { from, to } of moves.filter(({ kind }) => kind === "commit")) {
-    const files = await objects.diff(from, to);
-    for (const path of paths)
-      if (files.has(path))
-        found.push({ from: files.get(path)?.from, to: files.get(path)?.to, path, how: "committed" });
-  }
-  // A checkout, a stash or a squashed merge also changes the index, and nobody has reviewed what those bring.
-  const quiet =
-    moves.every(({ kind }) => kind === "commit") &&
-    String(stashesOf(last)) === String(stashesOf(now)) &&
-    (!now.incoming || last.incoming === now.incoming) &&
-    (!now.mergeResult || last.mergeResult === now.mergeResult) &&
-    last.operation === now.operation;
-  if (quiet && last.indexStamp !== now.indexStamp) {
-    const [was, is] = [lastIndex, indexOf(objects)].map((file) => indexEntries(objects.folders, file, paths));
-    for (const path of paths) {
-      const [from, to] = [was?.get(path)?.id, is?.get(path)?.id];
-      if (from !== to) found.push({ from, to, path, how: "staged" });
-    }
-  }
-  const blobs = await objects.read(found.flatMap(({ from, to }) => [from, to]));
-  return found.map(({ path, how, from, to }) => ({
-    path,
-    how,
-    from: blobs.get(from ?? ""),
-    to: blobs.get(to ?? ""),
-  }));
-}
-
 export function rememberIndex(objects: Objects, copy: string): void {
-  if (existsSync(indexOf(objects))) copyFileSync(indexOf(objects), copy);
-}
-
-function indexOf({ folders }: Objects): string {
-  return join(folders.own, "index");
+  if (existsSync(indexFile(objects.folders))) copyFileSync(indexFile(objects.folders), copy);
 }

@@ -1,22 +1,12 @@
-import { encodeName } from "../disk/names.ts";
-import { Fault, stalePlan } from "../fault.ts";
-import { mergeYielding } from "../ledger/merge.ts";
-import { type Line, readText, textBytes } from "../ledger/text.ts";
+import { Fault, faultData, stalePlan } from "../fault.ts";
 import { blobIds, conversionsOf } from "./conversion.ts";
-import {
-  committedEntries,
-  fieldsOf,
-  type GitEntries,
-  type GitEntry,
-  MODES,
-  sameEntry,
-  stagedEntries,
-} from "./entries.ts";
+import { committedEntries, type GitEntries, MODES, sameEntry, stagedEntries } from "./entries.ts";
+import { follow, type Followed, following, updateIndex, type Updates } from "./follow.ts";
 import { type Head, headOf, repositoryAt } from "./head.ts";
-import { hashOf } from "./index-file.ts";
-import { Objects } from "./objects.ts";
+import { type BlobPair, Objects } from "./objects.ts";
 import { indexFree, staleIndexNote, withIndexAt } from "./own-index.ts";
-import { gitFault, type GitPlace, gitText, runGit, tryGit } from "./run.ts";
+import { askGit, branchAt, commitOf } from "./refs.ts";
+import { gitFault, type GitOptions, type GitPlace, gitText, runGit, tryGit } from "./run.ts";
 
 /** A file as it would be on the disk, before git's filters. A link's bytes are its target. */
 export interface FileContent {
@@ -29,47 +19,128 @@ export type Contents = ReadonlyMap<string, FileContent | undefined>;
 
 export interface Committed {
   commit: string;
+  /** The files in which the commit is not what was planned. */
+  byHook: Map<string, BlobPair>;
   /** What the user should know: what a hook changed, an index that could not follow. */
   notes: string[];
 }
 
-type Updates = Map<string, GitEntry | undefined>;
+/** A commit that git is about to be asked for. It is plain data, with which another process can finish the work. */
+export interface BegunCommit {
+  head: Head;
+  tree: string;
+  paths: string[];
+  /** What is done to the user's index beforehand. */
+  followed: Followed[];
+}
+
+/** For a caller that must be able to go on after a crash. */
+export interface CommitWatcher {
+  /** Nothing of the user's has been changed yet. `index` is the commit's own. */
+  begun(commit: BegunCommit, index: string): Promise<void>;
+  /** Git has started, and goes on even if this process is killed. */
+  started(pid: number): void;
+}
 
 /**
  * Commits `contents` on top of `head`, with the user's filters, hooks and signer. No working file is written, and
  * whatever is staged stays staged and out of the commit. If it throws, there is no commit.
+ *
+ * The user's index gets the lines first. Otherwise, if we were killed during a hook, git would finish the commit and
+ * their next one would reverse it.
  */
 export async function commitContents(
   place: GitPlace,
   head: Head,
   contents: Contents,
   message: string,
+  watcher?: CommitWatcher,
 ): Promise<Committed> {
-  const before = await committedEntries(place, head.commit, [...contents.keys()]);
-  const updates = await stored(place, contents, before);
-  const planned = await withIndexAt(place, head.commit, async (index) => {
-    await update(place, updates, index);
+  const paths = [...contents.keys()];
+  const updates = await stored(place, contents, await committedEntries(place, head.commit, paths));
+  return withIndexAt(place, head.commit, async (index) => {
+    await updateIndex(place, updates, index);
     const tree = await gitText(place, ["write-tree"], { index });
     await unmoved(place, head);
-    const result = await tryGit(place, ["commit", "--quiet", "--file=-"], { index, input: message });
-    if (result.code === 0) return tree;
+    const begun = { head, tree, paths, followed: await following(place, [head.commit, tree], paths) };
+    await watcher?.begun(begun, index);
+    await follow(place, begun.followed);
+    const options = { index, input: message, onStart: watcher?.started };
+    const commit = await committed(place, head, options).catch(async (error: unknown) => {
+      // Git can be ended for its time in a hook that runs after the commit.
+      const late = faultData(error).code === "git-failed" && (await commitOnBranch(place, head));
+      if (late) return late;
+      await settleIndex(place, begun, []);
+      throw error;
+    });
+    return afterCommit(place, begun, commit);
+  });
+}
+
+/** For a commit whose end nobody saw: brings the index along if git made it, and back if not. */
+export async function finishCommit(place: GitPlace, begun: BegunCommit): Promise<Committed | undefined> {
+  const { head, paths } = begun;
+  const commit = (await commitOnBranch(place, head)) ?? (await commitAfter(place, head, "HEAD"));
+  const changed = commit && (await new Objects(place.env, repositoryAt(place)).diff(head.commit, commit));
+  if (commit && changed && paths.some((path) => changed.has(path))) return afterCommit(place, begun, commit);
+  await settleIndex(place, begun, []);
+  return undefined;
+}
+
+/** Makes the index follow HEAD to wherever that is now, in the commit's paths and in `others`. */
+async function settleIndex(
+  place: GitPlace,
+  { head, paths, followed }: BegunCommit,
+  others: string[],
+): Promise<void> {
+  const all = [...new Set([...paths, ...others])];
+  await follow(place, await following(place, [head.commit, await commitOf(place, "HEAD")], all, followed));
+}
+
+async function committed(place: GitPlace, head: Head, options: GitOptions): Promise<string> {
+  const result = await tryGit(place, ["commit", "--quiet", "--file=-"], options);
+  if (result.code !== 0) {
     await unmoved(place, head);
     throw gitFault(
       "Nothing was committed. Git or one of its hooks said",
       result,
       "Fix that and commit again.",
     );
-  });
-  const commit = await gitText(place, ["rev-parse", "HEAD"]);
-  const byHook = fieldsOf(await runGit(place, ["diff-tree", "-r", "-z", "--name-only", planned, commit]));
+  }
+  const commit = await commitOnBranch(place, head);
+  if (commit) return commit;
+  const [made, branch] = await Promise.all([gitText(place, ["rev-parse", "HEAD"]), branchAt(place)]);
+  if (branch === head.branch) return made;
+  // Git commits to whatever is checked out when its hooks end, and the user agreed to another branch.
+  const back = head.commit ? ["HEAD", head.commit, made] : ["-d", "HEAD", made];
+  await runGit(place, ["update-ref", "-m", "reset: the branch was switched during a commit", ...back]);
+  throw stalePlan(
+    `The branch was switched to ${branch ?? "a detached HEAD"} while git's hooks ran, so nothing was committed.`,
+  );
+}
+
+async function afterCommit(place: GitPlace, begun: BegunCommit, commit: string): Promise<Committed> {
+  const byHook = await new Objects(place.env, repositoryAt(place)).diff(begun.tree, commit);
+  const names = [...byHook.keys()];
   const notes =
-    byHook.length > 0 ? [`A hook changed what was committed: ${byHook.slice(0, 20).join(", ")}.`] : [];
+    names.length > 0 ? [`A hook changed what was committed: ${names.slice(0, 20).join(", ")}.`] : [];
   try {
-    await followCommit(place, head.commit, commit, [...new Set([...contents.keys(), ...byHook])]);
+    await settleIndex(place, begun, names);
   } catch (error) {
     notes.push(staleIndexNote(error));
   }
-  return { commit, notes };
+  return { commit, byHook, notes };
+}
+
+async function commitOnBranch(place: GitPlace, head: Head): Promise<string | undefined> {
+  return head.branch && commitAfter(place, head, `refs/heads/${head.branch}`);
+}
+
+/** The commit that was made directly on `head`, if `tip` has one. */
+async function commitAfter(place: GitPlace, { commit }: Head, tip: string): Promise<string | undefined> {
+  const args = ["rev-list", "--first-parent", "--parents", tip, ...(commit ? [`^${commit}`] : []), "--"];
+  const [oldest, parent] = (await askGit(place, args))?.split("\n").at(-1)?.split(" ") ?? [];
+  return parent === commit ? oldest : undefined;
 }
 
 /** Puts `contents` in the index, unless that no longer has `before` at those paths. */
@@ -79,7 +150,7 @@ export async function stageContents(place: GitPlace, contents: Contents, before:
   const now = await stagedEntries(place, [...contents.keys()]);
   const changed = [...contents.keys()].find((path) => !sameEntry(before.get(path), now.get(path)));
   if (changed !== undefined) throw stalePlan(`${changed} has been staged meanwhile, so nothing was.`);
-  await update(place, updates);
+  await updateIndex(place, updates);
 }
 
 async function stored(place: GitPlace, contents: Contents, before: GitEntries): Promise<Updates> {
@@ -109,68 +180,6 @@ async function stored(place: GitPlace, contents: Contents, before: GitEntries): 
   );
   raw.forEach(({ path, mode }, at) => updates.set(path, { mode, id: ids[at] ?? "" }));
   return updates;
-}
-
-async function update(place: GitPlace, updates: Updates, index?: string): Promise<void> {
-  const none = { mode: "0", id: "0".repeat(hashOf(repositoryAt(place)) === "sha1" ? 40 : 64) };
-  const records = [...updates]
-    .sort(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)))
-    .map(([path, { mode, id } = none]) => encodeName(`${mode} ${id}\t${path}\0`));
-  const result = await tryGit(place, ["update-index", "-z", "--index-info"], {
-    index,
-    input: Buffer.concat(records),
-  });
-  // Git passes over a name that it will not have, such as `.GIT/x`, with a word and no failure.
-  if (result.code !== 0 || result.stderr.includes("Ignoring path"))
-    throw gitFault("git update-index failed", result);
-}
-
-/** Brings the index along, so that it does not seem to reverse the commit. What was staged in the same files stays staged. */
-async function followCommit(
-  place: GitPlace,
-  from: string | undefined,
-  to: string,
-  paths: string[],
-): Promise<void> {
-  await indexFree(place);
-  const [base, ours, theirs] = await Promise.all([
-    committedEntries(place, from, paths),
-    stagedEntries(place, paths),
-    committedEntries(place, to, paths),
-  ]);
-  const objects = new Objects(place.env, repositoryAt(place));
-  const updates: Updates = new Map();
-  for (const path of paths) {
-    const [was, staged, made] = [base.get(path), ours.get(path), theirs.get(path)];
-    // `git add -N` stages an empty blob, which stands for nothing.
-    const isIntent = !was && staged && objects.isBlob(Buffer.alloc(0), staged.id);
-    if (sameEntry(was, staged) || isIntent) updates.set(path, made);
-    else if (was && staged && made && !sameEntry(staged, made))
-      updates.set(path, await merged(place, objects, was, staged, made));
-  }
-  await update(place, updates);
-}
-
-async function merged(
-  place: GitPlace,
-  objects: Objects,
-  was: GitEntry,
-  staged: GitEntry,
-  made: GitEntry,
-): Promise<GitEntry> {
-  const mode = staged.mode === was.mode ? made.mode : staged.mode;
-  if (staged.id === was.id) return { mode, id: made.id };
-  const blobs = await objects.read([was.id, staged.id, made.id]);
-  const linesOf = ({ id }: GitEntry): Line[] | undefined => {
-    const bytes = blobs.get(id);
-    const text = bytes && readText(bytes);
-    return text?.encoding === "bytes" ? text.lines : undefined;
-  };
-  const [base, ours, theirs] = [was, staged, made].map(linesOf);
-  if (!base || !ours || !theirs || mode === MODES.link) return { mode, id: staged.id };
-  const bytes = textBytes({ encoding: "bytes", lines: mergeYielding({ base, ours, theirs }) });
-  const [id = staged.id] = await blobIds(place, [bytes], { write: true });
-  return { mode, id };
 }
 
 async function unmoved(place: GitPlace, planned: Head): Promise<void> {

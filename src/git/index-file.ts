@@ -15,6 +15,10 @@ export function hashOf({ common }: GitFolders): "sha1" | "sha256" {
   return /^\s*objectformat\s*=\s*sha256/im.test(textOf(join(common, "config"))) ? "sha256" : "sha1";
 }
 
+export function indexFile({ own }: GitFolders): string {
+  return join(own, "index");
+}
+
 /** The entries of an index file for some paths. The file is read directly, so this needs no git program. */
 export function indexEntries(
   folders: GitFolders,

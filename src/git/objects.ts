@@ -20,13 +20,12 @@ export class Objects {
     this.folders = folders;
   }
 
-  /** The files that differ between two commits. Without `from`, all the files of `to`. */
-  async diff(from: string | undefined, to: string): Promise<Map<string, BlobPair>> {
+  /** The files that differ between two commits. Nothing stands for a commit with no files. */
+  async diff(from: string | undefined, to: string | undefined): Promise<Map<string, BlobPair>> {
     const args = ["diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules"];
     const output = await readGit(this.#env, this.folders, [
       ...args,
-      from ?? this.#id("tree", Buffer.alloc(0)),
-      to,
+      ...[from, to].map((commit) => commit ?? this.#id("tree", Buffer.alloc(0))),
       "--",
     ]);
     const id = (hex = ""): string | undefined => (/^0*$/.test(hex) ? undefined : hex);

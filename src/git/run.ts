@@ -18,6 +18,8 @@ export interface GitOptions {
   variables?: Environment;
   /** Ends git, and whatever it started, after this many milliseconds. */
   timeout?: number;
+  /** Is given git's process id. */
+  onStart?: (pid: number) => void;
 }
 
 export interface GitResult {
@@ -31,7 +33,7 @@ const USER_VARIABLES =
   /^GIT_((AUTHOR|COMMITTER|SSL|HTTP|PROXY|LFS)_\w+|SSH\w*|ASKPASS|ALLOW_PROTOCOL|CONFIG_(COUNT|KEY_\d+|VALUE_\d+))$/;
 
 /** Long enough for a hook that runs a test suite. */
-const TIMEOUT = 15 * 60_000;
+export const GIT_TIMEOUT: number = 15 * 60_000;
 
 /** How long output is awaited once git has ended: a hook's background job can hold the pipes open for ever. */
 const LAST_WORDS = 500;
@@ -59,6 +61,7 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
     detached: ownGroup,
     windowsHide: true,
   });
+  if (child.pid) options.onStart?.(child.pid);
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
@@ -66,7 +69,7 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
   // Git may leave without reading its input; how it ended is what counts.
   child.stdin.on("error", () => {}).end(options.input);
 
-  const limit = options.timeout ?? TIMEOUT;
+  const limit = options.timeout ?? GIT_TIMEOUT;
   let late = false;
   let timer = setTimeout(() => {
     late = true;

@@ -189,6 +189,8 @@ export interface ActionEntry {
   own?: true;
   /** The client's name for the request, by which it is known if it comes again. */
   key?: string;
+  /** The user did it through git: staging or a commit keeps edits only for as long as git holds them. */
+  byGit?: true;
   /** For a redo, the action that it takes back. */
   takesBack?: number;
   /** Some paths were left as they are. */

@@ -1,6 +1,7 @@
 import { diff } from "../ledger/diff.ts";
 import { type Line, readText } from "../ledger/text.ts";
 import { kindOf, targetOf } from "./content.ts";
+import type { History } from "./history.ts";
 import type { NamedHunk, ScopedFile } from "./scope.ts";
 import type { Version } from "./version.ts";
 
@@ -26,4 +27,16 @@ export function heldHunks(
       start === end ? from <= start && start <= to : from < end && start < to,
     );
   return hunks.filter(({ splices }) => splices.every(([, , start, end]) => !differs(start, end)));
+}
+
+/** The ids of a path's edits that are kept only because they were staged or committed, each with its thread. It reads no ledger. */
+export function keptOnlyByGit({ paths }: History, path: string): Map<string, string | undefined> {
+  const kept = new Map<string, string | undefined>();
+  for (const event of paths.get(path) ?? []) {
+    if (!("action" in event)) continue;
+    const { keep = [], unkeep = [] } = event.file;
+    for (const id of [...keep, ...unkeep]) kept.delete(id);
+    for (const id of event.action.byGit ? keep : []) kept.set(id, event.action.thread);
+  }
+  return kept;
 }

@@ -2,17 +2,20 @@ import type { Edit } from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
 import { type Draft, newDraft } from "./draft.ts";
 import type { Assignee } from "./entry.ts";
+import { keptOnlyByGit } from "./held.ts";
 import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
 import { markOf } from "./mark.ts";
 import { type Picked, select, type Selection } from "./select.ts";
 
-/** Marks the edits that the user saw. It writes no file. */
+/** Marks the edits that the user saw. One that only git kept then stays kept whatever git does. It writes no file. */
 export function draftKeep(ledgers: Ledgers, selection: Selection, subject: string): Draft {
   const draft = newDraft({ verb: "keep", subject, thread: selection.thread.id });
   for (const { ledger, edits, cuts } of select(ledgers, selection, "keep")) {
-    const keep = edits.filter((edit) => edit.on && !markOf(edit).kept).map(({ id }) => id);
+    const byGit = keptOnlyByGit(ledgers.history, ledger.path);
+    const isOpen = (edit: Edit): boolean => !markOf(edit).kept || byGit.has(edit.id);
+    const keep = edits.filter((edit) => edit.on && isOpen(edit)).map(({ id }) => id);
     if (keep.length > 0) draft.files.push({ path: ledger.path, cuts, keep });
   }
   return draft;

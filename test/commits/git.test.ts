@@ -52,7 +52,7 @@ test("hooks see only the commit, may refuse or change it, and hold up no agent",
   // The commit is the person's, although an agent's command is running when it is made.
   await repo.workspace.beginTurn({ thread: "other" });
   repo.write("../go", "");
-  expect((await committing).notes).toEqual(["A hook changed what was committed: stamp."]);
+  expect((await committing).notes).toContain("A hook changed what was committed: stamp.");
   expect((await repo.workspace.diff({ thread: "agent" })).files).toEqual([]);
   expect(await repo.person("git status --porcelain; git log -1 --format=%B")).toBe(
     "M  b\nChange a\n\nReviewed: yes\n\n",

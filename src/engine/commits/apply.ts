@@ -1,26 +1,25 @@
 import { encodeName } from "../../disk/names.ts";
-import { Fault, stalePlan } from "../../fault.ts";
-import { commitContents, type FileContent, stageContents } from "../../git/commit.ts";
+import { Fault, faultData, stalePlan } from "../../fault.ts";
+import { commitContents, type Committed, type FileContent, stageContents } from "../../git/commit.ts";
 import { MODES } from "../../git/entries.ts";
-import type { Offered } from "../../history/commit.ts";
+import { repositoryAt } from "../../git/head.ts";
+import { Objects } from "../../git/objects.ts";
 import { bytesOf, targetOf } from "../../history/content.ts";
 import type { Content } from "../../ledger/ledger.ts";
+import { listOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
+import { keptByGit, newlyHeld } from "../recording/git-keeps.ts";
 import type { Requests } from "../requests.ts";
-import { Unlocked } from "../unlocked.ts";
-import type { CommitOutcome, CommitPlan } from "../views.ts";
+import { type Locked, Unlocked } from "../unlocked.ts";
+import type { CommitOutcome } from "../views.ts";
+import { closeIntent, commitLock, hasCommitIntent, intentWriter, type Keeps } from "./intent.ts";
 import { plannedCommit } from "./plan.ts";
-
-/** The workspaces in which git is at work for us. */
-const committing = new WeakSet<Core>();
 
 export async function applyCommit(
   core: Core,
   { request, id, message }: Requests["applyCommit"],
 ): Promise<CommitOutcome | Unlocked<CommitOutcome>> {
-  if (committing.has(core))
-    throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
   const { plan, to, gathered } = await plannedCommit(core, request);
   if (id !== undefined && id !== plan.id)
     throw stalePlan(
@@ -31,27 +30,63 @@ export async function applyCommit(
     return { result: plan.refusal || missed ? "refused" : "nothing", plan, notes: [] };
 
   const contents = new Map(gathered.files.map(({ path, after }) => [path, fileContent(core, after)]));
-  committing.add(core);
-  return new Unlocked(async (locked) => {
+  const keeps = {
+    thread: plan.thread.id,
+    files: gathered.files.flatMap(({ path, unkept }) => (unkept.length > 0 ? { path, keep: unkept } : [])),
+  };
+  const lock = hasCommitIntent(core) ? undefined : commitLock(core);
+  if (!lock) throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
+  return new Unlocked<CommitOutcome>(async (locked) => {
+    const done = { result: missed ? "partial" : "done", plan, notes: [] as string[] } as const;
     try {
-      const made =
-        to.verb === "commit"
-          ? await commitContents(to.place, to.head, contents, message ?? plan.message)
-          : await stageContents(to.place, contents, gathered.entries);
-      await locked(() => keep(core, plan, gathered.files));
-      return { result: missed ? "partial" : "done", plan, notes: [], ...made };
+      if (to.verb === "commit") {
+        const watcher = intentWriter(core, locked, keeps);
+        const making = commitContents(to.place, to.head, contents, message ?? plan.message, watcher);
+        return { ...done, ...(await concluded(core, locked, making)) };
+      }
+      await stageContents(to.place, contents, gathered.entries);
+      await locked(() => keepStaged(core, keeps));
+      return done;
     } finally {
-      committing.delete(core);
+      lock.close();
     }
   });
 }
 
-/** It is the person's own staging or commit, so it keeps its hunks, even while an agent's command runs. */
-async function keep(core: Core, { verb, thread }: CommitPlan, given: Offered[]): Promise<void> {
-  const files = given.flatMap(({ path, unkept }) => (unkept.length > 0 ? { path, keep: unkept } : []));
-  const subject = `what you ${verb === "stage" ? "staged" : "committed"} in git`;
-  if (files.length > 0)
-    core.commit({ entries: [{ kind: "action", verb: "keep", subject, thread: thread.id, files }] });
+async function concluded(
+  core: Core,
+  locked: Locked,
+  making: Promise<Committed>,
+): Promise<Pick<CommitOutcome, "commit" | "notes">> {
+  const made = await making.catch(async (error: unknown) => {
+    // An index that is in use could not be put back. Then the intent stays, and a later command does that.
+    if (faultData(error).code !== "busy") await locked(() => closeIntent(core, undefined));
+    throw error;
+  });
+  return locked(async () => {
+    await closeIntent(core, made);
+    return { commit: made.commit, notes: [...made.notes, ...(await unreviewedNotes(core, made))] };
+  });
+}
+
+/** A hook that runs `git add` on the commit's files takes their pending hunks along. */
+async function unreviewedNotes(core: Core, { byHook }: Committed): Promise<string[]> {
+  const threads = [...core.history.threads.values()];
+  const touched = [...byHook].filter(([path]) => threads.some(({ paths }) => paths.has(path)));
+  const objects = new Objects(core.ownEnv, repositoryAt({ env: core.ownEnv, cwd: core.root }));
+  const blobs = await objects.read(touched.flatMap(([, { from, to }]) => [from, to]));
+  const paths = touched.flatMap(([path, pair]) => {
+    const [from, to] = [blobs.get(pair.from ?? ""), blobs.get(pair.to ?? "")];
+    return threads.some((thread) => newlyHeld(core, thread, { path, from, to }).length > 0) ? path : [];
+  });
+  return paths.length > 0
+    ? [`The commit holds hunks of ${listOf(paths, 5)} that nobody has reviewed. They stay pending.`]
+    : [];
+}
+
+/** It is the person's own staging, so it keeps its hunks, even while an agent's command runs. */
+async function keepStaged(core: Core, { thread, files }: Keeps): Promise<void> {
+  if (files.length > 0) core.commit({ entries: [keptByGit("staged", thread, files)] });
   // Git's work is done whatever comes of this, and the next capture reports a fault.
   await tryCapture(core);
 }

@@ -3,20 +3,19 @@ import { join } from "node:path";
 import { decodeName } from "../../disk/names.ts";
 import type { Scan } from "../../disk/scan.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
-import { type Account, accountOf, judge, passing, recorded, rememberIndex } from "../../git/activity.ts";
+import { type Account, accountOf, judge, passing, rememberIndex } from "../../git/activity.ts";
 import type { Bytes } from "../../git/bytes.ts";
 import { type GitCall, gitCallsIn } from "../../git/calls.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces } from "../../git/traces.ts";
 import { commandOf, namedPaths } from "../../history/author.ts";
-import type { ActionFile, Entry } from "../../history/entry.ts";
-import { heldHunks } from "../../history/held.ts";
+import type { Entry } from "../../history/entry.ts";
 import { childOf } from "../../history/path.ts";
-import { scoped } from "../../history/scope.ts";
 import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "../../history/version.ts";
 import { storedBytes } from "../versions.ts";
 import type { Route } from "./attribute.ts";
+import { keepRecorded, unkeepWithdrawn } from "./git-keeps.ts";
 import type { Core } from "../core.ts";
 
 /** The commit that the workspace had checked out at its last capture. */
@@ -145,41 +144,18 @@ export class GitWatch {
    * their edits to those lines count, and before them too if git then moved on and took the lines away.
    */
   async keepRecorded(when: "before" | "after"): Promise<void> {
-    const { history, ledgers } = this.#core;
-    for (const [top, activity] of this.#byPerson ? this.#activities : []) {
-      if (
-        activity.last === activity.now ||
-        (when === "before" && activity.moves.every(({ kind }) => kind === "commit"))
-      )
-        continue;
-      const touched = new Set([...history.threads.values()].flatMap(({ paths }) => [...paths]));
-      const own = this.#within(
-        top,
-        Array.from(touched, (path) => ({ path })),
-      );
-      const versions = own.size > 0 ? await recorded(activity, [...own.keys()]) : [];
-      for (const thread of versions.length > 0 ? history.threads.values() : []) {
-        const files = new Map<string, ActionFile>();
-        let subject = "";
-        for (const { path: inner, how, from, to } of versions) {
-          const path = childOf(top, inner);
-          if (!thread.paths.has(path) || files.has(path)) continue;
-          const file = scoped(ledgers, ledgers.of(path), { thread });
-          const held = (bytes: Bytes) =>
-            heldHunks(file, bytes, (version) => storedBytes(this.#core, version));
-          const already = new Set(held(from));
-          const keep = held(to).flatMap((hunk) => (already.has(hunk) ? [] : hunk.edits.map(({ id }) => id)));
-          if (keep.length === 0) continue;
-          files.set(path, { path, keep });
-          subject ||= `what you ${how} in git`;
-        }
-        if (files.size > 0)
-          this.#core.commit({
-            entries: [
-              { kind: "action", verb: "keep", subject, thread: thread.id, files: [...files.values()] },
-            ],
-          });
-      }
+    for (const [top, activity] of this.#activities) {
+      const { last, now, moves } = activity;
+      if (last === now || (when === "before" && moves.every(({ kind }) => kind === "commit"))) continue;
+      const touched = new Set([...this.#core.history.threads.values()].flatMap(({ paths }) => [...paths]));
+      const paths = [
+        ...this.#within(
+          top,
+          Array.from(touched, (path) => ({ path })),
+        ).keys(),
+      ];
+      if (this.#byPerson) await keepRecorded(this.#core, activity, top, paths);
+      if (when === "after") await unkeepWithdrawn(this.#core, activity, top, paths);
     }
   }
 
