@@ -34,8 +34,7 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
   "repeated-lines": "only repeated lines lie between this edit and a later one",
   "same-lines": "a later edit changed the same lines, so this is a suggested merge",
   "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
-  "moved-in":
-    "this file is older than the turn, so it was moved here from a place that is not covered, and may be the only copy",
+  "moved-in": "this file seems to come from a place that is not covered, and may be the only copy",
   "last-line": "the last line had no line end, and others now follow it",
 };
 

@@ -1,4 +1,5 @@
 import { systemCode } from "../fault.ts";
+import type { Loss } from "../history/entry.ts";
 import { ancestorsOf, childOf, nameOf } from "../history/path.ts";
 import { isCache } from "./coverage.ts";
 import { listFolder } from "./names.ts";
@@ -7,7 +8,7 @@ import type { Tree } from "./tree.ts";
 import type { Terrain } from "./walk.ts";
 
 /** How much is stored of the ignored files that one command would destroy. */
-export const IGNORED_LIMITS = { bytes: 100 * 2 ** 20, paths: 5000 };
+const IGNORED_LIMITS = { bytes: 100 * 2 ** 20, paths: 5000 };
 
 /** A path that a command is about to destroy. */
 export interface Threat {
@@ -41,11 +42,11 @@ export function isLog(path: string): boolean {
 export function endangered(
   { root, tree, coverage }: Pick<Terrain, "root" | "tree" | "coverage">,
   threats: readonly Threat[],
-): { fitting: string[]; unfit: string[] } {
+): { fitting: string[]; unfit: Map<string, Loss> } {
   const fitting = new Set<string>();
-  const unfit = new Set<string>();
-  const miss = (path: string, { only }: Threat): void => {
-    if (only?.(path) ?? true) unfit.add(path);
+  const unfit = new Map<string, Loss>();
+  const miss = (path: string, { only }: Threat, why: Loss): void => {
+    if (only?.(path) ?? true) unfit.set(path, why);
   };
   let { bytes, paths } = IGNORED_LIMITS;
 
@@ -58,15 +59,15 @@ export function endangered(
     const stats = statAt(root, path);
     if (!stats || isRebuildable(tree, path) || coverage.isExcluded(path, stats.isDirectory())) return;
     const isWanted = threat.only?.(path) ?? true;
-    if (nameOf(path) === ".git") return miss(path, threat);
+    if (nameOf(path) === ".git") return miss(path, threat, "not-stored");
     if (stats.isDirectory()) {
       const names = listFolder(root, path);
-      if (names.length > paths) return miss(path, threat);
+      if (names.length > paths) return miss(path, threat, "over-limit");
       paths -= names.length;
       if (isWanted) fitting.add(path);
       for (const name of names) tryVisit(childOf(path, name), threat);
     } else if (isWanted && (stats.isFile() || stats.isSymbolicLink())) {
-      if (stats.size > bytes || fitting.size >= IGNORED_LIMITS.paths) return miss(path, threat);
+      if (stats.size > bytes || fitting.size >= IGNORED_LIMITS.paths) return miss(path, threat, "over-limit");
       bytes -= stats.size;
       fitting.add(path);
     }
@@ -76,11 +77,11 @@ export function endangered(
       visit(path, threat);
     } catch (error) {
       if (!systemCode(error)) throw error;
-      miss(path, threat);
+      miss(path, threat, "not-stored");
     }
   };
   for (const threat of threats) tryVisit(threat.path, threat);
-  return { fitting: [...fitting], unfit: [...unfit] };
+  return { fitting: [...fitting], unfit };
 }
 
 /** An ignored folder of which some files are covered is still ignored. */

@@ -8,7 +8,7 @@ import { nameOf } from "./path.ts";
 const REASONS: Record<Loss, string> = {
   "not-stored": "it was not covered, so there is no copy to bring back",
   "over-limit":
-    "ignored, and past what is stored before a command (100 MB, 5,000 files, no .git), so there is no copy",
+    "ignored, and past the 100 MB or 5,000 files that are stored before a command, so there is no copy",
   aged: "ignored, and its copy has left the store",
 };
 

@@ -82,6 +82,15 @@ test("what can be rebuilt is not stored, nor a log that is written, nor what a c
   expect((await agent.act({ verb: "undo" })).result).toBe("done");
 });
 
+test("a tool that runs no command has the ignored file stored that it names", async () => {
+  const { workspace, ...agent } = await anAgent();
+  const call = { thread: "agent", id: "1" };
+  await workspace.beginCall({ ...call, tool: "delete", attended: { names: ["dev.db", "it is stale"] } });
+  await agent.person("rm dev.db");
+  await workspace.endCall(call);
+  expect([(await agent.act({ verb: "undo" })).result, agent.read("dev.db")]).toEqual(["done", "rows\n"]);
+});
+
 test("a file that a command turned out to leave alone is not covered in the next turn", async () => {
   const agent = await anAgent();
   await agent.runs("false && rm -r dev.db data", "true");

@@ -37,7 +37,7 @@ export async function beginCall(core: Core, request: Requests["beginCall"]): Pro
   const isLate = since !== undefined;
   const fault = isLate ? undefined : await tryCapture(core, { named: paths });
   if (fault) return void core.commit({ entries: gaps(thread, fault) });
-  const unstored = command && !isLate ? await storeEndangered(core, command, cwd) : [];
+  const unstored = isLate ? [] : await storeEndangered(core, cwd, { command, names: attended?.names });
 
   const call: Entry = {
     kind: "call",

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { endangered, isLog, type Threat } from "../../disk/ignored.ts";
-import { pathIn } from "../../disk/paths.ts";
+import { pathIn, resolved } from "../../disk/paths.ts";
 import type { Entry, Skipped } from "../../history/entry.ts";
 import { ancestorsOf, parentOf } from "../../history/path.ts";
 import { fits } from "../../policy/words.ts";
@@ -11,12 +13,20 @@ import { tryCapture } from "./capture.ts";
 const MAX_NAMED = 20;
 
 /**
- * Stores the ignored paths that a command is about to delete, move or overwrite, and gives those that it could not.
- * Call it after a capture, and before the command's window opens.
+ * Stores the ignored paths that a call is about to delete, move or overwrite, and gives those that it could not. A tool
+ * that runs no command may do so to any path in its `names`. Call it after a capture, and before the window opens.
  */
-export async function storeEndangered(core: Core, command: string, cwd: string): Promise<Skipped[]> {
-  const { destroys } = footprintFor(core, cwd, { command });
-  const threats = [...destroys].flatMap(([absolute, how]) => threatOf(core.root, absolute, how) ?? []);
+export async function storeEndangered(
+  core: Core,
+  cwd: string,
+  { command, names = [] }: { command?: string; names?: string[] },
+): Promise<Skipped[]> {
+  const destroys = command ? footprintFor(core, cwd, { command }).destroys : [];
+  const named = names.map((name) => resolve(cwd, name)).filter((path) => existsSync(path));
+  const threats = [
+    ...Array.from(destroys, ([absolute, how]) => threatOf(core.root, absolute, how)),
+    ...named.map((absolute) => threatOf(core.root, resolved(absolute), "written")),
+  ].filter((threat) => threat !== undefined);
   if (threats.length === 0) return [];
   const { fitting, unfit } = endangered(core, threats);
   const fault = fitting.length > 0 && (await tryCapture(core, { named: fitting }));
@@ -28,7 +38,7 @@ export async function storeEndangered(core: Core, command: string, cwd: string):
   noteIgnoredCopies(core, fault ? again : [...again, ...fitting]);
   const lost = (path: string, why: Skipped["lost"]): Skipped => ({ path, why: "ignored", lost: why });
   return [
-    ...unfit.map((path) => lost(path, "over-limit")),
+    ...Array.from(unfit, ([path, why]) => lost(path, why)),
     ...(fault ? fitting.map((path) => lost(path, "not-stored")) : []),
   ].slice(0, MAX_NAMED);
 }

@@ -36,7 +36,7 @@ export async function beginTurn(core: Core, request: Requests["beginTurn"]): Pro
   if (lost.length > 0) core.commit({ entries: lost.map((window) => settle(window, "lost", true)) });
   const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
   const fault = await tryCapture(core, { full: true, betweenTurns, chosen: typeof owner !== "object" });
-  const unstored = run && !fault ? await storeEndangered(core, run.command, run.cwd ?? core.root) : [];
+  const unstored = run && !fault ? await storeEndangered(core, run.cwd ?? core.root, run) : [];
 
   watchUncovered(core, thread);
   const command = run && storedCommand(core, run.command);
