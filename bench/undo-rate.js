@@ -1,9 +1,10 @@
 // Undoes one real commit's change to a file under the five later commits to that file, beside `git merge-file`.
-// Usage: node bench/undo-rate.js REPOSITORY...   (CASES=200 for each, SEED=1)
+// Usage: node bench/undo-rate.js REPOSITORY...   (CASES=200 for each, SEED=1; python3, gofmt and rustfmt on PATH judge syntax)
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { git, LIB, printTable, scratch, seeded } from "./measure.js";
+import { parses } from "./parsers.js";
 
 const { openWorkspace } = await import(pathToFileURL(join(LIB, "index.js")).href);
 const LATER = 5;
@@ -21,25 +22,46 @@ const header = [
   "Already reversed (not counted)",
   "Both",
   "Other bytes than git's",
+  "Results whose file parsed",
+  "of which no longer parse",
+  "of those, flagged as such",
 ];
 printTable([header, ...rows, ["All", ...totals]]);
 console.log(`\nkeepundo undid ${(totals[2] / totals[1]).toFixed(2)} times as many as git.`);
 
 async function measure(repository) {
-  const tally = { cases: 0, git: 0, ours: 0, closeCalls: 0, reversed: 0, both: 0, different: 0 };
+  const tally = {
+    cases: 0,
+    git: 0,
+    ours: 0,
+    closeCalls: 0,
+    reversed: 0,
+    both: 0,
+    different: 0,
+    parsed: 0,
+    broken: 0,
+    flagged: 0,
+  };
   const all = casesIn(repository);
   const random = seeded(Number(process.env.SEED ?? 1));
   while (tally.cases < Number(process.env.CASES ?? 200) && all.length > 0) {
-    const [ids] = all.splice(random(all.length), 1);
+    const [{ path, ids }] = all.splice(random(all.length), 1);
     const versions = ids.map((id) => git(["-C", repository, "cat-file", "blob", id]));
     if (versions.some((bytes) => bytes.includes(0))) continue;
-    const [theirs, ours] = [withGit(versions), await withKeepundo(versions)];
+    const [theirs, ours] = [withGit(versions), await withKeepundo(basename(path), versions)];
     tally.cases++;
     tally.git += Number(Boolean(theirs));
     tally.reversed += Number(ours === "reversed");
     if (!ours?.bytes) continue;
     tally.ours++;
-    tally.closeCalls += Number(ours.closeCall);
+    tally.closeCalls += Number(Boolean(ours.closeCall));
+    const parsed = await parses(path, versions.at(-1));
+    tally.parsed += Number(parsed);
+    if (parsed && !(await parses(path, ours.bytes))) {
+      tally.broken++;
+      tally.flagged += Number(ours.closeCall === "syntax");
+      console.error(`Does not parse (${ours.closeCall ?? "clear"}): ${path} ${ids.join(" ")}`);
+    }
     tally.both += Number(Boolean(theirs));
     if (!theirs || theirs.equals(ours.bytes)) continue;
     tally.different++;
@@ -68,7 +90,7 @@ function casesIn(repository) {
     if (before === after) continue;
     const chain = chains.get(path)?.at(-1) === before ? chains.get(path) : [before];
     chains.set(path, [...chain, after].slice(-(LATER + 2)));
-    if (chains.get(path).length === LATER + 2) cases.push(chains.get(path));
+    if (chains.get(path).length === LATER + 2) cases.push({ path, ids: chains.get(path) });
   }
   return cases;
 }
@@ -84,9 +106,9 @@ function withGit([before, after, ...later]) {
   }
 }
 
-async function withKeepundo([before, after, ...later]) {
+async function withKeepundo(name, [before, after, ...later]) {
   const folder = join(base, String(Math.random()));
-  const file = join(folder, "file");
+  const file = join(folder, name);
   mkdirSync(folder);
   writeFileSync(file, before);
   const workspace = await openWorkspace(folder, { home: join(base, "home") });
@@ -102,5 +124,5 @@ async function withKeepundo([before, after, ...later]) {
   if (result === "nothing") return "reversed";
   return result === "refused"
     ? undefined
-    : { bytes: readFileSync(file), closeCall: plan.files.some(({ closeCall }) => closeCall) };
+    : { bytes: readFileSync(file), closeCall: plan.files[0]?.closeCall?.why };
 }
