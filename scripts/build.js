@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { packGrammars } from "./grammars.js";
 import { licencesOf } from "./licences.js";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -23,6 +24,7 @@ const sources = [
   "package.json",
   "scripts/build.js",
   "scripts/build-page.js",
+  "scripts/grammars.js",
   ...readdirSync("src", { recursive: true }).map((path) => join("src", path)),
 ];
 if (sources.some((path) => modified(path) > modified("dist/types"))) await build();
@@ -53,7 +55,15 @@ async function build() {
       chunkFileNames: "part-[name].cjs",
     },
   });
-  writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output]));
+  // CommonJS too, because tree-sitter's runtime needs __filename.
+  const syntax = await bundle({
+    ...common,
+    input: "src/insight/syntax/worker.ts",
+    checks: { eval: false },
+    output: { file: "dist/lib/syntax.cjs", format: "cjs" },
+  });
+  packGrammars("dist/lib/grammars");
+  writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output, ...syntax.output]));
   await (await import("./build-page.js")).buildPage("dist/web");
   cpSync("node_modules/@photostructure/sqlite/prebuilds", "dist/prebuilds", { recursive: true });
   writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.cjs config schema`));

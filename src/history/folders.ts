@@ -34,6 +34,14 @@ export function fitIntoTree(planning: Planning, draft: Draft): Draft {
   return { ...draft, files: [...layout.files.values()].sort(byPath) };
 }
 
+/** A fitted draft less some of its files, and less the folders that only followed those. */
+export function withoutFiles(planning: Planning, draft: Draft, dropped: Set<DraftFile>): Draft {
+  const isFollower = ({ write, switches }: DraftFile): boolean =>
+    !switches && write !== undefined && !write.contents;
+  const files = draft.files.filter((file) => !dropped.has(file) && !isFollower(file));
+  return fitIntoTree(planning, { ...draft, files });
+}
+
 function objection(
   layout: Layout,
   path: string,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { OwnTool } from "../../agents/own-tools.ts";
 import { critiqueText } from "../../api/critic-words.ts";
 import { diagnosticsLines } from "../../api/problem-words.ts";
+import { CLOSE_CALLS } from "../../api/words.ts";
 import type { FileDiff, Outcome } from "../../engine/views.ts";
 import { Fault } from "../../fault.ts";
 import { firstOf } from "../../text.ts";
@@ -143,7 +144,9 @@ function undoneText({ result, plan, written, left }: Outcome): string {
       listed([...written.map((path) => `Undid your edits in ${JSON.stringify(path)}`), ...leftLines]) ||
       "There was nothing to undo."
     );
-  const why = plan.refusal?.why === "close-call" ? ["Later edits lie too close to yours."] : [];
+  const why = plan.files.flatMap(({ path, closeCall }) =>
+    closeCall ? `${JSON.stringify(path)} is a close call: ${CLOSE_CALLS[closeCall.why]}.` : [],
+  );
   throw new Fault(
     "usage",
     listed(["Nothing was undone.", ...why, ...leftLines]),

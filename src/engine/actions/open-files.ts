@@ -1,6 +1,6 @@
 import { openForWriting } from "../../disk/writers.ts";
 import type { Draft, DraftFile } from "../../history/draft.ts";
-import { fitIntoTree } from "../../history/folders.ts";
+import { withoutFiles } from "../../history/folders.ts";
 import type { Core } from "../core.ts";
 
 /** Leaves the files that a process has open for writing, such as a dev server's database. A change of mode harms none. */
@@ -10,9 +10,9 @@ export async function sparingOpenFiles(core: Core, draft: Draft): Promise<Draft>
     draft.files.filter((file) => isReplaced(core, file)).map(({ path }) => path),
   );
   if (open.size === 0) return draft;
-  const files = draft.files.filter(({ path }) => !open.has(path));
+  const spared = new Set(draft.files.filter(({ path }) => open.has(path)));
   const left = [...draft.left, ...Array.from(open, ([path, reason]) => ({ path, reason }))];
-  return fitIntoTree({ ledgers: core.ledgers, disk: core.tree }, { ...draft, files, left });
+  return withoutFiles({ ledgers: core.ledgers, disk: core.tree }, { ...draft, left }, spared);
 }
 
 function isReplaced({ store }: Core, { write }: DraftFile): boolean {
