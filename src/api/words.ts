@@ -36,6 +36,7 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
   "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
   "moved-in": "this file seems to come from a place that is not covered, and may be the only copy",
   "last-line": "the last line had no line end, and others now follow it",
+  syntax: "the file parses now, and the result would not",
 };
 
 export const STANDINGS = { kept: "Kept", undone: "Undone", parked: "Parked by git", mixed: "Partly decided" };

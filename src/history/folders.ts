@@ -36,8 +36,9 @@ export function fitIntoTree(planning: Planning, draft: Draft): Draft {
 
 /** A fitted draft less some of its files, and less the folders that only followed those. */
 export function withoutFiles(planning: Planning, draft: Draft, dropped: Set<DraftFile>): Draft {
+  // A restore switches no edits, so the folders that it names cannot be told from those that follow.
   const isFollower = ({ write, switches }: DraftFile): boolean =>
-    !switches && write !== undefined && !write.contents;
+    draft.action.verb !== "restore" && write !== undefined && !write.contents && !switches;
   const files = draft.files.filter((file) => !dropped.has(file) && !isFollower(file));
   return fitIntoTree(planning, { ...draft, files });
 }

@@ -17,7 +17,13 @@ import { reformatsOf } from "./reformats.ts";
 import { sameLines, terminated } from "./text.ts";
 
 /** Why a person should look before a result is written. */
-export type CloseCall = "repeated-lines" | "same-lines" | "deleted-lines" | "last-line" | "moved-in";
+export type CloseCall =
+  | "repeated-lines"
+  | "same-lines"
+  | "deleted-lines"
+  | "last-line"
+  | "moved-in"
+  | "syntax";
 
 export type Resolution =
   | { kind: "blocked"; overlaps: Overlap[] }

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
 import { isFile, NOTHING, type Target } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftWrite, Left } from "../../history/draft.ts";
-import { fitIntoTree } from "../../history/folders.ts";
+import { withoutFiles } from "../../history/folders.ts";
 import { sameVersion, type Version } from "../../history/version.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
@@ -21,6 +21,7 @@ import { outsideEffects } from "../conversation/outside.ts";
 import { threadNameOf } from "../review/pending.ts";
 import { sparingOpenFiles } from "./open-files.ts";
 import { planNotes } from "./plan-notes.ts";
+import { withSyntaxChecked } from "./syntax.ts";
 import type { ActionRequest } from "../requests.ts";
 import type { Plan, PlannedFile } from "../views.ts";
 import { runningCalls } from "../recording/windows.ts";
@@ -35,7 +36,8 @@ export interface Planned {
 export async function planned(core: Core, request: ActionRequest): Promise<Planned> {
   const options =
     "partial" in request || "closeCalls" in request ? request : { partial: false, closeCalls: false };
-  const whole = await sparingOpenFiles(core, await capturedDraft(core, request));
+  const writable = await sparingOpenFiles(core, await capturedDraft(core, request));
+  const whole = await withSyntaxChecked(core, writable);
   const draft = options.partial && !options.closeCalls ? withoutCloseCalls(core, whole) : whole;
   const { verb, subject, thread: threadId } = draft.action;
   const thread = threadId === undefined ? undefined : core.history.threads.get(threadId);
@@ -118,10 +120,10 @@ function withoutCloseCalls(core: Core, draft: Draft): Draft {
     path,
     reason: "a close call: look at it, or pass --close-calls",
   }));
-  const files = draft.files.filter(({ write }) => !write?.closeCall);
-  return fitIntoTree(
+  return withoutFiles(
     { ledgers: core.ledgers, disk: core.tree },
-    { ...draft, files, left: [...draft.left, ...left] },
+    { ...draft, left: [...draft.left, ...left] },
+    new Set(close),
   );
 }
 
