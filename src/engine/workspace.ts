@@ -19,6 +19,7 @@ import { finishSweep } from "./retention/prune.ts";
 import type { Requests } from "./requests.ts";
 import { type Locked, Unlocked } from "./unlocked.ts";
 import type { WorkspaceEvent } from "./views.ts";
+import { finishRemovals } from "./worktrees/saved.ts";
 
 export interface CallOptions {
   /** Called during long work, such as the first capture. */
@@ -89,7 +90,8 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       core.commit({});
       core.store.shrink();
       await recover(core);
-      if (eraseSecretsFurther(core)) return unattended(tidy);
+      // By a timer, so that calls get their turn between two slices.
+      if (eraseSecretsFurther(core)) return void (tidying = setTimeout(() => unattended(tidy), 5).unref());
       finishSweep(core);
       await gcIfDue(core);
     }
@@ -164,7 +166,10 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
     },
   };
   try {
-    await core.exclusive(() => mendLoans(core));
+    await core.exclusive(() => {
+      mendLoans(core);
+      finishRemovals(core);
+    });
   } catch (error) {
     // Damage fails each call instead, so that `check` can still be called to mend it.
     if (faultData(error).code !== "damaged-store") {

@@ -125,7 +125,7 @@ test("a secret that is forgotten in a removed worktree does not come back with i
   await story.keepundo(["worktree", "discard", "side", "--yes"]);
   await story.keepundo(["forget", "-C", root, join(root, ".env"), join(root, "api"), "--yes"]);
   const files = (await story.workspace.worktrees()).saved[0]?.files ?? "";
-  expect([readdirSync(join(files, "../sealed")), readdirSync(join(files, "web"))]).toEqual([["0"], []]);
+  expect([readdirSync(join(files, "../sealed")), readdirSync(join(files, "web"))]).toEqual([["1"], []]);
   await story.keepundo("worktree recover side");
   expect([".env", "api"].filter((path) => existsSync(join(root, path)))).toEqual([]);
   expect(readFileSync(join(root, "web/.env"), "utf8")).toBe("C=third-secret\n");
