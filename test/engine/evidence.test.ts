@@ -297,3 +297,11 @@ test("`undo --yes` leaves and names what a person saved while an attached agent'
     "mine\n",
   ]);
 });
+
+test("an empty folder that a slow `git stash -u` removes is the call's", async () => {
+  const project = await attended({}, { git: true });
+  await project.person("mkdir empty; echo mine > mine.txt");
+  await project.during("git stash -u", 5, "git stash -qu");
+  const { result } = await project.workspace.apply({ request: { verb: "undo", thread: "A" } });
+  expect([result, project.exists("empty")]).toEqual(["done", true]);
+});

@@ -66,8 +66,10 @@ export class Evidence {
     if (only && open.length === 1 && !isTraced && this.#endsQuickly(only) && !this.#spares(only))
       return cause;
 
+    // Git removes empty folders as it goes, and leaves no trace of that.
+    const isGits = discards || (isFolderChange(change) && change.after.kind === "absent");
     const writers = commands.filter(
-      (window) => this.#claims(window, change) || (discards && footprint(window).runsGit),
+      (window) => this.#claims(window, change) || (isGits && footprint(window).runsGit),
     );
     const allBut = (sure: Window[]): Windows =>
       doubting(
