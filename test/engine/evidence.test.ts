@@ -278,6 +278,19 @@ test.each([
   expect([(await certainties("A"))["src/a.ts"], (await certainties("B"))["src/a.ts"]]).toEqual(expected);
 });
 
+test("evidence settles a change between a workspace and one inside it", async () => {
+  const project = await attended();
+  await project.person("git init -q src");
+  const inner = await project.open(project.path("src"));
+  await inner.beginCall({ thread: "C", id: "1", tool: "bash", command: "sed -i 1d a.ts", attended: {} });
+  await project.begin("npm test");
+  await project.person("sed -i 1d src/a.ts");
+  await project.end(5);
+  await inner.endCall({ thread: "C", id: "1" });
+  expect(await project.certainties()).toEqual({});
+  expect((await inner.endTurn()).files).toMatchObject([{ path: "a.ts", certainty: "observed" }]);
+});
+
 test("`undo --yes` leaves and names what a person saved while an attached agent's tests ran", async () => {
   const machine = await withClaude(FILES);
   await machine.fire("UserPromptSubmit", { prompt: "go" });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathIn } from "../../disk/paths.ts";
 import { stampOf } from "../../git/traces.ts";
-import { type Author, authorOf, causeOf, describeAuthor } from "../../history/author.ts";
+import { type Author, authorOf, causeOf, describeAuthor, needsEvidence } from "../../history/author.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
 import { changeOf, entryOf, type History } from "../../history/history.ts";
 import { type Change, sameVersion, type Version } from "../../history/version.ts";
@@ -87,5 +87,7 @@ function authorIn(history: History, path: string, version: Version, since: numbe
     seq: 0,
     at: Date.now(),
   });
-  return author.kind === "agent" && author.certainty !== "unsure" ? author : undefined;
+  if (author.kind !== "agent" || author.certainty === "unsure") return undefined;
+  // Only the neighbour can weigh the evidence for its call, and it has not done so yet.
+  return author.window && needsEvidence(author.window) ? { ...author, certainty: "unsure" } : author;
 }
