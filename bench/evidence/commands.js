@@ -55,7 +55,7 @@ export const TUNED = [
   "gcc -O2 -o hello native/hello.c",
 ];
 
-/** These were first run once the rules were settled. */
+/** These were first run with rules made for the fifty alone. The rules were then corrected for what they missed. */
 export const FURTHER = [
   "npm run icons",
   "npm run format && npm run lint && npm test 2>&1 | tail -20",
@@ -87,4 +87,33 @@ export const FURTHER = [
   "cd crate && cargo clippy --fix --allow-dirty --offline",
   "cd crate && cargo build --release --offline",
   "python3 -m json.tool --indent 4 api.json api.pretty.json",
+];
+
+/** No rule has been changed for these. */
+export const UNTUNED = [
+  "npx prettier --write README.md styles && npx stylelint 'styles/*.css'",
+  "npx eslint src/pages --fix --cache",
+  "npx pnpm run format",
+  "npx biome lint --write --unsafe src/cart.js",
+  "npx biome init",
+  "npx esbuild src/price.ts --minify --sourcemap --outdir=dist",
+  "npx sass --no-source-map styles:public/css",
+  "npx typedoc --json docs.json src/price.ts",
+  "npx c8 --reporter=lcov mocha spec",
+  "npx jest test/label --ci=false --json --outputFile=jest.json",
+  "npx vitest run unit --reporter=junit --outputFile=reports/unit.xml",
+  "npx drizzle-kit generate --dialect sqlite --schema db/schema.ts --out db/out --name first",
+  "npx openapi-typescript api.json > src/schema.d.ts && npx tsc --noEmit",
+  "npm run codegen && npm run routes && npm run format",
+  "cd app && npm install --save-dev ../local && npm dedupe",
+  "cd app && npm install --package-lock-only && npm shrinkwrap",
+  "cd crate && cargo init --vcs none --lib ../engine && cargo add --offline --path ../engine && cargo check --offline",
+  "make -j2 hello words.txt",
+  [UNTIDY, "git restore src/cart.js && npm test"],
+  [UNTIDY, "git switch -c tidy && git add . && git commit -qm Tidy"],
+  "git ls-files 'src/*.ts' | xargs sed -i 's/cents/amount/g' && npm run build",
+  "awk 'NR > 2' README.md > README.tmp && mv README.tmp README.md",
+  "python3 -m venv .venv && .venv/bin/pip freeze > requirements.txt",
+  "gzip -k api.json && split -l 5 item.schema.json part-",
+  "rustc -O crate/src/main.rs",
 ];

@@ -69,6 +69,8 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["npm install left-pad", "package.json package-lock.json", undefined, scripts({})],
     [`python3 - <<END\np = Path("rows.csv")\nEND\nnpm test`, "rows.csv"],
     ["sh bin/stamp.sh", "VERSION", undefined, { "bin/stamp.sh": 'cd "$(dirname "$0")/.."\ndate > VERSION' }],
+    ["some-tool make:seed items", "seeds/items.js"],
+    ["mkdir api && cd api && some-tool", "api/main.py"],
     ["cargo test", "Cargo.lock"],
     ["npm test -- -u", "src/__snapshots__/a.ts.snap", undefined, scripts({ test: "jest" })],
     [

@@ -112,6 +112,8 @@ export class Footprint {
     const { program, args, cwd } = command;
     const { read } = this.#surroundings;
     this.#programs.add(program);
+    // All that is in a folder which the line makes and enters is the line's.
+    this.targets.addNamed(".", cwd);
     if (STARTS_ANOTHER.test(`${program} ${args[0]}`)) return;
     if (program === "git") return this.#git(command, outer, depth);
     const [operand = ""] = parseArguments(args, { stops: true, valued: "-r --require --import" }).operands;
@@ -196,6 +198,9 @@ export class Footprint {
     if (role) return this.#role(role, command, role);
     this.isOpenEnded = true;
     for (const word of command.args) this.targets.addNamed(word, command.cwd);
+    // The last word is what the command is about. Those before it are mostly subcommands.
+    if (command.program !== "git")
+      this.targets.addNamesakes(command.args.filter((word) => !word.startsWith("-")).slice(-1));
     this.#outputs(command);
   }
 
@@ -223,7 +228,9 @@ export class Footprint {
   #outputs({ program, args, cwd }: Command): void {
     const isOutput = (option = ""): boolean =>
       OUTPUT_OPTIONS.test(option) || OTHER_OUTPUTS.test(`${program} ${option}`);
-    const words = args.flatMap((word) => (word.startsWith("-") ? word.split("=") : word));
+    const words = args.flatMap((word) =>
+      /^(-|out\w*=)/.test(word) ? word.replace(/^out/, "--out").split("=") : word,
+    );
     for (const [index, word] of words.entries())
       if (isOutput(words[index - 1])) this.targets.addTree(word, cwd);
   }

@@ -34,6 +34,10 @@ export const MANIFESTS: Claim = pathLike(
   /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?|Cargo\.toml|go\.mod|pyproject\.toml|Pipfile|Gemfile|composer\.json|pubspec\.yaml|[^/]+\.csproj)$/,
 );
 
+/** What a tool's `init` makes: hidden files, and those with `config` in their names. */
+export const NEW_SETTINGS: Claim = ({ path, before }) =>
+  before.kind === "absent" && /(^|\/)\.|config[^/]*$/.test(path);
+
 export const INSTALLED: Claim = pathLike(/(^|\/)(vendor\/|\.yarn\/|\.pnp\.|\.husky\/_\/|[^/]+\.egg-info\/)/);
 
 export const CACHES_AND_LOGS: Claim = pathLike(
@@ -99,14 +103,15 @@ export const MIGRATIONS: Claim = anyOf(
 export const FORMATTED: Claim = (file) => compared(file, sameWords);
 
 const IMPORTS = /^[ \t]*(import (type )?[{(][^})]{0,2000}[})].*|(import|from|use|using|#include)\b.*)$/gm;
+const LONG_COLOUR = /#([\da-f])\1([\da-f])\2([\da-f])\3\b/gi;
 const KEYWORDS = new Set(
-  "var let const function return else type interface readonly mut self this new".split(" "),
+  "var let const function return else type interface readonly mut self this new px".split(" "),
 );
 
 /** A linter's fix may also change imports, keywords and operators. The names and numbers in a file stay. */
 export const FIXED: Claim = (file) => {
   const names = (text: string): string =>
-    [...new Set(wordsIn(text.replace(IMPORTS, "")))]
+    [...new Set(wordsIn(text.replace(IMPORTS, "").replace(LONG_COLOUR, "#$1$2$3")))]
       .filter((word) => /[\p{L}\d]/u.test(word) && !KEYWORDS.has(word))
       .sort()
       .join(" ");

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { pathIn } from "../../disk/paths.ts";
-import { ancestorsOf, isWithin } from "../../history/path.ts";
+import { ancestorsOf, isWithin, nameOf } from "../../history/path.ts";
 import { fits, isKnown } from "../../policy/words.ts";
 import type { ChangedFile, Claim } from "./outputs.ts";
 
@@ -30,6 +30,12 @@ export class Targets {
   addNamed(word: string, cwd: string): void {
     const path = this.#pathOf(word.slice(word.indexOf("=") + 1), cwd);
     if (path) (this.#existed(path) ? this.#files : this.#trees).add(path);
+  }
+
+  /** A generator names a new file after a word that it is given: `items` gives `seeds/items.js`, and `query.peggy` gives `query.js`. */
+  addNamesakes(words: readonly string[]): void {
+    const stems = new Set(words.map(stemOf).filter((stem) => /^\w[\w-]{2,}$/.test(stem)));
+    this.addKind(({ path, before }) => before.kind === "absent" && stems.has(stemOf(path)));
   }
 
   addTree(word: string, cwd: string): void {
@@ -80,4 +86,8 @@ export class Targets {
   #pathOf(word: string, cwd: string): string | undefined {
     return isKnown(word) && !word.startsWith("-") ? pathIn(this.#root, resolve(cwd, word)) : undefined;
   }
+}
+
+function stemOf(path: string): string {
+  return nameOf(path).split(".")[0]?.toLowerCase() ?? "";
 }

@@ -16,6 +16,7 @@ import {
   LOCK_FILES,
   MANIFESTS,
   MIGRATIONS,
+  NEW_SETTINGS,
   pathLike,
   SNAPSHOTS,
   TEST_REPORTS,
@@ -37,7 +38,9 @@ const BUILD: Role = { writes: anyOf(CACHES_AND_LOGS, BUILT, GENERATED), sparesSo
 const SERVER: Role = { writes: anyOf(DATABASES, BUILD.writes), sparesSources: true };
 const CHECK: Role = { writes: CACHES_AND_LOGS, sparesSources: true };
 const FORMATTER: Role = { writes: anyOf(CACHES_AND_LOGS, FORMATTED), inPlace: true };
-export const FIXER: Role = { writes: anyOf(FORMATTER.writes, FIXED), inPlace: true };
+export const FIXER: Role = { writes: anyOf(FORMATTER.writes, COMPILED, FIXED), inPlace: true };
+const SHRINKER: Role = { writes: pathLike(/\.(svg|png|jpe?g|gif|webp)$/), inPlace: true };
+const STARTER: Role = { writes: NEW_SETTINGS };
 const GENERATOR: Role = { writes: GENERATED };
 const MIGRATOR: Role = { writes: anyOf(MIGRATIONS, GENERATED) };
 const INSTALLER: Role = { writes: anyOf(LOCK_FILES, INSTALLED) };
@@ -71,6 +74,8 @@ const TOOLS = (
     ],
     ["(yarn|bundle)( -\\S+)*$|mix deps\\.\\w+|(terraform|tofu) init", INSTALLER],
     ["(npm|pnpm|yarn|poetry) version|changeset|standard-version|release-it", RELEASER],
+    ["svgo|optipng|oxipng|pngquant|jpegoptim|mogrify", SHRINKER],
+    ["\\S+ (--)?init", STARTER],
     ["alembic|drizzle-kit|prisma|dbmate|diesel|goose|dotnet ef", MIGRATOR],
     [
       "(knex|typeorm|sequelize(-cli)?|sqlx|rails|rake|manage\\.py|django-admin|artisan|mix|flask) (.* )?\\S*migrat\\S*",
