@@ -39,7 +39,7 @@ export interface CommitWatcher {
   /** Nothing of the user's has been changed yet. `index` is the commit's own. */
   begun(commit: BegunCommit, index: string): Promise<void>;
   /** Git has started, and goes on even if this process is killed. */
-  started(pid: number): void;
+  started: (pid: number) => void;
 }
 
 /**

@@ -123,8 +123,9 @@ function surplus(edit: Edit, anchors: Set<Cell>, search: Search): Edit[] {
 
 /** Which of the edits that lie wholly in a stretch does the other version lack? */
 function puzzleOf(stretch: Stretch, { key, isNewer, state, missing, stretchOf }: Search): Puzzle {
+  const isWithin = (cell: Cell): boolean => stretchOf.get(cell) === stretch;
   const isLocal = (edit: Edit): boolean =>
-    edit.kind === "lines" && edit.added.concat(edit.removed).every((cell) => stretchOf.get(cell) === stretch);
+    edit.kind === "lines" && edit.added.every(isWithin) && edit.removed.every(isWithin);
   const edits = new Set(
     stretch.cells.flatMap(({ addedBy, removedBy }) => (addedBy ? [addedBy, ...removedBy] : removedBy)),
   );
