@@ -35,7 +35,7 @@ const EFFECTS: Record<PlannedFile["status"], string> = {
 /** The end of a reason that names an option of the command line. */
 const FLAG_ADVICE = /[;:] [^;:]*pass --[\w-]+$/;
 
-export type Choices = Partial<Record<"partial" | "cascade", boolean>> & { unsure?: string[] };
+export type Choices = Partial<Record<"partial" | "cascade" | "unstage", boolean>> & { unsure?: string[] };
 
 export interface Offers {
   /** Each only changes the plan that is shown, or with no `choices` hands it to the agent. Writing takes one more yes. */
@@ -76,6 +76,11 @@ export function leftUnasked({ left }: Plan): Left[] {
   return left.filter(({ doubt }) => doubt !== "unsure");
 }
 
+/** Whether git's index would keep lines that the plan takes out of the files. */
+export function leavesStaged({ staged, request }: Plan): boolean {
+  return staged !== undefined && !("unstage" in request && request.unstage);
+}
+
 export function offersOf(plan: Plan): Offers {
   const { verb, files, folders, blocked, refusal, running } = plan;
   const isBlocked = refusal?.why === "blocked";
@@ -89,6 +94,7 @@ export function offersOf(plan: Plan): Offers {
   return {
     others: [
       ...offer(unsureLeft(plan).length > 0, UNSURE_WORDS.all, { unsure: unsureFiles(plan) }),
+      ...offer(!isBlocked && leavesStaged(plan), "Unstage them too", { unstage: true }),
       ...offer(isBlocked && files.length > 0, "Only the clear files", { partial: true }),
       ...offer(overlapped && verb !== "redo", "Ask the agent"),
       ...offer(overlapped, "Undo the later edits too", { cascade: true }),

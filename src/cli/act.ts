@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { type Choices, unsureLeft } from "../api/plans.ts";
+import { type Choices, leavesStaged, unsureLeft } from "../api/plans.ts";
 import type { ActionRequest } from "../engine/requests.ts";
 import type { Outcome, Plan } from "../engine/views.ts";
 import { Fault } from "../fault.ts";
-import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "./ask.ts";
+import { type AskOptions, confirmed, declined, needsConfirmation, withAsking, yesOrNo } from "./ask.ts";
 import { askAboutUnsure } from "./ask-unsure.ts";
 import { EXIT, type Session } from "./session.ts";
 import { outcomeRows, planRows } from "./show-plan.ts";
@@ -14,12 +14,14 @@ export interface WriteOptions extends AskOptions {
   partial?: boolean;
   cascade?: boolean;
   closeCalls?: boolean;
+  unstage?: boolean;
   now?: boolean;
   message?: string;
 }
 
 export function withWriting(command: Command): Command {
   return withAsking(command)
+    .option("--unstage", "take the lines out of git's index too")
     .option("--now", "go ahead while a tool call runs")
     .option("-m, --message <why>", "your reason, which the agent is told");
 }
@@ -35,10 +37,11 @@ export function writingOf({
   partial,
   cascade,
   closeCalls,
+  unstage,
   now,
   message,
 }: WriteOptions): Omit<WriteOptions, "message"> & { why?: string } {
-  return { partial, cascade, closeCalls, now, why: message };
+  return { partial, cascade, closeCalls, unstage, now, why: message };
 }
 
 /** Plan, show, ask, apply: the one path of every command that acts. */
@@ -97,6 +100,14 @@ export async function acted(
     if (plan.refusal && "closeCalls" in plan.request) plan.request = { ...plan.request, closeCalls: true };
   } else if (changes && !yes && !plan.refusal) {
     throw needsConfirmation(session);
+  }
+  if (mayAsk && plan.refusal?.why !== "blocked" && leavesStaged(plan)) {
+    const choices: Choices = { unstage: await yesOrNo("Unstage those lines too?", true) };
+    if (choices.unstage === undefined) {
+      declined(session, "written");
+      return undefined;
+    }
+    plan.request = { ...plan.request, ...choices };
   }
   const outcome = await session.call("apply", { request: plan.request, id: plan.id });
   finish(session, outcome);

@@ -20,8 +20,14 @@ export function needsConfirmation({ json }: Session, deed = "written"): Fault {
 }
 
 export async function confirmed(message: string, initialValue: boolean): Promise<boolean> {
+  return (await yesOrNo(message, initialValue)) === true;
+}
+
+/** Nothing if the user breaks off. */
+export async function yesOrNo(message: string, initialValue: boolean): Promise<boolean | undefined> {
   const { confirm } = await import("@clack/prompts");
-  return (await confirm({ message, initialValue })) === true;
+  const answer = await confirm({ message, initialValue });
+  return typeof answer === "boolean" ? answer : undefined;
 }
 
 /** Tells the user, and the exit code, that they said no. `deed` is as in "Nothing was written". */

@@ -1,4 +1,4 @@
-import { foldersAround, PLAN_WORDS, unsureLeft } from "../api/plans.ts";
+import { foldersAround, leavesStaged, PLAN_WORDS, unsureLeft } from "../api/plans.ts";
 import { CLOSE_CALLS, filesWords, VERBS } from "../api/words.ts";
 import type { Conflict, Left, Outcome, Plan, PlannedFile } from "../engine/views.ts";
 import { plural } from "../text.ts";
@@ -9,6 +9,7 @@ import { paint, plain } from "./style.ts";
 
 const MAX_ROWS = 200;
 const ASSIGN_ADVICE = "If what was left is yours, `keepundo assign PATH` takes it out of the thread.";
+const UNSTAGE_ADVICE = "To unstage those lines and no others: `keepundo redo`, then the same with --unstage.";
 
 export function planRows(plan: Plan): string[] {
   const { verb, subject, files, folders, blocked, notes } = plan;
@@ -41,7 +42,10 @@ export function planRows(plan: Plan): string[] {
 /** What follows the plan once it has been applied. */
 export function outcomeRows(outcome: Outcome, inChat: boolean): string[] {
   const { conversation, left, plan } = outcome;
-  const advice = unsureLeft(plan).length > 0 && !plan.refusal ? [paint("dim", ASSIGN_ADVICE)] : [];
+  const advice = [
+    ...(unsureLeft(plan).length > 0 && !plan.refusal ? [ASSIGN_ADVICE] : []),
+    ...(leavesStaged(plan) && !plan.refusal ? [UNSTAGE_ADVICE] : []),
+  ].map((line) => paint("dim", line));
   if (!conversation || plan.refusal) return [...filesOutcomeRows(outcome), ...advice];
   return [
     ...(left.length > plan.left.length ? leftSection(left) : []),

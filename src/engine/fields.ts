@@ -26,6 +26,8 @@ export const writing = {
   cascade: z.boolean().optional(),
   /** The user has seen the close calls, or takes them unseen. */
   closeCalls: z.boolean().optional(),
+  /** Take the lines that go from the files out of git's index too. */
+  unstage: z.boolean().optional(),
   /** Go ahead while a tool call runs. */
   now: z.boolean().optional(),
   why,

@@ -110,7 +110,7 @@ export function offerAt(
 }
 
 /** All that git knows of a mode is whether the owner may run the file. */
-function gitMode(mode: string): string {
+export function gitMode(mode: string): string {
   return Number.parseInt(mode, 8) & 0o100 ? "755" : "644";
 }
 

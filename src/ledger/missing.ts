@@ -8,6 +8,7 @@ import {
   type Edit,
   isVisible,
   type Ledger,
+  now,
   render,
   type State,
   visibleText,
@@ -98,6 +99,12 @@ export function missingFrom(
     isSmall(puzzle) && !solved.has(puzzle) ? takeBestChoice(puzzle, search) : [],
   );
   return budget.left < 0 ? undefined : { missing, rivals };
+}
+
+/** Whether another version lacks an edit that is on. Where that is too much work to tell, it is taken to. */
+export function lackedBy(ledger: Ledger, other: Omit<Other, "isNewer">): State {
+  const missing = missingFrom(ledger, { ...other, isNewer: () => false }, now)?.missing;
+  return (edit) => missing?.has(edit) ?? true;
 }
 
 /** The edit and all that was built on it, if the file is more like the other version without them. */

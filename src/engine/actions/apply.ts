@@ -10,14 +10,15 @@ import { findThread, findTurn } from "../../history/lookup.ts";
 import { parentOf } from "../../history/path.ts";
 import { isFolderChange, sameVersion, type Version } from "../../history/version.ts";
 import { clearGrantsOf } from "../approvals/grants.ts";
+import { unstage } from "../commits/unstage.ts";
 import type { Core } from "../core.ts";
 import { withConversation } from "../conversation/forks.ts";
-import { planned, versionOf } from "./plan.ts";
+import { type Planned, planned, versionOf } from "./plan.ts";
 import { repeatedOutcome } from "./repeated.ts";
 import { headSeen } from "../recording/git-watch.ts";
 import { openIn, settle, stillRunning } from "../recording/windows.ts";
 import type { Requests } from "../requests.ts";
-import type { Outcome, Plan } from "../views.ts";
+import type { Outcome } from "../views.ts";
 
 /** An action that has begun. It is stored before the first write and removed with the outcome, so a crash leaves it behind. */
 interface Intent {
@@ -32,16 +33,16 @@ interface Intent {
 export async function apply(core: Core, { request, id, key }: Requests["apply"]): Promise<Outcome> {
   const done = key && [...core.history.actions.values()].findLast((action) => action.key === key);
   if (done) return repeatedOutcome(core, done, request, id);
-  const { plan, draft } = await planned(core, request);
+  const { plan, draft, unstaging } = await planned(core, request);
   draft.action.key = key;
   if (id !== undefined && id !== plan.id)
     throw stale(`The files ${plan.conversation ? "or the thread " : ""}have changed since this was planned.`);
-  const outcome = await carriedOut(core, plan, draft);
+  const outcome = await carriedOut(core, { plan, draft, unstaging });
   if (plan.verb === "rewind" && outcome.action !== undefined) clearGrantsOf(core, draft.action.thread);
   return withConversation(core, outcome);
 }
 
-async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome> {
+async function carriedOut(core: Core, { plan, draft, unstaging }: Planned): Promise<Outcome> {
   const { request } = plan;
   const left = [...plan.blocked.map(({ path, reason }) => ({ path, reason })), ...plan.left];
   const missed = (all: Left[]): boolean => all.some(({ expected }) => !expected);
@@ -52,6 +53,8 @@ async function carriedOut(core: Core, plan: Plan, draft: Draft): Promise<Outcome
     throw stillRunning(plan.running);
   }
 
+  // First, so that after a crash the lines are still in the files, and the same command does the rest.
+  if (unstaging) await unstage(core, unstaging);
   const intent = intentOf(core, draft, missed(left));
   if (freshWrites(core, intent).length > 0) core.commit({ notes: { intent }, durable: true });
   const finished = await finish(core, intent);

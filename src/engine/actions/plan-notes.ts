@@ -7,6 +7,7 @@ import type { Draft } from "../../history/draft.ts";
 import { seqOf } from "../../history/history.ts";
 import type { Version } from "../../history/version.ts";
 import { listOf } from "../../text.ts";
+import type { StillStaged } from "../commits/unstage.ts";
 import type { Core } from "../core.ts";
 import { isLockFile } from "../review/generated.ts";
 
@@ -29,6 +30,16 @@ export async function planNotes(core: Core, draft: Draft): Promise<string[]> {
       ({ path }) => `${path} changes, but installed packages do not: reinstall your dependencies.`,
     ),
     ...(committed.length > 0 ? [`The change to ${some} remains in a commit: HEAD is never moved.`] : []),
+  ];
+}
+
+export function stagedNotes(staged: StillStaged | undefined, unstages: boolean): string[] {
+  if (!staged) return [];
+  const lines = `The lines that go from ${listOf([...staged.without.keys()], 3)}`;
+  return [
+    unstages
+      ? `${lines} are unstaged too.`
+      : `${lines} are staged, so \`git commit\` would still commit them.`,
   ];
 }
 

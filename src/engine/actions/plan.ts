@@ -7,6 +7,7 @@ import { sameVersion, type Version } from "../../history/version.ts";
 import { compare } from "../../ledger/hunks.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
 import { fileChange, guarded } from "../review/change.ts";
+import { type StillStaged, stillStaged } from "../commits/unstage.ts";
 import type { Core } from "../core.ts";
 import { previewer, type Previewer } from "../review/preview.ts";
 import { draftOf } from "./drafts.ts";
@@ -20,7 +21,7 @@ import {
 import { outsideEffects } from "../conversation/outside.ts";
 import { threadNameOf } from "../review/pending.ts";
 import { sparingOpenFiles } from "./open-files.ts";
-import { planNotes } from "./plan-notes.ts";
+import { planNotes, stagedNotes } from "./plan-notes.ts";
 import { withSyntaxChecked } from "./syntax.ts";
 import type { ActionRequest } from "../requests.ts";
 import type { Plan, PlannedFile } from "../views.ts";
@@ -30,6 +31,8 @@ import { runningCalls } from "../recording/windows.ts";
 export interface Planned {
   plan: Plan;
   draft: Draft;
+  /** What is to be taken out of git's index, if the request asks for that. */
+  unstaging?: StillStaged;
 }
 
 /** Preview, dry run and action all come through here. */
@@ -44,6 +47,8 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
   const views = plannedFiles(core, draft.files, previewer(core, "preview" in request && request.preview));
   const writes = draft.files.some(({ write }) => write);
   const calls = writes ? runningCalls(core.history, draft.action.own && thread) : [];
+  const staged = await stillStaged(core, draft);
+  const unstaging = "unstage" in request && request.unstage ? staged : undefined;
   const plan: Plan = {
     id: idOf(core, draft),
     request,
@@ -55,14 +60,20 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     writes,
     blocked: draft.blocked,
     left: draft.left,
-    notes: [...draft.notes, ...(await planNotes(core, draft)), ...feedbackNotes(core.history, draft)],
+    notes: [
+      ...draft.notes,
+      ...(await planNotes(core, draft)),
+      ...stagedNotes(staged, unstaging !== undefined),
+      ...feedbackNotes(core.history, draft),
+    ],
+    staged: staged && [...staged.without.keys()],
     conversation: conversationPlan(core.history, draft),
     outside: outsideEffects(core.root, rewoundBy(core.history, request)),
     running: calls.length > 0 ? calls : runningTurn(core.history, request),
     stops: stoppedTurn(core.history, request),
     refusal: refusalOf(draft, options),
   };
-  return { plan, draft };
+  return { plan, draft, unstaging };
 }
 
 /** Whatever is about to be overwritten is stored first. A conversation can go back even when the files cannot. */

@@ -1,11 +1,7 @@
-import { encodeName } from "../../disk/names.ts";
 import { Fault, faultData, stalePlan } from "../../fault.ts";
-import { commitContents, type Committed, type FileContent, stageContents } from "../../git/commit.ts";
-import { MODES } from "../../git/entries.ts";
+import { commitContents, type Committed, stageContents } from "../../git/commit.ts";
 import { repositoryAt } from "../../git/head.ts";
 import { Objects } from "../../git/objects.ts";
-import { bytesOf, targetOf } from "../../history/content.ts";
-import type { Content } from "../../ledger/ledger.ts";
 import { listOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
@@ -13,6 +9,7 @@ import { keptByGit, newlyHeld } from "../recording/git-keeps.ts";
 import type { Requests } from "../requests.ts";
 import { type Locked, Unlocked } from "../unlocked.ts";
 import type { CommitOutcome } from "../views.ts";
+import { fileContent } from "./bases.ts";
 import { closeIntent, commitLock, hasCommitIntent, intentWriter, type Keeps } from "./intent.ts";
 import { plannedCommit } from "./plan.ts";
 
@@ -89,11 +86,4 @@ async function keepStaged(core: Core, { thread, files }: Keeps): Promise<void> {
   if (files.length > 0) core.commit({ entries: [keptByGit("staged", thread, files)] });
   // Git's work is done whatever comes of this, and the next capture reports a fault.
   await tryCapture(core);
-}
-
-function fileContent(core: Core, content: Content): FileContent | undefined {
-  const target = targetOf(content);
-  if (target.kind === "link") return { mode: MODES.link, bytes: encodeName(target.target) };
-  const bytes = bytesOf(content, core.ledgers.sources.readBlob);
-  return bytes && { mode: content.mode === "755" ? MODES.executable : MODES.file, bytes };
 }

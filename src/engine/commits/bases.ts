@@ -1,5 +1,6 @@
-import { decodeName } from "../../disk/names.ts";
+import { decodeName, encodeName } from "../../disk/names.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
+import type { FileContent } from "../../git/commit.ts";
 import { blobIds, checkedOut, type Conversion, conversionsOf } from "../../git/conversion.ts";
 import { type GitEntries, type GitEntry, MODES } from "../../git/entries.ts";
 import { repositoryAt } from "../../git/head.ts";
@@ -7,10 +8,10 @@ import { likeDisk, Objects } from "../../git/objects.ts";
 import type { GitPlace } from "../../git/run.ts";
 import { missingContent } from "../../git/trees.ts";
 import type { Base } from "../../history/commit.ts";
-import { bytesOf, contentOf, NOTHING } from "../../history/content.ts";
+import { bytesOf, contentOf, NOTHING, targetOf } from "../../history/content.ts";
 import { seqOf } from "../../history/history.ts";
 import { markOf } from "../../history/mark.ts";
-import { asOf, type Edit, render, type State } from "../../ledger/ledger.ts";
+import { asOf, type Content, type Edit, render, type State } from "../../ledger/ledger.ts";
 import { withLf } from "../../ledger/missing.ts";
 import type { Line } from "../../ledger/text.ts";
 import type { Core } from "../core.ts";
@@ -44,6 +45,14 @@ export async function basesOf(
     bases.set(path, await baseOf(core, place, path, { ...entry, blob }, conversion));
   }
   return bases;
+}
+
+/** The other way: what git is to be given for a content. Nothing stands for a deletion. */
+export function fileContent(core: Core, content: Content): FileContent | undefined {
+  const target = targetOf(content);
+  if (target.kind === "link") return { mode: MODES.link, bytes: encodeName(target.target) };
+  const bytes = bytesOf(content, core.ledgers.sources.readBlob);
+  return bytes && { mode: content.mode === "755" ? MODES.executable : MODES.file, bytes };
 }
 
 async function baseOf(

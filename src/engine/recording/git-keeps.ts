@@ -9,8 +9,8 @@ import type { Thread } from "../../history/history.ts";
 import { childOf } from "../../history/path.ts";
 import type { MarkedLedger } from "../../history/replay.ts";
 import { type NamedHunk, scoped } from "../../history/scope.ts";
-import { type Content, type Edit, now } from "../../ledger/ledger.ts";
-import { missingFrom, withLf } from "../../ledger/missing.ts";
+import { type Content, now, type State } from "../../ledger/ledger.ts";
+import { lackedBy, withLf } from "../../ledger/missing.ts";
 import type { Core } from "../core.ts";
 import { storedBytes } from "../versions.ts";
 
@@ -87,11 +87,8 @@ export async function unkeepWithdrawn(
     core.commit({ entries: [{ kind: "action", verb: "redo", subject, byGit: true, thread, files }] });
 }
 
-/** Whether a version in git lacks an edit. Where that is too much work to tell, it is taken to. */
-function lacking(core: Core, ledger: MarkedLedger, bytes: Bytes): (edit: Edit) => boolean {
-  const other = { content: contentLike(core, ledger, bytes), key: withLf, isNewer: () => false };
-  const missing = missingFrom(ledger, other, now)?.missing;
-  return (edit) => missing?.has(edit) ?? true;
+function lacking(core: Core, ledger: MarkedLedger, bytes: Bytes): State {
+  return lackedBy(ledger, { content: contentLike(core, ledger, bytes), key: withLf });
 }
 
 /** A blob as the file's ledger would have it. */

@@ -28,6 +28,8 @@ export interface Plan {
   blocked: Blocked[];
   left: Left[];
   notes: string[];
+  /** The files of which git's index holds lines that go. It keeps them unless the request has `unstage`. */
+  staged?: string[];
   conversation?: ConversationPlan;
   /** In the turns that a rewind takes back. */
   outside: OutsideEffect[];

@@ -1,0 +1,71 @@
+import { allOff, type Content, dependents, type Edit, render, type State } from "../ledger/ledger.ts";
+import { mergeYielding } from "../ledger/merge.ts";
+import { lackedBy, sameForm } from "../ledger/missing.ts";
+import { sameLines } from "../ledger/text.ts";
+import { type Base, gitMode } from "./commit.ts";
+import { isFile, kindOf, NOTHING } from "./content.ts";
+import type { DraftFile } from "./draft.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { cut, type MarkedLedger } from "./replay.ts";
+
+/** What git has of one file. */
+export interface InGit {
+  index: Base;
+  head: Base;
+}
+
+/**
+ * What the index would hold without the edits that a write takes off the disk. Nothing if none of them is staged.
+ * Whatever else is staged stays staged, and an edit that HEAD has is left, since taking it out would stage a change.
+ */
+export function unstaged(ledgers: Ledgers, file: DraftFile, git: InGit): Content | undefined {
+  const { index, head } = git;
+  const contents = file.write?.contents;
+  if (!contents) return undefined;
+  const ledger = file.cuts ? ledgers.scratch(file.path) : ledgers.of(file.path);
+  cut(ledger, file.cuts ?? []);
+  const content = withoutEdits(ledger, goingEdits(ledger, file, contents.after), contents, git);
+  if (!isFile(content)) return isFile(index.content) ? NOTHING : undefined;
+  const [before, after] = [contents.before, contents.after].map(({ mode }) => mode && gitMode(mode));
+  const isModeUndone = before === index.content.mode && after === head.content.mode;
+  const mode = (isModeUndone && after) || index.content.mode || (content.mode && gitMode(content.mode));
+  return isSame(content, index) && mode === index.content.mode ? undefined : { ...content, mode };
+}
+
+/** A restore names no edits, so its edits are those that its result lacks. */
+function goingEdits(ledger: MarkedLedger, { switches }: DraftFile, after: Content): Edit[] {
+  const edits = switches
+    ? Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? [])
+    : [...ledger.edits.values()].filter(lackedBy(ledger, { content: after, key: (line) => line }));
+  return edits.filter((edit) => edit.on && edit.kind !== "mode");
+}
+
+function withoutEdits(
+  ledger: MarkedLedger,
+  going: Edit[],
+  { before, after }: { before: Content; after: Content },
+  { index, head }: InGit,
+): Content {
+  const isCurrent = isSame(before, index);
+  const [indexLacks, headLacks] = [isCurrent ? () => false : lackedBy(ledger, index), lackedBy(ledger, head)];
+  const staged = going.filter((edit) => !indexLacks(edit) && headLacks(edit));
+  if (staged.length === 0) return index.content;
+  // The file that comes back may hold lines that were never staged.
+  if (!isFile(index.content)) return head.content;
+  if (isCurrent && staged.length === going.length) return after;
+  const inIndex: State = (edit) => edit.on && !indexLacks(edit);
+  const off = new Set([...staged, ...dependents(allOff(staged))]);
+  const [base, without] = [
+    render(ledger, inIndex),
+    render(ledger, (edit) => inIndex(edit) && !off.has(edit)),
+  ];
+  if (!sameForm(base, without) || kindOf(without) !== "text") return without;
+  return {
+    ...without,
+    lines: mergeYielding({ base: base.lines, ours: without.lines, theirs: index.content.lines }),
+  };
+}
+
+function isSame(content: Content, { content: other, key }: Base): boolean {
+  return sameForm(content, other) && sameLines(content.lines.map(key), other.lines.map(key));
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { aProject, numbered } from "../support/project.ts";
+import { aRepository } from "./story.ts";
+
+const set = (line: number, text: string) => `perl -pi -e 's/^line ${line}$/${text}/' a`;
+
+async function aStory() {
+  const repo = await aRepository({ a: numbered(30), old: numbered(4), gone: "gone\n", tool: "tool\n" });
+  const undo = (more: object = {}) =>
+    repo.workspace.apply({ request: { verb: "undo", unstage: true, ...more } });
+  return { ...repo, undo };
+}
+
+test("an undo says that its lines are staged, and unstages them only when asked", async () => {
+  const project = await aProject({ a: numbered(30) }, { git: true });
+  await project.turn(set(2, "agent"));
+  await project.person("git add -A");
+  const { stdout } = await project.keepundo("undo --turn 1 --yes");
+  expect(stdout).toMatch(/from a are staged, so `git commit` would still commit them[^]*--unstage/);
+  expect(await project.person("git status --porcelain")).toBe("MM a\n");
+  expect((await project.keepundo("redo --yes")).stdout).not.toContain("staged");
+  expect((await project.keepundo("undo --turn 1 --yes --unstage")).stdout).toContain("are unstaged too");
+  expect(await project.person("git status --porcelain")).toBe("");
+});
+
+test.each([{ verb: "undo", turn: 1 }, { verb: "rewind" }, { verb: "restore", checkpoint: "1" }])(
+  "$verb unstages a new, deleted, renamed or linked file, a secret and a mode",
+  async (request) => {
+    const repo = await aStory();
+    await repo.person("echo unstaged >> gone");
+    await repo.agent("echo new > new; rm gone; mv old moved; ln -s a link; echo KEY=1 > .env; chmod +x tool");
+    await repo.person("git add -A");
+    expect((await repo.undo(request)).plan.staged).toHaveLength(7);
+    expect(await repo.person("git status --porcelain")).toBe(" M gone\n");
+  },
+);
+
+test("the rest of the file stays as it was: staged, unstaged or committed", async () => {
+  const repo = await aStory();
+  await repo.agent(
+    `${set(2, "committed")}; git commit -qam agent; ${set(8, "agent")}; ${set(20, "never staged")}`,
+  );
+  await repo.person(`${set(9, "staged")}; printf 'y\\nn\\n' | git add -p a; ${set(7, "unstaged")}`);
+  await repo.undo({ turn: 1 });
+  expect(await repo.changed("--cached")).toEqual(["-line 9", "+staged"]);
+  expect(await repo.changed("")).toEqual(["-committed", "+line 2", "-line 7", "+unstaged"]);
+});
+
+test("a staged line that a later turn changed again is unstaged with both", async () => {
+  const repo = await aStory();
+  await repo.agent(`${set(2, "first")}; git add a`);
+  await repo.agent("perl -pi -e 's/first/second/' a");
+  expect((await repo.workspace.plan({ verb: "undo", turn: 2 })).staged).toBeUndefined();
+  await repo.undo({ all: true });
+  expect(await repo.person("git status --porcelain")).toBe("");
+});
+
+test("some lines of a hunk are unstaged by themselves", async () => {
+  const repo = await aStory();
+  await repo.agent("printf 'one\\ntwo\\n' >> a; git add a");
+  await repo.person(set(2, "unstaged"));
+  const hunks = (await repo.workspace.diff()).files[0]!.hunks.map(({ id }) => id);
+  await repo.undo({ hunks, lines: { path: "a", removed: [], added: [32] } });
+  expect(await repo.changed("--cached")).toEqual(["+one"]);
+});
+
+test("with an index that is in use nothing is written", async () => {
+  const repo = await aStory();
+  await repo.agent(`${set(2, "agent")}; git add a`);
+  await repo.person("touch .git/index.lock");
+  await expect(repo.undo()).rejects.toMatchObject({ code: "busy" });
+  expect(repo.read("a")).toContain("agent");
+});
