@@ -63,8 +63,11 @@ const idle = setTimeout(
 async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const [, area, name = "", hook = ""] = (request.url ?? "").split(/[/?]/);
   const build = request.headers[BUILD_HEADER];
+  const isOtherBuild = build !== undefined && build !== about.build;
+  // An answer closes the connection, and would break it for a client that has yet to send the body.
+  if (isOtherBuild || (area === "daemon" && ["stop", "about"].includes(name))) await readBody(request);
   if (area === "daemon" && name === "stop") return leave(() => reply(response, () => about));
-  if (build !== undefined && build !== about.build) return void response.writeHead(OTHER_BUILD).end();
+  if (isOtherBuild) return void response.writeHead(OTHER_BUILD).end();
   if (area === "api" || area === "chat") await hooks.catchUp();
   if (area === "daemon" && name === "about") await reply(response, () => about);
   else if (area === "hook") await hooks.serve(name, hook, request, response);

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Environment, type GitFolders, readGit, textOf } from "./repository.ts";
@@ -10,7 +11,7 @@ export interface Traces {
   head: string | undefined;
   /** Of the message file that `git commit` writes. It tells of a commit where the reflog does not. */
   messageStamp: string;
-  /** The latest lines of HEAD's reflog, the newest first. */
+  /** Digests of the latest lines of HEAD's reflog, the newest first. The lines quote commit messages, which can hold a secret. */
   reflog: string[];
   /** The newest first. */
   stashes: string[];
@@ -130,7 +131,7 @@ export async function readTraces(
     indexStamp,
     messageStamp,
     head,
-    reflog: reflog.slice(0, REMEMBERED_LINES),
+    reflog: reflog.slice(0, REMEMBERED_LINES).map(digestOf),
     stashes,
     branches: Object.fromEntries(branches.map((line) => line.split(" "))),
     ...marks,
@@ -141,9 +142,14 @@ export async function readTraces(
   };
 }
 
+/** A store of format 1 has the lines themselves, so a digest is its own digest. */
+function digestOf(line: string): string {
+  return line.includes(" ") ? hash("sha256", line, "base64url") : line;
+}
+
 function movesSince(last: Traces, reflog: string[], head: string, committed: boolean): Move[] {
   const known = reflog.findIndex((_, at) =>
-    last.reflog.every((line, offset) => reflog[at + offset] === line),
+    last.reflog.every((line, offset) => digestOf(reflog[at + offset] ?? "") === digestOf(line)),
   );
   const fresh = last.reflog.length === 0 ? reflog : reflog.slice(0, Math.max(0, known));
   const moves: Move[] = [];

@@ -25,6 +25,7 @@ test("a token of a known shape is in no stored prompt, command, comment, reason 
   const agent = await anAgent({ "a.txt": "one\n" }, { mode: "run-everything" });
   await agent.fire("UserPromptSubmit", { prompt: `Put STRIPE_KEY=${VALUE} in the settings`, prompt_id: "2" });
   await agent.bash(`echo two >> a.txt # ${TOKEN}`);
+  await agent.bash(`git commit -q --allow-empty -m ${TOKEN}`);
   await agent.fire("Stop");
   await agent.keepundo(["comment", "a.txt", `Not ${TOKEN}`]);
   await agent.keepundo(["feedback", "--yes", "-m", `Nor ${TOKEN}`]);

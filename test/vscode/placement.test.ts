@@ -28,6 +28,17 @@ test("a hunk keeps its lines while they are typed around, in and away", async ()
   expect(placed("a b c d e")).toEqual(["0: +0 -a touched", "3: + -c touched"]);
 });
 
+test("a line whose secret is masked is the buffer's line, unless that has been typed in", () => {
+  const shown = ["a", "key = '[sealed]';", "b"];
+  expect(mapLines(shown, ["new", "a", "key = 'made-up';", "b"]).fate).toEqual([
+    "same",
+    "same",
+    "same",
+    "same",
+  ]);
+  expect(mapLines(shown, ["a", "key = 'made-up'; // typed", "b"]).fate[1]).toBe("edited");
+});
+
 test("lines keep their order, and one that is the same is found where it is said to be", () => {
   const text = fc.array(fc.constantFrom("a", "b", "c", "}", ""), { maxLength: 12 });
   const law = fc.property(text, text, (before, after) => {

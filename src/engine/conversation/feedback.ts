@@ -44,7 +44,8 @@ async function drafted(
   request: Requests["feedback"],
 ): Promise<{ thread: Thread; entry: FeedbackEntry }> {
   const { history, ledgers } = core;
-  const { blocked, message } = request;
+  const { blocked } = request;
+  const message = request.message && redacted(core, request.message);
   const thread = findThread(history, request.thread ?? blocked?.thread);
   const entry: FeedbackEntry = { kind: "feedback", thread: thread.id, message, comments: [], undone: [] };
   if (request.critique) return { thread, entry: { ...entry, critique: redacted(core, request.critique) } };

@@ -1,6 +1,5 @@
 import { Fault } from "../../fault.ts";
 import { findThread } from "../../history/lookup.ts";
-import { redacted } from "../conversation/redact.ts";
 import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
 import { isAlive } from "../recording/windows.ts";
@@ -33,7 +32,7 @@ export function putCritique(core: Core, { record, isNew }: Requests["putCritique
   };
   const entry = { id, kind, subject, thread, branch: branch?.pull ?? branch?.head };
   const index = isNew ? [entry, ...old.filter(stays)].slice(0, MAX_KEPT) : old.filter(stays);
-  core.commit({ notes: { ...keeping(old, index), [`critique ${id}`]: withoutSecrets(core, record) } });
+  core.commit({ notes: { ...keeping(old, index), [`critique ${id}`]: record } });
   return true;
 }
 
@@ -112,19 +111,4 @@ function listed({ store }: Core): Listed[] {
 function keeping(old: Listed[], index: Listed[]): Record<string, unknown> {
   const dropped = old.filter((each) => !index.includes(each)).map(({ id }) => [`critique ${id}`, undefined]);
   return { ...Object.fromEntries(dropped), [INDEX]: index.length > 0 ? index : undefined };
-}
-
-function withoutSecrets(core: Core, record: CritiqueRecord): CritiqueRecord {
-  const clean = (text: string): string => redacted(core, text);
-  return {
-    ...record,
-    words: record.words && clean(record.words),
-    summary: clean(record.summary),
-    findings: record.findings.map((each) => ({ ...each, text: clean(each.text) })),
-    problems: record.problems.map(({ message, reply }) => ({
-      message: clean(message),
-      reply: reply && clean(reply),
-    })),
-    denied: record.denied.map(clean),
-  };
 }
