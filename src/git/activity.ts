@@ -24,6 +24,8 @@ export interface Verdict {
   arrivals: Arrival[] | { what: string };
   /** The file went back to what git has, and so lost uncommitted work. */
   discards: boolean;
+  /** Git's mode for the file, for when no capture has seen it. */
+  mode?: string;
 }
 
 /** How far the new files are searched for the lines of one that may have been renamed. */
@@ -82,7 +84,8 @@ export async function judge(account: Account, files: ChangedFile[]): Promise<Map
   for (const [evidence, { arrivals, overwritten }] of trailsOf(circumstances, tangled)) {
     const found = arrivals.length > 0 ? arrivals.at(-1)?.to : evidence.before;
     const isDiscard = overwritten || (!same(found, evidence.after) && discards(evidence, found));
-    verdicts.set(evidence.path, { arrivals, discards: isDiscard });
+    const mode = [...events, ...deliveries].map((each) => each.files.get(evidence.path)?.mode).find(Boolean);
+    verdicts.set(evidence.path, { arrivals, discards: isDiscard, mode });
   }
   for (const [path, arrivals] of await carriedByRenames(account, circumstances, tangled))
     verdicts.set(path, { arrivals, discards: false });
@@ -96,7 +99,7 @@ async function circumstancesOf(
 ): Promise<Circumstances> {
   const ids = tangled.flatMap(({ path, stillStaged }) => [
     stillStaged,
-    ...[...events, ...deliveries].flatMap((each) => Object.values(each.files.get(path) ?? {})),
+    ...[...events, ...deliveries].flatMap((each) => [each.files.get(path)?.from, each.files.get(path)?.to]),
   ]);
   const merged = now.mergeResult === last.mergeResult ? undefined : now.mergeResult;
   let newFiles: Buffer | undefined;

@@ -33,7 +33,7 @@ export async function eventsOf(activity: Activity): Promise<GitEvent[]> {
   for (const commit of newStashes(activity).toReversed()) {
     const files = Array.from(
       await filesOfStash(objects, commit),
-      ([path, { from, to }]) => [path, { from: to, to: from }] as const,
+      ([path, { from, to, mode }]) => [path, { from: to, to: from, mode }] as const,
     );
     events.push({ kind: "stash", what: "stash", commit, files: new Map(files) });
   }

@@ -7,6 +7,8 @@ import { type Environment, type GitFolders, readGit } from "./repository.ts";
 export interface BlobPair {
   from: string | undefined;
   to: string | undefined;
+  /** As git spells it: of `to`, or of `from` if that is all. */
+  mode?: string;
 }
 
 /** Reads one repository's objects. */
@@ -29,8 +31,13 @@ export class Objects {
       "--",
     ]);
     const id = (hex = ""): string | undefined => (/^0*$/.test(hex) ? undefined : hex);
-    const records = output?.toString("latin1").matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0/g) ?? [];
-    return new Map(Array.from(records, ([, a, b, path = ""]) => [nameOf(path), { from: id(a), to: id(b) }]));
+    const records = output?.toString("latin1").matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g) ?? [];
+    return new Map(
+      Array.from(records, ([, oldMode, newMode, a, b, path = ""]) => [
+        nameOf(path),
+        { from: id(a), to: id(b), mode: id(b) ? newMode : oldMode },
+      ]),
+    );
   }
 
   /** The new name of each file that was renamed between two commits. */

@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
-import { aProject, numbered } from "../support/project.ts";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { Terminal } from "../agents/harness/terminal.ts";
+import { aProject, CLI, numbered } from "../support/project.ts";
 import { aRepository } from "./story.ts";
 
 const set = (line: number, text: string) => `perl -pi -e 's/^line ${line}$/${text}/' a`;
@@ -20,6 +22,24 @@ test("an undo says that its lines are staged, and unstages them only when asked"
   expect(await project.person("git status --porcelain")).toBe("MM a\n");
   expect((await project.keepundo("redo --yes")).stdout).not.toContain("staged");
   expect((await project.keepundo("undo --turn 1 --yes --unstage")).stdout).toContain("are unstaged too");
+  expect(await project.person("git status --porcelain")).toBe("");
+});
+
+test.runIf(process.platform === "linux")("on a terminal it asks", async () => {
+  const project = await aProject({ a: numbered(30) }, { git: true });
+  await project.turn(`${set(2, "agent")}; git add a`);
+  const env = project.env as Record<string, string>;
+  const terminal = new Terminal(join(project.base, "tmux"), project.root, env, [
+    process.execPath,
+    CLI,
+    "undo",
+  ]);
+  onTestFinished(() => terminal.close());
+  for (const question of ["Go ahead?", "Unstage those lines too?"]) {
+    await terminal.shows(question);
+    await terminal.press("Enter");
+  }
+  await terminal.shows("Undid turn 1");
   expect(await project.person("git status --porcelain")).toBe("");
 });
 

@@ -205,3 +205,42 @@ test("a stash is known among more than ten", async () => {
   await story.turn(`git stash pop -q 'stash@{0}'; ${SAME_LINE}`);
   await expectOnlyMyWork(story);
 });
+
+test("a popped folder that the agent renames comes back with its modes and links", async () => {
+  const story = await aStory(true);
+  await story.person("mkdir bin; echo run > bin/run; chmod +x bin/run; ln -s run bin/link");
+  await story.turn("git stash -qu");
+  await story.turn("git stash pop -q; mv bin tools");
+  expect(await story.undo()).toBe("done");
+  expect(await story.person("ls; test -x bin/run; readlink bin/link")).toBe("a.txt\nb.txt\nbin\nrun\n");
+});
+
+test("ignored files that a stash brings are nobody's change", async () => {
+  const story = await aStory(true);
+  await story.person(
+    "printf 'out/\\n*.log\\n' > .git/info/exclude; mkdir out; echo built > out/x; echo 1 > x.log",
+  );
+  await story.turn("git stash -qa");
+  await story.turn(`git stash pop -q; ${NEIGHBOUR}`);
+  expect((await story.workspace.diff()).files.map(({ path }) => path)).toEqual(["a.txt"]);
+});
+
+test("an attached agent's call is told apart in the same way, also with CRLF on the disk", async () => {
+  const story = await aStory(true);
+  const { workspace } = story;
+  const thread = { agent: "claude", session: "one" };
+  const mine = MINE.replaceAll("\n", "\r\n");
+  await story.person("git config core.autocrlf true");
+  story.write("a.txt", mine);
+  await workspace.beginTurn({ thread });
+  for (const command of [
+    "git stash -q",
+    "git stash pop -q && sed -i.bak s/mine/agent/ a.txt && rm a.txt.bak",
+  ]) {
+    await workspace.beginCall({ thread, id: command, tool: "Bash", command });
+    await story.person(command);
+    await workspace.endCall({ thread, id: command, outcome: "done" });
+  }
+  await workspace.endTurn({ thread });
+  expect([await story.undo(), story.read("a.txt")]).toEqual(["done", mine]);
+});

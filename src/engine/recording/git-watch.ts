@@ -1,11 +1,13 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
 import { decodeName } from "../../disk/names.ts";
+import { statAt } from "../../disk/read.ts";
 import type { Scan } from "../../disk/scan.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import { type Account, accountOf, judge, passing, rememberIndex } from "../../git/activity.ts";
 import type { Bytes } from "../../git/bytes.ts";
 import { type GitCall, gitCallsIn } from "../../git/calls.ts";
+import { MODES } from "../../git/entries.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces } from "../../git/traces.ts";
@@ -92,15 +94,15 @@ export class GitWatch {
 
   /** A scan's changes, and an empty one for each file that an agent may have changed and git taken away again. */
   async withPassing(changes: Change[]): Promise<Change[]> {
+    const { tree, coverage, root } = this.#core;
     const found = new Map<string, Change>();
     for (const [top, activity] of this.#byPerson ? [] : this.#activities) {
       for (const inner of passing(activity)) {
         const path = childOf(top, inner);
-        const version = this.#core.tree.versionAt(path);
-        const isPlain =
-          version.kind === "file" ||
-          (version.kind === "absent" && !this.#core.coverage.isExcluded(path, false));
-        if (isPlain) found.set(path, { path, before: version, after: version });
+        const version = tree.versionAt(path);
+        // An ignored file is not in the tree, though it is on the disk.
+        const isGone = version.kind === "absent" && !coverage.isExcluded(path, false) && !statAt(root, path);
+        if (version.kind === "file" || isGone) found.set(path, { path, before: version, after: version });
       }
     }
     for (const { path } of changes) found.delete(path);
@@ -123,14 +125,16 @@ export class GitWatch {
         isNew: change.before.kind === "absent",
         read: read(change),
       }));
-      for (const [path, { arrivals, discards }] of files.length > 0 ? await judge(activity, files) : []) {
+      for (const [path, { arrivals, discards, mode }] of files.length > 0
+        ? await judge(activity, files)
+        : []) {
         const change = own.get(path);
         if (!change) continue;
         const legs = Array.isArray(arrivals)
           ? arrivals.map(({ what, from, to }) => ({
               what,
-              from: this.#version(from, change),
-              to: this.#version(to, change),
+              from: this.#version(from, change, mode),
+              to: this.#version(to, change, mode),
             }))
           : [{ what: arrivals.what, from: change.before, to: change.after }];
         routes.set(change.path, { legs, discards });
@@ -171,21 +175,26 @@ export class GitWatch {
     return new Map(own.map((item) => [top ? item.path.slice(top.length + 1) : item.path, item]));
   }
 
-  /** A version that was on the disk between two captures, of the same kind as those that were seen. */
-  #version(bytes: Bytes, { path, before, after }: Change): Version {
+  /** A version that was on the disk between two captures, of the same kind as those that were seen or else of git's `mode`. */
+  #version(bytes: Bytes, { path, before, after }: Change, mode: string | undefined): Version {
     const seen = [after, before].find((version) =>
       bytes ? storedBytes(this.#core, version)?.equals(bytes) : !storedBytes(this.#core, version),
     );
     if (seen || !bytes) return seen ?? ABSENT;
     const like = [after, before].find((version) => version.kind === "file" || version.kind === "link");
-    if (like?.kind === "link") return { kind: "link", target: decodeName(bytes) };
+    if (like ? like.kind === "link" : mode === MODES.link) return { kind: "link", target: decodeName(bytes) };
     const { store, coverage } = this.#core;
     const name = store.blobs.nameOf(
       bytes,
-      like?.sealed === true || coverage.isSecret(path) || isPrivateKey(bytes),
+      (like?.kind === "file" && like.sealed === true) || coverage.isSecret(path) || isPrivateKey(bytes),
     );
     store.blobs.put(name, bytes);
-    return { kind: "file", ...name, size: bytes.length, mode: like?.mode ?? 0o644 };
+    return {
+      kind: "file",
+      ...name,
+      size: bytes.length,
+      mode: like?.kind === "file" ? like.mode : mode === MODES.executable ? 0o755 : 0o644,
+    };
   }
 }
 
