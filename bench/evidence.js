@@ -1,10 +1,10 @@
 // Runs everyday commands for real between Claude Code's hooks, and counts those that leave a change unsure. Nobody else writes meanwhile.
-// Needs the npm registry, git, make, gcc, python3 and cargo. `node bench/evidence.js [tuned|further|untuned] [PATTERN]`
+// Needs the npm registry, git, make, gcc, python3 and cargo. `node bench/evidence.js [tuned|further|last] [PATTERN]`
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { FURTHER, TUNED, UNTUNED } from "./evidence/commands.js";
+import { FURTHER, LAST, TUNED } from "./evidence/commands.js";
 import { FILES, TOOLS } from "./evidence/project.js";
 import { git, installedHook, keepundo, printTable, scratch } from "./measure.js";
 
@@ -12,7 +12,7 @@ import { git, installedHook, keepundo, printTable, scratch } from "./measure.js"
 const SLOWLY = "\nsleep 2";
 
 const [set = "tuned", pattern = ""] = process.argv.slice(2);
-const commands = { tuned: TUNED, further: FURTHER, untuned: UNTUNED }[set]
+const commands = { tuned: TUNED, further: FURTHER, last: LAST }[set]
   .map((each) => (Array.isArray(each) ? each : ["", each]))
   .filter(([, command]) => new RegExp(pattern).test(command));
 const base = scratch();

@@ -89,8 +89,8 @@ export const FURTHER = [
   "python3 -m json.tool --indent 4 api.json api.pretty.json",
 ];
 
-/** No rule has been changed for these. */
-export const UNTUNED = [
+/** The same again, after that correction. */
+export const LAST = [
   "npx prettier --write README.md styles && npx stylelint 'styles/*.css'",
   "npx eslint src/pages --fix --cache",
   "npx pnpm run format",

@@ -11,6 +11,7 @@ import { WRAPPERS } from "../../policy/tools/wrappers.ts";
 import { isKnown, programName } from "../../policy/words.ts";
 import { shellWord } from "../../shell-word.ts";
 import { gitHooks, managedHooks } from "./hooks.ts";
+import { CACHES_AND_LOGS, substitutedBy } from "./outputs.ts";
 import { type Command, type Read, type Script, scriptsOf } from "./scripts.ts";
 import { Targets } from "./targets.ts";
 import { type Role, roleOfCommand, roleOfName } from "./tools.ts";
@@ -124,6 +125,8 @@ export class Footprint {
         outer,
         depth,
       );
+    if (/^(g?sed|perl)$/.test(program) && !args.every(isKnown))
+      for (const word of args.filter((each) => /^s\W/.test(each))) this.targets.addKind(substitutedBy(word));
     if (program === "mkdir") for (const word of args) this.targets.addFolder(word, cwd);
     if (PLAIN_TOOLS.some((tools) => tools.has(program))) return;
 
@@ -215,9 +218,11 @@ export class Footprint {
     else {
       this.#unknown(outer);
       for (const word of operands) this.targets.addNamed(word, cwd);
+      this.targets.addNamesakes([program]);
     }
     if (role.inPlace) this.targets.addKindWithin(role.writes, operands, cwd);
     else this.targets.addKind(role.writes);
+    this.targets.addKind(CACHES_AND_LOGS);
     this.#outputs(command);
     if (program === "tsc") this.#compiled(command);
     if (program === "sass" && (operands.length > 1 || operands[0]?.includes(":")))

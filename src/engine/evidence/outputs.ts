@@ -1,6 +1,6 @@
 // The kinds of file that tools write, and how a change is known for one.
 import { nameOf } from "../../history/path.ts";
-import type { Change } from "../../history/version.ts";
+import type { Change, Version } from "../../history/version.ts";
 import { isLockFile } from "../review/generated.ts";
 
 export interface ChangedFile extends Change {
@@ -69,7 +69,7 @@ export const INLINE_SNAPSHOTS: Claim = (file) =>
 export const COMPILED: Claim = anyOf(
   outsideSources(/(^|\/)(target|_build|\.build|CMakeFiles)\//),
   pathLike(/\.(o|a|so|dylib|dll|exe|class|jar|wasm)$|(^|\/)(Cargo\.lock|go\.sum|uv\.lock)$/),
-  (file) => file.text("after")?.startsWith("\x7FELF") === true,
+  (file) => isExecutable(file.after) && (file.text("after")?.includes("\0") ?? true),
 );
 
 export const BUILT: Claim = anyOf(
@@ -117,6 +117,23 @@ export const FIXED: Claim = (file) => {
       .join(" ");
   return compared(file, (before, after) => names(before) === names(after));
 };
+
+function isExecutable(version: Version): boolean {
+  return version.kind === "file" && (version.mode & 0o100) !== 0;
+}
+
+/** `sed s/cents/amount/` adds and drops only words that hold those of its script, whichever files it is given. */
+export function substitutedBy(script: string): Claim {
+  const own = wordsIn(script).filter((word) => word.length > 1);
+  return (file) =>
+    compared(file, (before, after) => {
+      const counts = new Map<string, number>();
+      for (const word of wordsIn(before)) counts.set(word, (counts.get(word) ?? 0) - 1);
+      for (const word of wordsIn(after)) counts.set(word, (counts.get(word) ?? 0) + 1);
+      const differing = [...counts].filter(([, count]) => count !== 0);
+      return differing.length > 0 && differing.every(([word]) => own.some((part) => word.includes(part)));
+    });
+}
 
 function compared(file: ChangedFile, areAlike: (before: string, after: string) => boolean): boolean {
   const [before, after] = [file.text("before"), file.text("after")];

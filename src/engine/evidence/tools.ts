@@ -4,7 +4,6 @@ import { shellWord } from "../../shell-word.ts";
 import {
   anyOf,
   BUILT,
-  CACHES_AND_LOGS,
   type Claim,
   COMPILED,
   DATABASES,
@@ -23,6 +22,7 @@ import {
 } from "./outputs.ts";
 
 export interface Role {
+  /** Besides caches and logs, which any tool may write. */
   writes: Claim;
   /** It is a test, build, server or check: a file that it is given is one that it reads. */
   sparesSources?: true;
@@ -31,14 +31,14 @@ export interface Role {
 }
 
 const TEST: Role = {
-  writes: anyOf(SNAPSHOTS, TEST_REPORTS, CACHES_AND_LOGS, DATABASES, COMPILED, INLINE_SNAPSHOTS),
+  writes: anyOf(SNAPSHOTS, TEST_REPORTS, DATABASES, COMPILED, INLINE_SNAPSHOTS),
   sparesSources: true,
 };
-const BUILD: Role = { writes: anyOf(CACHES_AND_LOGS, BUILT, GENERATED), sparesSources: true };
+const BUILD: Role = { writes: anyOf(BUILT, GENERATED), sparesSources: true };
 const SERVER: Role = { writes: anyOf(DATABASES, BUILD.writes), sparesSources: true };
-const CHECK: Role = { writes: CACHES_AND_LOGS, sparesSources: true };
-const FORMATTER: Role = { writes: anyOf(CACHES_AND_LOGS, FORMATTED), inPlace: true };
-export const FIXER: Role = { writes: anyOf(FORMATTER.writes, COMPILED, FIXED), inPlace: true };
+const CHECK: Role = { writes: () => false, sparesSources: true };
+const FORMATTER: Role = { writes: FORMATTED, inPlace: true };
+const FIXER: Role = { writes: anyOf(FORMATTER.writes, COMPILED, FIXED), inPlace: true };
 const SHRINKER: Role = { writes: pathLike(/\.(svg|png|jpe?g|gif|webp)$/), inPlace: true };
 const STARTER: Role = { writes: NEW_SETTINGS };
 const GENERATOR: Role = { writes: GENERATED };
@@ -74,6 +74,7 @@ const TOOLS = (
     ],
     ["(yarn|bundle)( -\\S+)*$|mix deps\\.\\w+|(terraform|tofu) init", INSTALLER],
     ["(npm|pnpm|yarn|poetry) version|changeset|standard-version|release-it", RELEASER],
+    ["c8|nyc", TEST],
     ["svgo|optipng|oxipng|pngquant|jpegoptim|mogrify", SHRINKER],
     ["\\S+ (--)?init", STARTER],
     ["alembic|drizzle-kit|prisma|dbmate|diesel|goose|dotnet ef", MIGRATOR],
