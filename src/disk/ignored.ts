@@ -53,9 +53,11 @@ export function endangered(
   const visit = (path: string, threat: Threat): void => {
     const version = tree.versionAt(path);
     const isUnknown = version.kind === "uncovered" && version.why === "ignored";
-    if (fitting.has(path) || !(isUnknown || (version.kind === "folder" && threat.deep))) return;
-    if (!isIgnored(tree, path))
-      return tree.namesIn(path).forEach((name) => visit(childOf(path, name), threat));
+    if (fitting.has(path) || !(isUnknown || version.kind === "folder")) return;
+    if (!isIgnored(tree, path)) {
+      for (const name of threat.deep ? tree.namesIn(path) : []) tryVisit(childOf(path, name), threat);
+      return;
+    }
     const stats = statAt(root, path);
     if (!stats || isRebuildable(tree, path) || coverage.isExcluded(path, stats.isDirectory())) return;
     const isWanted = threat.only?.(path) ?? true;

@@ -42,6 +42,16 @@ export function bytesAt(root: string, path: string, scratch?: Buffer): Buffer {
   }
 }
 
+/** Nothing, if the system refuses the look. */
+export function ifVisible<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (systemCode(error)) return undefined;
+    throw error;
+  }
+}
+
 /** Whether two names are one file's. */
 export function isSameFile(a: Stats | undefined, b: Stats | undefined): boolean {
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev && a.nlink > 1;

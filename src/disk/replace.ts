@@ -5,7 +5,7 @@ import { systemCode } from "../fault.ts";
 import type { FileVersion, Version } from "../history/version.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { located } from "./names.ts";
-import { bytesAt, isSameFile, statAt } from "./read.ts";
+import { bytesAt, ifVisible, isSameFile, statAt } from "./read.ts";
 import { openForWriting } from "./writers.ts";
 
 // Someone may write to a file between our last look at it and the rename that replaces it. So the old file is kept
@@ -63,7 +63,8 @@ async function settleEach(
   files: readonly Replaced[],
   mayGoBack: boolean,
 ): Promise<Map<string, unknown>> {
-  const present = files.filter(({ aside }) => statAt(site.root, aside)?.isFile());
+  // Where we cannot look we could not write either, and that write has its own reason.
+  const present = files.filter(({ aside }) => ifVisible(() => statAt(site.root, aside))?.isFile());
   const asides = present.map(({ aside }) => aside);
   // Writers are listed before any byte is read: one that is not listed has finished.
   let writers = await openForWriting(site.root, asides);

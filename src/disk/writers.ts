@@ -3,7 +3,7 @@ import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync
 import { systemCode } from "../fault.ts";
 import { nameOf } from "../history/path.ts";
 import { decodeName, located } from "./names.ts";
-import { statAt } from "./read.ts";
+import { ifVisible, statAt } from "./read.ts";
 
 /** A file that some process has open for writing. */
 interface OpenFile {
@@ -14,6 +14,7 @@ interface OpenFile {
 
 /** libuv's flag for opening a file on Windows only if nobody else has it open. */
 const EXCLUSIVELY = 0x10000000;
+const OPEN_ON_WINDOWS = "another program has it open; close that, and try again";
 
 /**
  * Those of the files that a process has open for writing, each with the reason to leave it: if it were replaced, the
@@ -35,9 +36,7 @@ export async function openForWriting(root: string, paths: readonly string[]): Pr
   return reasons;
 }
 
-const OPEN_ON_WINDOWS = "another program has it open; close that, and try again";
-
-/** A process in a container knows a file by another path, so only the last name is compared here. */
+/** A process may end while it is looked at. One in a container knows a file by another path, so only the last name is compared here. */
 function listedInProc(names: ReadonlySet<string>): OpenFile[] {
   const open: OpenFile[] = [];
   for (const pid of (ifVisible(() => readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name))) {
@@ -87,14 +86,4 @@ function isBusy(root: string, path: string): boolean {
 
 function describe(program: string, pid: string): string {
   return `${program} (process ${pid})`;
-}
-
-/** A process may end while it is looked at, or be another user's. */
-function ifVisible<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (systemCode(error)) return undefined;
-    throw error;
-  }
 }

@@ -82,6 +82,14 @@ test("what can be rebuilt is not stored, nor a log that is written, nor what a c
   expect((await agent.act({ verb: "undo" })).result).toBe("done");
 });
 
+test("an ignored folder of which one file is stored has the rest stored when they are overwritten", async () => {
+  const agent = await anAgent({ "fresh/data/out/two.csv": "fresh\n" });
+  await agent.runs("echo 0 > data/one.csv");
+  await agent.runs("cp -r fresh/data .");
+  await agent.act({ verb: "undo" });
+  expect(agent.read("data/out/two.csv")).toBe("2\n");
+});
+
 test("a tool that runs no command has the ignored file stored that it names", async () => {
   const { workspace, ...agent } = await anAgent();
   const call = { thread: "agent", id: "1" };
