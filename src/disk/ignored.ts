@@ -30,8 +30,13 @@ const SCRATCH =
 export function isRebuildable(tree: Tree, path: string): boolean {
   const downwards = [path, ...ancestorsOf(path)].reverse();
   const top = downwards.findIndex((each) => isIgnored(tree, each));
-  const names = downwards.slice(top).map(nameOf);
-  return BUILD_OUTPUT.test(names[0] ?? "") || names.some(isCache) || SCRATCH.test(nameOf(path));
+  const [first = "", ...below] = downwards.slice(top).map(nameOf);
+  return hasRebuildableName(first) || below.some(isCache) || SCRATCH.test(nameOf(path));
+}
+
+/** The same for an ignored path in a folder that is not. */
+export function hasRebuildableName(name: string): boolean {
+  return BUILD_OUTPUT.test(name) || isCache(name) || SCRATCH.test(name);
 }
 
 export function isLog(path: string): boolean {

@@ -1,6 +1,7 @@
 import type { DiskView } from "../history/draft.ts";
 import { childOf, nameOf, parentOf } from "../history/path.ts";
 import { ABSENT, type Version } from "../history/version.ts";
+import { hasRebuildableName } from "./ignored.ts";
 import { FileSlots, type Stamp } from "./slots.ts";
 
 export type { Stamp };
@@ -36,6 +37,8 @@ export class Tree implements DiskView {
   root: Node | undefined;
   files = 0;
   bytes = 0;
+  /** How many ignored paths may hold something that cannot be made again. */
+  irreplaceable = 0;
 
   get(path: string): Node | undefined {
     return path ? this.child(parentOf(path), nameOf(path)) : this.root;
@@ -58,8 +61,8 @@ export class Tree implements DiskView {
     const [folder, name] = [parentOf(path), nameOf(path)];
     const children = this.#folders.get(folder) ?? new Map<string, Node | number>();
     const old = children.get(name);
-    this.#count(this.child(folder, name), -1);
-    this.#count(node, 1);
+    this.#count(name, this.child(folder, name), -1);
+    this.#count(name, node, 1);
     if (typeof old === "number") this.#slots.remove(old);
     if (!node) children.delete(name);
     else {
@@ -86,7 +89,9 @@ export class Tree implements DiskView {
       for (const name of children.keys()) yield childOf(folder, name);
   }
 
-  #count(node: Node | undefined, sign: number): void {
+  #count(name: string, node: Node | undefined, sign: number): void {
+    const isIgnored = node?.version.kind === "uncovered" && node.version.why === "ignored";
+    if (node?.partial || (isIgnored && !hasRebuildableName(name))) this.irreplaceable += sign;
     if (node?.version.kind !== "file") return;
     const { size, blob, sealed } = node.version;
     this.files += sign;

@@ -21,6 +21,8 @@ export async function storeEndangered(
   cwd: string,
   { command, names = [] }: { command?: string; names?: string[] },
 ): Promise<Skipped[]> {
+  const copies = [...ignoredCopies(core).keys()];
+  if (core.tree.irreplaceable + copies.length === 0) return [];
   const destroys = command ? footprintFor(core, cwd, { command }).destroys : [];
   const named = names.map((name) => resolve(cwd, name)).filter((path) => existsSync(path));
   const threats = [
@@ -32,9 +34,7 @@ export async function storeEndangered(
   const fault = fitting.length > 0 && (await tryCapture(core, { named: fitting }));
 
   const threatened = new Set(threats.flatMap(({ path, only }) => (only ? [] : path)));
-  const again = [...ignoredCopies(core).keys()].filter((path) =>
-    [path, ...ancestorsOf(path)].some((each) => threatened.has(each)),
-  );
+  const again = copies.filter((path) => [path, ...ancestorsOf(path)].some((each) => threatened.has(each)));
   noteIgnoredCopies(core, fault ? again : [...again, ...fitting]);
   const lost = (path: string, why: Skipped["lost"]): Skipped => ({ path, why: "ignored", lost: why });
   return [
