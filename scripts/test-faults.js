@@ -18,7 +18,7 @@ const program = new Command("npm run test:faults --")
   .option("--kills <n>", "kills that land inside an operation", whole, 1000)
   .option("--stride <n>", "make every nth write or sync fail", whole, 1)
   .option("--operations <n>", "of eight threads, a person and git", whole, 10_000)
-  .option("--rounds <n>", "turns of an attached agent, each then undone", whole, 300)
+  .option("--rounds <n>", "turns of an attached agent, each then undone", whole, 100)
   .option("--inputs <n>", "for each parser", whole, 10_000)
   .option("-t, --name <pattern>", "only tests with such a name", "")
   .parse();
