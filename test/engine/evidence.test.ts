@@ -72,6 +72,8 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["some-tool make:seed items", "seeds/items.js"],
     ["mkdir api && cd api && some-tool", "api/main.py"],
     ["grep -rl one . | xargs sed -i s/one/two/ && npm test", "src/a.ts", "sed -i s/one/two/ src/a.ts"],
+    ["npx c8 mocha", "coverage/src/a.ts.html"],
+    ["npx biome init", "biome.json"],
     ["cargo test", "Cargo.lock"],
     ["npm test -- -u", "src/__snapshots__/a.ts.snap", undefined, scripts({ test: "jest" })],
     [

@@ -24,7 +24,8 @@ export function pathLike(pattern: RegExp): Claim {
 /** `src/coverage/` and `lib/target/` hold a person's code, whatever tools call their own folders. */
 function outsideSources(pattern: RegExp): Claim {
   const fits = pathLike(pattern);
-  return (file) => !/(^|\/)(src|lib)\//.test(file.path) && fits(file);
+  const isInSources = (path: string): boolean => /(^|\/)(src|lib)(\/|$)/.test(path.split(pattern)[0] ?? "");
+  return (file) => fits(file) && !isInSources(file.path);
 }
 
 export const LOCK_FILES: Claim = ({ path }) =>

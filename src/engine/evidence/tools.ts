@@ -61,6 +61,7 @@ const TOOLS = (
   [
     [`(prettier|biome|${FORMATTERS}|\\S+ (fmt|format)) (.* )?(--check|--list-different|--dry-run)`, CHECK],
     [`(${LINTERS}) (.* )?(--fix|--write|--apply|--autocorrect|-[aA])`, FIXER],
+    [`(${LINTERS}) (--)?init`, STARTER],
     ["prettier (.* )?(--write|-w)", FORMATTER],
     [`${FORMATTERS}|(cargo|go|deno|dprint|terraform|tofu|zig|taplo) fmt`, FORMATTER],
     ["(ruff|dart|mix|dotnet|swift)[ -]format|(mvnw?|gradlew?) (.* )?spotless:?[aA]pply", FORMATTER],
