@@ -93,7 +93,7 @@ export async function judge(account: Account, files: ChangedFile[]): Promise<Map
 }
 
 async function circumstancesOf(
-  { objects, last, now, events, deliveries }: Account,
+  { objects, last, now, calls, events, deliveries }: Account,
   tangled: Evidence[],
   files: ChangedFile[],
 ): Promise<Circumstances> {
@@ -107,7 +107,7 @@ async function circumstancesOf(
     events,
     deliveries,
     blobs: await objects.read(ids),
-    indexWritten: last.indexStamp !== now.indexStamp,
+    mayGuess: last.indexStamp !== now.indexStamp && !calls?.length,
     mergeResult: merged ? await objects.diff(now.head, merged) : new Map(),
     newFiles: () =>
       (newFiles ??= Buffer.concat(

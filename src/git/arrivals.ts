@@ -21,8 +21,8 @@ export interface Circumstances {
   events: GitEvent[];
   deliveries: Delivery[];
   blobs: ReadonlyMap<string, Buffer>;
-  /** Git has written the index since the last capture. */
-  indexWritten: boolean;
+  /** Git has written the index since the last capture, and no command line says what for. */
+  mayGuess: boolean;
   /** What git's latest merge gave, for the files that it changed. */
   mergeResult: ReadonlyMap<string, BlobPair>;
   /** The text of the files that are new, among which a file that is gone may live on. */
@@ -133,18 +133,17 @@ export class Trail {
   }
 
   #shows({ odds, files, spent }: Delivery, seen: Bytes, left: Bytes): boolean {
-    const { indexWritten, mergeResult } = this.#circumstances;
+    const { mayGuess, mergeResult } = this.#circumstances;
     const { path, entry } = this.#evidence;
     const tip = this.#tip;
-    const isRenamed = (): boolean => !seen && holdsMost(this.#circumstances.newFiles(), tip, left);
+    const isRenamed = (): boolean =>
+      !seen && [undefined, tip].every((from) => holdsMost(this.#circumstances.newFiles(), from, left));
     if (same(seen, left)) return true;
     if (odds !== "possible") return touches(seen, tip, left) || isRenamed();
+    if (!mayGuess && !spent) return false;
     const blob = files.get(path)?.to;
     const inGit = blob !== undefined && (blob === entry?.id || blob === mergeResult.get(path)?.to);
-    return (
-      (indexWritten || spent === true) &&
-      (inGit ? touches(seen, tip, left) : holdsMost(seen, tip, left) || isRenamed())
-    );
+    return inGit ? touches(seen, tip, left) : holdsMost(seen, tip, left) || isRenamed();
   }
 
   #arrive(arrival: Arrival): void {

@@ -21,11 +21,13 @@ export function holds(bytes: Bytes, from: Bytes, to: Bytes): boolean {
 export function holdsMost(bytes: Bytes, from: Bytes, to: Bytes): boolean {
   if (!bytes || !to) return same(bytes, to);
   const [olds, news, found] = [wordsByLine(from), wordsByLine(to), wordsByLine(bytes)];
-  const signs = [
-    ...[...news].filter((line) => !olds.has(line)).map((line) => found.has(line)),
-    ...[...olds].filter((line) => !news.has(line)).map((line) => !found.has(line)),
-  ];
-  return same(bytes, to) || signs.filter(Boolean).length > signs.length / 2;
+  const arrived = [...news].filter((line) => !olds.has(line)).map((line) => found.has(line));
+  const gone = [...olds].filter((line) => !news.has(line)).map((line) => !found.has(line));
+  const mostly = (signs: boolean[]): boolean => signs.filter(Boolean).length > signs.length / 2;
+  // Any rewrite takes the old lines away, so some of the new ones must be there too.
+  return (
+    same(bytes, to) || (mostly([...arrived, ...gone]) && (arrived.length === 0 || arrived.includes(true)))
+  );
 }
 
 /** Whether `bytes` differs from `from` at any place where `to` does. */

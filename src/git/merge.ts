@@ -1,6 +1,7 @@
 import { gitList, nulList } from "./changes.ts";
+import { follow, following } from "./follow.ts";
 import { indexFree, staleIndexNote, withIndexAt } from "./own-index.ts";
-import { commitOf } from "./refs.ts";
+import { askGit, commitOf } from "./refs.ts";
 import { gitFault, type GitPlace, runGit, tryGit } from "./run.ts";
 
 const MERGE = "merge --quiet --no-edit --commit --no-squash --no-autostash --no-overwrite-ignore".split(" ");
@@ -19,8 +20,9 @@ export async function mergeCommit(
 }
 
 /**
- * Git makes no merge commit beside staged work, so this merges in an index that has none, and then brings the real one
- * along. Nothing may be staged at a path that the merge changes. Gives what the user should know.
+ * Git makes no merge commit beside staged work, so this merges in an index that has none, and brings the real one
+ * along: beforehand too, in case we are killed during a hook. Nothing may be staged at a path that the merge changes.
+ * Gives what the user should know.
  */
 export async function mergeBesideStaged(
   place: GitPlace,
@@ -28,9 +30,18 @@ export async function mergeBesideStaged(
   commit: string,
   subject: string,
 ): Promise<string[]> {
-  await withIndexAt(place, head, (index) => mergeCommit(place, commit, subject, index));
+  await withIndexAt(place, head, async (index) => {
+    const tree = await askGit(place, ["merge-tree", "--write-tree", head, commit]);
+    const paths = tree ? await changedSince(place, head, tree) : [];
+    const followed = await following(place, [head, tree], paths);
+    await follow(place, followed);
+    await mergeCommit(place, commit, subject, index).catch(async (error: unknown) => {
+      await follow(place, await following(place, [head, await commitOf(place, "HEAD")], paths, followed));
+      throw error;
+    });
+  });
   try {
-    const merged = await gitList(place, ["diff-tree", "-r", "-z", "--name-only", head, "HEAD", "--"]);
+    const merged = await changedSince(place, head, "HEAD");
     await indexFree(place);
     // With no paths, it would reset them all.
     if (merged.length > 0) {
@@ -41,4 +52,8 @@ export async function mergeBesideStaged(
   } catch (error) {
     return [staleIndexNote(error)];
   }
+}
+
+function changedSince(place: GitPlace, from: string, to: string): Promise<string[]> {
+  return gitList(place, ["diff-tree", "-r", "-z", "--name-only", from, to, "--"]);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { mergeBesideStaged } from "../../src/git/merge.ts";
 import { aProject, numbered } from "../support/project.ts";
 import { aRepository } from "./story.ts";
 
@@ -101,4 +102,16 @@ test("a pending hunk that a hook adds to the commit stays pending, and the outpu
   await repo.person("git status; git commit -q --no-verify --allow-empty -m later");
   expect((await repo.workspace.diff()).files).toMatchObject([{ path: "a", added: 1, removed: 0 }]);
   expect(await repo.person("git status --porcelain")).toBe("");
+});
+
+test("a merge beside staged work is in the index before its hooks run, and leaves it if they fail", async () => {
+  const repo = await aRepository({ a: "a\n", b: "b\n" });
+  await repo.person(`git switch -qc side; echo side >> a; git commit -qam side; git switch -q main
+    git commit -q --allow-empty -m main; echo mine >> b; git add b`);
+  const [head = "", side = ""] = (await repo.person("git rev-parse main side")).split("\n");
+  await repo.hook("pre-merge-commit", "env -u GIT_INDEX_FILE git show :a; exit 1");
+  await expect(mergeBesideStaged({ env: repo.env, cwd: repo.root }, head, side, "Merge")).rejects.toThrow(
+    /a\nside/,
+  );
+  expect(await repo.person("git status --porcelain")).toBe("M  b\n");
 });

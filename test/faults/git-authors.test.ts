@@ -117,6 +117,13 @@ describe.each([
     }
   });
 
+  test("an old stash does not explain another rewrite of the same lines", async () => {
+    const story = await aStory(told);
+    await story.person("echo stashed > b.txt; git stash -q");
+    await story.turn("echo agent > b.txt; git add -A");
+    expect([await story.undo(), story.read("b.txt")]).toEqual(["done", numbered(5)]);
+  });
+
   test("what the agent commits on a branch and squashes in one go is its own", async () => {
     const story = await aStory(told);
     await story.turn(`git switch -qc work; ${NEIGHBOUR}; git commit -qam work; git switch -q main

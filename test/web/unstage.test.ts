@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { aProject } from "../support/project.ts";
 import { eventually, opened } from "./tab.ts";
 
