@@ -28,8 +28,10 @@ export const KINDS = {
   move: once(moveWithin),
   extract: once(moveOut),
   wrap: once(wrap),
-  together: async (pair, random) =>
-    (await several(pair, random))?.filter((_, i, { length }) => i === 0 || i === length - 1),
+  together: async (pair, random) => {
+    const pairs = await several(pair, random);
+    return pairs && [pairs[0], { ...pairs.at(-1), isOneSided: pairs.some(({ isOneSided }) => isOneSided) }];
+  },
   successive: several,
 };
 
@@ -43,7 +45,7 @@ export async function casesOf(repository, kind, { seed, count }) {
     const pairs = before && after && (await KINDS[kind]({ before, after }, random));
     const last = pairs?.at(-1);
     if (!last || !isTidying(pairs[0], last) || !(await formatAll(last.before, USUAL))) continue;
-    const planted = await plant(last, random);
+    const planted = await plant(last, pairs.at(-2).after, random);
     if (planted || (await formatAll(last.after, USUAL)))
       cases.push({ id: blobs[1].slice(0, 8), pairs, planted });
   }
@@ -75,7 +77,9 @@ async function several(pair, random) {
     random,
   )) {
     const tidied = pairs.length <= 4 ? await tidy(pairs.at(-1), random) : undefined;
-    if (isTidying(pairs.at(-1), tidied)) pairs.push(tidied);
+    // One that only tidies what the change added cannot come before the change.
+    if (isTidying(pairs.at(-1), tidied))
+      pairs.push({ ...tidied, isOneSided: sameFiles(pairs.at(-1).before, tidied.before) });
   }
   return pairs.length > 3 ? pairs : undefined;
 }

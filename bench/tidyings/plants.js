@@ -64,7 +64,7 @@ const PLANTS = {
 };
 
 /** The pair's later tree with one real edit in the change's lines. The formatter vouches that it parses and is no mere layout. */
-export async function plant({ before, after }, random) {
+export async function plant({ before, after }, untidied, random) {
   const [path] = shuffled(changedPaths(before, after), random);
   const [lines, code] = [linesOf(after[path]), linesOf(codeOf(path, after[path]))];
   const places = shuffled(addedLines(before[path], after[path]), random)
@@ -79,7 +79,10 @@ export async function plant({ before, after }, random) {
   let unplanted;
   for (const what of order) {
     const { edit, mark } = PLANTS[what];
-    const place = places.find(edit);
+    // A line that leaves a block which the tidying has just made is where it was, and no edit.
+    const place = places.find(
+      (each) => edit(each) && !(what === "line leaves block" && untidied[path]?.includes(`\n${edit(each)}`)),
+    );
     if (!place) continue;
     const text = lines.with(place.index, edit(place)).join("");
     unplanted ??= await format(path, after[path], CANONICAL);

@@ -32,7 +32,8 @@ function changeThenTidyings([change, ...tidied], by) {
 }
 
 function tidyingsThenChange([change, ...tidied]) {
-  if (sameFiles(change.before, tidied.at(-1).before)) return undefined;
+  if (sameFiles(change.before, tidied.at(-1).before) || tidied.some(({ isOneSided }) => isOneSided))
+    return undefined;
   return {
     start: change.before,
     steps: [

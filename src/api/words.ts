@@ -35,6 +35,9 @@ export const CLOSE_CALLS: Record<CloseCall, string> = {
   "same-lines": "a later edit changed the same lines, so this is a suggested merge",
   "deleted-lines": "a later edit deleted some of the same lines, and they stay deleted",
   "moved-in": "this file seems to come from a place that is not covered, and may be the only copy",
+  "changed-name": "a name in these lines has been changed since, and that may be a real edit and no rename",
+  "moved-apart":
+    "these lines, or those around them, have been moved since, and could belong in more than one place",
   "last-line": "the last line had no line end, and others now follow it",
   syntax: "the file parses now, and the result would not",
 };

@@ -12,6 +12,7 @@ import type { Entry, Recorded } from "../history/entry.ts";
 import { advance, emptyHistory } from "../history/advance.ts";
 import type { History } from "../history/history.ts";
 import { Ledgers } from "../history/ledgers.ts";
+import type { Moves } from "../history/moves.ts";
 import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
 import type { Policy } from "../policy/index.ts";
@@ -20,7 +21,7 @@ import { storeFolder, storeIdentity, writeThreads } from "../store/registry.ts";
 import { hasStore } from "../store/loans.ts";
 import { chooseLender } from "./retention/lender.ts";
 import { followMove } from "./retention/moves.ts";
-import { Store } from "../store/store.ts";
+import { MOVES, Store } from "../store/store.ts";
 import { type Config, configFiles, loadConfig } from "./settings/config.ts";
 import { noteWithTexts, redacted, withTexts } from "./conversation/redact.ts";
 import { Saves } from "./editors/saves.ts";
@@ -49,7 +50,7 @@ export class Core {
   history: History = emptyHistory();
   tree: Tree = new Tree();
   ledgers: Ledgers = this.#newLedgers();
-  memo: Memo = new Memo(this.history);
+  memo: Memo = new Memo(this.ledgers);
   readonly scanner: Scanner;
   readonly git: GitKnowledge = new GitKnowledge();
   readonly neighbours: Neighbours;
@@ -65,7 +66,7 @@ export class Core {
 
   readonly #lock: Lock;
   readonly #storeIdentity: number | undefined;
-  readonly #readings = new Map<string, { seq: number; path: string; reading: Reading }>();
+  readonly #readings = new Map<string, { seq: number; path: string; reading: Reading | Moves }>();
   #queue: Promise<unknown> = Promise.resolve();
   #revision = 0;
   /** The last entry that listeners have had. History is sometimes read anew, but told only once. */
@@ -219,7 +220,8 @@ export class Core {
 
   #startOver(): void {
     [this.history, this.tree, this.#revision] = [emptyHistory(), new Tree(), 0];
-    [this.ledgers, this.memo] = [this.#newLedgers(), new Memo(this.history)];
+    this.ledgers = this.#newLedgers();
+    this.memo = new Memo(this.ledgers);
     this.#foreignWrites = -1;
     this.#readings.clear();
     this.store.blobs.forgetCache();
@@ -227,10 +229,16 @@ export class Core {
   }
 
   #newLedgers(): Ledgers {
+    const read = <T>(seq: number, path: string): T | undefined =>
+      (this.#readings.get(`${seq} ${path}`)?.reading as T | undefined) ?? this.store.reading<T>(seq, path);
+    const save = (seq: number, path: string, reading: Reading | Moves): void =>
+      void this.#readings.set(`${seq} ${path}`, { seq, path, reading });
     return new Ledgers(this.history, {
       readBlob: (version) => this.store.blobs.read(version),
-      reading: (seq, path) => this.#readings.get(`${seq} ${path}`)?.reading ?? this.store.reading(seq, path),
-      saveReading: (seq, path, reading) => this.#readings.set(`${seq} ${path}`, { seq, path, reading }),
+      reading: read<Reading>,
+      saveReading: save,
+      moves: (seq) => read<Moves>(seq, MOVES),
+      saveMoves: (seq, moves) => save(seq, MOVES, moves),
     });
   }
 

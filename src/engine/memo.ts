@@ -1,34 +1,26 @@
-import type { History } from "../history/history.ts";
+import type { Ledgers } from "../history/ledgers.ts";
 
-interface Remembered {
-  value: unknown;
-  paths: string[];
-  stamp: number;
-  epoch: number;
-}
-
-/** Remembers small facts about paths, such as line counts, until something happens to those paths. */
+/** Remembers small facts about paths, such as line counts, until something happens to those paths or their families. */
 export class Memo {
-  readonly #history: History;
-  readonly #facts = new WeakMap<object, Map<string, Remembered>>();
+  readonly #ledgers: Ledgers;
+  readonly #facts = new WeakMap<object, Map<string, { value: unknown; paths: string[]; revision: string }>>();
 
-  constructor(history: History) {
-    this.#history = history;
+  constructor(ledgers: Ledgers) {
+    this.#ledgers = ledgers;
   }
 
   /** One kind of fact for each `owner`. `compute` returns it with every path that it read. */
   get<T>(owner: object, path: string, compute: () => { value: T; paths: string[] }): T {
-    const facts = this.#facts.get(owner) ?? new Map<string, Remembered>();
+    const facts = this.#facts.get(owner) ?? new Map();
     this.#facts.set(owner, facts);
-    const { epoch } = this.#history;
     const known = facts.get(path);
-    if (known?.epoch === epoch && known.stamp === this.#stamp(known.paths)) return known.value as T;
+    if (known && known.revision === this.#revisionOf(known.paths)) return known.value as T;
     const { value, paths } = compute();
-    facts.set(path, { value, paths, stamp: this.#stamp(paths), epoch });
+    facts.set(path, { value, paths, revision: this.#revisionOf(paths) });
     return value;
   }
 
-  #stamp(paths: string[]): number {
-    return paths.reduce((sum, path) => sum + (this.#history.paths.get(path)?.length ?? 0), 0);
+  #revisionOf(paths: string[]): string {
+    return paths.map((path) => this.#ledgers.revisionOf(path)).join();
   }
 }

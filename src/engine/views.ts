@@ -4,7 +4,7 @@ export type { Blocked, Conflict, Left } from "../history/draft.ts";
 export type { Certainty } from "../history/author.ts";
 export type { CloseCall } from "../ledger/resolve.ts";
 export type { Shelf, Verb } from "../history/entry.ts";
-export type { Standing } from "../history/scope.ts";
+export type { Standing } from "../history/standing.ts";
 export type * from "./views/actions.ts";
 export type * from "./views/branches.ts";
 export type * from "./views/changes.ts";

@@ -1,7 +1,8 @@
 import { isAheadOf } from "./author.ts";
-import type { Move, Recorded, ThreadEntry, TurnEntry, WindowEntry } from "./entry.ts";
+import type { ActionFile, EditName, Move, Recorded, ThreadEntry, TurnEntry, WindowEntry } from "./entry.ts";
 import { isCovered } from "./version.ts";
 import {
+  type Sequel,
   type Step,
   type Action,
   type Thread,
@@ -9,6 +10,7 @@ import {
   type Window,
   type PathEvent,
   type History,
+  keyOf,
   ownTurn,
   waitingFeedback,
 } from "./history.ts";
@@ -23,6 +25,8 @@ export function emptyHistory(): History {
     open: new Set(),
     paths: new Map(),
     trail: [],
+    changers: [],
+    sequels: new Map(),
     actions: new Map(),
     takenBack: new Set(),
     checkpoints: [],
@@ -244,6 +248,7 @@ function settleWindow(history: History, entry: WindowEntry): void {
 }
 
 function addStep(history: History, step: Step): void {
+  if (step.changes.length > 0) history.changers.push(step);
   for (const change of step.changes) addEvent(history, change.path, { step, change });
   for (const seq of (step.cause.kind === "git" && step.cause.during) || [])
     history.windows.get(seq)?.turn.gitSteps.push(step);
@@ -270,13 +275,26 @@ function addAction(history: History, action: Action): void {
       seq = history.actions.get(seq)?.takesBack;
     }
   }
+  if (action.files.some(({ write }) => write)) history.changers.push(action);
   for (const file of action.files) {
     addEvent(history, file.path, { action, file });
+    addSequels(history, action, file);
     for (const assignee of Object.values(file.assign ?? {})) {
       const turn = typeof assignee === "number" && history.turns.get(assignee);
       if (turn) claim(turn, file.path);
     }
   }
+}
+
+function addSequels(
+  { sequels }: History,
+  { seq }: Action,
+  { path, reverts = [], revives = [] }: ActionFile,
+): void {
+  const add = (name: EditName, kind: Sequel["kind"]): void =>
+    void sequels.set(keyOf(name), [...(sequels.get(keyOf(name)) ?? []), { path, seq, kind }]);
+  for (const name of reverts) add(name, "reverts");
+  for (const { edit } of revives) add(edit, "revives");
 }
 
 function claim(turn: Turn, path: string): void {

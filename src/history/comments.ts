@@ -1,11 +1,11 @@
-import { diff } from "../ledger/diff.ts";
-import { asOf, type Cell, isVisible, type Ledger, visibleText } from "../ledger/ledger.ts";
+import { asOf, bornAt, type Cell, isVisible, type Ledger } from "../ledger/ledger.ts";
 import { isLeftOut } from "./author.ts";
 import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
 import type { Comment, Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import type { MarkedLedger } from "./replay.ts";
-import { markOf } from "./mark.ts";
+import type { MarkedLedger } from "./mark.ts";
+import { successorsOf } from "./lineage.ts";
+import { pathOf } from "./mark.ts";
 
 /** The cells that a comment is about: lines that were in the file, and lines that the diff showed as removed. */
 export interface Marked {
@@ -15,44 +15,46 @@ export interface Marked {
 }
 
 /** Law: cells keep their order, so a position among those that exist at one moment names the same cell for good. */
-export function anchorOf({ ledger, lines, removed }: Marked): Anchor {
-  const positions = (cells: Cell[]): number[] => {
+export function anchorOf(ledgers: Ledgers, { ledger, lines, removed }: Marked): Anchor {
+  const positions = (among: Ledger, cells: Cell[]): number[] => {
     const wanted = new Set(cells);
-    return ledger.lines.flatMap((cell, position) => (wanted.has(cell) ? position : []));
+    return among.lines.flatMap((cell, position) => (wanted.has(cell) ? position : []));
   };
-  return { lines: positions(lines), removed: positions(removed) };
+  const remover = removed.flatMap(({ removedBy }) => removedBy).at(-1);
+  const source = remover ? ledgers.of(pathOf(remover)) : ledger;
+  return {
+    lines: positions(ledger, lines),
+    removed: positions(source, removed),
+    ...(source.path !== ledger.path && { removedIn: source.path }),
+  };
 }
 
+/** The comment's lines where they now stand, if they have only been tidied since. */
 export function markedBy(ledgers: Ledgers, entry: Recorded<CommentEntry>): Marked {
-  return afterRenames(ledgers, anchored(ledgers, entry));
+  const marked = anchored(ledgers, entry);
+  const { ledger, lines } = marked;
+  // A comment on a turn's diff may be about lines that had already been tidied when it was written.
+  const shown = lines.every((cell) => isVisible(cell, asOf(entry.seq)))
+    ? entry.seq
+    : Math.max(0, ...lines.map(({ addedBy }) => (addedBy ? bornAt(addedBy) : 0)));
+  const now = lines.some((cell) => !isVisible(cell))
+    ? successorsOf(ledgers, ledger, lines, shown)
+    : undefined;
+  return now ? { ...marked, ledger: now.ledger, lines: now.cells } : marked;
 }
 
 function anchored(ledgers: Ledgers, { path, anchor, seq }: Recorded<CommentEntry>): Marked {
+  const cells = (ledger: Ledger, positions: number[] = []): Cell[] => {
+    const then =
+      positions.length > 0 ? ledger.lines.filter(({ addedBy }) => !addedBy || bornAt(addedBy) < seq) : [];
+    return positions.flatMap((position) => then[position] ?? []);
+  };
   const ledger = ledgers.of(path);
-  const then = anchor ? ledger.lines.filter(({ addedBy }) => (addedBy?.flips[0] ?? 0) < seq) : [];
-  const cells = (positions: number[] = []): Cell[] => positions.flatMap((position) => then[position] ?? []);
-  return { ledger, lines: cells(anchor?.lines), removed: cells(anchor?.removed) };
-}
-
-/** The same lines under their file's new name, if all of them went with it. */
-function afterRenames(ledgers: Ledgers, marked: Marked): Marked {
-  const { ledger, lines } = marked;
-  const gone = lines[0]?.removedBy.find(({ on, kind }) => on && kind === "whole");
-  const path = gone && ledgers.renamedWith(gone);
-  if (!gone || path === undefined) return marked;
-  const next = ledgers.of(path);
-  const [before, after] = [asOf(markOf(gone).origin.seq - 1), asOf(markOf(gone).origin.seq)];
-  const old = ledger.lines.filter((cell) => isVisible(cell, before));
-  const now = next.lines.filter((cell) => isVisible(cell, after));
-  const splices = diff(visibleText(old, before), visibleText(now, after));
-  const moved = lines.flatMap((cell) => {
-    const index = old.indexOf(cell);
-    const [, to = 0, , end = 0] = splices.findLast(([from]) => from <= index) ?? [];
-    return index < to ? [] : (now[index - to + end] ?? []);
-  });
-  return moved.length < lines.length
-    ? marked
-    : afterRenames(ledgers, { ledger: next, lines: moved, removed: [] });
+  return {
+    ledger,
+    lines: cells(ledger, anchor?.lines),
+    removed: cells(ledgers.of(anchor?.removedIn ?? path), anchor?.removed),
+  };
 }
 
 /** One of its lines has been changed or undone, or one that was removed is back. */

@@ -7,9 +7,10 @@ import { isFile, NOTHING } from "./content.ts";
 import type { Blocked, Conflict } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import type { MarkedLedger } from "./replay.ts";
+import type { MarkedLedger } from "./mark.ts";
 import { markOf } from "./mark.ts";
 import { editsOf, scoped } from "./scope.ts";
+import { stands } from "./standing.ts";
 
 /** Which lines go to git: a thread's kept ones, or one turn's. */
 export interface Offer {
@@ -26,7 +27,7 @@ export interface Offered {
   before: Content;
   after: Content;
   /** The thread's edits that are in `after`, and are not yet kept. */
-  unkept: string[];
+  unkept: Edit[];
   turns: Turn[];
   /** The other half of a rename. */
   partner?: string;
@@ -38,7 +39,7 @@ const OLDER = "your uncommitted lines";
 /** The edits of one path that an offer names. One that may be the person's goes only once they have kept it. */
 export function offeredEdits(ledgers: Ledgers, ledger: MarkedLedger, { thread, turn }: Offer): Edit[] {
   return editsOf(ledgers, ledger, thread, turn && new Set([turn])).filter(
-    (edit) => edit.on && (markOf(edit).kept || (turn && !isInDoubt(ledgers, edit))),
+    (edit) => stands(ledgers, edit) && (markOf(edit).kept || (turn && !isInDoubt(ledgers, edit))),
   );
 }
 
@@ -55,7 +56,7 @@ export function offerAt(
   baseOf: (path: string) => Base | undefined,
 ): Offered | (Blocked & { partner?: string }) | undefined {
   const [ledger, base] = [ledgers.of(path), baseOf(path)];
-  const own = offeredEdits(ledgers, ledger, offer);
+  const own = offeredEdits(ledgers, ledger, offer).filter(now);
   if (!base || own.length === 0) return undefined;
   const amendments = amendmentsTo(ledgers, ledger, own);
   const isNewer = newerThanGit(ledgers, offer);
@@ -102,7 +103,7 @@ export function offerAt(
     path,
     before,
     after,
-    unkept: own.filter((edit) => !markOf(edit).kept).map(({ id }) => id),
+    unkept: own.filter((edit) => !markOf(edit).kept),
     turns: [...new Set(taken.flatMap((edit) => turnIn(offer.thread, ledgers.authorOf(edit)) ?? []))],
     partner,
     remarks: deletes ? [] : remarksOn(ledgers, made.taken, amendments),

@@ -2,7 +2,7 @@ import type { Content, Edit } from "../ledger/ledger.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
 import type { Target } from "./content.ts";
 import type { ActionEntry, ActionFile, Move } from "./entry.ts";
-import type { MarkedLedger } from "./replay.ts";
+import type { MarkedLedger } from "./mark.ts";
 import { type Uncovered, UNCOVERED_REASONS, type Version } from "./version.ts";
 
 /** What a plan needs to know of the disk, as it was last captured. */
@@ -36,6 +36,8 @@ export interface DraftWrite {
   contents?: { before: Content; after: Content };
   /** The other half of a rename. */
   partner?: string;
+  /** Paths that lines were moved to or from. It is written only if they are, lest those lines be in neither. */
+  tied?: string[];
   closeCall?: { why: CloseCall; conflicts: Conflict[] };
   /** Who loses work that the user did not pick. */
   loses?: string[];

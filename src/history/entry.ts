@@ -204,6 +204,18 @@ export interface ActionEntry {
 /** A person, or the `turn` entry of a turn. */
 export type Assignee = "person" | number;
 
+export type EditName = [path: string, id: string];
+
+export interface Revival {
+  edit: EditName;
+  /** Where its lines begin in what was written, from 0. */
+  line: number;
+  /** The step or action in which it was made. */
+  origin: number;
+  kept?: true;
+  assignee?: Assignee;
+}
+
 /** What an action did to one path, in the order of the fields. Edits are named by their ids. */
 export interface ActionFile {
   path: string;
@@ -215,6 +227,10 @@ export interface ActionFile {
   switches?: Record<string, boolean>;
   /** Edits among the switches whose work lives on, merged, in what was written. */
   carried?: string[];
+  /** Edits that had been tidied since, and whose lines the write takes out where they had come to stand. They stay on. */
+  reverts?: EditName[];
+  /** The same for edits that it brings back. They stay off, and what it writes for them is their author's. */
+  revives?: Revival[];
   write?: { before: Version; after: Version };
 }
 
@@ -236,6 +252,8 @@ export interface DecisionEntry {
 export interface Anchor {
   lines: number[];
   removed: number[];
+  /** The path whose ledger has the removed lines, if they were followed here from another. */
+  removedIn?: string;
 }
 
 /** It quotes no code. Without an anchor it is about the whole file. */

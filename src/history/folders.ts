@@ -46,11 +46,13 @@ export function withoutFiles(planning: Planning, draft: Draft, dropped: Set<Draf
 function objection(
   layout: Layout,
   path: string,
-  { before, target, partner }: DraftWrite,
+  { before, target, partner, tied = [] }: DraftWrite,
   stopped: Set<string>,
 ): string | undefined {
   if (partner !== undefined && stopped.has(partner) && !layout.files.has(partner))
     return `it is one rename with ${partner}`;
+  const other = tied.find((each) => stopped.has(each) && !layout.files.has(each));
+  if (other !== undefined) return `lines were moved between it and ${other}`;
   const obstacle = ancestorsOf(path).find((each) =>
     ["file", "new-file", "link"].includes(kindAfter(layout, each)),
   );

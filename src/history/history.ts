@@ -4,6 +4,7 @@ import type {
   Binding,
   CallEntry,
   CommentEntry,
+  EditName,
   FeedbackEntry,
   Outcome,
   Recorded,
@@ -93,6 +94,13 @@ export interface Checkpoint {
   versions?: ReadonlyMap<string, Version>;
 }
 
+/** A write that took an edit back, or brought it back, where it had come to stand. The edit itself was not switched. */
+export interface Sequel {
+  path: string;
+  seq: number;
+  kind: "reverts" | "revives";
+}
+
 /** One thing that happened to one path. */
 export type PathEvent = { step: Step; change: Change } | { action: Action; file: ActionFile };
 
@@ -109,6 +117,10 @@ export interface History {
   readonly paths: Map<string, PathEvent[]>;
   /** The path of every event, in order, for those who keep up with what has changed. */
   readonly trail: string[];
+  /** Every step and action that changed a path on the disk, in order. */
+  readonly changers: (Step | Action)[];
+  /** For each edit that a write has followed, by `keyOf` its name: those writes. */
+  readonly sequels: Map<string, Sequel[]>;
   readonly actions: Map<number, Action>;
   /** The actions that a redo has wholly taken back. */
   readonly takenBack: Set<number>;
@@ -150,6 +162,30 @@ export function changeOf(event: PathEvent): Pick<Change, "before" | "after"> | u
   return "step" in event ? event.change : event.file.write;
 }
 
+const writes = new WeakMap<Action, Change[]>();
+
+/** All that a step or an action changed on the disk. */
+export function changesIn(entry: Step | Action): readonly Change[] {
+  if (entry.kind === "step") return entry.changes;
+  const changes =
+    writes.get(entry) ?? entry.files.flatMap(({ path, write }) => (write ? { path, ...write } : []));
+  writes.set(entry, changes);
+  return changes;
+}
+
+/** The edits whose lines an action took out of a file, or put back. */
+export function editsMovedBy({ path, switches = {}, reverts = [], revives = [] }: ActionFile): EditName[] {
+  return [
+    ...Object.keys(switches).map((id): EditName => [path, id]),
+    ...reverts,
+    ...revives.map(({ edit }) => edit),
+  ];
+}
+
+export function keyOf([path, id]: EditName): string {
+  return `${id} ${path}`;
+}
+
 /** The first event after a moment that changed a path on the disk. What it found is what the path held at that moment. */
 export function changeAfter({ paths }: History, path: string, moment: number): PathEvent | undefined {
   return paths.get(path)?.find((event) => seqOf(event) > moment && changeOf(event));
@@ -158,11 +194,6 @@ export function changeAfter({ paths }: History, path: string, moment: number): P
 /** Whether any of a path's edits has ever been kept. It reads no ledger. */
 export function hasKeep({ paths }: History, path: string): boolean {
   return paths.get(path)?.some((event) => "action" in event && event.file.keep?.length) ?? false;
-}
-
-/** Changes whenever anything happens that could change how a path is shown. */
-export function revisionOf({ epoch, paths }: History, path: string): string {
-  return `${epoch}.${paths.get(path)?.length ?? 0}`;
 }
 
 /** The journal entry that an event is part of. */

@@ -1,10 +1,10 @@
-import type { Edit } from "../ledger/ledger.ts";
+import { bornAt, type Edit } from "../ledger/ledger.ts";
 import { type Author, authorOf } from "./author.ts";
 import type { History, PathEvent, Step } from "./history.ts";
 import { ancestorsOf } from "./path.ts";
-import { renamesIn } from "./renames.ts";
-import { type MarkedLedger, replay, type Sources, startLedger } from "./replay.ts";
-import { markOf } from "./mark.ts";
+import { Families } from "./families.ts";
+import { replay, type Sources, startLedger } from "./replay.ts";
+import { type MarkedLedger, markOf, pathOf } from "./mark.ts";
 import { isFolderChange } from "./version.ts";
 
 /** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */
@@ -13,22 +13,19 @@ const RESTING_CELLS = 50_000;
 /** A ledger with this many events is slow to replay, so more cells of such ledgers stay at rest. */
 const LONG = { events: 20, cells: 400_000 };
 
-interface StepFacts {
-  renames?: Map<string, string>;
-  implied?: Set<string>;
-}
-
 /** The ledgers of a history's paths, built on demand. They are a cache: the journal and the blobs are the truth. */
 export class Ledgers {
   readonly history: History;
   readonly sources: Sources;
+  readonly families: Families;
   readonly #cache = new Map<string, MarkedLedger>();
-  readonly #facts = new WeakMap<Step, StepFacts>();
+  readonly #implied = new WeakMap<Step, Set<string>>();
   #cells = 0;
 
-  constructor(history: History, sources: Sources) {
+  constructor(history: History, store: Omit<Sources, "entryAt">) {
     this.history = history;
-    this.sources = sources;
+    this.sources = { ...store, entryAt: (seq) => history.changers.findLast((entry) => entry.seq === seq) };
+    this.families = new Families(history, this.sources);
   }
 
   of(path: string): MarkedLedger {
@@ -68,22 +65,24 @@ export class Ledgers {
 
   /** The other name of the file, if this edit is one half of a rename. */
   renamedWith(edit: Edit): string | undefined {
-    const { origin, path } = markOf(edit);
-    if (edit.kind === "mode" || origin.kind !== "step") return undefined;
-    return (this.#factsOf(origin).renames ??= renamesIn(origin, this.sources.readBlob)).get(path);
+    const path = pathOf(edit);
+    const rename = edit.kind === "mode" ? undefined : this.families.renameAt(path, bornAt(edit));
+    return rename?.from === path ? rename.to : rename?.from;
+  }
+
+  /** Changes whenever anything happens that could change how a path is shown. */
+  revisionOf(path: string): string {
+    const events = this.families.of(path).reduce((sum, each) => sum + this.#events(each).length, 0);
+    return `${this.history.epoch}.${events}`;
   }
 
   /** A folder that came or went with the files in it follows those files, and is not reviewed by itself. */
   isImplied(edit: Edit): boolean {
-    const { origin, path } = markOf(edit);
+    const { origin, ledger } = markOf(edit);
     if (edit.kind !== "whole" || origin.kind !== "step") return false;
-    return (this.#factsOf(origin).implied ??= impliedFolders(origin)).has(path);
-  }
-
-  #factsOf(step: Step): StepFacts {
-    const facts = this.#facts.get(step) ?? {};
-    this.#facts.set(step, facts);
-    return facts;
+    const implied = this.#implied.get(origin) ?? impliedFolders(origin);
+    this.#implied.set(origin, implied);
+    return implied.has(ledger.path);
   }
 
   #events(path: string): PathEvent[] {

@@ -1,11 +1,21 @@
-import type { Edit } from "../ledger/ledger.ts";
-import type { Assignee } from "./entry.ts";
+import type { Edit, Ledger } from "../ledger/ledger.ts";
+import type { Assignee, EditName } from "./entry.ts";
 import type { Action, Step } from "./history.ts";
+
+/** One path's ledger. Each of its edits has a mark. */
+export interface MarkedLedger extends Ledger {
+  readonly path: string;
+  /** The last moment at which each content was on the disk. */
+  readonly seen: Map<string, number>;
+  /** How many of the path's events have been replayed. */
+  replayed: number;
+  /** How many of its stored readings were false, and were worked out afresh. */
+  reread: number;
+}
 
 /** What history knows of an edit, beyond its lines. */
 export interface Mark {
-  /** The path whose ledger holds the edit. */
-  path: string;
+  ledger: MarkedLedger;
   /** Where the edit was made. An edit that carries merged work has the origin of that work. */
   origin: Step | Action;
   kept: boolean;
@@ -17,6 +27,8 @@ export interface Mark {
   earlier?: ReadonlyMap<number, Assignee | undefined>;
   /** While the edit is off: git took it off the disk, and may bring it back. */
   parked?: boolean;
+  /** While the edit is off: a person took its lines out, perhaps to put them elsewhere. */
+  erased?: boolean;
   /** While the edit is off: the edits in which its work lives on. */
   heirs?: Edit[];
 }
@@ -31,4 +43,24 @@ export function markOf(edit: Edit): Mark {
 
 export function setMark(edit: Edit, mark: Mark): void {
   marks.set(edit, mark);
+}
+
+export function pathOf(edit: Edit): string {
+  return markOf(edit).ledger.path;
+}
+
+export function nameOfEdit(edit: Edit): EditName {
+  return [pathOf(edit), edit.id];
+}
+
+/** Groups edits by the ledgers that hold them. */
+export function byLedger(edits: Iterable<Edit>): { ledger: MarkedLedger; edits: Edit[] }[] {
+  const groups = new Map<string, { ledger: MarkedLedger; edits: Edit[] }>();
+  for (const edit of new Set(edits)) {
+    const { ledger } = markOf(edit);
+    const group = groups.get(ledger.path) ?? { ledger, edits: [] };
+    groups.set(ledger.path, group);
+    group.edits.push(edit);
+  }
+  return [...groups.values()];
 }

@@ -1,13 +1,15 @@
 import type { Edit } from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
 import { type Draft, newDraft } from "./draft.ts";
-import type { Assignee } from "./entry.ts";
+import type { ActionFile, Assignee } from "./entry.ts";
 import { keptOnlyByGit } from "./held.ts";
 import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isWithin } from "./path.ts";
-import { markOf } from "./mark.ts";
-import { type Picked, select, type Selection } from "./select.ts";
+import { byLedger, markOf } from "./mark.ts";
+import { select, type Selection } from "./select.ts";
+import { stands } from "./standing.ts";
+import type { Picked } from "./pick-lines.ts";
 
 /** Marks the edits that the user saw. One that only git kept then stays kept whatever git does. It writes no file. */
 export function draftKeep(ledgers: Ledgers, selection: Selection, subject: string): Draft {
@@ -15,10 +17,18 @@ export function draftKeep(ledgers: Ledgers, selection: Selection, subject: strin
   for (const { ledger, edits, cuts } of select(ledgers, selection, "keep")) {
     const byGit = keptOnlyByGit(ledgers.history, ledger.path);
     const isOpen = (edit: Edit): boolean => !markOf(edit).kept || byGit.has(edit.id);
-    const keep = edits.filter((edit) => edit.on && isOpen(edit)).map(({ id }) => id);
+    const keep = edits.filter((edit) => stands(ledgers, edit) && isOpen(edit)).map(({ id }) => id);
     if (keep.length > 0) draft.files.push({ path: ledger.path, cuts, keep });
   }
   return draft;
+}
+
+/** The marks that keep some edits, in whichever paths they were made. */
+export function keepsOf(edits: Iterable<Edit>): ActionFile[] {
+  return byLedger(edits).map(({ ledger, edits: own }) => ({
+    path: ledger.path,
+    keep: own.map(({ id }) => id),
+  }));
 }
 
 /** Moves edits to their true author: the person, or the turn of `to` in which they were made. */

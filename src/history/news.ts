@@ -2,7 +2,7 @@ import { asOf, type Content, type Edit, render, sameContent } from "../ledger/le
 import { isLeftOut, turnIn } from "./author.ts";
 import { contentOf, NOTHING } from "./content.ts";
 import type { ActionFile } from "./entry.ts";
-import type { Action, Thread } from "./history.ts";
+import { type Action, editsMovedBy, type Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { isFolderChange, sameVersion } from "./version.ts";
 
@@ -67,16 +67,16 @@ function unheardEdits(ledgers: Ledgers, thread: Thread, { seq }: Action, path: s
 
 /** A fork hears of the turns that it inherits, and nothing of those that it left out. */
 function concerns(ledgers: Ledgers, file: ActionFile, action: Action, thread: Thread): boolean {
-  const { path, write, switches = {} } = file;
+  const { path, write } = file;
   if (!write || isFolderChange(write) || sameVersion(write.before, write.after)) return false;
   if (action.thread === thread.id) return true;
-  if (!thread.paths.has(path)) return false;
+  const names = editsMovedBy(file).filter(([holder]) => thread.paths.has(holder));
+  if (!thread.paths.has(path) && names.length === 0) return false;
   if (action.thread === undefined) {
     if (action.seq > (thread.fork?.seq ?? 0)) return true;
     const { before, after } = sidesOf(ledgers, thread, action, file);
     return !sameContent(before, after);
   }
-  const ledger = ledgers.of(path);
-  const edits = Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? []);
+  const edits = names.flatMap(([holder, id]) => ledgers.of(holder).edits.get(id) ?? []);
   return edits.some((edit) => turnIn(thread, ledgers.authorOf(edit)));
 }

@@ -1,11 +1,14 @@
 import { Fault } from "../fault.ts";
-import { asOf, type Edit } from "../ledger/ledger.ts";
+import { asOf, type Edit, lastFlip } from "../ledger/ledger.ts";
 import { type Draft, type DraftFile, newDraft } from "./draft.ts";
 import type { ActionFile, Assignee } from "./entry.ts";
 import { redoMove } from "./forks.ts";
 import type { Action, History, Thread } from "./history.ts";
-import type { MarkedLedger } from "./replay.ts";
-import { markOf } from "./mark.ts";
+import type { MarkedLedger } from "./mark.ts";
+import { draftFollowed, tieMoves } from "./followed-writes.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { byLedger, markOf } from "./mark.ts";
+import { living, stands } from "./standing.ts";
 import { draftSwitches, type Planning } from "./switching.ts";
 
 /** The action with this id; without one, the latest undo, rewind or restore that still stands. */
@@ -38,19 +41,37 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
   const thread = action.thread ? ledgers.history.threads.get(action.thread) : undefined;
   if (action.pruned) draft.left.push({ path: "", reason: `some files of ${subject} have left the store` });
   const [before, after] = [asOf(action.seq - 1), asOf(action.seq)];
-  for (const file of action.files) {
+  const flipped = action.files.flatMap((file) => {
     const ledger = ledgers.of(file.path);
-    if (!file.write) {
-      draft.files.push(oppositeMarks(ledger, action, file));
-      continue;
-    }
-    const flipped = [...ledger.edits.values()].filter(
-      (edit) => before(edit) !== after(edit) && edit.on === after(edit),
-    );
-    const switches = new Map(flipped.map((edit) => [edit, !edit.on]));
-    draftSwitches(planning, draft, { ledger, switches, cascade, thread });
-  }
+    if (!file.write) draft.files.push(oppositeMarks(ledger, action, file));
+    return file.write ? [...ledger.edits.values()].filter((edit) => before(edit) !== after(edit)) : [];
+  });
+  const isBack = (edit: Edit): boolean =>
+    edit.on || (!markOf(edit).heirs && living(ledgers, edit).length > 0);
+  const edits = flipped.flatMap((edit) => (after(edit) ? living(ledgers, edit) : isBack(edit) ? [] : edit));
+  // An action that merged lines switched edits both ways. Only the ledger can take that back.
+  const all = new Set(edits);
+  const isRevival = edits.every(
+    (edit) =>
+      !stands(ledgers, edit) && lastFlip(edit) === action.seq && restsOnWhatStands(ledgers, edit, all),
+  );
+  const isOneWay = isRevival || edits.every((edit) => stands(ledgers, edit));
+  const rest = isOneWay
+    ? draftFollowed(planning, draft, { edits, isRevival, cascade, thread })
+    : byLedger(edits);
+  for (const { ledger, edits: own } of rest)
+    draftSwitches(planning, draft, {
+      ledger,
+      switches: new Map(own.map((edit) => [edit, !edit.on])),
+      cascade,
+      thread,
+    });
+  tieMoves(ledgers, draft, edits);
   return redoMove(ledgers.history, action, draft);
+}
+
+function restsOnWhatStands(ledgers: Ledgers, { touches }: Edit, returning: Set<Edit>): boolean {
+  return [...touches].every(([earlier, on]) => !on || stands(ledgers, earlier) || returning.has(earlier));
 }
 
 function oppositeMarks(

@@ -1,8 +1,7 @@
-import type { Line } from "../ledger/text.ts";
+import { type Line, withoutLayout } from "../ledger/text.ts";
 import { contentOf, type ReadBlob } from "./content.ts";
-import type { Step } from "./history.ts";
 import { nameOf } from "./path.ts";
-import { contentKey, type Version } from "./version.ts";
+import { type Change, contentKey, type Version } from "./version.ts";
 
 interface Side {
   path: string;
@@ -12,8 +11,8 @@ interface Side {
 /** Beyond this many pairs, only files with the same name are compared line by line. */
 const MAX_PAIRS = 2500;
 
-/** Pairs the files that a step removed with those it made: the same bytes, or half of their lines. Maps both ways. */
-export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string> {
+/** Pairs the files that a step removed with those it made: the same bytes, or half of their lines. By their old names. */
+export function renamesIn(changes: readonly Change[], read: ReadBlob): Map<string, string> {
   const holds = (version: Version): boolean =>
     version.kind === "link" || (version.kind === "file" && version.size > 0);
   const gone = changes.filter(({ before, after }) => holds(before) && after.kind === "absent");
@@ -40,7 +39,7 @@ export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string
       among.splice(among.lastIndexOf(old), 1);
       olds.delete(old);
       news.delete(side);
-      pairs.set(old.path, side.path).set(side.path, old.path);
+      pairs.set(old.path, side.path);
     }
   };
   const any = (_: Side, among: Side[]): Side | undefined => among.at(-1);
@@ -60,7 +59,7 @@ export function renamesIn({ changes }: Step, read: ReadBlob): Map<string, string
 
   const lines = new Map<Side, Set<Line>>();
   const linesOf = (side: Side): Set<Line> => {
-    const set = lines.get(side) ?? new Set(contentOf(side.version, read).lines);
+    const set = lines.get(side) ?? new Set(contentOf(side.version, read).lines.map(withoutLayout));
     lines.set(side, set);
     return set;
   };

@@ -4,7 +4,6 @@ import {
   type Content,
   type Edit,
   flip,
-  type Ledger,
   newLedger,
   overlaps,
   render,
@@ -16,21 +15,11 @@ import { recognize } from "../ledger/recognize.ts";
 import { record } from "../ledger/record.ts";
 import { type Cut, split } from "../ledger/split.ts";
 import { contentOf, NOTHING, type ReadBlob } from "./content.ts";
-import type { ActionFile } from "./entry.ts";
+import type { ActionFile, Revival } from "./entry.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
-import { type Mark, markOf, setMark } from "./mark.ts";
+import { type Mark, type MarkedLedger, markOf, setMark } from "./mark.ts";
+import type { Moves } from "./moves.ts";
 import { contentKey, type Version } from "./version.ts";
-
-/** One path's ledger. Each of its edits has a mark. */
-export interface MarkedLedger extends Ledger {
-  readonly path: string;
-  /** The last moment at which each content was on the disk. */
-  readonly seen: Map<string, number>;
-  /** How many of the path's events have been replayed. */
-  replayed: number;
-  /** How many of its stored readings were false, and were worked out afresh. */
-  reread: number;
-}
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */
 export interface Reading {
@@ -43,6 +32,10 @@ export interface Sources {
   readBlob: ReadBlob;
   reading(seq: number, path: string): Reading | undefined;
   saveReading(seq: number, path: string, reading: Reading): void;
+  moves(seq: number): Moves | undefined;
+  saveMoves(seq: number, moves: Moves): void;
+  /** The step or action at a moment, unless it has left the store. */
+  entryAt(seq: number): Step | Action | undefined;
 }
 
 /** A ledger that starts at the first version of the path that was ever covered. */
@@ -117,6 +110,8 @@ function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, so
   }
   if (!file.write) return;
   const made = replayChange(ledger, action, file.write.after, file.switches, sources);
+  if (file.revives)
+    giveToRevived(made, sources.reading(action.seq, ledger.path)?.splices ?? [], file.revives, sources);
 
   // Merged work keeps its author. Work of several authors, merged, is the user's: no thread's undo may take it.
   const carried = (file.carried ?? []).map(mark);
@@ -128,12 +123,26 @@ function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, so
   )
     return;
   const inherited = {
-    path: ledger.path,
+    ledger,
     origin: first.origin,
     assignee: first.assignee,
     kept: carried.every(({ kept }) => kept),
   };
   for (const edit of made) setMark(edit, { ...inherited });
+}
+
+/** Each edit of the write belongs to the revived edit whose lines begin nearest to its own. */
+function giveToRevived(made: Edit[], splices: Splice[], revivals: Revival[], sources: Sources): void {
+  for (const [index, edit] of made.entries()) {
+    const distance = ({ line }: Revival): number => Math.abs(line - (splices[index]?.[2] ?? 0));
+    const {
+      origin: seq,
+      kept = false,
+      assignee,
+    } = revivals.reduce((best, each) => (distance(each) <= distance(best) ? each : best));
+    const origin = sources.entryAt(seq);
+    if (origin) Object.assign(markOf(edit), { origin, kept, assignee });
+  }
 }
 
 function replayChange(
@@ -155,10 +164,15 @@ function replayChange(
   }
   const switches = switchesOf(ledger, reading.switches ?? {});
   flip(switches, origin.seq);
-  const parked = origin.kind === "step" && origin.cause.kind === "git";
-  for (const [edit, on] of switches) Object.assign(markOf(edit), { parked: parked && !on, heirs: undefined });
+  const cause = origin.kind === "step" ? origin.cause.kind : undefined;
+  for (const [edit, on] of switches)
+    Object.assign(markOf(edit), {
+      parked: cause === "git" && !on,
+      erased: cause !== undefined && cause !== "git" && !on,
+      heirs: undefined,
+    });
   const made = record(ledger, after, reading.splices, origin.seq);
-  for (const edit of made) setMark(edit, { path: ledger.path, origin, kept: false });
+  for (const edit of made) setMark(edit, { ledger, origin, kept: false });
   ledger.seen.set(contentKey(version), origin.seq);
   return made;
 }

@@ -10,12 +10,13 @@ import {
   now,
   type State,
 } from "../ledger/ledger.ts";
-import { reformatsOf } from "../ledger/reformats.ts";
 import { turnIn } from "./author.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import type { MarkedLedger } from "./replay.ts";
-import { markOf } from "./mark.ts";
+import { type MarkedLedger, markOf } from "./mark.ts";
+import { living, standingOf, stands } from "./standing.ts";
+import { followTidied } from "./tidied.ts";
+import { comparisonOf, type OverlappedHunk } from "./traced-hunks.ts";
 
 /** Which of a thread's edits to look at. Without options: the pending ones. */
 export interface Scope {
@@ -30,13 +31,9 @@ export interface Scope {
   since?: number;
 }
 
-export type Standing = "pending" | "kept" | "undone" | "parked";
-
-export interface NamedHunk extends Hunk {
+export interface NamedHunk extends OverlappedHunk {
   /** Tied to the hunk's edits and lines: when either changes, so does the id. */
   id: string;
-  /** Later edits by others that overlap the hunk. */
-  later: Edit[];
 }
 
 /** One path's part of a scope. */
@@ -45,6 +42,11 @@ export interface ScopedFile extends Comparison {
   hunks: NamedHunk[];
   /** How many of the scope's hunks git has taken off the disk. */
   parked: number;
+  /** Its hunks were followed through a tidying, so its lines are not those that their edits hold. */
+  isFollowed?: true;
+  /** Where the edits renamed it: its old name, or its new one, under which it is shown. */
+  formerPath?: string;
+  newPath?: string;
 }
 
 /** Every edit of one path that is, or may be, a thread's: on or off, kept or not. */
@@ -67,47 +69,87 @@ export function editsOf(
   return edits;
 }
 
+/** What a scope's edits come to at one path. They may have been made at another, and been followed here. */
 export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): ScopedFile {
-  const all = editsOf(ledgers, ledger, scope.thread, scope.turn && new Set([scope.turn]));
-  if (scope.turn) {
-    const then = asOf(all.reduce((last, edit) => Math.max(last, markOf(edit).origin.seq), 0));
-    const made = all.filter(then);
-    const standing = made.filter((edit) => scope.undone || living(edit).length > 0);
-    const parked = made.some((edit) => standingOf(edit) === "parked");
-    return named(ledger, compare(ledger, standing, then), then, Number(parked));
+  const family = familyIn(ledgers, ledger.path, scope);
+  const turns = scope.turn && new Set([scope.turn]);
+  const all = family.flatMap((path) =>
+    editsOf(ledgers, path === ledger.path ? ledger : ledgers.of(path), scope.thread, turns),
+  );
+  const { edits, state } = scope.turn ? madeInTurn(ledgers, all, scope) : pendingAmong(ledgers, all, scope);
+  const isHere = (edit: Edit): boolean => markOf(edit).ledger === ledger;
+  const isParked = (edit: Edit): boolean => isHere(edit) && standingOf(ledgers, edit) === "parked";
+  const parked = scope.turn
+    ? Number(all.some((edit) => state(edit) && isParked(edit)))
+    : groups(all.filter((edit) => isWanted(edit, scope) && isParked(edit))).length;
+
+  const followed = followTidied(ledgers, { edits, family, state });
+  const traced = followed?.files.get(ledger.path);
+  if (followed && traced) {
+    const comparison = comparisonOf(traced, ledger, state);
+    // What git has overwritten is parked, and the ledger tells that.
+    const isParkedByGit = comparison.hunks.some(({ later }) =>
+      later.some((edit) => ledgers.authorOf(edit).kind === "git"),
+    );
+    const newPath = [...followed.files.values()].find(({ formerPath }) => formerPath === ledger.path)?.path;
+    if (
+      !isParkedByGit &&
+      !followed.deleted.some((file) => file.path === ledger.path && file.formerPath === undefined)
+    )
+      return {
+        ...named(ledger, comparison, comparison.hunks),
+        parked,
+        formerPath: traced.formerPath,
+        newPath,
+        isFollowed: true,
+      };
   }
-  const wanted = all.filter((edit) => {
-    const { kept, origin } = markOf(edit);
-    return (scope.kept || !kept) && origin.seq > (scope.since ?? 0);
+
+  const own = new Set(edits.filter((edit) => isHere(edit) && state(edit)));
+  const groupsShown = scope.turn ? [[...own]] : groups(own).map((group) => shownFor(ledgers, group, own));
+  const comparison = compare(
+    ledger,
+    groupsShown.flatMap((group) => (group === "parked" ? [] : group)),
+    state,
+  );
+  const hunks = comparison.hunks.map((hunk) => {
+    const edits = hunk.edits.filter((edit) => own.has(edit));
+    return { ...hunk, edits, later: [...dependents(allOff(edits.filter(now)))] };
   });
-  let parked = groups(wanted.filter((edit) => standingOf(edit) === "parked")).length;
-  const own = new Set(wanted.filter(now));
-  const shown = groups(own).flatMap((group) => {
-    const edits = shownFor(ledgers, ledger, group, own);
-    if (edits === "parked") parked++;
-    return edits === "parked" ? [] : edits;
-  });
-  const comparison = compare(ledger, shown);
-  for (const hunk of comparison.hunks) hunk.edits = hunk.edits.filter((edit) => own.has(edit));
-  return named(ledger, comparison, now, parked);
+  return {
+    ...named(ledger, comparison, hunks),
+    parked: parked + groupsShown.filter((group) => group === "parked").length,
+  };
+}
+
+/** The paths in which the edits that a scope has at one path may stand, and those whose edits may stand at it. */
+export function familyIn({ families }: Ledgers, path: string, { thread, turn }: Scope): string[] {
+  if (!turn) return families.of(path, thread.turns[0]?.entry.seq);
+  return families.of(path, turn.entry.seq, turn.steps.at(-1)?.seq);
+}
+
+/** A turn is shown against the files as they were after its last edit. */
+function madeInTurn(ledgers: Ledgers, all: Edit[], { undone }: Scope): { edits: Edit[]; state: State } {
+  const state = asOf(all.reduce((last, edit) => Math.max(last, markOf(edit).origin.seq), 0));
+  return { edits: all.filter((edit) => state(edit) && (undone || living(ledgers, edit).length > 0)), state };
+}
+
+function pendingAmong(ledgers: Ledgers, all: Edit[], scope: Scope): { edits: Edit[]; state: State } {
+  return { edits: all.filter((edit) => isWanted(edit, scope) && stands(ledgers, edit)), state: now };
+}
+
+function isWanted(edit: Edit, { kept, since = 0 }: Scope): boolean {
+  const mark = markOf(edit);
+  return (kept || !mark.kept) && mark.origin.seq > since;
 }
 
 /** The edits by which a group is shown, once others may have built on it. None if nothing of it is left to decide. */
-function shownFor(
-  ledgers: Ledgers,
-  ledger: MarkedLedger,
-  group: Edit[],
-  own: ReadonlySet<Edit>,
-): Edit[] | "parked" {
+function shownFor(ledgers: Ledgers, group: Edit[], own: ReadonlySet<Edit>): Edit[] | "parked" {
   const later = [...dependents(allOff(group))].filter((edit) => !own.has(edit));
   if (later.length === 0) return group;
   const replaced = later.some((edit) => edit.kind === "whole");
   const onTop = dependents(allOff(later));
   if ([...onTop].some((edit) => own.has(edit))) {
-    // A formatter's run between two edits does not part them.
-    const sandwich = allOff([...group, ...[...onTop].filter((edit) => own.has(edit))]);
-    const reformats = new Set(reformatsOf(ledger, sandwich, (edit) => ledgers.isPersonal(edit)));
-    if (later.every((edit) => reformats.has(edit))) return [...group, ...later];
     const replacedAt = Math.max(0, ...later.filter(({ kind }) => kind === "whole").map(lastFlip));
     return group.filter((edit) => lastFlip(edit) > replacedAt);
   }
@@ -120,43 +162,22 @@ function shownFor(
   return overwritten || group.some((edit) => edit.kind === "whole") ? [...group, ...later] : group;
 }
 
-/** A hunk stands as the least settled of its edits. */
-export function hunkStanding(edits: Edit[]): Standing {
-  const standings = new Set(edits.map((edit) => standingOf(edit)));
-  return (["pending", "kept", "parked"] as const).find((standing) => standings.has(standing)) ?? "undone";
-}
-
-export function standingOf(edit: Edit): Standing {
-  const { kept, parked, heirs } = markOf(edit);
-  if (edit.on) return kept ? "kept" : "pending";
-  const [heir] = heirs?.flatMap((each) => living(each)) ?? [];
-  return heir ? standingOf(heir) : parked ? "parked" : "undone";
-}
-
-/** The edits that hold an edit's work today: itself, or those that a merge carried it into. */
-export function living(edit: Edit): Edit[] {
-  const { heirs = [], origin } = markOf(edit);
-  if (edit.on) return [edit];
-  return heirs.filter((heir) => markOf(heir).origin === origin).flatMap((heir) => living(heir));
-}
-
-function named(ledger: MarkedLedger, comparison: Comparison, state: State, parked: number): ScopedFile {
+function named(
+  ledger: MarkedLedger,
+  comparison: Comparison,
+  hunks: OverlappedHunk[],
+): Omit<ScopedFile, "parked"> {
   const { before, after } = comparison;
-  const hunks = comparison.hunks.map((hunk) => {
-    const lines = hunk.splices.map(([from, to, start, end]) => [
+  const idOf = ({ edits, splices }: Hunk): string => {
+    const lines = splices.map(([from, to, start, end]) => [
       before.lines.slice(from, to),
       after.lines.slice(start, end),
     ]);
-    const ids = hunk.edits.map(({ id }) => id).sort();
-    const id = createHash("sha256")
+    const ids = edits.map(({ id }) => id).sort();
+    return createHash("sha256")
       .update(JSON.stringify([ledger.path, ids, lines]))
       .digest("hex")
       .slice(0, 10);
-    return {
-      ...hunk,
-      id,
-      later: [...dependents(allOff(hunk.edits.filter((edit) => edit.on && state(edit))))],
-    };
-  });
-  return { ...comparison, ledger, hunks, parked };
+  };
+  return { ...comparison, ledger, hunks: hunks.map((hunk) => ({ ...hunk, id: idOf(hunk) })) };
 }

@@ -1,20 +1,14 @@
 import { Fault } from "../fault.ts";
-import { groups } from "../ledger/hunks.ts";
-import type { Cell, Edit } from "../ledger/ledger.ts";
-import { type Cut, cutsAround } from "../ledger/split.ts";
+import { editsIn } from "../ledger/following/traces.ts";
+import { bornAt, type Edit } from "../ledger/ledger.ts";
 import type { History, Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
+import { byLedger, type MarkedLedger, markOf, pathOf } from "./mark.ts";
 import { isWithin } from "./path.ts";
-import { cut, type MarkedLedger } from "./replay.ts";
-import { markOf } from "./mark.ts";
-import { editsOf, living, type NamedHunk, type Scope, scoped, type ScopedFile, standingOf } from "./scope.ts";
-
-/** Lines of one file's pending diff, by their numbers on its old and new side. */
-export interface LineSelection {
-  path: string;
-  removed: number[];
-  added: number[];
-}
+import { type LineSelection, type Picked, pickLines } from "./pick-lines.ts";
+import { editsOf, familyIn, type Scope, scoped } from "./scope.ts";
+import { living, standingOf, stands } from "./standing.ts";
+import { followTidied } from "./tidied.ts";
 
 /** Which edits an action is aimed at. Each field narrows it; with none, it is all of the thread's pending hunks. */
 export interface Selection {
@@ -29,48 +23,56 @@ export interface Selection {
   since?: number;
 }
 
-/** The selected edits of one path. Parked ones are among them, and are off. */
-export interface Picked {
-  ledger: MarkedLedger;
-  edits: Edit[];
-  /** Splits that must be made first. They have been made in `ledger`, which is then a private copy. */
-  cuts?: Cut[];
-}
-
 export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "undo"): Picked[] {
   const { thread, turns, hunks, lines } = selection;
-  const paths = pathsOf(ledgers.history, selection);
-  if (hunks && lines) return [pickLines(ledgers, thread, hunks, lines, verb)];
+  const paths = pathsOf(ledgers, selection);
+  if (hunks && lines) {
+    const file = scoped(ledgers, ledgers.of(lines.path), { thread });
+    const named = hunks.map(
+      (id) => file.hunks.find((hunk) => hunk.id === id) ?? raise(unknownHunk(id, thread)),
+    );
+    return pickLines(ledgers, file, named, lines, verb);
+  }
   const turnSet = turns && new Set(turns);
-  const picked = hunks
-    ? pickHunks(ledgers, selection, paths, hunks)
-    : paths.map((path) => {
-        const ledger = ledgers.of(path);
-        return turnSet ? pickTurns(ledgers, ledger, thread, turnSet) : pickPending(ledgers, ledger, thread);
-      });
-  return withRenames(
-    ledgers,
-    thread,
-    picked.filter(({ edits }) => edits.length > 0),
-    turnSet,
-  );
+  const isNarrowed = selection.paths?.some(Boolean) ?? false;
+  const inPath = (path: string): Edit[] => {
+    if (!turnSet) return pickPending(ledgers, ledgers.of(path), thread);
+    const own = pickTurns(ledgers, ledgers.of(path), thread, turnSet);
+    return isNarrowed ? [...own, ...arrivedAt(ledgers, path, thread, turnSet)] : own;
+  };
+  const edits = hunks ? pickHunks(ledgers, selection, paths, hunks) : paths.flatMap(inPath);
+  return byLedger(withRenames(ledgers, thread, edits, turnSet));
 }
 
-/** The thread's paths that a selection names. A path that names none of them is a mistake. */
+/** The paths that a selection names, among those in which the thread's edits may stand. A path that names none is a mistake. */
 export function pathsOf(
-  history: History,
+  ledgers: Ledgers,
   { thread, turns, paths }: Pick<Selection, "thread" | "turns" | "paths">,
 ): string[] {
-  const all = [...new Set(turns?.flatMap((turn) => [...turn.paths]) ?? thread.paths)].sort();
+  const all = reachOf(
+    ledgers,
+    thread,
+    turns?.flatMap((turn) => [...turn.paths]),
+  );
   if (!paths?.length) return all;
   const known = new Set(all);
   const under = (folder: string): string[] => all.filter((path) => isWithin(path, folder));
   const found = paths.flatMap((path) => {
     const matches = paths.length > 100 && known.has(path) ? [path] : under(path);
     if (matches.length > 0 || path === "") return matches;
-    throw notChanged(history, thread, path, turns?.length === 1 ? turns[0] : undefined);
+    throw notChanged(ledgers.history, thread, path, turns?.length === 1 ? turns[0] : undefined);
   });
   return [...new Set(found)].sort();
+}
+
+/** The paths that a thread has changed, and those that their lines have gone to since. */
+export function reachOf(ledgers: Ledgers, thread: Thread, paths: Iterable<string> = thread.paths): string[] {
+  return [...new Set([...new Set(paths)].flatMap((path) => familyIn(ledgers, path, { thread })))].sort();
+}
+
+/** Whether a path is among those. */
+export function reaches(ledgers: Ledgers, thread: Thread, path: string): boolean {
+  return familyIn(ledgers, path, { thread }).some((each) => thread.paths.has(each));
 }
 
 /** With several agents at work, the file is often another thread's. */
@@ -86,22 +88,37 @@ export function notChanged(history: History, thread: Thread, path: string, turn?
   );
 }
 
+/** The edits that some turns made in one path, and that stand or are parked. */
 export function pickTurns(
   ledgers: Ledgers,
   ledger: MarkedLedger,
   thread: Thread,
   turns: ReadonlySet<Turn>,
-): Picked {
-  const edits = editsOf(ledgers, ledger, thread, turns);
-  return { ledger, edits: edits.filter((edit) => edit.on || markOf(edit).parked) };
+): Edit[] {
+  return editsOf(ledgers, ledger, thread, turns).filter(
+    (edit) => stands(ledgers, edit) || standingOf(ledgers, edit) === "parked",
+  );
 }
 
-export function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Picked {
-  const { hunks, parked } = scoped(ledgers, ledger, { thread });
-  const shown = new Set(hunks.flatMap((hunk) => hunk.edits));
-  const hidden = parked > 0 ? editsOf(ledgers, ledger, thread).filter((edit) => !shown.has(edit)) : [];
-  const isWaiting = (edit: Edit): boolean => !markOf(edit).kept && standingOf(edit) !== "undone";
-  return { ledger, edits: [...shown, ...hidden.filter(isWaiting)] };
+/** The edits of some turns that have been followed to a path from another. */
+function arrivedAt(ledgers: Ledgers, path: string, thread: Thread, turns: ReadonlySet<Turn>): Edit[] {
+  const family = familyIn(ledgers, path, { thread });
+  const all =
+    family.length > 1 ? family.flatMap((each) => editsOf(ledgers, ledgers.of(each), thread, turns)) : [];
+  const file = followTidied(ledgers, {
+    edits: all.filter((edit) => stands(ledgers, edit)),
+    family,
+  })?.files.get(path);
+  return file ? [...editsIn(file)] : [];
+}
+
+/** The edits of the pending hunks that are shown at a path, or under its new name, and those that are parked there. */
+export function pickPending(ledgers: Ledgers, ledger: MarkedLedger, thread: Thread): Edit[] {
+  const { hunks, parked, newPath } = scoped(ledgers, ledger, { thread });
+  const moved = newPath === undefined ? [] : scoped(ledgers, ledgers.of(newPath), { thread }).hunks;
+  const isWaiting = (edit: Edit): boolean => !markOf(edit).kept && standingOf(ledgers, edit) !== "undone";
+  const hidden = parked > 0 ? editsOf(ledgers, ledger, thread).filter(isWaiting) : [];
+  return [...new Set([...[...hunks, ...moved].flatMap((hunk) => hunk.edits), ...hidden])];
 }
 
 /** A hunk id may come from the pending diff, the whole thread's, or one turn's. */
@@ -110,98 +127,45 @@ function pickHunks(
   { thread, turns, since }: Selection,
   paths: string[],
   ids: string[],
-): Picked[] {
+): Edit[] {
   const missing = new Set(ids);
-  const picked = new Map<string, Picked>();
+  const picked: Edit[][] = [];
   const turnScopes = (turns ?? thread.turns).toReversed().map((turn) => ({ thread, turn }));
   const scopes: Scope[] = turns
     ? [...turnScopes, { thread }]
     : [{ thread, since, kept: since !== undefined }, { thread, kept: true }, ...turnScopes];
   for (const scope of scopes) {
     for (const path of paths) {
-      if (missing.size === 0) return [...picked.values()];
-      if (scope.turn && !scope.turn.paths.has(path)) continue;
-      const { ledger, edits } = picked.get(path) ?? { ledger: ledgers.of(path), edits: [] };
-      for (const hunk of scoped(ledgers, ledger, scope).hunks) {
-        const alive = missing.has(hunk.id) ? hunk.edits.flatMap((edit) => living(edit)) : [];
-        if (alive.length === 0) continue;
-        missing.delete(hunk.id);
-        picked.set(path, { ledger, edits: [...new Set([...(picked.get(path)?.edits ?? edits), ...alive])] });
+      if (missing.size === 0) return picked.flat();
+      if (scope.turn && !familyIn(ledgers, path, scope).some((each) => scope.turn?.paths.has(each))) continue;
+      for (const hunk of scoped(ledgers, ledgers.of(path), scope).hunks) {
+        const alive = missing.has(hunk.id) ? hunk.edits.flatMap((edit) => living(ledgers, edit)) : [];
+        if (alive.length > 0 && missing.delete(hunk.id)) picked.push(alive);
       }
     }
   }
   const [id] = missing;
   if (id !== undefined) throw unknownHunk(id, thread);
-  return [...picked.values()];
+  return picked.flat();
 }
 
-/** To undo some lines they are cut from their edits. To keep some, the others are: those then depend on the kept. */
-function pickLines(
-  ledgers: Ledgers,
-  thread: Thread,
-  ids: string[],
-  lines: LineSelection,
-  verb: "keep" | "undo",
-): Picked {
-  const ledger = ledgers.scratch(lines.path);
-  const file = scoped(ledgers, ledger, { thread });
-  const hunks = ids.map((id) => file.hunks.find((hunk) => hunk.id === id) ?? raise(unknownHunk(id, thread)));
-  const chosen = new Set([
-    ...lines.removed.map((number) => file.cells.before[number - 1]),
-    ...lines.added.map((number) => file.cells.after[number - 1]),
-  ]);
-  const edits = hunks.flatMap((hunk) => hunk.edits);
-  const changed = hunks.flatMap((hunk) => changedCells(file, hunk));
-  if (changed.every((cell) => chosen.has(cell))) return { ledger, edits };
-  const { cuts, whole } = cutsAround(
-    edits,
-    new Set(changed.filter((cell) => chosen.has(cell) === (verb === "undo"))),
-  );
-  const parts = cut(ledger, cuts);
-  return {
-    ledger,
-    cuts,
-    edits: verb === "undo" ? [...whole, ...parts] : edits.filter((edit) => !whole.includes(edit)),
-  };
-}
-
-function changedCells({ cells }: ScopedFile, { splices }: NamedHunk): Cell[] {
-  return splices.flatMap(([from, to, start, end]) => [
-    ...cells.before.slice(from, to),
-    ...cells.after.slice(start, end),
-  ]);
-}
-
-/** A rename is one thing, so picking either name picks the other. */
+/** A rename is one thing, so picking either half picks the other. */
 function withRenames(
   ledgers: Ledgers,
   thread: Thread,
-  picked: Picked[],
+  edits: Edit[],
   turns: Set<Turn> | undefined,
-): Picked[] {
-  const byPath = new Map(picked.map((each) => [each.ledger.path, each]));
-  for (const { edits } of byPath.values()) {
-    for (const edit of edits) {
-      const path = edit.on ? ledgers.renamedWith(edit) : undefined;
-      if (path === undefined) continue;
-      const other = byPath.get(path) ?? { ledger: ledgers.of(path), edits: [] };
-      const isHalf = (each: Edit): boolean => markOf(each).origin === markOf(edit).origin;
-      if (other.edits.some(isHalf)) continue;
-      const candidates = editsOf(ledgers, other.ledger, thread, turns).filter(
-        (each) => each.on && (isHalf(each) || !markOf(each).kept),
-      );
-      other.edits = [
-        ...new Set([
-          ...other.edits,
-          ...groups(candidates)
-            .filter((group) => group.some(isHalf))
-            .flat(),
-        ]),
-      ];
-      if (other.edits.length > 0) byPath.set(path, other);
-    }
+): Set<Edit> {
+  const picked = new Set(edits);
+  const halves = new Set(edits.map((edit) => `${bornAt(edit)} ${pathOf(edit)}`));
+  for (const edit of picked) {
+    const path = ledgers.renamedWith(edit);
+    if (path === undefined || halves.has(`${bornAt(edit)} ${path}`) || !stands(ledgers, edit)) continue;
+    halves.add(`${bornAt(edit)} ${path}`).add(`${bornAt(edit)} ${pathOf(edit)}`);
+    for (const other of editsOf(ledgers, ledgers.of(path), thread, turns))
+      if (bornAt(other) === bornAt(edit) && stands(ledgers, other)) picked.add(other);
   }
-  return [...byPath.values()];
+  return picked;
 }
 
 function unknownHunk(id: string, thread: Thread): Fault {

@@ -6,9 +6,12 @@ import { isFile, targetOf } from "./content.ts";
 import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, requireRendering, switchIds } from "./replay.ts";
+import { requireRendering, switchIds } from "./replay.ts";
+import type { MarkedLedger } from "./mark.ts";
 import { markOf } from "./mark.ts";
 import { type Scope, scoped } from "./scope.ts";
+
+export const KEPT = "includes edits that you kept";
 
 export interface Planning {
   ledgers: Ledgers;
@@ -38,8 +41,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
   const authors = (edits: Edit[]): string[] => [
     ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(edit)))),
   ];
-  const mayBeFormatter = (edit: Edit): boolean => ledgers.isPersonal(edit);
-  const resolution = resolve(ledger, switches, { cascade, mayBeFormatter });
+  const resolution = resolve(ledger, switches, { cascade });
   if (resolution.kind === "reversed") return undefined;
   if (resolution.kind === "blocked") {
     const isAboutFiles = ledger.forms.some(({ text }) => text !== "folder" && text !== "absent");
@@ -50,7 +52,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
     return undefined;
   }
 
-  const { content, closeCall, carried, cascaded, reformats } = resolution;
+  const { content, closeCall, carried, cascaded } = resolution;
   const current = render(ledger);
   const kept = [...switches].some(([edit, on]) => !on && markOf(edit).kept);
   const partner = [...switches.keys()].map((edit) => ledgers.renamedWith(edit)).find(Boolean);
@@ -71,10 +73,7 @@ export function draftSwitches({ ledgers, disk }: Planning, draft: Draft, wish: W
           ? { why: "moved-in", conflicts: [] }
           : undefined,
       loses: authors(cascaded),
-      remarks: [
-        ...(kept ? ["includes edits that you kept"] : []),
-        ...(reformats.length > 0 ? ["a later change of whitespace in these lines goes with them"] : []),
-      ],
+      remarks: kept ? [KEPT] : [],
     },
   };
   draft.files.push(file);

@@ -1,14 +1,20 @@
+import { editsIn } from "../ledger/following/traces.ts";
 import { reversed } from "../ledger/hunks.ts";
 import { allOff, dependents, type Edit, render } from "../ledger/ledger.ts";
 import { describeTurn } from "./author.ts";
 import { kindOf } from "./content.ts";
 import { type Draft, type Left, newDraft } from "./draft.ts";
+import { BROUGHT_BY_GIT, draftFollowed, tieMoves } from "./followed-writes.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { standingOf } from "./standing.ts";
+import { followTidied } from "./tidied.ts";
 import type { Thread, Turn } from "./history.ts";
 import { notCoveredIn } from "./losses.ts";
 import { isWithin } from "./path.ts";
 import { markOf } from "./mark.ts";
-import { scoped } from "./scope.ts";
-import { type Picked, pickTurns, select, type Selection } from "./select.ts";
+import { familyIn, scoped } from "./scope.ts";
+import { pickTurns, select, type Selection } from "./select.ts";
+import type { Picked } from "./pick-lines.ts";
 import { draftSwitches, isFelt, type Planning } from "./switching.ts";
 import { isFolderChange } from "./version.ts";
 
@@ -30,23 +36,40 @@ export function draftUndo(
   options: UndoOptions,
 ): Draft {
   const draft = newDraft(action);
-  for (const picked of select(planning.ledgers, selection, "undo")) {
-    const { ledger, cuts } = picked;
-    const edits = unreversed({ ledger, edits: trusted(planning, draft, picked, selection, options) });
-    const reason =
-      gitObjection(planning, { ledger, edits }, options) ?? renamedSince(planning, { ledger, edits });
-    if (reason) draft.blocked.push({ path: ledger.path, reason, conflicts: [] });
-    else {
-      const wish = {
+  const { ledgers } = planning;
+  const { thread, turns } = selection;
+  const cascade = options.cascade ?? false;
+  const picks = select(ledgers, selection, "undo").flatMap((picked) => {
+    const edits = trusted(planning, draft, picked, selection, options);
+    const reason = gitObjection(ledgers, edits);
+    if (reason) draft.blocked.push({ path: picked.ledger.path, reason, conflicts: [] });
+    return reason ? [] : { ...picked, edits };
+  });
+  const edits = picks.flatMap((picked) => picked.edits);
+  for (const { ledger, edits: own } of draftFollowed(planning, draft, {
+    edits,
+    isRevival: false,
+    cascade,
+    thread,
+  })) {
+    const switches = allOff(unreversed({ ledger, edits: own }));
+    const byGit = (edit: Edit): boolean => ledgers.authorOf(edit).kind === "git";
+    if (cascade && [...dependents(switches)].some(byGit))
+      draft.blocked.push({ path: ledger.path, reason: BROUGHT_BY_GIT, conflicts: [] });
+    else
+      draftSwitches(planning, draft, {
         ledger,
-        switches: allOff(edits),
-        cascade: options.cascade ?? false,
-        thread: selection.thread,
-        turn: selection.turns?.length === 1 ? selection.turns[0] : undefined,
-      };
-      const file = draftSwitches(planning, draft, wish);
-      if (file && cuts) file.cuts = cuts;
-    }
+        switches,
+        cascade,
+        thread,
+        turn: turns?.length === 1 ? turns[0] : undefined,
+      });
+  }
+  tieMoves(ledgers, draft, edits);
+  for (const { ledger, cuts } of draft.files.length > 0 ? picks : []) {
+    const file = cuts && draft.files.find(({ path }) => path === ledger.path);
+    if (file) file.cuts = cuts;
+    else if (cuts) draft.files.push({ path: ledger.path, cuts });
   }
   if (!selection.hunks)
     for (const turn of selection.turns ?? []) noteUnprotected(draft, turn, selection.paths);
@@ -61,12 +84,20 @@ export function latestStanding(planning: Planning, thread: Thread): Turn | undef
 /** Whether undoing a turn has anything left to do. A folder that others have filled is not its to remove. */
 export function isStanding({ ledgers, disk }: Planning, turn: Turn): boolean {
   return [...turn.paths].some((path) => {
-    const picked = pickTurns(ledgers, ledgers.of(path), turn.thread, new Set([turn]));
-    const { ledger } = picked;
+    const ledger = ledgers.of(path);
+    const picked = pickTurns(ledgers, ledger, turn.thread, new Set([turn]));
     const isFilled =
       kindOf(render(ledger)) === "folder" && ledger.forms.length === 2 && disk.childrenOf(path).length > 0;
-    const edits = unreversed(picked).filter(({ kind }) => !isFilled || kind === "mode");
-    return edits.some(({ on }) => !on) || dependents(allOff(edits)).size > 0 || isFelt(ledger, edits);
+    const own = picked.filter(({ kind }) => !isFilled || kind === "mode");
+    if (own.some(({ on }) => !on)) return true;
+    if (dependents(allOff(own)).size === 0) return isFelt(ledger, own);
+    const followed = followTidied(ledgers, { edits: own, family: ledgers.families.of(path, turn.entry.seq) });
+    if (followed)
+      return (
+        followed.deleted.length > 0 || [...followed.files.values()].some((file) => editsIn(file).size > 0)
+      );
+    const edits = unreversed({ ledger, edits: own });
+    return dependents(allOff(edits)).size > 0 || isFelt(ledger, edits);
   });
 }
 
@@ -78,11 +109,9 @@ function hasChanged({ ledgers }: Planning, turn: Turn): boolean {
 }
 
 function unreversed({ ledger, edits }: Picked): Edit[] {
-  const gone = reversed(
-    ledger,
-    edits.filter(({ on }) => on),
-  );
-  return edits.filter((edit) => !gone.has(edit));
+  const standing = edits.filter(({ on }) => on);
+  const gone = reversed(ledger, standing);
+  return standing.filter((edit) => !gone.has(edit));
 }
 
 const DOUBTS = {
@@ -110,12 +139,10 @@ function trusted(
   });
   const { unsure = false } = options;
   const isListed = (paths: string[]): boolean =>
-    [ledger.path, ...edits.flatMap((edit) => ledgers.renamedWith(edit) ?? [])].some((path) =>
-      paths.includes(path),
-    );
+    familyIn(ledgers, ledger.path, selection).some((path) => paths.includes(path));
   const takeUnsure =
     (typeof unsure === "boolean" ? unsure : isListed(unsure)) ||
-    (isPick && selection.paths?.includes(ledger.path) && certainties.every((each) => each === "unsure"));
+    (isPick && isListed(selection.paths ?? []) && certainties.every((each) => each === "unsure"));
   const doubts = certainties.map((certainty) =>
     certainty === "shared" || (certainty === "unsure" && !takeUnsure) ? certainty : undefined,
   );
@@ -124,26 +151,15 @@ function trusted(
   return edits.filter((_, index) => !doubts[index]);
 }
 
-function gitObjection({ ledgers }: Planning, { edits }: Picked, options: UndoOptions): string | undefined {
+function gitObjection(ledgers: Ledgers, edits: Edit[]): string | undefined {
   const { operation } = ledgers.history;
-  if (edits.some(({ on }) => !on)) {
+  if (edits.some((edit) => standingOf(ledgers, edit) === "parked")) {
     return "parked: git took these edits off the disk. If a branch or stash holds them, bring it back first";
   }
   if (operation && edits.some((edit) => markOf(edit).origin.seq < operation.since)) {
     return `a git ${operation.name} is under way, and these edits are older. Finish or abort it first`;
   }
-  const byGit = (edit: Edit): boolean => ledgers.authorOf(edit).kind === "git";
-  if (options.cascade && [...dependents(allOff(edits))].some(byGit)) {
-    return "git has changed these lines since, and --cascade does not take back what git brought";
-  }
   return undefined;
-}
-
-/** An edit does not follow its file to a new name, and a cascade would only make a second copy. */
-function renamedSince({ ledgers, disk }: Planning, { ledger, edits }: Picked): string | undefined {
-  if (disk.versionAt(ledger.path).kind !== "absent") return undefined;
-  const name = [...dependents(allOff(edits))].map((edit) => ledgers.renamedWith(edit)).findLast(Boolean);
-  return name && `it has since been renamed to ${name}. Undo that, or rename it back, first`;
 }
 
 function noteUnprotected(draft: Draft, turn: Turn, paths: string[] | undefined): void {

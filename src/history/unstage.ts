@@ -1,4 +1,6 @@
 import { allOff, type Content, dependents, type Edit, render, type State } from "../ledger/ledger.ts";
+import { diff, type Splice } from "../ledger/diff.ts";
+import { type Graft, graft } from "../ledger/tidying/graft.ts";
 import { mergeYielding } from "../ledger/merge.ts";
 import { lackedBy, sameForm } from "../ledger/missing.ts";
 import { sameLines } from "../ledger/text.ts";
@@ -6,7 +8,8 @@ import { type Base, gitMode } from "./commit.ts";
 import { isFile, kindOf, NOTHING } from "./content.ts";
 import type { DraftFile } from "./draft.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { cut, type MarkedLedger } from "./replay.ts";
+import type { MarkedLedger } from "./mark.ts";
+import { cut } from "./replay.ts";
 
 /** What git has of one file. */
 export interface InGit {
@@ -24,7 +27,9 @@ export function unstaged(ledgers: Ledgers, file: DraftFile, git: InGit): Content
   if (!contents) return undefined;
   const ledger = file.cuts ? ledgers.scratch(file.path) : ledgers.of(file.path);
   cut(ledger, file.cuts ?? []);
-  const content = withoutEdits(ledger, goingEdits(ledger, file, contents.after), contents, git);
+  const content = file.reverts
+    ? withoutFollowed(file.path, contents, git)
+    : withoutEdits(ledger, goingEdits(ledger, file, contents.after), contents, git);
   if (!isFile(content)) return isFile(index.content) ? NOTHING : undefined;
   const [before, after] = [contents.before, contents.after].map(({ mode }) => mode && gitMode(mode));
   const isModeUndone = before === index.content.mode && after === head.content.mode;
@@ -38,6 +43,26 @@ function goingEdits(ledger: MarkedLedger, { switches }: DraftFile, after: Conten
     ? Object.keys(switches).flatMap((id) => ledger.edits.get(id) ?? [])
     : [...ledger.edits.values()].filter(lackedBy(ledger, { content: after, key: (line) => line }));
   return edits.filter((edit) => edit.on && edit.kind !== "mode");
+}
+
+/** A write that followed its edits switches none, so its own changes are made in the index: those that HEAD has no place for. */
+function withoutFollowed(
+  path: string,
+  { before, after }: { before: Content; after: Content },
+  { index, head }: InGit,
+): Content {
+  if (!sameForm(before, after) || !sameForm(before, index.content))
+    return isSame(before, index) && !isSame(before, head)
+      ? isFile(head.content)
+        ? head.content
+        : after
+      : index.content;
+  const grafted = (changes: { splice: Splice }[], { content: { lines } }: Base): Graft<{ splice: Splice }> =>
+    graft([{ path, base: before.lines, changed: after.lines, changes, target: { path, lines } }]);
+  const all = diff(before.lines, after.lines).map((splice) => ({ splice }));
+  const committed = isFile(head.content) ? grafted(all, head).made : undefined;
+  const staged = all.filter((change) => !committed?.has(change));
+  return { ...index.content, lines: grafted(staged, index).lines.get(path) ?? index.content.lines };
 }
 
 function withoutEdits(

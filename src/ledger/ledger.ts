@@ -85,6 +85,10 @@ export function allOff(edits: Iterable<Edit>): Map<Edit, boolean> {
   return new Map(Array.from(edits, (edit) => [edit, false]));
 }
 
+export function bornAt(edit: Edit): number {
+  return edit.flips[0] ?? 0;
+}
+
 export function lastFlip(edit: Edit): number {
   return edit.flips.at(-1) ?? 0;
 }

@@ -13,7 +13,6 @@ import {
   type Switches,
 } from "./ledger.ts";
 import { mergeOverDeletions, mergeWords } from "./merge.ts";
-import { reformatsOf } from "./reformats.ts";
 import { sameLines, terminated } from "./text.ts";
 
 /** Why a person should look before a result is written. */
@@ -22,6 +21,8 @@ export type CloseCall =
   | "same-lines"
   | "deleted-lines"
   | "last-line"
+  | "changed-name"
+  | "moved-apart"
   | "moved-in"
   | "syntax";
 
@@ -32,10 +33,8 @@ export type Resolution =
   | {
       kind: "possible";
       content: Content;
-      /** Always allowed. They include `reformats`, `cascaded` and `carried`. */
+      /** Always allowed. They include `cascaded` and `carried`. */
       switches: Switches;
-      /** Later edits that only changed whitespace within the lines that go. */
-      reformats: Edit[];
       /** Later edits that go too, because the user asked for that. */
       cascaded: Edit[];
       /** Later edits that go off in the ledger but whose work is in `content`, merged. */
@@ -43,26 +42,17 @@ export type Resolution =
       closeCall?: { why: CloseCall; overlaps: Overlap[] };
     };
 
-export interface Leeway {
-  /** Take back whatever was built on the edits, too. */
-  cascade: boolean;
-  /** Whether an edit's author could be a formatter. */
-  mayBeFormatter: (edit: Edit) => boolean;
-}
-
-/** What making some switches would come to. It changes nothing. */
-export function resolve(ledger: Ledger, wanted: Switches, leeway: Leeway): Resolution {
-  const reformats = reformatsOf(ledger, wanted, leeway.mayBeFormatter);
-  const own = new Map([...wanted, ...allOff(reformats)]);
+/** What making some switches would come to. It changes nothing. With `cascade`, whatever was built on the edits goes too. */
+export function resolve(ledger: Ledger, own: Switches, { cascade }: { cascade: boolean }): Resolution {
   const later = [...dependents(own)];
   const switches = new Map([...own, ...allOff(later)]);
   const blocked = { kind: "blocked", overlaps: overlaps(own) } as const;
   if (overlaps(switches).length > 0) return blocked;
 
   const content = render(ledger, switched(switches));
-  const possible = { kind: "possible" as const, content, switches, reformats, cascaded: [], carried: [] };
+  const possible = { kind: "possible" as const, content, switches, cascaded: [], carried: [] };
   if (later.length === 0) return vetted(ledger, possible);
-  if (leeway.cascade) return vetted(ledger, { ...possible, cascaded: later });
+  if (cascade) return vetted(ledger, { ...possible, cascaded: later });
 
   // Edits of ours that were built on the later ones go first, so that the merge sees what they had hidden.
   const onTop = allOff(dependents(allOff(later)));

@@ -53,6 +53,11 @@ export function sameLines(a: readonly Line[], b: readonly Line[]): boolean {
   return a.length === b.length && a.every((line, index) => line === b[index]);
 }
 
+/** A line without the blanks, quotes and marks that a formatter may change. */
+export function withoutLayout(line: Line): string {
+  return line.replace(/[\s'",;()]+/g, "");
+}
+
 /** Gives every line a terminator, in the style of the file's first line. */
 export function terminated(lines: readonly Line[]): Line[] {
   const terminator = lines.find((line) => line.endsWith("\n"))?.endsWith("\r\n") ? "\r\n" : "\n";

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Fault } from "../fault.ts";
-import type { Reading } from "../history/replay.ts";
 import { Blobs } from "./blobs.ts";
 import { Journal } from "./journal.ts";
 import { hasStore, lenderOf } from "./loans.ts";
@@ -20,6 +19,9 @@ const SCHEMA = `
   INSERT INTO notes VALUES ('secrets', '{"known":[]}');
   PRAGMA user_version = ${FORMAT_VERSION};
 `;
+
+/** Among the readings, this stands for the path in the row that says what an entry moved between paths. */
+export const MOVES = "/";
 
 const PAGE = 2000;
 
@@ -96,7 +98,7 @@ export class Store {
     this.#db.run("DELETE FROM tree WHERE node IS NULL");
   }
 
-  reading(seq: number, path: string): Reading | undefined {
+  reading<Reading>(seq: number, path: string): Reading | undefined {
     const row = this.#db.get<[string]>(
       "SELECT reading FROM readings WHERE seq = ? AND path = ? AND json_valid(reading)",
       seq,
@@ -105,7 +107,7 @@ export class Store {
     return row && JSON.parse(row[0]);
   }
 
-  putReading(seq: number, path: string, reading: Reading): void {
+  putReading(seq: number, path: string, reading: object): void {
     this.#db.run(
       "INSERT OR REPLACE INTO readings VALUES (?, ?, ?)",
       seq,

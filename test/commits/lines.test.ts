@@ -64,7 +64,6 @@ test("a hunk that depends on uncommitted lines is refused by name", async () => 
   expect(plan.blocked.map(({ path, conflicts }) => [path, conflicts[0]?.by])).toEqual([
     ["a", "uncommitted lines by turn 1 of agent"],
     ["b", "your uncommitted lines"],
-    ["d2", "uncommitted lines of d, from which it was renamed"],
     ["e", "uncommitted lines by you or another program"],
     ["untracked", "a file that git does not have"],
   ]);
@@ -72,7 +71,7 @@ test("a hunk that depends on uncommitted lines is refused by name", async () => 
   expect(await repo.person("git rev-list --count HEAD")).toBe("1\n");
 
   expect((await repo.commit({ partial: true })).result).toBe("partial");
-  expect(await repo.person("git show --name-status --format=")).toBe("M\tc\n");
+  expect(await repo.person("git show --name-status --format=")).toBe("M\tc\nR100\td\td2\n");
   await repo.keep({ turn: 1 });
   expect((await repo.commit({ paths: ["a"] })).result).toBe("done");
   expect(await repo.changed("HEAD^ HEAD")).toEqual(["-line 3", "+second"]);

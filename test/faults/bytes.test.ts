@@ -156,8 +156,8 @@ test("a rename is listed and undone as one thing, with its edit", async () => {
 
 test("half of a rename is never undone", async () => {
   const project = await aProject({ "old.txt": numbered(10), "other.txt": "" });
-  await project.turn("mv old.txt new.txt; echo x > other.txt");
-  await project.person("echo mine >> new.txt");
+  await project.turn("mv old.txt new.txt; echo theirs >> new.txt; echo x > other.txt");
+  await project.person("perl -pi -e 's/theirs/mine/' new.txt");
   expect((await project.attempt("undo --yes --partial")).code).toBe(3);
   expect([project.exists("old.txt"), project.exists("new.txt"), project.read("other.txt")]).toEqual([
     false,

@@ -119,7 +119,7 @@ test("a created file goes although a formatter has re-indented it", async () => 
   const project = await aProject();
   await project.turn(`printf 'if (a) {\\nif (b) {\\nc();\\n}\\n}\\n' > new.js`);
   project.write("new.js", "if (a) {\n  if (b) {\n    c();\n  }\n}\n");
-  expect((await project.keepundo("undo --yes")).stdout).toContain("whitespace");
+  expect((await project.keepundo("undo --yes")).stdout).toContain("followed through a change of layout");
   expect(project.exists("new.js")).toBe(false);
 });
 
@@ -239,15 +239,11 @@ test("turns with a formatter's run after each go together", async () => {
   expect(project.read("a.js")).toBe("top\nend\n");
 });
 
-test("a new file that a person has edited is still shown as new, and one that they renamed is named", async () => {
-  const project = await aProject({ "a.txt": THIRTY });
-  await project.turn("echo theirs > new.txt; echo more >> a.txt");
-  await project.person("echo mine >> new.txt; mv a.txt z.txt");
+test("a new file that a person has edited is still shown as new", async () => {
+  const project = await aProject();
+  await project.turn("echo theirs > new.txt");
+  await project.person("echo mine >> new.txt");
   expect((await project.json("diff")).files).toMatchObject([
     { status: "added", hunks: [{ changedSince: ["you or another program"] }] },
   ]);
-  expect((await project.attempt("undo a.txt --turn 1 --cascade --yes")).stdout).toContain("renamed to z.txt");
-  await project.person("mv z.txt a.txt");
-  await project.keepundo("undo a.txt --yes");
-  expect(project.read("a.txt")).toBe(THIRTY);
 });

@@ -18,7 +18,7 @@ import { record } from "../../src/ledger/record.ts";
 import { resolve } from "../../src/ledger/resolve.ts";
 
 const RUNS = { seed: 7, numRuns: 1500 };
-const STRICT = { cascade: false, mayBeFormatter: () => false };
+const STRICT = { cascade: false };
 
 /** Each new line is unique or, at the odds given, one that real files repeat. */
 const histories = (repeats: number) => {

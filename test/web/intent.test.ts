@@ -89,12 +89,12 @@ test("a double click or a held key decides one thing", async () => {
   expect(await project.pending()).toEqual(["d.txt", "e.txt"]);
 });
 
-test("a rename's hunk says that it is the whole file, and its undo asks", async () => {
+test("a rename's hunk says what goes with it, and its undo asks", async () => {
   const project = await aProject({ "old.txt": numbered(100) });
   const changes = { 5: "A", 45: "B", 85: "C" };
   await project.turn(`mv old.txt new.txt; ${rewrite("new.txt", changes)}`);
   const tab = await opened(project);
-  await tab.sees("The rename and the whole file: 3 changes");
+  await tab.sees("The rename, with 3 changes");
   await tab.press("u");
   await tab.sees("Undo new.txt in agent");
   expect(project.read("new.txt")).toBe(withLines(100, changes));

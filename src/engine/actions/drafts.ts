@@ -4,7 +4,7 @@ import { isFile } from "../../history/content.ts";
 import { type Draft, newDraft } from "../../history/draft.ts";
 import { fitIntoTree } from "../../history/folders.ts";
 import { draftFork, forkOf } from "../../history/forks.ts";
-import { revisionOf, type Thread } from "../../history/history.ts";
+import type { Thread } from "../../history/history.ts";
 import type { Ledgers } from "../../history/ledgers.ts";
 import { findCheckpoint, findThread, findTurn } from "../../history/lookup.ts";
 import { mindLosses } from "../../history/losses.ts";
@@ -133,7 +133,7 @@ function hasSelector({ paths, hunks, turn, all }: Selecting): boolean {
   return paths !== undefined || hunks !== undefined || turn !== undefined || all === true;
 }
 
-function selectionOf({ history, root }: Core, request: Selecting): Selection {
+function selectionOf({ history, ledgers, root }: Core, request: Selecting): Selection {
   const { hunks, lines, turn, paths } = request;
   if (paths?.length === 0 || hunks?.length === 0 || (lines && !hunks)) {
     throw new Fault(
@@ -142,7 +142,7 @@ function selectionOf({ history, root }: Core, request: Selecting): Selection {
       "Name at least one path or hunk; lines need their hunks.",
     );
   }
-  if (lines?.revision && lines.revision !== revisionOf(history, userPath(root, lines.path))) {
+  if (lines?.revision && lines.revision !== ledgers.revisionOf(userPath(root, lines.path))) {
     const message = `${lines.path} has changed since its lines were picked. Nothing was written.`;
     throw new Fault("stale", message, "Pick them again.");
   }

@@ -1,6 +1,8 @@
 import { faultData } from "../../fault.ts";
 import { encodingOf, kindOf } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftWrite } from "../../history/draft.ts";
+import type { EditName } from "../../history/entry.ts";
+import { byLedger } from "../../history/mark.ts";
 import { withoutFiles } from "../../history/folders.ts";
 import { changeOf } from "../../history/history.ts";
 import { brokenLines } from "../../insight/syntax/check.ts";
@@ -49,7 +51,7 @@ export async function withSyntaxChecked(core: Core, draft: Draft): Promise<Draft
 function block(
   core: Core,
   draft: Draft,
-  { path, write, switches = {}, carried = [] }: DraftFile,
+  { path, write, switches = {}, carried = [], reverts = [] }: DraftFile,
   line: number,
 ): void {
   const conflicts = write?.closeCall?.conflicts ?? [];
@@ -58,11 +60,11 @@ function block(
     draft.notes.push(
       `A merge with the later edits is not offered for ${path}: it would have a syntax error near line ${line}.`,
     );
-  const ledger = core.ledgers.of(path);
-  const edits = Object.keys(switches).flatMap((id) =>
-    carried.includes(id) ? [] : (ledger.edits.get(id) ?? []),
-  );
-  draft.stuck.push({ ledger, edits });
+  const names = [
+    ...Object.keys(switches).flatMap((id): EditName[] => (carried.includes(id) ? [] : [[path, id]])),
+    ...reverts,
+  ];
+  draft.stuck.push(...byLedger(names.flatMap(([holder, id]) => core.ledgers.of(holder).edits.get(id) ?? [])));
 }
 
 /** The writes to check, as far as the limits allow. Close calls come first. */

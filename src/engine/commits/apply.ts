@@ -2,6 +2,8 @@ import { Fault, faultData, stalePlan } from "../../fault.ts";
 import { commitContents, type Committed, stageContents } from "../../git/commit.ts";
 import { repositoryAt } from "../../git/head.ts";
 import { Objects } from "../../git/objects.ts";
+import { keepsOf } from "../../history/marks.ts";
+import { reaches } from "../../history/select.ts";
 import { listOf } from "../../text.ts";
 import type { Core } from "../core.ts";
 import { tryCapture } from "../recording/capture.ts";
@@ -29,7 +31,7 @@ export async function applyCommit(
   const contents = new Map(gathered.files.map(({ path, after }) => [path, fileContent(core, after)]));
   const keeps = {
     thread: plan.thread.id,
-    files: gathered.files.flatMap(({ path, unkept }) => (unkept.length > 0 ? { path, keep: unkept } : [])),
+    files: keepsOf(gathered.files.flatMap(({ unkept }) => unkept)),
   };
   const lock = hasCommitIntent(core) ? undefined : commitLock(core);
   if (!lock) throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
@@ -69,7 +71,9 @@ async function concluded(
 /** A hook that runs `git add` on the commit's files takes their pending hunks along. */
 async function unreviewedNotes(core: Core, { byHook }: Committed): Promise<string[]> {
   const threads = [...core.history.threads.values()];
-  const touched = [...byHook].filter(([path]) => threads.some(({ paths }) => paths.has(path)));
+  const touched = [...byHook].filter(([path]) =>
+    threads.some((thread) => reaches(core.ledgers, thread, path)),
+  );
   const objects = new Objects(core.ownEnv, repositoryAt({ env: core.ownEnv, cwd: core.root }));
   const blobs = await objects.read(touched.flatMap(([, { from, to }]) => [from, to]));
   const paths = touched.flatMap(([path, pair]) => {

@@ -6,10 +6,11 @@ import type { GitPlace } from "../../git/run.ts";
 import { isInDoubt, type Offer, offerAt, type Offered, offeredEdits } from "../../history/commit.ts";
 import { isFile, kindOf } from "../../history/content.ts";
 import type { Blocked, Left } from "../../history/draft.ts";
+import { followedOffers } from "../../history/followed-offers.ts";
 import { hasKeep } from "../../history/history.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import { markOf } from "../../history/mark.ts";
-import { editsOf } from "../../history/scope.ts";
+import { editsOf, familyIn } from "../../history/scope.ts";
 import { render, sameContent } from "../../ledger/ledger.ts";
 import type { Core } from "../core.ts";
 import { basesOf } from "./bases.ts";
@@ -31,19 +32,27 @@ export interface Gathered {
 }
 
 /** The paths in which an offer may have edits. It reads no ledger. */
-export function offeredPaths({ history }: Core, { turn }: Offer, among: Iterable<string>): string[] {
-  return [...among].filter((path) => turn || hasKeep(history, path));
+export function offeredPaths(
+  { history, ledgers }: Core,
+  { thread, turn }: Offer,
+  among: Iterable<string>,
+): string[] {
+  return [...among].filter(
+    (path) => turn || familyIn(ledgers, path, { thread }).some((each) => hasKeep(history, each)),
+  );
 }
 
 export async function gather(core: Core, to: Destination, offer: Offer, asked: string[]): Promise<Gathered> {
   const { ledgers } = core;
   const { verb, place, head } = to;
-  const paths = withRenames(core, offer, asked);
+  const families = familiesOf(core, offer, asked);
+  const paths = [...new Set(families.flat())].sort();
+  const offered = withRenames(core, offer, asked);
   const committed = await committedEntries(place, head.commit, paths);
   const entries = verb === "stage" ? await stagedEntries(place, paths) : committed;
   const barred = await unaddable(place, paths, committed, (path) => isSealed(core, path));
   const left: Left[] = [...barred]
-    .filter(([path]) => isFile(render(ledgers.of(path))))
+    .filter(([path]) => offered.has(path) && isFile(render(ledgers.of(path))))
     .map(([path, reason]) => ({ path, reason, expected: true }));
   for (const path of paths) {
     const { unmerged, mode } = entries.get(path) ?? {};
@@ -55,7 +64,17 @@ export async function gather(core: Core, to: Destination, offer: Offer, asked: s
 
   const open = paths.filter((path) => !barred.has(path));
   const bases = await basesOf(core, place, open, entries);
-  const results = open.flatMap((path) => offerAt(ledgers, offer, path, (each) => bases.get(each)) ?? []);
+  const [baseOf, wanted] = [(path: string) => bases.get(path), new Set(asked)];
+  const results = families.flatMap((family) => {
+    const following = { offer, family, baseOf, isAsked: (path: string) => wanted.has(path) };
+    const followed = followedOffers(ledgers, following);
+    if (followed) return followed;
+    const plain = family.flatMap(
+      (path) => (offered.has(path) && offerAt(ledgers, offer, path, baseOf)) || [],
+    );
+    const isBlocked = plain.some((each) => "reason" in each && each.conflicts.length > 0);
+    return (isBlocked && followedOffers(ledgers, { ...following, isLastResort: true })) || plain;
+  });
   const blocked = results.flatMap((each) =>
     "reason" in each ? { path: each.path, reason: each.reason, conflicts: each.conflicts } : [],
   );
@@ -65,7 +84,7 @@ export async function gather(core: Core, to: Destination, offer: Offer, asked: s
   );
   blocked.push(...inTheWay(clear, entries));
   const stopped = new Set([...barred.keys(), ...blocked.map(({ path }) => path)]);
-  const files = clear.filter(({ path, partner }) => {
+  const files = clear.sort(byPath).filter(({ path, partner }) => {
     if (stopped.has(path)) return false;
     if (partner === undefined || !stopped.has(partner)) return true;
     left.push({
@@ -79,13 +98,25 @@ export async function gather(core: Core, to: Destination, offer: Offer, asked: s
 }
 
 /** The paths that have offered edits, with the other names of those that were renamed. */
-function withRenames({ ledgers }: Core, offer: Offer, asked: string[]): string[] {
+function withRenames({ ledgers }: Core, offer: Offer, asked: string[]): Set<string> {
   const paths = new Set(asked.filter((path) => offeredEdits(ledgers, ledgers.of(path), offer).length > 0));
   for (const path of paths) {
     const ledger = ledgers.of(path);
     for (const edit of offeredEdits(ledgers, ledger, offer)) paths.add(ledgers.renamedWith(edit) ?? path);
   }
-  return [...paths].sort();
+  return paths;
+}
+
+/** The families of the asked paths that have offered edits. No path is in two. */
+function familiesOf({ ledgers }: Core, offer: Offer, asked: string[]): string[][] {
+  const taken = new Set<string>();
+  return asked.flatMap((path) => {
+    const family = taken.has(path)
+      ? []
+      : familyIn(ledgers, path, { thread: offer.thread }).filter((each) => !taken.has(each));
+    for (const each of family) taken.add(each);
+    return family.some((each) => offeredEdits(ledgers, ledgers.of(each), offer).length > 0) ? [family] : [];
+  });
 }
 
 /** A file that has ever been sealed counts, since an offer may be of any of its versions. */

@@ -5,7 +5,7 @@ import { gitFoldersAt } from "../../git/repository.ts";
 import { describeTurn } from "../../history/author.ts";
 import type { Offer, Offered } from "../../history/commit.ts";
 import { isFile } from "../../history/content.ts";
-import { revisionOf, type Thread } from "../../history/history.ts";
+import type { Thread } from "../../history/history.ts";
 import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { pathsOf } from "../../history/select.ts";
 import type { Core } from "../core.ts";
@@ -37,7 +37,7 @@ export async function plannedCommit(
   const offer = { thread, turn: findTurnIfAny(thread, request.turn) };
   await capture(core);
   const given = request.paths?.map((path) => userPath(core.root, path));
-  const paths = pathsOf(core.history, { thread, turns: offer.turn && [offer.turn], paths: given });
+  const paths = pathsOf(core.ledgers, { thread, turns: offer.turn && [offer.turn], paths: given });
   const gathered = await gather(core, to, offer, offeredPaths(core, offer, paths));
   const { files, blocked, left } = gathered;
   const plan: CommitPlan = {
@@ -81,7 +81,7 @@ async function countUncommitted(core: Core, to: Destination, thread: Thread): Pr
   if (paths.length === 0) return 0;
   const stamp = hash(
     "sha256",
-    [to.head.commit, ...paths.map((path) => revisionOf(core.history, path))].join(),
+    [to.head.commit, ...paths.map((path) => core.ledgers.revisionOf(path))].join(),
   );
   const known = counted.get(thread);
   if (known?.stamp === stamp) return known.files;

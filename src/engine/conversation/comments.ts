@@ -1,10 +1,10 @@
 import { Fault } from "../../fault.ts";
 import { anchorOf, commentsOf, isOutdated, type Marked, markedBy, rangeOf } from "../../history/comments.ts";
 import { kindOf } from "../../history/content.ts";
-import { type Comment, revisionOf, type Thread } from "../../history/history.ts";
+import type { Comment, Thread } from "../../history/history.ts";
 import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import { type Scope, scoped, type ScopedFile } from "../../history/scope.ts";
-import { notChanged } from "../../history/select.ts";
+import { notChanged, reaches } from "../../history/select.ts";
 import { asOf, type Cell, isVisible, render } from "../../ledger/ledger.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
 import { lineText } from "../review/change.ts";
@@ -23,14 +23,15 @@ export async function comment(core: Core, request: Requests["comment"]): Promise
   const thread = findThread(history, request.thread);
   const path = userPath(core.root, request.path);
   await capture(core);
-  if (!thread.paths.has(path)) throw notChanged(history, thread, path);
-  if (request.revision && request.revision !== revisionOf(history, path))
+  if (!reaches(ledgers, thread, path)) throw notChanged(history, thread, path);
+  if (request.revision && request.revision !== ledgers.revisionOf(path))
     throw new Fault("stale", `${path} has changed since its lines were picked.`, "Pick them again.");
 
   const file = scoped(ledgers, ledgers.of(path), scopeOf(thread, request));
   const sealed =
     secretTest(core)(path) || [file.before, file.after].some((side) => kindOf(side) === "sealed");
-  const anchor = sealed || !(request.new ?? request.old) ? undefined : anchorOf(picked(file, request));
+  const anchor =
+    sealed || !(request.new ?? request.old) ? undefined : anchorOf(ledgers, picked(file, request));
   const [entry] = core.commit({
     entries: [{ kind: "comment", thread: thread.id, path, anchor, text: redacted(core, request.text) }],
   });
@@ -71,7 +72,12 @@ export function commentView(core: Core, { entry, text, sent }: Comment): Comment
   const removed = new Set(marked.removed);
   const content = render(ledger, asOf(Math.max(id, marked.lines[0]?.addedBy?.flips[0] ?? 0)));
   // A file can become a secret after it was commented on.
-  const quoted = secretTest(core)(path) ? [] : ledger.lines.filter((cell) => cells.has(cell));
+  const quoted = secretTest(core)(path)
+    ? []
+    : [
+        ...marked.removed.filter((cell) => !ledger.lines.includes(cell)),
+        ...ledger.lines.filter((cell) => cells.has(cell)),
+      ];
   const quote = quoted.map((cell) => ({
     sign: removed.has(cell) ? ("-" as const) : (" " as const),
     text: redacted(core, lineText(cell.text, content).text),

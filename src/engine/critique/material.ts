@@ -67,7 +67,7 @@ async function ofThread(core: Core, request: Requests["material"]): Promise<Mate
   await capture(core);
   const allowed = await sendable(core, thread.paths);
   const { add, ...changes } = gathering(core, request);
-  const paths = new Set(pathsOf(core.history, { thread, turns: turn && [turn], paths: request.paths }));
+  const paths = new Set(pathsOf(core.ledgers, { thread, turns: turn && [turn], paths: request.paths }));
   for (const path of paths) {
     const { file, partner } = review(core, { thread, turn, kept: request.kept, since: request.since }, path);
     if (file) add(file.shown, allowed.has(path) && allowed.has(file.shown.oldPath ?? path));

@@ -2,7 +2,6 @@ import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
 import { type Range, stretchesOf } from "../../git/github/transfer.ts";
 import { branchAt } from "../../git/refs.ts";
-import { revisionOf } from "../../history/history.ts";
 import { sameLines } from "../../ledger/text.ts";
 import { rangeWords } from "../../text.ts";
 import { fileIn, spanOf } from "../branches/compare.ts";
@@ -152,7 +151,7 @@ async function sourceOf(core: Core, draft: Stored, pushed: Shown, at: At): Promi
   save(core, { ...draft, lines: where });
   if ("thread" in where) {
     await capture(core);
-    if (revision !== undefined && revision !== revisionOf(core.history, path)) throw moved;
+    if (revision !== undefined && revision !== core.ledgers.revisionOf(path)) throw moved;
   }
   const shown = await shownIn(core, where, path);
   if (shown && !shown.hidden) return sidesOf(shown);

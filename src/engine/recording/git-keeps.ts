@@ -7,9 +7,11 @@ import type { ActionEntry, ActionFile } from "../../history/entry.ts";
 import { heldHunks, keptOnlyByGit } from "../../history/held.ts";
 import type { Thread } from "../../history/history.ts";
 import { childOf } from "../../history/path.ts";
-import type { MarkedLedger } from "../../history/replay.ts";
+import type { MarkedLedger } from "../../history/mark.ts";
+import { keepsOf } from "../../history/marks.ts";
+import { reaches } from "../../history/select.ts";
 import { type NamedHunk, scoped } from "../../history/scope.ts";
-import { type Content, now, type State } from "../../ledger/ledger.ts";
+import { type Content, type Edit, now, type State } from "../../ledger/ledger.ts";
 import { lackedBy, withLf } from "../../ledger/missing.ts";
 import type { Core } from "../core.ts";
 import { storedBytes } from "../versions.ts";
@@ -29,7 +31,7 @@ export function newlyHeld(
   thread: Thread,
   { path, from, to }: { path: string; from: Bytes; to: Bytes },
 ): NamedHunk[] {
-  if (!thread.paths.has(path)) return [];
+  if (!reaches(core.ledgers, thread, path)) return [];
   const file = scoped(core.ledgers, core.ledgers.of(path), { thread });
   const held = (bytes: Bytes): NamedHunk[] => heldHunks(file, bytes, (version) => storedBytes(core, version));
   const already = new Set(held(from));
@@ -46,16 +48,20 @@ export async function keepRecorded(
   if (paths.length === 0 || (top === "" && core.store.note(COMMIT_INTENT))) return;
   const versions = await recorded(activity, paths);
   for (const thread of versions.length > 0 ? core.history.threads.values() : []) {
-    const files = new Map<string, ActionFile>();
+    const files = new Map<string, Edit[]>();
     let firstHow = "";
     for (const { path: inner, how, from, to } of versions) {
       const path = childOf(top, inner);
       const hunks = files.has(path) ? [] : newlyHeld(core, thread, { path, from, to });
       if (hunks.length === 0) continue;
-      files.set(path, { path, keep: hunks.flatMap(({ edits }) => edits.map(({ id }) => id)) });
+      files.set(
+        path,
+        hunks.flatMap(({ edits }) => edits),
+      );
       firstHow ||= how;
     }
-    if (files.size > 0) core.commit({ entries: [keptByGit(firstHow, thread.id, [...files.values()])] });
+    if (files.size > 0)
+      core.commit({ entries: [keptByGit(firstHow, thread.id, keepsOf([...files.values()].flat()))] });
   }
 }
 

@@ -13,6 +13,8 @@ import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces } from "../../git/traces.ts";
 import { commandOf, namedPaths } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
+import type { Thread } from "../../history/history.ts";
+import { reachOf } from "../../history/select.ts";
 import { childOf } from "../../history/path.ts";
 import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "../../history/version.ts";
 import { storedBytes } from "../versions.ts";
@@ -151,7 +153,10 @@ export class GitWatch {
     for (const [top, activity] of this.#activities) {
       const { last, now, moves } = activity;
       if (last === now || (when === "before" && moves.every(({ kind }) => kind === "commit"))) continue;
-      const touched = new Set([...this.#core.history.threads.values()].flatMap(({ paths }) => [...paths]));
+      const { history, ledgers } = this.#core;
+      const pathsOf = (thread: Thread): string[] =>
+        this.#byPerson ? reachOf(ledgers, thread) : [...thread.paths];
+      const touched = new Set([...history.threads.values()].flatMap(pathsOf));
       const paths = [
         ...this.#within(
           top,

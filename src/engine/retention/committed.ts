@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt, readGit } from "../../git/repository.ts";
-import type { ActionEntry, ActionFile } from "../../history/entry.ts";
+import type { ActionEntry } from "../../history/entry.ts";
 import { heldHunks } from "../../history/held.ts";
 import { markOf } from "../../history/mark.ts";
+import { keepsOf } from "../../history/marks.ts";
+import type { Edit } from "../../ledger/ledger.ts";
 import { scoped } from "../../history/scope.ts";
 import type { Core } from "../core.ts";
 import { waitingIn } from "../review/pending.ts";
@@ -16,7 +18,7 @@ export async function longCommitted(core: Core, upTo: number, time: number): Pro
   for (const thread of history.threads.values()) {
     if ((thread.turns[0]?.entry.seq ?? Infinity) > upTo) continue;
     const paths = [...waitingIn(core, thread)].flatMap(([path, { damaged }]) => (damaged ? [] : path));
-    const files: ActionFile[] = [];
+    const edits: Edit[] = [];
     for (const top of new Set(paths.map((path) => scanner.topOf(path)))) {
       const own = paths.filter((path) => scanner.topOf(path) === top);
       const committed = await filesAt(core, top, own, time);
@@ -24,10 +26,11 @@ export async function longCommitted(core: Core, upTo: number, time: number): Pro
         const file = scoped(ledgers, ledgers.of(path), { thread });
         const keep = heldHunks(file, bytes, (version) => storedBytes(core, version))
           .filter(({ edits }) => edits.every((edit) => markOf(edit).origin.seq <= upTo))
-          .flatMap(({ edits }) => edits.map(({ id }) => id));
-        if (keep.length > 0) files.push({ path, keep });
+          .flatMap(({ edits }) => edits);
+        edits.push(...keep);
       }
     }
+    const files = keepsOf(edits);
     const subject = `what has been in a commit for ${core.settings.retention.days} days`;
     if (files.length > 0) keeps.push({ kind: "action", verb: "keep", subject, thread: thread.id, files });
   }

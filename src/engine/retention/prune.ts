@@ -4,6 +4,7 @@ import { changeOf, type History, seqOf } from "../../history/history.ts";
 import { isReviewed } from "../../history/retention/cutoffs.ts";
 import { Pruner, type Pruning } from "../../history/retention/prune.ts";
 import { writeThreads } from "../../store/registry.ts";
+import { MOVES } from "../../store/store.ts";
 import { sweep } from "../../store/sweep.ts";
 import { clearGrantsOf } from "../approvals/grants.ts";
 import { clearCritiques } from "../critique/critiques.ts";
@@ -65,19 +66,23 @@ export function prune(core: Core, pruning: Pruning, erasing?: Erasing): void {
   };
   const readingsUpTo = new Map(
     Array.from(pruning.cutoffs, ([path, cutoff]) => {
-      const staying = history.paths.get(path)?.filter((event) => seqOf(event) > cutoff) ?? [];
-      return [path, isReviewed(staying) ? cutoff : Infinity];
+      const events = history.paths.get(path)?.filter((event) => seqOf(event) > cutoff) ?? [];
+      return [path, isReviewed(events) ? cutoff : Infinity];
     }),
   );
+  const staying = new Set<number>();
   core.rewrite(() => {
     store.journal.rewrite(
       (entry) => {
         const kept = pruner.prune(entry);
+        if (kept) staying.add(entry.seq);
         return kept && (erasing?.scrub?.(kept, entry.seq) ?? kept);
       },
       prunedEntry(history, pruning, erasing),
     );
-    store.dropReadings((seq, path) => seq <= (readingsUpTo.get(path) ?? 0));
+    store.dropReadings((seq, path) =>
+      path === MOVES ? !staying.has(seq) : seq <= (readingsUpTo.get(path) ?? 0),
+    );
     for (const name of store.noteNames())
       if (isOwnerGone(name) || erasing?.dropsNote?.(name)) store.putNote(name, undefined);
     erasing?.also?.();

@@ -1,7 +1,8 @@
 import { Fault } from "../../fault.ts";
 import { describeAuthor } from "../../history/author.ts";
+import { Lineage } from "../../history/lineage.ts";
 import { kindOf } from "../../history/content.ts";
-import { standingOf } from "../../history/scope.ts";
+import { standingOf } from "../../history/standing.ts";
 import { UNCOVERED_REASONS } from "../../history/version.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
 import { capture } from "../recording/capture.ts";
@@ -45,8 +46,10 @@ export async function blame(core: Core, request: Requests["blame"]): Promise<Bla
   const cells = ledger?.lines.filter((cell) => isVisible(cell));
   const whole = ledger?.forms.findLast((cell) => isVisible(cell));
   const secrets = request.reveal ? undefined : core.store.blobs.secrets;
+  const lineage = new Lineage(ledgers);
   const lines = content.lines.map((line, index) => {
-    const edit = (cells?.[index] ?? whole)?.addedBy;
+    const cell = cells?.[index];
+    const edit = cell ? lineage.writerOf(cell) : whole?.addedBy;
     return { text: lineText(masked(secrets, line), content).text, ...(edit && authorship(core, edit)) };
   });
   return { path, lines };
@@ -62,6 +65,6 @@ function authorship({ ledgers }: Core, edit: Edit): Omit<BlameLine, "text"> {
     turn: turn.number,
     prompt: turn.entry.prompt.slice(0, MAX_PROMPT),
     certainty: author.certainty,
-    standing: standingOf(edit),
+    standing: standingOf(ledgers, edit),
   };
 }

@@ -62,7 +62,7 @@ async function reviewAll<T>(
 
   const scope = { thread, turn, kept: request.kept, since: request.since };
   const paths = new Set(
-    pathsOf(core.history, {
+    pathsOf(core.ledgers, {
       thread,
       turns: turn && [turn],
       paths: request.paths?.map((path) => userPath(root, path)),

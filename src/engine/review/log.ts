@@ -1,8 +1,10 @@
+import type { EditName } from "../../history/entry.ts";
 import type { Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
-import { hunkStanding, type Standing } from "../../history/scope.ts";
+import { hunkStanding, type Standing } from "../../history/standing.ts";
 import { notCoveredIn } from "../../history/losses.ts";
 import { broughtByGit } from "../../history/undo.ts";
+import { familyIn } from "../../history/scope.ts";
 import { turnFlags } from "../approvals/sensitive.ts";
 import { tryCapture } from "../recording/capture.ts";
 import { fileChange, total } from "./change.ts";
@@ -34,7 +36,11 @@ export async function log(core: Core, request: Requests["log"]): Promise<Log> {
 }
 
 export function turnView(core: Core, turn: Turn): TurnView {
-  const found = [...turn.paths]
+  const found = [
+    ...new Set(
+      [...turn.paths].flatMap((path) => familyIn(core.ledgers, path, { thread: turn.thread, turn })),
+    ),
+  ]
     .sort()
     .map((path) => ({ path, file: unlessDamaged(() => turnFile(core, turn, path)) }));
   const unjudged = found.flatMap(({ file }) => (file && file !== DAMAGED ? file : []));
@@ -87,16 +93,21 @@ export function turnFile(core: Core, turn: Turn, path: string): Unjudged<TurnFil
   const shape = shapeOf(core, turn, path);
   if (!shape) return undefined;
   return core.memo.get(shape, path, () => {
-    const ledger = core.ledgers.of(path);
-    const standings = shape.edits.map((ids) => hunkStanding(ids.flatMap((id) => ledger.edits.get(id) ?? [])));
+    const { ledgers } = core;
+    const standings = shape.edits.map((names) =>
+      hunkStanding(
+        ledgers,
+        names.flatMap(([holder, id]) => ledgers.of(holder).edits.get(id) ?? []),
+      ),
+    );
     const file = { ...shape.file, standing: agreed(standings) ?? "undone" };
     return { value: { file, evidence: shape.evidence }, paths: [path] };
   });
 }
 
-/** What a turn did to a file, and the ids of each hunk's edits. Unlike their standing, no later step changes that. */
+/** What a turn did to a file, and the names of each hunk's edits. Unlike their standing, no later step changes that. */
 interface Shape extends Unjudged<Omit<TurnFile, "standing">> {
-  edits: string[][];
+  edits: EditName[][];
 }
 
 const shapes = new WeakMap<Turn, { version: string; files: Map<string, Shape | undefined> }>();

@@ -1,6 +1,8 @@
 import { hasKeep, type Thread } from "../../history/history.ts";
 import { byPath } from "../../history/path.ts";
-import { editsOf, type Scope, standingOf } from "../../history/scope.ts";
+import { editsOf, familyIn, type Scope } from "../../history/scope.ts";
+import { standingOf } from "../../history/standing.ts";
+import { reachOf } from "../../history/select.ts";
 import type { Evidence } from "../../insight/flags/flags.ts";
 import { total } from "./change.ts";
 import type { Core } from "../core.ts";
@@ -17,7 +19,6 @@ export interface Waiting {
   counts?: Counts;
   parked?: boolean;
   damaged?: true;
-  partner?: string;
 }
 
 /** What waits in each thread, as of a place in the history's trail. Keeping it up costs only what has changed. */
@@ -66,12 +67,15 @@ export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiti
   const known = tallies.get(thread);
   const current = known?.epoch === epoch ? known : undefined;
   const waiting = current?.waiting ?? new Map<string, Waiting>();
+  const isOurs = (family: string[]): boolean => family.some((path) => thread.paths.has(path));
+  const changed = new Set(current ? trail.slice(current.upTo) : thread.paths);
   const stale = new Set(
-    current ? trail.slice(current.upTo).filter((path) => thread.paths.has(path)) : thread.paths,
+    Array.from(changed, (path) => familyIn(core.ledgers, path, { thread }))
+      .filter(isOurs)
+      .flat(),
   );
   for (const path of stale) {
     const now = waitingAt(core, thread, path);
-    for (const partner of [waiting.get(path)?.partner, now?.partner]) if (partner) stale.add(partner);
     if (now) waiting.set(path, now);
     else waiting.delete(path);
   }
@@ -84,13 +88,18 @@ export function aroundIn(core: Core, scope: Scope): Around {
   const { thread, turn, kept, since } = scope;
   const of = (wanted: Scope, paths: Iterable<string>): Evidence[] =>
     [...paths].flatMap((path) => evidenceAt(core, wanted, path) ?? []);
-  if (turn || kept || since !== undefined) return around(() => of(scope, (turn ?? thread).paths));
+  if (turn || kept || since !== undefined)
+    return around(() => of(scope, reachOf(core.ledgers, thread, (turn ?? thread).paths)));
   return around(
     () => [...waitingIn(core, thread).values()].flatMap(({ change }) => change?.evidence ?? []),
     () =>
       of(
         { thread, kept: true },
-        [...thread.paths].filter((path) => hasKeep(core.history, path)),
+        reachOf(
+          core.ledgers,
+          thread,
+          [...thread.paths].filter((path) => hasKeep(core.history, path)),
+        ),
       ),
   );
 }
@@ -108,8 +117,10 @@ function evidenceAt(core: Core, scope: Scope, path: string): Evidence | undefine
 function isShared({ ledgers }: Core, thread: Thread, own: Thread, path: string): boolean {
   if (thread.turns[0] !== own.turns[0]) return false;
   const apart = new Set(thread.turns.filter((turn, index) => turn !== own.turns[index]));
-  const ledger = ledgers.of(path);
-  return !editsOf(ledgers, ledger, thread, apart).some((edit) => standingOf(edit) === "pending");
+  const edits = familyIn(ledgers, path, { thread }).flatMap((each) =>
+    editsOf(ledgers, ledgers.of(each), thread, apart),
+  );
+  return !edits.some((edit) => standingOf(ledgers, edit) === "pending");
 }
 
 function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefined {
@@ -118,5 +129,5 @@ function waitingAt(core: Core, thread: Thread, path: string): Waiting | undefine
   const { file, parked, partner } = reviewed;
   const change = file && { file: fileDiff(core, file), evidence: evidenceIn(file.shown) };
   const counts = change && change.file.kind !== "folder" ? total([change.file]) : undefined;
-  return file || parked || partner ? { change, counts, parked, partner } : undefined;
+  return file || parked || partner ? { change, counts, parked } : undefined;
 }

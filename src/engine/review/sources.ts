@@ -11,7 +11,6 @@ import {
 } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { ancestorsOf } from "../../history/path.ts";
-import { renamesIn } from "../../history/renames.ts";
 import { markOf } from "../../history/mark.ts";
 import { contentKey } from "../../history/version.ts";
 import { endsIn } from "../../insight/diagnostics/presets.ts";
@@ -45,8 +44,6 @@ const MAX_NEAR = 3000;
 const MAX_VISITED = 10_000;
 /** In a step with more changes than this, no renames are looked for. */
 const MAX_PAIRED = 500;
-
-const renames = new WeakMap<Step, Map<string, string>>();
 
 export async function sources(core: Core, request: Requests["sources"]): Promise<Sources> {
   const { history } = core;
@@ -181,7 +178,5 @@ function authorsOf({ history, ledgers }: Core, { path, event, isAssigned }: Happ
 }
 
 function formerName({ ledgers }: Core, step: Step, path: string): string | undefined {
-  if (step.changes.length > MAX_PAIRED) return undefined;
-  const pairs = renames.get(step) ?? unlessDamaged(() => renamesIn(step, ledgers.sources.readBlob));
-  return pairs === DAMAGED ? undefined : renames.set(step, pairs).get(step)?.get(path);
+  return step.changes.length > MAX_PAIRED ? undefined : ledgers.families.renameAt(path, step.seq)?.from;
 }

@@ -1,5 +1,6 @@
 import type { Thread } from "../../history/history.ts";
-import { editsOf, standingOf } from "../../history/scope.ts";
+import { editsOf } from "../../history/scope.ts";
+import { standingOf } from "../../history/standing.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
 import { turnFile } from "./log.ts";
@@ -9,7 +10,7 @@ import type { Tally } from "../views.ts";
 export function tallyOf(core: Core, thread: Thread): Tally {
   const tally = { left: 0, kept: 0, undone: 0 };
   const waiting = waitingIn(core, thread);
-  for (const path of thread.paths) {
+  for (const path of new Set([...thread.paths, ...waiting.keys()])) {
     const column = waiting.get(path)?.counts ? "left" : unlessDamaged(() => decisionOn(core, thread, path));
     if (column && column !== DAMAGED) tally[column]++;
   }
@@ -20,7 +21,7 @@ export function tallyOf(core: Core, thread: Thread): Tally {
 function decisionOn(core: Core, thread: Thread, path: string): "kept" | "undone" | undefined {
   return core.memo.get(thread.paths, path, () => {
     const ledger = core.ledgers.of(path);
-    const standings = editsOf(core.ledgers, ledger, thread).map((edit) => standingOf(edit));
+    const standings = editsOf(core.ledgers, ledger, thread).map((edit) => standingOf(core.ledgers, edit));
     const last = thread.turns.findLast(({ paths }) => paths.has(path));
     const file = last && turnFile(core, last, path)?.file;
     const decision = (["kept", "undone"] as const).find((each) => standings.includes(each));

@@ -1,8 +1,8 @@
 import { authorOf, commandOf, namedPaths, turnIn } from "../../history/author.ts";
 import { contentOf } from "../../history/content.ts";
-import type { Step, Thread, Turn, Window } from "../../history/history.ts";
+import { stands } from "../../history/standing.ts";
+import { editsMovedBy, type Step, type Thread, type Turn, type Window } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
-import { renamesIn } from "../../history/renames.ts";
 import { isCovered, isFolderChange } from "../../history/version.ts";
 import { tryCapture } from "../recording/capture.ts";
 import { fileChange, guarded, total, wholeDiff } from "./change.ts";
@@ -59,11 +59,10 @@ function changesOf(core: Core, step: Step): FileChange[] {
   const known = stepChanges.get(step);
   if (known) return known;
   const { readBlob } = core.ledgers.sources;
-  const renames = renamesIn(step, readBlob);
   const befores = new Map(step.changes.map(({ path, before }) => [path, before]));
   const files = step.changes.flatMap((change) => {
     const { path } = change;
-    const oldPath = renames.get(path);
+    const oldPath = core.ledgers.families.renameAt(path, step.seq)?.from;
     if (!isCovered(change) || isFolderChange(change) || (oldPath && change.after.kind === "absent"))
       return [];
     const before = contentOf(befores.get(oldPath ?? path) ?? change.before, readBlob);
@@ -74,16 +73,14 @@ function changesOf(core: Core, step: Step): FileChange[] {
   return files;
 }
 
-/** For each turn, the latest action still standing that switched its edits off. */
+/** For each turn, the latest action still standing that took its edits out. */
 function undoersIn({ history, ledgers }: Core, thread: Thread): Map<Turn | undefined, number> {
   const undoers = new Map<Turn | undefined, number>();
   for (const { seq, verb, files } of history.actions.values()) {
     if ((verb !== "undo" && verb !== "rewind") || history.takenBack.has(seq)) continue;
-    for (const { path, switches = {} } of files) {
-      if (!thread.paths.has(path)) continue;
-      const ledger = ledgers.of(path);
-      for (const edit of Object.keys(switches).flatMap((each) => ledger.edits.get(each) ?? []))
-        if (!edit.on) undoers.set(turnIn(thread, ledgers.authorOf(edit)), seq);
+    for (const [path, id] of files.flatMap(editsMovedBy)) {
+      const edit = thread.paths.has(path) ? ledgers.of(path).edits.get(id) : undefined;
+      if (edit && !stands(ledgers, edit)) undoers.set(turnIn(thread, ledgers.authorOf(edit)), seq);
     }
   }
   return undoers;

@@ -1,6 +1,6 @@
 import type { Certainty } from "../../history/author.ts";
 import type { ContentKind } from "../../history/content.ts";
-import type { Standing } from "../../history/scope.ts";
+import type { Standing } from "../../history/standing.ts";
 import type { RiskKind } from "../../insight/flags/flags.ts";
 
 export interface Counts {
@@ -58,6 +58,8 @@ export interface HunkView extends Counts {
   /** The event that made its latest edit. */
   seq: number;
   certainty: Certainty;
+  /** It holds the file's rename. */
+  renames?: true;
   standing: Standing;
   /** Who has since changed the same lines. */
   changedSince: string[];

@@ -2,7 +2,7 @@ import type { StoreStatus } from "./store.ts";
 import type { Certainty } from "../../history/author.ts";
 import type { Left } from "../../history/draft.ts";
 import type { DecisionEntry, Shelf } from "../../history/entry.ts";
-import type { Standing } from "../../history/scope.ts";
+import type { Standing } from "../../history/standing.ts";
 import type { Part } from "../conversation/parts.ts";
 import type { Counts, ThreadName, Flag, FileChange } from "./changes.ts";
 import type { ForkView } from "./conversation.ts";

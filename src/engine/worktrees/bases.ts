@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { threadNamed } from "../../history/lookup.ts";
-import { editsOf, standingOf } from "../../history/scope.ts";
+import { editsOf } from "../../history/scope.ts";
+import { standingOf } from "../../history/standing.ts";
 import type { Version } from "../../history/version.ts";
 import { asOf, type Content, type Edit, render } from "../../ledger/ledger.ts";
 import { contentIn } from "../versions.ts";
@@ -54,7 +55,7 @@ export function laterBases(work: Work): Map<string, () => Content> {
     for (const [path, version] of applied?.worktree === identity ? applied.versions : []) {
       const ledger = ledgers.of(path);
       const standings = editsOf(ledgers, ledger, turn.thread, new Set([turn])).map((edit) =>
-        standingOf(edit),
+        standingOf(ledgers, edit),
       );
       const stands = standings.includes("pending") || standings.includes("kept");
       if (stands && isStored(version)) bases.set(path, () => contentIn(work.from.core, version));

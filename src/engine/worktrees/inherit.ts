@@ -12,7 +12,8 @@ import {
 } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
 import { draftKeep } from "../../history/marks.ts";
-import { editsOf, standingOf } from "../../history/scope.ts";
+import { editsOf } from "../../history/scope.ts";
+import { standingOf } from "../../history/standing.ts";
 import type { Change } from "../../history/version.ts";
 import { copyOfReply } from "../conversation/replies.ts";
 import type { Core } from "../core.ts";
@@ -142,5 +143,5 @@ function stepsOf(core: Core, turns: Turn[], moment: number): [Step | Action, Cha
 function isKept({ ledgers }: Core, parent: Thread, turns: Turn[], path: string): boolean {
   const ledger = ledgers.of(path);
   const edits = editsOf(ledgers, ledger, parent, new Set(turns));
-  return edits.length > 0 && edits.every((edit) => standingOf(edit) === "kept");
+  return edits.length > 0 && edits.every((edit) => standingOf(ledgers, edit) === "kept");
 }

@@ -1,11 +1,12 @@
 import { Fault } from "../../fault.ts";
-import type { Edit } from "../../ledger/ledger.ts";
+import { bornAt, type Edit } from "../../ledger/ledger.ts";
 import { changeOf, type Comment, type History, type PathEvent, seqOf, type Thread } from "../history.ts";
 import type { Ledgers } from "../ledgers.ts";
 import { ancestorsOf } from "../path.ts";
-import { type MarkedLedger, momentOf } from "../replay.ts";
-import { markOf } from "../mark.ts";
-import { pickPending } from "../select.ts";
+import { momentOf } from "../replay.ts";
+import type { MarkedLedger } from "../mark.ts";
+import { markOf, pathOf } from "../mark.ts";
+import { pickPending, reachOf } from "../select.ts";
 
 // A path's history is only ever shortened from its old end. Its cutoff is the last moment that goes, and its ledger
 // then starts from the version that follows. Law: what stays is read as it was before, edit ids included.
@@ -15,7 +16,7 @@ export type Pins = Map<string, number>;
 
 /**
  * Pins the pending and parked edits of `threads`, and whatever an action or a discard took off the disk after
- * `since`. A pinned file holds the folders that came with it, and the other half of its rename. The edits of
+ * `since`. A pinned file holds the folders that came with it, and the paths that its lines have gone to. The edits of
  * `ageing` paths pin nothing.
  */
 export function pinsOf(
@@ -30,13 +31,14 @@ export function pinsOf(
       pins.set(each, Math.min(pins.get(each) ?? Infinity, moment));
   };
   for (const thread of threads) {
-    for (const path of thread.paths) {
+    for (const path of reachOf(ledgers, thread)) {
       if (ageing.has(path)) continue;
       const ledger = soundLedger(ledgers, path);
       if (!ledger) pin(path, 0);
       else
-        for (const edit of pickPending(ledgers, ledger, thread).edits)
-          for (const name of [path, ledgers.renamedWith(edit) ?? path]) pin(name, markOf(edit).origin.seq);
+        for (const edit of pickPending(ledgers, ledger, thread))
+          for (const name of ledgers.families.of(pathOf(edit), bornAt(edit)))
+            pin(name, markOf(edit).origin.seq);
     }
   }
   for (const [path, events] of ledgers.history.paths) {
@@ -48,7 +50,9 @@ export function pinsOf(
 
 /** Pins the whole history of each path that a comment counts its lines in. */
 export function withComments(pins: Pins, comments: Comment[]): Pins {
-  const anchored = comments.flatMap(({ entry: { anchor, path } }) => (anchor ? [[path, 0] as const] : []));
+  const anchored = comments.flatMap(({ entry: { anchor, path } }) =>
+    anchor ? [path, anchor.removedIn ?? path].map((each) => [each, 0] as const) : [],
+  );
   return new Map([...pins, ...anchored]);
 }
 
@@ -58,19 +62,41 @@ export function cutoffsOf(
   pins: Pins,
   wanted: (path: string) => number,
 ): Map<string, number> {
+  const { paths } = ledgers.history;
+  const limits = new Map<string, number>();
+  const waiting = new Set(paths.keys());
+  for (const path of waiting) {
+    waiting.delete(path);
+    const limit = limitOf(
+      ledgers,
+      path,
+      Math.min(limits.get(path) ?? wanted(path), (pins.get(path) ?? Infinity) - 1),
+    );
+    limits.set(path, limit);
+    // An edit that stays must find the place that its lines moved to, and the write that took it back there.
+    const isHeld = limit < wanted(path) && isReviewed(paths.get(path) ?? []);
+    for (const { from, to, seq } of isHeld ? ledgers.families.movesOf(path) : [])
+      if (from === path && seq > limit && (limits.get(to) ?? wanted(to)) > limit) {
+        limits.set(to, limit);
+        waiting.add(to);
+      }
+  }
   const cutoffs = new Map<string, number>();
-  for (const [path, events] of ledgers.history.paths) {
-    const limit = Math.min(wanted(path), (pins.get(path) ?? Infinity) - 1);
-    const older = events.filter((event) => seqOf(event) <= limit);
-    const isCut = older.length > 0 && older.length < events.length;
-    const spans = isCut && isReviewed(events.slice(older.length)) ? spansOf(ledgers, path) : [];
-    let cutoff = limit;
-    for (const [from, to] of spans.sort((a, b) => b[1] - a[1]))
-      if (from <= cutoff && cutoff < to) cutoff = from - 1;
-    const last = older.findLast((event) => seqOf(event) <= cutoff);
+  for (const [path, limit] of limits) {
+    const last = paths.get(path)?.findLast((event) => seqOf(event) <= limit);
     if (last) cutoffs.set(path, seqOf(last));
   }
   return cutoffs;
+}
+
+/** The latest moment up to `limit` that nothing which stays of a path refers back across. */
+function limitOf(ledgers: Ledgers, path: string, limit: number): number {
+  const events = ledgers.history.paths.get(path) ?? [];
+  const staying = events.filter((event) => seqOf(event) > limit);
+  const spans = staying.length < events.length && isReviewed(staying) ? spansOf(ledgers, path) : [];
+  return spans
+    .sort((a, b) => b[1] - a[1])
+    .reduce((cutoff, [from, to]) => (from <= cutoff && cutoff < to ? from - 1 : cutoff), limit);
 }
 
 /** Whether any of a path's events is a thread's or an action's. If none is, nobody needs the ids of its edits. */

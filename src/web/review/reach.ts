@@ -17,8 +17,8 @@ const measured = new WeakMap<Block[], Map<string, Extent>>();
 export function reachOf(file: FileDiff, hunk: HunkView): string | undefined {
   const { status, kind, details, hunks } = file;
   const places = extentOf(file, hunk.id)?.places ?? 0;
-  if (status === "renamed")
-    return `The rename and the whole file${places > 1 ? `: ${plural(places, "change")}` : ""}`;
+  if (status === "renamed" && (hunk.renames ?? hunks.length === 1))
+    return `The rename${places > 0 ? `, with ${plural(places, "change")}` : ""}`;
   if (places > 1) return `${plural(places, "change")} that go together`;
   if (hunk.added + hunk.removed > 0 || kind === "sealed") return undefined;
   const mode = details.find((detail) => detail.startsWith("mode"));

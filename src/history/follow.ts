@@ -1,0 +1,118 @@
+import { withOthersWork } from "../ledger/following/others.ts";
+import { withEdits, withRename } from "../ledger/following/own.ts";
+import { inverse, type TracedFile, type Tracing, untraced } from "../ledger/following/traces.ts";
+import { compare } from "../ledger/hunks.ts";
+import { type Content, type Edit, render, type State } from "../ledger/ledger.ts";
+import { isFile, NOTHING } from "./content.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { byLedger, type MarkedLedger } from "./mark.ts";
+import { type Following, type Run, type Timeline, timelineOf } from "./timeline.ts";
+
+/** Where some edits stand, in the files of one family. */
+export interface Followed {
+  files: Tracing;
+  /** Files that held some of them, and that someone has deleted since. */
+  deleted: TracedFile[];
+}
+
+/** What recent followings had come to after their last two runs, so that the next costs only what has happened since. */
+const progress = new WeakMap<MarkedLedger, { family: string; runs: Run[]; results: Followed[] }[]>();
+
+/** Replays a family's history without some edits. Nothing if nobody else has touched it since, and they renamed nothing. */
+export function follow(ledgers: Ledgers, following: Following): Followed | undefined {
+  const held = new Map(byLedger(following.edits).map(({ ledger }) => [ledger.path, ledger]));
+  const family = following.family.map((path) => held.get(path) ?? ledgers.of(path));
+  const timeline = timelineOf(ledgers, family, following);
+  const [{ runs }, replay] = [timeline, new Replay(ledgers, family, timeline)];
+  const [first] = family;
+  if (
+    !first ||
+    (runs.length <= 2 && !following.isAlways && !following.edits.some((edit) => ledgers.renamedWith(edit)))
+  )
+    return undefined;
+
+  const key = String([following.isRevival, following.family]);
+  const known = (progress.get(first) ?? []).filter((each) => each.family === key);
+  let [done, results] = [0, [] as Followed[]];
+  for (const each of known) {
+    let shared = each.runs.findIndex((run, at) => !isSameRun(run, runs[at]));
+    if (shared < 0) shared = each.runs.length;
+    const usable = each.results.slice(0, Math.max(0, each.results.length - (each.runs.length - shared)));
+    if (usable.length > 0 && shared > done) [done, results] = [shared, usable];
+  }
+  for (const run of runs.slice(done)) results = [...results.slice(-1), replay.after(results.at(-1), run)];
+  if (done < runs.length && (family.length > 1 || runs.length > 4))
+    progress.set(first, [{ family: key, runs, results }, ...(progress.get(first) ?? []).slice(0, 2)]);
+  return results.at(-1);
+}
+
+function isSameRun(run: Run, other: Run | undefined): boolean {
+  return (
+    run.isOurs === other?.isOurs &&
+    run.edits.length === other.edits.length &&
+    run.edits.every((edit, at) => edit === other.edits[at])
+  );
+}
+
+/** Works out one run after another. */
+class Replay {
+  readonly #ledgers: Ledgers;
+  readonly #family: MarkedLedger[];
+  readonly #timeline: Timeline;
+
+  constructor(ledgers: Ledgers, family: MarkedLedger[], timeline: Timeline) {
+    [this.#ledgers, this.#family, this.#timeline] = [ledgers, family, timeline];
+  }
+
+  after(last: Followed | undefined, run: Run): Followed {
+    const state = this.#timeline.stateAfter(run);
+    if (!last)
+      return {
+        files: new Map(
+          this.#family.map((ledger) => [ledger.path, untraced(ledger.path, render(ledger, state))]),
+        ),
+        deleted: [],
+      };
+    if (run.isOurs) return { ...last, files: this.#withOurs(last.files, run, state) };
+    const contents = new Map(byLedger(run.edits).map(({ ledger }) => [ledger.path, render(ledger, state)]));
+    // A path that our edits emptied is not free for another file to go on in.
+    const held = (path: string): Content => {
+      const { now = NOTHING, without = NOTHING } = last.files.get(path) ?? {};
+      return isFile(now) || !isFile(contents.get(path) ?? NOTHING) ? now : without;
+    };
+    const renames = this.#ledgers.families.renamesAmong(held, contents, run.since);
+    const { tracing, deleted } = withOthersWork(last.files, contents, renames);
+    return { files: tracing, deleted: [...last.deleted, ...deleted] };
+  }
+
+  #withOurs(before: Tracing, run: Run, state: State): Tracing {
+    const files = new Map(before);
+    const changes = new Map(
+      byLedger(run.edits).map(({ ledger, edits }) => [
+        ledger.path,
+        { edits, ...this.#changeBy(ledger, edits, state) },
+      ]),
+    );
+    for (const [path, { edits, after }] of changes) {
+      const rename = this.#family.length > 1 ? this.#ledgers.families.renameAt(path, run.until) : undefined;
+      const [file, gone] = [before.get(rename?.from ?? ""), changes.get(rename?.from ?? "")];
+      const replaced = before.get(path);
+      const isFree = replaced && !isFile(replaced.now) && !isFile(replaced.without);
+      if (rename?.to !== path || !file || !gone || !isFree || !isFile(file.now) || isFile(gone.after))
+        continue;
+      files.set(path, withRename(file, path, after, new Set([...gone.edits, ...edits])));
+      files.set(file.path, untraced(file.path, NOTHING));
+      changes.delete(path);
+      changes.delete(file.path);
+    }
+    for (const [path, change] of changes)
+      files.set(path, withEdits(files.get(path) ?? untraced(path, NOTHING), change, this.#timeline.ours));
+    return files;
+  }
+
+  #changeBy(ledger: MarkedLedger, edits: Edit[], state: State): Parameters<typeof withEdits>[1] {
+    if (!this.#timeline.isRevival) return compare(ledger, edits, state);
+    const { before, hunks } = compare(ledger, edits, (edit) => this.#timeline.ours.has(edit) || state(edit));
+    return { after: before, hunks: hunks.map((hunk) => ({ ...hunk, splices: hunk.splices.map(inverse) })) };
+  }
+}

@@ -1,0 +1,279 @@
+import { differsAsWhole, editsIn, type TracedFile } from "../ledger/following/traces.ts";
+import {
+  allOff,
+  bornAt,
+  type Content,
+  type Edit,
+  isVisible,
+  now,
+  overlaps,
+  render,
+  sameContent,
+  switched,
+  type Switches,
+} from "../ledger/ledger.ts";
+import { resolve } from "../ledger/resolve.ts";
+import { LAYOUT } from "../ledger/tidying/place.ts";
+import { listOf } from "../text.ts";
+import { describeAuthor } from "./author.ts";
+import { isFile, NOTHING, targetOf } from "./content.ts";
+import { type Blocked, type Conflict, type Draft, type DraftFile, notCovered } from "./draft.ts";
+import type { Revival } from "./entry.ts";
+import type { Followed } from "./follow.ts";
+import type { Thread } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { byLedger, markOf, nameOfEdit } from "./mark.ts";
+import type { Picked } from "./pick-lines.ts";
+import { requireRendering } from "./replay.ts";
+import { scoped } from "./scope.ts";
+import { KEPT, type Planning } from "./switching.ts";
+import { followTidied } from "./tidied.ts";
+import { comparisonOf, holdsOthersLines } from "./traced-hunks.ts";
+
+// An edit that has been tidied since cannot just be switched: the lines that it holds are no longer in the file. It is
+// taken back, or brought back, by a write of its own, which says which edits it stands for.
+
+/** Edits that are all to go, or all to come back. */
+export interface FollowedWish {
+  edits: Edit[];
+  isRevival: boolean;
+  cascade: boolean;
+  /** Whose hunks to name when something is in the way. */
+  thread: Thread | undefined;
+}
+
+/** Adds to a draft the writes for those of the edits that had to be followed. It returns the rest, for which switches will do. */
+export function draftFollowed(planning: Planning, draft: Draft, wish: FollowedWish): Picked[] {
+  const since = wish.edits.reduce((first, edit) => Math.min(first, bornAt(edit)), Infinity);
+  const waiting = new Map(byLedger(wish.edits).map((picked) => [picked.ledger.path, picked]));
+  const rest: Picked[] = [];
+  for (const path of waiting.keys()) {
+    const family = planning.ledgers.families.of(path, since);
+    const picks = family.flatMap((each) => waiting.get(each) ?? []);
+    for (const each of family) waiting.delete(each);
+    if (!draftFamily(planning, draft, { ...wish, edits: picks.flatMap(({ edits }) => edits) }, family))
+      rest.push(...picks);
+  }
+  return rest;
+}
+
+/** Ties together the writes to two paths between which the edits moved lines. */
+export function tieMoves({ families }: Ledgers, draft: Draft, edits: Edit[]): void {
+  const moments = new Set(edits.map(bornAt));
+  for (const { path, write } of draft.files) {
+    const moves = families.movesOf(path).filter(({ seq, isRename }) => !isRename && moments.has(seq));
+    if (write && moves.length > 0)
+      write.tied = [...(write.tied ?? []), ...moves.map(({ from, to }) => (from === path ? to : from))];
+  }
+}
+
+/** False if the edits need no following. */
+function draftFamily(
+  { ledgers, disk }: Planning,
+  draft: Draft,
+  wish: FollowedWish,
+  family: string[],
+): boolean {
+  const followed = followTidied(ledgers, { ...wish, family, isThorough: true });
+  if (!followed || isPlain(followed, wish) || (wish.cascade && followed.deleted.length > 0)) return false;
+  const results = resultsOf(followed);
+  const files = [...followed.files.values()].filter((file) => editsIn(file).size > 0);
+  const blocked = [
+    ...files.flatMap((file) => blockOf(ledgers, file, results, wish) ?? []),
+    ...followed.deleted.flatMap(deletionOf),
+  ];
+  if (blocked.length > 0 && mayMerge(followed, wish)) return false;
+  draft.blocked.push(...blocked);
+  const isStuck = (edit: Edit): boolean =>
+    files.some((file) => editsIn(file).has(edit) && blocked.some(({ path }) => path === file.path));
+  draft.stuck.push(...byLedger(wish.edits.filter(isStuck)));
+
+  const shown = new Set(files.flatMap((file) => [...editsIn(file)]));
+  // Edits that cancel one another out show nowhere, and go with the rest.
+  const unseen = blocked.length > 0 ? [] : wish.edits.filter((edit) => !shown.has(edit));
+  for (const file of files.filter(({ path }) => !blocked.some((each) => each.path === path))) {
+    const paths = [file.path, ...(file.formerPath === undefined ? [] : [file.formerPath])];
+    const sharing = files.filter(
+      (other) => other !== file && [...editsIn(other)].some((edit) => editsIn(file).has(edit)),
+    );
+    for (const path of paths.filter((each) => results.get(each)?.file === file)) {
+      const [before, after] = [disk.versionAt(path), results.get(path)?.content ?? NOTHING];
+      if (before.kind === "uncovered") {
+        draft.left.push({ path, reason: notCovered(path, before.why).reason });
+        continue;
+      }
+      const ledger = ledgers.of(path);
+      requireRendering(ledger, before, ledgers.sources.readBlob);
+      const write = { before, target: targetOf(after), contents: { before: render(ledger), after } };
+      const about = {
+        partner: paths.find((other) => other !== path),
+        tied: sharing.map((other) => other.path),
+      };
+      draft.files.push({
+        path,
+        switches: {},
+        ...accountOf(ledgers, file, wish, unseen),
+        write: { ...write, ...about, ...remarksOn(ledgers, file, wish, isFile(after) || paths.length === 1) },
+      });
+    }
+  }
+  return true;
+}
+
+/** Whether plain switches are allowed and give the same files, as when the tidying was elsewhere. */
+function isPlain(followed: Followed, { edits, isRevival }: FollowedWish): boolean {
+  const results = resultsOf(followed);
+  const ledgers = byLedger(edits);
+  const isSwitchable = ({ ledger, edits: own }: (typeof ledgers)[number]): boolean => {
+    const switches: Switches = new Map(own.map((edit) => [edit, isRevival]));
+    const content = results.get(ledger.path)?.content ?? followed.files.get(ledger.path)?.now;
+    return (
+      own.every(({ on }) => on !== isRevival) &&
+      overlaps(switches).length === 0 &&
+      content !== undefined &&
+      sameContent(render(ledger, switched(switches)), content)
+    );
+  };
+  const isSwitched = (path: string): boolean => ledgers.some(({ ledger }) => ledger.path === path);
+  return (
+    followed.deleted.length === 0 && ledgers.every(isSwitchable) && [...results.keys()].every(isSwitched)
+  );
+}
+
+/** Where only layout was seen through, the ledger's merge of whole files may still find room for a close call. */
+function mayMerge({ files, deleted }: Followed, { edits, isRevival, cascade }: FollowedWish): boolean {
+  const isInPlace = [...files.values()].every(
+    ({ tidyings, formerPath }) => formerPath === undefined && [...tidyings].every((each) => each === LAYOUT),
+  );
+  if (cascade || isRevival || !isInPlace || deleted.length > 0 || edits.some(({ on }) => !on)) return false;
+  return byLedger(edits).every(({ ledger, edits: own }) => {
+    const resolution = resolve(ledger, allOff(own), { cascade });
+    return resolution.kind === "possible" && resolution.closeCall !== undefined;
+  });
+}
+
+/** What each path is to hold, and for which traced file. */
+function resultsOf({ files }: Followed): Map<string, { content: Content; file: TracedFile }> {
+  const results = new Map<string, { content: Content; file: TracedFile }>();
+  const shown = [...files.values()].filter((file) => editsIn(file).size > 0);
+  for (const file of shown)
+    results.set(file.path, {
+      file,
+      content: file.formerPath !== undefined || holdsOthersLines(file) ? NOTHING : file.without,
+    });
+  for (const file of shown) {
+    const { formerPath, without } = file;
+    const there =
+      formerPath === undefined ? undefined : (results.get(formerPath)?.content ?? files.get(formerPath)?.now);
+    if (formerPath !== undefined && !(there && isFile(there)))
+      results.set(formerPath, { file, content: without });
+  }
+  return results;
+}
+
+function blockOf(
+  ledgers: Ledgers,
+  file: TracedFile,
+  results: ReturnType<typeof resultsOf>,
+  wish: FollowedWish,
+): Blocked | undefined {
+  const { path, formerPath } = file;
+  if (formerPath !== undefined && results.get(formerPath)?.file !== file)
+    return { path, reason: `another file now has its old name, ${formerPath}`, conflicts: [] };
+  const isOverlapped =
+    (file.isOverlapped && (differsAsWhole(file) || file.traces.length > 0 || file.modes.size > 0)) ||
+    holdsOthersLines(file) ||
+    file.traces.some((trace) => trace.isOverlapped);
+  if (!isOverlapped) return undefined;
+  const byGit = overlapsIn(ledgers, file).some(({ later }) =>
+    later.some((edit) => ledgers.authorOf(edit).kind === "git"),
+  );
+  if (wish.cascade && !byGit) return undefined;
+  return wish.cascade
+    ? { path, reason: BROUGHT_BY_GIT, conflicts: [] }
+    : { path, reason: "later edits overlap", conflicts: conflictsIn(ledgers, file, wish.thread) };
+}
+
+export const BROUGHT_BY_GIT =
+  "git has changed these lines since, and --cascade does not take back what git brought";
+
+function deletionOf({ path, formerPath, traces }: TracedFile): Blocked[] {
+  const reason = "it has been deleted since; --cascade brings it back as it was before these edits";
+  return formerPath !== undefined || traces.length > 0 ? [{ path, reason, conflicts: [] }] : [];
+}
+
+function overlapsIn(ledgers: Ledgers, file: TracedFile): ReturnType<typeof comparisonOf>["hunks"] {
+  return comparisonOf(file, ledgers.of(file.path), now).hunks.filter(({ later }) => later.length > 0);
+}
+
+function conflictsIn(ledgers: Ledgers, file: TracedFile, thread: Thread | undefined): Conflict[] {
+  const overlapped = overlapsIn(ledgers, file);
+  const scopes = thread && overlapped.length > 0 ? [{ thread }, { thread, kept: true }] : [];
+  const named = scopes.flatMap((scope) => scoped(ledgers, ledgers.of(file.path), scope).hunks);
+  return overlapped.flatMap(({ edits, splices, later }) => {
+    const hunk = named.find((each) => each.edits.some((edit) => edits.includes(edit)))?.id;
+    const authors = new Set(later.map((edit) => describeAuthor(ledgers.authorOf(edit))));
+    return Array.from(authors, (by) => ({ hunk, line: splices[0] && splices[0][2] + 1, by }));
+  });
+}
+
+/** Which edits a write stands for. */
+function accountOf(
+  ledgers: Ledgers,
+  file: TracedFile,
+  wish: FollowedWish,
+  unseen: Edit[],
+): Pick<DraftFile, "reverts" | "revives"> {
+  if (!wish.isRevival)
+    return { reverts: [...editsIn(file), ...unseen, ...cascadedIn(ledgers, file)].map(nameOfEdit) };
+  const revival = (edit: Edit): Revival => {
+    const { origin, kept, assignee } = markOf(edit);
+    const line = file.traces.find(({ edits }) => edits.has(edit))?.splice[0] ?? 0;
+    return { edit: nameOfEdit(edit), line, origin: origin.seq, kept: kept || undefined, assignee };
+  };
+  return { revives: [...editsIn(file)].map(revival) };
+}
+
+/** The later edits of agents that a cascade leaves no line of. */
+function cascadedIn(ledgers: Ledgers, file: TracedFile): Edit[] {
+  const cells = ledgers.of(file.path).lines.filter((cell) => isVisible(cell));
+  const going = new Set(
+    holdsOthersLines(file)
+      ? cells
+      : file.traces.flatMap(({ splice: [, , start, end], isOverlapped }) =>
+          isOverlapped ? cells.slice(start, end) : [],
+        ),
+  );
+  const later = going.size > 0 ? overlapsIn(ledgers, file).flatMap((hunk) => hunk.later) : [];
+  return later.filter(
+    (edit) =>
+      edit.kind === "lines" &&
+      ledgers.authorOf(edit).kind === "agent" &&
+      edit.added.every((cell) => going.has(cell) || !isVisible(cell)),
+  );
+}
+
+/** What the user must know of a write. Of a rename's two writes, the one that keeps the lines says it. */
+function remarksOn(
+  ledgers: Ledgers,
+  file: TracedFile,
+  { cascade, thread, isRevival }: FollowedWish,
+  isTold: boolean,
+): Pick<NonNullable<DraftFile["write"]>, "closeCall" | "loses" | "remarks"> {
+  const why = file.traces.find(({ doubt }) => doubt)?.doubt;
+  const isLosing =
+    cascade &&
+    (file.isOverlapped || holdsOthersLines(file) || file.traces.some(({ isOverlapped }) => isOverlapped));
+  const lost = isLosing ? overlapsIn(ledgers, file).flatMap(({ later }) => later) : [];
+  const isKept = !isRevival && [...editsIn(file)].some((edit) => markOf(edit).kept);
+  return {
+    closeCall: why && { why, conflicts: conflictsIn(ledgers, file, thread) },
+    loses: [...new Set(lost.map((edit) => describeAuthor(ledgers.authorOf(edit))))],
+    remarks: isTold
+      ? [
+          ...(isKept ? [KEPT] : []),
+          ...(file.tidyings.size > 0 ? [`followed through ${listOf([...file.tidyings], 4)}`] : []),
+        ]
+      : [],
+  };
+}

@@ -1,0 +1,116 @@
+import {
+  asOf,
+  bornAt,
+  type Cell,
+  type Content,
+  type Edit,
+  isVisible,
+  now,
+  render,
+  type State,
+} from "../ledger/ledger.ts";
+import { sourcesOf, type Tagged } from "../ledger/tidying/sources.ts";
+import { NOTHING } from "./content.ts";
+import { changeOf, seqOf } from "./history.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { markOf, type MarkedLedger } from "./mark.ts";
+
+// A tidying writes new cells for old lines. These say which old ones each stands for: blame looks back, a comment forward.
+
+/** Lines that one `Lineage` may align. Past that, a line is its last writer's. */
+const WORK_LIMIT = 200_000;
+
+export class Lineage {
+  readonly #ledgers: Ledgers;
+  readonly #sources = new Map<string, Map<Cell, Cell[]>>();
+  #work = 0;
+
+  constructor(ledgers: Ledgers) {
+    this.#ledgers = ledgers;
+  }
+
+  /** The cells that a line was before every tidying of it, or those that `isFound` stops at. */
+  originsOf(cell: Cell, isFound: (cell: Cell) => boolean = () => false): Cell[] {
+    const earlier = cell.addedBy && !isFound(cell) ? this.#tidiedBy(cell.addedBy).get(cell) : undefined;
+    return earlier
+      ? earlier.flatMap((each) => (each === cell ? each : this.originsOf(each, isFound)))
+      : [cell];
+  }
+
+  /** The edit that last really wrote a line. A line that is older than the record is its formatter's, and not its mover's. */
+  writerOf(cell: Cell): Edit | undefined {
+    const origins = this.originsOf(cell);
+    const [latest] = origins.flatMap(({ addedBy }) => addedBy ?? []).sort((a, b) => bornAt(b) - bornAt(a));
+    return latest ?? (origins.length === 1 && origins[0]?.text === cell.text ? undefined : cell.addedBy);
+  }
+
+  /** The sources of the lines that were written together with an edit. */
+  #tidiedBy(edit: Edit): Map<Cell, Cell[]> {
+    const [{ ledger }, moment] = [markOf(edit), bornAt(edit)];
+    const key = `${moment} ${ledger.path}`;
+    let sources = this.#sources.get(key);
+    if (!sources) this.#sources.set(key, (sources = this.#align(ledger, moment)));
+    return sources;
+  }
+
+  #align(ledger: MarkedLedger, moment: number): Map<Cell, Cell[]> {
+    const { families, history } = this.#ledgers;
+    const moves = families.arrivalsAt(ledger.path, moment);
+    const removes = [...ledger.edits.values()].some(
+      (edit) => bornAt(edit) === moment && edit.removed.length > 0,
+    );
+    if ((moves.length === 0 && !removes) || (this.#work += ledger.lines.length) > WORK_LIMIT)
+      return new Map();
+    const others = moves.map(({ from, seq, isRename }) => {
+      const left = history.paths.get(from)?.findLast((event) => seqOf(event) <= seq && changeOf(event));
+      const [source, at] = [this.#ledgers.of(from), left ? seqOf(left) : seq];
+      return {
+        before: tagged(source, asOf(at - 1)),
+        after: tagged(isRename ? ledger : source, asOf(at)),
+        isRename,
+      };
+    });
+    const own = { before: tagged(ledger, asOf(moment - 1)), after: tagged(ledger, asOf(moment)) };
+    return sourcesOf(others.some(({ isRename }) => isRename) ? others : [own, ...others]);
+  }
+}
+
+/** Where lines that were in a file at a moment stand now, if all have only been tidied and are in one file. */
+export function successorsOf(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  cells: readonly Cell[],
+  moment: number,
+): { ledger: MarkedLedger; cells: Cell[] } | undefined {
+  const family = ledgers.families
+    .of(ledger.path, moment)
+    .map((path) => (path === ledger.path ? ledger : ledgers.of(path)));
+  if (family.reduce((sum, { lines }) => sum + lines.length, 0) > WORK_LIMIT) return undefined;
+  const contents = (state: State): Map<string, Content> =>
+    new Map(family.map((each) => [each.path, render(each, state)]));
+  const [was, is] = [contents(asOf(moment)), contents(now)];
+  const renames = ledgers.families.renamesAmong((path) => was.get(path) ?? NOTHING, is, moment);
+  const newNames = new Set(renames.values());
+  const sources = sourcesOf(
+    family
+      .filter(({ path }) => !newNames.has(path))
+      .map((each) => ({
+        before: tagged(each, asOf(moment)),
+        after: tagged(family.find(({ path }) => path === renames.get(each.path)) ?? each, now),
+      })),
+  );
+  const wanted = new Set(cells);
+  const found = [...sources].filter(([, earlier]) => earlier.some((cell) => wanted.has(cell)));
+  const reached = new Set(found.flatMap(([, earlier]) => earlier));
+  const successors = new Set(found.map(([cell]) => cell));
+  const home = family.find(
+    ({ lines }) => lines.filter((cell) => successors.has(cell)).length === successors.size,
+  );
+  const isWhole = successors.size > 0 && cells.every((cell) => reached.has(cell) || !/\w/.test(cell.text));
+  return home && isWhole ? { ledger: home, cells: [...successors] } : undefined;
+}
+
+function tagged({ path, lines }: MarkedLedger, state: State): Tagged<Cell> {
+  const tags = lines.filter((cell) => isVisible(cell, state));
+  return { path, lines: tags.map(({ text }) => text), tags };
+}

@@ -1,0 +1,100 @@
+import { contentOf, type ReadBlob } from "./content.ts";
+import { type Action, changesIn, type Step } from "./history.ts";
+import { renamesIn } from "./renames.ts";
+import { type Change, contentKey } from "./version.ts";
+
+/** Where lines went from one path to another in a step or an action. It is stored when first worked out, like a reading. */
+export interface Moves {
+  /** Files that went whole. */
+  renames?: [from: string, to: string][];
+  /** Files that lost lines which another gained, one of the two in this entry and the other in it or just before. */
+  lines?: [from: string, to: string][];
+}
+
+/** How many entries may lie between the two halves of a move, as when an editor saves after a cut and again after the paste. */
+export const MOVE_REACH = 6;
+/** In an entry with more changed files, or in a larger file, no moved lines are looked for. */
+const LIMITS = { files: 500, bytes: 1_000_000 };
+/** The characters that one file's loss and another's gain must share: many, or a few that are half of either. */
+const SHARED = { many: 100, few: 10 };
+
+/** The files that one entry renamed, and the pieces of text that each other file lost and gained. No formatter changes a piece. */
+export interface Turnover {
+  renames: Map<string, string>;
+  files: { path: string; oldPath: string; lost: Set<string>; gained: Set<string> }[];
+}
+
+/** `earlier` are the entries within reach before it. */
+export function movesIn(
+  entry: Step | Action,
+  earlier: (Step | Action)[],
+  turnoverOf: (entry: Step | Action) => Turnover,
+): Moves {
+  const { renames, files: own } = turnoverOf(entry);
+  const before = own.length > 0 ? earlier.flatMap((each) => turnoverOf(each).files) : [];
+  const lines = new Map(
+    [...traded([...own, ...before], own), ...traded(own, before)].map((pair) => [String(pair), pair]),
+  );
+  return {
+    ...(renames.size > 0 && { renames: [...renames] }),
+    ...(lines.size > 0 && { lines: [...lines.values()] }),
+  };
+}
+
+/** What git brings is a whole other version of each file, so only its renames count. */
+export function turnoverIn(entry: Step | Action, read: ReadBlob): Turnover {
+  const renames = renamesIn(changesIn(entry), read);
+  const befores = new Map(changesIn(entry).map(({ path, before }) => [path, before]));
+  const oldNames = new Map(Array.from(renames, ([from, to]) => [to, from]));
+  const changes = changesIn(entry)
+    .map((change) => ({ ...change, before: befores.get(oldNames.get(change.path) ?? "") ?? change.before }))
+    .filter(({ path, before, after }) => !renames.has(path) && contentKey(before) !== contentKey(after));
+  if (changes.length > LIMITS.files || (entry.kind === "step" && entry.cause.kind === "git"))
+    return { renames, files: [] };
+  const piecesOf = (version: Change["before"]): Map<string, number> => {
+    const lines =
+      version.kind === "file" && version.size <= LIMITS.bytes ? contentOf(version, read).lines : [];
+    const counts = new Map<string, number>();
+    for (const piece of lines
+      .join("")
+      .replace(/[ \t\r'"]+/g, "")
+      .match(/[^\n,;.(){}[\]]{2,}/g) ?? [])
+      counts.set(piece, (counts.get(piece) ?? 0) + 1);
+    return counts;
+  };
+  const surplus = (a: Map<string, number>, b: Map<string, number>): Set<string> =>
+    new Set([...a.keys()].filter((piece) => (a.get(piece) ?? 0) > (b.get(piece) ?? 0)));
+  const files = changes.map(({ path, before, after }) => {
+    const [was, is] = [piecesOf(before), piecesOf(after)];
+    return { path, oldPath: oldNames.get(path) ?? path, lost: surplus(was, is), gained: surplus(is, was) };
+  });
+  return { renames, files };
+}
+
+function traded(losers: Turnover["files"], gainers: Turnover["files"]): [from: string, to: string][] {
+  const lengthOf = (pieces: Set<string>): number => [...pieces].reduce((sum, { length }) => sum + length, 0);
+  const gainedBy = new Map<string, { path: string; length: number }[]>();
+  for (const { path, gained } of gainers) {
+    const gainer = { path, length: lengthOf(gained) };
+    for (const piece of gained) {
+      const others = gainedBy.get(piece) ?? [];
+      gainedBy.set(piece, others);
+      others.push(gainer);
+    }
+  }
+  return losers.flatMap(({ path, oldPath, lost }) => {
+    const shared = new Map<{ path: string; length: number }, number>();
+    for (const piece of lost) {
+      const others = gainedBy.get(piece) ?? [];
+      // What many files gained, such as an import, says nothing of where this one's went.
+      for (const other of others.length > 5 ? [] : others)
+        shared.set(other, (shared.get(other) ?? 0) + piece.length);
+    }
+    const length = lengthOf(lost);
+    const isMove = (count: number, other: number): boolean =>
+      count >= SHARED.many || (count >= SHARED.few && 2 * count >= Math.min(length, other));
+    return [...shared].flatMap(([other, count]): [string, string][] =>
+      other.path !== path && isMove(count, other.length) ? [[oldPath, other.path]] : [],
+    );
+  });
+}

@@ -1,0 +1,87 @@
+import { inverse, replaced, type TracedFile } from "../ledger/following/traces.ts";
+import { bornAt, type Edit } from "../ledger/ledger.ts";
+import { follow, type Followed } from "./follow.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { byLedger, markOf } from "./mark.ts";
+import { living, revertersOf } from "./standing.ts";
+import type { Following } from "./timeline.ts";
+
+/**
+ * Where some edits stand, if they have been tidied since or have renamed a file. Otherwise nothing: their ledgers then
+ * say all that there is to say.
+ */
+export function followTidied(ledgers: Ledgers, following: Following): Followed | undefined {
+  if (following.edits.length === 0) return undefined;
+  const own = new Set([
+    ...following.edits,
+    ...(following.isRevival ? [] : following.edits.flatMap((edit) => erasedHalves(ledgers, edit))),
+  ]);
+  const cancelled = following.isRevival ? [] : cancelledAmong(ledgers, following);
+  const followed = follow(ledgers, { ...following, edits: [...own, ...cancelled] });
+  const files = [...(followed?.files.values() ?? []), ...(followed?.deleted ?? [])];
+  const isTidied = files.some(({ tidyings, formerPath }) => tidyings.size > 0 || formerPath !== undefined);
+  if (!followed || !(isTidied || cancelled.some((edit) => ledgers.renamedWith(edit)))) return undefined;
+  if (cancelled.length === 0) return followed;
+  const only = (file: TracedFile): TracedFile => withOnly(file, own);
+  return {
+    files: new Map(Array.from(followed.files, ([path, file]) => [path, only(file)])),
+    deleted: followed.deleted.map(only),
+  };
+}
+
+/** Deleting a renamed file erases the half of the rename that made it. The other half must not bring the old file back alone. */
+function erasedHalves(ledgers: Ledgers, edit: Edit): Edit[] {
+  const path = edit.kind === "whole" ? ledgers.renamedWith(edit) : undefined;
+  const half = path === undefined ? undefined : ledgers.of(path).edits.get(`${bornAt(edit)}.0`);
+  return half && !half.on && markOf(half).erased ? [half] : [];
+}
+
+/** Later edits that have been reverted, with the writes that reverted them. Followed along with ours, they cancel out. */
+function cancelledAmong(ledgers: Ledgers, { edits, family, state }: Following): Edit[] {
+  if (ledgers.history.sequels.size === 0) return [];
+  const [own, since] = [
+    new Set(edits),
+    edits.reduce((first, edit) => Math.min(first, bornAt(edit)), Infinity),
+  ];
+  const held = new Map(byLedger(edits).map(({ ledger }) => [ledger.path, ledger]));
+  const inHeld = (edit: Edit): Edit[] =>
+    byLedger([edit]).flatMap(({ ledger }) => (held.get(ledger.path) ?? ledger).edits.get(edit.id) ?? []);
+  const later = family
+    .flatMap((path) => [...(held.get(path) ?? ledgers.of(path)).edits.values()])
+    .filter((edit) => bornAt(edit) > since);
+  const pairs = later.flatMap((edit) => {
+    const reverters = revertersOf(ledgers, edit)
+      .flatMap((each) => living(ledgers, each))
+      .flatMap(inHeld);
+    const counts =
+      reverters.length > 0 && reverters.every((each) => !own.has(each) && (state?.(each) ?? true));
+    return counts && !own.has(edit) ? [edit, ...reverters] : [];
+  });
+  return [...new Set(pairs)];
+}
+
+/** The file as if only `own` had been followed. */
+function withOnly(file: TracedFile, own: ReadonlySet<Edit>): TracedFile {
+  const among = (edits: ReadonlySet<Edit>): Set<Edit> => new Set([...edits].filter((edit) => own.has(edit)));
+  const kept = file.traces.flatMap((trace) => {
+    const [from, to, start, end] = trace.splice;
+    const edits = among(trace.edits);
+    return edits.size > 0
+      ? { trace: { ...trace, edits }, from: start, to: end, lines: file.without.lines.slice(from, to) }
+      : [];
+  });
+  const { lines, made } = replaced(file.now.lines, kept);
+  const [wholes, modes] = [among(file.wholes), among(file.modes)];
+  return {
+    ...file,
+    wholes,
+    modes,
+    formerPath: wholes.size > 0 ? file.formerPath : undefined,
+    without: {
+      form: (wholes.size > 0 ? file.without : file.now).form,
+      mode: (wholes.size + modes.size > 0 ? file.without : file.now).mode,
+      lines,
+    },
+    traces: made.map(({ replacement, splice }) => ({ ...replacement.trace, splice: inverse(splice) })),
+  };
+}

@@ -1,0 +1,115 @@
+import { allOff, bornAt, dependents, type Edit, lastFlip, now, type State } from "../ledger/ledger.ts";
+import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf, pathOf } from "./mark.ts";
+
+/** Which edits to follow, and through what. */
+export interface Following {
+  /** All on, but for any that a person has erased. With `isRevival`, all switched off by one action. */
+  edits: readonly Edit[];
+  family: readonly string[];
+  /** The moment to follow them to. */
+  state?: State;
+  /** Follow the edits' absence, in order to bring them back. */
+  isRevival?: boolean;
+  /** The result is to be written, which is worth more work than showing it. */
+  isThorough?: boolean;
+  /** Give a result even if nobody else has touched the family since. */
+  isAlways?: boolean;
+}
+
+/**
+ * A family's history as it counts today: the edits that are on, in the order of their making. What has been switched off
+ * since was never made. Law: the first run is all that came before our first edit.
+ */
+export interface Timeline {
+  runs: Run[];
+  ours: ReadonlySet<Edit>;
+  isRevival: boolean;
+  stateAfter(run: Run): State;
+}
+
+/** A stretch of time in which only our edits were made, or only others'. */
+export interface Run {
+  isOurs: boolean;
+  since: number;
+  until: number;
+  /** Each is switched: made, or taken out. */
+  edits: Edit[];
+}
+
+/** Cells times runs that one following may take. Of a longer history, the ledger's own account is taken for the beginning. */
+const WORK_LIMIT = { shown: 400_000, written: 4_000_000 };
+const MIN_RUNS = 16;
+
+export function timelineOf(ledgers: Ledgers, family: MarkedLedger[], following: Following): Timeline {
+  const { isRevival = false, isThorough } = following;
+  const ours = new Set(following.edits);
+  const cells = family.reduce((sum, { lines }) => sum + lines.length, 1);
+  const most = Math.max(MIN_RUNS, Math.floor(WORK_LIMIT[isThorough ? "written" : "shown"] / cells));
+  const runs = shortened(runsOf(ledgers, family, following, ours), most);
+  const switchedIn = new Map<Edit, number[]>();
+  for (const [index, { edits }] of runs.entries())
+    for (const edit of edits) switchedIn.set(edit, [...(switchedIn.get(edit) ?? []), index]);
+  const stateAfter = (run: Run): State => {
+    const index = runs.indexOf(run);
+    return (edit) => {
+      const [first = Infinity, second = Infinity] = switchedIn.get(edit) ?? [];
+      return isRevival && ours.has(edit) ? index < first : first <= index && index < second;
+    };
+  };
+  return { runs, ours, isRevival, stateAfter };
+}
+
+function runsOf(
+  ledgers: Ledgers,
+  family: MarkedLedger[],
+  { edits, state = now, isRevival }: Following,
+  ours: Set<Edit>,
+): Run[] {
+  // Edits of ours that a person erased count as made, and then as taken out by that person, with all that went at that moment.
+  const erasures = new Set(isRevival ? [] : edits.filter((edit) => !state(edit)).map(lastFlip));
+  const events: { edit: Edit; isOurs: boolean; at: number }[] = [];
+  for (const ledger of family)
+    for (const edit of ledger.edits.values()) {
+      const isOurs = ours.has(edit);
+      if (isOurs && isRevival) events.push({ edit, isOurs, at: lastFlip(edit) });
+      else if (state(edit)) events.push({ edit, isOurs, at: bornAt(edit) });
+      else if (erasures.has(lastFlip(edit)) && markOf(edit).erased)
+        events.push({ edit, isOurs, at: bornAt(edit) }, { edit, isOurs: false, at: lastFlip(edit) });
+    }
+  // Within one moment, the others' edits come first.
+  events.sort((a, b) => a.at - b.at || Number(a.isOurs) - Number(b.isOurs));
+
+  // A rename of ours is a run by itself, so that it can be told from the edits before and after it.
+  const renames = new Set(
+    events.flatMap(({ edit, isOurs, at }) =>
+      isOurs && family.length > 1 && ledgers.families.renameAt(pathOf(edit), at) ? at : [],
+    ),
+  );
+  let run: Run = { isOurs: false, since: 0, until: 0, edits: [] };
+  const runs = [run];
+  for (const { edit, isOurs, at } of events) {
+    const isApart = isOurs && run.until !== at && (renames.has(at) || renames.has(run.until));
+    if (run.isOurs !== isOurs || isApart) runs.push((run = { isOurs, since: at, until: at, edits: [] }));
+    run.edits.push(edit);
+    run.until = at;
+  }
+  return runs;
+}
+
+/** Makes the oldest runs two: the others' edits that rest on none of ours, then all the rest. It does so in large steps, to keep them steady. */
+function shortened(runs: Run[], most: number): Run[] {
+  if (runs.length <= most) return runs;
+  const half = most >> 1;
+  const count = Math.ceil((runs.length - most + 2) / half) * half;
+  const old = runs.slice(0, count);
+  const all = new Set(old.flatMap(({ edits }) => edits));
+  const ours = old.flatMap(({ isOurs, edits }) => (isOurs ? edits : []));
+  const rest = new Set([...ours, ...dependents(allOff(ours), (edit) => all.has(edit))]);
+  const until = old.at(-1)?.until ?? 0;
+  return [
+    { isOurs: false, since: 0, until, edits: [...all].filter((edit) => !rest.has(edit)) },
+    { isOurs: true, since: 0, until, edits: [...rest] },
+    ...runs.slice(count),
+  ];
+}

@@ -1,0 +1,173 @@
+import { diff, shifted, type Splice } from "../diff.ts";
+import { type Content, type Edit, sameContent } from "../ledger.ts";
+import { type Line, sameLines } from "../text.ts";
+import { place, type Placed } from "../tidying/place.ts";
+import { mayTidy, type Passage, tooLargeToAlign } from "./signs.ts";
+import { throughOwnTidying } from "./own-tidying.ts";
+import { usesOfOurRenames } from "./own-renames.ts";
+import { inOrder } from "./order.ts";
+import {
+  inverse,
+  joined,
+  replaced,
+  type Trace,
+  type TracedFile,
+  type Tracing,
+  union,
+  untraced,
+} from "./traces.ts";
+
+// Takes other people's work into a tracing. It is made in the real files and in those without our edits alike.
+
+/** `contents` has the paths that others changed, and `renames` the new name of each file that they renamed. */
+export function withOthersWork(
+  tracing: Tracing,
+  contents: ReadonlyMap<string, Content>,
+  renames: ReadonlyMap<string, string>,
+): { tracing: Tracing; deleted: TracedFile[] } {
+  const newNames = new Set(renames.values());
+  const passagesOf = (files: Iterable<TracedFile>): Passage[] =>
+    Array.from(files, (file) => {
+      const path = renames.get(file.path) ?? file.path;
+      const content = contents.get(path) ?? file.now;
+      return {
+        file,
+        path,
+        content,
+        splices: content === file.now ? [] : diff(file.now.lines, content.lines),
+      };
+    });
+  let passages = passagesOf([...tracing.values()].filter(({ path }) => !newNames.has(path)));
+  let placed = placedIn(passages);
+  const undone = throughOwnTidying(passages, placed);
+  if (undone) {
+    const retried = passagesOf(undone);
+    const again = placedIn(retried);
+    if (troubleIn(again) <= troubleIn(placed)) [passages, placed] = [retried, again];
+  }
+  const uses = passages.flatMap((passage) => usesOfOurRenames(passage, placed));
+
+  const next = new Map<string, TracedFile>();
+  const deleted: TracedFile[] = [];
+  for (const [path, content] of contents) if (renames.has(path)) next.set(path, untraced(path, content));
+  for (const passage of passages) {
+    const { file, path, content } = passage;
+    const own = [...placed, ...uses].filter((each) => each.path === path);
+    const isDeleted = content.form === "absent" && file.now.form !== "absent";
+    if (isDeleted && file.without.form !== "absent" && (own.length > 0 || file.wholes.size > 0))
+      deleted.push({ ...file, traces: own.flatMap(({ sources }) => sources.map(({ trace }) => trace)) });
+    next.set(
+      path,
+      isDeleted ? { ...untraced(path, content), tidyings: file.tidyings } : passed(passage, own),
+    );
+  }
+  return { tracing: next, deleted };
+}
+
+function troubleIn(placed: Placed<unknown>[]): number {
+  return placed.reduce((sum, { isOverlapped, doubt }) => sum + (isOverlapped ? 2 : doubt ? 1 : 0), 0);
+}
+
+/** A trace, seen as a change that takes our edits out of the real file. */
+interface Removal {
+  splice: Splice;
+  trace: Trace;
+  file: TracedFile;
+}
+
+/** Where each trace stands after the others' work. Tokens are aligned only if that work comes near a trace, or may be a tidying. */
+function placedIn(passages: Passage[]): Placed<Removal>[] {
+  const removals = (file: TracedFile): Removal[] =>
+    file.traces.map((trace) => ({ splice: inverse(trace.splice), trace, file }));
+  const changed = passages.filter(({ splices }) => splices.length > 0);
+  const isAligned = changed.some(mayTidy) && !tooLargeToAlign(changed);
+  const aligned = new Set(
+    isAligned ? changed.filter(({ file }) => file.now.form !== "absent" || file.traces.length === 0) : [],
+  );
+  const versions = Array.from(aligned, ({ file, path, content }) => ({
+    path: file.path,
+    base: file.now.lines,
+    changed: file.without.lines,
+    changes: removals(file),
+    target: { path, lines: content.lines },
+  }));
+  const rest = passages.filter((passage) => !aligned.has(passage));
+  return [
+    ...place(versions),
+    ...rest.flatMap((passage) => removals(passage.file).map((removal) => byLines(passage, removal))),
+  ];
+}
+
+function byLines({ file, path, content, splices }: Passage, removal: Removal): Placed<Removal> {
+  const [from, to, start, end] = removal.splice;
+  const found = { sources: [removal], path, lines: file.without.lines.slice(start, end), tidyings: [] };
+  const at = shifted(from, to, splices);
+  if (at !== undefined) return { ...found, from: at, to: at + to - from };
+  const [first, last] = [
+    splices.findLast((each) => each[0] <= from),
+    splices.findLast((each) => each[0] <= to),
+  ];
+  const top = first ? (from <= first[1] ? first[2] : from + first[3] - first[1]) : from;
+  const bottom = last ? last[3] + Math.max(0, to - last[1]) : to;
+  return { ...found, from: top, to: Math.min(bottom, content.lines.length), isOverlapped: true };
+}
+
+function passed({ file, path, content }: Passage, placed: Placed<Omit<Removal, "splice">>[]): TracedFile {
+  if (placed.length === 0 && file.wholes.size + file.modes.size === 0)
+    return { ...untraced(path, content), tidyings: file.tidyings };
+  const isOpen = ({ from, to, lines, isOverlapped }: Placed<unknown>): boolean =>
+    isOverlapped === true || !sameLines(content.lines.slice(from, to), lines);
+  const { lines, made } = replaced(content.lines, inOrder(placed.filter(isOpen), content.lines));
+  const traces = made.map(({ replacement, splice }) =>
+    joined(
+      [...replacement.sources.map(({ trace }) => trace), { ...replacement, edits: new Set<Edit>() }],
+      inverse(splice),
+    ),
+  );
+  const tidyings = union([
+    file.tidyings,
+    ...placed.flatMap((each) => [each.tidyings, ...each.sources.map((source) => source.file.tidyings)]),
+    path === file.path ? [] : [`the rename of ${file.path} to ${path}`],
+  ]);
+  const [formerPath, isRenamedAgain] = formerPathOf(file, path);
+  const { now, without } = file;
+  const isOurs = (part: "form" | "mode"): boolean => without[part] !== now[part];
+  const isReplaced = now.form !== content.form && (isOurs("form") || file.traces.length > 0);
+  const isRecoded = isOurs("form") && without.form !== "absent" && !sameContent(now, content);
+  const isRemoded = file.modes.size > 0 && isOurs("mode") && ![now.mode, without.mode].includes(content.mode);
+  return {
+    ...file,
+    path,
+    now: content,
+    without: {
+      form: (isOurs("form") ? without : content).form,
+      mode: (isOurs("mode") ? without : content).mode,
+      lines: withoutStrayBlanks(without, lines),
+    },
+    traces,
+    formerPath,
+    tidyings,
+    isOverlapped: file.isOverlapped ?? (isReplaced || isRecoded || isRemoded || isRenamedAgain || undefined),
+  };
+}
+
+/** Our rename goes along when its folder is renamed. Any other new name has been chosen over ours. */
+function formerPathOf(
+  { formerPath, path: ours }: TracedFile,
+  path: string,
+): [string | undefined, isRenamedAgain: boolean] {
+  if (formerPath === undefined || path === ours) return [formerPath, false];
+  if (path === formerPath) return [undefined, false];
+  const parted = (name: string): [folder: string, name: string] => [
+    name.slice(0, name.lastIndexOf("/") + 1),
+    name.slice(name.lastIndexOf("/") + 1),
+  ];
+  const [former, was, is] = [parted(formerPath), parted(ours), parted(path)];
+  if (former[0] === was[0] && was[1] === is[1]) return [is[0] + former[1], false];
+  return former[1] === was[1] && was[0] === is[0] ? [former[0] + is[1], false] : [formerPath, true];
+}
+
+/** Blank lines that a formatter put into a file of ours are nobody's work. */
+function withoutStrayBlanks({ form }: Content, lines: Line[]): Line[] {
+  return form === "absent" && lines.every((line) => line.trim() === "") ? [] : lines;
+}

@@ -1,0 +1,43 @@
+import { clash } from "../diff.ts";
+import { renamedRows } from "../tidying/renamed-rows.ts";
+import type { Placed } from "../tidying/place.ts";
+import { type Passage, tooLargeToAlign, usesOurWords } from "./signs.ts";
+import { nearestTrace, type Trace, type TracedFile } from "./traces.ts";
+
+/**
+ * If our edits renamed something, the lines that others have written since use its new name. Without our edits they must
+ * use the old one, so each becomes a trace. `placed` are the traces that there are already.
+ */
+export function usesOfOurRenames(
+  passage: Passage,
+  placed: Placed<unknown>[],
+): Placed<{ trace: Trace; file: TracedFile }>[] {
+  const { file, path, content, splices } = passage;
+  if (!usesOurWords(passage) || tooLargeToAlign([passage])) return [];
+  const own = placed.filter((each) => each.path === path);
+  return renamedRows({
+    path: file.path,
+    base: file.now.lines,
+    changed: content.lines,
+    target: file.without.lines,
+    splices,
+  })
+    .filter(({ number }) => !own.some(({ from, to }) => clash(number, number + 1, from, to)))
+    .flatMap(({ number, line, splice, isSure }) => {
+      const trace = nearestTrace(file, splice);
+      const found = {
+        path,
+        from: number,
+        to: number + 1,
+        lines: [line],
+        tidyings: ["later uses of a name that it changed"],
+      };
+      return trace
+        ? {
+            ...found,
+            doubt: isSure ? undefined : "changed-name",
+            sources: [{ trace: { splice, edits: trace.edits }, file }],
+          }
+        : [];
+    });
+}

@@ -1,0 +1,148 @@
+import { clash, type Splice } from "../diff.ts";
+import { type Line, sameLines, withoutLayout } from "../text.ts";
+import { LAYOUT, MOVE, place, type Placed } from "../tidying/place.ts";
+import { inOrder } from "./order.ts";
+import { isNearTrace, type Passage, tooLargeToAlign } from "./signs.ts";
+import { composed, inverse, nearestTrace, replaced, type Trace, type TracedFile, union } from "./traces.ts";
+
+// Our edits may be the tidying, and the others' work the real edit: we moved a function, and they changed a line in it.
+// Their change is then placed in the file without our edits, where the function still stands in its old place.
+
+interface Change {
+  splice: Splice;
+  passage: Passage;
+  /** It lies in a trace that could not be placed by itself. */
+  isInTheWay: boolean;
+  /** It only inserts, next to a trace. */
+  isBeside: boolean;
+}
+
+/**
+ * The files with those of the others' changes made, on both sides, that only our own tidying has touched.
+ * Nothing if there are none. `placed` is how our traces fared without this.
+ */
+export function throughOwnTidying(
+  passages: Passage[],
+  placed: Placed<{ trace: Trace }>[],
+): TracedFile[] | undefined {
+  const contents = new Map(passages.map(({ path, content }) => [path, content]));
+  const isVoid = ({ path, from, to, lines }: Placed<unknown>): boolean =>
+    sameLines(contents.get(path)?.lines.slice(from, to) ?? [], lines);
+  const stuck = new Set(
+    placed.flatMap((each) =>
+      each.isOverlapped || each.doubt || isVoid(each) ? each.sources.map(({ trace }) => trace) : [],
+    ),
+  );
+  // Half of a move of theirs looks like any insertion, and must stay with its other half.
+  const hasMoves = placed.some(({ tidyings }) => tidyings.includes(MOVE));
+  // What they did to lines that we moved, even a mere tidying, must go back with those lines.
+  const wanted = union([stuck, hasMoves ? [] : movedByUs(passages)]);
+  const changes = passages.map((passage) => changesIn(passage, wanted, hasMoves));
+  const isWorthIt = changes.flat().some(({ isInTheWay, isBeside }) => isInTheWay || isBeside);
+  const involved = passages.filter(({ file }) => file.traces.length > 0);
+  const removesLines = involved.some(({ file }) => file.traces.some(({ splice: [from, to] }) => from < to));
+  if (!removesLines || !isWorthIt || tooLargeToAlign(involved)) return undefined;
+
+  const all = place(
+    involved.map((passage) => {
+      const { file, content } = passage;
+      return {
+        path: file.path,
+        base: file.now.lines,
+        changed: content.lines,
+        changes: changes[passages.indexOf(passage)] ?? [],
+        target: { path: file.path, lines: file.without.lines },
+      };
+    }),
+  );
+  const ordered = involved.flatMap(({ file }) =>
+    inOrder(
+      all.filter(({ path }) => path === file.path),
+      file.without.lines,
+    ),
+  );
+  const refused = new Set(ordered.flatMap((each) => (isWanted(each) ? [] : each.sources)));
+  const taken = ordered.filter(({ sources }) => !sources.some((source) => refused.has(source)));
+  return taken.length === 0 ? undefined : passages.map(({ file }) => withTaken(file, taken));
+}
+
+function changesIn(passage: Passage, wanted: ReadonlySet<Trace>, hasMoves: boolean): Change[] {
+  const { file, content, splices } = passage;
+  return (content.form === file.now.form && file.traces.length > 0 ? splices : []).map((splice) => {
+    const traces = isNearTrace(file, splice) ? tracesAt(file, splice) : undefined;
+    const isBeside = !hasMoves && splice[0] === splice[1] && traces?.length === 0;
+    return { splice, passage, isBeside, isInTheWay: traces?.some((trace) => wanted.has(trace)) ?? false };
+  });
+}
+
+/** The traces that mostly add lines which other traces take away. */
+function movedByUs(passages: Passage[]): Set<Trace> {
+  const telling = (lines: Line[]): string[] => lines.map(withoutLayout).filter((line) => /\w{2}/.test(line));
+  const traces = passages.flatMap(({ file }) => file.traces.map((trace) => ({ file, trace })));
+  const removed = new Set<string>();
+  for (const { file, trace } of traces)
+    for (const line of telling(file.without.lines.slice(trace.splice[0], trace.splice[1]))) removed.add(line);
+  const isMoved = ({ file, trace }: (typeof traces)[number]): boolean => {
+    const added =
+      removed.size > 0 && trace.splice[0] === trace.splice[1]
+        ? telling(file.now.lines.slice(trace.splice[2], trace.splice[3]))
+        : [];
+    return 2 * added.filter((line) => removed.has(line)).length > added.length;
+  };
+  return new Set(traces.filter(isMoved).map(({ trace }) => trace));
+}
+
+function tracesAt({ traces }: TracedFile, [from, to]: Splice): Trace[] {
+  return traces.filter(({ splice: [, , start, end] }) => clash(from, to, start, end));
+}
+
+/** An insertion beside our traces needs this only if our tidying would have taken it along. */
+function isWanted({ sources, isOverlapped, doubt, tidyings }: Placed<Change>): boolean {
+  if (isOverlapped || doubt) return false;
+  return (
+    sources.some(({ isInTheWay }) => isInTheWay) ||
+    (sources.every(({ isBeside }) => isBeside) && tidyings.length > 0)
+  );
+}
+
+function withTaken(file: TracedFile, taken: Placed<Change>[]): TracedFile {
+  const there = taken.filter(({ path }) => path === file.path);
+  const here = [...new Set(taken.flatMap(({ sources }) => sources))]
+    .filter(({ passage }) => passage.file === file)
+    .sort((a, b) => a.splice[0] - b.splice[0])
+    .map((change) => {
+      const [from, to, start, end] = change.splice;
+      return { from, to, lines: change.passage.content.lines.slice(start, end), change };
+    });
+  if (there.length + here.length === 0) return file;
+  const [without, now] = [replaced(file.without.lines, there), replaced(file.now.lines, here)];
+  const first = without.made.map(({ replacement, splice }) => ({
+    splice: inverse(splice),
+    edits: union(replacement.sources.map(ownersOf)),
+  }));
+  const last = now.made.map(({ replacement, splice }) => ({ splice, edits: ownersOf(replacement.change) }));
+  const traces = composed(
+    composed(first, file.traces, without.lines, file.now.lines),
+    last,
+    without.lines,
+    now.lines,
+  );
+  const involved = taken.filter(
+    ({ path, sources }) => path === file.path || sources.some(({ passage }) => passage.file === file),
+  );
+  return {
+    ...file,
+    now: { ...file.now, lines: now.lines },
+    without: { ...file.without, lines: without.lines },
+    traces,
+    tidyings: union([
+      file.tidyings,
+      ...involved.map(({ tidyings }) => (tidyings.length > 0 ? tidyings : [LAYOUT])),
+    ]),
+  };
+}
+
+/** What their change differs by, between the two sides, is the doing of the nearest of our edits. */
+function ownersOf({ passage, splice }: Change): Trace["edits"] {
+  return nearestTrace(passage.file, splice)?.edits ?? new Set();
+}

@@ -1,0 +1,148 @@
+import { clash, diff, type Splice } from "../diff.ts";
+import type { Content, Edit } from "../ledger.ts";
+import type { CloseCall } from "../resolve.ts";
+import type { Line } from "../text.ts";
+
+// Following replays history without some edits. It keeps two versions of each file, the real one and the one without the
+// edits, and where they differ. An edit of ours changes only the first. Anyone else's is made in both.
+
+/** One place where the edits show. */
+export interface Trace {
+  /** From the file without the edits to the real one. */
+  splice: Splice;
+  edits: ReadonlySet<Edit>;
+  /** A real edit by someone else has been made in these lines. */
+  isOverlapped?: true;
+  doubt?: CloseCall;
+}
+
+export interface TracedFile {
+  path: string;
+  now: Content;
+  without: Content;
+  traces: Trace[];
+  /** The name that it would have without the edits, if they renamed it. */
+  formerPath?: string;
+  /** The edits that made, deleted, replaced or renamed it, and those that changed its mode. */
+  wholes: ReadonlySet<Edit>;
+  modes: ReadonlySet<Edit>;
+  /** Someone else has replaced, renamed or made again what those edits did. */
+  isOverlapped?: true;
+  /** What the edits in it were followed through, in words. */
+  tidyings: ReadonlySet<string>;
+}
+
+/** The files among which lines have moved, by their paths. Nothing in it is ever changed. */
+export type Tracing = ReadonlyMap<string, TracedFile>;
+
+const NONE: ReadonlySet<never> = new Set();
+
+export function untraced(path: string, content: Content): TracedFile {
+  return { path, now: content, without: content, traces: [], wholes: NONE, modes: NONE, tidyings: NONE };
+}
+
+/** Whether the edits still make the file exist, or not, or hold another whole content, or have another name. */
+export function differsAsWhole({ now, without, formerPath }: TracedFile): boolean {
+  return now.form !== without.form || formerPath !== undefined;
+}
+
+export function differsInMode({ now, without, modes }: TracedFile): boolean {
+  return modes.size > 0 && now.mode !== without.mode;
+}
+
+/** The edits that show in a file. */
+export function editsIn(file: TracedFile): Set<Edit> {
+  const { traces, wholes, modes } = file;
+  return union([
+    differsAsWhole(file) ? wholes : [],
+    differsInMode(file) ? modes : [],
+    ...traces.map(({ edits }) => edits),
+  ]);
+}
+
+/** The trace that is nearest to a splice of the real file. */
+export function nearestTrace({ traces }: TracedFile, [from, to]: Splice): Trace | undefined {
+  const distance = ({ splice: [, , start, end] }: Trace): number => Math.max(0, start - to, from - end);
+  return traces.reduce<Trace | undefined>(
+    (best, trace) => (best && distance(best) <= distance(trace) ? best : trace),
+    undefined,
+  );
+}
+
+export function union<T>(sets: Iterable<Iterable<T>>): Set<T> {
+  const all = new Set<T>();
+  for (const set of sets) for (const item of set) all.add(item);
+  return all;
+}
+
+export function inverse([from, to, start, end]: Splice): Splice {
+  return [start, end, from, to];
+}
+
+/** The traces from A to C, given those from A to B and those from B to C. Where two share lines of B they become one. */
+export function composed(
+  first: readonly Trace[],
+  second: readonly Trace[],
+  a: readonly Line[],
+  c: readonly Line[],
+): Trace[] {
+  const inB = [
+    ...first.map((trace) => ({ trace, from: trace.splice[2], to: trace.splice[3], isFirst: true })),
+    ...second.map((trace) => ({ trace, from: trace.splice[0], to: trace.splice[1], isFirst: false })),
+  ].sort((x, y) => x.from - y.from || x.to - y.to);
+  const clusters: { from: number; to: number; members: typeof inB }[] = [];
+  for (const member of inB) {
+    const last = clusters.at(-1);
+    if (!last || !clash(last.from, last.to, member.from, member.to))
+      clusters.push({ ...member, members: [member] });
+    else [last.to, last.members[last.members.length]] = [Math.max(last.to, member.to), member];
+  }
+  // How far the lines of A and of C are ahead of those of B.
+  let [inA, inC] = [0, 0];
+  return clusters.flatMap(({ from, to, members }) => {
+    const [start, startInC] = [from + inA, from + inC];
+    for (const { trace, isFirst } of members) {
+      const growth = trace.splice[3] - trace.splice[2] - (trace.splice[1] - trace.splice[0]);
+      if (isFirst) inA -= growth;
+      else inC += growth;
+    }
+    const trace = joined(
+      members.map((member) => member.trace),
+      [start, to + inA, startInC, to + inC],
+    );
+    return members.length > 1 && !trace.isOverlapped ? refined(trace, a, c) : trace;
+  });
+}
+
+/** One trace that stands for several. */
+export function joined(traces: readonly Omit<Trace, "splice">[], splice: Splice): Trace {
+  const isOverlapped = traces.some((trace) => trace.isOverlapped) || undefined;
+  const doubt = traces.find((trace) => trace.doubt)?.doubt;
+  return { splice, edits: union(traces.map(({ edits }) => edits)), isOverlapped, doubt };
+}
+
+/** The parts of a trace in which its two sides really differ. */
+export function refined(trace: Trace, without: readonly Line[], now: readonly Line[]): Trace[] {
+  const [from, to, start, end] = trace.splice;
+  return diff(without.slice(from, to), now.slice(start, end)).map(([a, b, c, d]) => ({
+    ...trace,
+    splice: [from + a, from + b, start + c, start + d],
+  }));
+}
+
+/** Puts other lines in the place of some. The replacements are in order, and each comes back with the splice that it made. */
+export function replaced<T extends { from: number; to: number; lines: readonly Line[] }>(
+  lines: readonly Line[],
+  replacements: readonly T[],
+): { lines: Line[]; made: { replacement: T; splice: Splice }[] } {
+  const parts: (readonly Line[])[] = [];
+  let [copied, length] = [0, 0];
+  const made = replacements.map((replacement) => {
+    const { from, to } = replacement;
+    const start = length + from - copied;
+    parts.push(lines.slice(copied, from), replacement.lines);
+    [copied, length] = [to, start + replacement.lines.length];
+    return { replacement, splice: [from, to, start, length] satisfies Splice };
+  });
+  return { lines: [...parts, lines.slice(copied)].flat(), made };
+}

@@ -1,0 +1,153 @@
+import { type Line, splitLines } from "../text.ts";
+import { indentsAt } from "./indents.ts";
+import { byteOrderMarkOf } from "./lex.ts";
+import type { Spot } from "./locate.ts";
+import type { Renaming } from "./names.ts";
+import { coreOf, neighbourOf, rowsOf, type Side, tokensIn, withBlanks } from "./stretches.ts";
+import { endOf, type Restyling } from "./style.ts";
+import { isBlank, isCloser, isOpener, type Row } from "./tokens.ts";
+
+// Writes a change's rows so that they fit a spot in the other version: its names, style, commas and blank lines.
+
+/** Lines `from` up to `to` of a file, and the lines that take their place. */
+export interface Replacement {
+  from: number;
+  to: number;
+  lines: Line[];
+}
+
+/** What an alignment has shown of one file. */
+export interface Changes {
+  /** It is learnt when it is first needed. */
+  style: () => Restyling;
+  names: Renaming;
+}
+
+const LAST_COMMA = /,(?=[ \t]*\r?\n?$)/;
+
+export function fitted(spot: Spot, changes: Changes): Replacement {
+  const { there } = spot;
+  const core = withLastComma(spot, restyled(rowsOf(coreOf(spot.changed)), spot, changes));
+  const wide = withBlanks(there);
+  const [above, below] = blanksAround(spot);
+  const end = endOf(there.file.rows[0]?.text ?? "") || "\n";
+  const blanks = (count: number, from: number): Line[] =>
+    Array.from({ length: count }, (_, at) =>
+      isBlank(there.file.rows[from + at]) ? (there.file.rows[from + at]?.text ?? end) : end,
+    );
+  const lines = [...blanks(above, wide.from), ...core, ...blanks(below, wide.to - below)];
+  const replacement = withoutDanglingComma(spot, { from: wide.from, to: wide.to, lines });
+  return trimmed(there, withFileEdges(spot, replacement, end));
+}
+
+/** Rows in today's names, style and indentation. */
+export function restyled(rows: Row[], spot: Spot, { style, names }: Changes): Line[] {
+  if (rows.length === 0) return [];
+  const near = spot.base.file.rows[Math.max(0, coreOf(spot.base).from - 1)];
+  const indents = indentsAt(spot, rows, style());
+  return rows.map((row) =>
+    style().restyled(row, indents.get(row), (token) => (near ? names.nameOf(token, near) : token.text)),
+  );
+}
+
+/** Where a change left the comma at its end alone, the other version decides whether there is one. */
+function withLastComma({ base, changed, there }: Spot, lines: Line[]): Line[] {
+  const hasComma = (side: Side): boolean => LAST_COMMA.test(rowsOf(coreOf(side)).at(-1)?.text ?? "");
+  const [last, own] = [tokensIn(changed).at(-1), tokensIn(base).at(-1)];
+  const isItem = [last, own].every((token) => token?.within && token.kind !== "comment" && !isOpener(token));
+  if (!isItem || hasComma(base) !== hasComma(changed) || hasComma(base) === hasComma(there)) return lines;
+  const line = lines.at(-1) ?? "";
+  return lines.with(-1, hasComma(there) ? line.replace(/(?=\r?\n?$)/, ",") : line.replace(LAST_COMMA, ""));
+}
+
+/** Taking the last item from a list that ends without a comma takes the comma before it. */
+function withoutDanglingComma({ changed, there, meets }: Spot, replacement: Replacement): Replacement {
+  const [comma, next] = [neighbourOf(there, -1), neighbourOf(there, 1)];
+  const last = rowsOf(there).at(-1);
+  if (tokensIn(changed).length > 0 || !last || comma?.key !== "," || LAST_COMMA.test(last.text))
+    return replacement;
+  const [item, closer] = [neighbourOf(changed, -1), neighbourOf(changed, 1)];
+  const hadComma = item !== undefined && LAST_COMMA.test(item.row.text);
+  const isLast =
+    next && isCloser(next) ? !(hadComma && closer && isCloser(closer)) : meets.below && !hadComma;
+  if (!isLast) return replacement;
+  const { row, column } = comma;
+  const end = /;\s*$/.test(last.text) ? ";" : "";
+  const between = there.file.rows.slice(row.number + 1, replacement.from).map(({ text }) => text);
+  const lines = [
+    row.text.slice(0, column) + end + row.text.slice(column + 1),
+    ...between,
+    ...replacement.lines,
+  ];
+  return { ...replacement, from: row.number, lines };
+}
+
+/** How many blank lines go above and below the rows. Without rows there is one gap, counted as above. */
+function blanksAround({ base, changed, there, meets }: Spot): [above: number, below: number] {
+  const [was, wanted, is] = [gapsOf(base), gapsOf(changed), gapsOf(there)];
+  if (wanted.isEmpty) {
+    if (meets.above && meets.below)
+      return [
+        wanted.above > Math.max(was.above, was.below) || is.isEmpty
+          ? wanted.above
+          : Math.min(wanted.above, Math.max(is.above, is.below)),
+        0,
+      ];
+    const [above, below] = [neighbourOf(there, -1), neighbourOf(there, 1)];
+    if (!above || isOpener(above)) return [below ? is.above : is.below, 0];
+    if (!below || isCloser(below)) return [is.below, 0];
+    const left = is.isEmpty
+      ? is.above + wanted.above - was.above
+      : is.above + is.below - (was.above + was.below - wanted.above);
+    return [Math.max(Math.min(is.above, is.below), Math.min(left, Math.max(is.above, is.below))), 0];
+  }
+  if (is.isEmpty) return [meets.above ? wanted.above : is.above, meets.below ? wanted.below : is.above];
+  const isAlike = (at: number): boolean => tokensIn(base).at(at)?.key === tokensIn(changed).at(at)?.key;
+  const count = (side: "above" | "below", at: number): number =>
+    meets[side] && (wanted[side] !== was[side] || !isAlike(at))
+      ? wanted[side]
+      : Math.max(0, is[side] + wanted[side] - was[side]);
+  return [count("above", 0), count("below", -1)];
+}
+
+/** The blank lines above and below a side's core. An empty core has one gap, which counts as both. */
+function gapsOf(side: Side): { above: number; below: number; isEmpty: boolean } {
+  const [core, wide] = [coreOf(side), withBlanks(side)];
+  return core.from === core.to
+    ? { above: wide.to - wide.from, below: wide.to - wide.from, isEmpty: true }
+    : { above: core.from - wide.from, below: wide.to - core.to, isEmpty: false };
+}
+
+/** A byte order mark and a last line without a line end are the file's, unless the change made them. */
+function withFileEdges({ base, changed, there }: Spot, replacement: Replacement, end: string): Replacement {
+  const [first, last] = [
+    (side: Side): string => byteOrderMarkOf(side.file.rows[0]?.text),
+    (side: Side): string => (endOf(side.file.rows.at(-1)?.text ?? end) ? end : ""),
+  ];
+  const chosen = (edge: (side: Side) => string): string =>
+    edge(edge(base) === edge(changed) ? there : changed);
+  const { rows } = there.file;
+  let { from, to } = replacement;
+  let lines = replacement.lines.map(
+    (line) => line.slice(byteOrderMarkOf(line).length) + (endOf(line) ? "" : end),
+  );
+  if (from === 0 && first(there) + chosen(first) !== "") {
+    const next = rows[to]?.text.slice(to === 0 ? first(there).length : 0);
+    if (next !== undefined) [lines, to] = [[...lines, next], to + 1];
+    lines = splitLines(chosen(first) + lines.join(""));
+  }
+  if (to === rows.length && !(chosen(last) && last(there))) {
+    const previous = rows[from - 1]?.text;
+    if (previous !== undefined)
+      [lines, from] = [[previous + (endOf(previous) ? "" : end), ...lines], from - 1];
+    lines = splitLines(lines.join("").replace(/\r?\n$/, chosen(last)));
+  }
+  return { from, to, lines };
+}
+
+function trimmed({ file: { rows } }: Side, { from, to, lines }: Replacement): Replacement {
+  let [start, end] = [0, lines.length];
+  for (; from < to && start < end && rows[from]?.text === lines[start]; start++) from++;
+  for (; from < to && start < end && rows[to - 1]?.text === lines[end - 1]; end--) to--;
+  return { from, to, lines: lines.slice(start, end) };
+}

@@ -1,0 +1,49 @@
+import type { Splice } from "../diff.ts";
+import type { Line } from "../text.ts";
+import { align } from "./align.ts";
+import { lex } from "./lex.ts";
+import { Renaming } from "./names.ts";
+
+export interface RenamedRow {
+  /** Its place in `changed`, from 0, and the splice that wrote it. */
+  number: number;
+  splice: Splice;
+  line: Line;
+  isSure: boolean;
+}
+
+/** The lines that the splices wrote, where they use a name that is declared in `base` and has another in `target`. */
+export function renamedRows(file: {
+  path: string;
+  base: readonly Line[];
+  changed: readonly Line[];
+  target: readonly Line[];
+  splices: readonly Splice[];
+}): RenamedRow[] {
+  const [before, after] = [lex(file.path, file.base), lex(file.path, file.target)];
+  const names = new Renaming(align([{ before, after }]), [before]);
+  const { rows } = lex(file.path, file.changed);
+  return file.splices.flatMap((splice) =>
+    rows.slice(splice[2], splice[3]).flatMap(({ tokens, text, number }) => {
+      const near = before.rows[Math.max(0, splice[0] - 1)];
+      const renamed = near
+        ? tokens.filter(
+            (token) => names.nameOf(token, near) !== token.text && names.declarationOf(token.text),
+          )
+        : [];
+      if (!near || renamed.length === 0) return [];
+      const line = renamed.reduceRight(
+        (done, token) =>
+          done.slice(0, token.column) +
+          names.nameOf(token, near) +
+          done.slice(token.column + token.text.length),
+        text,
+      );
+      // Importing another name may be a choice of something else, which the later line has made too.
+      const isSure = renamed.every(
+        (token) => names.declarationOf(token.text) === "here" && names.isSure(token.text, new Set()),
+      );
+      return { number, splice, line, isSure };
+    }),
+  );
+}

@@ -1,0 +1,81 @@
+import { isWord, type Row, type Token } from "./tokens.ts";
+import { common, join, joinRows, keyOf, keysOf, type Pair, uniqueIn } from "./twins.ts";
+
+// The first twins: stretches of text that each version has exactly once.
+
+/** A row with fewer characters turns up by chance, so it is no sign of a move: within its file, and to another. */
+const MOVED_CHARACTERS = { within: 6, across: 12 };
+/** How many tokens in a row show a move, where formatting or a new name has left no row as it was. */
+const PHRASE = 8;
+
+/** The unique rows that keep their order have stayed in place. The others have moved. */
+export function seedRows(pairs: readonly Pair[]): void {
+  for (const { before, after } of pairs) {
+    const unique = uniqueIn(before.rows, after.rows, freeKey);
+    const numbers = unique.map(([, row]) => row.number);
+    for (const [at] of common(numbers.map(String), numbers.toSorted((a, b) => a - b).map(String)))
+      joinRows(unique[at]?.[0], unique[at]?.[1], false);
+    joinMoved(unique, MOVED_CHARACTERS.within);
+  }
+  if (pairs.length === 1) return;
+  const [befores, afters] = [
+    pairs.flatMap(({ before }) => before.rows),
+    pairs.flatMap(({ after }) => after.rows),
+  ];
+  joinMoved(uniqueIn(befores, afters, freeKey), MOVED_CHARACTERS.across);
+}
+
+/** Unique phrases among the tokens that are left, where they are out of place. A word that only one side has left matches any such. */
+export function seedPhrases(pairs: readonly Pair[]): void {
+  const unmatched = (side: keyof Pair): Token[] =>
+    pairs.flatMap((pair) => pair[side].tokens.filter(({ twin }) => !twin));
+  const [olds, news] = [unmatched("before"), unmatched("after")];
+  if (olds.length < PHRASE / 2 || news.length < PHRASE / 2) return;
+  const [was, is] = [new Set(keysOf(olds)), new Set(keysOf(news))];
+  const blurred = (token: Token): string =>
+    isWord(token) && !(was.has(token.key) && is.has(token.key)) ? "" : token.key;
+  const phraseAt = ({ row, index }: Token): Token[] => row.file.tokens.slice(index, index + PHRASE);
+  const phraseKey = (token: Token): string | undefined => {
+    const phrase = phraseAt(token);
+    const keys = phrase.length === PHRASE && phrase.every(isFree) ? phrase.map(blurred) : [];
+    return keys.filter((key) => /\w/.test(key)).length > 2 ? keys.join("\0") : undefined;
+  };
+  const gaps = gapsIn(pairs);
+  for (const [token, other] of uniqueIn(olds, news, phraseKey)) {
+    if (gaps.get(token) === gaps.get(other)) continue;
+    const twins = phraseAt(other);
+    for (const [at, each] of phraseAt(token).entries())
+      if (each.key === twins[at]?.key) join(each, twins[at], true);
+  }
+}
+
+/** For each free token, the gap that it lies in, named by the last token before it that has stayed in place. */
+function gapsIn(pairs: readonly Pair[]): Map<Token, Token | Pair> {
+  const gaps = new Map<Token, Token | Pair>();
+  for (const pair of pairs)
+    for (const file of [pair.before, pair.after]) {
+      let gap: Token | Pair = pair;
+      for (const token of file.tokens) {
+        if (isFree(token)) gaps.set(token, gap);
+        else if (!token.moved) gap = (file === pair.before ? token : token.twin) ?? gap;
+      }
+    }
+  return gaps;
+}
+
+function joinMoved(rows: [Row, Row][], characters: number): void {
+  for (const [row, other] of rows) {
+    const length = row.tokens.reduce((sum, { text }) => sum + text.length, 0);
+    if (length >= characters && freeKey(row) !== undefined && freeKey(other) !== undefined)
+      joinRows(row, other, true);
+  }
+}
+
+/** A closer may already have gone with its opener. */
+function isFree({ twin, partner, index }: Token): boolean {
+  return !twin || (partner !== undefined && partner.index < index);
+}
+
+function freeKey(row: Row): string | undefined {
+  return row.tokens.every(isFree) && row.tokens.some(({ text }) => /\w/.test(text)) ? keyOf(row) : undefined;
+}

@@ -1,0 +1,203 @@
+import type { Splice } from "../diff.ts";
+import { beside, type Direction, isBlank, type Lexed, type Row, type Token, tokensOf } from "./tokens.ts";
+
+/** Whole rows of a file that a change replaces, with the rows that it puts there. */
+export interface Stretch<Source> {
+  /** The changes that it holds, in order. */
+  sources: Source[];
+  base: Side;
+  changed: Side;
+}
+
+/** Rows `from` up to `to` of a file. */
+export interface Side {
+  file: Lexed;
+  from: number;
+  to: number;
+}
+
+const MAX_SLIDE = 20;
+
+export function rowsOf({ file, from, to }: Side): Row[] {
+  return file.rows.slice(from, to);
+}
+
+/** Without the blank rows at its ends. If all are blank, it is empty. */
+export function coreOf({ file, from, to }: Side): Side {
+  while (from < to && isBlank(file.rows[from])) from++;
+  while (from < to && isBlank(file.rows[to - 1])) to--;
+  return { file, from, to };
+}
+
+/** With all the blank rows around it. */
+export function withBlanks({ file, from, to }: Side): Side {
+  while (isBlank(file.rows[from - 1])) from--;
+  while (isBlank(file.rows[to])) to++;
+  return { file, from, to };
+}
+
+/** The nearest token below it or, going up, above it. */
+export function neighbourOf({ file, from, to }: Side, direction: Direction): Token | undefined {
+  for (let at = direction === 1 ? to : from - 1, row; (row = file.rows[at]); at += direction)
+    if (row.tokens.length > 0) return row.tokens.at(direction === 1 ? 0 : -1);
+  return undefined;
+}
+
+/** Its tokens, less a last comma: that comes and goes with what follows in the list. */
+export function tokensIn(side: Side): Token[] {
+  const tokens = tokensOf(rowsOf(side));
+  return tokens.length > 1 && isListComma(tokens.at(-1)) ? tokens.slice(0, -1) : tokens;
+}
+
+/** Whether all of a row's tokens have twins. */
+export function isIntact({ tokens }: Row): boolean {
+  return tokens.every((token) => token.twin ?? isListComma(token));
+}
+
+export function isListComma(token: Token | undefined): boolean {
+  return token?.key === "," && token.within !== undefined;
+}
+
+/**
+ * The stretches that hold some changes of an aligned file. Each is made so wide that its tokens stand on whole rows in the
+ * other version too, and has both or neither of two parentheses that only one version has.
+ */
+export function stretchesOf<Source extends { splice: Splice }>(
+  base: Lexed,
+  changed: Lexed,
+  changes: readonly Source[],
+): Stretch<Source>[] {
+  const done: Stretch<Source>[] = [];
+  const splices = new Map(
+    changes.map((source, at) => [
+      source,
+      balanced(base, changed, source.splice, changes[at - 1]?.splice, changes[at + 1]?.splice),
+    ]),
+  );
+  const spliceOf = (source: Source): Splice => splices.get(source) ?? source.splice;
+  const waiting = changes.toReversed();
+  for (let source; (source = waiting.pop());) {
+    const sources = [source];
+    let side: Side = { file: base, from: spliceOf(source)[0], to: spliceOf(source)[1] };
+    for (let wider; (wider = widened(side));) {
+      side = wider;
+      for (let above; (above = done.at(-1)) && above.base.to > side.from; done.pop()) {
+        sources.unshift(...above.sources);
+        side.from = Math.min(side.from, above.base.from);
+      }
+      for (let below; (below = waiting.at(-1)) && spliceOf(below)[0] < side.to; waiting.pop()) {
+        sources.push(below);
+        side.to = Math.max(side.to, spliceOf(below)[1]);
+      }
+    }
+    const [[from, , start], [, to, , end]] = [
+      spliceOf(sources[0] ?? source),
+      spliceOf(sources.at(-1) ?? source),
+    ];
+    const other = { file: changed, from: start - (from - side.from), to: end + (side.to - to) };
+    done.push({ sources, base: side, changed: other });
+  }
+  return done;
+}
+
+/** Among equal lines, a diff may cut a new function's `}` from the function before. This slides it to hold whole pairs of brackets. */
+function balanced(
+  base: Lexed,
+  changed: Lexed,
+  splice: Splice,
+  above: Splice | undefined,
+  below: Splice | undefined,
+): Splice {
+  const [from, to, start, end] = splice;
+  if (from < to && start < end) return splice;
+  const [file, first, last] = from < to ? [base, from, to] : [changed, start, end];
+  const isBalanced = (shift: number): boolean =>
+    tokensOf(file.rows.slice(first + shift, last + shift)).every(
+      ({ partner }) => !partner || (first + shift <= partner.row.number && partner.row.number < last + shift),
+    );
+  const text = (at: number): string | undefined => file.rows[at]?.text;
+  for (
+    let shift = 0;
+    shift <= MAX_SLIDE &&
+    (shift === 0 ||
+      (to + shift < (below?.[0] ?? Infinity) - 1 && text(first + shift - 1) === text(last + shift - 1)));
+    shift++
+  )
+    if (isBalanced(shift)) return [from + shift, to + shift, start + shift, end + shift];
+  for (
+    let shift = -1;
+    shift >= -MAX_SLIDE &&
+    from + shift > (above?.[1] ?? -1) + 1 &&
+    text(first + shift) === text(last + shift);
+    shift--
+  )
+    if (isBalanced(shift)) return [from + shift, to + shift, start + shift, end + shift];
+  return splice;
+}
+
+/** The rows that its twins stand on, with the rows of any parentheses around them that hold nothing else. */
+export function imageOf(side: Side, first: Token, last: Token): Side {
+  const image = { file: first.row.file, from: first.row.number, to: last.row.number + 1 };
+  const wide = { ...image };
+  const isBare = (row: Row | undefined): boolean => row?.tokens.length === 0 && !isBlank(row);
+  const core = coreOf(side);
+  const wanted = looseEnds(core);
+  while (isBare(image.file.rows[wide.from - 1]) && looseEnds(wide).above.length > wanted.above.length)
+    wide.from--;
+  while (isBare(image.file.rows[wide.to]) && looseEnds(wide).below.length > wanted.below.length) wide.to++;
+  while (isBare(image.file.rows[wide.to]) && looseEnds(wide).above.length < wanted.above.length) wide.to++;
+  return wide;
+}
+
+/** The side, if it must take in more rows. */
+function widened(side: Side): Side | undefined {
+  const core = coreOf(side);
+  const tokens = tokensIn(core);
+  const [first, last] = [tokens[0], tokens.at(-1)];
+  const wanted: (Row | undefined)[] = [];
+  const loose = looseEnds(core);
+  if (!first || !last) {
+    const [above, below] = [neighbourOf(side, -1), neighbourOf(side, 1)];
+    if (above?.twin && above.twin.row === below?.twin?.row) wanted.push(above.row, below.row);
+    wanted.push(...loose.above, ...loose.below);
+  } else if (first.twin && last.twin?.row.file === first.twin.row.file) {
+    wanted.push(joinedRow(first, -1), joinedRow(last, 1));
+    const there = looseEnds(imageOf(core, first.twin, last.twin));
+    if (there.above.length !== loose.above.length || there.below.length !== loose.below.length) {
+      const back = (row: Row, direction: Direction): Row | undefined => {
+        const at = direction === 1 ? row.number : row.number + 1;
+        const token = neighbourOf({ file: row.file, from: at, to: at }, direction);
+        return token?.twin?.row.file === side.file && token.moved === first.moved
+          ? token.twin.row
+          : undefined;
+      };
+      wanted.push(...loose.above, ...loose.below);
+      wanted.push(...there.above.map((row) => back(row, 1)), ...there.below.map((row) => back(row, -1)));
+    }
+  }
+  const numbers = wanted.flatMap((row) => row?.number ?? []);
+  const wider = {
+    ...side,
+    from: Math.min(side.from, ...numbers),
+    to: Math.max(side.to, ...numbers.map((at) => at + 1)),
+  };
+  return wider.from < side.from || wider.to > side.to ? wider : undefined;
+}
+
+/** The next row in a direction, if the other version has joined it to this token's. */
+function joinedRow(token: Token, direction: Direction): Row | undefined {
+  let [next, there] = [beside(token, direction), token.twin && beside(token.twin, direction)];
+  if (next?.row === token.row && there && next.twin === there)
+    [next, there] = [beside(next, direction), beside(there, direction)];
+  return there && next?.twin === there && there.row === token.twin?.row ? next.row : undefined;
+}
+
+/** The rows above and below a side that hold the other half of one of its spare parentheses. */
+function looseEnds({ file, from, to }: Side): { above: Row[]; below: Row[] } {
+  const holds = ({ number }: Row): boolean => from <= number && number < to;
+  const loose = file.spareParentheses.filter(({ open, close }) => holds(open) !== holds(close));
+  return {
+    above: loose.flatMap(({ open }) => (holds(open) ? [] : open)),
+    below: loose.flatMap(({ close }) => (holds(close) ? [] : close)),
+  };
+}

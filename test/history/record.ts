@@ -1,0 +1,153 @@
+import { hash } from "node:crypto";
+import { advance, emptyHistory } from "../../src/history/advance.ts";
+import { describeAuthor } from "../../src/history/author.ts";
+import type { Target } from "../../src/history/content.ts";
+import type { Draft } from "../../src/history/draft.ts";
+import type { Entry } from "../../src/history/entry.ts";
+import { fitIntoTree } from "../../src/history/folders.ts";
+import { Ledgers } from "../../src/history/ledgers.ts";
+import { Lineage } from "../../src/history/lineage.ts";
+import { draftKeep } from "../../src/history/marks.ts";
+import { draftRedo, findAction } from "../../src/history/redo.ts";
+import { editsOf, scoped } from "../../src/history/scope.ts";
+import { reachOf, type Selection } from "../../src/history/select.ts";
+import { hunkStanding } from "../../src/history/standing.ts";
+import { draftUndo, type UndoOptions } from "../../src/history/undo.ts";
+import { ABSENT, sameVersion, type Version } from "../../src/history/version.ts";
+import { isVisible } from "../../src/ledger/ledger.ts";
+
+/** Paths and their texts. As a change, `undefined` deletes a file. */
+export type Files = Record<string, string | undefined>;
+
+type Aim = Partial<Pick<Selection, "paths" | "hunks" | "lines">> &
+  UndoOptions & { thread?: string; turns?: number[]; partial?: boolean };
+
+/** A history and its files, with no disk and no store: `src/history/` by itself. */
+export function aRecord(first: Files) {
+  const history = emptyHistory();
+  const blobs = new Map<string, Buffer>();
+  const readings = new Map<string, never>();
+  const disk = new Map<string, Version>();
+  const store = {
+    readBlob: ({ blob }: { blob: string }) => blobs.get(blob)!,
+    reading: (seq: number, path: string) => readings.get(`${seq} ${path}`),
+    saveReading: (seq: number, path: string, reading: object) =>
+      void readings.set(`${seq} ${path}`, reading as never),
+    moves: (seq: number) => store.reading(seq, "/"),
+    saveMoves: (seq: number, moves: object) => store.saveReading(seq, "/", moves),
+  };
+  let ledgers = new Ledgers(history, store);
+
+  const stored = (bytes: Buffer): Version => {
+    blobs.set(hash("sha1", bytes), bytes);
+    return { kind: "file", blob: hash("sha1", bytes), size: bytes.length, mode: 0o644 };
+  };
+  const isFolder = (path: string) => [...disk.keys()].some((each) => each.startsWith(`${path}/`));
+  const versionAt = (path: string): Version =>
+    disk.get(path) ?? (isFolder(path) ? { kind: "folder", mode: 0o755 } : ABSENT);
+  const put = (path: string, version: Version) =>
+    version.kind === "file" ? disk.set(path, version) : disk.delete(path);
+  const append = (entry: Entry) => {
+    advance(history, { ...entry, seq: history.seq + 1, at: 0 });
+    return history.seq;
+  };
+  const changed = (files: Files) =>
+    Object.entries(files).flatMap(([path, text]) => {
+      const [before, after] = [versionAt(path), text === undefined ? ABSENT : stored(Buffer.from(text))];
+      put(path, after);
+      return sameVersion(before, after) ? [] : { path, before, after };
+    });
+  const planning = () => ({ ledgers, disk: { versionAt, childrenOf: () => [] } });
+  const selectionOf = ({ thread = "agent", turns, paths, hunks, lines }: Aim): Selection => {
+    const found = history.threads.get(thread)!;
+    return { thread: found, turns: turns?.map((number) => found.turns[number - 1]!), paths, hunks, lines };
+  };
+
+  /** Carries a draft out, close calls included, unless it is blocked. */
+  function applied(unfitted: Draft, partial = false) {
+    const draft = fitIntoTree(planning(), unfitted);
+    const writes = draft.files.flatMap(({ write }) => write ?? []);
+    const outcome = {
+      blocked: draft.blocked.map(({ path, reason }) => `${path}: ${reason}`),
+      left: draft.left.map(({ path, reason }) => `${path}: ${reason}`),
+      closeCalls: [...new Set(writes.flatMap(({ closeCall }) => closeCall?.why ?? []))],
+      remarks: writes.flatMap(({ remarks = [] }) => remarks),
+      loses: writes.flatMap(({ loses = [] }) => loses),
+    };
+    if ((draft.blocked.length > 0 && !partial) || draft.files.length === 0) return outcome;
+    const versionOf = (target: Target) => (target.kind === "new-file" ? stored(target.bytes) : target);
+    const files = draft.files
+      .filter(({ write }) => !write || write.contents)
+      .map(({ write, ...file }) => ({
+        ...file,
+        write: write && { before: write.before, after: versionOf(write.target) },
+      }));
+    for (const { path, write } of files) if (write) put(path, write.after);
+    append({ kind: "action", ...draft.action, files });
+    return outcome;
+  }
+
+  changed(first);
+  const record = {
+    /** Every file's text. */
+    files: () =>
+      Object.fromEntries(
+        [...disk].map(([path, version]) => [path, store.readBlob(version as never).toString()]),
+      ),
+    turn(files: Files, thread = "agent") {
+      if (!history.threads.has(thread)) append({ kind: "thread", id: thread, name: thread });
+      const window = append({ kind: "turn", thread, prompt: "", window: {} });
+      append({ kind: "step", cause: { kind: "windows", windows: [window] }, changes: changed(files) });
+      append({ kind: "window", window, outcome: "done" });
+      append({ kind: "turn-end", thread });
+    },
+    person: (files: Files) =>
+      void append({ kind: "step", cause: { kind: "outside" }, changes: changed(files) }),
+    undo: (aim: Aim = {}) =>
+      applied(
+        draftUndo(
+          planning(),
+          selectionOf(aim),
+          { verb: "undo", subject: "", thread: aim.thread ?? "agent" },
+          aim,
+        ),
+        aim.partial,
+      ),
+    keep: (aim: Aim = {}) => applied(draftKeep(ledgers, selectionOf(aim), "")),
+    redo: (action?: number) => applied(draftRedo(planning(), findAction(history, action, undefined), false)),
+    /** The pending hunks, each with its lines as a diff has them. */
+    hunks(aim: Aim = {}) {
+      const { thread } = selectionOf(aim);
+      return reachOf(ledgers, thread).flatMap((path) => {
+        const { hunks, before, after, formerPath } = scoped(ledgers, ledgers.of(path), { thread });
+        return hunks.map(({ id, splices, later }) => {
+          const signed = (sign: string, lines: string[]) => lines.map((line) => sign + line).join("");
+          const text = splices
+            .map(
+              ([a, b, c, d]) => signed("-", before.lines.slice(a, b)) + signed("+", after.lines.slice(c, d)),
+            )
+            .join("");
+          return { id, path, formerPath, text, splices, isOverlapped: later.length > 0 };
+        });
+      });
+    },
+    standing(turn: number, name = "agent") {
+      const { thread, turns } = selectionOf({ thread: name, turns: [turn] });
+      return hunkStanding(
+        ledgers,
+        [...thread.paths].flatMap((path) => editsOf(ledgers, ledgers.of(path), thread, new Set(turns))),
+      );
+    },
+    /** Each line's author. */
+    blame(path: string) {
+      const lineage = new Lineage(ledgers);
+      const writers = ledgers
+        .of(path)
+        .lines.flatMap((cell) => (isVisible(cell) ? [lineage.writerOf(cell)] : []));
+      return writers.map((edit) => (edit ? describeAuthor(ledgers.authorOf(edit)) : ""));
+    },
+    /** Drops all that was worked out and is not stored, as a new process would. */
+    restart: () => void (ledgers = new Ledgers(history, store)),
+  };
+  return record;
+}

@@ -1,0 +1,268 @@
+import { describe, expect, test } from "vitest";
+import {
+  CART,
+  COUNT,
+  LABEL,
+  logged,
+  module,
+  moved,
+  renamed,
+  restyled,
+  taxed,
+  TOTAL,
+  totalIn,
+  untaxed,
+  withoutTotal,
+  wrapped,
+} from "./cart.ts";
+import { aRecord, type Files } from "./record.ts";
+
+type Tidying = (cart: string) => Files;
+const inPlace =
+  (tidy: (text: string) => string): Tidying =>
+  (cart) => ({ "cart.js": tidy(cart) });
+const TIDYINGS: Record<string, Tidying> = {
+  "a new style": inPlace(restyled),
+  "other line ends": inPlace((text) => text.replaceAll("\n", "\r\n")),
+  "a renamed name": inPlace(renamed),
+  "a new block": inPlace(wrapped),
+  "a move in the file": inPlace(moved),
+  "a move to another file": (cart) => ({ "cart.js": withoutTotal(cart), "total.js": totalIn(cart) }),
+  "a renamed file": (cart) => ({ "cart.js": undefined, "lib/basket.js": cart }),
+  "all of these at once": (cart) => ({
+    "cart.js": undefined,
+    "basket.js": restyled(renamed(wrapped(moved(cart)))),
+  }),
+};
+const EDITS = { replaces: taxed, adds: logged, deletes: untaxed };
+const present = (files: Files) =>
+  Object.fromEntries(Object.entries(files).filter(([, text]) => text !== undefined));
+const CASES = Object.entries(TIDYINGS).flatMap(([name, tidy]) =>
+  Object.entries(EDITS).map(([does, edit]) => ({ name, tidy, does, edit })),
+);
+
+describe.each(CASES)("an edit that $does a line, and $name", ({ tidy, edit }) => {
+  const [tidyOnly, both] = [present(tidy(CART)), present(tidy(edit(CART)))];
+
+  test.each(["person", "agent", "other"])("the edit goes and comes back without the tidying by %s", (by) => {
+    const record = aRecord({ "cart.js": CART });
+    record.turn({ "cart.js": edit(CART) });
+    if (by === "person") record.person(tidy(edit(CART)));
+    else record.turn(tidy(edit(CART)), by);
+    expect(record.standing(1)).toBe("pending");
+    if (by !== "agent") expect(record.hunks()).toMatchObject([{ isOverlapped: false }]);
+
+    expect(record.undo({ turns: [1] })).toMatchObject({ blocked: [], closeCalls: [], loses: [] });
+    expect([record.files(), record.standing(1)]).toEqual([tidyOnly, "undone"]);
+    record.restart();
+    if (by !== "agent") expect(record.hunks()).toEqual([]);
+    expect(record.redo()).toMatchObject({ blocked: [], closeCalls: [] });
+    expect([record.files(), record.standing(1)]).toEqual([both, "pending"]);
+  });
+
+  test("the tidying goes without the edit before it, and then the edit", () => {
+    const record = aRecord({ "cart.js": CART });
+    record.turn({ "cart.js": edit(CART) });
+    record.turn(tidy(edit(CART)));
+    expect(record.undo({ turns: [2] })).toMatchObject({ blocked: [], closeCalls: [] });
+    expect(record.files()).toEqual({ "cart.js": edit(CART) });
+    record.undo({ turns: [1] });
+    expect(record.files()).toEqual({ "cart.js": CART });
+  });
+
+  test("the edit goes, and then the tidying", () => {
+    const record = aRecord({ "cart.js": CART });
+    record.turn({ "cart.js": edit(CART) });
+    record.turn(tidy(edit(CART)));
+    record.undo({ turns: [1] });
+    expect(record.undo({ turns: [2] })).toMatchObject({ blocked: [], closeCalls: [] });
+    expect([record.files(), record.hunks()]).toEqual([{ "cart.js": CART }, []]);
+  });
+
+  test("a tidying turn goes, and another thread's later edit stays, and can go", () => {
+    const record = aRecord({ "cart.js": CART });
+    record.turn(tidy(CART));
+    record.turn(tidy(edit(CART)), "other");
+    expect(record.undo()).toMatchObject({ blocked: [], closeCalls: [] });
+    expect([record.files(), record.standing(1, "other")]).toEqual([{ "cart.js": edit(CART) }, "pending"]);
+    expect(record.undo({ thread: "other" })).toMatchObject({ blocked: [], closeCalls: [] });
+    expect(record.files()).toEqual({ "cart.js": CART });
+  });
+
+  test("an undone edit comes back through a tidying since, as its turn's", () => {
+    const record = aRecord({ "cart.js": CART });
+    record.turn({ "cart.js": edit(CART) });
+    record.undo();
+    record.person(tidy(CART));
+    expect(record.redo()).toMatchObject({ blocked: [], closeCalls: [] });
+    expect([record.files(), record.standing(1), record.hunks().length]).toEqual([both, "pending", 1]);
+    record.undo({ turns: [1] });
+    expect(record.files()).toEqual(tidyOnly);
+  });
+});
+
+describe.each(Object.entries(TIDYINGS))("after %s", (_, tidy) => {
+  function tidied(change = (text: string) => text) {
+    const record = aRecord({ "cart.js": CART });
+    record.turn({ "cart.js": logged(CART) });
+    record.person(tidy(change(logged(CART))));
+    return record;
+  }
+
+  test("the line is still the turn's, and keeping it leaves nothing pending", () => {
+    const record = tidied();
+    const [{ path, text, splices }] = record.hunks() as [ReturnType<typeof record.hunks>[number]];
+    expect(text).toMatch(/^\+\s+console.log\(.total., (sub|net)\);\r?\n$/);
+    const writers = record.blame(path).flatMap((author, line) => (author.includes("agent") ? line : []));
+    expect(writers).toEqual([splices[0]![2]]);
+    record.keep({ paths: [path] });
+    expect([record.hunks(), record.standing(1)]).toEqual([[], "kept"]);
+  });
+
+  test("a real edit in the same save is never lost", () => {
+    const record = tidied((text) => text.replace("'total', sub", "'total', sub, 42"));
+    expect(record.hunks()).toMatchObject([{ isOverlapped: true }]);
+    const before = record.files();
+    expect(record.undo().blocked).toEqual([expect.stringContaining("later edits overlap")]);
+    expect(record.files()).toEqual(before);
+    expect(record.undo({ cascade: true }).loses).toEqual(["you or another program"]);
+    expect(record.files()).toEqual(present(tidy(CART)));
+  });
+});
+
+test("the pending diff has today's place, style and names, and the preview says what was seen through", () => {
+  const record = aRecord({ "cart.js": CART });
+  record.turn({ "cart.js": taxed(CART) });
+  record.person(TIDYINGS["all of these at once"]!(taxed(CART)));
+  expect(record.hunks()).toMatchObject([
+    { path: "basket.js", text: "-\t\tconst tax = net * 0.2;\n+\t\tconst tax = Math.round(net * rate());\n" },
+  ]);
+  expect(record.undo().remarks).toEqual([
+    "followed through a change of layout, the rename of sub to net, a move, the rename of cart.js to basket.js",
+  ]);
+});
+
+test("turns with a formatter's run after each go one by one, in any order, or together", () => {
+  const careless = (line: string) => line.replaceAll('"', "'").replace(";", "").replace(/^ +/, "");
+  const lines = ['  log("one");\n', '  log("two");\n', '  log("three");\n'];
+  const file = (body: string[]) => ({ "a.js": `function run() {\n  start();\n${body.join("")}}\n` });
+  for (const order of [[[1], [2], [3]], [[3], [1], [2]], [[2], [1, 3]], [[1, 2, 3]]]) {
+    const record = aRecord(file([]));
+    for (const [at, line] of lines.entries()) {
+      record.turn(file([...lines.slice(0, at), careless(line)]));
+      record.person(file(lines.slice(0, at + 1)));
+    }
+    expect(record.hunks().map(({ text }) => text)).toEqual(lines.map((line) => `+${line}`));
+    const gone: number[] = [];
+    for (const turns of order) {
+      expect(record.undo({ turns })).toMatchObject({ blocked: [], closeCalls: [] });
+      gone.push(...turns);
+      expect(record.files()).toEqual(file(lines.filter((_, at) => !gone.includes(at + 1))));
+    }
+  }
+});
+
+test("a rewrite of a formatted line goes, and then the line", () => {
+  const file = (line: string) => ({ "a.js": `start();\n${line}end();\n` });
+  const record = aRecord(file(""));
+  for (const value of [1, 2]) {
+    record.turn(file(`const size=${value}\n`));
+    record.person(file(`const size = ${value};\n`));
+  }
+  expect(record.undo({ turns: [1] }).blocked).toHaveLength(1);
+  record.undo({ turns: [2] });
+  expect([record.files(), record.hunks().map(({ text }) => text)]).toEqual([
+    file("const size = 1;\n"),
+    ["+const size = 1;\n"],
+  ]);
+  expect(record.undo({ turns: [1] })).toMatchObject({ blocked: [], closeCalls: [] });
+  expect(record.files()).toEqual(file(""));
+});
+
+test("single lines of a formatted hunk can be kept and undone, unless they were wrapped from one", () => {
+  const record = aRecord({ "a.js": "start();\n" });
+  record.turn({ "a.js": "start();\none('a')\ntwo('b')\nthree('c', 'd')\n" });
+  record.person({ "a.js": 'start();\none("a");\ntwo("b");\nthree(\n  "c",\n  "d",\n);\n' });
+  const lines = (...added: number[]) => ({
+    hunks: record.hunks().map(({ id }) => id),
+    lines: { path: "a.js", added, removed: [] },
+  });
+  expect(() => record.undo(lines(5))).toThrow("cannot be parted");
+  record.undo(lines(3));
+  record.keep(lines(2));
+  record.undo();
+  expect(record.files()).toEqual({ "a.js": 'start();\none("a");\n' });
+});
+
+test.each([
+  ["in one save", (cut: Files, pasted: Files) => [{ ...cut, ...pasted }]],
+  ["with a save after the cut", (cut: Files, pasted: Files) => [cut, pasted]],
+  ["with a save after the copy", (cut: Files, pasted: Files) => [pasted, cut]],
+])("a new function that a person moves to another file %s is still pending", (_, saves) => {
+  const record = aRecord({ "a.js": COUNT, "b.js": LABEL });
+  record.turn({ "a.js": module(COUNT, TOTAL) });
+  for (const save of saves({ "a.js": COUNT }, { "b.js": module(LABEL, TOTAL) })) {
+    record.person(save);
+    record.hunks();
+  }
+  expect([record.hunks().map(({ path }) => path), record.standing(1)]).toEqual([["b.js"], "pending"]);
+  expect(record.blame("b.js")[6]).toBe("turn 1 of agent");
+  record.undo();
+  expect([record.files(), record.standing(1)]).toEqual([{ "a.js": COUNT, "b.js": LABEL }, "undone"]);
+});
+
+test("a new function that a person deletes is undone, and is theirs if they type it again", () => {
+  const record = aRecord({ "a.js": COUNT });
+  record.turn({ "a.js": module(COUNT, TOTAL) });
+  record.person({ "a.js": COUNT });
+  expect([record.hunks(), record.standing(1)]).toEqual([[], "undone"]);
+  record.person({ "a.js": module(COUNT, TOTAL) });
+  expect([record.hunks(), record.standing(1)]).toEqual([[], "undone"]);
+});
+
+test("a move that a person reverses by hand is undone", () => {
+  const record = aRecord({ "cart.js": CART });
+  record.turn({ "cart.js": moved(CART) });
+  record.person({ "cart.js": CART });
+  record.turn({ "cart.js": undefined, "basket.js": CART });
+  record.person({ "cart.js": CART, "basket.js": undefined });
+  expect([record.hunks(), record.standing(1), record.standing(2)]).toEqual([[], "undone", "undone"]);
+});
+
+test("a person's later use of a name goes back with the turn that renamed it", () => {
+  const used = (text: string, name: string) => text.replace("}\n", `}\nconsole.log(${name}([]));\n`);
+  const record = aRecord({ "cart.js": CART });
+  record.turn({ "cart.js": CART.replace("function total", "function sum2") });
+  record.person({ "cart.js": used(CART.replace("function total", "function sum2"), "sum2") });
+  expect(record.undo().closeCalls).toEqual([]);
+  expect(record.files()).toEqual({ "cart.js": used(CART, "total") });
+});
+
+test("a turn's other choice of function is no rename, and a person's later use of it stays", () => {
+  const file = (name: string, mine = "") => ({
+    "a.js": `low = Math.${name}(a, b);\nhigh = Math.${name}(c, d);\n\nstart();\n${mine}`,
+  });
+  const record = aRecord(file("min"));
+  record.turn(file("max"));
+  record.person(file("max", "top = Math.max(e, f);\n"));
+  record.undo();
+  expect(record.files()).toEqual(file("min", "top = Math.max(e, f);\n"));
+});
+
+test.each([
+  ["after it", ["express"], ["express", "ms"], ["express", "ms", "nanoid"]],
+  ["before it", ["express"], ["express", "nanoid"], ["express", "ms", "nanoid"]],
+  ["at the top", ["zod"], ["nanoid", "zod"], ["ms", "nanoid", "zod"]],
+])("an item of a JSON list goes although another was added %s", (_, first, one, two) => {
+  const files = (names: string[]) => ({
+    "package.json": `${JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "^1.0.0"])) }, null, 2)}\n`,
+    "package-lock.json": `${JSON.stringify({ packages: Object.fromEntries(names.map((name) => [name, { version: "1.0.0", integrity: `sha-${name}`, license: "MIT" }])) }, null, 2)}\n`,
+  });
+  const record = aRecord(files(first));
+  record.turn(files(one));
+  record.turn(files(two));
+  expect(record.undo({ turns: [1] })).toMatchObject({ blocked: [], closeCalls: [] });
+  expect(record.files()).toEqual(files(two.filter((name) => first.includes(name) || !one.includes(name))));
+  expect(record.undo({ turns: [2] })).toMatchObject({ blocked: [], closeCalls: [] });
+  expect(record.files()).toEqual(files(first));
+});
