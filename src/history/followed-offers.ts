@@ -1,4 +1,4 @@
-import { differsInMode, editsIn, type TracedFile } from "../ledger/following/traces.ts";
+import { differsInMode, editsIn, isInDoubt, type TracedFile } from "../ledger/following/traces.ts";
 import { type Content, type Edit, sameContent } from "../ledger/ledger.ts";
 import { lackedBy, sameForm } from "../ledger/missing.ts";
 import { graft } from "../ledger/tidying/graft.ts";
@@ -9,7 +9,6 @@ import { follow } from "./follow.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { markOf, pathOf } from "./mark.ts";
 import { followTidied } from "./tidied.ts";
-import { holdsOthersLines } from "./traced-hunks.ts";
 
 // Git gets a tidied edit as it stands today. The tidying of the lines around it is somebody else's change and stays out, so
 // the edit goes to the place, and gets the names, that git's version has.
@@ -100,14 +99,6 @@ export function followedOffers(ledgers: Ledgers, asked: FollowedOffer): Offered[
 /** It comes, goes or is replaced as a whole, so it has no lines to place. */
 function isWhole({ now, without }: TracedFile): boolean {
   return !sameForm(now, without);
-}
-
-function isInDoubt(file: TracedFile): boolean {
-  return (
-    file.isOverlapped === true ||
-    holdsOthersLines(file) ||
-    file.traces.some(({ isOverlapped, doubt }) => isOverlapped ?? doubt)
-  );
 }
 
 function accountOf(

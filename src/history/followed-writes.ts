@@ -1,4 +1,4 @@
-import { differsAsWhole, editsIn, type TracedFile } from "../ledger/following/traces.ts";
+import { editsIn, holdsOthersLines, isOverlapped, type TracedFile } from "../ledger/following/traces.ts";
 import {
   allOff,
   bornAt,
@@ -28,7 +28,7 @@ import { requireRendering } from "./replay.ts";
 import { scoped } from "./scope.ts";
 import { KEPT, type Planning } from "./switching.ts";
 import { followTidied } from "./tidied.ts";
-import { comparisonOf, holdsOthersLines } from "./traced-hunks.ts";
+import { comparisonOf } from "./traced-hunks.ts";
 
 // An edit that has been tidied since cannot just be switched: the lines that it holds are no longer in the file. It is
 // taken back, or brought back, by a write of its own, which says which edits it stands for.
@@ -180,11 +180,7 @@ function blockOf(
   const { path, formerPath } = file;
   if (formerPath !== undefined && results.get(formerPath)?.file !== file)
     return { path, reason: `another file now has its old name, ${formerPath}`, conflicts: [] };
-  const isOverlapped =
-    (file.isOverlapped && (differsAsWhole(file) || file.traces.length > 0 || file.modes.size > 0)) ||
-    holdsOthersLines(file) ||
-    file.traces.some((trace) => trace.isOverlapped);
-  if (!isOverlapped) return undefined;
+  if (!isOverlapped(file)) return undefined;
   const byGit = overlapsIn(ledgers, file).some(({ later }) =>
     later.some((edit) => ledgers.authorOf(edit).kind === "git"),
   );
@@ -261,10 +257,7 @@ function remarksOn(
   isTold: boolean,
 ): Pick<NonNullable<DraftFile["write"]>, "closeCall" | "loses" | "remarks"> {
   const why = file.traces.find(({ doubt }) => doubt)?.doubt;
-  const isLosing =
-    cascade &&
-    (file.isOverlapped || holdsOthersLines(file) || file.traces.some(({ isOverlapped }) => isOverlapped));
-  const lost = isLosing ? overlapsIn(ledgers, file).flatMap(({ later }) => later) : [];
+  const lost = cascade && isOverlapped(file) ? overlapsIn(ledgers, file).flatMap(({ later }) => later) : [];
   const isKept = !isRevival && [...editsIn(file)].some((edit) => markOf(edit).kept);
   return {
     closeCall: why && { why, conflicts: conflictsIn(ledgers, file, thread) },

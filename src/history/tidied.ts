@@ -1,5 +1,5 @@
-import { inverse, replaced, type TracedFile } from "../ledger/following/traces.ts";
-import { bornAt, type Edit } from "../ledger/ledger.ts";
+import { editsIn, inverse, isInDoubt, replaced, type TracedFile, union } from "../ledger/following/traces.ts";
+import { bornAt, dependents, type Edit } from "../ledger/ledger.ts";
 import { follow, type Followed } from "./follow.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { byLedger, markOf } from "./mark.ts";
@@ -16,17 +16,44 @@ export function followTidied(ledgers: Ledgers, following: Following): Followed |
     ...following.edits,
     ...(following.isRevival ? [] : following.edits.flatMap((edit) => erasedHalves(ledgers, edit))),
   ]);
-  const cancelled = following.isRevival ? [] : cancelledAmong(ledgers, following);
-  const followed = follow(ledgers, { ...following, edits: [...own, ...cancelled] });
-  const files = [...(followed?.files.values() ?? []), ...(followed?.deleted ?? [])];
-  const isTidied = files.some(({ tidyings, formerPath }) => tidyings.size > 0 || formerPath !== undefined);
-  if (!followed || !(isTidied || cancelled.some((edit) => ledgers.renamedWith(edit)))) return undefined;
-  if (cancelled.length === 0) return followed;
-  const only = (file: TracedFile): TracedFile => withOnly(file, own);
-  return {
-    files: new Map(Array.from(followed.files, ([path, file]) => [path, only(file)])),
-    deleted: followed.deleted.map(only),
-  };
+  const plain = follow(ledgers, { ...following, edits: [...own] });
+  const followed = plain && (pastReverted(ledgers, following, own, plain) ?? plain);
+  return [plain, followed].some((each) => each && saysMore(each, own, following)) ? followed : undefined;
+}
+
+/** A later edit that has been reverted is in nobody's way. Followed along with ours, it and the write that reverted it cancel out. */
+function pastReverted(
+  ledgers: Ledgers,
+  following: Following,
+  own: Set<Edit>,
+  plain: Followed,
+): Followed | undefined {
+  const shownIn = (result: Followed): Set<Edit> => union(filesOf(result).map(editsIn));
+  const isClear = !filesOf(plain).some(isInDoubt) && shownIn(plain).size === own.size;
+  const cancelled = following.isRevival || isClear ? [] : cancelledAmong(ledgers, following);
+  const followed =
+    cancelled.length > 0 ? follow(ledgers, { ...following, edits: [...own, ...cancelled] }) : undefined;
+  if (!followed) return undefined;
+  const files = new Map(Array.from(followed.files, ([path, file]) => [path, withOnly(file, own)]));
+  const result = { files, deleted: followed.deleted.map((file) => withOnly(file, own)) };
+  // If they only moved our lines there and back, cancelling them loses those lines.
+  const shown = shownIn(result);
+  return [...shownIn(plain)].every((edit) => shown.has(edit)) ? result : undefined;
+}
+
+function filesOf({ files, deleted }: Followed): TracedFile[] {
+  return [...files.values(), ...deleted];
+}
+
+/** Whether following has seen through a tidying, or finds every line intact where a ledger sees later edits in the way. */
+function saysMore(followed: Followed, edits: Set<Edit>, { state, isRevival }: Following): boolean {
+  const all = filesOf(followed);
+  if (all.some(({ tidyings, formerPath }) => tidyings.size > 0 || formerPath !== undefined)) return true;
+  const isIntact =
+    followed.deleted.length === 0 && !all.some(isInDoubt) && all.some(({ traces }) => traces.length > 0);
+  return (
+    isIntact && dependents(new Map(Array.from(edits, (edit) => [edit, isRevival ?? false])), state).size > 0
+  );
 }
 
 /** Deleting a renamed file erases the half of the rename that made it. The other half must not bring the old file back alone. */
@@ -36,7 +63,7 @@ function erasedHalves(ledgers: Ledgers, edit: Edit): Edit[] {
   return half && !half.on && markOf(half).erased ? [half] : [];
 }
 
-/** Later edits that have been reverted, with the writes that reverted them. Followed along with ours, they cancel out. */
+/** Later edits that have been reverted, with the writes that reverted them. */
 function cancelledAmong(ledgers: Ledgers, { edits, family, state }: Following): Edit[] {
   if (ledgers.history.sequels.size === 0) return [];
   const [own, since] = [

@@ -3,6 +3,7 @@ import {
   differsAsWhole,
   differsInMode,
   editsIn,
+  holdsOthersLines,
   refined,
   type Trace,
   type TracedFile,
@@ -63,12 +64,7 @@ export function comparisonOf(
   };
 }
 
-/** A file that the edits made holds others' lines. They cannot be there without it. */
-export function holdsOthersLines({ without }: TracedFile): boolean {
-  return without.form === "absent" && without.lines.length > 0;
-}
-
-/** Such a file is shown as it now is. */
+/** A new file with others' lines in it is shown as it now is. */
 function asShown(file: TracedFile): TracedFile {
   if (!holdsOthersLines(file)) return file;
   return {

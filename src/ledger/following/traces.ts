@@ -50,6 +50,24 @@ export function differsInMode({ now, without, modes }: TracedFile): boolean {
   return modes.size > 0 && now.mode !== without.mode;
 }
 
+/** A file that the edits made holds others' lines. They cannot be there without it. */
+export function holdsOthersLines({ without }: TracedFile): boolean {
+  return without.form === "absent" && without.lines.length > 0;
+}
+
+/** Whether a real edit of someone else's stands in the way of taking the edits out. */
+export function isOverlapped(file: TracedFile): boolean {
+  return (
+    (file.isOverlapped === true && editsIn(file).size > 0) ||
+    holdsOthersLines(file) ||
+    file.traces.some((trace) => trace.isOverlapped)
+  );
+}
+
+export function isInDoubt(file: TracedFile): boolean {
+  return isOverlapped(file) || file.traces.some(({ doubt }) => doubt);
+}
+
 /** The edits that show in a file. */
 export function editsIn(file: TracedFile): Set<Edit> {
   const { traces, wholes, modes } = file;

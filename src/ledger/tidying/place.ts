@@ -121,12 +121,13 @@ function placed<Source>(
     ];
   }
   if (!spots) return [{ sources, ...merged(stretch, after, changes) }];
-  return spots.map((spot) => {
-    const [tidyings, doubt] = [tidyingsOf(spot, changes), doubtOf(spot, changes)];
-    // Its tokens are all there, so whatever a diff of the lines finds in it is layout.
-    if (tidyings.length === 0 && !doubt && !untouched(base)) tidyings.push(LAYOUT);
-    return { sources, path: spot.there.file.path, ...fitted(spot, changes), doubt, tidyings };
-  });
+  return spots.map((spot) => ({
+    sources,
+    path: spot.there.file.path,
+    ...fitted(spot, changes),
+    doubt: doubtOf(spot, changes),
+    tidyings: tidyingsOf(spot, changes),
+  }));
 }
 
 /** A real edit in the same lines may still leave room for the change, word by word. */
