@@ -12,7 +12,7 @@ import type { Entry, Recorded } from "../history/entry.ts";
 import { advance, emptyHistory } from "../history/advance.ts";
 import type { History } from "../history/history.ts";
 import { Ledgers } from "../history/ledgers.ts";
-import type { Moves } from "../history/moves.ts";
+import type { Moves } from "../history/following/moves.ts";
 import type { Reading } from "../history/replay.ts";
 import type { Places } from "../places.ts";
 import type { Policy } from "../policy/index.ts";

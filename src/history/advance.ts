@@ -1,19 +1,19 @@
 import { isAheadOf } from "./author.ts";
 import type { ActionFile, EditName, Move, Recorded, ThreadEntry, TurnEntry, WindowEntry } from "./entry.ts";
-import { isCovered } from "./version.ts";
 import {
-  type Sequel,
-  type Step,
   type Action,
-  type Thread,
-  type Turn,
-  type Window,
-  type PathEvent,
   type History,
   keyOf,
   ownTurn,
+  type PathEvent,
+  type Sequel,
+  type Step,
+  type Thread,
+  type Turn,
   waitingFeedback,
+  type Window,
 } from "./history.ts";
+import { isCovered } from "./version.ts";
 
 export function emptyHistory(): History {
   return {

@@ -1,11 +1,10 @@
 import { asOf, bornAt, type Cell, isVisible, type Ledger } from "../ledger/ledger.ts";
 import { isLeftOut } from "./author.ts";
 import type { Anchor, CommentEntry, FeedbackEntry, Recorded } from "./entry.ts";
+import { successorsOf } from "./following/lineage.ts";
 import type { Comment, Thread } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import type { MarkedLedger } from "./mark.ts";
-import { successorsOf } from "./lineage.ts";
-import { pathOf } from "./mark.ts";
+import { type MarkedLedger, pathOf } from "./mark.ts";
 
 /** The cells that a comment is about: lines that were in the file, and lines that the diff showed as removed. */
 export interface Marked {

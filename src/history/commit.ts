@@ -7,8 +7,7 @@ import { isFile, NOTHING } from "./content.ts";
 import type { Blocked, Conflict } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import type { MarkedLedger } from "./mark.ts";
-import { markOf } from "./mark.ts";
+import { type MarkedLedger, markOf } from "./mark.ts";
 import { editsOf, scoped } from "./scope.ts";
 import { stands } from "./standing.ts";
 

@@ -1,10 +1,10 @@
 import { bornAt, type Edit } from "../ledger/ledger.ts";
 import { type Author, authorOf } from "./author.ts";
+import { Families } from "./following/families.ts";
 import type { History, PathEvent, Step } from "./history.ts";
-import { ancestorsOf } from "./path.ts";
-import { Families } from "./families.ts";
-import { replay, type Sources, startLedger } from "./replay.ts";
 import { type MarkedLedger, markOf, pathOf } from "./mark.ts";
+import { ancestorsOf } from "./path.ts";
+import { replay, type Sources, startLedger } from "./replay.ts";
 import { isFolderChange } from "./version.ts";
 
 /** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */

@@ -5,11 +5,11 @@ import type { ActionFile, Assignee } from "./entry.ts";
 import { keptOnlyByGit } from "./held.ts";
 import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { isWithin } from "./path.ts";
 import { byLedger, markOf } from "./mark.ts";
+import { isWithin } from "./path.ts";
+import type { Picked } from "./pick-lines.ts";
 import { select, type Selection } from "./select.ts";
 import { stands } from "./standing.ts";
-import type { Picked } from "./pick-lines.ts";
 
 /** Marks the edits that the user saw. One that only git kept then stays kept whatever git does. It writes no file. */
 export function draftKeep(ledgers: Ledgers, selection: Selection, subject: string): Draft {

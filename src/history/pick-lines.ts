@@ -1,8 +1,8 @@
 import { Fault } from "../fault.ts";
 import type { Cell, Edit } from "../ledger/ledger.ts";
 import { type Cut, cutsAround } from "../ledger/split.ts";
+import { Lineage } from "./following/lineage.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { Lineage } from "./lineage.ts";
 import { byLedger, type MarkedLedger } from "./mark.ts";
 import { cut } from "./replay.ts";
 import type { NamedHunk, ScopedFile } from "./scope.ts";

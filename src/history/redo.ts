@@ -2,12 +2,11 @@ import { Fault } from "../fault.ts";
 import { asOf, type Edit, lastFlip } from "../ledger/ledger.ts";
 import { type Draft, type DraftFile, newDraft } from "./draft.ts";
 import type { ActionFile, Assignee } from "./entry.ts";
+import { draftFollowed, tieMoves } from "./following/writes.ts";
 import { redoMove } from "./forks.ts";
 import type { Action, History, Thread } from "./history.ts";
-import type { MarkedLedger } from "./mark.ts";
-import { draftFollowed, tieMoves } from "./followed-writes.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { byLedger, markOf } from "./mark.ts";
+import { byLedger, type MarkedLedger, markOf } from "./mark.ts";
 import { living, stands } from "./standing.ts";
 import { draftSwitches, type Planning } from "./switching.ts";
 

@@ -1,5 +1,5 @@
 import { Fault } from "../fault.ts";
-import { diff, type Splice, turnsInto } from "../ledger/diff.ts";
+import { diff, type Splice } from "../ledger/diff.ts";
 import {
   type Content,
   type Edit,
@@ -13,12 +13,13 @@ import {
 } from "../ledger/ledger.ts";
 import { recognize } from "../ledger/recognize.ts";
 import { record } from "../ledger/record.ts";
+import { turnsInto } from "../ledger/splices.ts";
 import { type Cut, split } from "../ledger/split.ts";
 import { contentOf, NOTHING, type ReadBlob } from "./content.ts";
 import type { ActionFile, Revival } from "./entry.ts";
+import type { Moves } from "./following/moves.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
 import { type Mark, type MarkedLedger, markOf, setMark } from "./mark.ts";
-import type { Moves } from "./moves.ts";
 import { contentKey, type Version } from "./version.ts";
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Comparison, compare, groups, type Hunk } from "../ledger/hunks.ts";
+import { compare, type Comparison, groups, type Hunk } from "../ledger/hunks.ts";
 import {
   allOff,
   asOf,
@@ -11,12 +11,13 @@ import {
   type State,
 } from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
+import type { Followed } from "./following/follow.ts";
+import { comparisonOf, type OverlappedHunk } from "./following/hunks.ts";
+import { followTidied } from "./following/tidied.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { type MarkedLedger, markOf } from "./mark.ts";
 import { living, standingOf, stands } from "./standing.ts";
-import { followTidied } from "./tidied.ts";
-import { comparisonOf, type OverlappedHunk } from "./traced-hunks.ts";
 
 /** Which of a thread's edits to look at. Without options: the pending ones. */
 export interface Scope {
@@ -84,42 +85,54 @@ export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): Sc
     : groups(all.filter((edit) => isWanted(edit, scope) && isParked(edit))).length;
 
   const followed = followTidied(ledgers, { edits, family, state });
-  const traced = followed?.files.get(ledger.path);
-  if (followed && traced) {
-    const comparison = comparisonOf(traced, ledger, state);
-    // What git has overwritten is parked, and the ledger tells that.
-    const isParkedByGit = comparison.hunks.some(({ later }) =>
-      later.some((edit) => ledgers.authorOf(edit).kind === "git"),
-    );
-    const newPath = [...followed.files.values()].find(({ formerPath }) => formerPath === ledger.path)?.path;
-    if (
-      !isParkedByGit &&
-      !followed.deleted.some((file) => file.path === ledger.path && file.formerPath === undefined)
-    )
-      return {
-        ...named(ledger, comparison, comparison.hunks),
-        parked,
-        formerPath: traced.formerPath,
-        newPath,
-        isFollowed: true,
-      };
-  }
+  const file =
+    (followed && asFollowed(ledgers, ledger, followed, state)) ??
+    asRecorded(ledgers, ledger, edits.filter(isHere), scope, state);
+  return { ...file, parked: parked + file.parked };
+}
 
-  const own = new Set(edits.filter((edit) => isHere(edit) && state(edit)));
-  const groupsShown = scope.turn ? [[...own]] : groups(own).map((group) => shownFor(ledgers, group, own));
+/** Nothing where git has overwritten the edits or someone has deleted the file. The ledger tells what has become of those. */
+function asFollowed(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  { files, deleted }: Followed,
+  state: State,
+): ScopedFile | undefined {
+  const file = files.get(ledger.path);
+  if (!file || deleted.some(({ path, formerPath }) => path === ledger.path && formerPath === undefined))
+    return undefined;
+  const comparison = comparisonOf(file, ledger, state);
+  if (comparison.hunks.some(({ later }) => later.some((edit) => ledgers.authorOf(edit).kind === "git")))
+    return undefined;
+  const newPath = [...files.values()].find(({ formerPath }) => formerPath === ledger.path)?.path;
+  return {
+    ...named(ledger, comparison, comparison.hunks),
+    parked: 0,
+    formerPath: file.formerPath,
+    newPath,
+    isFollowed: true,
+  };
+}
+
+function asRecorded(
+  ledgers: Ledgers,
+  ledger: MarkedLedger,
+  edits: Edit[],
+  { turn }: Scope,
+  state: State,
+): ScopedFile {
+  const own = new Set(edits.filter(state));
+  const shown = turn ? [[...own]] : groups(own).map((group) => shownFor(ledgers, group, own));
   const comparison = compare(
     ledger,
-    groupsShown.flatMap((group) => (group === "parked" ? [] : group)),
+    shown.flatMap((group) => (group === "parked" ? [] : group)),
     state,
   );
   const hunks = comparison.hunks.map((hunk) => {
-    const edits = hunk.edits.filter((edit) => own.has(edit));
-    return { ...hunk, edits, later: [...dependents(allOff(edits.filter(now)))] };
+    const ours = hunk.edits.filter((edit) => own.has(edit));
+    return { ...hunk, edits: ours, later: [...dependents(allOff(ours.filter(now)))] };
   });
-  return {
-    ...named(ledger, comparison, hunks),
-    parked: parked + groupsShown.filter((group) => group === "parked").length,
-  };
+  return { ...named(ledger, comparison, hunks), parked: shown.filter((group) => group === "parked").length };
 }
 
 /** The paths in which the edits that a scope has at one path may stand, and those whose edits may stand at it. */

@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import { editsIn } from "../ledger/following/traces.ts";
 import { bornAt, type Edit } from "../ledger/ledger.ts";
+import { followTidied } from "./following/tidied.ts";
 import type { History, Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { byLedger, type MarkedLedger, markOf, pathOf } from "./mark.ts";
@@ -8,7 +9,6 @@ import { isWithin } from "./path.ts";
 import { type LineSelection, type Picked, pickLines } from "./pick-lines.ts";
 import { editsOf, familyIn, type Scope, scoped } from "./scope.ts";
 import { living, standingOf, stands } from "./standing.ts";
-import { followTidied } from "./tidied.ts";
 
 /** Which edits an action is aimed at. Each field narrows it; with none, it is all of the thread's pending hunks. */
 export interface Selection {

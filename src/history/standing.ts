@@ -2,7 +2,7 @@ import { type TracedFile, union } from "../ledger/following/traces.ts";
 import { bornAt, type Cell, type Edit, isVisible, lastFlip } from "../ledger/ledger.ts";
 import { withoutLayout } from "../ledger/text.ts";
 import { MOVE } from "../ledger/tidying/place.ts";
-import { follow } from "./follow.ts";
+import { follow } from "./following/follow.ts";
 import { keyOf, type Sequel } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { type MarkedLedger, markOf, nameOfEdit } from "./mark.ts";

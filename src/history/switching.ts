@@ -6,9 +6,8 @@ import { isFile, targetOf } from "./content.ts";
 import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
+import { type MarkedLedger, markOf } from "./mark.ts";
 import { requireRendering, switchIds } from "./replay.ts";
-import type { MarkedLedger } from "./mark.ts";
-import { markOf } from "./mark.ts";
 import { type Scope, scoped } from "./scope.ts";
 
 export const KEPT = "includes edits that you kept";

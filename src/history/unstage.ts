@@ -1,9 +1,9 @@
-import { allOff, type Content, dependents, type Edit, render, type State } from "../ledger/ledger.ts";
 import { diff, type Splice } from "../ledger/diff.ts";
-import { type Graft, graft } from "../ledger/tidying/graft.ts";
+import { allOff, type Content, dependents, type Edit, render, type State } from "../ledger/ledger.ts";
 import { mergeYielding } from "../ledger/merge.ts";
 import { lackedBy, sameForm } from "../ledger/missing.ts";
 import { sameLines } from "../ledger/text.ts";
+import { type Graft, graft } from "../ledger/tidying/graft.ts";
 import { type Base, gitMode } from "./commit.ts";
 import { isFile, kindOf, NOTHING } from "./content.ts";
 import type { DraftFile } from "./draft.ts";

@@ -6,7 +6,7 @@ import type { Draft } from "../../src/history/draft.ts";
 import type { Entry } from "../../src/history/entry.ts";
 import { fitIntoTree } from "../../src/history/folders.ts";
 import { Ledgers } from "../../src/history/ledgers.ts";
-import { Lineage } from "../../src/history/lineage.ts";
+import { Lineage } from "../../src/history/following/lineage.ts";
 import { draftKeep } from "../../src/history/marks.ts";
 import { draftRedo, findAction } from "../../src/history/redo.ts";
 import { editsOf, scoped } from "../../src/history/scope.ts";

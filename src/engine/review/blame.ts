@@ -1,18 +1,18 @@
 import { Fault } from "../../fault.ts";
 import { describeAuthor } from "../../history/author.ts";
-import { Lineage } from "../../history/lineage.ts";
 import { kindOf } from "../../history/content.ts";
+import { Lineage } from "../../history/following/lineage.ts";
 import { standingOf } from "../../history/standing.ts";
 import { UNCOVERED_REASONS } from "../../history/version.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
-import { capture } from "../recording/capture.ts";
-import { contentIn } from "../versions.ts";
-import { lineText, masked, revealed } from "./change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
-import { threadNameOf } from "./pending.ts";
+import { capture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
+import { contentIn } from "../versions.ts";
 import type { Blame, BlameLine } from "../views.ts";
+import { lineText, masked, revealed } from "./change.ts";
+import { threadNameOf } from "./pending.ts";
 
 const MAX_PROMPT = 200;
 

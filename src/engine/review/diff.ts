@@ -2,16 +2,16 @@ import type { Thread } from "../../history/history.ts";
 import { findThread, findTurnIfAny } from "../../history/lookup.ts";
 import type { Scope } from "../../history/scope.ts";
 import { pathsOf } from "../../history/select.ts";
-import { capture } from "../recording/capture.ts";
-import { total } from "./change.ts";
 import type { Core } from "../core.ts";
 import { userPath } from "../locate.ts";
+import { capture } from "../recording/capture.ts";
+import type { Requests } from "../requests.ts";
+import type { Diff, Patch } from "../views.ts";
+import { total } from "./change.ts";
 import { evidenceIn, flagged } from "./flags.ts";
 import { patchOf } from "./patch.ts";
-import { aroundIn, threadNameOf, otherThreads, type Waiting, waitingIn } from "./pending.ts";
-import type { Requests } from "../requests.ts";
+import { aroundIn, otherThreads, threadNameOf, type Waiting, waitingIn } from "./pending.ts";
 import { fileDiff, review, type Reviewed } from "./review.ts";
-import type { Diff, Patch } from "../views.ts";
 
 type Render<T> = (file: NonNullable<Reviewed["file"]>) => T;
 

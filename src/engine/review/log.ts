@@ -1,23 +1,23 @@
 import type { EditName } from "../../history/entry.ts";
 import type { Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
-import { hunkStanding, type Standing } from "../../history/standing.ts";
 import { notCoveredIn } from "../../history/losses.ts";
-import { broughtByGit } from "../../history/undo.ts";
 import { familyIn } from "../../history/scope.ts";
+import { hunkStanding, type Standing } from "../../history/standing.ts";
+import { broughtByGit } from "../../history/undo.ts";
 import { turnFlags } from "../approvals/sensitive.ts";
-import { tryCapture } from "../recording/capture.ts";
-import { fileChange, total } from "./change.ts";
-import type { Core } from "../core.ts";
-import { DAMAGED, unlessDamaged } from "../damage.ts";
 import { feedbackIn } from "../conversation/feedback-text.ts";
 import { forkView } from "../conversation/forks.ts";
 import { failureOf } from "../conversation/replies.ts";
-import { around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
-import { threadNameOf, otherThreads } from "./pending.ts";
+import type { Core } from "../core.ts";
+import { DAMAGED, unlessDamaged } from "../damage.ts";
+import { tryCapture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
-import { review, weakest } from "./review.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../views.ts";
+import { fileChange, total } from "./change.ts";
+import { around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
+import { otherThreads, threadNameOf } from "./pending.ts";
+import { review, weakest } from "./review.ts";
 
 export async function log(core: Core, request: Requests["log"]): Promise<Log> {
   if (core.history.threads.size === 0 && (request.thread ?? request.turn) === undefined)

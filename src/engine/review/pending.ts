@@ -1,15 +1,15 @@
 import { hasKeep, type Thread } from "../../history/history.ts";
 import { byPath } from "../../history/path.ts";
 import { editsOf, familyIn, type Scope } from "../../history/scope.ts";
-import { standingOf } from "../../history/standing.ts";
 import { reachOf } from "../../history/select.ts";
+import { standingOf } from "../../history/standing.ts";
 import type { Evidence } from "../../insight/flags/flags.ts";
-import { total } from "./change.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
+import type { Counts, ThreadName, ThreadStatus } from "../views.ts";
+import { total } from "./change.ts";
 import { type Around, around, evidenceIn, flagsOf, type Unjudged } from "./flags.ts";
 import { fileDiff, review } from "./review.ts";
-import type { Counts, ThreadName, ThreadStatus } from "../views.ts";
 
 /** One path of a thread that has something to show. */
 export interface Waiting {

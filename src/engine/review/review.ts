@@ -1,14 +1,14 @@
 import { CERTAINTIES, type Certainty, describeAuthor, turnIn } from "../../history/author.ts";
-import type { Thread } from "../../history/history.ts";
 import type { EditName } from "../../history/entry.ts";
+import type { Thread } from "../../history/history.ts";
 import { markOf, nameOfEdit } from "../../history/mark.ts";
 import { type NamedHunk, type Scope, scoped } from "../../history/scope.ts";
 import { hunkStanding } from "../../history/standing.ts";
 import { sensitiveFlags } from "../approvals/sensitive.ts";
-import { countsOf, fileChange, guarded, type Shown } from "./change.ts";
 import type { Core } from "../core.ts";
-import { isGenerated } from "./generated.ts";
 import type { FileDiff, Flag, HunkView } from "../views.ts";
+import { countsOf, fileChange, guarded, type Shown } from "./change.ts";
+import { isGenerated } from "./generated.ts";
 
 export interface ReviewOptions {
   /** In a turn's scope: hunks that are undone or parked too. */

@@ -10,8 +10,8 @@ import {
   type Thread,
 } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
-import { ancestorsOf } from "../../history/path.ts";
 import { markOf } from "../../history/mark.ts";
+import { ancestorsOf } from "../../history/path.ts";
 import { contentKey } from "../../history/version.ts";
 import { endsIn } from "../../insight/diagnostics/presets.ts";
 import type { SourceChange, SourceText } from "../../insight/diagnostics/sources.ts";

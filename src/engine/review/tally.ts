@@ -3,9 +3,9 @@ import { editsOf } from "../../history/scope.ts";
 import { standingOf } from "../../history/standing.ts";
 import type { Core } from "../core.ts";
 import { DAMAGED, unlessDamaged } from "../damage.ts";
+import type { Tally } from "../views.ts";
 import { turnFile } from "./log.ts";
 import { waitingIn } from "./pending.ts";
-import type { Tally } from "../views.ts";
 
 export function tallyOf(core: Core, thread: Thread): Tally {
   const tally = { left: 0, kept: 0, undone: 0 };

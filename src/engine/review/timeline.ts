@@ -1,16 +1,16 @@
 import { authorOf, commandOf, namedPaths, turnIn } from "../../history/author.ts";
 import { contentOf } from "../../history/content.ts";
-import { stands } from "../../history/standing.ts";
 import { editsMovedBy, type Step, type Thread, type Turn, type Window } from "../../history/history.ts";
 import { findThread } from "../../history/lookup.ts";
+import { stands } from "../../history/standing.ts";
 import { isCovered, isFolderChange } from "../../history/version.ts";
-import { tryCapture } from "../recording/capture.ts";
-import { fileChange, guarded, total, wholeDiff } from "./change.ts";
-import type { Core } from "../core.ts";
-import { turnView } from "./log.ts";
 import { replyOf } from "../conversation/replies.ts";
+import type { Core } from "../core.ts";
+import { tryCapture } from "../recording/capture.ts";
 import type { Requests } from "../requests.ts";
 import type { CallView, FileChange, TimelineTurn } from "../views.ts";
+import { fileChange, guarded, total, wholeDiff } from "./change.ts";
+import { turnView } from "./log.ts";
 
 /** A step never changes, so neither does what it did. */
 const stepChanges = new WeakMap<Step, FileChange[]>();

@@ -2,10 +2,9 @@ import { Fault } from "../../fault.ts";
 import { bornAt, type Edit } from "../../ledger/ledger.ts";
 import { changeOf, type Comment, type History, type PathEvent, seqOf, type Thread } from "../history.ts";
 import type { Ledgers } from "../ledgers.ts";
+import { type MarkedLedger, markOf, pathOf } from "../mark.ts";
 import { ancestorsOf } from "../path.ts";
 import { momentOf } from "../replay.ts";
-import type { MarkedLedger } from "../mark.ts";
-import { markOf, pathOf } from "../mark.ts";
 import { pickPending, reachOf } from "../select.ts";
 
 // A path's history is only ever shortened from its old end. Its cutoff is the last moment that goes, and its ledger

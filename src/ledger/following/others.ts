@@ -1,21 +1,13 @@
-import { diff, shifted, type Splice } from "../diff.ts";
+import { diff, type Splice } from "../diff.ts";
 import { type Content, type Edit, sameContent } from "../ledger.ts";
+import { inverse, replaced, shifted } from "../splices.ts";
 import { type Line, sameLines } from "../text.ts";
+import { inOrder } from "../tidying/order.ts";
 import { place, type Placed } from "../tidying/place.ts";
-import { mayTidy, type Passage, tooLargeToAlign } from "./signs.ts";
-import { throughOwnTidying } from "./own-tidying.ts";
 import { usesOfOurRenames } from "./own-renames.ts";
-import { inOrder } from "./order.ts";
-import {
-  inverse,
-  joined,
-  replaced,
-  type Trace,
-  type TracedFile,
-  type Tracing,
-  union,
-  untraced,
-} from "./traces.ts";
+import { throughOwnTidying } from "./own-tidying.ts";
+import { mayTidy, type Passage, tooLargeToAlign } from "./signs.ts";
+import { joined, type Trace, type TracedFile, type Tracing, union, untraced } from "./traces.ts";
 
 // Takes other people's work into a tracing. It is made in the real files and in those without our edits alike.
 

@@ -1,6 +1,6 @@
-import { clash } from "../diff.ts";
-import { renamedRows } from "../tidying/renamed-rows.ts";
+import { clash } from "../splices.ts";
 import type { Placed } from "../tidying/place.ts";
+import { renamedRows } from "../tidying/renamed-rows.ts";
 import { type Passage, tooLargeToAlign, usesOurWords } from "./signs.ts";
 import { nearestTrace, type Trace, type TracedFile } from "./traces.ts";
 

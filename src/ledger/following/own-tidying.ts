@@ -1,9 +1,10 @@
-import { clash, type Splice } from "../diff.ts";
+import type { Splice } from "../diff.ts";
+import { clash, inverse, replaced } from "../splices.ts";
 import { type Line, sameLines, withoutLayout } from "../text.ts";
+import { inOrder } from "../tidying/order.ts";
 import { LAYOUT, MOVE, place, type Placed } from "../tidying/place.ts";
-import { inOrder } from "./order.ts";
 import { isNearTrace, type Passage, tooLargeToAlign } from "./signs.ts";
-import { composed, inverse, nearestTrace, replaced, type Trace, type TracedFile, union } from "./traces.ts";
+import { composed, nearestTrace, type Trace, type TracedFile, union } from "./traces.ts";
 
 // Our edits may be the tidying, and the others' work the real edit: we moved a function, and they changed a line in it.
 // Their change is then placed in the file without our edits, where the function still stands in its old place.

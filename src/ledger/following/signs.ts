@@ -1,5 +1,6 @@
-import { countUpTo, type Splice } from "../diff.ts";
+import type { Splice } from "../diff.ts";
 import type { Content } from "../ledger.ts";
+import { countUpTo } from "../splices.ts";
 import type { Line } from "../text.ts";
 import type { TracedFile } from "./traces.ts";
 

@@ -1,6 +1,7 @@
-import { clash, diff, type Splice } from "../diff.ts";
+import { diff, type Splice } from "../diff.ts";
 import type { Content, Edit } from "../ledger.ts";
 import type { CloseCall } from "../resolve.ts";
+import { clash } from "../splices.ts";
 import type { Line } from "../text.ts";
 
 // Following replays history without some edits. It keeps two versions of each file, the real one and the one without the
@@ -93,10 +94,6 @@ export function union<T>(sets: Iterable<Iterable<T>>): Set<T> {
   return all;
 }
 
-export function inverse([from, to, start, end]: Splice): Splice {
-  return [start, end, from, to];
-}
-
 /** The traces from A to C, given those from A to B and those from B to C. Where two share lines of B they become one. */
 export function composed(
   first: readonly Trace[],
@@ -146,21 +143,4 @@ export function refined(trace: Trace, without: readonly Line[], now: readonly Li
     ...trace,
     splice: [from + a, from + b, start + c, start + d],
   }));
-}
-
-/** Puts other lines in the place of some. The replacements are in order, and each comes back with the splice that it made. */
-export function replaced<T extends { from: number; to: number; lines: readonly Line[] }>(
-  lines: readonly Line[],
-  replacements: readonly T[],
-): { lines: Line[]; made: { replacement: T; splice: Splice }[] } {
-  const parts: (readonly Line[])[] = [];
-  let [copied, length] = [0, 0];
-  const made = replacements.map((replacement) => {
-    const { from, to } = replacement;
-    const start = length + from - copied;
-    parts.push(lines.slice(copied, from), replacement.lines);
-    [copied, length] = [to, start + replacement.lines.length];
-    return { replacement, splice: [from, to, start, length] satisfies Splice };
-  });
-  return { lines: [...parts, lines.slice(copied)].flat(), made };
 }

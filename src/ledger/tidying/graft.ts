@@ -1,7 +1,7 @@
 import type { Splice } from "../diff.ts";
-import { inOrder } from "../following/order.ts";
-import { inverse, replaced } from "../following/traces.ts";
+import { inverse, replaced } from "../splices.ts";
 import { type Line, sameLines } from "../text.ts";
+import { inOrder } from "./order.ts";
 import { place, type Placed, type Versions } from "./place.ts";
 
 /** Another version of some files, with changes made in it. */

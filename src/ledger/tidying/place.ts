@@ -1,6 +1,7 @@
-import { diff, shifted, type Splice } from "../diff.ts";
+import { diff, type Splice } from "../diff.ts";
 import { mergeOverDeletions, mergeWords } from "../merge.ts";
 import type { CloseCall } from "../resolve.ts";
+import { shifted } from "../splices.ts";
 import { type Line, readable, sameLines } from "../text.ts";
 import { align } from "./align.ts";
 import { type Changes, fitted, type Replacement, restyled } from "./fit.ts";

@@ -1,5 +1,5 @@
 import type { Line } from "../text.ts";
-import type { Placed } from "../tidying/place.ts";
+import type { Placed } from "./place.ts";
 
 /** Sorts what was placed in one file. Two that want the same lines become one that is overlapped, unless those are blank. */
 export function inOrder<Source>(placed: readonly Placed<Source>[], lines: readonly Line[]): Placed<Source>[] {

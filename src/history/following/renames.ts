@@ -1,7 +1,7 @@
-import { type Line, withoutLayout } from "../ledger/text.ts";
-import { contentOf, type ReadBlob } from "./content.ts";
-import { nameOf } from "./path.ts";
-import { type Change, contentKey, type Version } from "./version.ts";
+import { type Line, withoutLayout } from "../../ledger/text.ts";
+import { contentOf, type ReadBlob } from "../content.ts";
+import { nameOf } from "../path.ts";
+import { type Change, contentKey, type Version } from "../version.ts";
 
 interface Side {
   path: string;

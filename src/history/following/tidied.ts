@@ -1,9 +1,10 @@
-import { editsIn, inverse, isInDoubt, replaced, type TracedFile, union } from "../ledger/following/traces.ts";
-import { bornAt, dependents, type Edit } from "../ledger/ledger.ts";
+import { editsIn, isInDoubt, type TracedFile, union } from "../../ledger/following/traces.ts";
+import { bornAt, dependents, type Edit } from "../../ledger/ledger.ts";
+import { inverse, replaced } from "../../ledger/splices.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { byLedger, markOf } from "../mark.ts";
+import { living, revertersOf } from "../standing.ts";
 import { follow, type Followed } from "./follow.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { byLedger, markOf } from "./mark.ts";
-import { living, revertersOf } from "./standing.ts";
 import type { Following } from "./timeline.ts";
 
 /**

@@ -1,34 +1,37 @@
-import { editsIn, holdsOthersLines, isOverlapped, type TracedFile } from "../ledger/following/traces.ts";
+import {
+  editsIn,
+  holdsOthersLines,
+  isOverlapped,
+  type TracedFile,
+  union,
+} from "../../ledger/following/traces.ts";
 import {
   allOff,
   bornAt,
   type Content,
   type Edit,
-  isVisible,
-  now,
   overlaps,
   render,
   sameContent,
   switched,
   type Switches,
-} from "../ledger/ledger.ts";
-import { resolve } from "../ledger/resolve.ts";
-import { LAYOUT } from "../ledger/tidying/place.ts";
-import { listOf } from "../text.ts";
-import { describeAuthor } from "./author.ts";
-import { isFile, NOTHING, targetOf } from "./content.ts";
-import { type Blocked, type Conflict, type Draft, type DraftFile, notCovered } from "./draft.ts";
-import type { Revival } from "./entry.ts";
+} from "../../ledger/ledger.ts";
+import { resolve } from "../../ledger/resolve.ts";
+import { LAYOUT } from "../../ledger/tidying/place.ts";
+import { listOf } from "../../text.ts";
+import { describeAuthor } from "../author.ts";
+import { isFile, NOTHING, targetOf } from "../content.ts";
+import { type Blocked, type Draft, type DraftFile, type DraftWrite, notCovered } from "../draft.ts";
+import type { Revival } from "../entry.ts";
+import type { Thread } from "../history.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { byLedger, markOf, nameOfEdit } from "../mark.ts";
+import type { Picked } from "../pick-lines.ts";
+import { requireRendering } from "../replay.ts";
+import { KEPT, type Planning } from "../switching.ts";
 import type { Followed } from "./follow.ts";
-import type { Thread } from "./history.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { byLedger, markOf, nameOfEdit } from "./mark.ts";
-import type { Picked } from "./pick-lines.ts";
-import { requireRendering } from "./replay.ts";
-import { scoped } from "./scope.ts";
-import { KEPT, type Planning } from "./switching.ts";
+import { cascadedIn, conflictsIn, overlapsIn } from "./overlaps.ts";
 import { followTidied } from "./tidied.ts";
-import { comparisonOf } from "./traced-hunks.ts";
 
 // An edit that has been tidied since cannot just be switched: the lines that it holds are no longer in the file. It is
 // taken back, or brought back, by a write of its own, which says which edits it stands for.
@@ -41,6 +44,9 @@ export interface FollowedWish {
   /** Whose hunks to name when something is in the way. */
   thread: Thread | undefined;
 }
+
+/** What each path is to hold, and for which traced file. */
+type Results = Map<string, { content: Content; file: TracedFile }>;
 
 /** Adds to a draft the writes for those of the edits that had to be followed. It returns the rest, for which switches will do. */
 export function draftFollowed(planning: Planning, draft: Draft, wish: FollowedWish): Picked[] {
@@ -68,56 +74,54 @@ export function tieMoves({ families }: Ledgers, draft: Draft, edits: Edit[]): vo
 }
 
 /** False if the edits need no following. */
-function draftFamily(
-  { ledgers, disk }: Planning,
-  draft: Draft,
-  wish: FollowedWish,
-  family: string[],
-): boolean {
+function draftFamily(planning: Planning, draft: Draft, wish: FollowedWish, family: string[]): boolean {
+  const { ledgers } = planning;
   const followed = followTidied(ledgers, { ...wish, family, isThorough: true });
   if (!followed || isPlain(followed, wish) || (wish.cascade && followed.deleted.length > 0)) return false;
   const results = resultsOf(followed);
   const files = [...followed.files.values()].filter((file) => editsIn(file).size > 0);
+  const blocks = new Map(files.map((file) => [file, blockOf(ledgers, file, results, wish)]));
   const blocked = [
-    ...files.flatMap((file) => blockOf(ledgers, file, results, wish) ?? []),
+    ...[...blocks.values()].flatMap((block) => block ?? []),
     ...followed.deleted.flatMap(deletionOf),
   ];
   if (blocked.length > 0 && mayMerge(followed, wish)) return false;
   draft.blocked.push(...blocked);
-  const isStuck = (edit: Edit): boolean =>
-    files.some((file) => editsIn(file).has(edit) && blocked.some(({ path }) => path === file.path));
-  draft.stuck.push(...byLedger(wish.edits.filter(isStuck)));
+  draft.stuck.push(...byLedger(union(files.filter((file) => blocks.get(file)).map(editsIn))));
 
-  const shown = new Set(files.flatMap((file) => [...editsIn(file)]));
   // Edits that cancel one another out show nowhere, and go with the rest.
+  const shown = union(files.map(editsIn));
   const unseen = blocked.length > 0 ? [] : wish.edits.filter((edit) => !shown.has(edit));
-  for (const file of files.filter(({ path }) => !blocked.some((each) => each.path === path))) {
-    const paths = [file.path, ...(file.formerPath === undefined ? [] : [file.formerPath])];
-    const sharing = files.filter(
-      (other) => other !== file && [...editsIn(other)].some((edit) => editsIn(file).has(edit)),
-    );
-    for (const path of paths.filter((each) => results.get(each)?.file === file)) {
-      const [before, after] = [disk.versionAt(path), results.get(path)?.content ?? NOTHING];
-      if (before.kind === "uncovered") {
-        draft.left.push({ path, reason: notCovered(path, before.why).reason });
-        continue;
-      }
-      const ledger = ledgers.of(path);
-      requireRendering(ledger, before, ledgers.sources.readBlob);
-      const write = { before, target: targetOf(after), contents: { before: render(ledger), after } };
-      const about = {
-        partner: paths.find((other) => other !== path),
-        tied: sharing.map((other) => other.path),
-      };
-      draft.files.push({
-        path,
-        switches: {},
-        ...accountOf(ledgers, file, wish, unseen),
-        write: { ...write, ...about, ...remarksOn(ledgers, file, wish, isFile(after) || paths.length === 1) },
-      });
-    }
+  for (const [path, { file, content }] of results) {
+    if (blocks.get(file)) continue;
+    const own = editsIn(file);
+    const tied = files.filter((other) => other !== file && [...editsIn(other)].some((edit) => own.has(edit)));
+    const write = writeOf(planning, draft, path, content);
+    if (!write) continue;
+    const partner = path === file.path ? file.formerPath : file.path;
+    const remarks = remarksOn(ledgers, file, wish, isFile(content) || partner === undefined);
+    draft.files.push({
+      path,
+      switches: {},
+      ...accountOf(ledgers, file, wish, unseen),
+      write: { ...write, ...remarks, partner, tied: tied.map((other) => other.path) },
+    });
   }
   return true;
+}
+
+/** Nothing if the path is not covered. */
+function writeOf(
+  { ledgers, disk }: Planning,
+  draft: Draft,
+  path: string,
+  after: Content,
+): DraftWrite | undefined {
+  const [before, ledger] = [disk.versionAt(path), ledgers.of(path)];
+  if (before.kind === "uncovered")
+    return void draft.left.push({ path, reason: notCovered(path, before.why).reason });
+  requireRendering(ledger, before, ledgers.sources.readBlob);
+  return { before, target: targetOf(after), contents: { before: render(ledger), after } };
 }
 
 /** Whether plain switches are allowed and give the same files, as when the tidying was elsewhere. */
@@ -152,9 +156,8 @@ function mayMerge({ files, deleted }: Followed, { edits, isRevival, cascade }: F
   });
 }
 
-/** What each path is to hold, and for which traced file. */
-function resultsOf({ files }: Followed): Map<string, { content: Content; file: TracedFile }> {
-  const results = new Map<string, { content: Content; file: TracedFile }>();
+function resultsOf({ files }: Followed): Results {
+  const results: Results = new Map();
   const shown = [...files.values()].filter((file) => editsIn(file).size > 0);
   for (const file of shown)
     results.set(file.path, {
@@ -174,7 +177,7 @@ function resultsOf({ files }: Followed): Map<string, { content: Content; file: T
 function blockOf(
   ledgers: Ledgers,
   file: TracedFile,
-  results: ReturnType<typeof resultsOf>,
+  results: Results,
   wish: FollowedWish,
 ): Blocked | undefined {
   const { path, formerPath } = file;
@@ -198,21 +201,6 @@ function deletionOf({ path, formerPath, traces }: TracedFile): Blocked[] {
   return formerPath !== undefined || traces.length > 0 ? [{ path, reason, conflicts: [] }] : [];
 }
 
-function overlapsIn(ledgers: Ledgers, file: TracedFile): ReturnType<typeof comparisonOf>["hunks"] {
-  return comparisonOf(file, ledgers.of(file.path), now).hunks.filter(({ later }) => later.length > 0);
-}
-
-function conflictsIn(ledgers: Ledgers, file: TracedFile, thread: Thread | undefined): Conflict[] {
-  const overlapped = overlapsIn(ledgers, file);
-  const scopes = thread && overlapped.length > 0 ? [{ thread }, { thread, kept: true }] : [];
-  const named = scopes.flatMap((scope) => scoped(ledgers, ledgers.of(file.path), scope).hunks);
-  return overlapped.flatMap(({ edits, splices, later }) => {
-    const hunk = named.find((each) => each.edits.some((edit) => edits.includes(edit)))?.id;
-    const authors = new Set(later.map((edit) => describeAuthor(ledgers.authorOf(edit))));
-    return Array.from(authors, (by) => ({ hunk, line: splices[0] && splices[0][2] + 1, by }));
-  });
-}
-
 /** Which edits a write stands for. */
 function accountOf(
   ledgers: Ledgers,
@@ -230,32 +218,13 @@ function accountOf(
   return { revives: [...editsIn(file)].map(revival) };
 }
 
-/** The later edits of agents that a cascade leaves no line of. */
-function cascadedIn(ledgers: Ledgers, file: TracedFile): Edit[] {
-  const cells = ledgers.of(file.path).lines.filter((cell) => isVisible(cell));
-  const going = new Set(
-    holdsOthersLines(file)
-      ? cells
-      : file.traces.flatMap(({ splice: [, , start, end], isOverlapped }) =>
-          isOverlapped ? cells.slice(start, end) : [],
-        ),
-  );
-  const later = going.size > 0 ? overlapsIn(ledgers, file).flatMap((hunk) => hunk.later) : [];
-  return later.filter(
-    (edit) =>
-      edit.kind === "lines" &&
-      ledgers.authorOf(edit).kind === "agent" &&
-      edit.added.every((cell) => going.has(cell) || !isVisible(cell)),
-  );
-}
-
 /** What the user must know of a write. Of a rename's two writes, the one that keeps the lines says it. */
 function remarksOn(
   ledgers: Ledgers,
   file: TracedFile,
   { cascade, thread, isRevival }: FollowedWish,
   isTold: boolean,
-): Pick<NonNullable<DraftFile["write"]>, "closeCall" | "loses" | "remarks"> {
+): Pick<DraftWrite, "closeCall" | "loses" | "remarks"> {
   const why = file.traces.find(({ doubt }) => doubt)?.doubt;
   const lost = cascade && isOverlapped(file) ? overlapsIn(ledgers, file).flatMap(({ later }) => later) : [];
   const isKept = !isRevival && [...editsIn(file)].some((edit) => markOf(edit).kept);

@@ -1,13 +1,13 @@
-import { differsInMode, editsIn, isInDoubt, type TracedFile } from "../ledger/following/traces.ts";
-import { type Content, type Edit, sameContent } from "../ledger/ledger.ts";
-import { lackedBy, sameForm } from "../ledger/missing.ts";
-import { graft } from "../ledger/tidying/graft.ts";
-import { turnIn } from "./author.ts";
-import { type Base, gitMode, type Offer, type Offered, offeredEdits } from "./commit.ts";
-import { isFile, kindOf, NOTHING } from "./content.ts";
+import { differsInMode, editsIn, isInDoubt, type TracedFile } from "../../ledger/following/traces.ts";
+import { type Content, type Edit, sameContent } from "../../ledger/ledger.ts";
+import { lackedBy, sameForm } from "../../ledger/missing.ts";
+import { graft } from "../../ledger/tidying/graft.ts";
+import { turnIn } from "../author.ts";
+import { type Base, gitMode, type Offer, type Offered, offeredEdits } from "../commit.ts";
+import { isFile, kindOf, NOTHING } from "../content.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { markOf, pathOf } from "../mark.ts";
 import { follow } from "./follow.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { markOf, pathOf } from "./mark.ts";
 import { followTidied } from "./tidied.ts";
 
 // Git gets a tidied edit as it stands today. The tidying of the lines around it is somebody else's change and stays out, so

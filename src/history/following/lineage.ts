@@ -8,12 +8,12 @@ import {
   now,
   render,
   type State,
-} from "../ledger/ledger.ts";
-import { sourcesOf, type Tagged } from "../ledger/tidying/sources.ts";
-import { NOTHING } from "./content.ts";
-import { changeOf, seqOf } from "./history.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { markOf, type MarkedLedger } from "./mark.ts";
+} from "../../ledger/ledger.ts";
+import { sourcesOf, type Tagged } from "../../ledger/tidying/sources.ts";
+import { NOTHING } from "../content.ts";
+import { changeOf, seqOf } from "../history.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { type MarkedLedger, markOf } from "../mark.ts";
 
 // A tidying writes new cells for old lines. These say which old ones each stands for: blame looks back, a comment forward.
 

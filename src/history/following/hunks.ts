@@ -1,4 +1,4 @@
-import { diff } from "../ledger/diff.ts";
+import { diff } from "../../ledger/diff.ts";
 import {
   differsAsWhole,
   differsInMode,
@@ -8,8 +8,8 @@ import {
   type Trace,
   type TracedFile,
   union,
-} from "../ledger/following/traces.ts";
-import type { Comparison, Hunk } from "../ledger/hunks.ts";
+} from "../../ledger/following/traces.ts";
+import type { Comparison, Hunk } from "../../ledger/hunks.ts";
 import {
   allOff,
   bornAt,
@@ -20,9 +20,9 @@ import {
   type Ledger,
   newCell,
   type State,
-} from "../ledger/ledger.ts";
-import { withoutLayout } from "../ledger/text.ts";
-import { NOTHING } from "./content.ts";
+} from "../../ledger/ledger.ts";
+import { withoutLayout } from "../../ledger/text.ts";
+import { NOTHING } from "../content.ts";
 
 /** A hunk, and the real edits that others have made in its lines since. */
 export interface OverlappedHunk extends Hunk {

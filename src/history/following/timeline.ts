@@ -1,6 +1,6 @@
-import { allOff, bornAt, dependents, type Edit, lastFlip, now, type State } from "../ledger/ledger.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf, pathOf } from "./mark.ts";
+import { allOff, bornAt, dependents, type Edit, lastFlip, now, type State } from "../../ledger/ledger.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { type MarkedLedger, markOf, pathOf } from "../mark.ts";
 
 /** Which edits to follow, and through what. */
 export interface Following {

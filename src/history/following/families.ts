@@ -1,10 +1,10 @@
-import { Fault } from "../fault.ts";
-import { countUpTo } from "../ledger/diff.ts";
-import type { Content } from "../ledger/ledger.ts";
-import { isFile, kindOf, NOTHING } from "./content.ts";
-import { type Action, changesIn, type History, seqOf, type Step } from "./history.ts";
+import { Fault } from "../../fault.ts";
+import type { Content } from "../../ledger/ledger.ts";
+import { countUpTo } from "../../ledger/splices.ts";
+import { isFile, kindOf, NOTHING } from "../content.ts";
+import { type Action, changesIn, type History, seqOf, type Step } from "../history.ts";
+import type { Sources } from "../replay.ts";
 import { MOVE_REACH, movesIn, type Turnover, turnoverIn } from "./moves.ts";
-import type { Sources } from "./replay.ts";
 
 /** Lines, or a whole file, went from one path to another at a moment. */
 export interface Move {

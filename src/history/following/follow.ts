@@ -1,11 +1,13 @@
-import { withOthersWork } from "../ledger/following/others.ts";
-import { withEdits, withRename } from "../ledger/following/own.ts";
-import { inverse, type TracedFile, type Tracing, untraced } from "../ledger/following/traces.ts";
-import { compare } from "../ledger/hunks.ts";
-import { type Content, type Edit, render, type State } from "../ledger/ledger.ts";
-import { isFile, NOTHING } from "./content.ts";
-import type { Ledgers } from "./ledgers.ts";
-import { byLedger, type MarkedLedger } from "./mark.ts";
+import { withOthersWork } from "../../ledger/following/others.ts";
+import { withEdits, withRename } from "../../ledger/following/own.ts";
+import { type TracedFile, type Tracing, untraced } from "../../ledger/following/traces.ts";
+import { compare } from "../../ledger/hunks.ts";
+import { type Content, type Edit, render, type State } from "../../ledger/ledger.ts";
+import { inverse } from "../../ledger/splices.ts";
+import { isFile, NOTHING } from "../content.ts";
+import type { Ledgers } from "../ledgers.ts";
+import { byLedger, type MarkedLedger } from "../mark.ts";
+import { Progress } from "./progress.ts";
 import { type Following, type Run, type Timeline, timelineOf } from "./timeline.ts";
 
 /** Where some edits stand, in the files of one family. */
@@ -15,43 +17,22 @@ export interface Followed {
   deleted: TracedFile[];
 }
 
-/** What recent followings had come to after their last two runs, so that the next costs only what has happened since. */
-const progress = new WeakMap<MarkedLedger, { family: string; runs: Run[]; results: Followed[] }[]>();
+const progress = new Progress<Followed>();
 
 /** Replays a family's history without some edits. Nothing if nobody else has touched it since, and they renamed nothing. */
 export function follow(ledgers: Ledgers, following: Following): Followed | undefined {
   const held = new Map(byLedger(following.edits).map(({ ledger }) => [ledger.path, ledger]));
   const family = following.family.map((path) => held.get(path) ?? ledgers.of(path));
   const timeline = timelineOf(ledgers, family, following);
-  const [{ runs }, replay] = [timeline, new Replay(ledgers, family, timeline)];
-  const [first] = family;
-  if (
-    !first ||
-    (runs.length <= 2 && !following.isAlways && !following.edits.some((edit) => ledgers.renamedWith(edit)))
-  )
+  const { runs } = timeline;
+  const isUntouched = runs.length <= 2;
+  if (isUntouched && !following.isAlways && !following.edits.some((edit) => ledgers.renamedWith(edit)))
     return undefined;
 
+  const replay = new Replay(ledgers, family, timeline);
+  const isDear = !isUntouched && (family.length > 1 || runs.length > 4);
   const key = String([following.isRevival, following.family]);
-  const known = (progress.get(first) ?? []).filter((each) => each.family === key);
-  let [done, results] = [0, [] as Followed[]];
-  for (const each of known) {
-    let shared = each.runs.findIndex((run, at) => !isSameRun(run, runs[at]));
-    if (shared < 0) shared = each.runs.length;
-    const usable = each.results.slice(0, Math.max(0, each.results.length - (each.runs.length - shared)));
-    if (usable.length > 0 && shared > done) [done, results] = [shared, usable];
-  }
-  for (const run of runs.slice(done)) results = [...results.slice(-1), replay.after(results.at(-1), run)];
-  if (done < runs.length && (family.length > 1 || runs.length > 4))
-    progress.set(first, [{ family: key, runs, results }, ...(progress.get(first) ?? []).slice(0, 2)]);
-  return results.at(-1);
-}
-
-function isSameRun(run: Run, other: Run | undefined): boolean {
-  return (
-    run.isOurs === other?.isOurs &&
-    run.edits.length === other.edits.length &&
-    run.edits.every((edit, at) => edit === other.edits[at])
-  );
+  return progress.resumed(isDear ? family[0] : undefined, key, runs, (last, run) => replay.after(last, run));
 }
 
 /** Works out one run after another. */

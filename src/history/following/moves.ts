@@ -1,7 +1,7 @@
-import { contentOf, type ReadBlob } from "./content.ts";
-import { type Action, changesIn, type Step } from "./history.ts";
+import { contentOf, type ReadBlob } from "../content.ts";
+import { type Action, changesIn, type Step } from "../history.ts";
+import { type Change, contentKey } from "../version.ts";
 import { renamesIn } from "./renames.ts";
-import { type Change, contentKey } from "./version.ts";
 
 /** Where lines went from one path to another in a step or an action. It is stored when first worked out, like a reading. */
 export interface Moves {

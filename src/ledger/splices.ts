@@ -1,0 +1,66 @@
+import type { Splice } from "./diff.ts";
+import type { Line } from "./text.ts";
+
+// Sums on splices, once a diff has found them.
+
+export function inverse([from, to, start, end]: Splice): Splice {
+  return [start, end, from, to];
+}
+
+/** Whether the splices are in order, each changes something, and all that lies between them is the same in `a` and `b`. */
+export function turnsInto(a: readonly Line[], b: readonly Line[], splices: readonly Splice[]): boolean {
+  let [i, j] = [0, 0];
+  const isCommonUpTo = (from: number, start: number): boolean => {
+    if (from < i || from - i !== start - j) return false;
+    for (; i < from; i++, j++) if (a[i] !== b[j]) return false;
+    return true;
+  };
+  for (const [from, to, start, end] of splices) {
+    const isSound = from <= to && start <= end && (from < to || start < end);
+    if (!isSound || !isCommonUpTo(from, start)) return false;
+    [i, j] = [to, end];
+  }
+  return isCommonUpTo(a.length, b.length);
+}
+
+/** Whether two ranges of one sequence share an item, or one is empty and lies inside the other, or both are the same gap. */
+export function clash(from: number, to: number, otherFrom: number, otherTo: number): boolean {
+  return (from < otherTo && otherFrom < to) || (from === to && otherFrom === from && otherTo === to);
+}
+
+/** Where items `from` up to `to` begin once the splices are made. Nothing if a splice clashes with them. */
+export function shifted(from: number, to: number, splices: readonly Splice[]): number | undefined {
+  const passed = countUpTo(splices.length, (at) => splices[at]?.[1] ?? 0, from);
+  const near = splices.slice(Math.max(0, passed - 1), passed + 1);
+  if (near.some(([first, last]) => clash(from, to, first, last))) return undefined;
+  const [, last = 0, , end = 0] = splices[passed - 1] ?? [];
+  return from + end - last;
+}
+
+/** How many of `count` rising values are at most `limit`. */
+export function countUpTo(count: number, valueAt: (index: number) => number, limit: number): number {
+  let low = 0;
+  for (let high = count; low < high;) {
+    const middle = (low + high) >> 1;
+    if (valueAt(middle) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Puts other lines in the place of some. The replacements are in order, and each comes back with the splice that it made. */
+export function replaced<T extends { from: number; to: number; lines: readonly Line[] }>(
+  lines: readonly Line[],
+  replacements: readonly T[],
+): { lines: Line[]; made: { replacement: T; splice: Splice }[] } {
+  const parts: (readonly Line[])[] = [];
+  let [copied, length] = [0, 0];
+  const made = replacements.map((replacement) => {
+    const { from, to } = replacement;
+    const start = length + from - copied;
+    parts.push(lines.slice(copied, from), replacement.lines);
+    [copied, length] = [to, start + replacement.lines.length];
+    return { replacement, splice: [from, to, start, length] satisfies Splice };
+  });
+  return { lines: [...parts, lines.slice(copied)].flat(), made };
+}
