@@ -1,18 +1,18 @@
 // Times the diff and the undo of edits that have been tidied since, through the library and the command line.
 // The peer is `git revert` of the same change under the same tidying, which it can do only for a renamed file.
 // Usage: node bench/following.js   (SHAPES=NAME,NAME picks some)
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { git, LIB, printTable, scratch } from "./measure.js";
+import { git, keepundo, LIB, printTable, scratch, time } from "./measure.js";
 
 const { openWorkspace } = await import(pathToFileURL(join(LIB, "index.js")).href);
 const base = scratch();
 
 const routine = (n) =>
   `function step${n}(input) {\n  const value = read(input, 'key ${n}');\n  if (value > ${n}) {\n    report('large ${n}', value);\n  }\n  const next = value * ${n};\n  save(input, next);\n  return next;\n}\n`;
-const source = (lines, first = 0) => Array.from({ length: lines / 10 }, (_, n) => routine(first + n)).join("\n");
+const source = (lines, first = 0) =>
+  Array.from({ length: lines / 10 }, (_, n) => routine(first + n)).join("\n");
 const edited = (n) => (text) => text.replace(`value * ${n};`, `scale(value, '${n}')`);
 const formatted = (text) => text.replace(/scale\(value, '(\d+)'\)/, 'scale(value, "$1");');
 const restyled = (text) => text.replaceAll("'", '"').replace(/^ +/gm, (indent) => indent + indent);
@@ -22,7 +22,11 @@ const SHAPES = {
   "300 lines, formatted": { files: 1, lines: 300, play: (project) => hooked(project, 1) },
   "1,000 lines, 100 turns each formatted": { files: 1, lines: 1000, play: (project) => hooked(project, 100) },
   "20,000 lines, a new style": { files: 1, lines: 20_000, play: (project) => restyledAll(project, 1) },
-  "1,000 files in a new style, 20 with edits": { files: 1000, lines: 100, play: (project) => restyledAll(project, 20) },
+  "1,000 files in a new style, 20 with edits": {
+    files: 1000,
+    lines: 100,
+    play: (project) => restyledAll(project, 20),
+  },
   "1,000 files moved, 20 with edits": {
     files: 1000,
     lines: 100,
@@ -47,7 +51,8 @@ async function restyledAll({ paths, change, turn, person }, count) {
 
 const rows = [];
 for (const [name, shape] of Object.entries(SHAPES))
-  if (process.env.SHAPES?.split(",").some((part) => name.includes(part)) ?? true) rows.push([name, ...(await measure(shape))]);
+  if (process.env.SHAPES?.split(",").some((part) => name.includes(part)) ?? true)
+    rows.push([name, ...(await measure(shape))]);
 printTable([["ms", "First diff", "Diff again", "Undo turn 1", "`keepundo undo`", "`git revert`"], ...rows]);
 
 async function measure({ files, lines, play }) {
@@ -57,7 +62,7 @@ async function measure({ files, lines, play }) {
   const paths = Array.from({ length: files }, (_, n) => join(root, `src/file${n}.js`));
   paths.forEach((path, n) => writeFileSync(path, source(lines, n * 10)));
   // The peer's repository lies outside, so that its commits keep nothing.
-  const peer = (...args) => git([`--git-dir=${root}.git`, `--work-tree=${root}`, ...args], { cwd: root, stdio: "pipe" });
+  const peer = (...args) => git([`--git-dir=${root}.git`, `--work-tree=${root}`, ...args], { cwd: root });
   git(["init", "-q", "--bare", `${root}.git`]);
   const commits = [];
   const commit = () => {
@@ -89,21 +94,18 @@ async function measure({ files, lines, play }) {
     const { result } = await workspace.apply({ request: { verb: "undo", turn: 1 } });
     if (result !== "done") throw new Error(`The undo came to: ${result}`);
   };
-  const times = [await timed(() => workspace.diff({ context: 3 })), await timed(() => workspace.diff({ context: 3 })), await timed(undo)];
+  const times = [
+    await time(() => workspace.diff({ context: 3 })),
+    await time(() => workspace.diff({ context: 3 })),
+    await time(undo),
+  ];
   await workspace.apply({ request: { verb: "redo" } });
   await workspace.close();
-  const keepundo = (...args) => execFileSync(process.execPath, [join(LIB, "cli.cjs"), ...args], { cwd: root, env: { ...process.env, KEEPUNDO_HOME: home } });
-  keepundo("status");
-  times.push(await timed(() => keepundo("undo", "--turn", "1", "--yes")));
-  keepundo("redo", "--yes");
-  keepundo("stop");
+  keepundo(home, root, "status");
+  times.push(await time(() => keepundo(home, root, "undo", "--turn", "1", "--yes")));
+  keepundo(home, root, "redo", "--yes");
+  keepundo(home, root, "stop");
   peer("update-index", "--refresh");
-  times.push(await timed(() => peer("revert", "--no-commit", commits[1])).catch(() => "conflict"));
+  times.push(await time(() => peer("revert", "--no-commit", commits[1])).catch(() => "conflict"));
   return times;
-}
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return Math.round(performance.now() - start);
 }

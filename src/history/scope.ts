@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
+import { editsIn, holdsOthersLines, union } from "../ledger/following/traces.ts";
 import { compare, type Comparison, groups, type Hunk } from "../ledger/hunks.ts";
 import {
   allOff,
   asOf,
+  bornAt,
   dependents,
   type Edit,
   isVisible,
@@ -88,7 +90,27 @@ export function scoped(ledgers: Ledgers, ledger: MarkedLedger, scope: Scope): Sc
   const file =
     (followed && asFollowed(ledgers, ledger, followed, state)) ??
     asRecorded(ledgers, ledger, edits.filter(isHere), scope, state);
+  if (scope.turn && !scope.undone) dropTidyings(ledgers, ledger.path, file.hunks);
   return { ...file, parked: parked + file.parked };
+}
+
+/** A turn's diff says who has changed each hunk since. One who has only tidied it has not. */
+function dropTidyings(ledgers: Ledgers, path: string, hunks: NamedHunk[]): void {
+  const edits = hunks.flatMap((hunk) => (hunk.later.length > 0 ? hunk.edits.filter(now) : []));
+  const [first] = edits;
+  const followed =
+    first && followTidied(ledgers, { edits, family: ledgers.families.of(path, bornAt(first)) });
+  const files = [...(followed?.files.values() ?? [])];
+  const doubted = union(
+    files.flatMap((file) =>
+      file.traces.flatMap((trace) =>
+        trace.isOverlapped || trace.doubt || holdsOthersLines(file) ? [trace.edits] : [],
+      ),
+    ),
+  );
+  const shown = union(files.map(editsIn));
+  for (const hunk of hunks)
+    if (hunk.edits.every((edit) => shown.has(edit) && !doubted.has(edit))) hunk.later = [];
 }
 
 /** Nothing where git has overwritten the edits or someone has deleted the file. The ledger tells what has become of those. */

@@ -17,6 +17,7 @@ export interface Followed {
   deleted: TracedFile[];
 }
 
+const MANY_LINES = 1000;
 const progress = new Progress<Followed>();
 
 /** Replays a family's history without some edits. Nothing if nobody else has touched it since, and they renamed nothing. */
@@ -30,7 +31,9 @@ export function follow(ledgers: Ledgers, following: Following): Followed | undef
     return undefined;
 
   const replay = new Replay(ledgers, family, timeline);
-  const isDear = !isUntouched && (family.length > 1 || runs.length > 4);
+  const isDear =
+    !isUntouched &&
+    (family.length > 1 || runs.length > 4 || family.some(({ lines }) => lines.length > MANY_LINES));
   const key = String([following.isRevival, following.family]);
   return progress.resumed(isDear ? family[0] : undefined, key, runs, (last, run) => replay.after(last, run));
 }

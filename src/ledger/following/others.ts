@@ -3,7 +3,8 @@ import { type Content, type Edit, sameContent } from "../ledger.ts";
 import { inverse, replaced, shifted } from "../splices.ts";
 import { type Line, sameLines } from "../text.ts";
 import { inOrder } from "../tidying/order.ts";
-import { place, type Placed } from "../tidying/place.ts";
+import { place, type Placed, type Versions } from "../tidying/place.ts";
+import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { usesOfOurRenames } from "./own-renames.ts";
 import { throughOwnTidying } from "./own-tidying.ts";
 import { mayTidy, type Passage, tooLargeToAlign } from "./signs.ts";
@@ -69,25 +70,62 @@ interface Removal {
 
 /** Where each trace stands after the others' work. Tokens are aligned only if that work comes near a trace, or may be a tidying. */
 function placedIn(passages: Passage[]): Placed<Removal>[] {
-  const removals = (file: TracedFile): Removal[] =>
-    file.traces.map((trace) => ({ splice: inverse(trace.splice), trace, file }));
   const changed = passages.filter(({ splices }) => splices.length > 0);
-  const isAligned = changed.some(mayTidy) && !tooLargeToAlign(changed);
-  const aligned = new Set(
-    isAligned ? changed.filter(({ file }) => file.now.form !== "absent" || file.traces.length === 0) : [],
+  const [only] = changed.length === 1 ? changed : [];
+  const excerpt = only && excerptOf(only);
+  const isAligned = changed.some(mayTidy) && (excerpt !== undefined || !tooLargeToAlign(changed));
+  const aligned = isAligned
+    ? changed.filter(({ file }) => file.now.form !== "absent" || file.traces.length === 0)
+    : [];
+  const byTokens =
+    only && excerpt && isAligned
+      ? placedInExcerpt(only, excerpt)
+      : place(aligned.map((passage) => versionsOf(passage)));
+  const done = new Set(byTokens.flatMap(({ sources }) => sources.map(({ trace }) => trace)));
+  const rest = passages.flatMap((passage) =>
+    removalsOf(passage.file).flatMap((removal) => (done.has(removal.trace) ? [] : byLines(passage, removal))),
   );
-  const versions = Array.from(aligned, ({ file, path, content }) => ({
+  return [...byTokens, ...rest];
+}
+
+function removalsOf(file: TracedFile): Removal[] {
+  return file.traces.map((trace) => ({ splice: inverse(trace.splice), trace, file }));
+}
+
+function versionsOf({ file, path, content }: Passage): Versions<Removal> {
+  return {
     path: file.path,
     base: file.now.lines,
     changed: file.without.lines,
-    changes: removals(file),
+    changes: removalsOf(file),
     target: { path, lines: content.lines },
-  }));
-  const rest = passages.filter((passage) => !aligned.has(passage));
-  return [
-    ...place(versions),
-    ...rest.flatMap((passage) => removals(passage.file).map((removal) => byLines(passage, removal))),
-  ];
+  };
+}
+
+function placedInExcerpt(passage: Passage, { from, to }: Excerpt): Placed<Removal>[] {
+  const { path, base, changed, changes, target } = versionsOf(passage);
+  /** Where a line outside every trace stands in the file without our edits. */
+  const inChanged = (line: number): number => {
+    const [, last = 0, , end = 0] = changes.findLast(({ splice }) => splice[1] < line)?.splice ?? [];
+    return line + end - last;
+  };
+  const [start, end] = [inChanged(from), to === base.length ? changed.length : inChanged(to)];
+  const within = changes
+    .filter(({ splice }) => from <= splice[0] && splice[1] <= to)
+    .map(({ splice: [a, b, c, d], ...rest }): Removal => ({
+      ...rest,
+      splice: [a - from, b - from, c - start, d - start],
+    }));
+  const lines = target.lines.slice(from, to + target.lines.length - base.length);
+  return place([
+    {
+      path,
+      base: base.slice(from, to),
+      changed: changed.slice(start, end),
+      changes: within,
+      target: { ...target, lines },
+    },
+  ]).map((placed) => ({ ...placed, from: placed.from + from, to: placed.to + from }));
 }
 
 function byLines({ file, path, content, splices }: Passage, removal: Removal): Placed<Removal> {
