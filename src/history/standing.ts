@@ -98,11 +98,13 @@ function relocatedIn(ledgers: Ledgers, ledger: MarkedLedger): Set<Edit> {
       isBack || hasLeft
         ? follow(ledgers, { edits, family: ledgers.families.of(ledger.path, since) })
         : undefined;
-    // Lines that stand where they stood have been typed again, and are the person's.
-    const moved = [...(followed?.files.values() ?? [])].filter(
-      ({ path, tidyings }) => path !== ledger.path || tidyings.has(MOVE),
+    return union(
+      [...(followed?.files.values() ?? [])].flatMap((file) => {
+        // Lines that come back later where they stood have been typed again, and are the person's.
+        const isMoved = file.path !== ledger.path || file.tidyings.has(MOVE);
+        return insertionsIn(ledgers, file, (born) => (isMoved ? born > since : born === moment));
+      }),
     );
-    return union(moved.flatMap((file) => insertionsIn(ledgers, file, since)));
   });
   return union(found);
 }
@@ -111,12 +113,12 @@ function relocatedIn(ledgers: Ledgers, ledger: MarkedLedger): Set<Edit> {
 function insertionsIn(
   ledgers: Ledgers,
   { path, traces, wholes, without }: TracedFile,
-  since: number,
+  isAnew: (born: number) => boolean,
 ): Iterable<Edit>[] {
   const { lines, forms } = ledgers.of(path);
   const cells = lines.filter((cell) => isVisible(cell));
   const isNew = (cell: Cell): boolean =>
-    cell.addedBy !== undefined && bornAt(cell.addedBy) > since && isVisible(cell);
+    cell.addedBy !== undefined && isAnew(bornAt(cell.addedBy)) && isVisible(cell);
   const inserted = traces.filter(
     ({ splice: [from, to, start, end] }) => from === to && cells.slice(start, end).some(isNew),
   );

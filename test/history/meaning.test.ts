@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { aRecord } from "./record.ts";
 
-// Each file has the agent's lines where `@` stands. A person then changes them, and formats the file's first line too.
+// Each file has the agent's lines where `@` stands, and a person then changes them. The agent also replaces a last line.
 
 function undoAfter(path: string, file: string, agents: string, persons: string) {
-  const record = aRecord({ [path]: file.replace("@", "") });
-  record.turn({ [path]: file.replace("@", () => agents) });
-  record.person({ [path]: file.replace("@", () => persons) });
+  const record = aRecord({ [path]: `${file.replace("@", "")}old\n` });
+  record.turn({ [path]: `${file.replace("@", () => agents)}new\n` });
+  record.person({ [path]: `${file.replace("@", () => persons)}new\n` });
   const { blocked, closeCalls } = record.undo();
-  return { isPlain: blocked.length + closeCalls.length === 0, text: record.files()[path] };
+  return {
+    isPlain: blocked.length + closeCalls.length === 0,
+    text: record.files()[path]!.replace(/old\n$/, ""),
+  };
 }
 
 const SCRIPT = "start();\n@end();\n";
@@ -77,4 +80,21 @@ test("a byte order mark and a missing last line end that a person's editor chose
   record.person({ "a.js": '\ufefffirst("A");\r\nlast("B");' });
   expect(record.undo()).toMatchObject({ blocked: [], closeCalls: [] });
   expect(record.files()).toEqual({ "a.js": '\ufefffirst("a");\r\nlast("b");' });
+});
+
+test("blanks that a person puts within a string of a replaced line are never lost unasked", () => {
+  const record = aRecord({ "a.go": 'func a() {\n\tuse("old")\n}\n' });
+  record.turn({ "a.go": 'func a() {\n\tuse("none")\n}\n' });
+  record.person({ "a.go": 'func a() {\n\tuse(" none")\n}\n' });
+  const { blocked, closeCalls } = record.undo();
+  expect([...blocked, ...closeCalls]).toHaveLength(1);
+});
+
+test("strings that stand side by side come back with quotes that match", () => {
+  const joined = 'say("one "\n    "two".format(a, ","))\n';
+  const record = aRecord({ "a.py": `x = "a"\n${joined}` });
+  record.turn({ "a.py": 'x = "a"\nsay("b")\n' });
+  record.person({ "a.py": "x = 'a'\nsay('b')\n" });
+  record.undo();
+  expect(record.files()["a.py"]).toBe(`x = 'a'\n${joined.replace('","', "','")}`);
 });

@@ -266,3 +266,16 @@ test.each([
   expect(record.undo({ turns: [2] })).toMatchObject({ blocked: [], closeCalls: [] });
   expect(record.files()).toEqual(files(first));
 });
+
+test("a line that a diff of a new block takes for deleted is still the turn's", () => {
+  const body = (last: string) => `  try {\n    run();\n  } catch {\n    stop();\n  }\n${last}`;
+  const file = (last: string, isWrapped = false) => ({
+    "a.js": `test(() => {\n${isWrapped ? `  if (on) {\n${body(last).replace(/^(?=.)/gm, "  ")}  }\n` : body(last)}});\n`,
+  });
+  const record = aRecord(file(""));
+  record.turn(file("  check(ran);\n"));
+  record.person(file("  check(ran);\n", true));
+  expect(record.standing(1)).toBe("pending");
+  record.undo();
+  expect(record.files()).toEqual(file("", true));
+});

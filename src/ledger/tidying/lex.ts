@@ -9,6 +9,7 @@ interface Passage {
   closer?: string;
   /** Its closer is a line by itself. */
   isHeredoc?: true;
+  opening?: Token;
 }
 
 interface Lexer {
@@ -126,8 +127,9 @@ function lexOpening(lexer: Lexer, row: Row, at: number): number | undefined {
       quote.length === 3 &&
       (!last || last.key === LINE_END || last.kind === "comment") &&
       !lexer.open;
-    lexer.passage = { kind: isDocstring ? "comment" : "string", closer: quote };
-    return add(lexer, row, at, quote, "string", quoteKey(dialect, quote)).text.length;
+    const opening = add(lexer, row, at, quote, "string", quoteKey(dialect, quote));
+    lexer.passage = { kind: isDocstring ? "comment" : "string", closer: quote, opening };
+    return quote.length;
   }
   const expression =
     dialect.name === "javascript" && !isValue(last) && matchAt(REGULAR_EXPRESSION, row.text, at);
@@ -139,11 +141,17 @@ function lexOpening(lexer: Lexer, row: Row, at: number): number | undefined {
   return undefined;
 }
 
-function lexPassage(lexer: Lexer, { kind, closer, isHeredoc }: Passage, row: Row, at: number): number {
+function lexPassage(
+  lexer: Lexer,
+  { kind, closer, isHeredoc, opening }: Passage,
+  row: Row,
+  at: number,
+): number {
   const { dialect } = lexer.file;
   if (closer && !isHeredoc && row.text.startsWith(closer, at)) {
     lexer.passage = undefined;
-    if (/["'`]/.test(closer)) add(lexer, row, at, closer, "string", quoteKey(dialect, closer));
+    if (/["'`]/.test(closer))
+      add(lexer, row, at, closer, "string", quoteKey(dialect, closer)).opening = opening;
     else add(lexer, row, at, closer, kind);
     return closer.length;
   }
@@ -188,6 +196,7 @@ function add(
     column,
     index,
     partner: undefined,
+    opening: undefined,
     within: open,
     twin: undefined,
     moved: false,

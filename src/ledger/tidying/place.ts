@@ -152,8 +152,6 @@ function merged(
   if (sameLines(keys(tokensOf(rowsOf(there))), keys(wanted)) && tokensIn(base).some(({ twin }) => !twin))
     return { ...found, lines: sides.ours };
   const byWord = mergeWords(sides);
-  if (byWord && sameLines(byWord, sides.ours) && !sameLines(sides.base, sides.theirs))
-    return { ...found, lines: sides.ours };
   // With all its tokens still there, the edit is in how they nest. With its neighbours gone too, it has no place.
   const isRearranged = sides.theirs.length === 0 && tokensIn(base).every(({ twin }) => twin);
   const isAdrift =

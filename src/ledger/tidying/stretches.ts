@@ -100,7 +100,7 @@ export function stretchesOf<Source extends { splice: Splice }>(
   return done;
 }
 
-/** Among equal lines, a diff may cut a new function's `}` from the function before. This slides it to hold whole pairs of brackets. */
+/** Among equal lines, a diff may cut a new function's `}` from the function before. This slides it to hold whole brackets and comments. */
 function balanced(
   base: Lexed,
   changed: Lexed,
@@ -110,29 +110,29 @@ function balanced(
 ): Splice {
   const [from, to, start, end] = splice;
   if (from < to && start < end) return splice;
-  const [file, first, last] = from < to ? [base, from, to] : [changed, start, end];
-  const isBalanced = (shift: number): boolean =>
-    tokensOf(file.rows.slice(first + shift, last + shift)).every(
-      ({ partner }) => !partner || (first + shift <= partner.row.number && partner.row.number < last + shift),
+  const [{ rows }, first, last] = from < to ? [base, from, to] : [changed, start, end];
+  const isWhole = (shift: number): boolean => {
+    const own = new Set(rows.slice(first + shift, last + shift));
+    const beginsWithin = [first, last].some(
+      (at) => rows[at + shift]?.inComment || rows[at + shift]?.inString,
     );
-  const text = (at: number): string | undefined => file.rows[at]?.text;
+    return !beginsWithin && tokensOf([...own]).every(({ partner }) => !partner || own.has(partner.row));
+  };
+  const shifts = [0];
+  const room = { up: above ? from - above[1] - 2 : from, down: below ? below[0] - to - 2 : Infinity };
   for (
-    let shift = 0;
-    shift <= MAX_SLIDE &&
-    (shift === 0 ||
-      (to + shift < (below?.[0] ?? Infinity) - 1 && text(first + shift - 1) === text(last + shift - 1)));
-    shift++
+    let down = 0;
+    down < Math.min(MAX_SLIDE, room.down) && rows[first + down]?.text === rows[last + down]?.text;
   )
-    if (isBalanced(shift)) return [from + shift, to + shift, start + shift, end + shift];
+    shifts.push(++down);
   for (
-    let shift = -1;
-    shift >= -MAX_SLIDE &&
-    from + shift > (above?.[1] ?? -1) + 1 &&
-    text(first + shift) === text(last + shift);
-    shift--
+    let up = 1;
+    up <= Math.min(MAX_SLIDE, room.up) && rows[first - up]?.text === rows[last - up]?.text;
+    up++
   )
-    if (isBalanced(shift)) return [from + shift, to + shift, start + shift, end + shift];
-  return splice;
+    shifts.push(-up);
+  const shift = shifts.find(isWhole) ?? 0;
+  return [from + shift, to + shift, start + shift, end + shift];
 }
 
 /** The rows that its twins stand on, with the rows of any parentheses around them that hold nothing else. */

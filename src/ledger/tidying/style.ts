@@ -125,16 +125,16 @@ export class Restyling {
   /** A string that holds a quote keeps its own. */
   #quotesOf({ tokens, text }: Row): Map<Token, string> {
     const changed = new Map<Token, string>();
-    let open: Token | undefined;
     for (const token of tokens.filter(isQuote)) {
+      const { opening } = token;
       const usual = this.#usual(token.text, 0.6) ?? token.text;
       if (token.text.length > 1) changed.set(token, usual);
-      else if (open?.text !== token.text) open = token;
-      else {
-        if (!/["']/.test(text.slice(open.column + 1, token.column)))
-          changed.set(open, usual).set(token, usual);
-        open = undefined;
-      }
+      else if (
+        opening &&
+        tokens.includes(opening) &&
+        !/["']/.test(text.slice(opening.column + 1, token.column))
+      )
+        changed.set(opening, usual).set(token, usual);
     }
     return changed;
   }

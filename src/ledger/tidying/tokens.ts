@@ -36,6 +36,8 @@ export interface Token {
   index: number;
   /** For a bracket, the other one of its pair. */
   partner: Token | undefined;
+  /** For a quote that closes a string, the one that opened it. */
+  opening: Token | undefined;
   /** The innermost bracket that is open around it. */
   within: Token | undefined;
   /** The same token in the other version, once the two are aligned. */
