@@ -1,13 +1,15 @@
-import { asOf, type Content, type Edit, now, render, type State } from "../ledger/ledger.ts";
+import { asOf, bornAt, type Content, type Edit, now, render, type State } from "../ledger/ledger.ts";
 import { type Other, sameForm } from "../ledger/missing.ts";
 import { sameLines } from "../ledger/text.ts";
+import { MOVE } from "../ledger/tidying/place.ts";
 import { transplant, type Unmet } from "../ledger/transplant.ts";
 import { describeAuthor, turnIn } from "./author.ts";
 import { isFile, NOTHING } from "./content.ts";
 import type { Blocked, Conflict } from "./draft.ts";
+import { follow } from "./following/follow.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
-import { type MarkedLedger, markOf } from "./mark.ts";
+import { type MarkedLedger, markOf, pathOf } from "./mark.ts";
 import { editsOf, scoped } from "./scope.ts";
 import { stands } from "./standing.ts";
 
@@ -140,13 +142,23 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Set<
   const until = new Map(own.map((edit) => [edit, markOf(edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]));
   const amendments = new Set<Edit>();
   for (const [edit, moment] of until) {
-    for (const later of personalChangesTo(ledgers, edit)) {
-      if (later.kind !== "lines" || markOf(later).origin.seq > moment) continue;
+    const changes = personalChangesTo(ledgers, edit).filter(
+      (later) => later.kind === "lines" && markOf(later).origin.seq <= moment,
+    );
+    if (changes.length === 0 || wasMoved(ledgers, edit)) continue;
+    for (const later of changes) {
       until.set(later, moment);
       amendments.add(later);
     }
   }
   return amendments;
+}
+
+/** A move is a deletion in one place and an insertion in another. The deletion alone is no amendment. */
+function wasMoved(ledgers: Ledgers, edit: Edit): boolean {
+  const family = ledgers.families.of(pathOf(edit), bornAt(edit));
+  const files = follow(ledgers, { edits: [edit], family })?.files.values() ?? [];
+  return [...files].some(({ tidyings }) => tidyings.has(MOVE));
 }
 
 function personalChangesTo(ledgers: Ledgers, { added }: Edit): Edit[] {

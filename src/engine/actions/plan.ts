@@ -1,12 +1,10 @@
 import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
-import { isFile, NOTHING, type Target } from "../../history/content.ts";
+import { NOTHING, type Target } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftWrite, Left } from "../../history/draft.ts";
 import { withoutFiles } from "../../history/folders.ts";
 import { sameVersion, type Version } from "../../history/version.ts";
-import { compare } from "../../ledger/hunks.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
-import { fileChange, guarded } from "../review/change.ts";
 import { type StillStaged, stillStaged } from "../commits/unstage.ts";
 import type { Core } from "../core.ts";
 import { previewer, type Previewer } from "../review/preview.ts";
@@ -20,6 +18,7 @@ import {
 } from "../conversation/forks.ts";
 import { outsideEffects } from "../conversation/outside.ts";
 import { threadNameOf } from "../review/pending.ts";
+import { markedFiles } from "./marked-files.ts";
 import { sparingOpenFiles } from "./open-files.ts";
 import { planNotes, stagedNotes } from "./plan-notes.ts";
 import { withSyntaxChecked } from "./syntax.ts";
@@ -153,9 +152,12 @@ function idOf(core: Core, { files, action }: Draft): string {
 
 function plannedFiles(core: Core, files: DraftFile[], show: Previewer): PlannedFile[] {
   const writes = new Map(files.map(({ path, write }) => [path, write]));
-  return files.flatMap((file) => {
-    const { path, write } = file;
-    if (!write) return markedFile(core, file) ?? [];
+  const marked = markedFiles(
+    core,
+    files.filter(({ write }) => !write),
+  );
+  return files.flatMap(({ path, write }) => {
+    if (!write) return marked.get(path) ?? [];
     if (!write.closeCall && sameVersion(write.before, versionOf(core, write.target))) return [];
     const partner = write.partner === undefined ? undefined : writes.get(write.partner);
     const [isOld, isNew] = [isMove(write, partner), isMove(partner, write)];
@@ -186,19 +188,4 @@ function writtenFile(
   const after = contents?.after ?? folder(write.target);
   const change = show(path, before, after, old?.[0], Boolean(closeCall));
   return { ...change, details: [...change.details, ...remarks], closeCall, loses };
-}
-
-function markedFile(
-  core: Core,
-  { path, keep = [], unkeep = [], assign = {}, cuts }: DraftFile,
-): PlannedFile | undefined {
-  const ledger = core.ledgers.of(path);
-  const edits = [...keep, ...unkeep, ...Object.keys(assign)].flatMap((id) => ledger.edits.get(id) ?? []);
-  const { before, after, hunks } = compare(
-    ledger,
-    edits.filter(({ on }) => on),
-  );
-  if (hunks.length === 0 && !cuts && !isFile(after)) return undefined;
-  const splices = cuts ? [] : hunks.flatMap((hunk) => hunk.splices.map((splice) => ({ splice })));
-  return { ...fileChange(guarded(core, { path, before, after, splices })), loses: [] };
 }

@@ -28,13 +28,22 @@ export function followedOffers(ledgers: Ledgers, asked: FollowedOffer): Offered[
   const inGit = (path: string): Content => baseOf(path)?.content ?? NOTHING;
   const own = family.flatMap((path) => offeredEdits(ledgers, ledgers.of(path), offer));
   const following = { edits: own, family, isThorough: true };
-  if (family.some((path) => !baseOf(path)) || (!isLastResort && !followTidied(ledgers, following)))
-    return undefined;
+  if (family.some((path) => !baseOf(path))) return undefined;
+  const tidied = followTidied(ledgers, following);
+  if (!tidied && !isLastResort) return undefined;
+  // Git may have the move and not the edit. The path that the lines left cannot tell.
+  const movedOut = new Set(
+    [...(tidied?.files.values() ?? [])]
+      .filter(({ path }) => isFile(inGit(path)))
+      .flatMap((file) => [...editsIn(file)].filter((edit) => pathOf(edit) !== file.path)),
+  );
   const edits = family.flatMap((path) => {
     const [here, base] = [own.filter((edit) => pathOf(edit) === path), baseOf(path)];
     const lacks =
       base && here.length > 0 && isFile(base.content) ? lackedBy(ledgers.of(path), base) : undefined;
-    return here.filter((edit) => !lacks || !edit.on || edit.kind === "mode" || lacks(edit));
+    return here.filter(
+      (edit) => !lacks || !edit.on || edit.kind === "mode" || movedOut.has(edit) || lacks(edit),
+    );
   });
   const followed =
     followTidied(ledgers, { ...following, edits }) ??
@@ -68,8 +77,12 @@ export function followedOffers(ledgers: Ledgers, asked: FollowedOffer): Offered[
   for (const file of files) {
     const { path, now, formerPath } = file;
     const name = nameInGit(file);
-    // Whether a file that git lacks may go in is not the edits' to say, unless they made it.
-    if (!isFile(inGit(name)) && isFile(file.without) && isFile(now)) return undefined;
+    if (!isFile(inGit(name)) && isFile(file.without) && isFile(now)) {
+      // Lines that were moved here out of git's files have been grafted there.
+      if ([...editsIn(file)].every((edit) => isFile(inGit(pathOf(edit))))) continue;
+      // Whether a file that git lacks may go in is not the edits' to say, unless they made it.
+      return undefined;
+    }
     const isMade = !isFile(file.without);
     const lines =
       isWhole(file) && !(isMade && isFile(inGit(name))) ? now : (results.get(name) ?? inGit(name));
