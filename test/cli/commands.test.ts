@@ -162,11 +162,13 @@ test("a very long KEEPUNDO_HOME works", async () => {
   expect(project.read("a.txt")).toBe("one\n");
 });
 
-test("the demo leaves a project whose turns can be undone", async () => {
+test("the demo leaves a project whose turn 2 is undone through a move and a reformat", async () => {
   const project = await aProject();
   const { folder } = await project.json("demo --no-open");
   onTestFinished(() => rmSync(dirname(folder), { recursive: true }));
-  expect(await project.json(["undo", "--turn", "2", "--yes", "-C", folder])).toMatchObject({
-    result: "done",
-  });
+  const { stdout } = await project.keepundo(["undo", "--turn", "2", "--yes", "-C", folder]);
+  expect(stdout).toMatch(/src\/cart\.js .* followed through a change of layout, a move/);
+  expect(await project.person(`tail -n 9 ${folder}/src/cart.js | head -n 5`)).toBe(
+    "\nexport function shipping(items) {\n    if (items.length === 0) return 0;\n    return 499;\n}\n",
+  );
 });

@@ -14,13 +14,16 @@ export function demo(program: Command): void {
       const { url, rows } = await openPage(session, folder, options);
       session.answer({ folder, url }, () => [
         `The sample project is in ${paint("bold", plain(folder))}.`,
-        "Two threads have worked in it, and a person has edited it since.",
+        "Two threads have worked in it. In turn 2, one of them changed shipping() in src/cart.js.",
+        "A person has since moved that function and reformatted the file.",
+        "Try undoing turn 2: its change goes, and the move and the new style stay.",
         "",
         ...rows,
         "",
         "The same from the terminal:",
         `  cd ${plain(shellWord(folder))}`,
         "  keepundo log",
+        "  keepundo diff src/cart.js",
         "  keepundo undo --turn 2",
       ]);
     });

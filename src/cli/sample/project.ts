@@ -3,7 +3,7 @@ import { badge } from "./badge.ts";
 /** Replaces `find` with `put`. Without `find`, `put` is the whole file. */
 export interface SampleEdit {
   path: string;
-  find?: string;
+  find?: string | RegExp;
   put: string | Buffer;
 }
 

@@ -6,6 +6,21 @@ export type SampleCall = SampleEdit | { node: string[] };
 
 const TESTS: SampleCall = { node: ["test/cart.test.js"] };
 
+const SHIPPING = `export function shipping(items) {
+  if (items.length === 0) return 0;
+  return subtotal(items) >= 5000 ? 0 : 499;
+}
+
+`;
+
+/** The person moves a function that an agent has edited, and then reformats its file. */
+const TIDYING: SampleCall[] = [
+  { path: "src/cart.js", find: SHIPPING, put: "" },
+  { path: "src/cart.js", find: "export function receipt", put: `${SHIPPING}export function receipt` },
+  { path: "src/cart.js", find: /^ {2}/gm, put: "    " },
+  { path: "src/cart.js", find: /"/g, put: "'" },
+];
+
 /** A part without a thread is the person's. */
 export const STORY: { thread?: string; prompt?: string; calls: SampleCall[] }[] = [
   {
@@ -97,4 +112,5 @@ export function discount(code, amount, today = new Date()) {
     calls: [],
   },
   { calls: [{ path: "src/discounts.js", find: "rate: 0.1 }", put: "rate: 0.15 }" }] },
+  { calls: TIDYING },
 ];
