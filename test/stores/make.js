@@ -20,6 +20,16 @@ write("logo.bin", "\0first");
 write("old.txt", "old\r\n");
 write("private.txt", "private\n");
 write(".env", "TOKEN=first-value\n");
+const fee = (name, ...lines) =>
+  [
+    `function ${name}(items) {`,
+    `  const ${name}Rate = rateOf("${name}");`,
+    ...lines,
+    `  return items.length * ${name}Rate;`,
+    "}\n",
+  ].join("\n");
+write("cart.js", fee("post") + fee("tax") + fee("wrap"));
+write("format.js", fee("tip"));
 
 const workspace = await openWorkspace(root, { home });
 const act = (request) => workspace.apply({ request });
@@ -32,6 +42,26 @@ async function turn(thread, prompt, work) {
 }
 
 await workspace.checkpoint({ name: "start" });
+
+const tidy = { thread: "tidy" };
+await turn("tidy", "followed", () =>
+  write("cart.js", fee("post") + fee("tax", "  log('tax')") + fee("wrap")),
+);
+write("cart.js", fee("post") + fee("tax", '  log("tax");') + fee("wrap"));
+await act({ verb: "undo", ...tidy });
+await turn("tidy", "revived", () =>
+  write("cart.js", fee("post", "  log('post')") + fee("tax") + fee("wrap")),
+);
+await workspace.comment({ ...tidy, path: "cart.js", new: [3, 3], text: "Needed?" });
+write("cart.js", fee("tax") + fee("wrap") + fee("post", '  log("post");'));
+await act({ verb: "undo", ...tidy });
+await act({ verb: "redo" });
+await turn("tidy", "renamed", () => {
+  rmSync(join(root, "format.js"));
+  write("money.js", fee("tip", "  round(items);"));
+});
+await workspace.diff(tidy);
+
 await turn("one", "kept", () => edit("line 2\n", "kept\n"));
 await act({ verb: "keep", all: true });
 await turn("one", "undone", () => edit("line 10\n", "undone\n"));

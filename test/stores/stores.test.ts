@@ -7,7 +7,7 @@ import { aProject, numbered } from "../support/project.ts";
 
 const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);
 
-test.each(VERSIONS)("a store of format %i opens whole", async (version) => {
+async function aStore(version: number) {
   const saved = join(import.meta.dirname, String(version));
   const files = JSON.parse(readFileSync(join(saved, "files.json"), "utf8"));
   const project = await aProject(files);
@@ -15,11 +15,20 @@ test.each(VERSIONS)("a store of format %i opens whole", async (version) => {
   cpSync(join(saved, "store.db"), join(storeFolder(project.data, project.root), "store.db"));
   cpSync(join(saved, "seal.key"), join(project.data, "seal.key"));
   register(project.data, { root: project.root, chosen: true });
-  const workspace = await project.open();
+  return { project, workspace: await project.open() };
+}
+
+test.each(VERSIONS)("a store of format %i opens whole", async (version) => {
+  const { project, workspace } = await aStore(version);
   const thread = "one";
 
   expect(await workspace.check()).toMatchObject({ ok: true, mended: [] });
-  expect((await workspace.status()).threads.map(({ name }) => name)).toEqual(["one.2", "two", "one"]);
+  expect((await workspace.status()).threads.map(({ name }) => name)).toEqual([
+    "one.2",
+    "two",
+    "one",
+    ...(version > 1 ? ["tidy"] : []),
+  ]);
   expect(
     (await workspace.log({ thread })).turns.map(({ prompt, standing }) => `${prompt}: ${standing}`),
   ).toEqual(["kept: kept", "undone: undone", "pending: mixed"]);
@@ -41,4 +50,27 @@ test.each(VERSIONS)("a store of format %i opens whole", async (version) => {
 
   await workspace.apply({ request: { verb: "restore", checkpoint: "start" } });
   expect([project.read("a.txt"), project.read("private.txt")]).toEqual([numbered(60), "more private\n"]);
+});
+
+test.each(VERSIONS.slice(1))("a store of format %i still follows its edits", async (version) => {
+  const { project, workspace } = await aStore(version);
+  const thread = "tidy";
+  const cart = project.read("cart.js");
+
+  const { turns } = await workspace.log({ thread });
+  expect(turns.map(({ prompt, standing }) => `${prompt}: ${standing}`)).toEqual([
+    "followed: undone",
+    "revived: pending",
+    "renamed: pending",
+  ]);
+  expect(turns[2]?.files).toMatchObject([{ path: "money.js", oldPath: "format.js" }]);
+  expect((await workspace.comments({ thread })).comments).toMatchObject([
+    { text: "Needed?", path: "cart.js", lines: [11, 11], state: "draft" },
+  ]);
+
+  await project.person("echo '// mine' >> money.js");
+  await workspace.apply({ request: { verb: "undo", thread, all: true } });
+  expect(project.read("cart.js")).toBe(cart.replace('  log("post");\n', ""));
+  expect(project.read("format.js")).toMatch(/"tip"\);\n {2}return .*\n}\n\/\/ mine\n$/);
+  expect(project.exists("money.js")).toBe(false);
 });
