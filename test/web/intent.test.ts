@@ -103,6 +103,20 @@ test("a rename's hunk says what goes with it, and its undo asks", async () => {
   expect([project.read("old.txt"), project.exists("new.txt")]).toEqual([numbered(100), false]);
 });
 
+test("edits before a rename are hunks of their own", async () => {
+  const project = await aProject({ "old.txt": numbered(100) });
+  await project.turn(rewrite("old.txt", { 5: "A", 45: "B" }));
+  await project.turn("mv old.txt new.txt");
+  const tab = await opened(project);
+  await tab.sees("The rename");
+  expect(await tab.page.getByText("One hunk").count()).toBe(0);
+  await tab.page.getByRole("button", { name: "Undo hunk" }).last().click();
+  await tab.sees("Undid a hunk of new.txt");
+  expect(project.read("new.txt")).toBe(withLines(100, { 5: "A" }));
+  await tab.click("Keep all");
+  await tab.sees("Nothing left to review");
+});
+
 test("z takes back this page's decision, whatever was done elsewhere since", async () => {
   const project = await aProject({ "a.txt": "a\n", "b.txt": "b\n" });
   await project.turn("echo A > a.txt; echo B > b.txt");

@@ -37,7 +37,7 @@ export function FileHeading({ review, file }: { review: AnyReview; file: FileDif
       </h2>
       <LineCounts of={file} />
       <ProblemSummary of={thread?.problems.byPath.get(file.path)} />
-      {thread && file.status === "renamed" && file.added + file.removed > 0 && (
+      {thread && file.status === "renamed" && file.hunks.length === 1 && file.added + file.removed > 0 && (
         <span class="tag">One hunk</span>
       )}
       {openTo("keep", file).some(review.isUnseen) && <NewTag />}
