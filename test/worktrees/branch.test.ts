@@ -90,6 +90,29 @@ test("a failing hook leaves both sides as they were, and a checkout carries dirt
   expect((await project.main.worktrees()).worktrees).toEqual([]);
 });
 
+test.each([
+  ["passes", "exit 0", "Merge branch 'work'"],
+  ["fails", "echo no; exit 1", "moved"],
+])("staged work stays staged if we are killed in a merge's hook, which %s", async (_, ending, subject) => {
+  const project = await aRepository({ "mine.txt": "mine\n" });
+  await project.worktree("work", "sed -i 's/^line 2$/new/' a.txt; echo n > new.txt");
+  await project.person("git commit -q --allow-empty -m moved; echo staged >> mine.txt; git add mine.txt");
+  const { daemon } = await project.json("status");
+  project.write(
+    ".git/hooks/pre-merge-commit",
+    `#!/bin/sh\nrm "$0"; ps -o pgid= -p $$ > ../git; kill -9 ${daemon.pid}; sleep 0.2; ${ending}\n`,
+  );
+  await project.person("chmod +x .git/hooks/pre-merge-commit");
+  expect((await project.attempt("worktree merge work --yes")).code).not.toBe(0);
+  await expect
+    .poll(() => project.person("ps -o stat= -p $(cat ../git) | grep -v Z || true"), { timeout: 15_000 })
+    .toBe("");
+  const state = () => project.person("git log -1 --format=%s; git status --porcelain");
+  expect([await state(), project.exists(".git/MERGE_HEAD")]).toEqual([`${subject}\nM  mine.txt\n`, false]);
+  await project.keepundo("worktree merge work --yes");
+  expect([await state(), project.read("new.txt")]).toEqual(["Merge branch 'work'\nM  mine.txt\n", "n\n"]);
+});
+
 test("git is never left to overwrite work in the main workspace, or to merge into nothing", async () => {
   const project = await aRepository();
   const work = await project.worktree(
