@@ -7,8 +7,11 @@ import { statAt } from "./read.ts";
 import type { Tree } from "./tree.ts";
 import type { Terrain } from "./walk.ts";
 
-/** How much is stored of the ignored files that one command would destroy. */
-const IGNORED_LIMITS = { bytes: 100 * 2 ** 20, paths: 5000 };
+/** How much is stored of the ignored files that one command plainly destroys, and of those that it only may. */
+const IGNORED_LIMITS = {
+  plain: { bytes: 100 * 2 ** 20, paths: 5000 },
+  possible: { bytes: 10 * 2 ** 20, paths: 500 },
+};
 
 /** A path that a command is about to destroy. */
 export interface Threat {
@@ -47,13 +50,14 @@ export function isLog(path: string): boolean {
 export function endangered(
   { root, tree, coverage }: Pick<Terrain, "root" | "tree" | "coverage">,
   threats: readonly Threat[],
+  danger: keyof typeof IGNORED_LIMITS,
 ): { fitting: string[]; unfit: Map<string, Loss> } {
   const fitting = new Set<string>();
   const unfit = new Map<string, Loss>();
   const miss = (path: string, { only }: Threat, why: Loss): void => {
     if (only?.(path) ?? true) unfit.set(path, why);
   };
-  let { bytes, paths } = IGNORED_LIMITS;
+  let { bytes, paths } = IGNORED_LIMITS[danger];
 
   const visit = (path: string, threat: Threat): void => {
     const version = tree.versionAt(path);
@@ -74,7 +78,8 @@ export function endangered(
       if (isWanted) fitting.add(path);
       for (const name of names) tryVisit(childOf(path, name), threat);
     } else if (isWanted && (stats.isFile() || stats.isSymbolicLink())) {
-      if (stats.size > bytes || fitting.size >= IGNORED_LIMITS.paths) return miss(path, threat, "over-limit");
+      if (stats.size > bytes || fitting.size >= IGNORED_LIMITS[danger].paths)
+        return miss(path, threat, "over-limit");
       bytes -= stats.size;
       fitting.add(path);
     }

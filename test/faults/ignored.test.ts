@@ -44,6 +44,11 @@ test.each([
   ["cd data && rm *.csv && : > out/two.csv"],
   ["find . -name '*.csv' -delete"],
   ["git clean -qfdx -e node_modules -e dist"],
+  ["ls data/*.csv | xargs rm"],
+  ["grep -rl only d | xargs sed -i s/only/last/"],
+  ["gzip x.local"],
+  ["sqlite3 dev.db 'DELETE FROM users'", ": > dev.db"],
+  ["python3 tidy.py data/one.csv", "echo 0 > data/one.csv"],
   ["npm run reset", "rm dev.db; echo fresh > dev.db"],
 ])("ignored files come back after `%s`, and go again with redo", async (command, script?: string) => {
   const agent = await anAgent({ "package.json": '{ "scripts": { "reset": "rm dev.db && node seed.js" } }' });
@@ -88,6 +93,29 @@ test("an ignored folder of which one file is stored has the rest stored when the
   await agent.runs("cp -r fresh/data .");
   await agent.act({ verb: "undo" });
   expect(agent.read("data/out/two.csv")).toBe("2\n");
+});
+
+test("ignored files that a stash takes and drops can be restored", async () => {
+  const agent = await anAgent();
+  await agent.runs("git stash push -qa -- data dev.db && git stash drop -q");
+  expect((await agent.act({ verb: "undo" })).result).toBe("done");
+  expect(["data/one.csv", "dev.db"].map(agent.read)).toEqual(["1\n", "rows\n"]);
+});
+
+test("ignored files that a stash takes and gives back are not the agent's", async () => {
+  const agent = await anAgent();
+  const before = await agent.picture();
+  await agent.runs("git stash -qa");
+  await agent.runs("git stash pop -q && echo e >> d/readme.txt");
+  await agent.act({ verb: "undo" });
+  expect(await agent.picture()).toBe(before);
+});
+
+test("a large file or a folder that a program is only given is neither stored nor warned of", async () => {
+  const agent = await anAgent({ "data/huge.bin": "" });
+  truncateSync(agent.path("data/huge.bin"), 11 * 2 ** 20);
+  expect((await agent.runs("train data data/huge.bin", "true")).notCovered).toEqual([]);
+  expect((await agent.workspace.checkpoint()).files).toBe(2);
 });
 
 test("a tool that runs no command has the ignored file stored that it names", async () => {

@@ -13,7 +13,7 @@ import { shellWord } from "../../shell-word.ts";
 import { gitHooks, managedHooks } from "./hooks.ts";
 import { CACHES_AND_LOGS, substitutedBy } from "./outputs.ts";
 import { type Command, type Read, type Script, scriptsOf } from "./scripts.ts";
-import { Targets } from "./targets.ts";
+import { Targets, withoutPattern } from "./targets.ts";
 import { type Role, roleOfCommand, roleOfName } from "./tools.ts";
 
 /** The project as a call found it. */
@@ -48,6 +48,11 @@ export class Footprint {
   isOpenEnded = false;
   /** The absolute paths that it plainly writes or erases, but for those that a test or a build cleans up for itself. */
   readonly destroys: Map<string, "written" | "erased"> = new Map();
+  /**
+   * The absolute paths that it names and may destroy. A "file" is given to a program that may write it, as in
+   * `sqlite3 dev.db`. A "tree" is named in a line that writes to paths which cannot be told, as in `ls data | xargs rm`.
+   */
+  readonly mayDestroy: Map<string, "file" | "tree"> = new Map();
   /** Some part of it is a test, build, server or check. */
   #hasSparingPart = false;
   readonly #programs = new Set<string>();
@@ -90,6 +95,8 @@ export class Footprint {
     if (!outer?.sparesSources) {
       for (const path of writes) if (!this.destroys.has(path)) this.destroys.set(path, "written");
       for (const path of erases) this.destroys.set(path, "erased");
+      if (untold.some((path) => /(^|\/)…\/?$/.test(path)))
+        for (const { words, cwd: folder = cwd } of findings) this.#mayDestroy(words.slice(1), folder, "tree");
     }
     let codeRunsIn: string | undefined;
     for (const { words, mayWrite, cwd: folder = cwd } of findings) {
@@ -201,10 +208,21 @@ export class Footprint {
     if (role) return this.#role(role, command, role);
     this.isOpenEnded = true;
     for (const word of command.args) this.targets.addNamed(word, command.cwd);
+    if (command.program !== "git") this.#mayDestroy(command.args, command.cwd, "file");
     // The last word is what the command is about. Those before it are mostly subcommands.
     if (command.program !== "git")
       this.targets.addNamesakes(command.args.filter((word) => !word.startsWith("-")).slice(-1));
     this.#outputs(command);
+  }
+
+  /** A pattern stands for the folder that it starts in. */
+  #mayDestroy(words: readonly string[], cwd: string, reach: "file" | "tree"): void {
+    for (const word of isKnown(cwd) ? words : []) {
+      const path = withoutPattern(word);
+      if (path === "" || path.startsWith("-")) continue;
+      const absolute = resolve(cwd, path);
+      if (this.mayDestroy.get(absolute) !== "tree") this.mayDestroy.set(absolute, reach);
+    }
   }
 
   #unknown(outer: Role | undefined): void {
@@ -219,6 +237,7 @@ export class Footprint {
       this.#unknown(outer);
       for (const word of operands) this.targets.addNamed(word, cwd);
       this.targets.addNamesakes([program]);
+      this.#mayDestroy(operands, cwd, "file");
     }
     if (role.inPlace) this.targets.addKindWithin(role.writes, operands, cwd);
     else this.targets.addKind(role.writes);

@@ -55,7 +55,7 @@ export class Targets {
 
   /** Only in those of `words` that are there, or else in `cwd`. A pattern stands for the folder that it starts in. */
   addKindWithin(claim: Claim, words: readonly string[], cwd: string): void {
-    const given = words.flatMap((word) => this.#pathOf(word.replace(/[^/]*[*{\0].*/s, ""), cwd) ?? []);
+    const given = words.flatMap((word) => this.#pathOf(withoutPattern(word), cwd) ?? []);
     const found = given.filter(this.#existed);
     const places = new Set(found.length > 0 ? found : [this.#pathOf(".", cwd)]);
     this.addKind(
@@ -86,6 +86,11 @@ export class Targets {
   #pathOf(word: string, cwd: string): string | undefined {
     return isKnown(word) && !word.startsWith("-") ? pathIn(this.#root, resolve(cwd, word)) : undefined;
   }
+}
+
+/** A word up to the first name that is a pattern or is not known: `src/*.ts` gives `src/`. */
+export function withoutPattern(word: string): string {
+  return word.replace(/[^/]*[*{\0].*/s, "");
 }
 
 function stemOf(path: string): string {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { endangered, isLog, type Threat } from "../../disk/ignored.ts";
 import { pathIn, resolved } from "../../disk/paths.ts";
+import { ifVisible, statAt } from "../../disk/read.ts";
 import type { Entry, Skipped } from "../../history/entry.ts";
 import { ancestorsOf, parentOf } from "../../history/path.ts";
 import { fits } from "../../policy/words.ts";
@@ -23,19 +24,22 @@ export async function storeEndangered(
 ): Promise<Skipped[]> {
   const copies = [...ignoredCopies(core).keys()];
   if (core.tree.irreplaceable + copies.length === 0) return [];
-  const destroys = command ? footprintFor(core, cwd, { command }).destroys : [];
+  const { destroys = [], mayDestroy = [] } = command ? footprintFor(core, cwd, { command }) : {};
   const named = names.map((name) => resolve(cwd, name)).filter((path) => existsSync(path));
   const threats = [
     ...Array.from(destroys, ([absolute, how]) => threatOf(core.root, absolute, how)),
     ...named.map((absolute) => threatOf(core.root, resolved(absolute), "written")),
   ].filter((threat) => threat !== undefined);
-  if (threats.length === 0) return [];
-  const { fitting, unfit } = endangered(core, threats);
-  const fault = fitting.length > 0 && (await tryCapture(core, { named: fitting }));
+  const risks = [...mayDestroy].flatMap(([absolute, reach]) => riskOf(core.root, absolute, reach) ?? []);
+  if (threats.length + risks.length === 0) return [];
+  const { fitting, unfit } = endangered(core, threats, "plain");
+  // What is only at risk may as well be read, so no turn is warned of it.
+  const stored = [...new Set([...fitting, ...endangered(core, risks, "possible").fitting])];
+  const fault = stored.length > 0 && (await tryCapture(core, { named: stored }));
 
-  const threatened = new Set(threats.flatMap(({ path, only }) => (only ? [] : path)));
+  const threatened = new Set([...threats, ...risks].flatMap(({ path, only }) => (only ? [] : path)));
   const again = copies.filter((path) => [path, ...ancestorsOf(path)].some((each) => threatened.has(each)));
-  noteIgnoredCopies(core, fault ? again : [...again, ...fitting]);
+  noteIgnoredCopies(core, fault ? again : [...again, ...stored]);
   const lost = (path: string, why: Skipped["lost"]): Skipped => ({ path, why: "ignored", lost: why });
   return [
     ...Array.from(unfit, ([path, why]) => lost(path, why)),
@@ -46,6 +50,13 @@ export async function storeEndangered(
 /** The entry that names, on a window's turn, what it is about to change beyond our reach. */
 export function warning(windows: number[], skipped: Skipped[]): Entry {
   return { kind: "step", cause: { kind: "windows", windows }, changes: [], skipped };
+}
+
+function riskOf(root: string, absolute: string, reach: "file" | "tree"): Threat | undefined {
+  const path = pathIn(root, absolute);
+  if (path === undefined || isLog(path)) return undefined;
+  if (reach === "tree") return { path, deep: true };
+  return ifVisible(() => statAt(root, path))?.isFile() ? { path, deep: false } : undefined;
 }
 
 /** `absolute` is as the shell reader gives it, with `…` for what only running the line would tell. */

@@ -55,5 +55,6 @@ export const ARCHIVES: Table = table({
     ],
     verdict: ask("replaces files"),
     reads: operands,
+    clears: when(not(has("-c --stdout -l --list -t --test -k --keep")), operands),
   },
 });

@@ -57,6 +57,15 @@ function lists(changing: string): Test {
     !args.has(changing) && (args.operands.length === 0 || args.has(`-l --list ${REF_FILTERS}`));
 }
 
+const STASHES: Rule = {
+  valued: "-m --message",
+  verdict: ask("moves uncommitted work to or from a stash"),
+  clears: when(
+    has("-a --all"),
+    orHere((args) => args.afterDashes ?? []),
+  ),
+};
+
 export const GIT_CHANGES: Table = table({
   reset: { verdict: destructive("can discard uncommitted work, staged work or commits") },
   restore: { valued: "-s --source", verdict: DISCARDS, writes: operands },
@@ -127,12 +136,12 @@ export const GIT_CHANGES: Table = table({
     verdict: CHANGES,
   },
   stash: {
-    valued: "-m --message",
+    ...STASHES,
     subcommands: table({
+      "push save": STASHES,
       "list show": { cases: [LOG_WRITES], verdict: SAFE },
       "drop clear": { verdict: destructive("deletes stashed work") },
     }),
-    verdict: ask("moves uncommitted work to or from a stash"),
   },
   commit: changes(has("--amend"), REWRITES, { valued: "-m --message -F --file -C -c --author --date" }),
   rebase: changes(not(has("--show-current-patch")), REWRITES, {
