@@ -2,6 +2,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { places } from "../../src/places.ts";
 import { Database } from "../../src/store/sqlite.ts";
 import { anAgent } from "../approvals/agent.ts";
 import { withClaude } from "../hooks/machine.ts";
@@ -178,6 +179,42 @@ test("versions and log lines that held a value before it was sealed are encrypte
   await story.act({ verb: "undo" });
   expect(story.read("a.txt")).toBe(`${numbered(200)}${VALUE}\n`);
   expect((await story.workspace.check()).ok).toBe(true);
+});
+
+test("what is said beside a file's name is masked too: a link's target, and a rename that was followed", async () => {
+  const code = "const first = 1;\n\n\nuse(first);\n\nlog(first);\n";
+  const story = await aStory({ ".env": ENV, "a.js": code });
+  await story.workspace.beginTurn({ thread: "agent" });
+  await story.person(`sed -i 's/use(first)/use(first, 2)/' a.js; ln -s ${VALUE} link`);
+  await story.workspace.endTurn({ thread: "agent" });
+  await story.person(`sed -i s/first/${VALUE}/ a.js`);
+  const { files } = await story.workspace.plan({ verb: "undo" });
+  expect(files.flatMap(({ details }) => details)).toEqual([
+    "followed through the rename of first to [sealed]",
+    "a link to [sealed]",
+  ]);
+});
+
+test("a held write gives a secret neither to its editor nor, once it is edited, to the agent", async () => {
+  const agent = await anAgent({ ".env": ENV }, { requireEditApproval: true });
+  const listed = async (request: object): Promise<string> => {
+    const post = `curl -s --data-binary @- --unix-socket '${places(agent.data).socket}' http://keepundo/approvals/list`;
+    return (await agent.pipe(post, JSON.stringify(request))).stdout;
+  };
+  const answer = agent.writes("app.js", `start();\nrun("${VALUE}");\nstop();\n`);
+  const { id } = await agent.waiting();
+  expect(await listed({ id, content: true })).toMatch(/"masked":true/);
+  expect(await listed({ id, content: true })).not.toContain(VALUE);
+  expect(await listed({ id, content: true, reveal: true })).toContain(VALUE);
+  agent.write("../mine.js", `begin();\nrun("${VALUE}");\nstop();\n`);
+  await agent.keepundo(`approve ${id} --from ../mine.js`);
+  expect((await answer).reason).toContain('+begin();\n run("[sealed]");');
+  expect(agent.read("app.js")).toContain(VALUE);
+
+  const copy = agent.writes("settings.conf", ENV.replace("3000", "4000"));
+  expect((await agent.waiting()).files).toMatchObject([{ kind: "sealed", blocks: [] }]);
+  await agent.keepundo("deny --all");
+  await copy;
 });
 
 test("a write that waits for approval is shown masked", async () => {

@@ -182,10 +182,10 @@ function writtenFile(
   old: [string, DraftWrite] | undefined,
   show: Previewer,
 ): PlannedFile {
-  const { contents, closeCall, loses = [], remarks = [] } = write;
+  const { contents, closeCall, loses = [], remarks } = write;
   const folder = ({ kind }: { kind: string }): typeof NOTHING => ({ ...NOTHING, form: kind });
   const before = old?.[1].contents?.before ?? contents?.before ?? folder(write.before);
   const after = contents?.after ?? folder(write.target);
-  const change = show(path, before, after, old?.[0], Boolean(closeCall));
-  return { ...change, details: [...change.details, ...remarks], closeCall, loses };
+  const change = show({ path, oldPath: old?.[0], before, after, remarks }, Boolean(closeCall));
+  return { ...change, closeCall, loses };
 }

@@ -4,6 +4,7 @@ import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { replaceFile } from "../../disk/config-file.ts";
 import { Fault, faultData } from "../../fault.ts";
+import type { Secrets } from "../../store/secrets.ts";
 import { diff, type Splice } from "../../ledger/diff.ts";
 import { splitLines } from "../../ledger/text.ts";
 import type { Shown } from "../review/change.ts";
@@ -100,12 +101,12 @@ export function land(files: Amended[]): void {
 }
 
 /** What really landed, for the model. It never holds a secret's content. */
-export function landingReport(files: Amended[]): string {
+export function landingReport(files: Amended[], secrets: Secrets | undefined): string {
   const lines = files.flatMap(({ path, before, after, wanted, secret, skipped, failure }) => {
     if (failure) return `- ${path}: unchanged, since it could not be written. ${failure}`;
     if (skipped || (wanted === before && wanted !== after)) return `- ${path}: skipped, so it is unchanged.`;
     if (wanted === after) return `- ${path}: ${after === undefined ? "deleted" : "written"} as you proposed.`;
-    const changes = secret ? "" : diffLines(after, wanted).join("\n");
+    const changes = secret ? "" : diffLines(after, wanted, secrets).join("\n");
     return changes && changes.length <= MAX_TOLD
       ? `- ${path}: written, with these differences from your version:\n${changes}`
       : `- ${path}: written, but not as you proposed.`;

@@ -75,6 +75,9 @@ export function proposalOf(held: Held, listing: Listing, secrets?: Secrets): Pro
     return shown ? proposedFile(file, { ...shown, secrets }, listing) : [];
   });
   const secret = listing.reveal ? undefined : ruling.line?.writes.find(ruling.isSecret);
+  const title = secret
+    ? `a command that writes ${pathIn(root, secret) ?? secret}`
+    : masked(secrets, titleOf(question));
   return {
     id,
     formerIds,
@@ -83,10 +86,8 @@ export function proposalOf(held: Held, listing: Listing, secrets?: Secrets): Pro
     thread,
     kind: intent.kind,
     tool,
-    title: secret
-      ? `a command that writes ${pathIn(root, secret) ?? secret}`
-      : masked(secrets, titleOf(question)),
-    ...(secret && { sealed: true }),
+    title,
+    ...(title !== titleOf(question) && { sealed: true }),
     cwd,
     class: ruling.line?.class,
     cause: ruling.cause,

@@ -2,6 +2,7 @@ import { NOTHING } from "../../history/content.ts";
 import { diff } from "../../ledger/diff.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { splitLines } from "../../ledger/text.ts";
+import type { Secrets } from "../../store/secrets.ts";
 import { fileChange, type Shown } from "../review/change.ts";
 import type { Staged } from "./stage.ts";
 import type { Listing, ProposedFile } from "./views.ts";
@@ -19,7 +20,10 @@ export function shownOf(files: Staged[]): Shown[] {
 }
 
 export function proposedFile(file: Staged, shown: Shown, { reveal, content }: Listing): ProposedFile {
-  const hidden = file.secret && !reveal;
+  const { secrets } = shown;
+  const sides = secrets ? [file.before, file.after].map((text) => Buffer.from(text ?? "")) : [];
+  const hidden = !reveal && (file.secret || sides.some((bytes) => secrets?.hasNearCopy(bytes, false)));
+  const masked = !hidden && sides.some((bytes) => secrets?.areIn(bytes));
   const change = fileChange(hidden ? { ...shown, hidden, splices: [] } : shown, CONTEXT);
   const isWhole = hidden || file.unsure;
   return {
@@ -28,15 +32,20 @@ export function proposedFile(file: Staged, shown: Shown, { reveal, content }: Li
     move: file.move,
     hunks: isWhole || file.move ? [] : shown.splices.flatMap(({ hunk }) => hunk ?? []),
     unsure: file.unsure,
-    content: content && !isWhole ? file.after : undefined,
+    ...(masked && { masked }),
+    content: content && !isWhole && !masked ? file.after : undefined,
   };
 }
 
 /** The lines of a unified diff from one text to another. */
-export function diffLines(before: string | undefined, after: string | undefined): string[] {
+export function diffLines(
+  before: string | undefined,
+  after: string | undefined,
+  secrets?: Secrets,
+): string[] {
   const sides = { before: contentOf(before), after: contentOf(after) };
   const splices = diff(sides.before.lines, sides.after.lines).map((splice) => ({ splice }));
-  const { blocks = [] } = fileChange({ path: "", ...sides, splices }, 1);
+  const { blocks = [] } = fileChange({ path: "", ...sides, splices, secrets }, 1);
   return blocks.flatMap(({ newStart, lines }) => [
     `@@ line ${newStart}`,
     ...lines.map(({ sign, text }) => sign + text),

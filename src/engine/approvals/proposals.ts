@@ -75,17 +75,19 @@ export class Proposals {
   list(listing: Listing = {}): Proposal[] {
     this.#look();
     const listed = listing.id === undefined ? [...this.#held] : [this.#find(listing.id)];
-    const secretsOf = ({ question }: Held): Secrets | undefined =>
-      listing.reveal ? undefined : storedSecrets(this.#surroundings.places, question.root);
     return listed
       .filter(({ approval }) => !approval)
-      .map((held) => proposalOf(held, listing, secretsOf(held)));
+      .map((held) => proposalOf(held, listing, listing.reveal ? undefined : this.#secretsOf(held)));
+  }
+
+  #secretsOf({ question }: Held): Secrets | undefined {
+    return storedSecrets(this.#surroundings.places, question.root);
   }
 
   async answer({ id, accept, why, forThread, files }: Response): Promise<Answered> {
     const held = this.#find(id);
     const { question, ruling, release } = held;
-    const { title } = proposalOf(held, {});
+    const { title } = proposalOf(held, {}, this.#secretsOf(held));
     if (!accept) {
       const reason = `The user ${question.intent.kind === "write" ? "skipped this edit, so nothing was written" : "denied this call, so it did not run"}.`;
       this.#deny(held, { by: "user", reason: why }, withWhy(`${reason} Do not try it another way.`, why));
@@ -159,7 +161,7 @@ export class Proposals {
     this.#held.add(held);
     this.#clock ??= setInterval(() => this.#look(), LOOK_EVERY).unref();
     this.#propose(held, ruling.reason);
-    this.#changed(proposalOf(held, {}));
+    this.#changed(proposalOf(held, {}, this.#secretsOf(held)));
     const withdraw = (): void => {
       if (this.#held.has(held))
         this.#deny(held, { by: "interrupt" }, "The call was interrupted while it waited.");
@@ -176,7 +178,11 @@ export class Proposals {
       return { answer: "allow", reason: withWhy("The user approved it.", why) };
     }
     return (await this.#write(held, amended))
-      ? { answer: "written", reason: withWhy(landingReport(amended), why), explains: true }
+      ? {
+          answer: "written",
+          reason: withWhy(landingReport(amended, this.#secretsOf(held)), why),
+          explains: true,
+        }
       : { answer: "deny", reason: "A file changed just as this edit was approved, so nothing was written." };
   }
 

@@ -16,7 +16,7 @@ export interface Proposal extends Counts {
   tool: string;
   /** The command line, or the files. */
   title: string;
-  /** The command may carry a secret's content, so `title` is cut short unless it is revealed. */
+  /** The command may carry a secret, so `title` is cut short or masked unless it is revealed. */
   sealed?: true;
   cwd: string;
   class?: CommandClass;
@@ -39,6 +39,8 @@ export interface ProposedFile extends FileChange {
   unsure?: true;
   /** The paths of a move that it is part of. Picking one of them takes them all. */
   move?: string[];
+  /** It holds a value of a sealed file, so it can be edited only once it is revealed. */
+  masked?: true;
   /** The whole proposed text, if it was asked for and can be edited. */
   content?: string;
 }

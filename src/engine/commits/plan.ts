@@ -148,10 +148,9 @@ function idOf({ verb, head }: Destination, { files, entries }: Gathered): string
 
 function changesOf(core: Core, files: Offered[], preview: boolean | undefined): FileChange[] {
   const show = previewer(core, preview);
-  return withoutOldNames(files).map(({ file: { path, before, after, remarks }, old }) => {
-    const change = show(path, old?.before ?? before, after, old?.path);
-    return { ...change, details: [...change.details, ...remarks] };
-  });
+  return withoutOldNames(files).map(({ file: { path, before, after, remarks }, old }) =>
+    show({ path, oldPath: old?.path, before: old?.before ?? before, after, remarks }),
+  );
 }
 
 /** A rename is one file, under its new name. */

@@ -18,7 +18,9 @@ export interface Shown {
   splices: { splice: Splice; hunk?: string }[];
   /** It is a secret that the user has not asked to see, so it has no lines. */
   hidden?: boolean;
-  /** What to mask in the lines that are shown. `before` and `after` stay exact. */
+  /** Said beside the file's name, after what its two sides tell. */
+  remarks?: string[];
+  /** What to mask in the lines and details that are shown. `before` and `after` stay exact. */
   secrets?: Secrets;
 }
 
@@ -69,7 +71,7 @@ export function revealed(core: Core, content: Content): Content {
 }
 
 export function fileChange(shown: Shown, context?: number): FileChange {
-  const { path, oldPath, before, after, hidden } = shown;
+  const { path, oldPath, before, after, hidden, remarks = [], secrets } = shown;
   const exists = (content: Content): boolean =>
     isFile(content) || (kindOf(content) === "folder" && !isFile(before) && !isFile(after));
   const status = oldPath ? "renamed" : !exists(before) ? "added" : !exists(after) ? "deleted" : "modified";
@@ -80,7 +82,7 @@ export function fileChange(shown: Shown, context?: number): FileChange {
     status,
     kind: hidden ? "sealed" : kind === "absent" ? "folder" : kind,
     ...countsOf(shown.splices.map(({ splice }) => splice)),
-    details: detailsOf(shown),
+    details: [...detailsOf(shown), ...remarks].map((detail) => masked(secrets, detail)),
     ...(context !== undefined && {
       blocks: rawBlocks(shown, context).map((block) => readableBlock(block, shown)),
     }),

@@ -30,7 +30,7 @@ export const applyWay: Way = async (work, { partial, preview }) => {
   const { draft, conflicts, left } = draftOf(work, bases);
   const show = previewer(main, preview);
   const files = draft.files.flatMap(({ path, write }) =>
-    write?.contents ? show(path, write.contents.before, write.contents.after) : [],
+    write?.contents ? show({ path, ...write.contents }) : [],
   );
   const isBlocked = conflicts.length > 0 && !(partial && files.length > 0);
   const choice = files.length > 0 ? ", or pass --partial to apply the clear files" : "";

@@ -76,7 +76,7 @@ export function changedFiles(
 ): FileChange[] {
   const [show, staying] = [previewer(core, preview), new Set(left.map(({ path }) => path))];
   return changes.flatMap(({ path, before, after }) =>
-    staying.has(path) ? [] : show(path, contentIn(core, before), contentIn(core, after)),
+    staying.has(path) ? [] : show({ path, before: contentIn(core, before), after: contentIn(core, after) }),
   );
 }
 

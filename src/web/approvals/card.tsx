@@ -32,7 +32,8 @@ export function Card({ proposal: listed, choice, isFirst, isSeen, onChoice }: Pr
   const isRevealed = revealed?.id === listed.id;
   const proposal = isRevealed ? { ...listed, title: revealed.title, files: revealed.files } : listed;
   const { id, agent, thread, root, cwd, kind, title, files, reason, state, until } = proposal;
-  const isSealed = !isRevealed && (listed.sealed || files.some((file) => file.kind === "sealed"));
+  const isSealed =
+    !isRevealed && (listed.sealed || files.some((file) => file.kind === "sealed" || file.masked));
   const yes = acceptance(proposal, choice);
   const mayAccept = isSeen && yes.accept;
   const deed = wishWords(proposal);

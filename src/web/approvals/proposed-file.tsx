@@ -22,7 +22,7 @@ interface Props {
 }
 
 export function ProposedFileView({ file, choice, alone, onChoice, onEdit, onAccept }: Props): VNode {
-  const { path, status, kind, details, unsure, blocks = [] } = file;
+  const { path, status, kind, details, unsure, masked, blocks = [] } = file;
   const [open, setOpen] = useState(alone);
   const [name, draft, outdated] = [legible(path), choice.drafts.get(path), choice.outdated.get(path)];
   const skipped = choice.skippedFiles.includes(path);
@@ -68,7 +68,8 @@ export function ProposedFileView({ file, choice, alone, onChoice, onEdit, onAcce
         ) : (
           kind === "text" &&
           status !== "deleted" &&
-          !unsure && (
+          !unsure &&
+          !masked && (
             <Button tone="quiet" icon="edit" label={`Edit ${name}`} disabled={skipped} onClick={onEdit}>
               Edit
             </Button>
