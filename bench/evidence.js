@@ -1,18 +1,19 @@
 // Runs everyday commands for real between Claude Code's hooks, and counts those that leave a change unsure. Nobody else writes meanwhile.
-// Needs the npm registry, git, make, gcc, python3 and cargo. `node bench/evidence.js [tuned|further|last] [PATTERN]`
+// Needs the npm registry, micromamba, git, make, gcc, cmake, python3, cargo, jq, sqlite3, rsync, zip and openssl.
+// `node bench/evidence.js [tuned|further|last|apart] [PATTERN]`
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { FURTHER, LAST, TUNED } from "./evidence/commands.js";
-import { FILES, TOOLS } from "./evidence/project.js";
+import { APART, FURTHER, LAST, TUNED } from "./evidence/commands.js";
+import { FILES, PYTHON_TOOLS, TOOLS } from "./evidence/project.js";
 import { git, installedHook, keepundo, printTable, scratch } from "./measure.js";
 
 /** Makes any command last longer than the two seconds within which its speed would speak for it. */
 const SLOWLY = "\nsleep 2";
 
 const [set = "tuned", pattern = ""] = process.argv.slice(2);
-const commands = { tuned: TUNED, further: FURTHER, last: LAST }[set]
+const commands = { tuned: TUNED, further: FURTHER, last: LAST, apart: APART }[set]
   .map((each) => (Array.isArray(each) ? each : ["", each]))
   .filter(([, command]) => new RegExp(pattern).test(command));
 const base = scratch();
@@ -28,10 +29,19 @@ function installedTools() {
   return join(base, "node_modules");
 }
 
+/** `PYTHON_PREFIX` names an environment that has the Python tools already. */
+function installedPythonTools() {
+  if (process.env.PYTHON_PREFIX) return process.env.PYTHON_PREFIX;
+  const prefix = join(base, "python");
+  const options = ["--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
+  execFileSync("micromamba", ["create", ...options, "python=3.12", ...PYTHON_TOOLS], { stdio: "ignore" });
+  return prefix;
+}
+
 function makeTemplate() {
   for (const [name, text] of Object.entries(FILES)) {
     mkdirSync(dirname(join(template, name)), { recursive: true });
-    writeFileSync(join(template, name), text);
+    writeFileSync(join(template, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   }
   symlinkSync(installedTools(), join(template, "node_modules"));
   for (const args of [["init"], ["add", "-A"], ["commit", "-m", "First"]]) git(args, { cwd: template });
@@ -60,6 +70,7 @@ function run(before, command, name) {
 }
 
 mkdirSync(home);
+if (set === "apart") env.PATH = `${installedPythonTools()}/bin:${env.PATH}`;
 makeTemplate();
 const hook = installedHook(home, template);
 keepundo(home, template, "config", "set", "approvals.mode", "run-everything");

@@ -1,5 +1,6 @@
 // Model-written. Each is a command line, or one with what the person did before it.
 const UNTIDY = "echo 'var extra   = 1' >> src/cart.js; echo '* more' >> README.md";
+const DJANGO = "django-admin startproject depot";
 
 /** The rules were written and corrected with these in view. */
 export const TUNED = [
@@ -116,4 +117,48 @@ export const LAST = [
   "python3 -m venv .venv && .venv/bin/pip freeze > requirements.txt",
   "gzip -k api.json && split -l 5 item.schema.json part-",
   "rustc -O crate/src/main.rs",
+];
+
+/** These were written by a model that had not read the rules. The rules were corrected after their first run, too. */
+export const APART = [
+  "black py",
+  "ruff check --fix py; ruff format py",
+  "isort py && python -m pytest -q py",
+  "python -m pytest py --cov=py --cov-report=xml",
+  "pyupgrade --py311-plus py/stock.py",
+  "mypy py/stock.py",
+  "django-admin startproject depot",
+  [DJANGO, "cd depot && python manage.py startapp orders"],
+  [DJANGO, "cd depot && python manage.py migrate"],
+  "alembic init schema && alembic revision -m 'Add stock'",
+  "cd py && sphinx-quickstart -q -p Stock -a Shop manual",
+  "cd py && pybabel extract -o messages.pot . && pybabel init -i messages.pot -d locale -l de",
+  "cd py && bump-my-version bump minor",
+  "python -m py.export",
+  "python py/export.py && head -3 stock.csv",
+  "cmake -S native -B cmake-out && cmake --build cmake-out",
+  "sqlite3 shop.db < db/schema.sql",
+  "jq '.info.version = \"2\"' api.json > /tmp/api.$$ && mv /tmp/api.$$ api.json",
+  "rsync -a styles/ public/styles/",
+  "zip -qr release.zip src README.md",
+  "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout dev.key -out dev.crt",
+  "patch -p1 < fix.patch && gcc -Wall -c native/hello.c",
+  "npm run sitemap",
+  "npm run release",
+  "npm run clean && npm run build",
+  "node scripts/rewrite-imports.js",
+  "./scripts/new-page.sh basket",
+  "timeout 120 npx jest test/cart.test.js 2>&1 | tee test-output.txt",
+  "NODE_ENV=production npm run bundle --silent",
+  "npm --prefix app install ../local",
+  "npx prettier --write $(git ls-files '*.ts')",
+  "git diff --name-only HEAD | xargs -r npx eslint --fix; echo done >> README.md",
+  "npx tsc src/price.ts --declaration --types node --skipLibCheck",
+  "npx knex init -x ts",
+  "npx husky init",
+  "cd crate && cargo fix --allow-dirty --offline && cargo doc --offline",
+  "printf 'dist\\n' >> .gitignore && git rm -q --cached fix.patch && git commit -qam 'Ignore dist'",
+  [UNTIDY, "git diff > wip.patch && git apply -R wip.patch && npm test"],
+  "git format-patch -1 HEAD",
+  "find . -name '*.txt' -not -path './node_modules/*' -delete",
 ];

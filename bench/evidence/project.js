@@ -9,6 +9,9 @@ export const TOOLS =
     /\s+/,
   );
 
+export const PYTHON_TOOLS =
+  "black ruff isort pytest pytest-cov pyupgrade mypy django alembic sphinx babel bump-my-version".split(" ");
+
 export const FILES = {
   ".gitignore": "node_modules\ntarget\n",
   ".prettierignore": "test/*.snap\n",
@@ -31,6 +34,9 @@ export const FILES = {
       "db:generate": "drizzle-kit generate --dialect sqlite --schema db/schema.ts",
       all: "run-s format build",
       icons: "svgo -f assets",
+      sitemap: "node scripts/sitemap.js",
+      release: "npm version minor --no-git-tag-version && node scripts/changelog.js",
+      clean: "rm -rf lib",
     },
     version: "1.0.0",
     jest: { roots: ["test"], prettierPath: null },
@@ -103,5 +109,24 @@ export const FILES = {
     "--- a/native/hello.c\n+++ b/native/hello.c\n@@ -1 +1 @@\n-int main(void){return 0;}\n+int main(void){return 1;}\n",
   "local/package.json": json({ name: "local", version: "1.0.0" }),
   "app/package.json": json({ name: "app", version: "1.0.0", dependencies: { ms: "2.1.3" } }),
+  "native/CMakeLists.txt":
+    "cmake_minimum_required(VERSION 3.10)\nproject(hello C)\nadd_executable(hello hello.c)\n",
+  "db/schema.sql": "create table items (id integer);\n",
+  "py/stock.py":
+    "import sys, os\nfrom gettext import gettext as _\nfrom typing import List\ndef count(items: List[int]):\n  return _('%d items') % len( items )\n",
+  "py/test_stock.py":
+    "from stock import count\nimport pytest\ndef test_count(): assert count([1])=='1 items'\n",
+  "py/export.py": "name = 'stock'\nwith open(f'{name}.csv', 'w') as out: out.write('id\\n1\\n')\n",
+  "py/about.py": "VERSION = '0.1.0'\n",
+  "py/pyproject.toml":
+    '[tool.bumpversion]\ncurrent_version = "0.1.0"\n[[tool.bumpversion.files]]\nfilename = "about.py"\n',
+  "scripts/sitemap.js":
+    'const fs = require("fs");\nconst OUT = require("path").join(__dirname, "..", "assets", "sitemap.xml");\nfs.writeFileSync(OUT, "<urlset/>");\n',
+  "scripts/changelog.js":
+    'require("fs").appendFileSync("CHANGELOG.md", `## ${require("../package.json").version}\\n`);\n',
+  "scripts/rewrite-imports.js":
+    'const fs = require("fs");\nfor (const name of fs.readdirSync("test")) {\n  const path = `test/${name}`;\n  fs.writeFileSync(path, fs.readFileSync(path, "utf8").replace("../src/cart", "../src/cart.js"));\n}\n',
+  "scripts/new-page.sh":
+    '#!/bin/sh\nname=$1\ncat > "src/pages/$name.js" <<END\nmodule.exports = () => "$name";\nEND\n',
   "old/notes.txt": "old\n",
 };
