@@ -34,6 +34,11 @@ test.each([
   expect(await repo.after("git add -A")).toEqual([]);
 });
 
+test("what was kept by staging is pending when a stash brings it back unstaged", async () => {
+  const repo = await aTurn();
+  expect(await repo.after("git add a gone", "git stash -q", "git stash pop -q")).toEqual(ALL);
+});
+
 test("only the hunk that is unstaged is pending again", async () => {
   const repo = await aTurn();
   await repo.after("git add -A", "printf 'y\\nn\\n' | git reset -qp -- a");

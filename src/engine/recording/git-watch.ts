@@ -8,6 +8,7 @@ import { type Account, accountOf, judge, passing, rememberIndex } from "../../gi
 import type { Bytes } from "../../git/bytes.ts";
 import { type GitCall, gitCallsIn } from "../../git/calls.ts";
 import { MODES } from "../../git/entries.ts";
+import { newStashes } from "../../git/events.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces } from "../../git/traces.ts";
@@ -152,7 +153,12 @@ export class GitWatch {
   async keepRecorded(when: "before" | "after"): Promise<void> {
     for (const [top, activity] of this.#activities) {
       const { last, now, moves } = activity;
-      if (last === now || (when === "before" && moves.every(({ kind }) => kind === "commit"))) continue;
+      if (last === now) continue;
+      const isAfter = when === "after";
+      const keeps = this.#byPerson && (isAfter || moves.some(({ kind }) => kind !== "commit"));
+      // A stash empties the index and parks the edits, so what it unstages must be judged while those are in the files.
+      const unkeeps = isAfter || (last.head === now.head && newStashes(activity).length > 0);
+      if (!keeps && !unkeeps) continue;
       const { history, ledgers } = this.#core;
       const pathsOf = (thread: Thread): string[] =>
         this.#byPerson ? reachOf(ledgers, thread) : [...thread.paths];
@@ -163,8 +169,8 @@ export class GitWatch {
           Array.from(touched, (path) => ({ path })),
         ).keys(),
       ];
-      if (this.#byPerson) await keepRecorded(this.#core, activity, top, paths);
-      if (when === "after") await unkeepWithdrawn(this.#core, activity, top, paths);
+      if (keeps) await keepRecorded(this.#core, activity, top, paths);
+      if (unkeeps) await unkeepWithdrawn(this.#core, activity, top, paths);
     }
   }
 
