@@ -58,6 +58,8 @@ async function stillCommitted({ history, root, env, store }: Core, { files }: Dr
       write && bytes(write.before),
       head.get(`HEAD:${path}`),
     ];
+    // HEAD also lacks a file that it never had, so a deletion counts only if a commit came after it.
+    if (!to && !history.paths.get(path)?.every((event) => seqOf(event) < history.lastCommit)) return false;
     return from !== to && !(from && to?.equals(from)) && holds(blob && likeDisk(blob, to), from, to);
   });
   return remains.map(({ path }) => path);
