@@ -104,9 +104,11 @@ export function erase(actor: Actor, word: string): void {
 export function clear({ findings, cwd }: Actor, word: string): void {
   const { paths } = findings;
   for (const path of [paths.absolute(word, cwd), ...paths.matches(word, cwd)]) {
-    const lost = word.endsWith("/")
-      ? paths.real(path, cwd)
-      : paths.absolute(baseName(path), paths.real(parentOf(path), cwd));
+    // A last name that is not known is no link to spare, and by itself it would be read as an absolute path.
+    const lost =
+      word.endsWith("/") || baseName(path).startsWith(UNKNOWN)
+        ? paths.real(path, cwd)
+        : paths.absolute(baseName(path), paths.real(parentOf(path), cwd));
     findings.erases.add(withEllipses(lost));
   }
 }

@@ -74,7 +74,31 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["grep -rl one . | xargs sed -i s/one/two/ && npm test", "src/a.ts", "sed -i s/one/two/ src/a.ts"],
     ["npx c8 mocha", "coverage/src/a.ts.html"],
     ["npx biome init", "biome.json"],
+    ["npx knex init", "knexfile.js"],
+    [
+      "npx husky init",
+      ".husky/pre-commit package.json",
+      undefined,
+      { ...scripts({}), ".husky/pre-commit": "" },
+    ],
+    ["cmake -B out-x", "out-x/Makefile"],
     ["cargo test", "Cargo.lock"],
+    ["cp -r lib/. src && npm test", "src/x.ts", "cp -r lib/. src", { "lib/x.ts": "x\n" }],
+    ["rsync -a lib/ src/ && npm test", "src/x.ts", "cp -r lib/. src", { "lib/x.ts": "x\n" }],
+    ["git mv x.ts src && npm test", "x.ts src/x.ts", "rm x.ts; echo y > src/x.ts", { "x.ts": "x\n" }],
+    ["chmod -R +x src && npm test", "src/a.ts", "chmod +x src/a.ts"],
+    ["find . -type f -empty -delete && npm test", "lib/x.ts", "rm lib/x.ts", { "lib/x.ts": "" }],
+    ["npx tsc --outDir src", "src/a.js"],
+    [
+      "node job.js",
+      "src/a.ts docs/map.xml",
+      undefined,
+      {
+        "job.js": `require("./src/b.ts"); const notes = "NOTES.md"; const out = join(root, "src/a.ts");
+          const map = join("docs",\n"map.xml"); const text = readFileSync(notes); writeFileSync(out, text);`,
+      },
+    ],
+    [`python3 -c 'save(open("NOTES.md").read(), "rows.csv")'`, "rows.csv"],
     ["npm test -- -u", "src/__snapshots__/a.ts.snap", undefined, scripts({ test: "jest" })],
     [
       "npx jest -u",
@@ -145,6 +169,8 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["npm run build", "src/target/x.ts"],
     ["npm run gen", "scripts/gen.js"],
     ["npx vitest --dir src", "src/new.ts"],
+    ["git restore --staged src && npm test", "src/a.ts"],
+    ["git checkout -b src && npm test", "src/new.ts"],
     ["git add NOTES.md && git commit -m x", "NOTES.md"],
   ])("`%s` does not own %s, which only looks like its work", async (command, path) => {
     const project = await attended();
@@ -185,6 +211,10 @@ describe("without such evidence", () => {
     ["node job.js && npm test", 1, "observed"],
     ["node job.js", 3, "unsure"],
     ["npm test", 1, "unsure"],
+    ["git stash && npm test; git stash pop", 1, "unsure"],
+    ["git reset NOTES.md && git rm --cached NOTES.md && npm test", 1, "unsure"],
+    ["find . -name '*.tmp' -delete; rm -f $OLD; npm test", 1, "unsure"],
+    ["docker compose up", 1, "unsure"],
     ["rm -rf dist; npm run build", 1, "unsure"],
     ["npm run all", 1, "unsure"],
     ["python3 -m http.server", 1, "unsure"],

@@ -10,8 +10,9 @@ import { TEXT } from "../../policy/tools/text.ts";
 import { WRAPPERS } from "../../policy/tools/wrappers.ts";
 import { isKnown, programName } from "../../policy/words.ts";
 import { shellWord } from "../../shell-word.ts";
+import { namesIn, writtenBy } from "./code.ts";
 import { gitHooks, managedHooks } from "./hooks.ts";
-import { CACHES_AND_LOGS, substitutedBy } from "./outputs.ts";
+import { anyOf, CACHES_AND_LOGS, type Claim, namedAfter, substitutedBy } from "./outputs.ts";
 import { type Command, type Read, type Script, scriptsOf } from "./scripts.ts";
 import { Targets, withoutPattern } from "./targets.ts";
 import { type Role, roleOfCommand, roleOfName } from "./tools.ts";
@@ -33,10 +34,11 @@ const STARTS_ANOTHER =
 const SHELLS = /^((ba|da|z)?sh|source|\.)$/;
 const INTERPRETERS = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
 const EDITORS = /^(n?vim?|ex|emacs|nano)$/;
-const GIT_SPARES_FILES = /^(add|commit|push|fetch|tag|branch|remote|config)$/;
+/** These write no working file, or only as git's own traces and the shell reader tell. */
+const TOLD_BY_GIT =
+  /^(add|commit|push|fetch|tag|branch|remote|config|stash|switch|checkout|restore|reset|merge|pull|rebase|cherry-pick|revert|rm|mv)$/;
 const OUTPUT_OPTIONS = /^(-o|--out(put)?(-?(dir|file|path))?|--\w+_out|--declarationDir)$/i;
-const OTHER_OUTPUTS = /^((babel|swc|javac|unzip|postcss|rollup) (-d|--dir)|rollup --file|tar -C)$/;
-const QUOTED = /(?<=["'])[\w./@-]{1,200}\.\w{1,10}(?=\\?["'])/g;
+const OTHER_OUTPUTS = /^((babel|swc|javac|unzip|postcss|rollup) (-d|--dir)|rollup --file|tar -C|cmake -B)$/;
 /** How a shell script finds the folder that it lies in. */
 const OWN_FOLDER = /\$\(dirname (?:-- )?"?\$(?:0|\{0\}|\{BASH_SOURCE(?:\[0\])?\})"?\)/g;
 const SETTINGS_OPTIONS = "-c --config --ignore-path --ext --rulesdir";
@@ -62,7 +64,7 @@ export class Footprint {
   /** `names` are the texts in the input of a tool that runs no command. */
   constructor(surroundings: Surroundings, cwd: string, command: string | undefined, names: string[] = []) {
     this.#surroundings = surroundings;
-    this.targets = new Targets(surroundings.context.workspace, surroundings.existed);
+    this.targets = new Targets(surroundings.context, surroundings.existed);
     if (command === undefined) this.isOpenEnded = true;
     else this.#line(command, cwd, undefined, 0);
     for (const name of names) this.targets.addNamed(name, cwd);
@@ -89,7 +91,10 @@ export class Footprint {
     this.#walked.add(key);
     const { findings, writes, erases, overLimit } = classify(line, { ...this.#surroundings.context, cwd });
     if (overLimit) this.#unknown(outer);
-    const untold = writes.filter((path) => !this.targets.addWritten(path));
+    const erased = new Set(erases);
+    for (const path of writes) this.targets.addWritten(path, erased.has(path));
+    // To delete files that cannot be told is not to edit any.
+    const untold = writes.filter((path) => !erased.has(path) && this.targets.isUntold(path));
     if (untold.length > 0) this.#unknown(outer);
     if (untold.length > 0 && outer?.inPlace) this.targets.addKindWithin(outer.writes, [], cwd);
     if (!outer?.sparesSources) {
@@ -111,7 +116,7 @@ export class Footprint {
       if (depth === 0 && hasInlineCode(command)) codeRunsIn = command.cwd;
     }
     // Code that is part of the line names its files in strings.
-    if (codeRunsIn) for (const [word] of line.matchAll(QUOTED)) this.targets.addNamed(word, codeRunsIn);
+    if (codeRunsIn) for (const word of namesIn(line)) this.targets.addNamed(word, codeRunsIn);
     if (this.#programs.has("patch") || line.includes("git apply")) this.#patches(line, cwd, depth);
   }
 
@@ -135,6 +140,7 @@ export class Footprint {
     if (/^(g?sed|perl)$/.test(program) && !args.every(isKnown))
       for (const word of args.filter((each) => /^s\W/.test(each))) this.targets.addKind(substitutedBy(word));
     if (program === "mkdir") for (const word of args) this.targets.addFolder(word, cwd);
+    if (/^(cp|rsync)$/.test(program)) this.targets.addCopies(parseArguments(args, {}).operands, cwd);
     if (PLAIN_TOOLS.some((tools) => tools.has(program))) return;
 
     const role = roleOfCommand(program, args);
@@ -175,11 +181,15 @@ export class Footprint {
     }
     this.#unlisted(command, outer?.sparesSources ? outer : (roleOfName(name) ?? outer));
     // It is searched only when nothing else has settled a change.
-    let inner: Footprint | undefined;
-    if (text)
-      this.targets.addKind((file) =>
-        (inner ??= new Footprint(this.#surroundings, cwd, `node <<< ${shellWord(text)}`)).targets.has(file),
-      );
+    let writes: Claim | undefined;
+    if (text) this.targets.addKind((file) => (writes ??= this.#searched(text, cwd))(file));
+  }
+
+  /** The shell reader finds the commands that a program starts. At depth 1 it does not take the program for part of the line. */
+  #searched(program: string, cwd: string): Claim {
+    const inner = new Footprint(this.#surroundings, cwd, "");
+    inner.#line(`node <<< ${shellWord(program)}`, cwd, undefined, 1);
+    return anyOf(writtenBy(program), (file) => inner.targets.has(file));
   }
 
   #git(command: Command, outer: Role | undefined, depth: number): void {
@@ -187,10 +197,10 @@ export class Footprint {
       stops: true,
       valued: "-C -c",
     }).operands;
-    if (!GIT_SPARES_FILES.test(subcommand))
-      this.#unlisted({ ...command, args }, outer?.sparesSources && outer);
-    if (/^(rm|mv|restore|checkout)$/.test(subcommand))
-      for (const word of args) this.targets.addTree(word, command.cwd);
+    const { operands } = parseArguments(args, { valued: "-b -B" });
+    if (!TOLD_BY_GIT.test(subcommand)) this.#unlisted({ ...command, args }, outer?.sparesSources && outer);
+    if (subcommand === "mv") this.targets.addCopies(operands, command.cwd);
+    if (subcommand === "checkout") for (const word of operands) this.targets.addNamed(word, command.cwd);
     if (args.includes("--no-verify")) return;
     for (const script of gitHooks(subcommand, command.cwd, this.#surroundings.read))
       this.#script(script, outer, depth);
@@ -241,11 +251,12 @@ export class Footprint {
     }
     if (role.inPlace) this.targets.addKindWithin(role.writes, operands, cwd);
     else this.targets.addKind(role.writes);
+    if (role.setsUp) this.targets.addKind(namedAfter(program));
     this.targets.addKind(CACHES_AND_LOGS);
     this.#outputs(command);
     if (program === "tsc") this.#compiled(command);
     if (program === "sass" && (operands.length > 1 || operands[0]?.includes(":")))
-      this.targets.addTree(operands.at(-1)?.split(":").at(-1) ?? "", cwd);
+      this.targets.addOutput(operands.at(-1)?.split(":").at(-1) ?? "", cwd);
   }
 
   /** What options such as `-o` and `--outDir` point at. */
@@ -256,7 +267,7 @@ export class Footprint {
       /^(-|out\w*=)/.test(word) ? word.replace(/^out/, "--out").split("=") : word,
     );
     for (const [index, word] of words.entries())
-      if (isOutput(words[index - 1])) this.targets.addTree(word, cwd);
+      if (isOutput(words[index - 1])) this.targets.addOutput(word, cwd);
   }
 
   /** tsc writes into its `outDir`, or else beside each source. */
@@ -266,7 +277,7 @@ export class Footprint {
     const folders = this.#surroundings
       .read(file)
       .matchAll(/^[^/\n]*?"(?:outDir|declarationDir)"\s*:\s*"([^"]+)"/gm);
-    for (const [, folder = ""] of folders) this.targets.addTree(folder, join(file, ".."));
+    for (const [, folder = ""] of folders) this.targets.addOutput(folder, join(file, ".."));
     this.targets.addKind(({ path }) => {
       const stem = /^(.*?)\.(js|d\.ts)$/.exec(path)?.[1];
       return (

@@ -39,6 +39,12 @@ export const MANIFESTS: Claim = pathLike(
 export const NEW_SETTINGS: Claim = ({ path, before }) =>
   before.kind === "absent" && /(^|\/)\.|config[^/]*$/.test(path);
 
+/** A new file, or anything in a hidden folder, whose name starts with the program's. */
+export function namedAfter(program: string): Claim {
+  return ({ path, before }) =>
+    `/${path}`.includes(`/.${program}/`) || (before.kind === "absent" && nameOf(path).startsWith(program));
+}
+
 export const INSTALLED: Claim = pathLike(/(^|\/)(vendor\/|\.yarn\/|\.pnp\.|\.husky\/_\/|[^/]+\.egg-info\/)/);
 
 export const CACHES_AND_LOGS: Claim = pathLike(
@@ -99,6 +105,9 @@ export const MIGRATIONS: Claim = anyOf(
   pathLike(/(^|\/)db\/(schema\.rb|structure\.sql)$/),
   DATABASES,
 );
+
+export const REMOVED_OR_NEW_MODE: Claim = ({ before, after }) =>
+  after.kind === "absent" || (before.kind === "file" && after.kind === "file" && before.blob === after.blob);
 
 /** A formatter moves words and changes the punctuation between them. It adds and drops none. */
 export const FORMATTED: Claim = (file) => compared(file, sameWords);

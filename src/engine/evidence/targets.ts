@@ -1,20 +1,26 @@
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { pathIn } from "../../disk/paths.ts";
 import { ancestorsOf, isWithin, nameOf } from "../../history/path.ts";
+import type { Context } from "../../policy/index.ts";
 import { fits, isKnown } from "../../policy/words.ts";
-import type { ChangedFile, Claim } from "./outputs.ts";
+import { type ChangedFile, type Claim, REMOVED_OR_NEW_MODE } from "./outputs.ts";
+
+/** People write in these, even when a tool is told to as well. */
+const SOURCE_FOLDERS = /(^|\/)(src|sources?|app|tests?)$/;
 
 /** The files that a call is known to write: by their paths, or by their kind. A `word` is an argument, as seen from `cwd`. */
 export class Targets {
   readonly #root: string;
+  readonly #list: Context["list"];
   readonly #existed: (path: string) => boolean;
   readonly #files = new Set<string>();
   /** Paths that are written with all that lies below them. */
   readonly #trees = new Set<string>();
   readonly #kinds: Claim[] = [];
 
-  constructor(root: string, existed: (path: string) => boolean) {
-    this.#root = root;
+  constructor(context: Context, existed: (path: string) => boolean) {
+    this.#root = context.workspace;
+    this.#list = (folder) => context.list(folder);
     this.#existed = existed;
   }
 
@@ -38,9 +44,25 @@ export class Targets {
     this.addKind(({ path, before }) => before.kind === "absent" && stems.has(stemOf(path)));
   }
 
-  addTree(word: string, cwd: string): void {
+  /** The file or folder that a tool is told to write into. */
+  addOutput(word: string, cwd: string): void {
     const path = this.#pathOf(word, cwd);
-    if (path) this.#trees.add(path);
+    if (path && !(SOURCE_FOLDERS.test(path) && this.#existed(path))) this.#trees.add(path);
+  }
+
+  /** The last of `words` gets the others, or what they hold. Whatever else lies in it is not the call's. */
+  addCopies(words: readonly string[], cwd: string): void {
+    const target = this.#pathOf(words.at(-1) ?? "", cwd);
+    if (target === undefined) return;
+    const sources = words.slice(0, -1).map((word) => resolve(cwd, word));
+    const isThere = (file: string): boolean => this.#list(dirname(file))?.includes(basename(file)) === true;
+    this.addKind(({ path }) => {
+      const inner = path.slice(target ? target.length + 1 : 0);
+      const isCopyOf = (source: string): boolean =>
+        isThere(join(source, inner)) ||
+        (isWithin(inner, basename(source)) && isThere(join(dirname(source), inner)));
+      return isWithin(path, target) && sources.some(isCopyOf);
+    });
   }
 
   /** The folder and those above it, but nothing in them. */
@@ -63,24 +85,30 @@ export class Targets {
     );
   }
 
-  /**
-   * Takes a path that the shell reader says is written, with `…` for what only running the line would tell.
-   * False if it may stand for files that cannot be told.
-   */
-  addWritten(absolute: string): boolean {
-    if (absolute.startsWith("…")) return false;
+  /** Takes a path that the shell reader says is written, with `…` for what only running the line would tell. */
+  addWritten(absolute: string, isErased: boolean): void {
+    const path = absolute.startsWith("…") ? undefined : pathIn(this.#root, absolute);
+    if (!path) return;
+    if (path.includes("…")) return this.#addPattern(path, isErased);
+    // `chmod -R src` and `git mv a.ts src` write in a folder, but do not edit the files that it holds.
+    if (!isErased && this.#list(absolute))
+      this.addKind((file) => isWithin(file.path, path) && REMOVED_OR_NEW_MODE(file));
+    else this.#trees.add(path);
+  }
+
+  /** Whether such a path may stand for any file of the workspace, or for some that cannot be told. */
+  isUntold(absolute: string): boolean {
     const path = pathIn(this.#root, absolute);
-    if (path === undefined) return true;
-    if (!path.includes("…")) {
-      this.addTree(absolute, this.#root);
-      return path !== "";
-    }
-    // `src/…` may be any file there. `page-….html` says more, and so does `src/…/*.ts` of the files that were found.
+    return absolute.startsWith("…") || path === "" || path?.includes("…") === true;
+  }
+
+  /** `src/…` may be any file there. `page-….html` says more, and so does `src/…/*.ts` of the files that were found. */
+  #addPattern(path: string, isErased: boolean): void {
     const pattern = path.replace(/…\/?/g, "*");
     const mustExist = path.includes("*");
-    if (!/(^|\/)…$/.test(path))
+    if (isErased) this.addKind((file) => file.after.kind === "absent" && fits(pattern, file.path));
+    else if (!/(^|\/)…$/.test(path))
       this.addKind((file) => fits(pattern, file.path) && (!mustExist || file.before.kind !== "absent"));
-    return false;
   }
 
   #pathOf(word: string, cwd: string): string | undefined {

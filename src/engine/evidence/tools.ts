@@ -28,6 +28,8 @@ export interface Role {
   sparesSources?: true;
   /** It rewrites the files and folders that it is given, or else its own folder. */
   inPlace?: true;
+  /** It sets a tool up, and so writes what bears the tool's name, such as `knexfile.js` or `.husky/`. */
+  setsUp?: true;
 }
 
 const TEST: Role = {
@@ -40,7 +42,7 @@ const CHECK: Role = { writes: () => false, sparesSources: true };
 const FORMATTER: Role = { writes: FORMATTED, inPlace: true };
 const FIXER: Role = { writes: anyOf(FORMATTER.writes, COMPILED, FIXED), inPlace: true };
 const SHRINKER: Role = { writes: pathLike(/\.(svg|png|jpe?g|gif|webp)$/), inPlace: true };
-const STARTER: Role = { writes: NEW_SETTINGS };
+const STARTER: Role = { writes: anyOf(NEW_SETTINGS, MANIFESTS), setsUp: true };
 const GENERATOR: Role = { writes: GENERATED };
 const MIGRATOR: Role = { writes: anyOf(MIGRATIONS, GENERATED) };
 const INSTALLER: Role = { writes: anyOf(LOCK_FILES, INSTALLED) };
@@ -66,7 +68,10 @@ const TOOLS = (
     [`${FORMATTERS}|(cargo|go|deno|dprint|terraform|tofu|zig|taplo) fmt`, FORMATTER],
     ["(ruff|dart|mix|dotnet|swift)[ -]format|(mvnw?|gradlew?) (.* )?spotless:?[aA]pply", FORMATTER],
     ["isort|goimports|autoflake|pyupgrade|php-cs-fixer|pint|(cargo|go|dart) fix", FIXER],
-    [`${LINTERS}|prettier|mypy|pyright|flake8|pylint|shellcheck|commitlint|go vet|tsc (.* )?--noEmit`, CHECK],
+    [
+      `${LINTERS}|prettier|mypy|pyright|flake8|pylint|shellcheck|commitlint|go vet|gh (run watch|pr checks)|tsc (.* )?--noEmit`,
+      CHECK,
+    ],
     [`(${MANAGERS}) (add|remove|rm|uninstall|un|require|update|upgrade|up|init|pkg|audit fix)`, ADDER],
     ["(npm|pnpm|bun|pipenv) (install|i) (.* )?[^- ]\\S*|go (get|mod)|ncu|npm-check-updates", ADDER],
     [
@@ -92,7 +97,7 @@ const TOOLS = (
       SERVER,
     ],
     [
-      "nodemon|serve|http-server|http\\.server|uvicorn|gunicorn|flask run|manage\\.py runserver|rails s(erver)?",
+      "nodemon|serve|http-server|http\\.server|uvicorn|gunicorn|flask run|manage\\.py runserver|rails s(erver)?|(docker|podman)[ -]compose (.* )?up",
       SERVER,
     ],
     ["tsc|tsup|esbuild|rollup|rolldown|webpack|parcel|babel|swc|sass|postcss|tailwindcss", BUILD],
