@@ -88,6 +88,7 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["git mv x.ts src && npm test", "x.ts src/x.ts", "rm x.ts; echo y > src/x.ts", { "x.ts": "x\n" }],
     ["chmod -R +x src && npm test", "src/a.ts", "chmod +x src/a.ts"],
     ["find . -type f -empty -delete && npm test", "lib/x.ts", "rm lib/x.ts", { "lib/x.ts": "" }],
+    ["git clean -fd lib && npm test", "lib/x.ts", "rm lib/x.ts", { "lib/x.ts": "x\n" }],
     ["npx tsc --outDir src", "src/a.js"],
     [
       "node job.js",
@@ -170,6 +171,7 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["npm run gen", "scripts/gen.js"],
     ["npx vitest --dir src", "src/new.ts"],
     ["git restore --staged src && npm test", "src/a.ts"],
+    ["git restore --staged src/a.ts && npm test", "src/a.ts"],
     ["git checkout -b src && npm test", "src/new.ts"],
     ["git add NOTES.md && git commit -m x", "NOTES.md"],
   ])("`%s` does not own %s, which only looks like its work", async (command, path) => {
@@ -214,6 +216,7 @@ describe("without such evidence", () => {
     ["git stash && npm test; git stash pop", 1, "unsure"],
     ["git reset NOTES.md && git rm --cached NOTES.md && npm test", 1, "unsure"],
     ["find . -name '*.tmp' -delete; rm -f $OLD; npm test", 1, "unsure"],
+    ["git clean -fd && npm test", 1, "unsure"],
     ["docker compose up", 1, "unsure"],
     ["rm -rf dist; npm run build", 1, "unsure"],
     ["npm run all", 1, "unsure"],

@@ -12,7 +12,7 @@ import { isKnown, programName } from "../../policy/words.ts";
 import { shellWord } from "../../shell-word.ts";
 import { namesIn, writtenBy } from "./code.ts";
 import { gitHooks, managedHooks } from "./hooks.ts";
-import { anyOf, CACHES_AND_LOGS, type Claim, namedAfter, substitutedBy } from "./outputs.ts";
+import { anyOf, CACHES_AND_LOGS, type Claim, namedAfter, REMOVED, substitutedBy } from "./outputs.ts";
 import { type Command, type Read, type Script, scriptsOf } from "./scripts.ts";
 import { Targets, withoutPattern } from "./targets.ts";
 import { type Role, roleOfCommand, roleOfName } from "./tools.ts";
@@ -34,9 +34,9 @@ const STARTS_ANOTHER =
 const SHELLS = /^((ba|da|z)?sh|source|\.)$/;
 const INTERPRETERS = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
 const EDITORS = /^(n?vim?|ex|emacs|nano)$/;
-/** These write no working file, or only as git's own traces and the shell reader tell. */
+/** These write no working file, or only as git's own traces and their arguments tell. */
 const TOLD_BY_GIT =
-  /^(add|commit|push|fetch|tag|branch|remote|config|stash|switch|checkout|restore|reset|merge|pull|rebase|cherry-pick|revert|rm|mv)$/;
+  /^(add|commit|push|fetch|tag|branch|remote|config|stash|switch|checkout|restore|reset|merge|pull|rebase|cherry-pick|revert|rm|mv|clean)$/;
 const OUTPUT_OPTIONS = /^(-o|--out(put)?(-?(dir|file|path))?|--\w+_out|--declarationDir)$/i;
 const OTHER_OUTPUTS = /^((babel|swc|javac|unzip|postcss|rollup) (-d|--dir)|rollup --file|tar -C|cmake -B)$/;
 /** How a shell script finds the folder that it lies in. */
@@ -93,9 +93,9 @@ export class Footprint {
     if (overLimit) this.#unknown(outer);
     const erased = new Set(erases);
     for (const path of writes) this.targets.addWritten(path, erased.has(path));
+    const untold = writes.filter((path) => this.targets.isUntold(path));
     // To delete files that cannot be told is not to edit any.
-    const untold = writes.filter((path) => !erased.has(path) && this.targets.isUntold(path));
-    if (untold.length > 0) this.#unknown(outer);
+    if (untold.some((path) => !erased.has(path))) this.#unknown(outer);
     if (untold.length > 0 && outer?.inPlace) this.targets.addKindWithin(outer.writes, [], cwd);
     if (!outer?.sparesSources) {
       for (const path of writes) if (!this.destroys.has(path)) this.destroys.set(path, "written");
@@ -200,6 +200,7 @@ export class Footprint {
     const { operands } = parseArguments(args, { valued: "-b -B" });
     if (!TOLD_BY_GIT.test(subcommand)) this.#unlisted({ ...command, args }, outer?.sparesSources && outer);
     if (subcommand === "mv") this.targets.addCopies(operands, command.cwd);
+    if (subcommand === "clean") this.targets.addKindWithin(REMOVED, operands, command.cwd);
     if (subcommand === "checkout") for (const word of operands) this.targets.addNamed(word, command.cwd);
     if (args.includes("--no-verify")) return;
     for (const script of gitHooks(subcommand, command.cwd, this.#surroundings.read))

@@ -106,8 +106,10 @@ export const MIGRATIONS: Claim = anyOf(
   DATABASES,
 );
 
-export const REMOVED_OR_NEW_MODE: Claim = ({ before, after }) =>
-  after.kind === "absent" || (before.kind === "file" && after.kind === "file" && before.blob === after.blob);
+export const REMOVED: Claim = ({ after }) => after.kind === "absent";
+
+export const NEW_MODE: Claim = ({ before, after }) =>
+  before.kind === "file" && after.kind === "file" && before.blob === after.blob;
 
 /** A formatter moves words and changes the punctuation between them. It adds and drops none. */
 export const FORMATTED: Claim = (file) => compared(file, sameWords);

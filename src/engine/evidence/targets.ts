@@ -3,7 +3,7 @@ import { pathIn } from "../../disk/paths.ts";
 import { ancestorsOf, isWithin, nameOf } from "../../history/path.ts";
 import type { Context } from "../../policy/index.ts";
 import { fits, isKnown } from "../../policy/words.ts";
-import { type ChangedFile, type Claim, REMOVED_OR_NEW_MODE } from "./outputs.ts";
+import { type ChangedFile, type Claim, NEW_MODE, REMOVED } from "./outputs.ts";
 
 /** People write in these, even when a tool is told to as well. */
 const SOURCE_FOLDERS = /(^|\/)(src|sources?|app|tests?)$/;
@@ -92,7 +92,7 @@ export class Targets {
     if (path.includes("…")) return this.#addPattern(path, isErased);
     // `chmod -R src` and `git mv a.ts src` write in a folder, but do not edit the files that it holds.
     if (!isErased && this.#list(absolute))
-      this.addKind((file) => isWithin(file.path, path) && REMOVED_OR_NEW_MODE(file));
+      this.addKind((file) => isWithin(file.path, path) && (REMOVED(file) || NEW_MODE(file)));
     else this.#trees.add(path);
   }
 
@@ -106,7 +106,7 @@ export class Targets {
   #addPattern(path: string, isErased: boolean): void {
     const pattern = path.replace(/…\/?/g, "*");
     const mustExist = path.includes("*");
-    if (isErased) this.addKind((file) => file.after.kind === "absent" && fits(pattern, file.path));
+    if (isErased) this.addKind((file) => REMOVED(file) && fits(pattern, file.path));
     else if (!/(^|\/)…$/.test(path))
       this.addKind((file) => fits(pattern, file.path) && (!mustExist || file.before.kind !== "absent"));
   }

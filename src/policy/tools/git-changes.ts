@@ -66,9 +66,13 @@ const STASHES: Rule = {
   ),
 };
 
+function restoresOnlyIndex(args: Arguments): boolean {
+  return args.has("-S --staged") && !args.has("-W --worktree");
+}
+
 export const GIT_CHANGES: Table = table({
   reset: { verdict: destructive("can discard uncommitted work, staged work or commits") },
-  restore: { valued: "-s --source", verdict: DISCARDS, writes: operands },
+  restore: { valued: "-s --source", verdict: DISCARDS, writes: when(not(restoresOnlyIndex), operands) },
   clean: {
     valued: "-e --exclude",
     cases: [[dryRun, SAFE]],
