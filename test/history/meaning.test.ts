@@ -98,3 +98,22 @@ test("strings that stand side by side come back with quotes that match", () => {
   record.undo();
   expect(record.files()["a.py"]).toBe(`x = 'a'\n${joined.replace('","', "','")}`);
 });
+
+test("text that comes back takes a name that was swapped in for a library's only when that is confirmed", () => {
+  const file = (name: string, last: string) => ({
+    "a.js": `check.${name}(a, 1);\ncheck.${name}(b, 2);\nstart();\n${last}`,
+  });
+  const record = aRecord(file("equal", "check.equal(c, 3);\n"));
+  record.turn(file("equal", ""));
+  record.person(file("strictEqual", ""));
+  expect(record.undo().closeCalls).toEqual(["changed-name"]);
+});
+
+test("one new semicolon is no new style", () => {
+  const file = (first: string, last: string) => ({ "a.js": `${first}\nload()\nparse()\ncheck()\n${last}\n` });
+  const record = aRecord(file("start()", "end(1)"));
+  record.turn(file("start()", "end(2)"));
+  record.person(file("start();", "end(2)"));
+  record.undo();
+  expect(record.files()).toEqual(file("start();", "end(1)"));
+});

@@ -43,10 +43,9 @@ export function fitted(spot: Spot, changes: Changes): Replacement {
 /** Rows in today's names, style and indentation. */
 export function restyled(rows: Row[], spot: Spot, { style, names }: Changes): Line[] {
   if (rows.length === 0) return [];
-  const near = spot.base.file.rows[Math.max(0, coreOf(spot.base).from - 1)];
   const indents = indentsAt(spot, rows, style());
   return rows.map((row) =>
-    style().restyled(row, indents.get(row), (token) => (near ? names.nameOf(token, near) : token.text)),
+    style().restyled(row, indents.get(row), (token) => names.nameOf(token, coreOf(spot.base))),
   );
 }
 

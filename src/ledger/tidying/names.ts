@@ -1,5 +1,5 @@
 import { KEYWORDS } from "./dialects.ts";
-import { beside, type Direction, isWord, type Lexed, type Row, type Token } from "./tokens.ts";
+import { beside, type Direction, isWord, type Lexed, type Token } from "./tokens.ts";
 
 /** One name that became another. */
 export interface Rename {
@@ -68,14 +68,14 @@ export class Renaming {
     return this.#renames.get(from) === to;
   }
 
-  /** What a token that is brought back near `row` is called now: what the nearest of its kind became. */
-  nameOf(token: Token, row: Row): string {
+  /** What a token that is brought back at a place is called now: what the nearest of its kind became. */
+  nameOf(token: Token, { file, from }: { file: Lexed; from: number }): string {
     const to = this.#renames.get(token.text);
     if (!to) return token.text;
     const uses = this.#followed(token.text);
     const alike = uses.filter((use) => use.kind === token.kind && isMember(use) === isMember(token));
     const distance = (use: Token): number =>
-      use.row.file === row.file ? Math.abs(use.row.number - row.number) : Number.MAX_SAFE_INTEGER;
+      use.row.file === file ? Math.abs(use.row.number - from) : Number.MAX_SAFE_INTEGER;
     const [nearest] = alike.sort((a, b) => distance(a) - distance(b));
     if (nearest) return nearest.twin?.text === to ? to : token.text;
     const isEverywhere = uses.every(({ twin }) => twin?.text === to);
@@ -166,6 +166,9 @@ function isLabel(token: Token): boolean {
 /** As far as tokens tell: after a word that declares, before an assignment, or among a function's name and parameters. */
 function isDeclared(token: Token): boolean {
   const [before, after] = [beside(token, -1), beside(token, 1)];
+  // In C, `struct point p` only uses the type.
+  if (/^(?:struct|enum)$/.test(before?.key ?? ""))
+    return after !== undefined && !isName(after) && after.key !== "*";
   if (DECLARING.has(before?.key ?? "") || /^(?::?=|=>)$/.test(after?.key ?? "")) return true;
   const list = after?.key === "(" ? after : token.within;
   if (!list?.partner || isMember(token)) return false;

@@ -98,29 +98,10 @@ function placed<Source>(
   // Lines that nobody has touched need no tokens to be found, as when only the line beside a deletion has changed.
   const isMoved = tokensIn(base).some(({ moved }) => moved);
   const there = (spots?.every(({ isParted }) => !isParted) ?? false) || isMoved ? undefined : untouched(base);
-  if (there) {
-    const lines = restyled(
-      rowsOf(changed),
-      { base, changed, there, meets: { above: true, below: true } },
-      changes,
-    );
-    const tidyings = renamesIn(changed, base, changes);
-    const isSame = sameLines(
-      lines,
-      rowsOf(changed).map(({ text }) => text),
-    );
+  if (there)
     return [
-      {
-        sources,
-        path: after.path,
-        from: there.from,
-        to: there.to,
-        lines,
-        isByLines: true,
-        tidyings: isSame || tidyings.length > 0 ? tidyings : [LAYOUT],
-      },
+      { sources, ...asUntouched({ base, changed, there, meets: { above: true, below: true } }, changes) },
     ];
-  }
   if (!spots) return [{ sources, ...merged(stretch, after, changes) }];
   return spots.map((spot) => ({
     sources,
@@ -129,6 +110,26 @@ function placed<Source>(
     doubt: doubtOf(spot, changes),
     tidyings: tidyingsOf(spot, changes),
   }));
+}
+
+function asUntouched(spot: Spot, changes: Changes): Omit<Placed<never>, "sources"> {
+  const { base, changed, there } = spot;
+  const lines = restyled(rowsOf(changed), spot, changes);
+  const renames = renamesIn(changed, base, changes);
+  const isSame = sameLines(
+    lines,
+    rowsOf(changed).map(({ text }) => text),
+  );
+  const doubt = hasDoubtfulName(spot, changes) ? "changed-name" : undefined;
+  return {
+    path: there.file.path,
+    from: there.from,
+    to: there.to,
+    lines,
+    isByLines: true,
+    doubt,
+    tidyings: isSame || renames.length > 0 ? renames : [LAYOUT],
+  };
 }
 
 /** A real edit in the same lines may still leave room for the change, word by word. */
@@ -166,19 +167,26 @@ function merged(
     : { ...found, lines: sides.theirs, isOverlapped: true };
 }
 
-function doubtOf(spot: Spot, { names }: Changes): CloseCall | undefined {
-  const own = tokensIn(spot.base);
-  const near = spot.base.file.rows[Math.max(0, spot.base.from - 1)];
-  const renamed = [
-    ...own.filter(({ text, twin }) => twin && twin.text !== text && names.isRenamed(text, twin.text)),
-    ...tokensIn(spot.changed).filter((token) => near && names.nameOf(token, near) !== token.text),
-  ];
-  const ownSet = new Set(own);
-  const olds = new Set(renamed.map(({ text }) => text));
-  const isTaken = (from: string): boolean =>
-    tokensIn(spot.changed).some(({ text, kind }) => kind === "code" && names.isRenamed(from, text));
-  if ([...olds].some((from) => !names.isSure(from, ownSet) || isTaken(from))) return "changed-name";
+function doubtOf(spot: Spot, changes: Changes): CloseCall | undefined {
+  if (hasDoubtfulName(spot, changes)) return "changed-name";
   return spot.isParted || isChanceMove(spot) ? "moved-apart" : undefined;
+}
+
+/**
+ * Whether a changed name in a spot may be no rename. Text that comes back takes a new name for sure only if that is declared
+ * or imported here: one library function may have been put for another, which is still there to be used.
+ */
+function hasDoubtfulName({ base, changed }: Spot, { names }: Changes): boolean {
+  const own = new Set(tokensIn(base));
+  const coming = tokensIn(changed);
+  const renamed = [...own].filter(({ text, twin }) => twin && names.isRenamed(text, twin.text));
+  const restored = coming.filter((token) => names.nameOf(token, base) !== token.text);
+  const isTaken = (from: string): boolean =>
+    coming.some(({ text, kind }) => kind === "code" && names.isRenamed(from, text));
+  const olds = new Set([...renamed, ...restored].map(({ text }) => text));
+  const isGuess = ({ text }: Token): boolean =>
+    !names.declarationOf(text) && !renamed.some((token) => token.text === text);
+  return [...olds].some((from) => !names.isSure(from, own) || isTaken(from)) || restored.some(isGuess);
 }
 
 function isChanceMove({ base, there, meets }: Spot): boolean {
@@ -232,7 +240,6 @@ function hasMoved({ base, meets }: Spot): boolean {
 
 /** A doubtful rename within the change's own lines is left out. It is a real edit as far as anyone knows. */
 function renamesIn(changed: Side, base: Side, { names }: Changes): string[] {
-  const near = base.file.rows[Math.max(0, base.from - 1)];
   const own = new Set(tokensIn(base));
   const inOwn = new Map(
     [...own].flatMap(({ text, twin }) =>
@@ -241,7 +248,7 @@ function renamesIn(changed: Side, base: Side, { names }: Changes): string[] {
   );
   const renames = new Map(inOwn);
   for (const token of tokensIn(changed))
-    if (near && names.nameOf(token, near) !== token.text) renames.set(token.text, names.nameOf(token, near));
+    if (names.nameOf(token, base) !== token.text) renames.set(token.text, names.nameOf(token, base));
   return [...renames].flatMap(([from, to]) =>
     inOwn.has(from) && !names.isSure(from, own) ? [] : readable(`the rename of ${from} to ${to}`, "bytes"),
   );

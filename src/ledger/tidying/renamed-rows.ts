@@ -25,13 +25,11 @@ export function renamedRows(file: {
   const { rows } = lex(file.path, file.changed);
   return file.splices.flatMap((splice) =>
     rows.slice(splice[2], splice[3]).flatMap(({ tokens, text, number }) => {
-      const near = before.rows[Math.max(0, splice[0] - 1)];
-      const renamed = near
-        ? tokens.filter(
-            (token) => names.nameOf(token, near) !== token.text && names.declarationOf(token.text),
-          )
-        : [];
-      if (!near || renamed.length === 0) return [];
+      const near = { file: before, from: splice[0] };
+      const renamed = tokens.filter(
+        (token) => names.nameOf(token, near) !== token.text && names.declarationOf(token.text),
+      );
+      if (renamed.length === 0) return [];
       const line = renamed.reduceRight(
         (done, token) =>
           done.slice(0, token.column) +

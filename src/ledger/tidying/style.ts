@@ -57,7 +57,7 @@ export class Restyling {
       if (endsRow(token, 1) && endsRow(twin, 1)) {
         if (row.text.endsWith("\n") && twin.row.text.endsWith("\n"))
           tally.add(`end ${endOf(row.text)}`, endOf(twin.row.text));
-        if (hasSemicolon(row) || hasSemicolon(twin.row))
+        if (hasSemicolon(row) || hasSemicolon(twin.row) || endsStatement(token))
           tally.add("semicolons", `${hasSemicolon(row)} ${hasSemicolon(twin.row)}`);
       }
       if (token !== row.tokens[0] || !shiftOf(row)) continue;
@@ -142,7 +142,7 @@ export class Restyling {
   #withSemicolon(row: Row, text: string): string {
     const last = row.tokens.at(-1);
     if (!last || row.file.dialect.name !== "javascript" || last.kind === "comment") return text;
-    const change = this.#outside.usual("semicolons", 0.6) ?? this.#inside.usual("semicolons", 0.6);
+    const change = this.#usual("semicolons", 0.6);
     const next = beside(last, 1);
     const goesOn = next?.kind !== "comment" && /^[-+*/.?:&|([{`<>=]/.test(next?.text ?? "");
     if (change === "true false" && !goesOn) return text.replace(/;$/, "");
