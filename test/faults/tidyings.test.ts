@@ -191,3 +191,13 @@ describe("an edit whose function a person moves to another file", () => {
     expect((await project.keepundo("commit --turn 1 -m again")).stdout).toContain("Nothing to commit");
   });
 });
+
+test("a patch names a rename's own hunk, and a turn's diff does not take a rename for a change", async () => {
+  const project = await aProject({ "a.txt": "one\ntwo\nthree\nfour\n" });
+  await project.turn("perl -pi -e 's/two/2/' a.txt");
+  await project.turn("mv a.txt b.txt");
+  expect((await project.json("diff --turn 1")).files[0].hunks).toMatchObject([{ changedSince: [] }]);
+  const [, id] = /the rename is hunk (\w+)/.exec((await project.keepundo("diff")).stdout)!;
+  await project.keepundo(`undo --hunk ${id} --yes`);
+  expect([project.read("a.txt"), project.exists("b.txt")]).toEqual(["one\n2\nthree\nfour\n", false]);
+});

@@ -33,6 +33,9 @@ export function patchOf(shown: Shown, hunks: HunkView[], read: ReadBlob): Buffer
   const remarks = [...marks].flatMap(([id, mark]) =>
     withLines.has(id) ? [] : `# ${quoted(shown.path)}: ${mark}\n`,
   );
+  const rename =
+    hunks.length > 1 ? hunks.find(({ id, renames }) => renames && !withLines.has(id)) : undefined;
+  if (rename) remarks.push(`# ${quoted(shown.path)}: the rename is hunk ${rename.id}\n`);
   return Buffer.from([...remarks, ...parts].join(""), "latin1");
 }
 
