@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { holds } from "../retention/story.ts";
+import { aProject } from "../support/project.ts";
 import { aVictim, compileInjector } from "../trials/victim.ts";
 import { aRepository } from "../worktrees/repository.ts";
 
@@ -66,4 +67,13 @@ test("secrets in a removed worktree's ignored folders are encrypted too, and com
   expect(holds(join(repository.data, "removed"), "tulip-7")).toBe(false);
   await repository.main.recoverWorktree();
   expect([away.read("local/db/.env"), away.read("local/secrets.json")]).toEqual(["tulip-7\n", "tulip-7\n"]);
+});
+
+test("a worktree knows the main workspace's secrets, even if nothing was recorded there before", async () => {
+  const project = await aProject({ ".gitignore": ".env\n", ".env": `KEY=${VALUE}\n` }, { git: true });
+  const script = `sed s/KEY=// '${project.root}'/.e[n]v > app.js`;
+  await project.keepundo(["run", "--worktree", "-t", "away", "-m", `Use ${VALUE}`, "--", "sh", "-c", script]);
+  expect((await project.keepundo("diff -t away")).stdout).toContain("+[sealed]");
+  await project.keepundo("worktree discard away --yes");
+  expect(holds(project.data, VALUE)).toBe(false);
 });

@@ -1,6 +1,7 @@
 import { Fault } from "../../fault.ts";
 import { dirtyPaths } from "../../git/changes.ts";
 import type { Core } from "../core.ts";
+import { tryCapture } from "../recording/capture.ts";
 import { programOf } from "../recording/turns.ts";
 import type { Requests } from "../requests.ts";
 import { Unlocked } from "../unlocked.ts";
@@ -9,9 +10,14 @@ import { threadNames, worktreesAt } from "./list.ts";
 import { makeWorktree } from "./make.ts";
 
 /** A worktree at HEAD, for a thread that is about to start in it. Uncommitted work stays where it is. */
-export function newWorktree(core: Core, request: Requests["newWorktree"]): Unlocked<NewWorktree> {
+export async function newWorktree(
+  core: Core,
+  request: Requests["newWorktree"],
+): Promise<Unlocked<NewWorktree>> {
   const { root, places, env } = core;
   const name = newName(core, request.thread, `${programOf(request.program)}-`, 1);
+  // The worktree's store borrows from this one, and learns from it which values are secret.
+  await tryCapture(core);
   return new Unlocked(async () => {
     const made = await makeWorktree({ root, places, env }, { name });
     const { length } = await dirtyPaths({ env, cwd: root });
