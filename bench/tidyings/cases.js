@@ -45,7 +45,7 @@ export async function casesOf(repository, kind, { seed, count }) {
     const pairs = before && after && (await KINDS[kind]({ before, after }, random));
     const last = pairs?.at(-1);
     if (!last || !isTidying(pairs[0], last) || !(await formatAll(last.before, USUAL))) continue;
-    const planted = await plant(last, pairs.at(-2).after, random);
+    const planted = await plant(last, random);
     if (planted || (await formatAll(last.after, USUAL)))
       cases.push({ id: blobs[1].slice(0, 8), pairs, planted });
   }

@@ -64,7 +64,7 @@ const PLANTS = {
 };
 
 /** The pair's later tree with one real edit in the change's lines. The formatter vouches that it parses and is no mere layout. */
-export async function plant({ before, after }, untidied, random) {
+export async function plant({ before, after }, random) {
   const [path] = shuffled(changedPaths(before, after), random);
   const [lines, code] = [linesOf(after[path]), linesOf(codeOf(path, after[path]))];
   const places = shuffled(addedLines(before[path], after[path]), random)
@@ -79,10 +79,7 @@ export async function plant({ before, after }, untidied, random) {
   let unplanted;
   for (const what of order) {
     const { edit, mark } = PLANTS[what];
-    // A line that leaves a block which the tidying has just made is where it was, and no edit.
-    const place = places.find(
-      (each) => edit(each) && !(what === "line leaves block" && untidied[path]?.includes(`\n${edit(each)}`)),
-    );
+    const place = places.find(edit);
     if (!place) continue;
     const text = lines.with(place.index, edit(place)).join("");
     unplanted ??= await format(path, after[path], CANONICAL);
@@ -119,6 +116,8 @@ function leaveBlock({ lines, index, line, code, language }) {
   const above = lines.slice(0, index).filter((each) => !isBlank(each));
   const opener = above.findLast((each) => indentOf(each).length < depth);
   const next = lines.slice(index + 1).find((each) => !isBlank(each)) ?? "";
+  // A line that leaves the block which the tidying has just made is where it was, and no edit.
+  if (opener?.trim() === language.wrapper?.[0]) return undefined;
   const isLast = opener?.endsWith(":\n") && opener !== above.at(-1) && indentOf(next).length < depth;
   return isLast ? indentOf(opener) + line.trimStart() : undefined;
 }

@@ -279,3 +279,36 @@ test("a line that a diff of a new block takes for deleted is still the turn's", 
   record.undo();
   expect(record.files()).toEqual(file("", true));
 });
+
+test("a line is still the turn's when its function trades places with one that is nearly the same", () => {
+  const routine = (name: string, extra = "") =>
+    `function ${name}() {\n  open();\n${extra}\n  run();\n  close("${name}");\n}\n`;
+  const record = aRecord({ "a.js": module(routine("one"), routine("two")) });
+  record.turn({ "a.js": module(routine("one"), routine("two", "  check(all);\n")) });
+  record.person({ "a.js": module(routine("two", "  check(all);\n"), routine("one")) });
+  expect(record.hunks()).toHaveLength(1);
+  record.undo();
+  expect(record.files()).toEqual({ "a.js": module(routine("two"), routine("one")) });
+});
+
+test("a person's variable is not renamed because it is called like one that a turn renamed", () => {
+  const file = (name: string, mine = "") => ({
+    "a.js": `const ${name} = load();\n${name}.clear();\n\nfunction on(warning) {\n  log(warning);\n${mine}}\n`,
+  });
+  const record = aRecord(file("internals"));
+  record.turn({ "a.js": file("warning")["a.js"].replace("clear", "reset") });
+  record.person({ "a.js": file("warning", "  warning.reset();\n")["a.js"].replace("clear", "reset") });
+  record.undo();
+  expect(record.files()).toEqual(file("internals", "  warning.reset();\n"));
+});
+
+test("a key comes back level with its list item in a YAML file that has been indented anew", () => {
+  const file = (unit: string, last: boolean) => ({
+    "a.yml": `jobs:\n${unit}test:\n${unit.repeat(2)}exclude:\n${unit.repeat(3)}- os: mac\n${last ? `${unit.repeat(3)}  node: 16\n` : ""}`,
+  });
+  const record = aRecord(file("  ", true));
+  record.turn(file("  ", false));
+  record.person(file("    ", false));
+  record.undo();
+  expect(record.files()).toEqual(file("    ", true));
+});

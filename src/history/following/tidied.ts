@@ -1,5 +1,5 @@
 import { editsIn, isInDoubt, type TracedFile, union } from "../../ledger/following/traces.ts";
-import { bornAt, dependents, type Edit } from "../../ledger/ledger.ts";
+import { bornAt, dependents, type Edit, now } from "../../ledger/ledger.ts";
 import { inverse, replaced } from "../../ledger/splices.ts";
 import type { Ledgers } from "../ledgers.ts";
 import { byLedger, markOf } from "../mark.ts";
@@ -49,6 +49,8 @@ function filesOf({ files, deleted }: Followed): TracedFile[] {
 /** Whether following has seen through a tidying, or finds every line intact where a ledger sees later edits in the way. */
 function saysMore(followed: Followed, edits: Set<Edit>, { state, isRevival }: Following): boolean {
   const all = filesOf(followed);
+  // A ledger takes an erased edit for undone.
+  if (!isRevival && all.some((file) => [...editsIn(file)].some((edit) => !(state ?? now)(edit)))) return true;
   if (all.some(({ tidyings, formerPath }) => tidyings.size > 0 || formerPath !== undefined)) return true;
   const isIntact =
     followed.deleted.length === 0 && !all.some(isInDoubt) && all.some(({ traces }) => traces.length > 0);

@@ -1,7 +1,7 @@
 import type { Spot } from "./locate.ts";
 import { coreOf, neighbourOf, rowsOf } from "./stretches.ts";
 import { type Restyling, type Shift, shiftOf } from "./style.ts";
-import { indentOf, isBlank, isCloser, isWord, type Row } from "./tokens.ts";
+import { indentOf, isBlank, isCloser, isListItem, isWord, type Row } from "./tokens.ts";
 
 /**
  * The indentation that each row gets at a spot. A row shifts as a row of its kind and depth beside it did, or else as the
@@ -26,7 +26,8 @@ export function indentsAt(spot: Spot, rows: readonly Row[], style: Restyling): M
       ? style.indented(from, shift, row.inComment ? "none" : isInStyle ? "any" : "outside")
       : from;
     indents.set(row, to);
-    if (leadOf(row) === "" || above.length === 0) above.push({ from, to });
+    if (isListItem(row)) above.push({ from, to }, withinItem({ from, to }));
+    else if (leadOf(row) === "" || above.length === 0) above.push({ from, to });
   }
   return indents;
 }
@@ -37,6 +38,11 @@ function leadOf({ tokens: [first], inComment }: Row): string {
   return !first || first.kind !== "code" || isWord(first) || isCloser(first) || /^[\d@]/.test(first.key)
     ? ""
     : first.key;
+}
+
+/** The keys of a YAML list's item stand level with its first, after the dash, whatever the unit. */
+function withinItem({ from, to }: Shift): Shift {
+  return { from: `${from}  `, to: `${to}  ` };
 }
 
 function isAlike(row: Row, other: Row): boolean {
@@ -72,8 +78,11 @@ function ownShift(own: Row[], row: Row): Shift | undefined {
 
 function blockShift({ base, meets }: Spot, depth: number): Shift | undefined {
   let above: Shift | undefined;
-  for (let at = base.from - 1, row; !above && (row = base.file.rows[at]); at--)
-    above = indentOf(row).length <= depth && !/^[.,+*&|?:]/.test(leadOf(row)) ? shiftOf(row) : undefined;
+  for (let at = base.from - 1, row; !above && (row = base.file.rows[at]); at--) {
+    const shift =
+      indentOf(row).length <= depth && !/^[.,+*&|?:]/.test(leadOf(row)) ? shiftOf(row) : undefined;
+    above = shift && isListItem(row) && shift.from.length < depth ? withinItem(shift) : shift;
+  }
   if (meets.above) return above;
   const below = meets.below ? shiftOf(neighbourOf(base, 1)?.row) : undefined;
   return rowsOf(base).map(shiftOf).find(Boolean) ?? below ?? above;

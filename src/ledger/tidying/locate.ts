@@ -16,6 +16,7 @@ import {
   endsRow,
   indentOf,
   isBlank,
+  isCloser,
   type Lexed,
   type Row,
   type Token,
@@ -175,6 +176,7 @@ function ownerOf(side: Side): "above" | "below" | undefined {
     neighbourOf(side, 1)?.row,
   ];
   if (!first || !last || core.from === core.to) return undefined;
+  if (below?.tokens[0] && isCloser(below.tokens[0])) return "below";
   if (indentOf(first).length > (below ? indentOf(below).length : 0)) return "above";
   const [isApartAbove, isApartBelow] = [
     isBlank(side.file.rows[core.from - 1]),

@@ -1,4 +1,4 @@
-import { beside, indentOf, type Lexed, LINE_END, type Row } from "./tokens.ts";
+import { beside, indentOf, isListItem, type Lexed, LINE_END, type Row } from "./tokens.ts";
 
 // Where indentation carries meaning, as in Python and YAML, a line that changes its block has been edited.
 
@@ -66,7 +66,7 @@ function isStatement({ tokens: [first], inString, file }: Row): boolean {
 
 /** YAML's list items may stand level with their key. */
 function depthOf(row: Row): number {
-  return indentOf(row).length + Number(row.file.dialect.name === "yaml" && row.tokens[0]?.key === "-") / 2;
+  return indentOf(row).length + Number(isListItem(row)) / 2;
 }
 
 function parentOf(row: Row): Row | undefined {

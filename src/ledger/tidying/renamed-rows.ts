@@ -22,12 +22,17 @@ export function renamedRows(file: {
 }): RenamedRow[] {
   const [before, after] = [lex(file.path, file.base), lex(file.path, file.target)];
   const names = new Renaming(align([{ before, after }]), [before]);
+  // A name that the target has too may mean that other thing.
+  const taken = new Set(after.tokens.flatMap(({ kind, text }) => (kind === "code" ? text : [])));
   const { rows } = lex(file.path, file.changed);
   return file.splices.flatMap((splice) =>
     rows.slice(splice[2], splice[3]).flatMap(({ tokens, text, number }) => {
       const near = { file: before, from: splice[0] };
       const renamed = tokens.filter(
-        (token) => names.nameOf(token, near) !== token.text && names.declarationOf(token.text),
+        (token) =>
+          !taken.has(token.text) &&
+          names.nameOf(token, near) !== token.text &&
+          names.declarationOf(token.text),
       );
       if (renamed.length === 0) return [];
       const line = renamed.reduceRight(

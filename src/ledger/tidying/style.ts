@@ -5,6 +5,7 @@ import {
   endsRow,
   indentOf,
   isBlank,
+  isListItem,
   isQuote,
   isWord,
   type Lexed,
@@ -50,30 +51,10 @@ export class Restyling {
       const { twin, row } = token;
       if (!twin) continue;
       const tally = own.has(row) ? this.#inside : this.#outside;
-      if (isQuote(token)) tally.add(token.text, twin.text);
-      const previous = beside(token, -1);
-      if (previous?.row === row && previous.twin?.row === twin.row && previous.twin === beside(twin, -1))
-        tally.add(gapName(previous, token), gapBefore(twin));
-      if (endsRow(token, 1) && endsRow(twin, 1)) {
-        if (row.text.endsWith("\n") && twin.row.text.endsWith("\n"))
-          tally.add(`end ${endOf(row.text)}`, endOf(twin.row.text));
-        if (hasSemicolon(row) || hasSemicolon(twin.row) || endsStatement(token))
-          tally.add("semicolons", `${hasSemicolon(row)} ${hasSemicolon(twin.row)}`);
-      }
+      for (const [from, to] of spellingsAt(token, twin)) tally.add(from, to);
       if (token !== row.tokens[0] || !shiftOf(row)) continue;
-      const [outer, inner] = [above && shiftOf(above), shiftOf(row)];
-      if (
-        above &&
-        outer &&
-        inner &&
-        inner.from.length > outer.from.length &&
-        inner.to.length > outer.to.length &&
-        isNext(above, row)
-      )
-        (own.has(above) ? this.#inside : tally).add(
-          "unit",
-          `${inner.from.slice(outer.from.length)}|${inner.to.slice(outer.to.length)}`,
-        );
+      const unit = above && unitBetween(above, row);
+      if (above && unit) (own.has(above) ? this.#inside : tally).add("unit", unit);
       above = row;
     }
   }
@@ -162,6 +143,29 @@ export function shiftOf(row: Row | undefined): Shift | undefined {
 
 export function endOf(line: Line): string {
   return line.endsWith("\r\n") ? "\r\n" : line.endsWith("\n") ? "\n" : "";
+}
+
+/** What became of a token's quote, of the blanks before it, and of the end of its row. */
+function spellingsAt(token: Token, twin: Token): [from: string, to: string][] {
+  const { row } = token;
+  const previous = beside(token, -1);
+  const found: [string, string][] = isQuote(token) ? [[token.text, twin.text]] : [];
+  if (previous?.row === row && previous.twin?.row === twin.row && previous.twin === beside(twin, -1))
+    found.push([gapName(previous, token), gapBefore(twin)]);
+  if (!endsRow(token, 1) || !endsRow(twin, 1)) return found;
+  const [was, is] = [endOf(row.text), endOf(twin.row.text)];
+  if (was && is) found.push([`end ${was}`, is]);
+  const semicolons = [hasSemicolon(row), hasSemicolon(twin.row)];
+  if (semicolons.includes(true) || endsStatement(token)) found.push(["semicolons", semicolons.join(" ")]);
+  return found;
+}
+
+/** One step of indentation before and after, as `was|is`, if the second row is the first of the first's block. */
+function unitBetween(above: Row, row: Row): string | undefined {
+  const [outer, inner] = [shiftOf(above), shiftOf(row)];
+  if (!outer || !inner || isListItem(above) || !isNext(above, row)) return undefined;
+  const [was, is] = [inner.from.slice(outer.from.length), inner.to.slice(outer.to.length)];
+  return was && is ? `${was}|${is}` : undefined;
 }
 
 /** No row has come between the two. */

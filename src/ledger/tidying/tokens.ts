@@ -83,6 +83,10 @@ export function indentOf({ text }: Row): string {
   return text.slice(0, end);
 }
 
+export function isListItem({ file, tokens }: Row): boolean {
+  return file.dialect.name === "yaml" && tokens[0]?.key === "-";
+}
+
 export function isWord({ text }: Token): boolean {
   return /^[A-Za-z_$\x80-\uffff]/.test(text);
 }
