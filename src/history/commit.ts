@@ -1,7 +1,7 @@
 import { asOf, bornAt, type Content, type Edit, now, render, type State } from "../ledger/ledger.ts";
 import { type Other, sameForm } from "../ledger/missing.ts";
 import { sameLines } from "../ledger/text.ts";
-import { MOVE } from "../ledger/tidying/place.ts";
+import { MOVE } from "../ledger/tidying/judge.ts";
 import { transplant, type Unmet } from "../ledger/transplant.ts";
 import { describeAuthor, turnIn } from "./author.ts";
 import { isFile, NOTHING } from "./content.ts";

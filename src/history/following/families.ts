@@ -66,11 +66,17 @@ export class Families {
       ?.find(({ isRename }) => isRename);
   }
 
+  /** Whether two moments are close enough to be the two halves of one move. */
+  areWithinReach(seq: number, other: number): boolean {
+    return Math.abs(this.#indexAt(seq) - this.#indexAt(other)) <= MOVE_REACH;
+  }
+
   /** The moves that may have brought what was written to a path at a moment. */
   arrivalsAt(path: string, seq: number): Move[] {
-    const last = this.#history.changers[this.#indexAt(seq) + MOVE_REACH]?.seq ?? Infinity;
     return this.movesOf(path).filter(
-      (move) => move.to === path && seq <= move.seq && move.seq <= (move.isRename ? seq : last),
+      (move) =>
+        move.to === path &&
+        (move.isRename ? move.seq === seq : move.seq >= seq && this.areWithinReach(seq, move.seq)),
     );
   }
 

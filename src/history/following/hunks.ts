@@ -88,7 +88,10 @@ function groupsOf(file: TracedFile): { edits: Set<Edit>; traces: Trace[]; isOver
   const parts: (Partial<Trace> & Pick<Trace, "edits">)[] = [...whole, ...mode, ...file.traces];
   const partsOf = new Map<Edit, typeof parts>();
   for (const part of parts)
-    for (const edit of part.edits) partsOf.set(edit, [...(partsOf.get(edit) ?? []), part]);
+    for (const edit of part.edits) {
+      if (!partsOf.has(edit)) partsOf.set(edit, []);
+      partsOf.get(edit)?.push(part);
+    }
   const left = new Set(parts);
   return Array.from(left, (first) => {
     const group = new Set([first]);

@@ -17,7 +17,7 @@ import {
   type Switches,
 } from "../../ledger/ledger.ts";
 import { resolve } from "../../ledger/resolve.ts";
-import { LAYOUT } from "../../ledger/tidying/place.ts";
+import { LAYOUT } from "../../ledger/tidying/judge.ts";
 import { listOf } from "../../text.ts";
 import { describeAuthor } from "../author.ts";
 import { isFile, NOTHING, targetOf } from "../content.ts";

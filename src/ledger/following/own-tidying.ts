@@ -1,8 +1,9 @@
 import type { Splice } from "../diff.ts";
 import { clash, inverse, replaced } from "../splices.ts";
 import { type Line, sameLines, withoutLayout } from "../text.ts";
+import { LAYOUT, MOVE } from "../tidying/judge.ts";
 import { inOrder } from "../tidying/order.ts";
-import { LAYOUT, MOVE, place, type Placed } from "../tidying/place.ts";
+import { place, type Placed } from "../tidying/place.ts";
 import { isNearTrace, type Passage, tooLargeToAlign } from "./signs.ts";
 import { composed, nearestTrace, type Trace, type TracedFile, union } from "./traces.ts";
 

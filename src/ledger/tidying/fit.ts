@@ -17,17 +17,17 @@ export interface Replacement {
 }
 
 /** What an alignment has shown of one file. */
-export interface Changes {
-  /** It is learnt when it is first needed. */
+export interface Learnt {
+  /** It is worked out when it is first needed. */
   style: () => Restyling;
   names: Renaming;
 }
 
 const LAST_COMMA = /,(?=[ \t]*\r?\n?$)/;
 
-export function fitted(spot: Spot, changes: Changes): Replacement {
+export function fitted(spot: Spot, learnt: Learnt): Replacement {
   const { there } = spot;
-  const core = withLastComma(spot, restyled(rowsOf(coreOf(spot.changed)), spot, changes));
+  const core = withLastComma(spot, restyled(rowsOf(coreOf(spot.changed)), spot, learnt));
   const wide = withBlanks(there);
   const [above, below] = blanksAround(spot);
   const end = endOf(there.file.rows[0]?.text ?? "") || "\n";
@@ -41,7 +41,7 @@ export function fitted(spot: Spot, changes: Changes): Replacement {
 }
 
 /** Rows in today's names, style and indentation. */
-export function restyled(rows: Row[], spot: Spot, { style, names }: Changes): Line[] {
+export function restyled(rows: Row[], spot: Spot, { style, names }: Learnt): Line[] {
   if (rows.length === 0) return [];
   const indents = indentsAt(spot, rows, style());
   return rows.map((row) =>

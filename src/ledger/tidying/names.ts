@@ -76,7 +76,10 @@ export class Renaming {
     const alike = uses.filter((use) => use.kind === token.kind && isMember(use) === isMember(token));
     const distance = (use: Token): number =>
       use.row.file === file ? Math.abs(use.row.number - from) : Number.MAX_SAFE_INTEGER;
-    const [nearest] = alike.sort((a, b) => distance(a) - distance(b));
+    const nearest = alike.reduce(
+      (best, use) => (best && distance(best) <= distance(use) ? best : use),
+      alike[0],
+    );
     if (nearest) return nearest.twin?.text === to ? to : token.text;
     const isEverywhere = uses.every(({ twin }) => twin?.text === to);
     const isCalled = (use: Token): boolean => beside(use, 1)?.key === "(";
@@ -97,7 +100,8 @@ export class Renaming {
     const changed = uses.filter(({ twin }) => twin?.text === to);
     const [first, last] = [changed[0], changed.at(-1)];
     if (!to || !first || !last) return false;
-    const isKind = (use: Token): boolean => changed.some((each) => isMember(each) === isMember(use));
+    const kinds = new Set(changed.map(isMember));
+    const isKind = (use: Token): boolean => kinds.has(isMember(use));
     const isAmong = ({ row }: Token): boolean =>
       row.file === first.row.file && first.row.number <= row.number && row.number <= last.row.number;
     const left = uses.filter((use) => use.twin?.text !== to && isKind(use) && !isLabel(use));
