@@ -159,12 +159,12 @@ async function carriedByRenames(
   return carried;
 }
 
-/** Files that may have been changed and changed back, so that the disk shows nothing: made and stashed, or popped and renamed. */
+/** Files that may have been changed and changed back, so that the disk shows nothing: made and stashed, popped and renamed, or dropped. */
 export function passing({ events, deliveries }: Account): Set<string> {
   const lastSwitch = events.findLastIndex(({ kind }) => kind === "switch");
   const passed = [
     ...events.filter(({ kind }, at) => kind === "stash" || (kind === "commit" && at < lastSwitch)),
-    ...deliveries.filter(({ odds }) => odds !== "possible"),
+    ...deliveries.filter(({ odds, spent }) => odds !== "possible" || spent),
   ];
   return new Set(passed.flatMap(({ files }) => [...files.keys()]));
 }

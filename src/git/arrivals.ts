@@ -47,6 +47,7 @@ export function plainArrival(
   const [event, ...others] = known.filter(({ files }) => files.has(path));
   const pair = event?.files.get(path);
   if (!event || !pair || others.length > 0 || event.kind === "commit") return undefined;
+  if (event.abandons?.has(path)) return undefined;
   const exact = objects.isBlob(after, pair.to);
   // A filter, such as LFS, makes the disk differ from every blob. Then only the index can tell.
   const filtered = !exact && indexed && entry?.id === pair.to && event.kind !== "copy";
@@ -58,7 +59,7 @@ export function plainArrival(
 /** Follows one file through what git did, for when git and someone else may both have changed it. */
 export class Trail {
   readonly arrivals: Arrival[] = [];
-  /** A copy from a commit took the place of uncommitted work. That is the step of whoever asked for it. */
+  /** A commit's version took the place of uncommitted work. That is the step of whoever asked for it. */
   overwritten = false;
   readonly #circumstances: Circumstances;
   readonly #evidence: Evidence;
@@ -99,7 +100,8 @@ export class Trail {
     } else if (event.kind === "reset") {
       // Committing work and resetting it away discards it.
       const committed = own.slice(0, own.indexOf(event)).some(({ kind }) => kind === "commit");
-      if (!committed && same(tip, from) && holdsMost(after, from, to))
+      if (event.abandons?.has(path)) this.overwritten ||= same(after, to);
+      else if (!committed && same(tip, from) && holdsMost(after, from, to))
         this.#arrive({ what: event.what, from: tip, to });
     } else {
       // Forcing a switch over uncommitted work discards that work, and a discard is the step of whoever asked for it.

@@ -21,6 +21,8 @@ export interface GitEvent {
   /** The commit that it made or went to. */
   commit: string;
   files: ReadonlyMap<string, BlobPair>;
+  /** For an agent's reset: the files whose uncommitted work an agent had put into the commits that it leaves behind. */
+  abandons?: ReadonlySet<string>;
 }
 
 /** Stashes never change, and every capture that finds changes asks about each. */
@@ -37,9 +39,28 @@ export async function eventsOf(activity: Activity): Promise<GitEvent[]> {
     );
     events.push({ kind: "stash", what: "stash", commit, files: new Map(files) });
   }
-  for (const { kind, what, from, to } of moves)
-    events.push({ kind, what, commit: to, files: await objects.diff(from, to) });
+  for (const move of moves) {
+    const { kind, what, from, to } = move;
+    const abandons = await abandonedBy(activity, move);
+    events.push({ kind, what, commit: to, files: await objects.diff(from, to), abandons });
+  }
   return events;
+}
+
+async function abandonedBy(
+  { objects, now, calls }: Activity,
+  { kind, from, to }: Move,
+): Promise<Set<string>> {
+  const { agentCommits = [], branches = {} } = now;
+  const paths = new Set<string>();
+  if (kind !== "reset" || !calls || !from || agentCommits.length === 0) return paths;
+  // Work that another branch still holds is only parked.
+  if (Object.values(branches).includes(from)) return paths;
+  for (const commit of await objects.commitsOnlyIn(from, to)) {
+    if (!agentCommits.includes(commit)) continue;
+    for (const path of (await objects.diff(`${commit}^`, commit)).keys()) paths.add(path);
+  }
+  return paths;
 }
 
 /** The stash list, and the work that `--autostash` has put aside until a merge or rebase ends. */

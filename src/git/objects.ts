@@ -59,6 +59,11 @@ export class Objects {
     return this.#ask("merge-base", a, b);
   }
 
+  /** The commits that `tip` has and `other` has not. */
+  async commitsOnlyIn(tip: string, other: string): Promise<string[]> {
+    return (await this.#ask("rev-list", tip, `^${other}`, "--"))?.split("\n") ?? [];
+  }
+
   /** The bytes of objects, by id or as `COMMIT:PATH`. Those that do not exist are left out. */
   async read(names: Iterable<string | undefined>): Promise<Map<string, Buffer>> {
     const asked = [...new Set(names)].filter(

@@ -17,6 +17,8 @@ export interface Traces {
   stashes: string[];
   /** The latest local branches' commits, by name. A command may delete the branch that it has just merged. */
   branches?: Record<string, string>;
+  /** The latest commits that were made while an agent's command ran, the oldest first. */
+  agentCommits?: string[];
   operation: string | undefined;
   /** The stash that `--autostash` made for the operation. */
   autostash?: string;
@@ -60,6 +62,7 @@ const REFLOG_LINES = 2000;
 const REMEMBERED_LINES = 3;
 export const LISTED_STASHES = 10;
 const LISTED_BRANCHES = 20;
+const LISTED_AGENT_COMMITS = 20;
 
 export function stampOf(files: string[]): string {
   return String(
@@ -134,12 +137,20 @@ export async function readTraces(
     reflog: reflog.slice(0, REMEMBERED_LINES).map(digestOf),
     stashes,
     branches: Object.fromEntries(branches.map((line) => line.split(" "))),
+    agentCommits: last?.agentCommits,
     ...marks,
   };
   return {
     traces,
     moves: last && head ? movesSince(last, reflog, head, last.messageStamp !== messageStamp) : [],
   };
+}
+
+/** Notes the commits among `moves` as an agent's. With none, `traces` itself. */
+export function withAgentCommits(traces: Traces, moves: Move[]): Traces {
+  const made = moves.flatMap(({ kind, to }) => (kind === "commit" ? to : []));
+  const agentCommits = [...(traces.agentCommits ?? []), ...made].slice(-LISTED_AGENT_COMMITS);
+  return made.length > 0 ? { ...traces, agentCommits } : traces;
 }
 
 /** A store of format 1 has the lines themselves, so a digest is its own digest. */

@@ -184,9 +184,14 @@ export function broughtByGit({ gitSteps }: Turn): { what: string; files: number 
   const paths = new Map<string, Set<string>>();
   for (const { cause, changes } of gitSteps) {
     if (cause.kind !== "git") continue;
-    const changed = paths.get(cause.what) ?? new Set<string>();
-    paths.set(cause.what, changed);
-    for (const change of changes) if (!isFolderChange(change)) changed.add(change.path);
+    // Work that was stashed and then dropped is the turn's own discard.
+    const isDrop = cause.what === "stash drop";
+    const what = isDrop ? "stash" : cause.what;
+    const changed = paths.get(what) ?? new Set<string>();
+    paths.set(what, changed);
+    for (const change of changes)
+      if (isDrop) changed.delete(change.path);
+      else if (!isFolderChange(change)) changed.add(change.path);
   }
-  return Array.from(paths, ([what, { size }]) => ({ what, files: size }));
+  return Array.from(paths, ([what, { size }]) => ({ what, files: size })).filter(({ files }) => files > 0);
 }

@@ -24,6 +24,17 @@ async function aStory(told: boolean) {
       await repo.person(command);
       await workspace.endTurn({ thread: "agent" });
     },
+    /** One turn of an attached agent, with a tool call for each command. */
+    async calls(...commands: string[]) {
+      const thread = { agent: "claude", session: "one" };
+      await workspace.beginTurn({ thread });
+      for (const command of commands) {
+        await workspace.beginCall({ thread, id: command, tool: "Bash", command });
+        await repo.person(command);
+        await workspace.endCall({ thread, id: command, outcome: "done" });
+      }
+      await workspace.endTurn({ thread });
+    },
     undo: async () => (await workspace.apply({ request: { verb: "undo" } })).result,
     /** The person's uncommitted work: a changed line and an untracked file. */
     work() {
@@ -110,9 +121,12 @@ describe.each([
     const story = await aStory(told);
     story.work();
     await story.person("git stash -qu");
-    for (const git of ["git add -A; git reset -q", "git stash drop -q"]) {
+    for (const [git, result] of [
+      ["git add -A; git reset -q", "done"],
+      ["git stash drop -q", "partial"],
+    ]) {
       await story.turn(`${swap("line 10", "agent")}; ${git}`);
-      expect(await story.undo()).toBe("done");
+      expect(await story.undo()).toBe(result);
       expect([story.read("a.txt"), await story.files()]).toEqual([THIRTY, ["a.txt", "b.txt"]]);
     }
   });
@@ -176,6 +190,53 @@ test.each([
   await expectOnlyMyWork(story);
 });
 
+describe("work that an agent puts into git, and throws away in a later call,", () => {
+  const COMMIT = "git add -A; git commit -qm wip";
+  test.each([
+    [["git stash -qu", "git stash drop -q"]],
+    [["git stash -qu", swap("line 20", "agent"), "git stash clear"]],
+    [["git stash -qu", `git stash drop -q; ${swap("line 20", "agent")}`]],
+    [["git stash -q", "git stash -q -u", "git stash clear"]],
+    [[COMMIT, "git reset -q --hard HEAD~"]],
+    [[COMMIT, `${NEIGHBOUR}; git commit -qam more`, "git reset -q --hard HEAD~2"]],
+  ])("is flagged and comes back: %j", async (commands) => {
+    const story = await aStory(true);
+    story.work();
+    await story.calls(...commands);
+    const { files } = await story.workspace.diff();
+    expect(files.find(({ path }) => path === "notes.txt")?.flags).toMatchObject([{ kind: "discarded-work" }]);
+    await expectOnlyMyWork(story);
+  });
+
+  test.each([
+    ["git stash -qu", "git stash drop -q"],
+    [COMMIT, "git reset -q --hard HEAD~"],
+  ])("comes back if a later turn did that, in a script: %s", async (first, second) => {
+    const story = await aStory(false);
+    story.work();
+    await story.turn(first);
+    await story.turn(second);
+    await expectOnlyMyWork(story);
+  });
+
+  test("is not brought twice if the stash had been applied", async () => {
+    const story = await aStory(true);
+    story.work();
+    await story.calls("git stash -qu", "git stash apply -q", SAME_LINE, "git stash drop -q");
+    await expectOnlyMyWork(story);
+  });
+
+  test("is named, with a command that finds it, if it no longer fits", async () => {
+    const story = await aStory(true);
+    story.work();
+    await story.calls("git stash -q", swap("line 10", "agent"), "git stash drop -q");
+    const outcome = await story.workspace.apply({ request: { verb: "undo" } });
+    expect(outcome.result).toBe("partial");
+    await story.person(/git stash apply \w+/.exec(JSON.stringify(outcome))![0]);
+    expect(story.read("a.txt")).toBe(MINE);
+  });
+});
+
 test("work that is popped, edited and stashed again stays the person's", async () => {
   const story = await aStory(true);
   story.work();
@@ -234,20 +295,9 @@ test("ignored files that a stash brings are nobody's change", async () => {
 
 test("an attached agent's call is told apart in the same way, also with CRLF on the disk", async () => {
   const story = await aStory(true);
-  const { workspace } = story;
-  const thread = { agent: "claude", session: "one" };
   const mine = MINE.replaceAll("\n", "\r\n");
   await story.person("git config core.autocrlf true");
   story.write("a.txt", mine);
-  await workspace.beginTurn({ thread });
-  for (const command of [
-    "git stash -q",
-    "git stash pop -q && sed -i.bak s/mine/agent/ a.txt && rm a.txt.bak",
-  ]) {
-    await workspace.beginCall({ thread, id: command, tool: "Bash", command });
-    await story.person(command);
-    await workspace.endCall({ thread, id: command, outcome: "done" });
-  }
-  await workspace.endTurn({ thread });
+  await story.calls("git stash -q", "git stash pop -q && sed -i.bak s/mine/agent/ a.txt && rm a.txt.bak");
   expect([await story.undo(), story.read("a.txt")]).toEqual(["done", mine]);
 });

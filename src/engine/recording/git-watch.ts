@@ -11,15 +11,16 @@ import { MODES } from "../../git/entries.ts";
 import { newStashes } from "../../git/events.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
-import { readTraces, type Traces } from "../../git/traces.ts";
+import { readTraces, type Traces, withAgentCommits } from "../../git/traces.ts";
 import { commandOf, namedPaths } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
-import type { Thread } from "../../history/history.ts";
+import type { Thread, Window } from "../../history/history.ts";
 import { reachOf } from "../../history/select.ts";
 import { childOf } from "../../history/path.ts";
 import { ABSENT, type Change, isCovered, isFolderChange, type Version } from "../../history/version.ts";
 import { storedBytes } from "../versions.ts";
 import type { Route } from "./attribute.ts";
+import { droppedWork } from "./dropped-stashes.ts";
 import { keepRecorded, unkeepWithdrawn } from "./git-keeps.ts";
 import type { Core } from "../core.ts";
 
@@ -36,12 +37,12 @@ export class GitWatch {
   readonly #byPerson: boolean;
   readonly #calls: GitCall[] | undefined;
   readonly #firstSeen = new Set<string>();
+  /** The stashes that an agent dropped, and whose work an undo cannot wholly bring back. */
+  readonly #lostStashes = new Set<string>();
 
   constructor(core: Core) {
     this.#core = core;
-    this.#byPerson = [...core.history.open].every(
-      (window) => namedPaths(window) || window.outcome === "background",
-    );
+    this.#byPerson = runningCommands(core).length === 0;
     this.#calls = this.#byPerson
       ? undefined
       : [...core.history.open].flatMap((window) => gitCallsIn(commandOf(window) ?? ""));
@@ -56,7 +57,8 @@ export class GitWatch {
       const folders = gitFoldersAt(join(root, top));
       if (!folders) continue;
       const last = store.note<Traces>(`git:${top}`);
-      const { traces: now, moves } = await readTraces(env, folders, last);
+      const { traces, moves } = await readTraces(env, folders, last);
+      const now = this.#byPerson ? traces : withAgentCommits(traces, moves);
       if (!last) this.#firstSeen.add(top);
       const lastIndex = join(store.folder, `index-${hash("sha256", top).slice(0, 12)}`);
       const activity = {
@@ -84,6 +86,7 @@ export class GitWatch {
         ? []
         : [{ kind: "operation" as const, name: operation }]),
       ...steps,
+      ...this.#gaps(),
       ...(moves.some(({ kind }) => kind === "commit") ? [{ kind: "commit" as const }] : []),
     ];
   }
@@ -143,7 +146,39 @@ export class GitWatch {
         routes.set(change.path, { legs, discards });
       }
     }
+    await this.#discardDropped(routes, changes);
     return withRenamesInOneStep(routes, changes);
+  }
+
+  /** To drop a stash is to pop it and discard what it brought. Recorded so, it is flagged and undone like any discard. */
+  async #discardDropped(routes: Map<string, Route>, scanned: Change[]): Promise<void> {
+    for (const [top, activity] of this.#byPerson ? [] : this.#activities) {
+      if (!activity.deliveries.some(({ spent }) => spent)) continue;
+      const changes = new Map(scanned.filter(isCovered).map((change) => [change.path, change]));
+      for (const { stash, revived } of await droppedWork(this.#core, activity, top, { changes, routes })) {
+        if (!revived) {
+          this.#lostStashes.add(stash);
+          continue;
+        }
+        const { change, bytes, mode } = revived;
+        const legs = routes.get(change.path)?.legs ?? [];
+        const last = legs.at(-1);
+        const from = last?.what === "stash drop" ? last.to : change.after;
+        const leg = { what: "stash drop", from, to: this.#version(bytes, change, mode) };
+        routes.set(change.path, { legs: [...legs, leg], discards: true });
+      }
+    }
+  }
+
+  #gaps(): Entry[] {
+    const threads = new Set(runningCommands(this.#core).map(({ turn }) => turn.thread.id));
+    return [...threads].flatMap((thread) =>
+      Array.from(this.#lostStashes, (stash) => ({
+        kind: "gap" as const,
+        thread,
+        reason: `it dropped a stash whose work an undo cannot bring back. \`git stash apply ${stash.slice(0, 12)}\` can, until git prunes it`,
+      })),
+    );
   }
 
   /**
@@ -207,6 +242,11 @@ export class GitWatch {
       mode: like?.kind === "file" ? like.mode : mode === MODES.executable ? 0o755 : 0o644,
     };
   }
+}
+
+/** The open windows in which an agent may have run git. */
+function runningCommands({ history }: Core): Window[] {
+  return [...history.open].filter((window) => !namedPaths(window) && window.outcome !== "background");
 }
 
 /**
