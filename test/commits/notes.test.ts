@@ -4,6 +4,7 @@ import { aRepository } from "./story.ts";
 test.each([
   ["rm tracked; git commit -qam gone", true],
   ["rm untracked", false],
+  ["rm untracked; git commit -q --allow-empty -m later", false],
 ])("whether the undo of `%s` says that the deletion remains in a commit: %s", async (command, remains) => {
   const repo = await aRepository({ tracked: "one\n" });
   await repo.person("echo mine > untracked");

@@ -1,10 +1,10 @@
 import { holds } from "../../git/bytes.ts";
 import { likeDisk, Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
-import { describeTurn } from "../../history/author.ts";
+import { describeTurn, windowsOf } from "../../history/author.ts";
 import type { Target } from "../../history/content.ts";
 import type { Draft } from "../../history/draft.ts";
-import { seqOf } from "../../history/history.ts";
+import { type History, seqOf } from "../../history/history.ts";
 import type { Version } from "../../history/version.ts";
 import { listOf } from "../../text.ts";
 import type { StillStaged } from "../commits/unstage.ts";
@@ -43,23 +43,37 @@ export function stagedNotes(staged: StillStaged | undefined, unstages: boolean):
   ];
 }
 
+/** The commit that was checked out at the start of the last turn that changed a path. */
+function headBeforeLastTurn(history: History, path: string): string | undefined {
+  const windows = (history.paths.get(path) ?? []).flatMap((event) =>
+    "step" in event ? windowsOf(history, event.step.cause) : [],
+  );
+  return windows.at(-1)?.turn.entry.head;
+}
+
 async function stillCommitted({ history, root, env, store }: Core, { files }: Draft): Promise<string[]> {
   const before = (path: string): boolean =>
     history.paths.get(path)?.some((event) => seqOf(event) < history.lastCommit) ?? false;
   const asked = files.filter(({ path, write }) => write?.contents && before(path)).slice(0, MAX_ASKED);
   const folders = asked.length > 0 ? gitFoldersAt(root) : undefined;
   if (!folders) return [];
-  const head = await new Objects(env, folders).read(asked.map(({ path }) => `HEAD:${path}`));
+  const formerName = (path: string): string => `${headBeforeLastTurn(history, path) ?? "HEAD"}:${path}`;
+  const blobs = await new Objects(env, folders).read(
+    asked.flatMap(({ path, write }) => [
+      `HEAD:${path}`,
+      write?.before.kind === "absent" ? formerName(path) : undefined,
+    ]),
+  );
   const bytes = (side: Target | Version): Buffer | undefined =>
     side.kind === "new-file" ? side.bytes : side.kind === "file" ? store.blobs.read(side) : undefined;
   const remains = asked.filter(({ path, write }) => {
     const [from, to, blob] = [
       write && bytes(write.target),
       write && bytes(write.before),
-      head.get(`HEAD:${path}`),
+      blobs.get(`HEAD:${path}`),
     ];
-    // HEAD also lacks a file that it never had, so a deletion counts only if a commit came after it.
-    if (!to && !history.paths.get(path)?.every((event) => seqOf(event) < history.lastCommit)) return false;
+    // HEAD also lacks a file that it never had, so a deletion counts only if git had the file before.
+    if (!to && !blobs.has(formerName(path))) return false;
     return from !== to && !(from && to?.equals(from)) && holds(blob && likeDisk(blob, to), from, to);
   });
   return remains.map(({ path }) => path);
