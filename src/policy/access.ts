@@ -63,9 +63,11 @@ export function sweep(actor: Actor, word: string, sight: Sight = SEES_ALL): void
   }
 }
 
-export function write(actor: Actor, word: string): void {
+/** With `keepsContent`, the command changes only the file's mode, owner or times, or makes it empty if it is not there. */
+export function write(actor: Actor, word: string, keepsContent = false): void {
   for (const file of filesOf(actor, word)) {
     actor.findings.writes.add(withEllipses(file));
+    if (!keepsContent) actor.findings.edits.add(withEllipses(file));
     if (isDisk(file)) note(actor, blocked(`overwrites the disk ${quote(file)}`));
     else if (isControl(file, actor.findings.paths)) {
       useControls(actor, `changes keepundo's own ${shown(actor, file)}`);

@@ -16,6 +16,8 @@ export interface Classification {
   writes: string[];
   /** In the same form, those that it deletes, moves or empties, with all that lies below them. */
   erases: string[];
+  /** Those of `writes` whose content may change, which leaves out what only `chmod` or `touch` is given. */
+  edits: string[];
   /** Absolute paths of the secret files that it plainly reads. */
   secretReads: string[];
   /** If it uses keepundo's own commands or files: a sentence that says how. */
@@ -54,6 +56,7 @@ export function classify(line: string, context: Context): Classification {
     mayWrite: worst.mayWrite,
     writes: [...findings.writes],
     erases: [...findings.erases],
+    edits: [...findings.edits],
     secretReads: [...findings.secretReads],
     usesControls: findings.usesControls,
     overLimit,

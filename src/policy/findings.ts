@@ -28,6 +28,7 @@ export interface Findings {
   readonly lineIdentity: string;
   readonly all: Finding[];
   readonly writes: Set<string>;
+  readonly edits: Set<string>;
   readonly erases: Set<string>;
   readonly secretReads: Set<string>;
   usesControls?: string;
@@ -40,6 +41,7 @@ export function noFindings(line: string, paths: Paths): Findings {
     lineIdentity: identityOf(["line", paths.cwd, line]),
     all: [],
     writes: new Set(),
+    edits: new Set(),
     erases: new Set(),
     secretReads: new Set(),
     spent: { words: 0, characters: 0 },

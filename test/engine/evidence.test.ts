@@ -86,6 +86,8 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["cp -r lib/. src && npm test", "src/x.ts", "cp -r lib/. src", { "lib/x.ts": "x\n" }],
     ["rsync -a lib/ src/ && npm test", "src/x.ts", "cp -r lib/. src", { "lib/x.ts": "x\n" }],
     ["git mv x.ts src && npm test", "x.ts src/x.ts", "rm x.ts; echo y > src/x.ts", { "x.ts": "x\n" }],
+    ["touch src/c.ts && npm test", "src/c.ts", "touch src/c.ts"],
+    ["echo 1 > src/a.ts; chmod +x src/a.ts; npm test", "src/a.ts", "echo 1 > src/a.ts; chmod +x src/a.ts"],
     ["chmod -R +x src && npm test", "src/a.ts", "chmod +x src/a.ts"],
     ["find . -type f -empty -delete && npm test", "lib/x.ts", "rm lib/x.ts", { "lib/x.ts": "" }],
     ["git clean -fd lib && npm test", "lib/x.ts", "rm lib/x.ts", { "lib/x.ts": "x\n" }],
@@ -171,6 +173,8 @@ describe("a slow command owns what it is known to write, and not what a person s
     ["npm run gen", "scripts/gen.js"],
     ["npx vitest --dir src", "src/new.ts"],
     ["git restore --staged src && npm test", "src/a.ts"],
+    ["chmod +x src/a.ts && npm test", "src/a.ts"],
+    ["touch src/*.ts && npm test", "src/a.ts"],
     ["git restore --staged src/a.ts && npm test", "src/a.ts"],
     ["git checkout -b src && npm test", "src/new.ts"],
     ["git add NOTES.md && git commit -m x", "NOTES.md"],
@@ -210,7 +214,9 @@ describe("without such evidence", () => {
 
   test.each([
     ["node job.js", 1, "observed"],
-    ["node job.js && npm test", 1, "observed"],
+    ["node job.js && npm test", 1, "unsure"],
+    ["tar xf x.tar -C lib; jest", 1, "unsure"],
+    ["npm run build && some-tool", 1, "unsure"],
     ["node job.js", 3, "unsure"],
     ["npm test", 1, "unsure"],
     ["git stash && npm test; git stash pop", 1, "unsure"],

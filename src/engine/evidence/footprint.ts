@@ -56,7 +56,7 @@ export class Footprint {
    */
   readonly mayDestroy: Map<string, "file" | "tree"> = new Map();
   /** Some part of it is a test, build, server or check. */
-  #hasSparingPart = false;
+  hasSparingPart = false;
   readonly #programs = new Set<string>();
   readonly #walked = new Set<string>();
   readonly #surroundings: Surroundings;
@@ -72,7 +72,7 @@ export class Footprint {
 
   /** It runs tests, a build or a server, and whatever else it writes is known. */
   get sparesSources(): boolean {
-    return this.#hasSparingPart && !this.isOpenEnded;
+    return this.hasSparingPart && !this.isOpenEnded;
   }
 
   get runsGit(): boolean {
@@ -89,10 +89,16 @@ export class Footprint {
     if (this.#walked.has(key)) return;
     if (depth > MAX_DEPTH || this.#walked.size > MAX_LINES) return this.#unknown(outer);
     this.#walked.add(key);
-    const { findings, writes, erases, overLimit } = classify(line, { ...this.#surroundings.context, cwd });
+    const { findings, writes, erases, edits, overLimit } = classify(line, {
+      ...this.#surroundings.context,
+      cwd,
+    });
     if (overLimit) this.#unknown(outer);
     const erased = new Set(erases);
-    for (const path of writes) this.targets.addWritten(path, erased.has(path));
+    const edited = new Set(edits);
+    for (const path of writes)
+      if (edited.has(path)) this.targets.addWritten(path, erased.has(path));
+      else this.targets.addTouched(path);
     const untold = writes.filter((path) => this.targets.isUntold(path));
     // To delete files that cannot be told is not to edit any.
     if (untold.some((path) => !erased.has(path))) this.#unknown(outer);
@@ -163,7 +169,7 @@ export class Footprint {
       named && outer?.sparesSources ? { ...named, sparesSources: true as const } : (named ?? outer);
     if (lines.length === 0 && name) this.#unlisted({ program: "", args: [], cwd }, role);
     // A build's own steps, such as `cp`, say nothing of what it is.
-    this.#hasSparingPart ||= role?.sparesSources === true;
+    this.hasSparingPart ||= role?.sparesSources === true;
     for (const line of lines) this.#line(line, cwd, role, depth + 1);
   }
 
@@ -243,7 +249,7 @@ export class Footprint {
   #role(role: Role, command: Command, outer: Role | undefined): void {
     const { program, args, cwd } = command;
     const { operands } = parseArguments(args, { valued: SETTINGS_OPTIONS });
-    if (role.sparesSources) this.#hasSparingPart = true;
+    if (role.sparesSources) this.hasSparingPart = true;
     else {
       this.#unknown(outer);
       for (const word of operands) this.targets.addNamed(word, cwd);

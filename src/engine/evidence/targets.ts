@@ -90,10 +90,22 @@ export class Targets {
     const path = absolute.startsWith("…") ? undefined : pathIn(this.#root, absolute);
     if (!path) return;
     if (path.includes("…")) return this.#addPattern(path, isErased);
-    // `chmod -R src` and `git mv a.ts src` write in a folder, but do not edit the files that it holds.
+    // `git mv a.ts src` writes in a folder, but does not edit the files that it holds.
     if (!isErased && this.#list(absolute))
       this.addKind((file) => isWithin(file.path, path) && (REMOVED(file) || NEW_MODE(file)));
     else this.#trees.add(path);
+  }
+
+  /** Takes such a path that is given to `chmod` or `touch`. An edit to a file that was there is not theirs. */
+  addTouched(absolute: string): void {
+    const path = absolute.startsWith("…") ? undefined : pathIn(this.#root, absolute);
+    if (!path) return;
+    const pattern = path.replace(/…\/?/g, "*");
+    this.addKind((file) =>
+      NEW_MODE(file)
+        ? isWithin(file.path, path) || fits(pattern, file.path)
+        : file.before.kind === "absent" && !/(^|\/)…$/.test(path) && fits(pattern, file.path),
+    );
   }
 
   /** Whether such a path may stand for any file of the workspace, or for some that cannot be told. */

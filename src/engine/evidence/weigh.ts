@@ -63,8 +63,7 @@ export class Evidence {
     const isTraced = open.every(needsEvidence) && this.#isTraced(commands, change);
     const [only] = commands;
     // The commonest case needs no file read.
-    if (only && open.length === 1 && !isTraced && this.#endsQuickly(only) && !this.#spares(only))
-      return cause;
+    if (only && open.length === 1 && !isTraced && this.#endsQuickly(only)) return cause;
 
     // Git removes empty folders as it goes, and leaves no trace of that.
     const isGits = discards || (isFolderChange(change) && change.after.kind === "absent");
@@ -157,13 +156,21 @@ export class Evidence {
   }
 
   #endsQuickly(window: Window): boolean {
-    return this.#ending?.window === window && this.#ending.quick;
+    return this.#ending?.window === window && this.#ending.quick && !this.#invitesSaves(window);
+  }
+
+  /** People type while a test, build or server runs. So speed says nothing for a line with one in it, whatever else it runs. */
+  #invitesSaves(window: Window): boolean {
+    return needsEvidence(window) && footprintOf(this.#core, window).hasSparingPart;
   }
 
   /** Asked once, so that the files of one capture get one answer. */
   #mayEndQuickly(window: Window): boolean {
     if (!this.#isQuick.has(window))
-      this.#isQuick.set(window, this.#ending?.window !== window && isQuickSoFar(window));
+      this.#isQuick.set(
+        window,
+        this.#ending?.window !== window && isQuickSoFar(window) && !this.#invitesSaves(window),
+      );
     return this.#isQuick.get(window) === true;
   }
 

@@ -120,7 +120,7 @@ function touch(rule: Rule, args: Arguments, command: Judged, verdict: Verdict): 
   for (const word of rule.sweeps?.(args) ?? []) sweep(actorOf(command), word, rule.sight?.(args));
   for (const word of rule.erases?.(args) ?? []) erase(actorOf(command), word);
   for (const word of rule.clears?.(args) ?? []) clear(actorOf(command), word);
-  for (const word of rule.writes?.(args) ?? []) write(actorOf(command), word);
+  for (const word of rule.writes?.(args) ?? []) write(actorOf(command), word, rule.keepsContent);
   for (const word of verdict.mayWrite ? args.words : []) mention(actorOf(command), word);
 }
 

@@ -35,6 +35,7 @@ export const FILES: Table = table({
     valued: "-d --date -r --reference -t",
     verdict: ask("creates or touches files"),
     writes: operands,
+    keepsContent: true,
   },
   "tee sponge": {
     cases: [[(args) => args.operands.every((word) => /^\/dev\/(null|stderr|stdout)$/.test(word)), SAFE]],
@@ -67,6 +68,7 @@ export const FILES: Table = table({
     ],
     verdict: ask("changes who may use files"),
     writes: operandsFrom(1),
+    keepsContent: true,
   },
   "patch apply_patch applypatch": { verdict: ask("edits files"), follow: patch },
   curl: {

@@ -26,6 +26,8 @@ export interface Rule extends Syntax {
   searches?: Select;
   sweeps?: Select;
   writes?: Select;
+  /** It changes only the mode, owner or times of what it `writes`. */
+  keepsContent?: true;
   erases?: Select;
   /** Where it deletes some files and spares others. */
   clears?: Select;
