@@ -47,7 +47,7 @@ export function plainArrival(
   const [event, ...others] = known.filter(({ files }) => files.has(path));
   const pair = event?.files.get(path);
   if (!event || !pair || others.length > 0 || event.kind === "commit") return undefined;
-  if (event.abandons?.has(path)) return undefined;
+  if (events.some(({ abandons }) => abandons?.has(path))) return undefined;
   const exact = objects.isBlob(after, pair.to);
   // A filter, such as LFS, makes the disk differ from every blob. Then only the index can tell.
   const filtered = !exact && indexed && entry?.id === pair.to && event.kind !== "copy";
