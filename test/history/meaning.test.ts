@@ -117,3 +117,13 @@ test("one new semicolon is no new style", () => {
   record.undo();
   expect(record.files()).toEqual(file("start();", "end(1)"));
 });
+
+test("a line that stays put while its neighbours enter a block is not indented with them", () => {
+  const file = (above: string, go: string) => ({ "a.yml": `strategy:\n${above}    go: ${go}\nenv: none\n` });
+  const [flat, nested] = ["  matrix:\n    os: linux\n", "  group:\n    matrix:\n      os: linux\n"];
+  const record = aRecord(file(flat, "old"));
+  record.turn(file(flat, "new"));
+  record.person(file(nested, "new"));
+  record.undo();
+  expect(record.files()).toEqual(file(nested, "old"));
+});

@@ -312,3 +312,14 @@ test("a key comes back level with its list item in a YAML file that has been ind
   record.undo();
   expect(record.files()).toEqual(file("    ", true));
 });
+
+test("a few short lines that a person moves to another file are still the turn's", () => {
+  const [start, added] = ["language: node_js\n", "node_js:\n  - node\n"];
+  const files = { "a.yml": `${start}email: never\n`, "b.yml": "limit: 10\n" };
+  const record = aRecord(files);
+  record.turn({ "a.yml": `${start}${added}email: never\n` });
+  record.person({ ...files, "b.yml": `limit: 10\n${added}` });
+  expect(record.standing(1)).toBe("pending");
+  record.undo({ closeCalls: true });
+  expect(record.files()).toEqual(files);
+});

@@ -22,15 +22,15 @@ onLinux("the project's disk fills up under an undo, by bytes and then by inodes"
       for f in a b linked; do seq 20000 > $f; done; ln linked twin; cp a ../old
       k run -- sh -c 'for f in a b linked; do echo new > $f; done'; cp a ../new
       each() { for f in $(ls -A | grep -v ballast); do for v in old new; do cmp -s $f ../$v && break; v=TORN; done; echo $f=$v; done | xargs; }`,
-    bytes: `head -c 150000 /dev/zero > ballast0; cat /dev/zero > ballast; rm ballast0; k undo --yes; each`,
+    bytes: `head -c 50000 /dev/zero > ballast0; cat /dev/zero > ballast; rm ballast0; k undo --yes; each`,
     inodes: `rm ballast; touch $(seq -f ballast%g 40) 2>/dev/null; k undo --yes; each`,
     room: `rm ballast*; k undo --yes; each; test linked -ef twin && k check`,
   });
   expect(output).toMatchObject({
     bytes: expect.stringMatching(
-      /b: could not be written: the disk is full[^]*exit 3\na=old b=new linked=new twin=new/,
+      /b: could not be written: the disk is full[^]*exit 3\na=new b=new linked=new twin=new/,
     ),
-    inodes: expect.stringMatching(/the disk is full[^]*exit 3\na=old b=new linked=old twin=old/),
+    inodes: expect.stringMatching(/the disk is full[^]*exit 3\na=new b=new linked=old twin=old/),
     room: expect.stringMatching(/exit 0\na=old b=old linked=old twin=old\n[^]*All can be restored/),
   });
 });

@@ -41,11 +41,16 @@ export function fitted(spot: Spot, learnt: Learnt): Replacement {
 }
 
 /** Rows in today's names, style and indentation. */
-export function restyled(rows: Row[], spot: Spot, { style, names }: Learnt): Line[] {
+export function restyled(
+  rows: Row[],
+  spot: Spot,
+  { style, names }: Learnt,
+  { keepsIndents = false } = {},
+): Line[] {
   if (rows.length === 0) return [];
-  const indents = indentsAt(spot, rows, style());
+  const indents = keepsIndents ? undefined : indentsAt(spot, rows, style());
   return rows.map((row) =>
-    style().restyled(row, indents.get(row), (token) => names.nameOf(token, coreOf(spot.base))),
+    style().restyled(row, indents?.get(row), (token) => names.nameOf(token, coreOf(spot.base))),
   );
 }
 

@@ -110,7 +110,8 @@ function placed<Source>(
 
 function asUntouched(spot: Spot, learnt: Learnt): Omit<Placed<never>, "sources"> {
   const { base, changed, there } = spot;
-  const lines = restyled(rowsOf(changed), spot, learnt);
+  // Lines that stayed put while their neighbours were indented may have changed their block on purpose.
+  const lines = restyled(rowsOf(changed), spot, learnt, { keepsIndents: tokensIn(base).length > 0 });
   const renames = renamesIn(changed, base, learnt);
   const isSame = sameLines(
     lines,

@@ -3,7 +3,7 @@ import { common, join, joinRows, keyOf, keysOf, type Pair, uniqueIn } from "./tw
 
 // The first twins: stretches of text that each version has exactly once.
 
-/** A row with fewer characters turns up by chance, so it is no sign of a move: within its file, and to another. */
+/** Rows with fewer characters turn up by chance, so they are no sign of a move: within its file, and to another. */
 const MOVED_CHARACTERS = { within: 6, across: 12 };
 /** How many tokens in a row show a move, where formatting or a new name has left no row as it was. */
 const PHRASE = 8;
@@ -63,11 +63,19 @@ function gapsIn(pairs: readonly Pair[]): Map<Token, Token | Pair> {
   return gaps;
 }
 
+/** Rows that are side by side in both versions count together. */
 function joinMoved(rows: [Row, Row][], characters: number): void {
-  for (const [row, other] of rows) {
-    const length = row.tokens.reduce((sum, { text }) => sum + text.length, 0);
-    if (length >= characters && freeKey(row) !== undefined && freeKey(other) !== undefined)
-      joinRows(row, other, true);
+  const follows = (row: Row, above: Row | undefined): boolean => row.file.rows[row.number - 1] === above;
+  const runs: [Row, Row][][] = [];
+  for (const [row, other] of rows.filter((pair) => pair.every((each) => freeKey(each) !== undefined))) {
+    const run = runs.at(-1);
+    const last = run?.at(-1);
+    if (run && last && follows(row, last[0]) && follows(other, last[1])) run.push([row, other]);
+    else runs.push([[row, other]]);
+  }
+  for (const run of runs) {
+    const length = run.flatMap(([row]) => row.tokens).reduce((sum, { text }) => sum + text.length, 0);
+    if (length >= characters) for (const [row, other] of run) joinRows(row, other, true);
   }
 }
 
