@@ -79,8 +79,10 @@ function beforeTidying(
     originsOf(changed.filter((cell) => !parted.has(cell))),
   ];
   const isRename = edits.some((edit) => ledgers.renamedWith(edit));
-  if (!isRename && [...taken].every((cell) => own.has(cell)) && !left.some((cell) => taken.has(cell)))
-    return taken;
+  // A hunk that has been changed since shows others' lines too, which are not its edits' to part.
+  const others = new Set(hunks.flatMap(({ later }) => later.flatMap(({ added }) => added)));
+  const isKnown = [...taken].every((cell) => own.has(cell) || others.has(cell));
+  if (!isRename && isKnown && !left.some((cell) => taken.has(cell))) return taken;
   const message = `These lines of ${path} have been reformatted or renamed together with others of their hunk, and cannot be parted from them.`;
   throw new Fault("usage", message, "Pick more lines, or the whole hunk.");
 }

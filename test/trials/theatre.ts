@@ -10,7 +10,7 @@ import { aVictim, type Call, compileInjector, type Injection, type Reply, type V
 
 /** What docs/format.md allows in keepundo's own folder. */
 const OWN_FILE =
-  /^(seal\.key|config\.json|workspaces(\/[\w-]+(\/(workspace\.json|store\.db(-wal|-shm)?|lock\.db|threads|markers|index-\w+))?)?|worktrees\b.*)$/;
+  /^(seal\.key|config\.json|workspaces(\/[\w-]+(\/(workspace\.json|store\.db(-wal|-shm)?|lock\.db|lender|threads|markers|index-\w+))?)?|worktrees\b.*)$/;
 
 export async function aTheatre() {
   const { base, env } = await aProject();
