@@ -104,6 +104,12 @@ describe("the parsers", () => {
     expect(await brokenLine("Cargo.toml", "a = 1\n", "a = 1\na = 2\n")).toBe(2);
   });
 
+  test("YAML's items stand level, in each of its documents", async () => {
+    const steps = (indent: string) => `a: !Ref b\n---\nsteps:\n  - run: one\n${indent}- run: two\n`;
+    expect(await brokenLine("ci.yml", "a: 1\n", steps("  "))).toBeUndefined();
+    expect(await brokenLine("ci.yml", steps("  "), steps("      "))).toBe(4);
+  });
+
   test("a file that does not parse now cannot be broken", async () => {
     expect(await brokenLine("a.js", "f(\n", "g(\n")).toBeUndefined();
   });

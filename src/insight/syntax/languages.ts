@@ -19,7 +19,7 @@ const GRAMMARS = {
 export type Grammar = keyof typeof GRAMMARS;
 
 /** `jsonc` is JSON with comments and trailing commas. */
-export type Language = Grammar | "json" | "jsonc" | "toml";
+export type Language = Grammar | "json" | "jsonc" | "toml" | "yaml";
 
 const BY_ENDING = new Map<string, Language>([
   ...(Object.keys(GRAMMARS) as Grammar[]).flatMap((name) =>
@@ -28,6 +28,8 @@ const BY_ENDING = new Map<string, Language>([
   ["json", "json"],
   ["jsonc", "jsonc"],
   ["toml", "toml"],
+  ["yaml", "yaml"],
+  ["yml", "yaml"],
 ]);
 
 /** Files named `.json` whose readers allow comments and trailing commas. */

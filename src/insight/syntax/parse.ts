@@ -4,6 +4,7 @@ import { brotliDecompressSync } from "node:zlib";
 import treeSitter, { type Node, type Parser } from "@vscode/tree-sitter-wasm";
 import { parse as parseJson, type ParseError } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
+import { parseAllDocuments } from "yaml";
 import { redeclaration } from "./javascript.ts";
 import type { Grammar, Language } from "./languages.ts";
 import { pythonError } from "./python.ts";
@@ -46,6 +47,7 @@ export async function brokenLine({ before, after }: Rewrite): Promise<number | u
 async function firstError({ language, text }: Source): Promise<number | undefined> {
   if (language === "json" || language === "jsonc") return jsonError(text, language === "jsonc");
   if (language === "toml") return tomlError(text);
+  if (language === "yaml") return yamlError(text);
   const parser = parsers.get(language) ?? load(language);
   parsers.set(language, parser);
   const tree = (await parser).parse(text);
@@ -105,4 +107,10 @@ function tomlError(text: string): number | undefined {
     if (error instanceof TomlError) return error.line;
     throw error;
   }
+}
+
+/** Keys are not compared, since that takes the square of their number. */
+function yamlError(text: string): number | undefined {
+  const [error] = parseAllDocuments(text, { uniqueKeys: false }).flatMap(({ errors }) => errors);
+  return error?.linePos?.[0].line;
 }
