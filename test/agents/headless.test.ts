@@ -95,7 +95,7 @@ test("two agents in one folder: each has its own edits, and what their commands 
       claude,
       "first job",
       claude.edit(box.path("both.txt"), "top", "TOP"),
-      claude.shell(`touch waiting.txt; ${until("whose.txt")}`),
+      claude.shell(`touch waiting.txt; ${until("whose.txt")}; touch whose.txt`),
     ),
     box.prompt(
       gemini,
