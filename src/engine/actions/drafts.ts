@@ -165,9 +165,10 @@ function subjectOf(
   const where = turn ? describeTurn(turn) : thread.name;
   if (lines) return `lines of ${lines.path} in ${where}`;
   const isWhole = (path: string): boolean => {
-    const { before, after, hunks: all } = scoped(ledgers, ledgers.of(path), { thread, turn });
-    // One hunk that is picked by itself is a hunk, even if it is the last, unless the file comes or goes with it.
-    const isLone = hunks?.length === 1 && !bulk && isFile(before) && isFile(after);
+    const { before, after, formerPath, hunks: all } = scoped(ledgers, ledgers.of(path), { thread, turn });
+    // One hunk that is picked by itself is a hunk, even if it is the last, unless the file comes, goes or is renamed with it.
+    const isLone =
+      hunks?.length === 1 && !bulk && isFile(before) && isFile(after) && formerPath === undefined;
     return !isLone && all.every(({ id }) => hunks?.includes(id));
   };
   if (hunks && paths && paths.length <= 2 && paths.every(isWhole))
