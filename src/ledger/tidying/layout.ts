@@ -31,7 +31,7 @@ const BEFORE_EXPRESSION = new Set("= := += -= => ? : , ; return yield throw case
 const BEFORE_BARE_EXPRESSION = new Set("if elif while for assert import with del range switch".split(" "));
 
 /** The file's tokens without such marks. It notes the parentheses that it leaves out. */
-export function withoutLayout(file: Lexed): Token[] {
+export function meaningfulTokens(file: Lexed): Token[] {
   const code = file.tokens.filter(({ kind }) => kind !== "comment");
   const layout = new Set<Token>();
   for (const [at, token] of code.entries()) {

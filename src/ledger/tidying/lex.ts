@@ -1,6 +1,6 @@
 import type { Line } from "../text.ts";
 import { type Dialect, dialectOf, KEYWORDS } from "./dialects.ts";
-import { withoutLayout } from "./layout.ts";
+import { meaningfulTokens } from "./layout.ts";
 import { isCloser, isOpener, isWord, type Lexed, LINE_END, QUOTE, type Row, type Token } from "./tokens.ts";
 
 /** A string or a comment that has begun. Without a closer it ends with its line. */
@@ -52,7 +52,7 @@ export function lex(path: string, lines: readonly Line[]): Lexed {
     file.rows.push(row);
     lexRow(lexer, row);
   }
-  file.tokens = withoutLayout(file);
+  file.tokens = meaningfulTokens(file);
   for (const [index, token] of file.tokens.entries()) {
     token.index = index;
     token.row.tokens.push(token);
