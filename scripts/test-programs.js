@@ -7,6 +7,7 @@ import { chromium } from "playwright-core";
 const NAMES = ["chromium", "google-chrome", "google-chrome-stable", "chromium-browser"];
 const MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const PLAYWRIGHT = join(import.meta.dirname, "../node_modules/playwright-core/cli.js");
+const POWERSHELL = join(import.meta.dirname, "../node_modules/.cache/powershell");
 
 export const onPath = (name) =>
   (process.env.PATH ?? "")
@@ -49,4 +50,20 @@ export function chromiumPath() {
   if (!found() && !existsSync("/etc/lsb-release")) installPackages(["chromium"]);
   if (!found()) run(process.execPath, PLAYWRIGHT, "install", "--no-shell", "chromium");
   return found();
+}
+
+/** Makes `folder` an environment that holds one package of conda-forge. `what` names it for a person. */
+export function installFromCondaForge(what, name, folder) {
+  const conda = ["micromamba", "mamba", "conda"].map(onPath).find(Boolean);
+  if (!conda) throw new Error(`${what} comes from conda-forge for these tests: install micromamba.`);
+  const from = ["--override-channels", "--channel", "conda-forge"];
+  run(conda, "create", "--yes", "--quiet", "--prefix", folder, ...from, name);
+}
+
+/** PowerShell 7. */
+export function powerShellPath() {
+  const installed = join(POWERSHELL, "bin/pwsh");
+  const present = [onPath("pwsh"), onPath("pwsh.exe"), installed].find((path) => path && existsSync(path));
+  if (!present) installFromCondaForge("PowerShell", "powershell=7", POWERSHELL);
+  return present ?? installed;
 }
