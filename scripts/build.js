@@ -66,8 +66,13 @@ async function build() {
     checks: { eval: false },
     output: { file: "dist/lib/syntax.cjs", format: "cjs" },
   });
+  const lister = "node_modules/ps-list/vendor/fastlist-0.3.0-x64.exe";
+  cpSync(lister, "dist/lib/fastlist.exe");
   packGrammars("dist/lib/grammars");
-  writeFileSync("dist/lib/LICENSES.txt", licencesOf([...modules.output, ...cli.output, ...syntax.output]));
+  writeFileSync(
+    "dist/lib/LICENSES.txt",
+    licencesOf([...modules.output, ...cli.output, ...syntax.output, { moduleIds: [lister] }]),
+  );
   await (await import("./build-page.js")).buildPage("dist/web");
   cpSync("node_modules/@photostructure/sqlite/prebuilds", "dist/prebuilds", { recursive: true });
   writeFileSync("config.schema.json", execSync(`"${process.execPath}" dist/lib/cli.cjs config schema`));

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { Fault } from "./fault.ts";
+import { platform } from "./platform/index.ts";
 
 /** Where keepundo keeps its own files. None of them is ever in a project. */
 export interface Places {
@@ -13,11 +13,9 @@ export interface Places {
   config: string;
   /** The key that seals secret files, apart from the stores so that a copy of one reveals nothing. */
   key: string;
+  /** The file by which the daemon's socket is found. */
   socket: string;
 }
-
-/** The shortest limit among the platforms, macOS's, less a margin. */
-const MAX_SOCKET_PATH = 100;
 
 /** SQLite opens no file whose path is over 504 bytes, and a store's own names take up to 80. */
 const MAX_DATA_PATH = 400;
@@ -32,7 +30,7 @@ export function places(home: string | undefined = process.env.KEEPUNDO_HOME): Pl
     cache,
     config: join(config, "config.json"),
     key: join(config, "seal.key"),
-    socket: socketIn(data),
+    socket: platform.socket.fileIn(data),
   };
 }
 
@@ -44,12 +42,4 @@ export function assertShortEnough({ data }: Places): void {
   if (Buffer.byteLength(data) <= MAX_DATA_PATH) return;
   const message = `The path of keepundo's data folder is over ${MAX_DATA_PATH} bytes long.`;
   throw new Fault("bad-config", message, "Set KEEPUNDO_HOME to a shorter one.");
-}
-
-function socketIn(data: string): string {
-  const usual = join(data, "daemon.sock");
-  if (process.platform !== "win32" && Buffer.byteLength(usual) <= MAX_SOCKET_PATH) return usual;
-  const name = `keepundo-${createHash("sha256").update(data).digest("hex").slice(0, 16)}`;
-  // Not $TMPDIR: every client must arrive at the same path, whatever its environment.
-  return process.platform === "win32" ? `\\\\.\\pipe\\${name}` : join("/tmp", name, "daemon.sock");
 }

@@ -5,16 +5,13 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { systemCode } from "./fault.ts";
+import { platform } from "./platform/index.ts";
+import type { Variables } from "./platform/platform.ts";
 
-type Variables = Record<string, string | undefined>;
-
-const WINDOWS = process.platform === "win32";
-const WINDOWS_ENDINGS = [".exe", ".com", ".cmd", ".bat"];
-/** What the system searches when PATH is not set. No project holds these. */
-const SYSTEM_FOLDERS = WINDOWS ? [] : ["/usr/bin", "/bin"];
+const { programs, files } = platform;
 
 /** Keeps `cmd.exe`, and so every `.cmd` file, from looking for programs in the current folder. */
-export const NOT_IN_CURRENT_FOLDER: Variables = WINDOWS ? { NoDefaultCurrentDirectoryInExePath: "1" } : {};
+export const NOT_IN_CURRENT_FOLDER: Variables = programs.notInCurrentFolder;
 
 /** The full path of a program on PATH, outside the project that holds `folder`. A full path is taken as it is. */
 export function findProgram(
@@ -26,13 +23,6 @@ export function findProgram(
   return findIn(foldersOutside(folder, env), name);
 }
 
-/** The same, but it throws what the system does for a program that is missing. */
-export function programPath(name: string, env?: Variables, folder?: string): string {
-  const program = findProgram(name, env, folder);
-  if (program) return program;
-  throw Object.assign(new Error(`${name} is not on PATH`), { code: "ENOENT" });
-}
-
 /** For what the user has asked to run from the project too: their own command, or a trusted project's language server. */
 export function findAnywhereOnPath(name: string, env: Variables): string | undefined {
   return findIn(foldersOnPath(env), name);
@@ -41,34 +31,32 @@ export function findAnywhereOnPath(name: string, env: Variables): string | undef
 /** This process's environment for a shell, which looks for the programs of its command line by itself. */
 export function shellEnvironment(): Variables {
   const PATH = foldersOutside(process.cwd(), process.env).join(delimiter);
-  return { ...process.env, ...NOT_IN_CURRENT_FOLDER, [pathKey(process.env)]: PATH };
+  return { ...process.env, ...NOT_IN_CURRENT_FOLDER, [programs.pathKey(process.env)]: PATH };
 }
 
 /** A relative path is never followed: it would lead into whichever project is open. */
 function findIn(folders: string[], name: string): string | undefined {
   if (/[/\\]/.test(name)) return undefined;
-  const needsEnding = WINDOWS && !WINDOWS_ENDINGS.some((ending) => name.toLowerCase().endsWith(ending));
-  const names = needsEnding ? WINDOWS_ENDINGS.map((ending) => name + ending) : [name];
   return folders
-    .flatMap((folder) => names.map((each) => join(folder, each)))
-    .find((path) => existsSync(path) && statSync(path).isFile() && (WINDOWS || statSync(path).mode & 0o111));
+    .flatMap((folder) => programs.fileNames(name).map((each) => join(folder, each)))
+    .find(isProgram);
+}
+
+function isProgram(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return stats?.isFile() === true && (!files.hasExecutableBit || (stats.mode & 0o111) > 0);
 }
 
 function foldersOnPath(env: Variables): string[] {
-  const folders = env[pathKey(env)]?.split(delimiter) ?? SYSTEM_FOLDERS;
-  return folders.map((folder) => (WINDOWS ? folder.replaceAll('"', "") : folder)).filter(isAbsolute);
-}
-
-/** In a copy of the environment on Windows, the name is usually `Path`. */
-function pathKey(env: Variables): string {
-  return (WINDOWS && !env.PATH && Object.keys(env).find((name) => /^path$/i.test(name))) || "PATH";
+  const path = env[programs.pathKey(env)];
+  return path === undefined ? programs.systemFolders : programs.foldersIn(path);
 }
 
 function foldersOutside(folder: string, env: Variables): string[] {
   const project = projectOf(real(folder));
   const isInProject = (path: string): boolean => project.some((each) => isIn(each, path));
   return foldersOnPath(env).filter(
-    (each) => SYSTEM_FOLDERS.includes(each) || !(isInProject(each) || isInProject(real(each))),
+    (each) => programs.systemFolders.includes(each) || !(isInProject(each) || isInProject(real(each))),
   );
 }
 

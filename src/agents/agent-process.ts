@@ -1,38 +1,22 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync, readlinkSync } from "node:fs";
-import { ifReadable } from "../fault.ts";
-import { programPath } from "../programs.ts";
+import { platform } from "../platform/index.ts";
+import type { Invocation } from "../platform/platform.ts";
 
 /** The process that ran a hook. No payload says whether a person sits in front of it. */
-export interface AgentProcess {
-  words: string[];
-  onTerminal: boolean;
-}
+export type AgentProcess = Pick<Invocation, "words" | "onTerminal">;
 
-const TERMINAL = /^(\/dev\/)?(pts|tty)/;
+const SHELL = /^((ba|da|z|k|fi)?sh|cmd|powershell|pwsh)$/i;
+
+const isPid = (pid: string | undefined): boolean => /^[1-9]\d*$/.test(pid ?? "");
 
 /** Nothing where that cannot be told, as on Windows. */
-export function agentProcess(pid: string | undefined): AgentProcess | undefined {
-  if (!/^\d+$/.test(pid ?? "") || process.platform === "win32") return undefined;
-  return ifReadable(() => {
-    if (process.platform === "linux") {
-      const onTerminal = [0, 1].every((fd) => TERMINAL.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
-      return { words: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"), onTerminal };
-    }
-    const line = execFileSync(programPath("ps"), ["-o", "tty=", "-o", "args=", "-p", `${pid}`], {
-      encoding: "utf8",
-      timeout: 1000,
-    });
-    const [terminal = "", ...words] = line.trim().split(/\s+/);
-    return { words, onTerminal: TERMINAL.test(terminal) };
-  });
+export function agentProcess(pid: string | undefined): Invocation | undefined {
+  return isPid(pid) ? platform.processes.invocation(Number(pid)) : undefined;
 }
 
-/** The agent itself, above any shell through which it ran a hook. Its death ends its calls. Known on Linux only. */
+/** The agent itself, above any shell through which it ran a hook. Its death ends its calls. */
 export function agentPid(pid: string | undefined): number | undefined {
-  if (!/^[1-9]\d*$/.test(pid ?? "") || process.platform !== "linux") return undefined;
-  const { name, parent } = statOf(Number(pid));
-  return /^(ba|da|z|k|fi)?sh$/.test(name) ? agentPid(String(parent)) : name ? Number(pid) : undefined;
+  const lineage = isPid(pid) ? platform.processes.lineage(Number(pid)) : [];
+  return lineage.find(({ name }) => !SHELL.test(name))?.pid;
 }
 
 /**
@@ -41,26 +25,20 @@ export function agentPid(pid: string | undefined): number | undefined {
  */
 export function commandLinesOf(program: string, pid: string | undefined): string[][] {
   return [...new Set([pid, agentPid(pid)?.toString()])].flatMap((each) => {
-    const { words = [], onTerminal = false } = agentProcess(each) ?? {};
+    const { words = [], onTerminal, isSplitAtSpaces } = agentProcess(each) ?? {};
     // Only an interpreter and its options may come first.
     const script = words.findIndex((word, index) => index > 0 && !word.startsWith("-"));
     const isInterpreted = /(^|\/)(node(js)?|bun|(ba|da)?sh)[\d.]*$/.test(words[0] ?? "");
     const line = words.slice(isInterpreted ? script : 0);
     if (!line[0]?.includes(program)) return [];
-    // `ps` runs the arguments together, so a person's opening prompt may seem to hold options.
-    return [process.platform !== "linux" && onTerminal ? line.slice(0, 2) : line];
+    // A person's opening prompt may then seem to hold options.
+    return [isSplitAtSpaces && onTerminal ? line.slice(0, 2) : line];
   });
 }
 
-/** A process and those above it. Known on Linux only. */
+/** A process and those above it. */
 export function ancestorsOf(pid: number): number[] {
-  return pid > 0 && process.platform === "linux" ? [pid, ...ancestorsOf(statOf(pid).parent)] : [];
-}
-
-function statOf(pid: number): { name: string; parent: number } {
-  const [, name = "", parent = 0] =
-    /\((.*)\) \S (\d+)/.exec(ifReadable(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "") ?? [];
-  return { name, parent: Number(parent) };
+  return platform.processes.lineage(pid).map((each) => each.pid);
 }
 
 /** Gemini CLI and Copilot CLI show their prompts on a terminal, unless they were given one task to run by themselves. */

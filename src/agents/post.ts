@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { systemCode } from "../fault.ts";
+import { platform } from "../platform/index.ts";
 
 /** A working daemon sends a space several times a second, so this much silence means that it hangs. */
 export const SILENCE_SECONDS = 5;
@@ -44,16 +44,14 @@ export class Broken extends Error {
 
 /** Sends a hook's payload to the daemon, and returns what the hook should print. */
 export function postHook(
-  socketPath: string,
+  socket: string,
   agent: string,
   hook: string,
   payload: string,
   signal?: AbortSignal,
 ): Promise<string> {
   return new Promise((resolve, reject) => {
-    if (process.getuid && statSync(socketPath).uid !== process.getuid()) {
-      throw new Error(`${socketPath} belongs to another user`);
-    }
+    const socketPath = platform.socket.addressOf(socket);
     const silence = setTimeout(() => {
       reject(new Silence());
       post.destroy();

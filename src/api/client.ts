@@ -6,7 +6,7 @@ import { Fault, faultFrom, systemCode } from "../fault.ts";
 import type { Said } from "../features/conversations/views.ts";
 import type { WorkspaceEvent } from "../library/views.ts";
 import { daemonLog, type Places, places } from "../places.ts";
-import { assertPrivateSocket, currentBuild, launchDaemon } from "./launch.ts";
+import { currentBuild, daemonAddress, launchDaemon } from "./launch.ts";
 import type { PageNews } from "./page.ts";
 import {
   type About,
@@ -176,7 +176,8 @@ export class Client {
    * body waits for a sign of life.
    */
   #send(path: string, json: string): Promise<IncomingMessage | undefined> {
-    assertPrivateSocket(this.#places);
+    const socketPath = daemonAddress(this.#places);
+    if (!socketPath) return Promise.resolve(undefined);
     return new Promise((resolve, reject) => {
       const build = this.#starter.build?.();
       const headers = {
@@ -184,7 +185,7 @@ export class Client {
         "content-type": "application/json",
         expect: "100-continue",
       };
-      const options = { socketPath: this.#places.socket, path, method: "POST", headers, agent: false };
+      const options = { socketPath, path, method: "POST", headers, agent: false };
       const request = httpRequest(options, resolve)
         .on("continue", () => request.end(json))
         .on("error", (error) =>

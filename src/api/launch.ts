@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { closeSync, lstatSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Fault } from "../fault.ts";
+import { Fault, faultData, systemCode } from "../fault.ts";
 import { assertShortEnough, daemonLog, type Places } from "../places.ts";
+import { platform } from "../platform/index.ts";
 import { daemonEnvironment } from "./daemon-environment.ts";
 
 /** Every built file lies in one folder, so this is right wherever the bundler puts this module. */
@@ -51,6 +52,21 @@ export function launchDaemon(places: Places, onFailure: () => void): void {
     .on("exit", (code) => code !== 0 && onFailure())
     .unref();
   closeSync(log);
+}
+
+/** What to connect to, if a daemon may be listening. */
+export function daemonAddress(places: Places): string | undefined {
+  assertPrivateSocket(places);
+  try {
+    return platform.socket.addressOf(places.socket);
+  } catch (error) {
+    if (systemCode(error)) return undefined;
+    throw new Fault(
+      "no-daemon",
+      `${faultData(error).message}.`,
+      "Run keepundo as that user, or set KEEPUNDO_HOME.",
+    );
+  }
 }
 
 /** A socket that had to go to the shared temporary folder is only used if its folder is ours alone. */

@@ -1,3 +1,4 @@
+import { platform } from "../platform/index.ts";
 import { findProgram } from "../programs.ts";
 import { startWindow } from "../start-window.ts";
 
@@ -14,11 +15,9 @@ export function hasBrowser(): boolean {
 }
 
 function opener(): string[] {
-  const { BROWSER, DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, SSH_CONNECTION } = process.env;
+  const { BROWSER, DISPLAY, SSH_CONNECTION } = process.env;
   if (BROWSER) return [BROWSER];
   // Over ssh it would open on the other machine's screen, unless that is forwarded.
   if (SSH_CONNECTION) return /^[^:]+:/.test(DISPLAY ?? "") ? ["xdg-open"] : [];
-  if (process.platform === "darwin") return ["open"];
-  if (process.platform === "win32" || WSL_DISTRO_NAME) return ["rundll32.exe", "url.dll,FileProtocolHandler"];
-  return DISPLAY || WAYLAND_DISPLAY ? ["xdg-open"] : [];
+  return platform.desktop.opener(process.env) ?? [];
 }

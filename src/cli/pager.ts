@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
+import { platform } from "../platform/index.ts";
 import { shellEnvironment } from "../programs.ts";
 
 const NOT_FOUND = 127;
 
 /** Resolves to false when there is no pager to show the text in. */
 export function showInPager(text: string): Promise<boolean> {
-  const pager =
-    process.env.KEEPUNDO_PAGER ?? process.env.PAGER ?? (process.platform === "win32" ? "" : "less");
+  const pager = process.env.KEEPUNDO_PAGER ?? process.env.PAGER ?? platform.desktop.pager ?? "";
   if (pager === "" || pager === "cat") return Promise.resolve(false);
   return new Promise((resolve) => {
     const child = spawn(pager, {

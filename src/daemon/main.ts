@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, watch } from "node:fs";
+import { existsSync, mkdirSync, watch } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,6 +17,7 @@ import { Critics } from "../features/model-review/running/critics.ts";
 import { Searcher } from "../features/tryouts/searching/searcher.ts";
 import { EXTENSIONS } from "../library/extensions.ts";
 import { places } from "../places.ts";
+import { platform } from "../platform/index.ts";
 import { Lock } from "../store/lock.ts";
 import { AutoKeeper } from "./auto-keeper.ts";
 import { isArea } from "./dispatch.ts";
@@ -116,14 +117,9 @@ async function start(): Promise<void> {
     if (existsSync(where.socket) || performance.now() > deadline) process.exit(0);
   }
   process.on("exit", () => lock.close());
-  if (process.platform === "win32") return void server.listen(where.socket);
-
   mkdirSync(dirname(where.socket), { recursive: true, mode: 0o700 });
   assertPrivateSocket(where);
-  rmSync(where.socket, { force: true });
-  const umask = process.umask(0o077);
-  server.listen(where.socket);
-  process.umask(umask);
+  platform.socket.listen(server, where.socket);
   try {
     // With its folder gone, nobody could ever reach this daemon to stop it.
     watch(dirname(where.socket), () => server.listening && !existsSync(where.socket) && void leave());

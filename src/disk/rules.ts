@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import ignore, { type Ignore } from "ignore";
+import { platform } from "../platform/index.ts";
 
 /** No path is longer, and a pattern that is much longer cannot be compiled. */
 const MAX_PATTERN = 4096;
@@ -24,7 +25,7 @@ export interface IgnoreRules {
 }
 
 export function matcherOf(patterns: string | readonly string[] | Ignore): Ignore {
-  const matcher = ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
+  const matcher = ignore({ ignorecase: platform.files.foldsCase, allowRelativePaths: true });
   return [patterns].flat().reduce<Ignore>(withPatterns, matcher);
 }
 

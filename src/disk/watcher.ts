@@ -12,6 +12,7 @@ import {
 import { join } from "node:path";
 import { systemCode } from "../fault.ts";
 import { childOf } from "../history/path.ts";
+import { platform } from "../platform/index.ts";
 import { decodeName, located } from "./names.ts";
 
 /** File systems on which others can write without this kernel hearing of it: NFS, SMB, FUSE, 9P and the like. */
@@ -46,7 +47,7 @@ export class Watcher {
   constructor(root: string, storeFolder: string) {
     this.#root = root;
     this.#markers = join(storeFolder, "markers");
-    if (process.platform !== "linux") this.fault = "this platform is always scanned in full";
+    if (!platform.watching) this.fault = "this platform is always scanned in full";
     else if (SILENT_FILE_SYSTEMS.has(statfsSync(root).type >>> 0))
       this.fault = "this file system reports no changes";
     else {

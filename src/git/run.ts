@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Fault, systemCode } from "../fault.ts";
+import { platform } from "../platform/index.ts";
 import { findProgram } from "../programs.ts";
 import { type Environment, gitEnvironment } from "./repository.ts";
 
@@ -45,7 +46,6 @@ const LONGEST_QUOTE = 8000;
  * It has no terminal and no editor, so it never waits for an answer there. Any exit code is a result.
  */
 export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const ownGroup = process.platform !== "win32";
   const git = findProgram("git", place.env, place.cwd);
   if (!git) return Promise.reject(notStarted(place));
   const child = spawn(git, args, {
@@ -58,7 +58,7 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
       ...options.variables,
     },
     // A session of its own has no terminal for ssh, gpg or a hook to open.
-    detached: ownGroup,
+    detached: platform.processes.hasGroups,
     windowsHide: true,
   });
   if (child.pid) options.onStart?.(child.pid);
@@ -73,13 +73,7 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
   let late = false;
   let timer = setTimeout(() => {
     late = true;
-    try {
-      if (ownGroup && child.pid) process.kill(-child.pid);
-      else child.kill();
-    } catch (error) {
-      // Git may have ended just now.
-      if (systemCode(error) !== "ESRCH") throw error;
-    }
+    if (child.pid) platform.processes.endTree(child.pid, "SIGTERM");
   }, limit);
   const hangUp = () => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
 

@@ -27,6 +27,16 @@ test.each([
   expect(lint(text)).toMatchObject({ status: 1, stderr: expect.stringContaining("core/a.ts imports") });
 });
 
+test.each([
+  'if (process.platform === "win32") stop();',
+  "const { env, platform } = process;",
+  'import { platform } from "node:os";',
+  'import os from "node:os";\nos.type();',
+  'import { windows } from "../../platform/windows.ts";',
+])("lint refuses code outside src/platform/ that knows its platform: %j", (text) => {
+  expect(lint(text)).toMatchObject({ status: 1, stderr: expect.stringMatching(/core\/a.ts .* platform/) });
+});
+
 test("lint allows an import from an earlier part", () => {
   expect(lint('import { a } from "../../ledger/a.ts";')).toMatchObject({ status: 0, stderr: "" });
 });

@@ -2,11 +2,11 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import spawn from "cross-spawn";
+import { platform } from "../../platform/index.ts";
 import { isAlive, NOT_IN_CURRENT_FOLDER } from "../../programs.ts";
 import { HOSTED_MARK } from "../post.ts";
 import type { Server } from "./preset.ts";
 import type { InstalledAgent } from "./presets.ts";
-import { signal } from "./processes.ts";
 
 export interface Setting {
   root: string;
@@ -37,7 +37,7 @@ export class Child {
       cwd: root,
       env: { ...env, ...NOT_IN_CURRENT_FOLDER, PWD: root, [HOSTED_MARK]: thread },
       // A group of its own, so that an agent that hangs can be ended together with its commands.
-      detached: process.platform !== "win32",
+      detached: platform.processes.hasGroups,
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
     this.process = child;
@@ -58,20 +58,23 @@ export class Child {
   async end(): Promise<void> {
     const leaves = (): Promise<boolean> => Promise.race([this.ended.then(() => true), sleep(GRACE, false)]);
     this.process.stdin.destroy();
-    if (!(await leaves()) && this.process.kill() && !(await leaves())) await this.kill();
+    const { hasGroups } = platform.processes;
+    if (!(await leaves())) {
+      // Without groups there is no asking twice, and to end only our child, a `.cmd` shim, would lose the way to the agent.
+      const hasLeft = hasGroups && this.process.kill() && (await leaves());
+      if (!hasLeft) await this.kill();
+    }
     // An adapter leaves ahead of the agent behind it, which may still hold a lock on the conversation.
-    const [group, deadline] = [this.#group, performance.now() + GRACE];
-    while (group && isAlive(group) && performance.now() < deadline) await sleep(20);
+    const [{ pid }, deadline] = [this.process, performance.now() + GRACE];
+    while (hasGroups && pid && isAlive(-pid) && performance.now() < deadline) await sleep(20);
   }
 
   async kill(): Promise<void> {
-    if (this.#group) signal(this.#group, "SIGKILL");
+    const { pid, exitCode, signalCode } = this.process;
+    // A group keeps its id for as long as it has a member. The id of a lone process may be another's by now.
+    const isOurs = platform.processes.hasGroups || (exitCode === null && signalCode === null);
+    if (pid && isOurs) platform.processes.endTree(pid, "SIGKILL");
     await this.ended;
-  }
-
-  get #group(): number | undefined {
-    const { pid } = this.process;
-    return pid && process.platform !== "win32" ? -pid : pid;
   }
 
   #lastWords(): string {

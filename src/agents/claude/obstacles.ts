@@ -3,18 +3,16 @@ import { join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { readConfig } from "../../disk/config-file.ts";
 import { ifReadable } from "../../fault.ts";
+import { platform } from "../../platform/index.ts";
 import type { InstalledHooks, Obstacle } from "../adapter.ts";
-
-/** Where an administrator's settings are. */
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
 
 /** Settings that keep Claude Code from running the user's hooks. Those that come from a server or by device management cannot be seen. */
 export function obstacles(
   { folder }: Pick<InstalledHooks, "folder">,
-  managedFolder: string = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code",
+  managedFolder: string = platform.programs.managedSettings({
+    linux: "claude-code",
+    elsewhere: "ClaudeCode",
+  }),
 ): Obstacle[] {
   const own = [
     join(folder, "settings.json"),

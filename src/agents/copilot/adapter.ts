@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { platform } from "../../platform/index.ts";
 import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
 import { hasPromptOption, isInteractive } from "../agent-process.ts";
 import { permissionKeys } from "../dialect.ts";
@@ -119,7 +120,7 @@ function hooks(launcher: Launcher): Hooks {
     const command = launcher.command(hook);
     const timeoutSec = hook === "preToolUse" ? PATIENCE_SECONDS : 60;
     // Copilot denies a call whose hook fails, as it would on Windows once the launcher is gone.
-    const line = process.platform === "win32" ? { powershell: `${command}; exit 0` } : { bash: command };
+    const line = platform.programs.hasPosixShell ? { bash: command } : { powershell: `${command}; exit 0` };
     return [hook, [{ type: "command", ...line, timeoutSec }]];
   });
   return {

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { z } from "zod";
+import { platform } from "../../platform/index.ts";
 import { parseArguments } from "../../policy/shell/arguments.ts";
 import type { Adapter, Hooks, Launcher, Translations } from "../adapter.ts";
 import type { ReportedCall } from "../event.ts";
@@ -55,7 +56,9 @@ const translations: Translations = {
 /** A loader that never changes. The plugin itself comes from the installed package, and is upgraded with it. */
 function hooks({ argv, installation }: Launcher): Hooks {
   // Windows would look for the launcher's `node` in the project first.
-  const elsewhere = process.platform === "win32" ? `cwd: ${JSON.stringify(dirname(installation))}, ` : "";
+  const elsewhere = platform.programs.searchesCurrentFolder
+    ? `cwd: ${JSON.stringify(dirname(installation))}, `
+    : "";
   const text = `// Written by \`keepundo setup\`; \`keepundo setup --remove\` takes it out.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";

@@ -6,6 +6,7 @@ import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { version } from "../../../package.json" with { type: "json" };
 import type { Places } from "../../places.ts";
+import { platform } from "../../platform/index.ts";
 import { type Launcher, LAUNCHER_NAME, SERVER_LAUNCHER_NAME } from "../adapter.ts";
 import { readConfig, writeConfig } from "../../disk/config-file.ts";
 import { findProgram } from "../../programs.ts";
@@ -47,7 +48,7 @@ const Installation = z.object({
 export type Attachment = z.infer<typeof Attachment>;
 export type Installation = z.infer<typeof Installation>;
 
-const WINDOWS = process.platform === "win32";
+const WINDOWS = !platform.programs.hasPosixShell;
 
 /** Every built file lies in one folder. */
 const built = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -101,7 +102,7 @@ export function thisInstallation(places: Places, attachments: Attachment[]): Ins
     entry: built("cli.cjs"),
     plugin: built("opencode.js"),
     socket: places.socket,
-    perl: process.platform === "linux" ? findProgram("perl", { PATH: "/usr/bin" }) : undefined,
+    perl: platform.programs.perl && findProgram(platform.programs.perl),
     curl: findProgram("curl", env),
     env: {
       KEEPUNDO_HOME: env.KEEPUNDO_HOME ? places.data : "",

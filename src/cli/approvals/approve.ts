@@ -11,8 +11,8 @@ import {
 } from "../../api/approvals.ts";
 import type { Client } from "../../api/client.ts";
 import { Fault } from "../../fault.ts";
+import { platform } from "../../platform/index.ts";
 import { shellEnvironment } from "../../programs.ts";
-import { shellWord } from "../../shell-word.ts";
 import { confirmed } from "../ask.ts";
 import { proposalRows } from "./show.ts";
 import { brief } from "../style.ts";
@@ -34,14 +34,13 @@ export function answeredRow({ id, title, result }: Answered): string {
 
 /** Opens a proposed file's text in the user's editor, and gives what they saved. */
 export function editedByUser(path: string, content: string): string {
-  const editor =
-    process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "vi");
+  const editor = process.env.VISUAL || process.env.EDITOR || platform.desktop.editor;
   const folder = mkdtempSync(join(tmpdir(), "keepundo-"));
   // The agent chose the name, and it goes through a shell.
   const file = join(folder, basename(path).replace(/[^\w.-]/g, "_"));
   try {
     writeFileSync(file, content);
-    const word = process.platform === "win32" ? `"${file}"` : shellWord(file);
+    const word = platform.programs.shellWord(file);
     if (
       spawnSync(`${editor} ${word}`, { shell: true, env: shellEnvironment(), stdio: "inherit" }).status === 0
     )

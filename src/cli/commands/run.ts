@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { TurnReport } from "../../library/views.ts";
 import { Fault, type FaultCode, faultData, systemCode } from "../../fault.ts";
+import { platform } from "../../platform/index.ts";
 import { findAnywhereOnPath } from "../../programs.ts";
 import { shellWord } from "../../shell-word.ts";
 import { enterWorktree, type WorktreeOption, worktreeAdvice } from "../worktrees/in-worktree.ts";
@@ -89,7 +90,7 @@ async function execute(
 ): Promise<number> {
   const { default: spawn } = await import("cross-spawn");
   // Windows would take a program in the project ahead of the one on the user's PATH.
-  const program = (process.platform === "win32" && findAnywhereOnPath(file, process.env)) || file;
+  const program = (platform.programs.searchesCurrentFolder && findAnywhereOnPath(file, process.env)) || file;
   const child = spawn(program, args, {
     cwd: folder,
     env: { ...process.env, PWD: folder, KEEPUNDO_RUN: thread },

@@ -6,6 +6,7 @@ import { gitFoldersAt, textOf } from "../../git/repository.ts";
 import { GIT_TIMEOUT } from "../../git/run.ts";
 import type { ActionFile } from "../../history/entry.ts";
 import type { ThreadId } from "../../history/ids.ts";
+import { platform } from "../../platform/index.ts";
 import { isAlive } from "../../programs.ts";
 import { Lock } from "../../store/lock.ts";
 import type { Core } from "../core/core.ts";
@@ -95,12 +96,7 @@ function isGitRunning(core: Core): boolean {
   const startedAt = statSync(pidFile(core), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const pid = Number(textOf(pidFile(core)));
   // In time the id may be another process's. In a container, one that has ended can stay listed as a zombie.
-  return (
-    Date.now() - startedAt < GIT_TIMEOUT &&
-    pid > 0 &&
-    isAlive(pid) &&
-    !/\) Z /.test(textOf(`/proc/${pid}/stat`))
-  );
+  return Date.now() - startedAt < GIT_TIMEOUT && pid > 0 && isAlive(pid) && !platform.processes.isZombie(pid);
 }
 
 function pidFile({ store }: Core): string {

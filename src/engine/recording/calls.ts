@@ -6,6 +6,7 @@ import { pathIn, resolved } from "../../disk/paths.ts";
 import { needsEvidence } from "../../history/author.ts";
 import type { Entry, Skipped } from "../../history/entry.ts";
 import { ownTurn, type Thread, type Window } from "../../history/history.ts";
+import { platform } from "../../platform/index.ts";
 import { declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
 import * as field from "../views/fields.ts";
@@ -165,7 +166,8 @@ export const endCall = declareCall({
 /** No capture sees into an ignored folder or out of the workspace, so a command is taken at its word. Scratch files do not count. */
 function beyondReach({ root, tree }: Core, places: string[]): Skipped[] {
   const isScratch = (path: string): boolean =>
-    /^\/(dev|proc)\//.test(path) || dirname(path) === resolved(tmpdir());
+    /^\/(dev|proc)\//.test(path) ||
+    [tmpdir(), ...platform.files.sharedTemporaryFolders].some((folder) => dirname(path) === resolved(folder));
   return places.slice(0, MAX_REACHES).flatMap((place): Skipped | [] => {
     const path = pathIn(root, resolved(place));
     if (path === undefined)

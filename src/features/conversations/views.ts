@@ -1,5 +1,5 @@
 import type { ReplyPart, PlacedPart } from "../../agents/acp/parts.ts";
-import type { RunningProcess } from "../../agents/acp/processes.ts";
+import type { RunningProcess } from "../../platform/platform.ts";
 import type { Counts, DiffLine } from "../../engine/views/changes.ts";
 import type { TurnView } from "../../engine/views/threads.ts";
 import type { DecisionEntry } from "../../history/entry.ts";

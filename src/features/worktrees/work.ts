@@ -13,6 +13,7 @@ import { notCovered } from "../../history/draft.ts";
 import { changeOf } from "../../history/history.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import { ABSENT, type Change, sameVersion, type Version } from "../../history/version.ts";
+import { platform } from "../../platform/index.ts";
 import { type WorktreeOrigin, originOf } from "./origin.ts";
 import type { WayOut, WorktreePlan } from "./views.ts";
 
@@ -133,7 +134,7 @@ function baseVersion(core: Core, folder: string, path: string, runs: boolean): V
   );
   blobs.put(name, bytes);
   const first = seen?.mode ?? 0o644;
-  const isKept = process.platform === "win32" || (first & 0o100) > 0 === runs;
+  const isKept = !platform.files.hasExecutableBit || (first & 0o100) > 0 === runs;
   const mode = isKept ? first : runs ? first | ((first & 0o444) >> 2) : first & ~0o111;
   return { kind: "file", ...name, size: bytes.length, mode };
 }

@@ -1,4 +1,5 @@
 import { ProcessTerminal } from "@earendil-works/pi-tui";
+import { platform } from "../../platform/index.ts";
 import { type Input, inputOf } from "./input.ts";
 import { fit, type ScreenLine, type Size } from "./spans.ts";
 import { type Theme, themeFor } from "./theme.ts";
@@ -75,7 +76,8 @@ export class Terminal {
 
   /** Stops the whole job, as Ctrl+Z does, and goes on when the shell brings it back. */
   readonly suspend: () => void = () => {
-    if (process.platform !== "win32") void this.lend(async () => process.kill(0, "SIGTSTP"));
+    const { suspend } = platform.processes;
+    if (suspend) void this.lend(async () => suspend());
   };
 
   repaint(): void {

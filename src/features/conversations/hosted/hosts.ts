@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { intentOf } from "../../../agents/acp/intent.ts";
 import type { Link } from "../../../agents/acp/link.ts";
-import { markedProcesses, type RunningProcess, signal } from "../../../agents/acp/processes.ts";
+import { markedProcesses } from "../../../agents/acp/processes.ts";
 import type { ForkAsker, Forked } from "../../../agents/fork.ts";
 import type { OwnTool } from "../../../agents/own-tools.ts";
 import { Audience } from "../../../audience.ts";
@@ -10,6 +10,8 @@ import { newThreadId } from "../../../engine/recording/threads.ts";
 import type { SessionPoint } from "../../../engine/views/forks.ts";
 import type { Workspaces } from "../../../engine/workspaces.ts";
 import { Fault, faultData } from "../../../fault.ts";
+import type { RunningProcess } from "../../../platform/platform.ts";
+import { signal } from "../../../platform/shared.ts";
 import { isAlive } from "../../../programs.ts";
 import type { Proposals } from "../../approvals/proposals.ts";
 import type { Diagnoser } from "../../diagnostics/running/diagnoser.ts";

@@ -1,4 +1,5 @@
-import { markedProcesses, signal } from "../../../agents/acp/processes.ts";
+import { markedProcesses } from "../../../agents/acp/processes.ts";
+import { signal } from "../../../platform/shared.ts";
 
 /** Every process of a tryout has this variable, with a value that no other tryout has. */
 export const TRYOUT_MARK = "KEEPUNDO_TRYOUT";

@@ -1,11 +1,10 @@
-import { type ChildProcess, execFile, type StdioOptions } from "node:child_process";
+import { type ChildProcess, type StdioOptions } from "node:child_process";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { signal as send } from "../../../agents/acp/processes.ts";
 import { systemCode } from "../../../fault.ts";
 import type { Environment } from "../../../git/repository.ts";
-import { programPath } from "../../../programs.ts";
+import { platform } from "../../../platform/index.ts";
 import { endMarked, TRYOUT_MARK } from "../copy/marks.ts";
 
 /** A program and its arguments, or a line for the shell. */
@@ -29,7 +28,6 @@ export interface Ending {
 
 export const EXIT_CODES = { timeLimit: 124, skip: 125, notExecutable: 126, notFound: 127 } as const;
 
-const WINDOWS = process.platform === "win32";
 const KEPT_OUTPUT = 16_000;
 /** How long a command is given to clean up after itself. */
 const GRACE = 2000;
@@ -46,7 +44,7 @@ export async function runProcess(command: RunCommand, options: ProcessOptions): 
   const { cwd, env, seconds, signal } = options;
   signal.throwIfAborted();
   // A group of its own has no terminal, which a debugger or a shell needs.
-  const hasGroup = !WINDOWS && !(options.output === "shown" && process.stdin.isTTY);
+  const hasGroup = platform.processes.hasGroups && !(options.output === "shown" && process.stdin.isTTY);
   const [program = "", ...args] = [command].flat();
   const child = spawn(program, args, {
     cwd,
@@ -104,8 +102,8 @@ function endingOf(child: ChildProcess, program: string): Promise<Ending> {
 
 function endAll(child: ChildProcess, hasGroup: boolean, how: NodeJS.Signals): void {
   if (!child.pid) return;
-  if (hasGroup) send(-child.pid, how);
-  else if (WINDOWS && how === "SIGTERM")
-    execFile(programPath("taskkill"), ["/T", "/F", "/PID", String(child.pid)], () => {});
-  else child.kill(how);
+  const isInOurGroup = platform.processes.hasGroups && !hasGroup;
+  const isGone = !hasGroup && (child.exitCode !== null || child.signalCode !== null);
+  if (isInOurGroup) child.kill(how);
+  else if (!isGone) platform.processes.endTree(child.pid, how);
 }

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import type { FaultData } from "../../../fault.ts";
+import { platform } from "../../../platform/index.ts";
 import type { RunNews } from "../running/tester.ts";
 import type { Bisection } from "../views.ts";
 import type { SearchEnd } from "./search.ts";
@@ -39,7 +40,7 @@ export async function bisectInChild(root: string, options: ChildOptions): Promis
     cwd: parse(root).root,
     env,
     // A Ctrl+C that is meant for the user's editor must not reach it.
-    detached: process.platform !== "win32",
+    detached: platform.processes.hasGroups,
     windowsHide: true,
   });
   const { stdin, stdout, stderr } = child;

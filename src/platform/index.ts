@@ -1,0 +1,9 @@
+// Law: no other file asks which platform it is on. `npm run lint` holds that.
+import { linux } from "./linux.ts";
+import { macos } from "./macos.ts";
+import type { Platform } from "./platform.ts";
+import { windows } from "./windows.ts";
+
+/** Any other Unix is taken for a Linux whose `/proc` says nothing. */
+export const platform: Platform =
+  process.platform === "win32" ? windows : process.platform === "darwin" ? macos : linux;

@@ -1,0 +1,76 @@
+import { constants, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { ifReadable } from "../fault.ts";
+import type { Platform } from "./platform.ts";
+import { lineageIn, type ListedProcess } from "./shared.ts";
+import * as unix from "./unix.ts";
+
+export const linux: Platform = {
+  processes: {
+    ...unix.processes,
+    isLookupSlow: false,
+    lineage: (pid) => lineageIn(statOf, pid),
+    invocation: (pid) =>
+      ifReadable(() => ({
+        words: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"),
+        isSplitAtSpaces: false,
+        onTerminal: [0, 1].every((fd) => unix.TERMINAL.test(readlinkSync(`/proc/${pid}/fd/${fd}`))),
+      })),
+    isZombie: (pid) => statOf(pid)?.state === "Z",
+  },
+  programs: {
+    ...unix.programs,
+    perl: "/usr/bin/perl",
+    managedSettings: (names) => `/etc/${names.linux}`,
+  },
+  files: {
+    foldsCase: false,
+    hasExecutableBit: true,
+    sharedTemporaryFolders: ["/tmp", "/var/tmp"],
+    copyAttributes: (pairs) => unix.copyWithCp(["--attributes-only", "--preserve=mode,xattr"], pairs),
+    writersOf: async (files) =>
+      unix.writersAmong(openFiles(new Set(files.map((file) => basename(file.toString())))), files),
+  },
+  socket: unix.socket,
+  watching: "inotify",
+  desktop: {
+    editor: "vi",
+    pager: "less",
+    opener({ WSL_DISTRO_NAME, DISPLAY, WAYLAND_DISPLAY }) {
+      if (WSL_DISTRO_NAME) return ["rundll32.exe", "url.dll,FileProtocolHandler"];
+      return DISPLAY || WAYLAND_DISPLAY ? ["xdg-open"] : undefined;
+    },
+    notifier: (title, body) => ({
+      command: ["notify-send", "--app-name=keepundo", "--", title, body],
+      // The daemon has no session's variables, so it names the bus where systemd puts it.
+      env: { DBUS_SESSION_BUS_ADDRESS: `unix:path=/run/user/${process.getuid?.()}/bus` },
+    }),
+  },
+};
+
+function statOf(pid: number): (ListedProcess & { state: string }) | undefined {
+  const stat = ifReadable(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
+  const [, name, state = "", parent] = /\((.*)\) (\S) (\d+)/.exec(stat) ?? [];
+  return name === undefined ? undefined : { name, state, parent: Number(parent) };
+}
+
+/** A process may end while it is looked at. One in a container knows a file by another path, so only the last name is compared here. */
+function openFiles(names: ReadonlySet<string>): unix.OpenFile[] {
+  const open: unix.OpenFile[] = [];
+  for (const pid of (ifReadable(() => readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name))) {
+    for (const fd of ifReadable(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
+      ifReadable(() => {
+        const link = `/proc/${pid}/fd/${fd}`;
+        const target = readlinkSync(link);
+        // A file that has lost the name by which it was opened may still have another.
+        if (!names.has(basename(target)) && !target.endsWith(" (deleted)")) return;
+        const [, flags = "0"] =
+          /^flags:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/fdinfo/${fd}`, "utf8")) ?? [];
+        if ((Number.parseInt(flags, 8) & (constants.O_WRONLY | constants.O_RDWR)) === 0) return;
+        const { dev, ino } = statSync(link);
+        open.push({ dev, ino, pid, program: readFileSync(`/proc/${pid}/comm`, "utf8").trim() });
+      });
+    }
+  }
+  return open;
+}

@@ -1,0 +1,114 @@
+import type { Server } from "node:net";
+
+export type Variables = Record<string, string | undefined>;
+/** A path as the file system takes it. */
+export type NativePath = string | Buffer;
+export type CommandLine = [program: string, ...args: string[]];
+
+/** All that keepundo does differently on Linux, macOS and Windows. */
+export interface Platform {
+  processes: Processes;
+  programs: Programs;
+  files: Files;
+  socket: Socket;
+  desktop: Desktop;
+  /** How changes are heard of. Without it, every capture is a scan. */
+  watching?: "inotify";
+}
+
+export interface Processes {
+  /** Whether a child that is spawned `detached` leads a group, which can be signalled as one. */
+  hasGroups: boolean;
+  /** Whether `lineage` has to start a program, and so is too slow to ask at every hook. */
+  isLookupSlow: boolean;
+  /** A process and those above it, as far as they can be seen. */
+  lineage(pid: number): NamedProcess[];
+  /** How a process was started. Nothing where that cannot be told. */
+  invocation(pid: number): Invocation | undefined;
+  /** Whether a process has ended, and is still listed only because nobody has collected it. */
+  isZombie(pid: number): boolean;
+  /** The user's processes that have one of these `NAME=value` in their environment. It fails where that cannot be told. */
+  withVariable(assignments: string[]): Promise<RunningProcess[]>;
+  /** Signals a child and all that it has started. Where there are groups, the child must lead one. */
+  endTree(pid: number, signal: NodeJS.Signals): void;
+  /** Stops our whole job, as Ctrl+Z does. Missing where shells have no jobs. */
+  suspend?: () => void;
+}
+
+export interface NamedProcess {
+  pid: number;
+  /** Of its program, without a folder or `.exe`. */
+  name: string;
+}
+
+export interface Invocation {
+  words: string[];
+  /** Whether the words were guessed from one line, so that an argument with spaces has become several. */
+  isSplitAtSpaces: boolean;
+  onTerminal: boolean;
+}
+
+export interface RunningProcess {
+  pid: number;
+  parent: number;
+  /** How long it has run, as `ps` writes it. */
+  age: string;
+  command: string;
+}
+
+export interface Programs {
+  /** What the system searches when PATH is not set. No project holds these. */
+  systemFolders: string[];
+  /** Whether the system looks for a bare name in the current folder, ahead of PATH. */
+  searchesCurrentFolder: boolean;
+  /** Variables that keep the system's shell from doing so. */
+  notInCurrentFolder: Variables;
+  /** The name that PATH has in a copy of the environment. */
+  pathKey(env: Variables): string;
+  foldersIn(path: string): string[];
+  /** The names that a program's file may have. */
+  fileNames(program: string): string[];
+  /** A path as one word for the system's shell. */
+  shellWord(path: string): string;
+  /** Whether every machine has `/bin/sh`. */
+  hasPosixShell: boolean;
+  /** A Perl that every machine has, and whose sockets take Linux's numbers. */
+  perl?: string;
+  /** The folder in which an administrator puts a program's settings, given its name on Linux and its name elsewhere. */
+  managedSettings(names: { linux: string; elsewhere: string }): string;
+}
+
+export interface Files {
+  /** Whether disks usually take names that differ only in case for one. */
+  foldsCase: boolean;
+  /** Whether a file's mode says if it can be run. */
+  hasExecutableBit: boolean;
+  /** Where programs put scratch files, besides the folder that the environment names. */
+  sharedTemporaryFolders: string[];
+  /** Passes on extended attributes and ACLs where the system allows. It may also set the mode and bytes of `to`. */
+  copyAttributes(pairs: [from: NativePath, to: NativePath][]): Promise<void>;
+  /**
+   * For each file, the reason to leave it if a process may have it open for writing. Processes are listed once, however
+   * many files there are. Those of other users may not be seen.
+   */
+  writersOf(files: NativePath[]): Promise<(string | undefined)[]>;
+}
+
+/** The daemon's socket. It is known by a file, which is there for as long as the daemon listens. */
+export interface Socket {
+  fileIn(data: string): string;
+  /** Listens where only this user can connect. The file's folder must be there, and private. */
+  listen(server: Server, file: string): void;
+  /** What to connect to. It throws `ENOENT` if no daemon has left the file, and refuses another user's. */
+  addressOf(file: string): string;
+}
+
+export interface Desktop {
+  /** For a user who has named none. */
+  editor: string;
+  pager?: string;
+  /** The command that shows an address, if there is a screen for it. */
+  opener(env: Variables): CommandLine | undefined;
+  /** The command that shows a notification, and the variables that it needs. */
+  notifier(title: string, body: string): { command: CommandLine; env: Variables };
+}
