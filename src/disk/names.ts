@@ -15,6 +15,7 @@ export function decodeName(bytes: Buffer): string {
 }
 
 export function encodeName(name: string): Buffer {
+  if (!ESCAPED_BYTE.test(name)) return Buffer.from(name);
   const parts = name.split(ESCAPED_BYTE);
   return Buffer.concat(
     parts.map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - 0xdc00) : Buffer.from(part))),

@@ -1,12 +1,21 @@
 import { Fault, faultData, stalePlan } from "../fault.ts";
 import { blobIds, conversionsOf } from "./conversion.ts";
 import { committedEntries, type GitEntries, MODES, sameEntry, stagedEntries } from "./entries.ts";
-import { follow, type IndexChange, following, updateIndex, type Updates } from "./follow.ts";
+import {
+  follow,
+  type IndexChange,
+  following,
+  followingEntries,
+  updateIndex,
+  type Updates,
+} from "./follow.ts";
 import { type Head, headOf, repositoryAt } from "./head.ts";
+import { indexFile } from "./index-file.ts";
 import { type BlobPair, Objects } from "./objects.ts";
 import { indexFree, staleIndexNote, withIndexAt } from "./own-index.ts";
 import { askGit, branchAt, commitOf } from "./refs.ts";
 import { gitFault, type GitOptions, type GitPlace, gitText, runGit, tryGit } from "./run.ts";
+import { stampOf } from "./traces.ts";
 
 /** A file as it would be on the disk, before git's filters. A link's bytes are its target. */
 export interface FileContent {
@@ -46,6 +55,12 @@ export interface CommitWatcher {
   started: (pid: number) => void;
 }
 
+export interface CommitOptions {
+  watcher?: CommitWatcher;
+  /** What `head` has at the paths, if the caller has asked git already. */
+  entries?: GitEntries;
+}
+
 /**
  * Commits `contents` on top of `head`, with the user's filters, hooks and signer. No working file is written, and
  * whatever is staged stays staged and out of the commit. If it throws, there is no commit.
@@ -58,19 +73,21 @@ export async function commitContents(
   head: Head,
   contents: Contents,
   message: string,
-  watcher?: CommitWatcher,
+  { watcher, entries }: CommitOptions = {},
 ): Promise<Committed> {
   const paths = [...contents.keys()];
-  const updates = await stored(place, contents, await committedEntries(place, head.commit, paths));
+  const before = entries ?? (await committedEntries(place, head.commit, paths));
+  const updates = await stored(place, contents, before);
   return withIndexAt(place, head.commit, async (index) => {
     await updateIndex(place, updates, index);
     const tree = await gitText(place, ["write-tree"], { index });
     await unmoved(place, head);
     const superseded = paths.filter((path) => contents.get(path)?.supersedesStaged);
-    const followed = await following(place, [head.commit, tree], paths, [], superseded);
+    const followed = await followingEntries(place, [before, updates], paths, [], superseded);
     const begun = { head, tree, paths, followed, superseded };
     await watcher?.begun(begun, index);
     await follow(place, begun.followed);
+    const followedStamp = indexStamp(place);
     const options = { index, input: message, onStart: watcher?.started };
     const commit = await committed(place, head, options).catch(async (error: unknown) => {
       // Git can be ended for its time in a hook that runs after the commit.
@@ -79,7 +96,7 @@ export async function commitContents(
       await settleIndex(place, begun, []);
       throw error;
     });
-    return afterCommit(place, begun, commit);
+    return afterCommit(place, begun, commit, followedStamp);
   });
 }
 
@@ -128,7 +145,17 @@ async function committed(place: GitPlace, head: Head, options: GitOptions): Prom
   );
 }
 
-async function afterCommit(place: GitPlace, begun: BegunCommit, commit: string): Promise<Committed> {
+/** `followedStamp` is that of the user's index when it had been given the planned lines. */
+async function afterCommit(
+  place: GitPlace,
+  begun: BegunCommit,
+  commit: string,
+  followedStamp?: string,
+): Promise<Committed> {
+  const tip = await askGit(place, ["rev-parse", "HEAD", `${commit}^{tree}`]);
+  if (tip === `${commit}\n${begun.tree}` && followedStamp === indexStamp(place))
+    return { commit, byHook: new Map(), notes: [] };
+
   const byHook = await new Objects(place.env, repositoryAt(place)).diff(begun.tree, commit);
   const names = [...byHook.keys()];
   const notes =
@@ -139,6 +166,10 @@ async function afterCommit(place: GitPlace, begun: BegunCommit, commit: string):
     notes.push(staleIndexNote(error));
   }
   return { commit, byHook, notes };
+}
+
+function indexStamp(place: GitPlace): string {
+  return stampOf([indexFile(repositoryAt(place))]);
 }
 
 async function commitOnBranch(place: GitPlace, head: Head): Promise<string | undefined> {

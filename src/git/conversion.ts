@@ -74,7 +74,9 @@ async function packed(place: GitPlace, versions: Buffer[]): Promise<string[]> {
     Buffer.from("\nget-mark :1\n"),
   ]);
   const options = { input: Buffer.concat(commands), timeout: FILTER_TIMEOUT };
-  return (await gitText(place, ["fast-import", "--quiet", "--depth=0"], options)).split("\n");
+  // As fast as git compresses loose objects. Packs are by default worth three times that work.
+  const args = ["-c", "pack.compression=1", "fast-import", "--quiet", "--depth=0"];
+  return (await gitText(place, args, options)).split("\n");
 }
 
 /** A blob as a checkout would write it at `path`. Nothing is downloaded for it. */

@@ -1,5 +1,6 @@
+import { isAscii } from "node:buffer";
 import { decodeName, native } from "../disk/names.ts";
-import { ancestorsOf } from "../history/path.ts";
+import { ancestorsOf, parentOf } from "../history/path.ts";
 import { type GitPlace, runGit } from "./run.ts";
 
 export const MODES = { file: "100644", executable: "100755", link: "120000", submodule: "160000" } as const;
@@ -45,11 +46,8 @@ export function sameEntry(a: GitEntry | undefined, b: GitEntry | undefined): boo
 
 /** The fields of output that git has parted with NULs. */
 export function fieldsOf(output: Buffer): string[] {
-  return output
-    .toString("latin1")
-    .split("\0")
-    .slice(0, -1)
-    .map((field) => (/^[\t -~]*$/.test(field) ? field : decodeName(Buffer.from(field, "latin1"))));
+  const fields = output.toString("latin1").split("\0").slice(0, -1);
+  return isAscii(output) ? fields : fields.map((field) => decodeName(Buffer.from(field, "latin1")));
 }
 
 async function listed(
@@ -71,10 +69,13 @@ async function listed(
     "--",
     ...(fits ? tops : []),
   ]);
+  let folder = { path: "", isWanted: false };
   for (const record of fieldsOf(output)) {
     const tab = record.indexOf("\t");
     const path = record.slice(tab + 1);
-    if (wanted.has(path) || above.has(path) || ancestorsOf(path).some((folder) => wanted.has(folder)))
+    if (parentOf(path) !== folder.path)
+      folder = { path: parentOf(path), isWanted: ancestorsOf(path).some((each) => wanted.has(each)) };
+    if (wanted.has(path) || above.has(path) || folder.isWanted)
       entries.set(path, entryOf(record.slice(0, tab).split(" ")));
   }
   return entries;

@@ -50,12 +50,21 @@ export async function following(
   earlier: IndexChange[] = [],
   superseded: string[] = [],
 ): Promise<IndexChange[]> {
+  const trees = await Promise.all([committedEntries(place, from, paths), committedEntries(place, to, paths)]);
+  return followingEntries(place, trees, paths, earlier, superseded);
+}
+
+/** The same, for a caller that knows what both trees have at `paths`. */
+export async function followingEntries(
+  place: GitPlace,
+  [base, theirs]: [from: Updates, to: Updates],
+  paths: string[],
+  earlier: IndexChange[],
+  superseded: string[],
+): Promise<IndexChange[]> {
   await indexFree(place);
-  const [base, ours, theirs] = await Promise.all([
-    committedEntries(place, from, paths),
-    stagedEntries(place, paths),
-    committedEntries(place, to, paths),
-  ]);
+  const ours = await stagedEntries(place, paths);
+  const outdated = new Set(superseded);
   const originals = new Map(earlier.map((each) => [each.path, each]));
   const objects = new Objects(place.env, repositoryAt(place));
   const found: IndexChange[] = [];
@@ -69,7 +78,7 @@ export async function following(
     const staged = original && sameEntry(original.now, was) ? original.was : was;
     const intended = isIntended(objects, old, staged);
     let now = staged;
-    const givesWay = !sameEntry(old, made) && superseded.includes(path);
+    const givesWay = !sameEntry(old, made) && outdated.has(path);
     if (sameEntry(old, staged) || (made && intended) || givesWay) now = made;
     else if (old && staged && made && !sameEntry(staged, made) && !sameEntry(old, made))
       now = await merged(place, objects, old, staged, made);

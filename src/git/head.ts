@@ -1,5 +1,5 @@
 import { Fault } from "../fault.ts";
-import { branchAt, commitOf } from "./refs.ts";
+import { askGit, branchAt, commitOf } from "./refs.ts";
 import { type GitFolders, gitFoldersAt } from "./repository.ts";
 import { type GitPlace, runGit, tryGit } from "./run.ts";
 import { operationIn } from "./traces.ts";
@@ -16,6 +16,10 @@ export interface Head {
 
 export async function headOf(place: GitPlace): Promise<Head> {
   const operation = operationIn(repositoryAt(place));
+  const named = await askGit(place, ["rev-parse", "HEAD^{commit}", "--symbolic-full-name", "HEAD"]);
+  const [, tip, name] = /^(\w+)\nrefs\/heads\/(.+)$/.exec(named ?? "") ?? [];
+  if (tip) return { commit: tip, branch: name, operation };
+
   // It fails with git's reason if git will not work here, which would otherwise pass for a branch with no commit.
   const usable = runGit(place, ["rev-parse", "--git-dir"]);
   const [commit, branch] = await Promise.all([commitOf(place, "HEAD"), branchAt(place), usable]);

@@ -5,6 +5,7 @@ import {
   type Content,
   type Edit,
   type EditId,
+  lastFlip,
   now,
   render,
   type State,
@@ -85,6 +86,18 @@ export function offeredUnderAllNames(ledgers: Ledgers, offer: Offer, asked: stri
 export function hasDoubtfulAuthor(ledgers: Ledgers, thread: Thread, edit: Edit): boolean {
   const certainty = certaintyIn(thread, ledgers.authorOf(edit));
   return certainty === "unsure" || certainty === "shared";
+}
+
+/** The usual case after a commit: git's version is one that the file first had with all the offered edits in it. */
+export function isPlainlyInGit(ledgers: Ledgers, offer: Offer, path: string, { heldAt }: Base): boolean {
+  if (!heldAt) return false;
+  const ledger = ledgers.of(path);
+  const own = offeredEdits(ledgers, ledger, offer);
+  return (
+    own.every((edit) => edit.on && edit.kind !== "mode" && lastFlip(edit) <= heldAt) &&
+    ![...ledger.edits.values()].filter(asOf(heldAt)).some(newerThanGit(ledgers, offer)) &&
+    amendmentsTo(ledgers, ledger, own).size === 0
+  );
 }
 
 /** What git would have at `path` with the offered edits and no others. Nothing if it has them already. */

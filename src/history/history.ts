@@ -215,6 +215,18 @@ export function changeAfter({ paths }: History, path: string, moment: number): P
   return paths.get(path)?.find((event) => seqOf(event) > moment && changeOf(event));
 }
 
+/** The first moment at which a path held these bytes: 0 if it did when its history began. */
+export function firstHeldAt({ paths }: History, path: string, blob: string): number | undefined {
+  const changes = paths.get(path)?.filter(changeOf) ?? [];
+  const holds = (event: PathEvent | undefined, side: "before" | "after"): boolean => {
+    const version = event && changeOf(event)?.[side];
+    return version?.kind === "file" && version.blob === blob;
+  };
+  if (holds(changes[0], "before")) return 0;
+  const first = changes.find((event) => holds(event, "after"));
+  return first && seqOf(first);
+}
+
 /** Whether any of a path's edits has ever been kept. It reads no ledger. */
 export function hasKeep({ paths }: History, path: string): boolean {
   return paths.get(path)?.some((event) => "action" in event && event.file.keep?.length) ?? false;

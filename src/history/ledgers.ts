@@ -22,6 +22,8 @@ export class Ledgers {
   readonly #cache = new Map<string, MarkedLedger>();
   readonly #implied = new WeakMap<Step, Set<string>>();
   #cells = 0;
+  /** The newest in the cache. Work on one file asks for its ledger many times in a row. */
+  #latest: MarkedLedger | undefined;
 
   constructor(history: History, store: Omit<Sources, "entryAt" | "isRenamedAway">) {
     this.history = history;
@@ -35,6 +37,7 @@ export class Ledgers {
 
   of(path: WorkspacePath): MarkedLedger {
     const cached = this.#cache.get(path);
+    if (cached && cached === this.#latest && cached.replayed === this.#events(path).length) return cached;
     if (cached) this.#drop(cached);
     // A ledger with no edits may have begun before the path was first covered.
     const ledger =
@@ -43,7 +46,7 @@ export class Ledgers {
     if (this.#cells > MAX_CELLS) this.#dropDownTo(MAX_CELLS * 0.9);
     this.#cache.set(path, ledger);
     this.#cells += weight(ledger);
-    return ledger;
+    return (this.#latest = ledger);
   }
 
   rest(): void {

@@ -23,7 +23,7 @@ import { type ActionFile, idsIn, type Revival } from "./entry.ts";
 import type { Moves } from "./following/moves.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
 import { type Mark, type MarkedLedger, markOf, setMark } from "./mark.ts";
-import { contentKey, type Version } from "./version.ts";
+import { type Change, contentKey, type Version } from "./version.ts";
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */
 export interface Reading {
@@ -43,14 +43,25 @@ export interface Sources {
   isRenamedAway(path: string, seq: number): boolean;
 }
 
+/** A version, and what it holds. */
+interface Stored {
+  version: Version;
+  content: Content;
+}
+
 /** A ledger that starts at the first version of the path that was ever covered. */
 export function startLedger(path: string, events: readonly PathEvent[], sources: Sources): MarkedLedger {
   const first = events
     .flatMap((event) => [changeOf(event)?.before ?? [], changeOf(event)?.after ?? []].flat())
     .find(({ kind }) => kind !== "uncovered");
   const ledger = newLedger(first ? contentOf(first, sources.readBlob) : NOTHING);
+  // Field by field: a spread would give each of many thousand ledgers a slow layout of its own.
   return {
-    ...ledger,
+    forms: ledger.forms,
+    modes: ledger.modes,
+    lines: ledger.lines,
+    edits: ledger.edits,
+    formerOrders: ledger.formerOrders,
     path,
     seen: new Map(first ? [[contentKey(first), 0]] : []),
     replayed: 0,
@@ -60,27 +71,26 @@ export function startLedger(path: string, events: readonly PathEvent[], sources:
 
 /** Takes in the events that the ledger has not seen. Law: it then renders to the last version that they stored. */
 export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sources: Sources): void {
-  const fresh = events.slice(ledger.replayed);
-  for (const event of fresh) {
-    if ("action" in event) replayAction(ledger, event.action, event.file, sources);
-    else {
-      const { step, change } = event;
-      // A change made while the path was not covered has no known author, so it counts as the person's.
-      const origin: Step =
-        change.before.kind === "uncovered" ? { ...step, cause: { kind: "outside" } } : step;
-      const made =
-        change.after.kind === "uncovered"
-          ? []
-          : replayChange(ledger, origin, change.after, undefined, sources);
-      for (const edit of made)
-        Object.assign(markOf(edit), { discards: change.discards, movedIn: change.movedIn });
-    }
+  let last: Stored | undefined;
+  for (const event of events.slice(ledger.replayed)) {
+    const version = changeOf(event)?.after;
+    const after =
+      version && version.kind !== "uncovered"
+        ? { version, content: contentOf(version, sources.readBlob) }
+        : undefined;
+    if ("action" in event) replayAction(ledger, event.action, event.file, after, sources);
+    else if (after) replayStep(ledger, event.step, event.change, after, sources);
+    last = after ?? last;
     ledger.replayed++;
   }
-  const last = fresh
-    .map((event) => changeOf(event)?.after)
-    .findLast((each) => each && each.kind !== "uncovered");
-  if (last) requireRendering(ledger, last, sources.readBlob);
+  if (last) requireContent(ledger, last.content);
+}
+
+function replayStep(ledger: MarkedLedger, step: Step, change: Change, after: Stored, sources: Sources): void {
+  // A change made while the path was not covered has no known author, so it counts as the person's.
+  const origin: Step = change.before.kind === "uncovered" ? { ...step, cause: { kind: "outside" } } : step;
+  for (const edit of replayChange(ledger, origin, after, undefined, sources))
+    Object.assign(markOf(edit), { discards: change.discards, movedIn: change.movedIn });
 }
 
 /** Parts a hunk. Gives the edits of each of its sections. */
@@ -105,7 +115,13 @@ export function switchIds(switches: Switches): Record<EditId, boolean> {
   return Object.fromEntries(Array.from(switches, ([edit, on]) => [edit.id, on]));
 }
 
-function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, sources: Sources): void {
+function replayAction(
+  ledger: MarkedLedger,
+  action: Action,
+  file: ActionFile,
+  after: Stored | undefined,
+  sources: Sources,
+): void {
   const mark = (id: EditId): Mark => markOf(editOf(ledger, id));
   for (const cut of file.cuts ?? [])
     setMark(split(ledger, editOf(ledger, cut.edit), cut), { ...mark(cut.edit) });
@@ -116,8 +132,8 @@ function replayAction(ledger: MarkedLedger, action: Action, file: ActionFile, so
     mark(id).earlier = new Map(mark(id).earlier).set(action.seq, mark(id).assignee);
     mark(id).assignee = file.assign?.[id] ?? undefined;
   }
-  if (!file.write) return;
-  const made = replayChange(ledger, action, file.write.after, file.switches, sources);
+  if (!after) return;
+  const made = replayChange(ledger, action, after, file.switches, sources);
   if (file.revives)
     giveToRevived(made, splicesOf(sources.reading(action.seq, ledger.path)), file.revives, sources);
 
@@ -156,11 +172,10 @@ function giveToRevived(made: Edit[], splices: Splice[], revivals: Revival[], sou
 function replayChange(
   ledger: MarkedLedger,
   origin: Step | Action,
-  version: Version,
+  { version, content: after }: Stored,
   given: Record<EditId, boolean> | undefined,
   sources: Sources,
 ): Edit[] {
-  const after = contentOf(version, sources.readBlob);
   let reading = sources.reading(origin.seq, ledger.path);
   if (!reading || !leadsTo(ledger, reading, after)) {
     const switches = given ? switchesOf(ledger, given) : recognized(ledger, origin, version, after, sources);
@@ -201,7 +216,11 @@ function leadsTo(ledger: MarkedLedger, reading: Reading, after: Content): boolea
 
 /** Refuses a ledger that does not render to `version`: whatever was worked out from it would be wrong. */
 export function requireRendering(ledger: MarkedLedger, version: Version, read: ReadBlob): void {
-  if (sameContent(render(ledger), contentOf(version, read))) return;
+  requireContent(ledger, contentOf(version, read));
+}
+
+function requireContent(ledger: MarkedLedger, content: Content): void {
+  if (sameContent(render(ledger), content)) return;
   throw damaged(`The history of ${ledger.path} does not add up to its stored version.`);
 }
 

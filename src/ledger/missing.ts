@@ -8,6 +8,7 @@ import {
   dependents,
   type Edit,
   isVisible,
+  lastFlip,
   type Ledger,
   now,
   render,
@@ -23,6 +24,8 @@ export interface OtherVersion {
   key: (line: Line) => Line;
   /** Whether an edit is known to be newer than that version. After `a` became `b` and then `a`, a version with `a` has both edits or neither. */
   isNewer: (edit: Edit) => boolean;
+  /** The first moment at which the file itself held just these lines, if it is known to have. */
+  heldAt?: number;
 }
 
 /** The key for a version whose line ends git may have converted. */
@@ -75,6 +78,8 @@ export function missingFrom(
   isWanted: State = () => false,
 ): { missing: Set<Edit>; alternatives: Alternative[] } | undefined {
   const edits = [...ledger.edits.values()].filter(state).sort((a, b) => bornAt(b) - bornAt(a));
+  const since = wantedSinceHeld(ledger, other, edits, isWanted);
+  if (since) return { missing: since, alternatives: [] };
   const budget = { left: WORK_LIMIT };
   const missing = missingForms(ledger, other, edits, state, budget);
   if (budget.left < 0) return undefined;
@@ -99,6 +104,23 @@ export function missingFrom(
     isSmall(matching) && !solved.has(matching) ? takeBestChoice(matching, search) : [],
   );
   return budget.left < 0 ? undefined : { missing, alternatives };
+}
+
+/** The usual case, which needs no search: the file once was the other version, and only wanted edits have changed it since. */
+function wantedSinceHeld(
+  ledger: Ledger,
+  { content, isNewer, heldAt }: OtherVersion,
+  edits: Edit[],
+  isWanted: State,
+): Set<Edit> | undefined {
+  if (heldAt === undefined) return undefined;
+  const had = new Set(edits.filter((edit) => lastFlip(edit) <= heldAt));
+  const since = edits.filter((edit) => !had.has(edit));
+  if (since.length === 0 || !since.every(isWanted) || [...had].some(isNewer)) return undefined;
+  const without = render(ledger, (edit) => had.has(edit));
+  return without.form === content.form && sameLines(without.lines, content.lines)
+    ? new Set(since)
+    : undefined;
 }
 
 /** Whether another version lacks an edit that is on. If that is too much work to tell, the answer is yes. */

@@ -13,7 +13,7 @@ import {
   type Switches,
 } from "./ledger.ts";
 import { mergeOverDeletions, mergeWords } from "./merge.ts";
-import { sameLines, terminated } from "./text.ts";
+import { sameLines, terminatedButLast } from "./text.ts";
 
 /** Why a person should look before a result is written. */
 export type CloseCall =
@@ -71,11 +71,9 @@ export function resolve(ledger: Ledger, own: Switches, { cascade }: { cascade: b
 }
 
 function withCloseCall(ledger: Ledger, plain: Resolution & { kind: "possible" }): Resolution {
-  const { lines } = plain.content;
-  if (lines.some((line, index) => !line.endsWith("\n") && index < lines.length - 1)) {
-    const content = { ...plain.content, lines: [...terminated(lines).slice(0, -1), ...lines.slice(-1)] };
-    return { ...plain, content, closeCall: { why: "last-line", overlaps: [] } };
-  }
+  const lines = terminatedButLast(plain.content.lines);
+  if (lines !== plain.content.lines)
+    return { ...plain, content: { ...plain.content, lines }, closeCall: { why: "last-line", overlaps: [] } };
   const pairs = doubts(ledger, plain.switches);
   return pairs.length > 0 ? { ...plain, closeCall: { why: "repeated-lines", overlaps: pairs } } : plain;
 }

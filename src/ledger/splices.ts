@@ -47,14 +47,15 @@ export function replaced<T extends { from: number; to: number; lines: readonly L
   lines: readonly Line[],
   replacements: readonly T[],
 ): { lines: Line[]; made: { replacement: T; splice: Splice }[] } {
-  const parts: (readonly Line[])[] = [];
-  let [copied, length] = [0, 0];
+  const result: Line[] = [];
+  let copied = 0;
   const made = replacements.map((replacement) => {
     const { from, to } = replacement;
-    const start = length + from - copied;
-    parts.push(lines.slice(copied, from), replacement.lines);
-    [copied, length] = [to, start + replacement.lines.length];
-    return { replacement, splice: newSplice(from, to, start, length) };
+    const start = result.length + from - copied;
+    for (const line of lines.slice(copied, from)) result.push(line);
+    for (const line of replacement.lines) result.push(line);
+    copied = to;
+    return { replacement, splice: newSplice(from, to, start, start + replacement.lines.length) };
   });
-  return { lines: [...parts, lines.slice(copied)].flat(), made };
+  return { lines: result.concat(lines.slice(copied)), made };
 }

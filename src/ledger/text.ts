@@ -75,6 +75,12 @@ export function terminated(lines: readonly Line[]): Line[] {
   return lines.map((line) => (line.endsWith("\n") ? line : line + terminator));
 }
 
+/** The same, but the last line stays as it is. With nothing to do, `lines` itself. */
+export function terminatedButLast(lines: Line[]): Line[] {
+  const first = lines.findIndex((line) => !line.endsWith("\n"));
+  return first < 0 || first === lines.length - 1 ? lines : terminated(lines).with(-1, lines.at(-1) ?? "");
+}
+
 function detectEncoding(bytes: Buffer): Encoding {
   if (bytes.length % 2 === 1) return "bytes";
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf16le";

@@ -3,7 +3,7 @@ import { compare } from "./hunks.ts";
 import { type Content, type Edit, isVisible, type Ledger, type State, visibleText } from "./ledger.ts";
 import { missingFrom, type OtherVersion, sameForm } from "./missing.ts";
 import { byPosition, replaced, shifted } from "./splices.ts";
-import { sameLines, terminated } from "./text.ts";
+import { sameLines, terminatedButLast } from "./text.ts";
 
 /** An edit that rests on lines which the other version lacks. Without `blocker`, those are older than the ledger. */
 export interface Unmet {
@@ -52,15 +52,12 @@ export function transplant(
   const clashing = hunks.filter(
     ({ splices }) => !sameForm(before, content) || (isReplaced ? foreign.length > 0 : splices.some(clashes)),
   );
-  const there = new Set(content.lines.map(key));
-  const inPart = [...chosen].filter(
-    (edit) =>
-      edit.kind !== "mode" &&
-      state(edit) &&
-      !missing.has(edit) &&
-      edit.added
-        .slice(edit.kind === "whole" ? 1 : 0)
-        .some((cell) => cell.text.endsWith("\n") && isVisible(cell, result) && !there.has(key(cell.text))),
+  const had = [...chosen].filter((edit) => edit.kind !== "mode" && state(edit) && !missing.has(edit));
+  const there = new Set(had.length > 0 ? content.lines.map(key) : []);
+  const inPart = had.filter((edit) =>
+    edit.added
+      .slice(edit.kind === "whole" ? 1 : 0)
+      .some((cell) => cell.text.endsWith("\n") && isVisible(cell, result) && !there.has(key(cell.text))),
   );
   const unmet = [...clashing.flatMap(({ edits }) => edits), ...inPart].map((edit) => ({ edit }));
   if (unmet.length > 0) return { kind: "unmet", unmet, taken };
@@ -77,7 +74,7 @@ export function transplant(
   const { lines } = replaced(content.lines, replacements);
   return {
     kind: "made",
-    content: { ...content, lines: [...terminated(lines).slice(0, -1), ...lines.slice(-1)] },
+    content: { ...content, lines: terminatedButLast(lines) },
     taken: hunks.flatMap(({ edits }) => edits),
   };
 }

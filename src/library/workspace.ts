@@ -104,6 +104,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
             `The store of ${root} has been moved or removed.`,
             "Open the workspace again.",
           );
+        clearTimeout(tidying);
         core.ownEnv = env ?? core.ownEnv;
         [core.report, core.env] = [onProgress, clientEnv ?? core.ownEnv];
         try {
@@ -111,7 +112,6 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           await recoverCommit(core);
           return await work();
         } finally {
-          clearTimeout(tidying);
           tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
         }
       });

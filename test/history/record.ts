@@ -1,12 +1,15 @@
 import { blockedView, leftView } from "../../src/engine/views/reasons.ts";
+import { deepStrictEqual } from "node:assert";
 import { hash } from "node:crypto";
 import { advance, emptyHistory } from "../../src/history/advance.ts";
 import { describeAuthor } from "../../src/history/author.ts";
+import type { Base } from "../../src/history/commit.ts";
 import { bytesOf, contentOf, type Target } from "../../src/history/content.ts";
 import type { Draft } from "../../src/history/draft.ts";
 import type { Entry } from "../../src/history/entry.ts";
 import { fitIntoTree } from "../../src/history/folders.ts";
 import { offersIn } from "../../src/history/following/offers.ts";
+import { firstHeldAt } from "../../src/history/history.ts";
 import { Ledgers } from "../../src/history/ledgers.ts";
 import { Lineage } from "../../src/history/following/lineage.ts";
 import { draftKeep } from "../../src/history/marks.ts";
@@ -15,7 +18,7 @@ import { editsOf, scoped } from "../../src/history/scope.ts";
 import { reachOf, type Selection } from "../../src/history/select.ts";
 import { hunkStanding } from "../../src/history/standing.ts";
 import { draftUndo, type UndoOptions } from "../../src/history/undo.ts";
-import { ABSENT, sameVersion, type Version } from "../../src/history/version.ts";
+import { ABSENT, contentKey, sameVersion, type Version } from "../../src/history/version.ts";
 import { isVisible } from "../../src/ledger/ledger.ts";
 
 /** Paths and their texts. As a change, `undefined` deletes a file. */
@@ -122,19 +125,31 @@ export function aRecord(first: Files) {
     /** Git gets the kept lines, or one turn's, unless any are blocked. It began with the first files, and gives what it has. */
     commit(turn?: number) {
       const { thread, turns } = selectionOf({ turns: turn ? [turn] : undefined });
-      const baseOf = (path: string) => ({
+      const searched = (path: string): Base => ({
         content: contentOf(inGit.get(path) ?? ABSENT, store.readBlob),
-        key: (line: string) => line,
+        key: (line) => line,
+      });
+      const recognised = (path: string): Base => ({
+        ...searched(path),
+        heldAt: firstHeldAt(history, path, contentKey(inGit.get(path) ?? ABSENT)),
       });
       const families = new Set(reachOf(ledgers, thread).map((path) => ledgers.families.of(path).join()));
-      const results = [...families].flatMap((family) =>
-        offersIn(ledgers, {
-          offer: { thread, turns },
-          family: family.split(","),
-          baseOf,
-          isAsked: () => true,
-        }),
-      );
+      const offered = (baseOf: (path: string) => Base) =>
+        [...families].flatMap((family) =>
+          offersIn(ledgers, {
+            offer: { thread, turns },
+            family: family.split(","),
+            baseOf,
+            isAsked: () => true,
+          }),
+        );
+      const results = offered(recognised);
+      // Knowing when the file held git's version spares a search, and must not change what that finds.
+      const outline = (each: (typeof results)[number]) => [
+        each.path,
+        "after" in each ? each.after : each.reason,
+      ];
+      deepStrictEqual(results.map(outline), offered(searched).map(outline));
       const blocked = results.filter((each) => "reason" in each);
       for (const each of blocked.length > 0 ? [] : results) {
         const bytes = "after" in each && bytesOf(each.after, store.readBlob);

@@ -57,7 +57,10 @@ async function give(
       "Leave out -m: each has a draft, whose subject you can edit in a terminal. Or commit one at a time, with --turn N -m MESSAGE.",
     );
   const request = { verb, ...workOf(options), partial, withMine, eachTurn, paths: session.paths(paths) };
-  const plan = await session.call("planCommit", request);
+  const needsNoAnswer = yes || verb === "stage" || message !== undefined;
+  const skipsPlan = needsNoAnswer && !dryRun && !options.check && !eachTurn;
+  const direct = skipsPlan ? await session.call("applyCommit", { request, message }) : undefined;
+  const plan = direct?.plan ?? (await session.call("planCommit", request));
   session.say(commitPlanRows(plan));
   if (plan.needsMine.length > 0 && session.interactive && !yes && !dryRun && !partial) {
     const question = `${capitalised(verb)} your own uncommitted lines too, in every file of the plan? (--with-mine)`;
@@ -67,6 +70,7 @@ async function give(
     await (await import("../tryouts/try.ts")).requireCheck(session, { of: "commit", request }, "committed");
   const drafted = verb === "commit" && message === undefined && plan.files.length > 0 && !plan.refusal;
   if (drafted && !plan.series) session.say(messageRows(plan.message));
+  if (direct) return finish(session, direct);
   if (dryRun) return endDryRun(session, plan, plan.refusal && `${plan.refusal.message} ${plan.refusal.hint}`);
   const drafts = plan.series?.map((each) => each.message) ?? [plan.message];
   const messages = drafted && !yes ? await agreed(session, drafts) : undefined;

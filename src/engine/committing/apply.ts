@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Fault, faultData, type FaultData, stalePlan } from "../../fault.ts";
 import { commitContents, type Committed, type Contents, stageContents } from "../../git/commit.ts";
+import type { GitEntries } from "../../git/entries.ts";
 import { repositoryAt } from "../../git/head.ts";
 import { Objects } from "../../git/objects.ts";
 import type { Offered } from "../../history/commit.ts";
@@ -65,18 +66,19 @@ export const applyCommit = declareCall({
       keeps: { thread: plan.thread.id, files: keepsOf(unkept) },
       message: chosen[index] ?? plan.message,
     }));
+    const { entries } = gathered.survey;
     const lock = hasCommitIntent(core) ? undefined : commitLock(core);
     if (!lock) throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
     return new Unlocked<CommitOutcome>(async (locked) => {
       try {
         if (to.verb === "stage") {
           for (const { contents, keeps } of parcels) {
-            await stageContents(to.place, contents, gathered.survey.entries);
+            await stageContents(to.place, contents, entries);
             await locked(() => keepStaged(core, keeps));
           }
           return { result: missed ? "partial" : "done", plan, notes: [] };
         }
-        const { commits, notes, failure } = await commitEach(core, locked, to, parcels);
+        const { commits, notes, failure } = await commitEach(core, locked, to, entries, parcels);
         const result = missed || failure ? "partial" : "done";
         const outcome = { result, plan, commit: commits.at(-1), notes } as const;
         if (!plan.series) return outcome;
@@ -121,13 +123,17 @@ async function commitEach(
   core: Core,
   locked: Locked,
   { place, head }: Destination,
+  entries: GitEntries,
   parcels: Parcel[],
 ): Promise<{ commits: string[]; notes: string[]; failure?: FaultData }> {
   const [commits, notes] = [[] as string[], new Set<string>()];
   for (const { contents, keeps, message } of parcels) {
     const parent = { ...head, commit: commits.at(-1) ?? head.commit };
     try {
-      const making = commitContents(place, parent, contents, message, intentWriter(core, locked, keeps));
+      const making = commitContents(place, parent, contents, message, {
+        watcher: intentWriter(core, locked, keeps),
+        entries: commits.length === 0 ? entries : undefined,
+      });
       const made = await concluded(core, locked, making);
       commits.push(made.commit);
       for (const note of made.notes) notes.add(note);

@@ -9,7 +9,7 @@ import type { GitPlace } from "../../git/run.ts";
 import { missingContent } from "../../git/trees.ts";
 import type { Base } from "../../history/commit.ts";
 import { bytesOf, contentOf, NOTHING, targetOf } from "../../history/content.ts";
-import { seqOf } from "../../history/history.ts";
+import { firstHeldAt, seqOf } from "../../history/history.ts";
 import { markOf } from "../../history/mark.ts";
 import { asOf, type Content, type Edit, render, type State } from "../../ledger/ledger.ts";
 import { withLf } from "../../ledger/missing.ts";
@@ -81,7 +81,11 @@ async function baseOf(
     size: bytes.length,
     mode: mode === MODES.executable ? 0o755 : 0o644,
   } as const;
-  return { content: contentOf(version, () => bytes), key: converts ? withLf : asItIs };
+  return {
+    content: contentOf(version, () => bytes),
+    key: converts ? withLf : asItIs,
+    heldAt: firstHeldAt(core.history, path, name.blob),
+  };
 }
 
 /**

@@ -233,7 +233,9 @@ function idOf({ verb, head }: Destination, { files, survey }: Gathered, series?:
     commit.files.map(({ path, after }) => [
       path,
       survey.entries.get(path),
-      hash("sha256", JSON.stringify(after)),
+      after.form,
+      after.mode,
+      hash("sha256", after.lines.join("")),
     ]),
   );
   return hash("sha256", JSON.stringify([verb, head.commit, head.branch, facts])).slice(0, 16);
