@@ -10,11 +10,17 @@ export interface Adapter {
   title: string;
   /** A variable that it sets for the commands that it runs. */
   commandMark: string;
+  /** It lives in an editor: its edits reach the disk as that editor's saves, and one MCP server serves all of its folders. */
+  isEditor?: true;
   /** The agent's own folder, which exists once it has been used. */
   folder(env: NodeJS.ProcessEnv, home: string): string;
+  /** Whether it has been used, if its folder does not tell. */
+  isUsed?(env: NodeJS.ProcessEnv, home: string): boolean;
   /** The file in that folder that holds our hooks. */
   file: string;
   hooks(launcher: Launcher): Hooks;
+  /** The other agents' hooks that it runs too, the most complete first. */
+  borrows?: Loan[];
   /** What the user must do, once the hooks are written, before the agent runs them. */
   trustStep?: string;
   /** Why the agent would not run hooks that are in place. */
@@ -40,16 +46,31 @@ export interface Adapter {
   plan(hook: string, payload: unknown): string | undefined;
   /** Whether a payload comes from another program that has borrowed this agent's hooks. */
   disowns?(payload: unknown): boolean;
+  /** For an agent whose payloads do not tell all by themselves. The daemon makes one, and passes each report through it. */
+  relate?(): Relate;
   /** Makes a translator for the lines of one transcript, which tell what no hook does. */
   overhear?(): (line: unknown) => AgentEvent[];
   /** What the hook must print, as one JSON value, to say `reply`. */
   answer(hook: string, reply: HookReply): object | undefined;
   /** An answer at a turn's end cannot send it back to work. */
   staysStopped?: true;
-  forking: Forking;
+  /** Missing if no command opens one of its conversations. */
+  forking?: Forking;
   /** Missing if it does not speak the Agent Client Protocol. */
   hosting?: Hosting;
 }
+
+export interface Loan {
+  /** The name of the agent that the hooks were written for. */
+  from: string;
+  /** Whether a payload that one of them was given is the borrower's. */
+  isSender: (payload: unknown) => boolean;
+  /** For each of those hooks, the borrower's own that it stands for. */
+  hooks: Record<string, string>;
+}
+
+/** Completes a report from those that came before it. `pid` is the agent's process, where that is known. */
+export type Relate = (report: Report, pid: number | undefined) => Report | Promise<Report>;
 
 /** For each hook that we use, by its name, the events that a payload stands for. */
 export type Translations = Record<string, (payload: unknown) => AgentEvent[]>;
@@ -62,7 +83,7 @@ export function reportOf(adapter: Adapter, hook: string, text: string): Report |
   const translate = Object.hasOwn(adapter.translations, hook) ? adapter.translations[hook] : undefined;
   if (!translate) throw new Error(`keepundo knows no hook called ${hook}.`);
   try {
-    const payload: unknown = JSON.parse(text);
+    const payload = parsedPayload(text);
     if (adapter.disowns?.(payload)) return undefined;
     return {
       ...adapter.origin(payload),
@@ -79,6 +100,11 @@ export function reportOf(adapter: Adapter, hook: string, text: string): Report |
   }
 }
 
+/** On Windows, Cursor puts a byte order mark first. */
+export function parsedPayload(text: string): unknown {
+  return JSON.parse(text.replace(/^\uFEFF/, ""));
+}
+
 /** The ways to reach keepundo's hook launcher. They stay the same through upgrades. */
 export interface Launcher {
   /** A shell command line that passes a hook's payload on and prints the answer. */
@@ -91,16 +117,26 @@ export interface Launcher {
 
 export type Hooks =
   /** One handler for each hook, to go under `hooks` in a JSON file that the user also writes. */
-  | { kind: "merged"; handlers: Record<string, Handler> }
+  | MergedHooks
   /** A file that is ours alone. */
   | { kind: "whole"; text: string };
 
+export interface MergedHooks {
+  kind: "merged";
+  handlers: Record<string, Handler>;
+  /** A hook lists its handlers, and not groups of them. */
+  isFlat?: true;
+  /** What the file must hold beside `hooks`. */
+  required?: Record<string, unknown>;
+}
+
 export interface Handler {
-  type: "command";
+  type?: "command";
   command: string;
   name?: string;
   timeout?: number;
   onFailure?: "block";
+  loop_limit?: null;
 }
 
 export interface CustomCommand {

@@ -19,10 +19,13 @@ export type CallOutcome = "done" | "failed" | "denied" | "background" | "lost";
 
 export type AgentEvent =
   | { kind: "session-start" }
-  /** A prompt with the `key` of the running turn steers that turn. */
-  | { kind: "turn-start"; prompt: string; key?: string }
+  /** A prompt with the `key` of the running turn steers that turn. With `takesNoReply`, here and below, a notice must wait for a later event. */
+  | { kind: "turn-start"; prompt: string; key?: string; takesNoReply?: true }
   /** What a subagent does between these two is the work of the turn in which it started. */
-  | { kind: "subagent-start" | "subagent-end" }
+  | { kind: "subagent-start"; /** What it is asked. */ prompt?: string }
+  | { kind: "subagent-end" }
+  /** Nothing has happened that is recorded, but the agent can be given a notice. */
+  | { kind: "listening" }
   | { kind: "call-start"; call: ReportedCall }
   /** The call began to run only `at` this time: until then the agent was asking its user. */
   | { kind: "call-run"; call: Partial<ReportedCall>; at: number }
@@ -33,6 +36,7 @@ export type AgentEvent =
       outcome: CallOutcome;
       handle?: string;
       exitCode?: number;
+      takesNoReply?: true;
     }
   /** `message` is what the agent said last. After a turn that `failed`, as on an API error, it takes no notice of a reply. */
   | { kind: "turn-end"; message?: string; failed?: true }

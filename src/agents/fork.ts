@@ -30,7 +30,7 @@ async function forkWith(
 ): Promise<Forked> {
   const { session } = point;
   const { name, title, forking } = adapter;
-  if (!forking.cut) return { why: `${title} cannot fork a conversation at a message` };
+  if (!forking?.cut) return { why: `${title} cannot fork a conversation at a message` };
   if (session === undefined) return { why: `${point.source.name} has no conversation in ${title}` };
   const program = findProgram(name, env, root);
   if (!program) return { why: `\`${name}\` is not on PATH` };
@@ -49,7 +49,7 @@ export async function attachedFork(
   asker: ForkAsker,
 ): Promise<Binding> {
   const adapter = adapters.find(({ name }) => name === point.agent);
-  if (!adapter) return { way: "replay" };
+  if (!adapter?.forking) return { way: "replay" };
   const { name, forking } = adapter;
 
   const copy = point.lastTurn === undefined ? { why: undefined } : await forkWith(adapter, point, asker);
@@ -68,7 +68,7 @@ export async function attachedFork(
 /** The command that opens a conversation in its agent's own terminal. */
 export function resumeCommand({ agent, session }: { agent?: string; session?: string }): string | undefined {
   const adapter = adapters.find(({ name }) => name === agent);
-  return adapter && session ? line(adapter.name, ...adapter.forking.resume(session)) : undefined;
+  return adapter?.forking && session ? line(adapter.name, ...adapter.forking.resume(session)) : undefined;
 }
 
 function line(...words: string[]): string {

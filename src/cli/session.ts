@@ -19,11 +19,19 @@ export class Session {
   inChat = false;
   #progressShown = false;
 
+  readonly #command: Command;
+
   constructor(command: Command) {
+    this.#command = command;
     const { C: folder = ".", json = false } = command.optsWithGlobals<{ C?: string; json?: boolean }>();
     this.folder = resolve(folder);
     this.json = json;
     useColourOn(process.stdout);
+  }
+
+  /** The same command, at work in another folder. */
+  in(folder: string): Session {
+    return Object.assign(new Session(this.#command), { folder });
   }
 
   /** A person is there to answer. */

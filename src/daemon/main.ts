@@ -31,6 +31,8 @@ import { Workers } from "./workers.ts";
 
 /** Long enough for a daemon that is leaving to let go. */
 const HANDOVER = 2000;
+/** An agent may ask its user between the hook of an MCP call and the call itself. */
+const HEARD_WITHIN = 3600_000;
 const AGE_OUT_AFTER = 60_000;
 
 const where = places();
@@ -77,7 +79,8 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   const build = request.headers[BUILD_HEADER];
   const isOtherBuild = build !== undefined && build !== about.build;
   // An answer closes the connection, and would break it for a client that has yet to send the body.
-  if (isOtherBuild || (area === "daemon" && ["stop", "about"].includes(name))) await readBody(request);
+  if (isOtherBuild || (area === "daemon" && ["stop", "about", "heard"].includes(name)))
+    await readBody(request);
   if (area === "daemon" && name === "stop") return leave(() => reply(response, () => about));
   if (isOtherBuild) return void response.writeHead(OTHER_BUILD).end();
   if (area === "api" || area === "chat") await hooks.catchUp();
@@ -86,6 +89,8 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
   else if (area === "daemon" && name === "open") await page.open(request, response);
   else if (area === "daemon" && name === "news") await serveNews(services, response);
   else if (area === "daemon" && name === "workspaces") await serveWorkspaces(workspaces, request, response);
+  else if (area === "daemon" && name === "heard")
+    await reply(response, () => hooks.rootsHeard(hook, HEARD_WITHIN));
   else if (isArea(area)) await serveSocketCall(services, area, name, request, response);
   else response.writeHead(404).end();
   // Hooks name no build. After an upgrade, the next of them starts the new daemon.

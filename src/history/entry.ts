@@ -103,6 +103,8 @@ export interface CallEntry {
   needsEvidence?: true;
   /** The folder that such a call runs in, if not the workspace itself. */
   cwd?: string;
+  /** An editor's own agent makes this edit, through a buffer. If that had `unsaved` changes, the person's reach the disk with it. */
+  buffer?: "clean" | "unsaved";
   /** The process that made the call. */
   pid?: number;
   /** For a call that was heard of late: the earliest that it can have begun. A capture since then may have met its writes already. */

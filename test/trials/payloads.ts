@@ -20,6 +20,8 @@ const TOOLS: Record<string, string[]> = {
   gemini: ["run_shell_command", "write_file", "replace", "read_many_files"],
   copilot: ["bash", "create", "edit", "apply_patch", "rg"],
   opencode: ["bash", "write", "edit", "patch", "grep"],
+  cursor: ["Shell", "Write", "Delete", "Read", "Grep", "MCP:undo"],
+  vscode: ["run_in_terminal", "create_file", "replace_string_in_file", "apply_patch", "read_file"],
 };
 
 /** A hook of any agent, with a payload that has the fields of all of them but the folder. */
@@ -33,7 +35,7 @@ export function aHook(random: Dice) {
   ];
   const input = {
     command: tool.endsWith("patch") ? PATCH : "grep -r word src | head -3",
-    [{ opencode: "filePath", copilot: "path" }[adapter.name] ?? "file_path"]: "a.txt",
+    [{ opencode: "filePath", vscode: "filePath", copilot: "path" }[adapter.name] ?? "file_path"]: "a.txt",
     ...random.pick([
       edit,
       { edits: [edit] },
@@ -47,6 +49,8 @@ export function aHook(random: Dice) {
   };
   const usual = {
     session_id: session,
+    ...(adapter.name === "cursor" && { conversation_id: session, workspace_roots: [] }),
+    ...(adapter.name === "vscode" && { timestamp: "2026-02-09T10:30:00.000Z" }),
     tool_name: tool,
     tool_input: input,
     tool_use_id: id,

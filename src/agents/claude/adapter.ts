@@ -111,11 +111,8 @@ function overhear(line: unknown): AgentEvent[] {
   });
 }
 
-/** Copilot CLI and Cursor run hooks that they find in Claude Code's settings, with fields of their own. */
-const Borrowed = z.union([
-  z.object({ timestamp: z.string(), prompt_id: z.never().optional() }),
-  z.object({ cursor_version: z.string() }),
-]);
+/** Copilot CLI runs the hooks in a project's Claude Code settings, with fields of its own. */
+const Borrowed = z.object({ timestamp: z.string(), prompt_id: z.never().optional() });
 
 /** Without a terminal it may still have a user: editors and apps run it with a tool that asks for them. */
 function isHeadless(words: string[]): boolean {

@@ -1,7 +1,8 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { platform } from "../../platform/index.ts";
-import { type Adapter, type Hooks, type Launcher, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
+import { ifReadable } from "../../fault.ts";
+import type { Adapter, Translations } from "../adapter.ts";
 import { hasPromptOption, isInteractive } from "../agent-process.ts";
 import { permissionKeys } from "../dialect.ts";
 import type { AgentEvent, ReportedCall, PayloadOwner } from "../event.ts";
@@ -9,6 +10,7 @@ import { numberIn } from "../exit-code.ts";
 import { toolRequestOf } from "../tool-use.ts";
 import { callOf, planOf, type ToolKinds } from "../tools.ts";
 import { forking } from "./forking.ts";
+import { COPILOT_FILE, hooksFile, isFromCopilot, sameNames, VSCODE_FILE } from "./hooks-folder.ts";
 import { hosting } from "./hosting.ts";
 
 const SEARCH = { places: ["path", "paths"], globs: ["glob"] };
@@ -115,18 +117,11 @@ function overhear(): (line: unknown) => AgentEvent[] {
   };
 }
 
-function hooks(launcher: Launcher): Hooks {
-  const handlers = Object.keys(translations).map((hook) => {
-    const command = launcher.command(hook);
-    const timeoutSec = hook === "preToolUse" ? PATIENCE_SECONDS : 60;
-    // Copilot denies a call whose hook fails, as it would on Windows once the launcher is gone.
-    const line = platform.programs.hasPosixShell ? { bash: command } : { powershell: `${command}; exit 0` };
-    return [hook, [{ type: "command", ...line, timeoutSec }]];
-  });
-  return {
-    kind: "whole",
-    text: `${JSON.stringify({ version: 1, hooks: Object.fromEntries(handlers) }, null, 2)}\n`,
-  };
+/** Setting up VS Code makes the folder too. */
+function isUsed(folder: string): boolean {
+  const names = ifReadable(() => readdirSync(folder));
+  const isVsCodes = names?.length === 1 && existsSync(join(folder, VSCODE_FILE));
+  return names !== undefined && (!isVsCodes || existsSync(join(folder, COPILOT_FILE)));
 }
 
 export const copilot: Adapter = {
@@ -135,8 +130,10 @@ export const copilot: Adapter = {
   commandMark: "COPILOT_CLI",
   hosting,
   folder: (env, home) => env.COPILOT_HOME || join(home, ".copilot"),
-  file: join("hooks", "keepundo.json"),
-  hooks,
+  isUsed: (env, home) => isUsed(copilot.folder(env, home)),
+  file: COPILOT_FILE,
+  hooks: (launcher) => hooksFile(Object.keys(translations), launcher),
+  borrows: [{ from: "vscode", isSender: isFromCopilot, hooks: sameNames(Object.keys(translations)) }],
   origin,
   translations,
   forking,

@@ -26,7 +26,14 @@ const Attachment = z.object({
   /** Containers in the file that were there, and empty, before setup. */
   keep: z.array(z.string()),
   /** Where the MCP server is registered; whether setup made that file; whether its list of servers was there before. */
-  server: z.object({ file: z.string(), made: z.boolean(), keep: z.boolean() }).optional(),
+  server: z
+    .object({
+      file: z.string(),
+      made: z.boolean(),
+      keep: z.boolean(),
+      /** The outermost folder that was made for that file. */ madeFolder: z.string().optional(),
+    })
+    .optional(),
   /** The outermost file or folder that was made for `/rubber-duck`. */
   command: z.object({ made: z.string().optional() }).optional(),
 });

@@ -1,12 +1,13 @@
 /** Registers `keepundo mcp` with the agents, and takes it out again. */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
-import { readConfig, removeConfig, writeConfig } from "../../disk/config-file.ts";
+import { dirname, resolve } from "node:path";
+import { readConfig } from "../../disk/config-file.ts";
 import type { Places } from "../../places.ts";
 import { SERVER_LAUNCHER_NAME } from "../adapter.ts";
 import { adapterNamed } from "../adapters.ts";
 import { type Attachment, serverLauncherFor } from "./installation.ts";
+import { outermostMissing, writeDraft } from "./own-file.ts";
 import { isToml, serversIn, withServer } from "./server-entry.ts";
 
 export interface ServerDraft {
@@ -38,6 +39,7 @@ export function draftServer(places: Places, attachment: Attachment, remove: bool
   const registration = known ?? {
     file: path,
     made: before === undefined,
+    madeFolder: outermostMissing(dirname(path)),
     keep: serversIn(settings, key) !== undefined,
   };
   const value = remove ? undefined : entry(serverLauncherFor(places, attachment.agent));
@@ -45,8 +47,6 @@ export function draftServer(places: Places, attachment: Attachment, remove: bool
   return { registration, before, after: text === empty && registration.made ? undefined : text };
 }
 
-export function writeServer({ registration: { file }, before, after }: ServerDraft): void {
-  if (after === before) return;
-  if (after === undefined) removeConfig(file);
-  else writeConfig(file, after);
+export function writeServer({ registration: { file, madeFolder }, before, after }: ServerDraft): void {
+  writeDraft({ path: file, before, after, made: madeFolder });
 }

@@ -1,7 +1,7 @@
 /** Puts our hooks into the agents' configs, and takes them out again. */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
 import type { Places } from "../../places.ts";
 import { type Adapter, LAUNCHER_NAME } from "../adapter.ts";
@@ -59,7 +59,10 @@ export function folderOf(adapter: Adapter): string {
 }
 
 export function isFound(adapter: Adapter): boolean {
-  return findProgram(adapter.name) !== undefined || existsSync(folderOf(adapter));
+  return (
+    findProgram(adapter.name) !== undefined ||
+    (adapter.isUsed?.(process.env, homedir()) ?? existsSync(folderOf(adapter)))
+  );
 }
 
 export function planSetup(places: Places, request: SetupRequest): AgentChange[] {
@@ -133,7 +136,7 @@ function draft(places: Places, attachment: Attachment, remove: boolean): Draft {
   const before = readConfig(path);
   const hasOurs = before?.includes(LAUNCHER_NAME) ?? false;
   if (remove && !hasOurs) return { attachment, before, after: before };
-  const first = { ...attachment, made: outermostMissing(path) };
+  const first = { ...attachment, made: madeFor(places, path) };
 
   if (hooks.kind === "whole") {
     if (before?.trim() && !hasOurs) {
@@ -151,15 +154,22 @@ function draft(places: Places, attachment: Attachment, remove: boolean): Draft {
   }
   const settings = { path, text: before?.trim() ? before : EMPTY };
   if (remove) {
-    const rest = withHandlers(settings, {}, attachment.keep);
+    const rest = withHandlers(settings, {}, attachment.keep, hooks);
     return { attachment, before, after: rest === EMPTY && attachment.made ? undefined : rest };
   }
   return {
-    attachment: hasOurs ? attachment : { ...first, keep: emptyContainers(settings) },
+    attachment: hasOurs ? attachment : { ...first, keep: emptyContainers(settings, hooks) },
     before,
-    after: withHandlers(settings, hooks.handlers, attachment.keep),
-    adds: withHandlers({ path, text: EMPTY }, hooks.handlers, []),
+    after: withHandlers(settings, hooks.handlers, attachment.keep, hooks),
+    adds: withHandlers({ path, text: EMPTY }, hooks.handlers, [], hooks),
   };
+}
+
+/** Two agents can share a folder. One that setup made goes with the last of them. */
+function madeFor(places: Places, path: string): string | undefined {
+  const missing = outermostMissing(path);
+  const others = readInstallation(places)?.attachments.flatMap(({ made }) => made ?? []) ?? [];
+  return missing && (others.find((made) => missing.startsWith(made + sep)) ?? missing);
 }
 
 /** One agent's fault leaves its file as it was, and does not stop the others. */

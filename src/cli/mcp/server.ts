@@ -1,6 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../../package.json" with { type: "json" };
+import { adapterNamed } from "../../agents/adapters.ts";
 import { ancestorsOf } from "../../agents/agent-process.ts";
 import { OWN_TOOLS, type OwnTool, recordedName, SERVER_NAME } from "../../agents/own-tools.ts";
 import { CRITIC_MARK, HOSTED_MARK } from "../../agents/post.ts";
@@ -35,13 +36,36 @@ function register(server: McpServer, session: Session, started: ServerOptions, n
   const { description, input, annotations, run } = TOOLS[name];
   server.registerTool(name, { description, inputSchema: input, annotations }, async (request: unknown) => {
     try {
-      const text = await run({ session, thread: await threadOf(session, started, name) }, request);
+      const text = await run(await callerOf(session, started, name), request);
       return { content: [{ type: "text", text }] };
     } catch (error) {
       const { message, hint } = faultData(error);
       return { content: [{ type: "text", text: `${message} ${hint}` }], isError: true };
     }
   });
+}
+
+/** An editor starts one server for all its folders, and not in any of them. So its call is looked for wherever it has been heard. */
+async function callerOf(
+  session: Session,
+  started: ServerOptions,
+  tool: OwnTool,
+): Promise<{ session: Session; thread: string }> {
+  const { agent, thread } = started;
+  if (thread || !agent || !adapterNamed(agent).isEditor)
+    return { session, thread: await threadOf(session, started, tool) };
+  const roots = await session.client.post<string[]>(`/daemon/heard/${agent}`, {});
+  const answers = await Promise.allSettled(
+    (roots.length > 0 ? roots : [session.folder]).map(async (root) => ({
+      session: session.in(root),
+      thread: (await session.call("caller", { tool: recordedName(tool), agent }, root)).id,
+    })),
+  );
+  const [found, second] = answers.flatMap((answer) => (answer.status === "fulfilled" ? answer.value : []));
+  if (second)
+    throw new Fault("busy", "Two conversations are calling this tool at once.", "Try again in a moment.");
+  if (!found) throw answers.find((answer) => answer.status === "rejected")?.reason;
+  return found;
 }
 
 /** It is looked for at every call: one server outlives a conversation. No argument of a tool can name it. */

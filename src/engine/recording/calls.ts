@@ -13,6 +13,7 @@ import * as field from "../views/fields.ts";
 import { storedCommand } from "../core/stored-text.ts";
 import { CLOCK_SLACK, expectIn, isQuickSoFar, openIn, settle } from "../core/windows.ts";
 import { tryCapture } from "./capture.ts";
+import { buffersOf } from "./editors/unsaved.ts";
 import { forgetInput, rememberInput } from "./evidence/footprints.ts";
 import { ending, gaps } from "./gaps.ts";
 import { NO_PRECAUTIONS, storeEndangered, warning } from "./ignored.ts";
@@ -41,6 +42,8 @@ export const beginCall = declareCall({
         names: z.array(z.string()).optional(),
       })
       .optional(),
+    /** It edits `paths` in an editor's buffers, so the save that follows is not the person's. */
+    inEditor: z.boolean().optional(),
     /** The process that makes the call. If it dies, the call is lost. */
     pid: z.int().positive().optional(),
     /** Where a command runs, and what it plainly writes. Those that are not covered are named on the turn. */
@@ -86,6 +89,7 @@ export const beginCall = declareCall({
       command: command && storedCommand(core, command),
       ...(attended &&
         !paths && { needsEvidence: true, cwd: (pathIn(core.root, resolved(cwd)) ?? cwd) || undefined }),
+      buffer: request.inEditor ? buffersOf(core.places, named) : undefined,
       pid: request.pid,
       since,
     };

@@ -15,7 +15,8 @@ export const caller = declareCall({
   request: z.object({
     tool: field.name,
     agent: field.name.optional(),
-    /** The processes above the one that asks. */ ancestors: z.array(z.int()),
+    /** The processes above the one that asks. An editor may run its servers and its hooks from different ones. */
+    ancestors: z.array(z.int()).optional(),
   }),
   openTo: "programs",
   run({ history }, { tool, agent, ancestors }): ThreadName {
@@ -23,7 +24,7 @@ export const caller = declareCall({
       [...history.open].flatMap(({ entry, turn: { thread } }) => {
         if (entry.kind !== "call" || entry.tool !== tool || (agent ?? thread.agent) !== thread.agent)
           return [];
-        return entry.pid === undefined || ancestors.includes(entry.pid) ? thread : [];
+        return entry.pid === undefined || (ancestors?.includes(entry.pid) ?? true) ? thread : [];
       }),
     );
     const [thread] = threads;

@@ -25,6 +25,12 @@ export class Testimony {
   /** `both`: the person changed the file, and so did someone else, with no capture between. */
   authorOf(change: Change): "person" | "both" | undefined {
     const announced = this.#unrecorded(change);
+    const buffers = this.#buffersOf(change);
+    if (buffers.length > 0) {
+      // An editor saves its agent's edit without a warning. A save that it warns of may be either's.
+      const isWarnedOf = announced.some(({ what }) => what.kind === "save" && what.from !== undefined);
+      return isWarnedOf || buffers.includes("unsaved") ? "both" : undefined;
+    }
     if (announced.length === 0) return undefined;
     /** Of the text that the file has reached, as long as that is known. */
     let print = change.before.kind === "absent" ? printOf("") : this.#printOf(change.before);
@@ -49,6 +55,13 @@ export class Testimony {
   isBeingEdited({ path }: Change): boolean {
     const { places, root } = this.#core;
     return (this.#beingEdited ??= beingEditedIn(places, root)).has(path);
+  }
+
+  /** The state of the buffer, for each open edit that an editor's own agent makes to the path. */
+  #buffersOf({ path }: Change): string[] {
+    return [...this.#core.history.open].flatMap(({ entry }) =>
+      entry.kind === "call" && entry.buffer && entry.paths?.includes(path) ? entry.buffer : [],
+    );
   }
 
   /** Those about the path that did not end before it was last recorded. */

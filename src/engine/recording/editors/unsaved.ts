@@ -1,3 +1,4 @@
+import { resolved } from "../../../disk/paths.ts";
 import type { Places } from "../../../places.ts";
 import { listedFiles, putFileList } from "./file-lists.ts";
 import { editorsFolder } from "./folder.ts";
@@ -10,4 +11,10 @@ export function declareUnsaved(places: Places, files: string[]): void {
 /** The files that a living editor has unsaved changes to. */
 export function unsavedFiles(places: Places): string[] {
   return listedFiles(editorsFolder(places));
+}
+
+/** Whether any of the files that an edit names has unsaved changes. */
+export function buffersOf(places: Places, files: string[] = []): "clean" | "unsaved" | undefined {
+  if (files.length === 0) return undefined;
+  return unsavedFiles(places).some((file) => files.includes(resolved(file))) ? "unsaved" : "clean";
 }

@@ -88,7 +88,9 @@ export class Conversation {
     const [thread, setup] = [this.#thread, this.#setup];
     const last = events.at(-1);
     const takesContext =
-      last?.kind === "turn-start" || (last?.kind === "call-end" && last.outcome === "done");
+      last?.kind === "listening" ||
+      ((last?.kind === "turn-start" || (last?.kind === "call-end" && last.outcome === "done")) &&
+        !last.takesNoReply);
     if (subagent || !takesContext || !(await setup.checked(thread)) || !occasion.listening()) return reply;
     // A notice that cannot be taken now is taken at the next hook, which reports the fault.
     const [notice] = await Promise.allSettled([setup.call(CONVERSATION_CALLS.takeNotice, { thread })]);
@@ -117,17 +119,22 @@ export class Conversation {
     const { subagent, cwd } = report;
     // A notice is given once, so it must not go to a subagent, or to an agent that has stopped listening.
     const notice = async (): Promise<HookReply> =>
-      subagent || !occasion.listening()
+      subagent || "takesNoReply" in event || !occasion.listening()
         ? {}
         : { context: (await call(CONVERSATION_CALLS.takeNotice, { thread })).text };
 
     if (!subagent && (event.kind === "turn-start" || event.kind === "call-start"))
       this.#activeAt = Date.now();
+    // Not every agent tells of a subagent's start. A new prompt starts one again, and a subagent's own subagent works for the same turn.
+    const starts = event.kind === "subagent-start" || event.kind === "turn-start";
+    if (subagent && (starts || !this.#subagentTurns.has(subagent)))
+      this.#subagentTurns.set(subagent, this.#subagentTurns.get(report.session) ?? this.#latestTurn);
     switch (event.kind) {
       case "session-start":
         return;
+      case "listening":
+        return notice();
       case "subagent-start":
-        if (subagent) this.#subagentTurns.set(subagent, this.#latestTurn);
         return;
       case "subagent-end":
         return void this.#subagentTurns.delete(subagent);
@@ -165,6 +172,7 @@ export class Conversation {
           command,
           attended: { cwd: resolve(cwd, report.toolRequest?.folder ?? ""), names },
           pid: occasion.pid,
+          inEditor: this.#setup.adapter.isEditor,
           reaches: paths ? undefined : [cwd, ...(occasion.writes ?? [])],
         });
       }
@@ -192,6 +200,7 @@ export class Conversation {
         if (subagent) {
           const its = this.#calls.all.filter((open) => open.subagent === subagent);
           for (const open of its) await this.#endCall(open, "lost");
+          this.#subagentTurns.delete(subagent);
           return;
         }
         if (event.kind === "interrupt") {

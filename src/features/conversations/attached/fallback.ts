@@ -2,8 +2,7 @@
 import { isAbsolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { type Adapter, reportOf } from "../../../agents/adapter.ts";
-import { adapterNamed } from "../../../agents/adapters.ts";
+import { type Adapter, parsedPayload, reportOf } from "../../../agents/adapter.ts";
 import type { Report } from "../../../agents/event.ts";
 import {
   Broken,
@@ -14,6 +13,7 @@ import {
   SILENT_EXIT,
   UNREACHED_EXIT,
 } from "../../../agents/post.ts";
+import { senderOf } from "../../../agents/sender.ts";
 import { Fault, faultData, ifReadable } from "../../../fault.ts";
 import type { Places } from "../../../places.ts";
 import { decideAlone } from "../../approvals/standing-judge.ts";
@@ -39,11 +39,13 @@ const NO_CLIENT_EXIT = 1;
  */
 export async function deliver(
   places: Places,
-  delivery: HookPayload,
+  given: HookPayload,
   startDaemon: () => Promise<unknown>,
 ): Promise<string> {
-  const adapter = adapterNamed(delivery.agent);
-  const post = (): Promise<string> => postHook(places.socket, adapter.name, delivery.hook, delivery.payload);
+  const { adapter, hook } = senderOf(given.agent, given.hook, given.payload);
+  if (hook === undefined) return JSON.stringify(adapter.answer(given.hook, {})) ?? "";
+  const delivery = { ...given, hook };
+  const post = (): Promise<string> => postHook(places.socket, adapter.name, hook, delivery.payload);
   // A call that may have been waiting is denied, and not put to the next daemon as if it were new.
   const mayHaveWaited = (): boolean => {
     const report = salvage(adapter, delivery);
@@ -97,7 +99,7 @@ function salvage(adapter: Adapter, { hook, payload }: HookPayload): Partial<Repo
     return reportOf(adapter, hook, payload) ?? { events: [] };
   } catch {
     const part = <T>(read: (value: unknown) => T): T | undefined =>
-      ifReadable(() => read(JSON.parse(payload)));
+      ifReadable(() => read(parsedPayload(payload)));
     return {
       ...(part((value) => adapter.origin(value)) ?? part((value) => Folder.parse(value))),
       // Where nothing can be read, the hook's name still says whether a call waits for the answer.

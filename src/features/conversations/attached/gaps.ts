@@ -32,7 +32,13 @@ const Gap = z.object({
 export type Gap = z.infer<typeof Gap>;
 
 /** Nothing of a turn is lost with these. */
-const HARMLESS_TO_MISS = new Set(["session-start", "interrupt", "subagent-start", "subagent-end"]);
+const HARMLESS_TO_MISS = new Set([
+  "session-start",
+  "interrupt",
+  "subagent-start",
+  "subagent-end",
+  "listening",
+]);
 
 /** What it means that a report, or what could be read of it, went unrecorded: a gap, and a word to the user. */
 export function gapOf(

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Adapter, reportOf } from "../../../agents/adapter.ts";
-import { adapterNamed } from "../../../agents/adapters.ts";
+import { type Adapter, type Relate, reportOf } from "../../../agents/adapter.ts";
 import { agentPid } from "../../../agents/agent-process.ts";
 import type { AgentEvent, PayloadOwner, HookReply, Report } from "../../../agents/event.ts";
 import { PROBE, RUN_HEADER } from "../../../agents/post.ts";
+import { senderOf } from "../../../agents/sender.ts";
 import { followUpgrade, lastHeardFile, readInstallation } from "../../../agents/setup/installation.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import { conversationRoot, workspaceRoot } from "../../../engine/core/locate.ts";
@@ -41,6 +41,7 @@ export class HookReceiver {
   readonly #gate: HookGate;
   readonly #diagnoser: Diagnoser;
   readonly #conversations = new Map<string, { conversation: Conversation; root: string; heardAt: number }>();
+  readonly #relations = new Map<Adapter, Relate>();
   /** Gaps that could not even be left on the disk. */
   readonly #heldGaps = new Map<string, Gap>();
   readonly #lastHeard = new Map<string, number>();
@@ -61,24 +62,33 @@ export class HookReceiver {
     return this.#agents.size > 0;
   }
 
+  /** The workspaces of an agent's conversations that have been heard within `milliseconds`. */
+  rootsHeard(agent: string, milliseconds: number): string[] {
+    const roots = [...this.#conversations].flatMap(([id, { root, heardAt }]) =>
+      id.startsWith(`${agent} `) && performance.now() - heardAt < milliseconds ? root : [],
+    );
+    return [...new Set(roots)];
+  }
+
   /**
    * `POST /hook/<agent>/<hook>` with the agent's payload. The reply is what the hook prints: a space now and
    * then while work goes on, any answer, and a line end. A payload that cannot be read gets status 400.
    */
   async serve(
     agent: string,
-    hook: string,
+    calledAs: string,
     body: Promise<string>,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
-    let adapter: Adapter, report: Report;
+    let adapter: Adapter, hook: string, report: Report;
     try {
       const payload = await body;
-      adapter = adapterNamed(agent);
+      const sender = senderOf(agent, calledAs, payload);
+      [adapter, hook] = [sender.adapter, sender.hook ?? calledAs];
       if (payload === PROBE) return void response.end(`${JSON.stringify({ pid: process.pid })}\n`);
-      const own = reportOf(adapter, hook, payload);
-      if (!own) return void response.end("\n");
+      const own = sender.hook !== undefined && reportOf(adapter, hook, payload);
+      if (!own) return void response.end(`${JSON.stringify(adapter.answer(hook, {})) ?? ""}\n`);
       report = own;
     } catch (error) {
       return void response.writeHead(400).end(`${faultData(error).message}\n`);
@@ -86,6 +96,13 @@ export class HookReceiver {
     const listening = (): boolean => !response.writableEnded && !response.closed;
     const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
     response.on("close", () => clearInterval(heartbeat));
+    const caller = request.url?.split("?")[1];
+    const pid = agentPid(caller);
+    if (adapter.relate) {
+      const relate = this.#relations.get(adapter) ?? adapter.relate();
+      this.#relations.set(adapter, relate);
+      report = await relate(report, pid);
+    }
     // No window is open while a call waits, so what is saved meanwhile is the person's.
     const permission = await this.#gate.decide(adapter, report, request, response);
     const finish = (reply: HookReply): void => {
@@ -101,8 +118,6 @@ export class HookReceiver {
       finish({});
     }, DEADLINE_SECONDS * 1000);
     const under = request.headers[RUN_HEADER]?.toString() || undefined;
-    const caller = request.url?.split("?")[1];
-    const pid = agentPid(caller);
     if (Number(pid ?? caller) > 1) this.#agents.add(Number(pid ?? caller));
     try {
       const { readsOnly, writes } = permission;
@@ -122,7 +137,7 @@ export class HookReceiver {
     const thread = { agent: adapter.name, session };
     if (plan && !subagent)
       logFailure(() => this.onPlan?.(conversationRoot(this.#workspaces.places, cwd, thread), thread, plan));
-    this.#noteHeard(agent);
+    this.#noteHeard(adapter.name);
   }
 
   /** Notes the gaps that wait on their turns. Call it before anything that reads or adds to a turn. */
