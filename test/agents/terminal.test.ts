@@ -112,23 +112,38 @@ test.for([claude, codex])(
   },
 );
 
-test("claude: a subagent's later calls stay in its turn, though the next has begun", async () => {
-  const box = await aSandbox([claude]);
-  const terminal = await box.terminal(claude);
-  box.model.on("do a part", async () => {
-    await expect.poll(() => box.exists("second.txt"), patiently).toBe(true);
-    await turnHasEnded(box, 2);
-    return claude.write(box.path("part.txt"), "part\n");
-  });
-  box.model.on("first job", claude.subagent("do a part"));
-  await terminal.enter("first job");
-  await turnHasEnded(box, 1);
-  box.model.on("second job", claude.write(box.path("second.txt"), "second\n"));
-  await terminal.enter("second job");
-  await expect
-    .poll(() => box.turns(), patiently)
-    .toEqual([
-      { prompt: "first job", files: { "part.txt": "exact" } },
-      { prompt: "second job", files: { "second.txt": "exact" } },
-    ]);
+test.for([claude, codex, copilot])(
+  "$program: a subagent's later calls stay in its turn, though the next has begun",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent);
+    const helper = agent.subagent("do a part");
+    box.model.on("do a part", async () => {
+      await expect.poll(() => box.exists("second.txt"), patiently).toBe(true);
+      await turnHasEnded(box, 2);
+      return agent.write(box.path("part.txt"), "part\n");
+    });
+    box.model.on(
+      "first job",
+      agent === copilot ? { ...helper, input: { ...(helper.input as object), mode: "background" } } : helper,
+    );
+    await terminal.enter("first job");
+    await turnHasEnded(box, 1);
+    box.model.on("second job", agent.write(box.path("second.txt"), "second\n"));
+    await terminal.enter("second job");
+    await expect
+      .poll(() => box.turns(), patiently)
+      .toEqual([
+        { prompt: "first job", files: { "part.txt": "exact" } },
+        { prompt: "second job", files: { "second.txt": "exact" } },
+      ]);
+  },
+);
+
+test("copilot: it runs VS Code's hooks too, and each event is still recorded once", async () => {
+  const box = await aSandbox([copilot]);
+  await box.keepundo("setup", "vscode", "--yes");
+  await box.prompt(copilot, "first job", copilot.write(box.path("its.txt"), "a\n"));
+  expect(await box.turns()).toEqual([{ prompt: "first job", files: { "its.txt": "exact" } }]);
+  expect(await box.json("status")).toMatchObject({ gaps: [], threads: [{ name: "copilot-1", gaps: [] }] });
 });
