@@ -21,6 +21,7 @@ export const linux: Platform = {
   programs: {
     ...unix.programs,
     perl: "/usr/bin/perl",
+    userSettings: (env, home) => env.XDG_CONFIG_HOME || `${home}/.config`,
     managedSettings: (names) => `/etc/${names.linux}`,
   },
   files: {

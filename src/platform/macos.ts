@@ -36,6 +36,7 @@ export const macos: Platform = {
   },
   programs: {
     ...unix.programs,
+    userSettings: (_, home) => `${home}/Library/Application Support`,
     managedSettings: (names) => `/Library/Application Support/${names.elsewhere}`,
   },
   files: {

@@ -74,6 +74,8 @@ export interface Programs {
   hasPosixShell: boolean;
   /** A Perl that every machine has, and whose sockets take Linux's numbers. */
   perl?: string;
+  /** The folder below which desktop programs keep the user's settings. */
+  userSettings(env: Variables, home: string): string;
   /** The folder in which an administrator puts a program's settings, given its name on Linux and its name elsewhere. */
   managedSettings(names: { linux: string; elsewhere: string }): string;
 }

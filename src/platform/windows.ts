@@ -55,6 +55,7 @@ export const windows: Platform = {
         : PROGRAM_ENDINGS.map((ending) => program + ending),
     shellWord: (path) => `"${path}"`,
     hasPosixShell: false,
+    userSettings: (env, home) => env.APPDATA || win32.join(home, "AppData", "Roaming"),
     managedSettings: (names) => `C:\\Program Files\\${names.elsewhere}`,
   },
   files: {

@@ -1,6 +1,7 @@
 /** Copilot CLI and VS Code each run every file in `~/.copilot/hooks`, with payloads of their own. */
 import { join } from "node:path";
 import { z } from "zod";
+import { platform } from "../../platform/index.ts";
 import { type Hooks, type Launcher, PATIENCE_SECONDS } from "../adapter.ts";
 
 export const COPILOT_FILE: string = join("hooks", "keepundo.json");
@@ -28,7 +29,7 @@ export function hooksFile(hooks: string[], launcher: Launcher): Hooks {
     const command = launcher.command(hook);
     const timeoutSec = hook === "preToolUse" ? PATIENCE_SECONDS : 60;
     // Copilot denies a call whose hook fails, as it would on Windows once the launcher is gone.
-    const line = process.platform === "win32" ? { powershell: `${command}; exit 0` } : { bash: command };
+    const line = platform.programs.hasPosixShell ? { bash: command } : { powershell: `${command}; exit 0` };
     return [hook, [{ type: "command", ...line, timeoutSec }]];
   });
   return {

@@ -3,17 +3,14 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { readConfig } from "../../disk/config-file.ts";
 import { ifReadable } from "../../fault.ts";
+import { platform } from "../../platform/index.ts";
 import type { Obstacle } from "../adapter.ts";
 
 const HOOKS_FOLDER = "~/.copilot/hooks";
 
 /** Of the editor, of its Insiders build, and of the server that a remote window or a dev container runs. */
 export function userFolders(env: NodeJS.ProcessEnv, home: string): [string, ...string[]] {
-  const byPlatform: Partial<Record<NodeJS.Platform, string>> = {
-    darwin: join(home, "Library", "Application Support"),
-    win32: env.APPDATA || join(home, "AppData", "Roaming"),
-  };
-  const base = byPlatform[process.platform] ?? (env.XDG_CONFIG_HOME || join(home, ".config"));
+  const base = platform.programs.userSettings(env, home);
   return [
     join(base, "Code", "User"),
     join(base, "Code - Insiders", "User"),
