@@ -50,7 +50,7 @@ async function ps(selection: string, columns: string): Promise<string[]> {
   return stdout.split("\n");
 }
 
-export const programs: Omit<Programs, "managedSettings"> = {
+export const programs: Omit<Programs, "managedSettings" | "userSettings"> = {
   systemFolders: ["/usr/bin", "/bin"],
   searchesCurrentFolder: false,
   notInCurrentFolder: {},
