@@ -37,3 +37,8 @@ export function listFolder(root: string, path: string): string[] {
   if (!names.some((name) => name.includes("\ufffd"))) return names;
   return readdirSync(located(root, path), "buffer").map(decodeName);
 }
+
+/** The same for all the names that a disk on macOS or Windows may take for one. */
+export function folded(name: string): string {
+  return name.normalize().toUpperCase().toLowerCase();
+}

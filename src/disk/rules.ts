@@ -55,8 +55,9 @@ export function withIgnoreFile(rules: IgnoreRules, folder: string, text: string)
 }
 
 /** A matcher remembers every path that it was asked about, which after a full scan is most of them. */
-export function dropAnswers(rules: IgnoreRules): void {
-  rules.matcher = matcherOf(rules.matcher);
+export function dropAnswers(places: Iterable<{ rules: IgnoreRules }>): void {
+  for (const rules of new Set(Array.from(places, (place) => place.rules)))
+    rules.matcher = matcherOf(rules.matcher);
 }
 
 export function ignores(rules: IgnoreRules, path: string, isFolder: boolean): boolean {

@@ -11,6 +11,7 @@ import {
 } from "../history/version.ts";
 import type { Store } from "../store/store.ts";
 import { figure } from "../text.ts";
+import { tickOf } from "./dates.ts";
 import { isLog, isRebuildable } from "./ignored.ts";
 import { bytesAt } from "./read.ts";
 import { isExample, isPrivateKey, looksSecret } from "./secrets.ts";
@@ -176,7 +177,7 @@ function readFile(
 
 /** A file that is as young as the scan could change again without its stamp changing. */
 function isSettled([, mtime, ctime]: Stamp, startedAt: number): boolean {
-  const tick = ctime % 10 === 0 ? 2000 : 20;
+  const tick = tickOf(ctime, 20);
   return ctime < startedAt - tick && Math.abs(mtime - startedAt) > tick;
 }
 

@@ -1,19 +1,41 @@
 import type { Stats } from "node:fs";
 import { Fault } from "../fault.ts";
-import { ancestorsOf, nameOf } from "../history/path.ts";
+import { ancestorsOf, nameOf, parentOf } from "../history/path.ts";
+import { type Change, isCovered } from "../history/version.ts";
+import { platform } from "../platform/index.ts";
 import type { Store } from "../store/store.ts";
+import { Audit } from "./audit.ts";
+import { Dates, isSurelyBefore, type Span } from "./dates.ts";
+import { folded } from "./names.ts";
 import { statAt } from "./read.ts";
 import { dropAnswers } from "./rules.ts";
 import { finishWalk, type ScanLimits, type Progress, readSightings, type Scan } from "./scan.ts";
+import type { Tree } from "./tree.ts";
 import { identityOf, type Place, type WalkSetup, Walk } from "./walk.ts";
 import { Watcher } from "./watcher.ts";
 
-export interface ScanRequest extends Omit<WalkSetup, "root" | "onFolder"> {
-  /** Look at every path, whatever the watcher says. */
-  full: boolean;
+export type ScanSetup = Omit<WalkSetup, "root" | "onFolder">;
+
+/**
+ * What a scan goes by. `watcher`: its word alone. `audit`: its word, and what the audit under way finds once it is
+ * finished. `proof`: the same if the watcher is a proved one, and otherwise `disk`, which is a look at every path.
+ */
+export type Basis = "watcher" | "audit" | "proof" | "disk";
+
+export interface ScanRequest extends ScanSetup {
+  basis: Basis;
   limits: ScanLimits;
   report: (progress: Progress) => void;
 }
+
+export interface ScanResult extends Scan {
+  /** Every path has been looked at, by this scan or by the audit that it finished. */
+  full: boolean;
+  /** The changes that the scan before should have found, each with the time in which it was made. */
+  overdue: ReadonlyMap<string, Span>;
+}
+
+const MISSED = "the watcher has missed a change";
 
 /** Finds what changed in a workspace: by the watcher where it is sure, and by a full scan wherever it is not. */
 export class Scanner {
@@ -21,16 +43,43 @@ export class Scanner {
   readonly #store: Store;
   readonly #places = new Map<string, Place>();
   #watcher: Watcher | undefined;
+  #audit: Audit | undefined;
   #identity: string | undefined;
+  /** How many milliseconds the last full walk took. */
+  #walkTime = 0;
+  /** When the last scan began, if it took the watcher's word for some paths. */
+  #trustedAt = 0;
+  /** When the last look at every path began, an audit's too. */
+  #provedAt = 0;
 
   constructor(root: string, store: Store) {
     this.#root = root;
     this.#store = store;
   }
 
-  /** Why every capture is a full scan, if it is. */
+  /** Why every capture is a full scan, if it is. A workspace that is too small to be worth watching has no such fault. */
   get watchFault(): string | undefined {
     return this.#watcher?.fault;
+  }
+
+  /** Whether the last scan itself looked at every path. */
+  get sawAll(): boolean {
+    return this.#trustedAt === 0;
+  }
+
+  /** The one under way. The next scan that does not go by the watcher alone ends it. */
+  get audit(): Audit | undefined {
+    return this.#audit;
+  }
+
+  beginAudit(setup: ScanSetup): void {
+    this.#audit = new Audit({ ...setup, root: this.#root }, this.rootStats());
+  }
+
+  /** Leaves its work to the next scan. */
+  dropAudit(): void {
+    this.#audit = undefined;
+    this.doubt();
   }
 
   /** The folders that are the top of a repository, or of the workspace. */
@@ -44,34 +93,45 @@ export class Scanner {
   }
 
   /** If the result is not then put into the tree, call `doubt`. */
-  async scan(request: ScanRequest): Promise<Scan & { full: boolean }> {
-    const stats = this.rootStats();
-    const watcher = (this.#watcher ??= new Watcher(this.#root, this.#store.folder));
-    const dirty = await watcher.changes();
-    const startedAt = Date.now();
-    const setup: WalkSetup = { ...request, root: this.#root, onFolder: (folder) => watcher.add(folder) };
-    const sure = dirty !== undefined && identityOf(stats) === this.#identity;
-    const run = async (start: (walk: Walk) => void): Promise<Walk> => {
-      const walk = new Walk(setup, this.#places);
-      start(walk);
-      await finishWalk(walk, request.tree, request.limits, request.report);
-      return walk;
-    };
+  async scan(request: ScanRequest): Promise<ScanResult> {
+    const { tree, report } = request;
+    const basis = request.basis === "proof" && !platform.watching.isProved ? "disk" : request.basis;
+    const audit = basis === "watcher" || basis === "disk" ? undefined : this.#audit;
+    if (basis !== "watcher") this.#audit = undefined;
+    await audit?.finish();
 
-    const starts = sure && !request.full ? this.#startsOf(dirty, request.named) : undefined;
-    let walk = starts && (await run((each) => starts.forEach((path) => each.startAt(path))));
+    const stats = this.rootStats();
+    const watcher = this.#watcherFor(stats);
+    const askedAt = Date.now();
+    const dirty = await watcher?.changes();
+    const startedAt = Date.now();
+    const heard = dirty && new Heard(dirty);
+    const setup: WalkSetup = { ...request, root: this.#root, onFolder: (folder) => watcher?.add(folder) };
+    const suspects = heard && audit ? audit.suspects(tree, (path) => heard.covers(path)) : [];
+    const starts = dirty && suspects && basis !== "disk" ? [...dirty, ...suspects] : undefined;
+    if (starts) audit?.refresh(this.#places);
+
+    let walk = starts && (await this.#walkFrom(starts, setup, request));
     // A write to a hard-linked file raises no event for its other names.
-    const full = !walk || walk.sightings.some(({ unread }) => unread && unread.links > 1);
-    if (!walk || full) walk = await run((each) => each.startAtRoot(stats));
-    this.#identity = identityOf(stats);
-    if (full) new Set(Array.from(this.#places.values(), ({ rules }) => rules)).forEach(dropAnswers);
-    if (full || walk.sightings.some(({ node, unread }) => !unread && node?.version.kind !== "folder")) {
-      watcher.keepOnly((folder) => this.#places.has(folder));
-    }
-    const scan = await readSightings(setup, this.#store, walk.sightings, startedAt, request.report);
-    if (sure && scan.changes.some(({ before, after }) => before.kind === "absent" || after.kind === "absent"))
-      await watcher.audit();
-    return { ...scan, full, touched: dirty };
+    const hasLinks = ({ sightings }: Walk): boolean =>
+      sightings.some(({ unread }) => unread && unread.links > 1);
+    const isPartial = walk !== undefined && !hasLinks(walk);
+    if (!walk || !isPartial) walk = await this.#walkAll(stats, setup, request);
+    if (!isPartial || walk.sightings.some(({ node, unread }) => !unread && node?.version.kind !== "folder"))
+      watcher?.keepOnly((folder) => this.#places.has(folder));
+    const isExcused = hasLinks(walk);
+
+    const scan = await readSightings(setup, this.#store, walk.sightings, startedAt, report);
+    if (
+      heard &&
+      scan.changes.some(({ before, after }) => before.kind === "absent" || after.kind === "absent")
+    )
+      await watcher?.expectEvents();
+    const overdue = this.#checkWatcher(tree, scan.changes, { heard, askedAt, isExcused });
+    const full = !isPartial || audit !== undefined;
+    this.#trustedAt = isPartial ? askedAt : 0;
+    this.#provedAt = isPartial ? (audit?.beganAt ?? this.#provedAt) : askedAt;
+    return { ...scan, full, overdue, touched: dirty };
   }
 
   /** Makes the next scan a full one. */
@@ -81,6 +141,7 @@ export class Scanner {
 
   close(): void {
     this.#watcher?.close();
+    this.#audit = undefined;
   }
 
   /** Throws once the workspace is no longer a folder. */
@@ -94,12 +155,91 @@ export class Scanner {
     );
   }
 
-  /** Where a walk must start to cover the paths. Nothing if the rules may have changed. */
-  #startsOf(dirty: Set<string>, named: readonly string[]): string[] | undefined {
-    if ([...dirty].some((path) => [".gitignore", ".git"].includes(nameOf(path)))) return undefined;
+  #watcherFor(root: Stats): Watcher | undefined {
+    if (identityOf(root) !== this.#identity) {
+      this.#watcher?.close();
+      [this.#watcher, this.#identity, this.#trustedAt] = [undefined, identityOf(root), 0];
+    }
+    if (this.#walkTime >= platform.watching.worthFrom)
+      this.#watcher ??= new Watcher(this.#root, this.#store.folder);
+    return this.#watcher;
+  }
+
+  async #walkAll(root: Stats, setup: WalkSetup, { tree, limits, report }: ScanRequest): Promise<Walk> {
+    const began = performance.now();
+    const walk = new Walk(setup, this.#places);
+    this.#audit = undefined;
+    walk.startAtRoot(root);
+    await finishWalk(walk, tree, limits, report);
+    dropAnswers(this.#places.values());
+    this.#walkTime = performance.now() - began;
+    return walk;
+  }
+
+  /** Walks what covers the paths, and those that the request names. Nothing if the rules may have changed. */
+  async #walkFrom(paths: string[], setup: WalkSetup, request: ScanRequest): Promise<Walk | undefined> {
+    if (paths.some((path) => [".gitignore", ".git"].includes(nameOf(keyOf(path))))) return undefined;
     const unwalked = (path: string): string =>
       ancestorsOf(path).findLast((folder) => !this.#places.has(folder)) ?? path;
-    const starts = new Set([...dirty, ...named.map(unwalked)]);
-    return [...starts].filter((path) => !ancestorsOf(path).some((folder) => starts.has(folder)));
+    const all = new Set([...paths, ...request.named.map(unwalked)]);
+    const heard = new Heard(all);
+    const starts = [...all].filter((path) => !heard.covers(parentOf(path)));
+    const walk = new Walk(setup, this.#places);
+    if (platform.watching.isProved) for (const path of starts) walk.startAt(path);
+    else walk.startNear(starts);
+    await finishWalk(walk, request.tree, request.limits, request.report);
+    return walk;
+  }
+
+  /**
+   * Holds a scan's changes against what the watcher said, and gives those that are overdue. An unproved watcher retires
+   * at its first miss. A proved one misses only writes that raise no event, as through a mapping.
+   */
+  #checkWatcher(
+    tree: Tree,
+    changes: Change[],
+    { heard, askedAt, isExcused }: { heard: Heard | undefined; askedAt: number; isExcused: boolean },
+  ): Map<string, Span> {
+    const { isProved, clockLag } = platform.watching;
+    const overdue = new Map<string, Span>();
+    // Once the clock has been set back, no date says anything.
+    if (askedAt < this.#trustedAt) return overdue;
+    if (!heard && (isProved || this.sawAll)) return overdue;
+    const dates = new Dates(this.#root, tree);
+    for (const { path, after } of changes.filter(isCovered)) {
+      const isHeard = heard?.covers(path);
+      if (isHeard && isProved) continue;
+      const date = dates.changedBy(path);
+      const isUnheard = isHeard === false && isSurelyBefore(date, askedAt, clockLag);
+      const isOld = isSurelyBefore(date, this.#trustedAt, clockLag);
+      // A deletion may be much older than its folder's last change.
+      if (after.kind === "absent" && (isOld || (isUnheard && !this.sawAll)))
+        overdue.set(path, { from: this.#provedAt, to: date });
+      else if (isOld) overdue.set(path, { from: date, to: date });
+      // A folder that was heard of may have brought old files along.
+      const isMiss = (isUnheard && !isExcused) || (isOld && !heard?.covers(parentOf(path)));
+      if (isMiss && isProved) this.#watcher?.add(parentOf(path));
+      else if (isMiss) this.#watcher?.retire(MISSED);
+    }
+    return overdue;
+  }
+}
+
+/** An unproved watcher may spell a name otherwise than the disk does. */
+function keyOf(path: string): string {
+  return platform.watching.isProved ? path : folded(path);
+}
+
+/** Paths that were heard of, each of which stands for all that lies in it. */
+class Heard {
+  readonly #keys: Set<string>;
+
+  constructor(paths: Iterable<string>) {
+    this.#keys = new Set(Array.from(paths, keyOf));
+  }
+
+  covers(path: string): boolean {
+    const key = keyOf(path);
+    return this.#keys.has(key) || ancestorsOf(key).some((folder) => this.#keys.has(folder));
   }
 }

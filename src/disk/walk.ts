@@ -1,10 +1,11 @@
 import type { Stats } from "node:fs";
 import { systemCode } from "../fault.ts";
+import { grouped } from "../grouped.ts";
 import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
 import { ABSENT, sameVersion, type Uncovered, type Version } from "../history/version.ts";
 import type { Coverage } from "./coverage.ts";
-import { listFolder } from "./names.ts";
-import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
+import { folded, listFolder } from "./names.ts";
+import { bytesAt, ifVisible, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { inRepository, type Repository, type IgnoreRules, rulesAtTop, withIgnoreFile } from "./rules.ts";
 import type { TreeNode, Stamp, Tree } from "./tree.ts";
 
@@ -76,6 +77,29 @@ export class Walk {
     const known = this.#setup.tree.get(path);
     if (!place || (place.partial && !known && !this.#isNamed(path))) return;
     this.#visit(path, known, place, false);
+  }
+
+  /**
+   * The same for paths whose last name may be spelled otherwise on the disk. A disk that folds names answers to every
+   * spelling, so only the folder's listing tells which one it holds, and which has gone.
+   */
+  startNear(paths: string[]): void {
+    const { root, tree } = this.#setup;
+    // Outer folders come first, since they may find that an inner one has gone.
+    const folders = [...grouped(paths, parentOf)].sort(([a], [b]) => a.length - b.length);
+    for (const [folder, inside] of folders) {
+      const place = this.#places.get(folder);
+      if (!place) continue;
+      const wanted = new Set(inside.map((path) => folded(nameOf(path))));
+      const listed = place.partial ? undefined : ifVisible(() => new Set(listFolder(root, folder)));
+      const known = tree.namesIn(folder);
+      const named = place.partial ? (this.#named.get(folder) ?? []) : [];
+      for (const name of new Set([...known, ...(listed ?? named)])) {
+        const [path, node] = [childOf(folder, name), tree.child(folder, name)];
+        if (listed && !listed.has(name)) this.#gone(path, node, place);
+        else if (!node || wanted.has(folded(name))) this.#visit(path, node, place, false);
+      }
+    }
   }
 
   /** Walks one more folder. Returns false when there is none. */

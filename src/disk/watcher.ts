@@ -1,104 +1,75 @@
-import {
-  closeSync,
-  type FSWatcher,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statfsSync,
-  watch,
-} from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCode } from "../fault.ts";
-import { childOf } from "../history/path.ts";
 import { platform } from "../platform/index.ts";
-import { decodeName, located } from "./names.ts";
-
-/** File systems on which others can write without this kernel hearing of it: NFS, SMB, FUSE, 9P and the like. */
-const SILENT_FILE_SYSTEMS = new Set([
-  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x65735546, 0x01021997, 0x786f4256, 0x00c36400, 0x5346414f,
-  0x0bd00bd0,
-]);
+import { FolderWatches, inThisThread, openWatch, TreeWatch, type Watches } from "./watches.ts";
 
 const BARRIER_TIMEOUT = 1000;
+/** A watch that starts in another thread misses the markers that are made before it is ready. */
+const RESTART = { tries: 20, timeout: 100 };
+/** If events still come after this many turns of the event loop, the barrier has failed. */
+const DRAIN_TURNS = 200;
+/** For more paths than this, a full scan is no slower. */
+const MAX_DIRTY = 20_000;
 
-/** Events heard by all the watchers of this thread, which share one kernel queue. */
-let heard = 0;
+const SILENT = "this file system reports no changes";
 
 /**
- * Says which paths may have changed, so that a capture costs only what did. It uses inotify, whose events come in
- * order: once the event for a marker file of ours is in, so is that of every earlier write.
+ * Says which paths may have changed, so that a capture costs only what did. A marker file of ours is the barrier: where
+ * events come in order, once the marker's is in, so is that of every earlier write.
  */
 export class Watcher {
   /** Why every capture is a full scan, if it is. */
   fault: string | undefined;
-  readonly #root: string;
   readonly #markers: string;
-  readonly #folders = new Map<string, FSWatcher>();
-  readonly #queueLimit: number = 0;
-  #markerWatch: FSWatcher | undefined;
+  #watches: Watches | undefined;
+  #markerWatch: { close(): void } | undefined;
+  #burst = 0;
   #dirty = new Set<string>();
+  /** Whether `#dirty` holds all that has been reported since `#before`. */
   #complete = false;
-  #heardBefore = 0;
+  #before = { ...inThisThread };
   #everHeard = false;
   #awaited: { name: string; arrive(): void } | undefined;
 
   constructor(root: string, storeFolder: string) {
-    this.#root = root;
+    const { watching } = platform;
     this.#markers = join(storeFolder, "markers");
-    if (!platform.watching) this.fault = "this platform is always scanned in full";
-    else if (SILENT_FILE_SYSTEMS.has(statfsSync(root).type >>> 0))
-      this.fault = "this file system reports no changes";
-    else {
-      try {
-        this.#queueLimit = Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"));
-        mkdirSync(this.#markers, { recursive: true });
-        this.#markerWatch = this.#watch(
-          this.#markers,
-          (name) => name === this.#awaited?.name && this.#awaited.arrive(),
-        );
-      } catch (error) {
-        this.#giveUp(error);
-      }
-    }
+    this.#attempt(() => {
+      this.fault = watching.refusal(root);
+      if (this.fault) return;
+      this.#burst = watching.burst();
+      // The workspace's watch comes first, since libuv hands out each batch of FSEvents in the order of the watches.
+      const Kind = watching.reach === "tree" ? TreeWatch : FolderWatches;
+      this.#watches = new Kind(root, (path) => this.#hear(path));
+      mkdirSync(this.#markers, { recursive: true });
+      this.#markerWatch = openWatch(this.#markers, false, (name) => {
+        if (name === this.#awaited?.name) this.#awaited?.arrive();
+      });
+    });
   }
 
   /** Call it before the folder is listed, so that nothing falls between the two. */
   add(folder: string): void {
-    if (this.fault) return;
-    const old = this.#folders.get(folder);
-    try {
-      const onName = (name: string): void => {
-        this.#everHeard = true;
-        if (this.#complete) this.#dirty.add(childOf(folder, name));
-        if (this.#dirty.size > this.#queueLimit) this.doubt();
-      };
-      this.#folders.set(folder, this.#watch(located(this.#root, folder), onName));
-    } catch (error) {
-      // A folder that is gone or unreadable is the walk's to report.
-      this.#folders.delete(folder);
-      if (!["ENOENT", "ENOTDIR", "EACCES"].includes(systemCode(error) ?? "")) this.#giveUp(error);
-    }
-    old?.close();
+    this.#attempt(() => this.#watches?.add(folder));
   }
 
   keepOnly(isWalked: (folder: string) => boolean): void {
-    for (const [folder, watcher] of this.#folders) {
-      if (isWalked(folder)) continue;
-      watcher.close();
-      this.#folders.delete(folder);
-    }
+    this.#watches?.keepOnly(isWalked);
   }
 
   /** The paths that may have changed since the last call, or nothing if only a full scan can tell. */
   async changes(): Promise<Set<string> | undefined> {
     if (this.fault) return undefined;
-    const arrived = await this.#barrier();
-    // The kernel drops events in silence when its queue is full, which takes a burst of about that size.
-    const sure = this.#complete && arrived && heard - this.#heardBefore < this.#queueLimit * 0.9;
+    const { events, restarts } = this.#before;
+    const mayBeDeaf = !platform.watching.isProved && restarts !== inThisThread.restarts;
+    const arrived = !mayBeDeaf && (await this.#barrier(BARRIER_TIMEOUT)) && (await this.#drained());
+    const isUnbroken = restarts === inThisThread.restarts && inThisThread.events - events < this.#burst;
+    const sure = this.#complete && arrived && isUnbroken;
+    if (!arrived && !platform.watching.isProved && !(await this.#hearsAgain())) this.retire(SILENT);
     const dirty = this.#dirty;
-    [this.#dirty, this.#complete, this.#heardBefore] = [new Set(), true, heard];
+    [this.#dirty, this.#complete, this.#before] = [new Set(), true, { ...inThisThread }];
     return sure ? dirty : undefined;
   }
 
@@ -108,22 +79,35 @@ export class Watcher {
     this.#dirty.clear();
   }
 
-  /** A full scan found changes. If no event has ever come, this file system gives none. */
-  async audit(): Promise<void> {
+  /** A scan has seen paths come or go. If no event has ever come, this file system gives none. */
+  async expectEvents(): Promise<void> {
     if (this.fault || this.#everHeard) return;
-    await this.#barrier();
-    if (!this.#everHeard) this.#stop("this file system reports no changes");
+    await this.#barrier(BARRIER_TIMEOUT);
+    await this.#drained();
+    if (!this.#everHeard) this.retire(SILENT);
+  }
+
+  /** Stops for good. */
+  retire(fault: string): void {
+    this.fault ??= fault;
+    this.close();
   }
 
   close(): void {
-    this.keepOnly(() => false);
+    this.#watches?.close();
     this.#markerWatch?.close();
+    this.#watches = this.#markerWatch = undefined;
   }
 
-  #barrier(): Promise<boolean> {
+  #hear(path: string | undefined): void {
+    this.#everHeard = true;
+    if (path === undefined || this.#dirty.size >= MAX_DIRTY) this.doubt();
+    else if (this.#complete) this.#dirty.add(path);
+  }
+
+  #barrier(timeout: number, name = newMarker()): Promise<boolean> {
     return new Promise((resolve) => {
-      const name = `${process.pid}-${Math.random()}`;
-      const timer = setTimeout(() => resolve(false), BARRIER_TIMEOUT);
+      const timer = setTimeout(() => resolve(false), timeout);
       const arrive = (arrived = true): void => {
         clearTimeout(timer);
         resolve(arrived);
@@ -140,26 +124,41 @@ export class Watcher {
     });
   }
 
-  #watch(folder: string | Buffer, onName: (name: string) => void): FSWatcher {
-    const watcher = watch(folder, { persistent: false, encoding: "buffer" }, (_, name) => {
-      heard++;
-      if (name) onName(decodeName(name));
-      else this.doubt();
-    });
-    return watcher.on("error", () => this.doubt());
+  /**
+   * A tree's watch has a queue apart from the marker's, and Windows hands over its next batch only once the last has
+   * been taken. So the barrier stands only when two turns of the event loop have brought nothing.
+   */
+  async #drained(): Promise<boolean> {
+    if (platform.watching.reach === "folder") return true;
+    for (let turn = 0; turn < DRAIN_TURNS; turn += 2) {
+      const { events } = inThisThread;
+      await nextTurn();
+      await nextTurn();
+      if (events === inThisThread.events) return true;
+    }
+    return false;
   }
 
-  #giveUp(error: unknown): void {
-    const code = systemCode(error);
-    if (!code) throw error;
-    const limit = { ENOSPC: "max_user_watches", EMFILE: "max_user_instances" }[code];
-    this.#stop(
-      limit ? `the limit fs.inotify.${limit} has been reached` : `folders cannot be watched (${code})`,
-    );
+  /** The full scan that follows must not begin while the watch is deaf, or a change could fall between the two. */
+  async #hearsAgain(): Promise<boolean> {
+    const name = newMarker();
+    for (let tries = 0; tries < RESTART.tries; tries++)
+      if (await this.#barrier(RESTART.timeout, name)) return true;
+    return false;
   }
 
-  #stop(fault: string): void {
-    this.fault = fault;
-    this.close();
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      const code = systemCode(error);
+      if (!code) throw error;
+      const limit = platform.watching.limitBehind?.(code);
+      this.retire(limit ? `the limit ${limit} has been reached` : `folders cannot be watched (${code})`);
+    }
   }
+}
+
+function newMarker(): string {
+  return `${process.pid}-${Math.random()}`;
 }

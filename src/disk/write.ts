@@ -23,7 +23,7 @@ import type { WorkspacePath } from "../history/ids.ts";
 import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
 import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import { Attributes } from "./attributes.ts";
-import { located, native } from "./names.ts";
+import { folded, located, native } from "./names.ts";
 import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
 
@@ -147,7 +147,6 @@ function inOrder(writes: readonly Write[]): Record<"clearing" | "folders" | "fil
     .filter(({ before, after }) => after.kind === "absent" || isFolder(before) !== isFolder(after))
     .reverse();
   // Some file systems take names that differ only in case, or in how an accent is spelt, for one name.
-  const folded = (path: string): string => path.normalize().toLowerCase();
   const claimed = new Set(
     makes
       .filter(({ before, after }) => !isFolder(before) || !isFolder(after))

@@ -7,7 +7,7 @@ import * as field from "./views/fields.ts";
 import { bookmarkOf } from "./reading/bookmark.ts";
 import { otherThreads } from "./reading/pending.ts";
 import { tallyOf } from "./reading/tally.ts";
-import { tryCapture } from "./recording/capture.ts";
+import { tryCapture, QUICK } from "./recording/capture.ts";
 import { threadStatus } from "./status.ts";
 import type { Overview } from "./views/threads.ts";
 
@@ -20,7 +20,7 @@ export const overview = declareCall({
   isRepeatable: always,
   async run(core, request): Promise<Overview> {
     const thread = findThreads(core.history, request.thread);
-    if (core.tree.root) await tryCapture(core);
+    if (core.tree.root) await tryCapture(core, QUICK);
     return {
       ...threadStatus(core, thread),
       tally: tallyOf(core, thread),

@@ -13,7 +13,7 @@ import { forkView } from "./reading/log.ts";
 import { pendingOf } from "./reading/pending.ts";
 import { tallyOf } from "./reading/tally.ts";
 import { testsOf } from "./reading/tests.ts";
-import { refusalOf, tryCapture } from "./recording/capture.ts";
+import { refusalOf, tryCapture, QUICK } from "./recording/capture.ts";
 import { keepsAt } from "./recording/countdowns.ts";
 import { storeStatus } from "./upkeep/gc.ts";
 import type { Status, ThreadStatus } from "./views/threads.ts";
@@ -27,7 +27,7 @@ export const status = declareCall({
   async run(core, { deleted }): Promise<Status> {
     const { history, root } = core;
     // Asking about a folder does not start recording it.
-    const fault = core.tree.root ? await tryCapture(core) : refusalOf(core);
+    const fault = core.tree.root ? await tryCapture(core, QUICK) : refusalOf(core);
     return {
       root,
       capture: fault

@@ -163,6 +163,7 @@ function beginTurn(history: History, thread: Thread, entry: Recorded<TurnEntry>)
     toldUpTo: thread.toldUpTo,
     number: thread.turns.length + 1,
     entry,
+    checkpoint: entry.seq,
     end: undefined,
     windows: [],
     steps: [],
@@ -250,7 +251,7 @@ function adoptSteps(history: History, window: Window, since: number, named: stri
   }
 }
 
-function settleWindow(history: History, entry: WindowEntry): void {
+function settleWindow(history: History, entry: Recorded<WindowEntry>): void {
   const { window: seq, outcome, stillOpen, exitCode, quick } = entry;
   const window = history.windows.get(seq);
   if (!window) return;
@@ -262,11 +263,13 @@ function settleWindow(history: History, entry: WindowEntry): void {
   window.quick ??= quick;
   window.outcome = outcome;
   window.exitCode = exitCode;
-  if (!stillOpen) history.open.delete(window);
+  if (!stillOpen && history.open.delete(window)) window.closedAt = entry.at;
 }
 
 function addStep(history: History, step: Step): void {
   if (step.changes.length > 0) history.changers.push(step);
+  for (const turn of step.predates?.flatMap((seq) => history.turns.get(seq) ?? []) ?? [])
+    if (turn.steps.length === 0) turn.checkpoint = step.seq;
   for (const change of step.changes) addEvent(history, change.path, { step, change });
   for (const seq of (step.cause.kind === "git" && step.cause.during) || [])
     history.windows.get(seq)?.turn.gitSteps.push(step);

@@ -150,6 +150,8 @@ export interface StepEntry {
   changes: Change[];
   /** Paths that were seen to change but are not covered. */
   skipped?: Skipped[];
+  /** The turns, by `seq`, that had begun before it was found, though it was made earlier. Their checkpoints hold it. */
+  predates?: number[];
 }
 
 export interface Skipped {

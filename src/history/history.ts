@@ -59,6 +59,8 @@ export interface Turn {
   readonly toldUpTo: number;
   readonly number: number;
   readonly entry: Recorded<TurnEntry>;
+  /** The moment of the checkpoint before it. That is its entry's, unless a later step predates it. */
+  checkpoint: number;
   end: { at: number; exitCode: number | undefined; head?: string } | undefined;
   readonly windows: Window[];
   readonly steps: Step[];
@@ -83,6 +85,7 @@ export interface Window {
   quick?: true;
   /** When its call began to run, if it waited for approval first. */
   from?: number;
+  closedAt?: number;
   /** It has steps that were recorded ahead of it. */
   adopted?: true;
   /** The clock was set back while it was open, so no date tells whose a change is. */

@@ -41,7 +41,7 @@ export function findCheckpoint(history: History, name: string, threadName: strin
   const { seq, at, unprotected } = turn.entry;
   const why =
     unprotected ?? (seq < history.pruned.horizon ? "it is past the store's age or size limit." : "");
-  if (!why) return { name: `before ${describeTurn(turn)}`, seq, at };
+  if (!why) return { name: `before ${describeTurn(turn)}`, seq: turn.checkpoint, at };
   const message = `There is no checkpoint before ${describeTurn(turn)}: ${why}`;
   throw new Fault("unknown-checkpoint", message, HINTS.otherTurn);
 }

@@ -18,6 +18,7 @@ import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
 import { assertShortEnough, type Places, places } from "../places.ts";
+import { Auditor } from "./auditor.ts";
 import { answer, type Answers, callNamed, type Method, METHODS, type Requests } from "./calls.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import type { WorkspaceEvent } from "./views.ts";
@@ -71,6 +72,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
   let storeWatch: FSWatcher | undefined;
   let closed = false;
   const unanswered = new Set<Promise<unknown>>();
+  const auditor = new Auditor(core, () => tidying?.refresh());
 
   // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
   const unattended = (work: () => unknown): void =>
@@ -113,6 +115,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           return await work();
         } finally {
           tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
+          auditor.wake();
         }
       });
     if (method === "check") await core.mending(mendJournal);
@@ -155,6 +158,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       try {
         await core.exclusive(async () => {
           if (!tidying || core.isDisplaced) return;
+          await auditor.finish();
           while (core.store.blobs.pack());
           await tidy();
           while (eraseSecretsFurther(core));

@@ -1,9 +1,15 @@
-import { constants, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { constants, readdirSync, readFileSync, readlinkSync, statfsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { ifReadable } from "../fault.ts";
 import type { Platform } from "./platform.ts";
 import { lineageIn, type ListedProcess } from "./shared.ts";
 import * as unix from "./unix.ts";
+
+/** File systems on which others can write without this kernel hearing of it: NFS, SMB, FUSE, 9P and the like. */
+const SILENT_FILE_SYSTEMS = new Set([
+  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x65735546, 0x01021997, 0x786f4256, 0x00c36400, 0x5346414f,
+  0x0bd00bd0,
+]);
 
 export const linux: Platform = {
   processes: {
@@ -33,7 +39,20 @@ export const linux: Platform = {
       unix.writersAmong(openFiles(new Set(files.map((file) => basename(file.toString())))), files),
   },
   socket: unix.socket,
-  watching: "inotify",
+  watching: {
+    reach: "folder",
+    isProved: true,
+    separator: "/",
+    refusal: (root) =>
+      SILENT_FILE_SYSTEMS.has(statfsSync(root).type >>> 0)
+        ? "this file system reports no changes"
+        : undefined,
+    limitBehind: (code) =>
+      ({ ENOSPC: "fs.inotify.max_user_watches", EMFILE: "fs.inotify.max_user_instances" })[code],
+    burst: () => 0.9 * Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8")),
+    worthFrom: 0,
+    clockLag: 20,
+  },
   desktop: {
     editor: "vi",
     pager: "less",

@@ -46,6 +46,18 @@ export const macos: Platform = {
     copyAttributes: (pairs) => unix.copyWithCp(["-p"], pairs),
     writersOf: async (files) => unix.writersAmong(await openFiles(), files),
   },
+  watching: {
+    reach: "tree",
+    isProved: false,
+    separator: "/",
+    refusal: () => undefined,
+    // FSEvents drops events and delivers them late under load, and libuv hides the flags that say so.
+    burst: () => 500,
+    // libuv lets FSEvents hold events back for this long, so the barrier may take as much.
+    worthFrom: 50,
+    clockLag: 0,
+    sharesStream: true,
+  },
   socket: unix.socket,
   desktop: {
     editor: "vi",

@@ -12,8 +12,7 @@ export interface Platform {
   files: Files;
   socket: Socket;
   desktop: Desktop;
-  /** How changes are heard of. Without it, every capture is a scan. */
-  watching?: "inotify";
+  watching: Watching;
 }
 
 export interface Processes {
@@ -113,4 +112,28 @@ export interface Desktop {
   opener(env: Variables): CommandLine | undefined;
   /** The command that shows a notification, and the variables that it needs. */
   notifier(title: string, body: string): { command: CommandLine; env: Variables };
+}
+
+/** What Node's `fs.watch` can be trusted for. docs/contributing/platforms.md gives the reasons. */
+export interface Watching {
+  /** Whether one watch hears a folder's own entries, or all that lies below it. */
+  reach: "folder" | "tree";
+  /** Whether every change is known to be reported in order, under its exact name, unless there is a burst. */
+  isProved: boolean;
+  /** Between the names in a reported path. */
+  separator: string;
+  /** Why nothing can be watched in a folder, if that is so. */
+  refusal(root: string): string | undefined;
+  /** The limit of the system's that an error's code stands for. */
+  limitBehind?(code: string): string | undefined;
+  /** After this many events, some may have been dropped in silence. */
+  burst(): number;
+  /** A workspace that is scanned in fewer milliseconds is not watched. */
+  worthFrom: number;
+  /** By how many milliseconds a file's times can lag behind the clock. */
+  clockLag: number;
+  /** Whenever a watch begins or ends, all the others in its thread are deaf for a moment. */
+  sharesStream?: true;
+  /** A folder is reported as changed whenever it is listed, or an entry in it is made or removed. */
+  reportsFolderTimes?: true;
 }

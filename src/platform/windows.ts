@@ -77,6 +77,17 @@ export const windows: Platform = {
   },
   // Any user can make a pipe of any free name, and Node cannot ask whose a pipe is. So each daemon takes a name that
   // nobody can foresee, and leaves it in the user's own data folder, in a file that goes when the daemon does.
+  watching: {
+    reach: "tree",
+    isProved: false,
+    separator: "\\",
+    refusal: (root) => (/^[\\/]{2}/.test(root) ? "a network folder may not report its changes" : undefined),
+    // An overflow is reported.
+    burst: () => Infinity,
+    worthFrom: 10,
+    clockLag: 20,
+    reportsFolderTimes: true,
+  },
   socket: {
     fileIn: (data) => win32.join(data, "daemon.pipe"),
     listen(server, file) {

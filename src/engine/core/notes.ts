@@ -18,6 +18,7 @@ const ENGINE_NOTES: NoteKind[] = [
   { name: "secrets" },
   { name: "gc" },
   { name: "sweep" },
+  { name: "unaudited" },
   { name: "git:" },
   { name: "seen " },
   { name: "review ", owner: "thread" },

@@ -11,7 +11,7 @@ import { always, declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
 import { userPath } from "../core/locate.ts";
 import { contentIn } from "../core/versions.ts";
-import { capture } from "../recording/capture.ts";
+import { capture, QUICK } from "../recording/capture.ts";
 import type { Blame, BlameLine } from "../views/changes.ts";
 import { UNCOVERED_WORDS } from "../views/reasons.ts";
 import { lineText, masked, revealed } from "./change.ts";
@@ -27,7 +27,7 @@ export const blame = declareCall({
   async run(core, request): Promise<Blame> {
     const { ledgers, history, tree } = core;
     const path = userPath(core.root, request.path);
-    await capture(core);
+    await capture(core, QUICK);
     const version = tree.versionAt(path);
     if (version.kind === "uncovered") {
       throw new Fault(

@@ -9,7 +9,7 @@ import { pathsOf } from "../../history/select.ts";
 import { always, declareCall, type RequestOf } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
 import * as field from "../views/fields.ts";
-import { capture } from "../recording/capture.ts";
+import { capture, QUICK } from "../recording/capture.ts";
 import type { Diff, FileDiff, Patch } from "../views/changes.ts";
 import { total } from "./change.ts";
 import { flagged } from "./flags.ts";
@@ -134,7 +134,7 @@ async function reviewAll<T>(
   if (core.history.threads.size === 0 && asked === undefined) return { rendered: [], parked: [], others: [] };
   // A wrong name is refused before the first capture, which can be long.
   findThreads(core.history, request.thread);
-  await capture(core);
+  await capture(core, QUICK);
 
   const aim = aimOf(core, request);
   const [{ thread }, scope] = [aim, scopeOf(aim, request)];

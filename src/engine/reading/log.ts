@@ -14,7 +14,7 @@ import type { Core } from "../core/core.ts";
 import { DAMAGED, unlessDamaged } from "../core/damage.ts";
 import { closingMessage } from "../core/feature.ts";
 import * as field from "../views/fields.ts";
-import { tryCapture } from "../recording/capture.ts";
+import { tryCapture, QUICK } from "../recording/capture.ts";
 import type { ActionView } from "../views/actions.ts";
 import type { ForkView } from "../views/forks.ts";
 import { leftView } from "../views/reasons.ts";
@@ -44,7 +44,7 @@ export const log = declareCall({
     if (core.history.threads.size === 0 && (named ?? request.turn ?? request.paths) === undefined)
       return { turns: [], others: [] };
     // What turns did is in the past, and can be told even while capture is off.
-    if (core.tree.root) await tryCapture(core);
+    if (core.tree.root) await tryCapture(core, QUICK);
     const { thread, turns = thread.turns, paths } = aimOf(core, request);
     // With the names that those files have had, and the files that their lines came from.
     const wanted =

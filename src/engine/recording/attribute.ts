@@ -1,6 +1,5 @@
-import { existsSync, lstatSync } from "node:fs";
-import { located } from "../../disk/names.ts";
-import type { Scan } from "../../disk/scan.ts";
+import { Dates } from "../../disk/dates.ts";
+import type { ScanResult } from "../../disk/scanner.ts";
 import { causeOf, commandOf, isAheadOf, namedPaths, windowsOf } from "../../history/author.ts";
 import type { Cause, Skipped, StepEntry } from "../../history/entry.ts";
 import type { History } from "../../history/history.ts";
@@ -9,6 +8,7 @@ import { type Change, isCovered, isFolderChange, sameVersion, type Version } fro
 import type { Core } from "../core/core.ts";
 import { Testimony } from "./editors/testimony.ts";
 import { type EndingCall, Evidence } from "./evidence/weigh.ts";
+import { CLOCK_TICK, overdueCause } from "./overdue.ts";
 
 /** The way by which a path went from its old version to its new, when git had a hand in it. */
 export interface Route {
@@ -32,36 +32,48 @@ export interface CaptureTiming {
 }
 
 const MAX_SKIPPED = 50;
-/** A file's times come from a coarser clock than ours, and can lag by this much. */
-const CLOCK_TICK = 20;
+/** More steps than one path can take in a capture. */
+const MAX_ROUNDS = 1e6;
 const DISCARDING = /\bgit\s+(?:-\S+\s+(?:\S+\s+)?)*clean\b/;
 
-/** Turns a scan's changes into steps, one for each author, in an order in which each path's versions follow on. */
+/**
+ * Turns a scan's changes into steps, one for each author, in an order in which each path's versions follow on.
+ * `unaudited` are the turns whose checkpoints this scan completes.
+ */
 export function attribute(
   core: Core,
-  scan: Scan,
+  scan: ScanResult,
   routes: ReadonlyMap<string, Route>,
   { late, ending }: CaptureTiming,
+  unaudited: number[] = [],
 ): StepEntry[] {
   const { history } = core;
   const { changes, skipped, births } = scan;
+  const dates = new Dates(core.root, core.tree);
   const evidence = new Evidence(core, scan, ending);
   const testimony = new Testimony(core);
   const steps = new Map<string, { round: number; step: StepEntry }>();
-  const stepFor = (round: number, cause: Cause): StepEntry => {
-    const key = `${round} ${JSON.stringify(cause)}`;
+  const stepFor = (round: number, cause: Cause, predates: number[] = []): StepEntry => {
+    const key = `${round} ${JSON.stringify(cause)} ${predates.join()}`;
     const step = steps.get(key)?.step ?? { kind: "step", cause, changes: [] };
-    steps.set(key, { round, step });
+    if (predates.length > 0) step.predates = predates;
+    // What belongs to a turn's checkpoint comes before what does not.
+    steps.set(key, { round: round - predates.length * MAX_ROUNDS, step });
     return step;
   };
+  const turnsAfter = ({ path }: Change): number[] =>
+    unaudited.filter((seq) => dates.changedBy(path) <= (history.turns.get(seq)?.entry.at ?? 0));
   const witness = changes.length > 0 ? core.neighbours.witness(history) : undefined;
   const isSetBack = [...history.open].some((window) => isAheadOf(window, Date.now()));
   const observed = (change: Change): Cause => {
     const announced = testimony.authorOf(change);
     if (announced === "person") return { kind: "outside" };
-    const cause = causeOf(history, change.path, () => (isSetBack ? Infinity : changedAt(core, change.path)));
+    const cause = causeOf(history, change.path, () => (isSetBack ? Infinity : dates.changedAt(change.path)));
+    const span = scan.overdue.get(change.path);
+    const overdue = span ? overdueCause(history, cause, span) : cause;
+    if (overdue !== cause) return overdue;
     if (announced === "both" && cause.kind === "windows") return { ...cause, doubted: cause.windows };
-    const dated = late ? doubting(core, cause, change.path, late) : cause;
+    const dated = late ? doubting(history, cause, dates.changedAt(change.path), late) : cause;
     const own = evidence.weigh(dated, change, routes.get(change.path)?.discards);
     if (own.kind === "windows" && !isNamedBy(history, own) && testimony.isBeingEdited(change))
       return { ...own, doubted: own.windows };
@@ -78,7 +90,7 @@ export function attribute(
   const folderSteps = new Map<string, StepEntry>();
   const add = (round: number, cause: Cause, change: Change): void => {
     if (sameVersion(change.before, change.after)) return;
-    const step = stepFor(round, cause);
+    const step = stepFor(round, cause, turnsAfter(change));
     step.changes.push(change);
     for (const folder of ancestorsOf(change.path))
       if (!folderSteps.has(folder)) folderSteps.set(folder, step);
@@ -112,17 +124,16 @@ export function attribute(
     add(2 * legs.length, cause, { path, before: tip, after, ...marks });
   }
   for (const change of changes.filter(isFolderChange)) {
-    (folderSteps.get(change.path) ?? stepFor(0, observed(change))).changes.push(change);
+    (folderSteps.get(change.path) ?? stepFor(0, observed(change), turnsAfter(change))).changes.push(change);
   }
   for (const each of skipped) noteSkipped(core, each, (cause) => stepFor(0, cause));
   return [...steps.values()].sort((a, b) => a.round - b.round).map(({ step }) => step);
 }
 
 /** A late call is sure only of a file that it names, or that is dated after it was heard of. A deletion has no date. */
-function doubting(core: Core, cause: Cause, path: string, { window, heardAt }: LateCall): Cause {
+function doubting(history: History, cause: Cause, at: number, { window, heardAt }: LateCall): Cause {
   if (cause.kind !== "windows" || !cause.windows.includes(window)) return cause;
-  const at = changedAt(core, path);
-  const isSure = at < Infinity && (at > heardAt || isNamedBy(core.history, { ...cause, windows: [window] }));
+  const isSure = at < Infinity && (at > heardAt || isNamedBy(history, { ...cause, windows: [window] }));
   return isSure ? cause : { ...cause, doubted: [window] };
 }
 
@@ -142,18 +153,6 @@ function noteSkipped({ history, tree }: Core, found: Skipped, stepFor: (cause: C
   const isFirstLoss = skipped.lost && !list.some(({ lost }) => lost);
   if (list.length < MAX_SKIPPED || isFirstLoss || why === "too-large" || why === "unreadable")
     list.push(skipped);
-}
-
-/** A file that came with a moved folder keeps its own times, so such a folder's count too. Of a deletion nothing is known. */
-function changedAt({ root, tree }: Core, path: string): number {
-  const times = [path, ...ancestorsOf(path).filter(Boolean)].map((each) => {
-    const stats =
-      existsSync(located(root, each)) && lstatSync(located(root, each), { throwIfNoEntry: false });
-    if (!stats) return Infinity;
-    const arrived = each === path || tree.versionAt(each).kind !== "folder" || stats.ctimeMs > stats.mtimeMs;
-    return arrived ? stats.ctimeMs : 0;
-  });
-  return Math.max(...times);
 }
 
 function isNamedBy(history: History, cause: Cause): boolean {

@@ -70,9 +70,10 @@ export const beginCall = declareCall({
       ?.flatMap((path) => pathIn(core.root, path) || [])
       .filter((path) => !path.split("/").includes(".git"));
     const whole = openIn(core.history, thread).filter(({ entry }) => entry.kind === "turn");
+    const basis = request.paths?.length === 0 ? "watcher" : "audit";
     // A capture ahead of a call that has begun would give its first writes to the person.
     const isLate = since !== undefined;
-    const fault = isLate ? undefined : await tryCapture(core, { named: paths });
+    const fault = isLate ? undefined : await tryCapture(core, { named: paths, basis });
     if (fault) return void core.commit({ entries: gaps(thread, fault) });
     const { unstored, successors } = isLate
       ? NO_PRECAUTIONS
@@ -102,7 +103,7 @@ export const beginCall = declareCall({
     if (opened && attended) rememberInput(opened, { command, names: attended.names });
     if (isLate && window !== undefined) {
       core.commit({ entries: [{ kind: "waited", window, until: since }] });
-      const missed = await tryCapture(core, { named: paths, late: { window, heardAt } });
+      const missed = await tryCapture(core, { named: paths, basis, late: { window, heardAt } });
       const lost: Entry[] = missed ? [{ kind: "window", window, outcome: "lost", stillOpen: true }] : [];
       const entries = [...handOver, ...lost, ...gaps(thread, missed)];
       if (entries.length > 0) core.commit({ entries });
@@ -156,7 +157,7 @@ export const endCall = declareCall({
       core.commit({ entries: [{ ...settle(seen, "done"), exitCode }] });
     if (!window) return;
     const quick = needsEvidence(window) && isQuickSoFar(window);
-    const fault = await tryCapture(core, { ending: { window, quick } });
+    const fault = await tryCapture(core, { basis: "watcher", ending: { window, quick } });
     const end = {
       ...ending(window, missedStart ? "lost" : outcome, fault),
       exitCode,

@@ -1,4 +1,5 @@
 import type { ScanLimits } from "../../disk/scan.ts";
+import type { Basis, ScanSetup } from "../../disk/scanner.ts";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import type { Entry } from "../../history/entry.ts";
@@ -11,9 +12,12 @@ import { holding } from "./ignored-copies.ts";
 import { expiries, lostWindows, pathsAwaitedIn } from "../core/windows.ts";
 
 export interface CaptureOptions extends CaptureTiming {
-  /** Look at every path. Done at the boundaries of turns. */
-  full?: boolean;
-  /** No turn is under way, so files that are now ignored can leave coverage. */
+  /**
+   * Without it, `proof`, on which files may be written. `watcher` is for a tool call's end and for what only shows
+   * things. `audit` is for the start of a call that may write.
+   */
+  basis?: Basis;
+  /** Given as a turn begins. If no other is under way, files that are now ignored can leave coverage. */
   betweenTurns?: boolean;
   /** Paths that an edit tool or a command is about to write. */
   named?: string[];
@@ -34,6 +38,12 @@ const UNASKED_LIMITS: ScanLimits = {
 };
 
 const REFUSAL_LASTS = 60_000;
+
+/** For a capture that nothing is written on. It neither waits for an audit nor scans for want of a proved watcher. */
+export const QUICK: CaptureOptions = { basis: "watcher" };
+
+/** The `seq` of each turn that began on the watcher's word, until every path has been looked at. */
+export const UNAUDITED = "unaudited";
 
 /** Records what has changed on the disk, and who changed it. When it fails, nothing is recorded. */
 export async function capture(core: Core, options: CaptureOptions = {}): Promise<void> {
@@ -56,31 +66,34 @@ async function record(core: Core, options: CaptureOptions): Promise<void> {
   const expired = expiries(history);
   if (expired.length > 0) core.commit({ entries: expired });
 
-  const known = options.full || !tree.root ? registration(places.data, root) : undefined;
+  const unaudited = core.store.note<number[]>(UNAUDITED);
+  // Another process has begun that turn, and may have died before its audit.
+  if (unaudited && !scanner.audit && options.basis !== "watcher") scanner.doubt();
+  const { basis = "proof" } = options;
+  const isEdge = basis === "disk" || options.betweenTurns !== undefined || !tree.root;
+  const known = isEdge ? registration(places.data, root) : undefined;
   const chosen = options.chosen === true || known?.chosen === true;
   const asked = chosen || tree.root || gitFoldersAt(root);
   try {
     const git = new GitWatch(core);
     const scan = await scanner.scan({
-      tree,
-      coverage: core.coverage,
-      repositoryAt: (folder) => core.git.repositoryAt(folder ? `${root}/${folder}` : root, core.env),
-      named: [...[...history.open].flatMap(pathsAwaitedIn), ...(options.named ?? [])],
-      ...(options.betweenTurns && holding(core)),
-      full: options.full ?? false,
+      ...scanSetup(core, options),
+      basis,
       limits: asked ? LIMITS : UNASKED_LIMITS,
       report: core.report,
     });
     await git.look(scan);
     scan.changes = await git.withPassing(scan.changes);
     const entries: Entry[] = git
-      .around(attribute(core, scan, await git.routes(scan.changes), options))
+      .around(
+        attribute(core, scan, await git.routes(scan.changes), options, scan.full ? unaudited : undefined),
+      )
       .concat(lostWindows(history));
-    const identity = options.full || !tree.root ? identityAt(root) : undefined;
+    const identity = isEdge ? identityAt(root) : undefined;
     const isCurrent = known?.chosen === chosen && known.identity === identity && !known.missingSince;
     if (identity && (!tree.root || !isCurrent)) register(places.data, { root, chosen, identity });
     await git.keepRecorded("before");
-    const notes = git.notes();
+    const notes = { ...git.notes(), ...(scan.full && unaudited && { [UNAUDITED]: undefined }) };
     if (entries.length + scan.nodes.size + Object.keys(notes).length > 0)
       core.commit({ entries, nodes: scan.nodes, notes });
     await git.keepRecorded("after");
@@ -92,6 +105,19 @@ async function record(core: Core, options: CaptureOptions): Promise<void> {
     }
     throw error;
   }
+}
+
+export function scanSetup(core: Core, { named = [], betweenTurns }: CaptureOptions): ScanSetup {
+  const { history, root } = core;
+  // Until its audit is over, a turn has not really begun.
+  const isBetweenTurns = betweenTurns ?? (history.open.size === 0 && !!core.store.note(UNAUDITED));
+  return {
+    tree: core.tree,
+    coverage: core.coverage,
+    repositoryAt: (folder) => core.git.repositoryAt(folder ? `${root}/${folder}` : root, core.ownEnv),
+    named: [...[...history.open].flatMap(pathsAwaitedIn), ...named],
+    ...(isBetweenTurns && holding(core)),
+  };
 }
 
 /** For callers that must go on whatever happens: an agent is never stopped by a failed capture. */

@@ -23,7 +23,7 @@ export const checkpoint = declareCall({
         `"${name}" means the moment before turn ${name}.`,
         "Put a letter in the name.",
       );
-    await capture(core, { full: true, chosen: true });
+    await capture(core, { basis: "disk", chosen: true });
     core.commit({ entries: [{ kind: "checkpoint", name }], durable: true });
     return { name, files: core.tree.files };
   },

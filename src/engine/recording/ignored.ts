@@ -60,7 +60,7 @@ export async function storeEndangered(
   const again = copies.filter((path) => [path, ...ancestorsOf(path)].some((each) => threatened.has(each)));
   const successors = successorsOfAll(core.root, [...fitting, ...again], ways);
   const stored = [...new Set([...found, ...successors])];
-  const fault = stored.length > 0 && (await tryCapture(core, { named: stored }));
+  const fault = stored.length > 0 && (await tryCapture(core, { named: stored, basis: "audit" }));
   noteIgnoredCopies(core, fault ? again : [...again, ...stored]);
   const lost = (path: string, why: Skipped["lost"]): Skipped => ({ path, why: "ignored", lost: why });
   const unstored = [

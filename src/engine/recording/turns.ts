@@ -8,6 +8,7 @@ import * as field from "../views/fields.ts";
 import { redacted } from "../core/redact.ts";
 import { storedCommand, storedPrompt } from "../core/stored-text.ts";
 import { expectIn, openIn, settle } from "../core/windows.ts";
+import { auditOwedBy, beginAudit, edgeBasis } from "./audit.ts";
 import { tryCapture } from "./capture.ts";
 import { startCountdown } from "./countdowns.ts";
 import { ending, gaps, reasonOf } from "./gaps.ts";
@@ -68,13 +69,14 @@ export async function beginTurn(core: Core, request: z.output<typeof turnBeginni
   ];
   if (lost.length > 0) core.commit({ entries: lost.map((window) => settle(window, "lost", true)) });
   const betweenTurns = [...core.history.open].every((window) => window.turn.thread === thread);
-  const fault = await tryCapture(core, { full: true, betweenTurns, chosen: typeof owner !== "object" });
+  const calls = request.calls ?? typeof owner === "object";
+  const basis = edgeBasis(core, thread, calls && !run && request.host === undefined);
+  const fault = await tryCapture(core, { basis, betweenTurns, chosen: typeof owner !== "object" });
   const { unstored, successors } =
     run && !fault ? await storeEndangered(core, run.cwd ?? core.root, run) : NO_PRECAUTIONS;
 
   for (const feature of core.features) feature.turnBegins?.(core, thread);
   const command = run && storedCommand(core, run.command);
-  const calls = request.calls ?? typeof owner === "object";
   const entry: TurnEntry = {
     kind: "turn",
     thread: thread.id,
@@ -86,7 +88,9 @@ export async function beginTurn(core: Core, request: z.output<typeof turnBeginni
     unprotected: fault && reasonOf(fault),
     ...(takenOver.length > 0 && last?.paths.size === 0 && { replaces: true }),
   };
-  core.commit({ entries: [...takenOver.map((window) => settle(window, window.outcome ?? "done")), entry] });
+  const entries = [...takenOver.map((window) => settle(window, window.outcome ?? "done")), entry];
+  core.commit({ entries, notes: fault ? {} : auditOwedBy(core, core.history.seq + entries.length) });
+  if (!fault) beginAudit(core);
   const turn = findTurn(thread, thread.turns.length);
   for (const window of turn.windows) expectIn(window, successors);
   if (unstored.length > 0) core.commit({ entries: [warning([turn.entry.seq], unstored)] });
@@ -123,7 +127,7 @@ export async function endTurn(
     (window) => !endsWithTurn(window) && !runsOn(window, spared),
   );
   if (calls.length > 0) core.commit({ entries: calls.map((window) => settle(window, "lost", true)) });
-  const fault = await tryCapture(core, { full: true });
+  const fault = await tryCapture(core, { basis: edgeBasis(core, thread, turn.entry.host === undefined) });
   const whole = openIn(core.history, thread).filter(endsWithTurn);
   if (!fault) startCountdown(core, turn);
   const ends = whole.map((window) => ending(window, window.outcome ?? "done", fault));
@@ -141,6 +145,7 @@ export async function endTurn(
       },
     ],
   });
+  if (!fault) beginAudit(core);
   return turn;
 }
 

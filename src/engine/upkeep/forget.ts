@@ -58,7 +58,7 @@ export const forget = declareCall({
     .and(z.object({ dryRun: z.boolean().optional() })),
   openTo: "programs",
   async run(core, request): Promise<ForgetReport | Unlocked<ForgetReport>> {
-    if (core.tree.root) await tryCapture(core, { full: true });
+    if (core.tree.root) await tryCapture(core, { basis: "disk" });
     const { erase, ...report } = forgetting(core, request);
     if (request.dryRun) return { ...report, done: false };
     const running = runningCalls(core.history);

@@ -8,7 +8,7 @@ import { redacted } from "../../engine/core/redact.ts";
 import { secretTest } from "../../engine/core/stored-text.ts";
 import { redactedLine } from "../../engine/reading/change.ts";
 import { waitingIn } from "../../engine/reading/pending.ts";
-import { capture, tryCapture } from "../../engine/recording/capture.ts";
+import { capture, tryCapture, QUICK } from "../../engine/recording/capture.ts";
 import { Fault } from "../../fault.ts";
 import {
   anchorOf,
@@ -56,7 +56,7 @@ export const comment = declareCall({
   async run(core, request): Promise<CommentView> {
     const { history, ledgers } = core;
     const thread = findThreads(history, request.thread);
-    await capture(core);
+    await capture(core, QUICK);
     // A diff shows a renamed file under its new name. A turn's diff has the name that the file had then.
     const [named, scope] = [userPath(core.root, request.path), scopeOf(thread, request)];
     const path = scoped(ledgers, ledgers.of(named), scope).newPath ?? named;
@@ -97,7 +97,7 @@ export const comments = declareCall({
   async run(core, request): Promise<Comments> {
     const thread = findThreads(core.history, request.thread);
     const all = listedIn(core, thread);
-    if (all.length > 0) await tryCapture(core);
+    if (all.length > 0) await tryCapture(core, QUICK);
     const scope = scopeOf(thread, request);
     const files = new Map<string, ScopedFile>();
     const views = all.map(({ comment: each, to }) => {

@@ -5,7 +5,7 @@ import { DAMAGED, unlessDamaged } from "../../engine/core/damage.ts";
 import * as field from "../../engine/views/fields.ts";
 import { fileChange, guarded, total, wholeDiff } from "../../engine/reading/change.ts";
 import { turnView } from "../../engine/reading/log.ts";
-import { tryCapture } from "../../engine/recording/capture.ts";
+import { tryCapture, QUICK } from "../../engine/recording/capture.ts";
 import type { FileChange } from "../../engine/views/changes.ts";
 import { authorOf, commandOf, namedPaths, turnIn } from "../../history/author.ts";
 import { contentOf } from "../../history/content.ts";
@@ -31,7 +31,7 @@ export const timeline = declareCall({
   isRepeatable: always,
   async run(core, request): Promise<TimelineTurn[]> {
     const thread = findThread(core.history, request.thread);
-    if (core.tree.root) await tryCapture(core);
+    if (core.tree.root) await tryCapture(core, QUICK);
     const undoers = undoersIn(core, thread);
     return thread.turns.slice(request.after).map((turn) => ({
       ...turnView(core, turn),

@@ -5,7 +5,7 @@ import { DAMAGED, unlessDamaged } from "../../engine/core/damage.ts";
 import * as field from "../../engine/views/fields.ts";
 import { secretTest } from "../../engine/core/stored-text.ts";
 import { contentIn, versionAsOf } from "../../engine/core/versions.ts";
-import { tryCapture } from "../../engine/recording/capture.ts";
+import { tryCapture, QUICK } from "../../engine/recording/capture.ts";
 import { threadOf } from "../../engine/recording/threads.ts";
 import { type Author, authorOf, turnIn } from "../../history/author.ts";
 import { encodingOf, kindOf } from "../../history/content.ts";
@@ -57,7 +57,7 @@ export const sources = declareCall({
   async run(core, request): Promise<ThreadSources> {
     const { history } = core;
     const { thread: owner, endings, since = Infinity } = request;
-    if (request.capture && core.tree.root) await tryCapture(core);
+    if (request.capture && core.tree.root) await tryCapture(core, QUICK);
     const thread =
       typeof owner === "object"
         ? threadOf(history, owner)

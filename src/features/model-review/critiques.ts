@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { always, declareCall, type RequestOf } from "../../engine/core/call.ts";
 import type { Core } from "../../engine/core/core.ts";
-import { tryCapture } from "../../engine/recording/capture.ts";
+import { tryCapture, QUICK } from "../../engine/recording/capture.ts";
 import { Fault } from "../../fault.ts";
 import { findThreads } from "../../history/group.ts";
 import { membersOf } from "../../history/history.ts";
@@ -96,7 +96,7 @@ export const critiques = declareCall({
   isRepeatable: always,
   async run(core, request): Promise<Critiques> {
     const records = asked(core, request).flatMap((each) => recordOf(core, each) ?? []);
-    if (records.some(({ branch, prints }) => !branch && prints.length > 0)) await tryCapture(core);
+    if (records.some(({ branch, prints }) => !branch && prints.length > 0)) await tryCapture(core, QUICK);
     const views: CritiqueView[] = [];
     for (const record of records) {
       const { host, prints: _, thread: threadId, ...shown } = record;

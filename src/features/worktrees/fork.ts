@@ -68,8 +68,8 @@ export const forkWorktree = declareCall({
   },
 });
 
-function momentAfter({ entry, steps, gitSteps }: Turn): number {
-  return Math.max(entry.seq, steps.at(-1)?.seq ?? 0, gitSteps.at(-1)?.seq ?? 0);
+function momentAfter({ checkpoint, steps, gitSteps }: Turn): number {
+  return Math.max(checkpoint, steps.at(-1)?.seq ?? 0, gitSteps.at(-1)?.seq ?? 0);
 }
 
 function resumeOf(parent: Thread, name: string): string {

@@ -13,7 +13,7 @@ export async function visit<T>(core: Core, root: string, work: (worktree: Core) 
   try {
     return await worktree.exclusive(async () => {
       await recover(worktree);
-      await capture(worktree, { full: true, chosen: true });
+      await capture(worktree, { basis: "disk", chosen: true });
       return work(worktree);
     });
   } finally {

@@ -131,7 +131,7 @@ async function withWork<T>(
         )
       : new Fault("usage", "This workspace is itself a worktree.", `Ask the main one, ${main}.`);
   }
-  await capture(core, { full: true, chosen: true });
+  await capture(core, { basis: "disk", chosen: true });
   return visit(core, worktree.root, async (visited) => use(await workOf(core, visited, worktree, way)));
 }
 

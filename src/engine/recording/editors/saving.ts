@@ -4,7 +4,7 @@ import { resolved } from "../../../disk/paths.ts";
 import { declareCall } from "../../core/call.ts";
 import type { Core } from "../../core/core.ts";
 import { userPath } from "../../core/locate.ts";
-import { capture } from "../capture.ts";
+import { capture, QUICK } from "../capture.ts";
 import { announceSave, announceSaved, type OwnAnnouncement } from "./announce.ts";
 
 /** The saves that have begun through each workspace, by their absolute paths. */
@@ -27,7 +27,7 @@ export const beginSave = declareCall({
       savesIn(core).get(file)?.withdraw();
       savesIn(core).set(file, announceSave(core.places, file, text));
     }
-    if (core.history.open.size > 0) await capture(core);
+    if (core.history.open.size > 0) await capture(core, QUICK);
   },
 });
 
@@ -38,7 +38,7 @@ export const endSave = declareCall({
     const file = savedFile(core, path);
     const notice = announceSaved(core.places, file, text, savesIn(core).get(file));
     savesIn(core).delete(file);
-    if (core.tree.root) await capture(core);
+    if (core.tree.root) await capture(core, QUICK);
     notice.withdraw();
   },
 });

@@ -27,7 +27,7 @@ export function beforeTurn(core: Core, thread: string | undefined, number: numbe
 export function afterTurn(core: Core, thread: string | undefined, number: number): Built {
   const turn = findTurn(findThread(core.history, thread), number);
   const { entry, steps, gitSteps } = turn;
-  const moment = Math.max(entry.seq, steps.at(-1)?.seq ?? 0, gitSteps.at(-1)?.seq ?? 0);
+  const moment = Math.max(turn.checkpoint, steps.at(-1)?.seq ?? 0, gitSteps.at(-1)?.seq ?? 0);
   const subject = `after ${describeTurn(turn)}`;
   if (moment < core.history.pruned.horizon)
     throw new Fault(
