@@ -7,6 +7,7 @@ import type { Said } from "../features/conversations/views.ts";
 import type { WorkspaceEvent } from "../library/views.ts";
 import { daemonLog, type Places, places } from "../places.ts";
 import { currentBuild, daemonAddress, launchDaemon } from "./launch.ts";
+import { withProof } from "./proof.ts";
 import type { PageNews } from "./page.ts";
 import {
   type About,
@@ -178,22 +179,28 @@ export class Client {
   #send(path: string, json: string): Promise<IncomingMessage | undefined> {
     const socketPath = daemonAddress(this.#places);
     if (!socketPath) return Promise.resolve(undefined);
-    return new Promise((resolve, reject) => {
-      const build = this.#starter.build?.();
-      const headers = {
-        ...(build && { [BUILD_HEADER]: build }),
-        "content-type": "application/json",
-        expect: "100-continue",
-      };
-      const options = { socketPath, path, method: "POST", headers, agent: false };
-      const request = httpRequest(options, resolve)
-        .on("continue", () => request.end(json))
-        .on("error", (error) =>
-          !request.writableEnded && NOBODY_THERE.has(systemCode(error) ?? "")
-            ? resolve(undefined)
-            : reject(new BrokenConnection(error)),
-        );
-    });
+    return withProof(
+      this.#places,
+      path,
+      (proof) =>
+        new Promise((resolve, reject) => {
+          const build = this.#starter.build?.();
+          const headers = {
+            ...(build && { [BUILD_HEADER]: build }),
+            ...proof,
+            "content-type": "application/json",
+            expect: "100-continue",
+          };
+          const options = { socketPath, path, method: "POST", headers, agent: false };
+          const request = httpRequest(options, resolve)
+            .on("continue", () => request.end(json))
+            .on("error", (error) =>
+              !request.writableEnded && NOBODY_THERE.has(systemCode(error) ?? "")
+                ? resolve(undefined)
+                : reject(new BrokenConnection(error)),
+            );
+        }),
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { confined } from "../api/proof.ts";
 import { BrokenConnection } from "../api/protocol.ts";
 import { type Call, type OpenTo, parsedRequest } from "../engine/core/call.ts";
 import type { Caller } from "../engine/workspaces.ts";
@@ -17,6 +18,8 @@ import type { RunningServices } from "./services.ts";
 /** Who asks, and about which workspace. */
 export interface Asking extends Omit<Caller, "workspaces"> {
   from: "page" | "socket";
+  /** A client on the socket that has not shown that it runs outside a sandbox. */
+  mayBeConfined?: boolean;
   again?: true;
   onSaid?: (said: Said) => void;
 }
@@ -60,7 +63,7 @@ export async function dispatch(
   input: unknown,
 ): Promise<unknown> {
   const { workspaces } = services;
-  const { root, env, from, again } = asking;
+  const { root, env, from, again, mayBeConfined } = asking;
   const call = new Map(Object.entries(AREAS[area] ?? {})).get(name);
   if (!call || !REACHES[from].includes(call.openTo))
     throw new Fault(
@@ -68,8 +71,11 @@ export async function dispatch(
       `There is no call /${area}/${name}.`,
       from === "page" ? "Reload the page." : "docs/library.md lists them.",
     );
-  if (env && from === "socket" && call.lendsEnvTo) workspaces.borrowEnv(root, env, call.lendsEnvTo);
+  if (env && from === "socket" && !mayBeConfined && call.lendsEnvTo)
+    workspaces.borrowEnv(root, env, call.lendsEnvTo);
   const request = parsedRequest(call.request, input);
+  if (mayBeConfined && call.choosesPrograms?.(request))
+    throw confined("change which programs it runs", workspaces.places);
   if (again && !call.isRepeatable?.(request)) throw new BrokenConnection();
   return call.run({ ...services, ...asking }, request);
 }

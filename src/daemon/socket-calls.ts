@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import { hasProof } from "../api/proof.ts";
 import type { Envelope, Message } from "../api/protocol.ts";
 import type { Progress } from "../disk/scan.ts";
 import { ENGINE_CALLS } from "../engine/calls.ts";
@@ -31,7 +32,11 @@ export function serveSocketCall(
   response: ServerResponse,
 ): Promise<void> {
   const { places } = services.workspaces;
-  const asking = { from: "socket", gone: hangUpOf(response) } as const;
+  const asking = {
+    from: "socket",
+    mayBeConfined: !hasProof(places, request),
+    gone: hangUpOf(response),
+  } as const;
   return reply(response, async (send) => {
     const body = await readBody(request);
     if (area === "approvals")

@@ -54,6 +54,10 @@ test("a check that the project names needs trust, and an agent's command is only
   expect((await proposed()).hint).toContain("keepundo trust");
   await project.keepundo("trust");
   expect((await project.keepundo("try")).stdout).toBe("a\n");
+
+  project.write(".keepundo.json", '{\n"tryouts": { "check": ["cat", "a.txt"] } }');
+  expect((await proposed()).message).toMatch(/\.keepundo\.json:2: tryouts\.check: .*expected string/);
+  expect((await project.keepundo("try -- cat a.txt")).stdout).toBe("a\n");
 });
 
 test("only the check's result is remembered for a turn", async () => {

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type { Server } from "node:http";
@@ -8,10 +8,46 @@ import { Fault, systemCode } from "../../fault.ts";
 
 export const LOOPBACK = "127.0.0.1";
 
-/** It outlives the daemon, so that an open page finds the next one. */
-export interface PageAddress {
-  port: number;
-  token: string;
+const TOKENS_KEPT = 20;
+
+/**
+ * The page's port and tokens. They outlive the daemon, so that an open page finds the next one. An agent in a sandbox can
+ * read the file, so it holds only the tokens' digests, and each daemon gives out a token of its own.
+ */
+export class PageAddress {
+  readonly port: number;
+  readonly #data: string;
+  readonly #digests: string[];
+  #token: string | undefined;
+
+  constructor(data: string, port: number, digests: string[] = []) {
+    [this.#data, this.port, this.#digests] = [data, port, digests];
+  }
+
+  accepts(token: string): boolean {
+    return this.#digests.includes(hash("sha256", token));
+  }
+
+  giveToken(): string {
+    if (this.#token) return this.#token;
+    this.#token = newSecret();
+    this.#digests.push(hash("sha256", this.#token));
+    this.save();
+    return this.#token;
+  }
+
+  save(): void {
+    const file = fileIn(this.#data);
+    try {
+      writeFileSync(`${file}.new`, `${[this.port, ...this.#digests.slice(-TOKENS_KEPT)].join(" ")}\n`, {
+        mode: 0o600,
+      });
+      renameSync(`${file}.new`, file);
+    } catch (error) {
+      // On a full disk the page still opens, and lasts as long as this daemon.
+      if (systemCode(error) !== "ENOSPC") throw error;
+    }
+  }
 }
 
 export function newSecret(): string {
@@ -47,16 +83,16 @@ async function listensOn(server: Server, port: number): Promise<boolean> {
 }
 
 function newAddress(server: Server, data: string): PageAddress {
-  const address = { port: (server.address() as AddressInfo).port, token: newSecret() };
-  writeFileSync(`${fileIn(data)}.new`, `${address.port} ${address.token}\n`, { mode: 0o600 });
-  renameSync(`${fileIn(data)}.new`, fileIn(data));
+  const address = new PageAddress(data, (server.address() as AddressInfo).port);
+  address.save();
   return address;
 }
 
 function lastAddress(data: string): PageAddress | undefined {
-  const [, port, token] =
-    /^(\d{1,5}) (\w{48})$/m.exec(hasAddress(data) ? readFileSync(fileIn(data), "utf8") : "") ?? [];
-  return token ? { port: Number(port), token } : undefined;
+  const [, port, digests] =
+    /^(\d{1,5}) (\w{64}(?: \w{64})*)$/m.exec(hasAddress(data) ? readFileSync(fileIn(data), "utf8") : "") ??
+    [];
+  return digests ? new PageAddress(data, Number(port), digests.split(" ")) : undefined;
 }
 
 function fileIn(data: string): string {

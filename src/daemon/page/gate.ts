@@ -1,4 +1,3 @@
-import { hash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { type PageAddress, LOOPBACK, newSecret } from "./address.ts";
 
@@ -34,8 +33,7 @@ export class Gate {
   }
 
   hasToken(request: IncomingMessage): boolean {
-    const digest = (text: string): Buffer => hash("sha256", text, "buffer");
-    return timingSafeEqual(digest(secretOf(request)), digest(this.address.token));
+    return this.address.accepts(secretOf(request));
   }
 
   issueTicket(): string {

@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { z } from "zod";
 import type { Opened } from "../../api/page.ts";
+import { confined, hasProof } from "../../api/proof.ts";
 import { ENGINE_CALLS } from "../../engine/calls.ts";
 import { workspaceRoot } from "../../engine/core/locate.ts";
 import { ALL_THREADS } from "../../history/ids.ts";
@@ -53,8 +54,10 @@ export class Page {
 
   /** `POST /daemon/open` on the socket: the address of what most needs a look in a folder's workspace. */
   open(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const mayBeConfined = !hasProof(this.#workspaces.places, request);
     return reply(response, async (): Promise<Opened> => {
       const { folder, thread, branch, port, env } = parsed(opening, await readBody(request));
+      if (mayBeConfined) throw confined("open the page", this.#workspaces.places);
       const root = workspaceRoot(this.#workspaces.places, folder);
       if (env) this.#workspaces.borrowEnv(root, env, "agents");
       const screen = branch
@@ -62,7 +65,7 @@ export class Page {
         : await this.#screenFor(root, thread);
       const gate = await (port === undefined ? this.#listening() : this.#listeningOn(port));
       const base = `http://${LOOPBACK}:${gate.address.port}${screen}#token=`;
-      return { url: base + gate.address.token, onceUrl: base + gate.issueTicket() };
+      return { url: base + gate.address.giveToken(), onceUrl: base + gate.issueTicket() };
     });
   }
 
@@ -130,7 +133,7 @@ export class Page {
     const entering = path === "/page/enter";
     if (!gate.hasToken(request) && !(entering && gate.takeTicket(request)))
       return void response.writeHead(401).end();
-    if (entering) return reply(response, () => gate.address.token);
+    if (entering) return reply(response, () => gate.address.giveToken());
     await this.#catchUp();
     return serveCall(this.#services, this.#directory, path, request, response);
   }

@@ -15,6 +15,8 @@ export interface Call<Request = unknown, Result = unknown, Context = Core, Open 
   openTo: Open;
   /** Whether it may be sent again when nobody knows if it was carried out. */
   isRepeatable?(request: Request): boolean;
+  /** Whether it has a say in which programs the daemon runs. If so, a client in a sandbox is refused. */
+  choosesPrograms?(request: Request): boolean;
   /** An agent waits for it at each tool call, so it leaves the erasing of secrets to others. */
   atToolCall?: true;
   /** The daemon passes it from a worktree to the main workspace. */

@@ -34,6 +34,7 @@ export const DIAGNOSTICS_SERVICE = {
     request: z.object({ trusted: z.boolean() }),
     openTo: "page",
     lendsEnvTo: "servers",
+    choosesPrograms: ({ trusted }) => trusted,
     run: ({ diagnoser, root }: Checking, { trusted }) => diagnoser.trust(root, trusted),
   }),
 };

@@ -48,16 +48,18 @@ export const projectCheck = declareCall({
     const { tryouts, trusted } = core.settings;
     const { check, seconds } = tryouts;
     if (check) return { command: check, seconds };
-    const named = namedByProject(core);
+    const { project, problem } = projectIn(configFiles(core.places, core.root).project);
+    const own = project.tryouts?.check;
+    // The file may be trying to name a check, and another must not run in its place.
+    if (problem && !own) return { problem, seconds };
+    const named = own ? { command: own, from: PROJECT_CONFIG } : foundInFiles(core);
     if (named && trusted) return { command: named.command, seconds };
     const found = named ?? lastTestCommand(core.history);
     return { proposal: found && { ...found, needsTrust: found === named }, seconds };
   },
 });
 
-function namedByProject({ places, root }: Core): Found | undefined {
-  const own = projectIn(configFiles(places, root).project).project.tryouts?.check;
-  if (own) return { command: own, from: PROJECT_CONFIG };
+function foundInFiles({ root }: Core): Found | undefined {
   const has = (file: string): boolean => existsSync(join(root, file));
   const read = (file: string): string =>
     ifReadable(() => textOf(join(root, file)).replace(/^\ufeff/, "")) ?? "";

@@ -14,6 +14,7 @@ interface Searching extends Caller {
 /**
  * `/tryouts/`. The page can start no process, so the daemon runs its searches.
  * Law: no call takes a command to run, and none is on the socket, which an agent can reach from its sandbox.
+ * Nor can it get the page's token there, or change the check: see api/proof.ts.
  */
 export const TRYOUTS_SERVICE = {
   /** Answers once it has begun. `shown` is the check's line as the user saw it, and is only compared. */

@@ -1,3 +1,4 @@
+import type { FaultData } from "../../fault.ts";
 import type { ActionRequest } from "../../engine/views/action-requests.ts";
 import type { FileChange, ThreadName } from "../../engine/views/changes.ts";
 import type { Certainty } from "../../history/author.ts";
@@ -49,6 +50,8 @@ export interface Check {
   command?: string;
   /** What could be the check, and where that was found. */
   proposal?: { command: string; from: string; needsTrust: boolean };
+  /** What is wrong with the project's settings file, if that is why there is neither. */
+  problem?: FaultData;
   seconds: number;
 }
 

@@ -35,7 +35,9 @@ export function tryoutWords({ command, passed, at }: TryoutResult): string {
 }
 
 /** What to do about a project that has no check that may run. */
-export function noCheckWords({ proposal }: Check): { message: string; hint: string } {
+export function noCheckWords({ proposal, problem }: Check): { message: string; hint: string } {
+  if (problem)
+    return { message: `The project's check cannot be read. ${problem.message}`, hint: problem.hint };
   const set = (command: string): string => `\`keepundo config set tryouts.check ${command} --workspace\``;
   if (!proposal)
     return { message: "This project has no check yet.", hint: `Name one with ${set("COMMAND")}.` };
