@@ -6,7 +6,6 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -15,6 +14,7 @@ import { isUtf8 } from "node:buffer";
 import { dirname, resolve } from "node:path";
 import { createScanner } from "jsonc-parser";
 import { Fault, systemCode } from "../fault.ts";
+import { platform } from "../platform/index.ts";
 
 const MAX_DEPTH = 100;
 
@@ -68,7 +68,7 @@ export function replaceFile(path: string, text: string, mode = 0o777): void {
     writeFileSync(temporary, text, { mode: old?.mode ?? mode & 0o666, flush: true });
     if (old) chmodSync(temporary, old.mode);
     if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
-    renameSync(temporary, target);
+    platform.files.rename(temporary, target);
   } finally {
     rmSync(temporary, { force: true });
   }

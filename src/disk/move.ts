@@ -6,7 +6,6 @@ import {
   mkdirSync,
   openSync,
   readlinkSync,
-  renameSync,
   rmSync,
   symlinkSync,
   utimesSync,
@@ -14,6 +13,7 @@ import {
 import { dirname } from "node:path";
 import { systemCode } from "../fault.ts";
 import { childOf } from "../history/path.ts";
+import { platform } from "../platform/index.ts";
 import { listFolder, located } from "./names.ts";
 import { modeIn, statAt } from "./read.ts";
 
@@ -21,7 +21,7 @@ import { modeIn, statAt } from "./read.ts";
 export function moveFolder(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   try {
-    return renameSync(from, to);
+    return platform.files.rename(from, to);
   } catch (error) {
     if (systemCode(error) !== "EXDEV") throw error;
   }
@@ -29,7 +29,7 @@ export function moveFolder(from: string, to: string): void {
   try {
     rmSync(draft, { recursive: true, force: true });
     copy(from, draft, "");
-    renameSync(draft, to);
+    platform.files.rename(draft, to);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }

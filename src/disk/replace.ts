@@ -1,9 +1,10 @@
-import { closeSync, constants, linkSync, openSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, constants, linkSync, openSync, unlinkSync, writeFileSync } from "node:fs";
 import { unlink } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemCode } from "../fault.ts";
 import type { AbsolutePath, WorkspacePath } from "../history/ids.ts";
 import type { FileVersion, Version } from "../history/version.ts";
+import { platform } from "../platform/index.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { located } from "./names.ts";
 import { bytesAt, ifVisible, isSameFile, statAt } from "./read.ts";
@@ -41,7 +42,7 @@ export function addName(root: string, path: string, name: string): void {
     linkSync(located(root, path), located(root, name));
   } catch (error) {
     if (!NO_LINKS.has(systemCode(error) ?? "")) throw error;
-    renameSync(located(root, path), located(root, name));
+    platform.files.rename(located(root, path), located(root, name));
   }
 }
 
@@ -111,6 +112,6 @@ function rescue(root: string, { path, aside, after }: Replaced, mayGoBack: boole
   const isOurs = mayGoBack && (now.isFile() ? after.kind === "file" : now.isSymbolicLink());
   if (isOurs && now.isFile() && !statAt(root, aside + TAKEN_BACK)) addName(root, path, aside + TAKEN_BACK);
   const name = isOurs ? path : `${path}.saved-${Date.now()}`;
-  renameSync(located(root, aside), located(root, name));
+  platform.files.rename(located(root, aside), located(root, name));
   return isOurs ? undefined : `it was saved twice while it was being written; the other version is ${name}`;
 }

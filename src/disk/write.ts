@@ -9,7 +9,6 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmdirSync,
   rmSync,
   type Stats,
@@ -22,10 +21,12 @@ import { Fault, faultData, systemCode } from "../fault.ts";
 import type { WorkspacePath } from "../history/ids.ts";
 import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
 import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
+import { platform } from "../platform/index.ts";
 import { Attributes } from "./attributes.ts";
 import { folded, located, native } from "./names.ts";
 import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
+import { folded, Spelling } from "./spelling.ts";
 
 /** Only `carryOut` writes the user's files. Both versions of every write are in the store before it starts. */
 export interface Write {
@@ -39,6 +40,11 @@ export interface Write {
 /** For each path: the version that is now there, or why it was left. */
 export type Results = Map<string, { version: Version } | { reason: string; code?: string }>;
 
+/** A site, as one set of writes sees it. */
+type Scene = Site & { spelling: Spelling };
+
+const { patiently, rename } = platform.files;
+
 /** Files whose syncs overlap, and which are in memory together. */
 const BATCH = { files: 64, bytes: 32 * 2 ** 20 };
 /** Failures that may be over by the next command. */
@@ -46,8 +52,9 @@ const PASSING = new Set(["ENOSPC", "EDQUOT", "EIO"]);
 
 /** The first path that no longer holds what its write expects. Damaged copies of the others are mended on the way. */
 export function firstStale(site: Site, writes: readonly Write[]): string | undefined {
+  const scene = sceneOf(site, writes);
   return writes.find(({ path, before }) => {
-    const { version, bytes } = look(site, path, before);
+    const { version, bytes } = look(scene, path, before);
     if (!sameVersion(version, before)) return true;
     if (bytes && before.kind === "file") site.blobs.mend(before, bytes);
     return false;
@@ -60,6 +67,7 @@ export function firstStale(site: Site, writes: readonly Write[]): string | undef
  * path between its two versions, this throws, and must be run again too.
  */
 export async function carryOut(site: Site, writes: readonly Write[], token: string): Promise<Results> {
+  const scene = sceneOf(site, writes);
   const results: Results = new Map();
   const interrupted = new Map<Write, string>();
   const failed = (path: string | undefined): boolean => "reason" in (results.get(path ?? "") ?? {});
@@ -91,7 +99,7 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   /** Folders go once the old files in them have been looked at again, and so have those of `also`. */
   const removeAll = async (some: Write[], also: Write[]): Promise<void> => {
     const removeOne = (write: Write): Promise<void> =>
-      attempt(write, () => remove(site, write, replaced.get(write)?.aside));
+      attempt(write, () => remove(scene, write, replaced.get(write)?.aside));
     for (const write of some.filter(({ before }) => before.kind !== "folder")) await removeOne(write);
     await lookAgain([...also, ...some]);
     for (const write of some.filter(({ before }) => before.kind === "folder")) await removeOne(write);
@@ -101,12 +109,12 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   await lookAgain(writes);
   const { clearing, folders, files, removing } = inOrder(writes);
   await removeAll(clearing, []);
-  for (const write of folders) await attempt(write, (each) => makeFolder(site, each));
+  for (const write of folders) await attempt(write, (each) => makeFolder(scene, each));
   const attributes = new Attributes();
   let [making, bytes]: [Promise<void>[], number] = [[], 0];
   for (const [index, write] of files.entries()) {
     const names = { draft: temporary(write.path, `${index}`), aside: replaced.get(write)?.aside };
-    making.push(attempt(write, (each) => makeFile(site, each, names, attributes)));
+    making.push(attempt(write, (each) => makeFile(scene, each, names, attributes)));
     for (const version of [write.before, write.after]) bytes += version.kind === "file" ? version.size : 0;
     if (making.length < BATCH.files && bytes < BATCH.bytes && index < files.length - 1) continue;
     await Promise.all(making);
@@ -124,10 +132,20 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   }
   for (const [{ path, before }, reason] of interrupted) {
     // No later plan would come back for a folder whose files have gone.
-    if (before.kind !== "folder" && sameVersion(look(site, path, before).version, before)) continue;
+    if (before.kind !== "folder" && sameVersion(look(scene, path, before).version, before)) continue;
     throw unfinished(path, reason);
   }
   return withRealModes(site, results);
+}
+
+function sceneOf(site: Site, writes: readonly Write[]): Scene {
+  return {
+    ...site,
+    spelling: new Spelling(
+      site.root,
+      writes.map(({ path }) => path),
+    ),
+  };
 }
 
 function isPassing(error: unknown): boolean {
@@ -164,15 +182,15 @@ function inOrder(writes: readonly Write[]): Record<"clearing" | "folders" | "fil
 
 class Refusal extends Error {}
 
-function remove(site: Site, { path, before, after }: Write, aside: string | undefined): void {
+function remove(site: Scene, { path, before, after }: Write, aside: string | undefined): void {
   const { version } = look(site, path, before);
   if (version.kind === "absent" || version.kind === after.kind) return;
   expectSame(version, before);
   const file = located(site.root, path);
-  if (version.kind === "folder") return rmdirSync(file);
-  if (aside === undefined) return unlinkSync(file);
+  if (version.kind === "folder") return patiently(() => rmdirSync(file));
+  if (aside === undefined) return patiently(() => unlinkSync(file));
   try {
-    renameSync(file, located(site.root, aside));
+    rename(file, located(site.root, aside));
   } catch (error) {
     // A disk that has no room for another name is in need of this removal.
     if (!["ENOSPC", "EDQUOT"].includes(systemCode(error) ?? "")) throw error;
@@ -180,15 +198,21 @@ function remove(site: Site, { path, before, after }: Write, aside: string | unde
   }
 }
 
-function makeFolder(site: Site, { path }: Write): void {
+function makeFolder(site: Scene, { path }: Write): void {
   expectFolders(site, path);
-  const stats = statAt(site.root, path);
-  if (stats?.isDirectory()) chmodSync(located(site.root, path), modeIn(stats) | 0o700);
-  else mkdirSync(located(site.root, path), { mode: 0o700 });
+  const [folder, stats] = [located(site.root, path), statAt(site.root, path)];
+  if (!stats?.isDirectory()) {
+    mkdirSync(folder, { mode: 0o700 });
+    return;
+  }
+  // The folder of the other spelling could not go, since it holds more than the writes know of.
+  const other = site.spelling.otherThan(path);
+  if (other !== undefined) rename(located(site.root, other), folder);
+  chmodSync(folder, modeIn(stats) | 0o700);
 }
 
 async function makeFile(
-  site: Site,
+  site: Scene,
   { path, before, after }: Write,
   names: { draft: string; aside: string | undefined },
   attributes: Attributes,
@@ -197,8 +221,10 @@ async function makeFile(
   expectFolders(site, path);
   const [file, draft] = [located(root, path), located(root, names.draft)];
   rmSync(draft, { force: true });
-  const found = look(site, path, before.kind === "file" ? before : after);
+  const found = look(site, path, before, before.kind === "file" ? before : after);
   if (sameVersion(found.version, after)) return;
+  if (found.spelt !== undefined)
+    throw new Refusal(`${found.spelt} is there, and this disk takes that for the same name`);
   const cleared = before.kind === "folder" && found.version.kind === "absent";
   const inPlace =
     found.stats?.isFile() && found.stats.nlink > 1 && before.kind === "file" && after.kind === "file";
@@ -217,12 +243,16 @@ async function makeFile(
     }
     expectUntouched(statAt(root, path), found.stats);
     // Unlike a rename, a new name fails if someone has just made a file there.
-    if (!found.stats && after.kind === "file") return addName(root, names.draft, path);
-    if (found.bytes && names.aside !== undefined) addName(root, path, names.aside);
-    renameSync(draft, file);
+    if (!found.stats && after.kind === "file") addName(root, names.draft, path);
+    else {
+      if (found.bytes && names.aside !== undefined) addName(root, path, names.aside);
+      rename(draft, file, () => expectNoOtherFile(statAt(root, path), found.stats));
+    }
   } finally {
-    rmSync(draft, { force: true });
+    patiently(() => rmSync(draft, { force: true }));
   }
+  // To remove one name of a read-only file, Windows makes the file writable.
+  if (after.kind === "file" && (after.mode & 0o200) === 0) chmodSync(file, after.mode);
 }
 
 /** Writing in place keeps a file's other names. If it fails halfway, as on a full disk, the old bytes go back. */
@@ -235,8 +265,10 @@ async function overwrite(
 ): Promise<void> {
   const [old, bytes] = [blobs.read(before), blobs.read(after)];
   const open = (): number => openSync(located(root, path), constants.O_WRONLY | constants.O_NOFOLLOW);
-  expectUntouched(statAt(root, path), seen);
-  const fd = open();
+  const fd = patiently(() => {
+    expectUntouched(statAt(root, path), seen);
+    return open();
+  });
   try {
     await fill(fd, bytes, after.mode, undefined);
   } catch (error) {
@@ -267,13 +299,19 @@ function isTorn({ blobs }: Site, bytes: Buffer, before: FileVersion, after: File
   return bytes.length >= old.length && bytes.subarray(written).equals(old.subarray(written));
 }
 
-/** What is at a path now, with a file named as `like` is. Below a link nothing is ours, so nothing is there. */
+/**
+ * What is at a path now, with a file named as `like` is. Below a link nothing is ours, so nothing is there. Nor is
+ * anything there that is `spelt` otherwise.
+ */
 function look(
-  { root, blobs }: Site,
+  { root, blobs, spelling }: Scene,
   path: string,
-  like: Version,
-): { version: Version; stats?: Stats; bytes?: Buffer } {
+  expected: Version,
+  like: Version = expected,
+): { version: Version; stats?: Stats; bytes?: Buffer; spelt?: string } {
   const stats = notAFolder(root, path) === undefined ? statAt(root, path) : undefined;
+  const spelt = stats && spelling.otherThan(path, expected.kind === "absent");
+  if (spelt !== undefined) return { version: { kind: "absent" }, spelt };
   const version = versionUnlessFile(root, path, stats);
   if (version || !stats) return { version: version ?? { kind: "absent" }, stats };
   const bytes = bytesAt(root, path);
@@ -297,6 +335,11 @@ function expectSame(found: Version, expected: Version): void {
 function expectUntouched(now: Stats | undefined, seen: Stats | undefined): void {
   if (now?.ctimeMs !== seen?.ctimeMs || now?.size !== seen?.size || now?.ino !== seen?.ino)
     throw new Refusal(CHANGED);
+}
+
+/** A save into the same file reaches its aside. One that has put another file there would be lost. */
+function expectNoOtherFile(now: Stats | undefined, seen: Stats | undefined): void {
+  if (now && now.ino !== seen?.ino) throw new Refusal(CHANGED);
 }
 
 /** Some file systems cannot hold every mode. History says what is really there. */

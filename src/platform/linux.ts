@@ -31,9 +31,8 @@ export const linux: Platform = {
     managedSettings: (names) => `/etc/${names.linux}`,
   },
   files: {
+    ...unix.files,
     foldsCase: false,
-    hasExecutableBit: true,
-    sharedTemporaryFolders: ["/tmp", "/var/tmp"],
     copyAttributes: (pairs) => unix.copyWithCp(["--attributes-only", "--preserve=mode,xattr"], pairs),
     writersOf: async (files) =>
       unix.writersAmong(openFiles(new Set(files.map((file) => basename(file.toString())))), files),

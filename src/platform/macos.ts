@@ -40,9 +40,8 @@ export const macos: Platform = {
     managedSettings: (names) => `/Library/Application Support/${names.elsewhere}`,
   },
   files: {
+    ...unix.files,
     foldsCase: true,
-    hasExecutableBit: true,
-    sharedTemporaryFolders: ["/tmp", "/var/tmp"],
     copyAttributes: (pairs) => unix.copyWithCp(["-p"], pairs),
     writersOf: async (files) => unix.writersAmong(await openFiles(), files),
   },

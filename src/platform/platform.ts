@@ -86,6 +86,10 @@ export interface Files {
   hasExecutableBit: boolean;
   /** Where programs put scratch files, besides the folder that the environment names. */
   sharedTemporaryFolders: string[];
+  /** Does something to a file, and tries again for a while if that fails because another program has it open. */
+  patiently: <T>(work: () => T) => T;
+  /** Renames patiently, over any file that has the name. `beforeRetry` throws if the rename is no longer wanted. */
+  rename: (from: NativePath, to: NativePath, beforeRetry?: () => void) => void;
   /** Passes on extended attributes and ACLs where the system allows. It may also set the mode and bytes of `to`. */
   copyAttributes(pairs: [from: NativePath, to: NativePath][]): Promise<void>;
   /**

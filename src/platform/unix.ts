@@ -1,13 +1,22 @@
 // What Linux and macOS have in common.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import { ifReadable, systemCode } from "../fault.ts";
 import { shellWord } from "../shell-word.ts";
-import type { NativePath, Processes, Programs, RunningProcess, Socket } from "./platform.ts";
+import type { Files, NativePath, Processes, Programs, RunningProcess, Socket } from "./platform.ts";
 import { signal } from "./shared.ts";
 
 /** A file that some process has open for writing. */
@@ -61,6 +70,14 @@ export const programs: Omit<Programs, "managedSettings" | "userSettings"> = {
   hasPosixShell: true,
 };
 
+export const files: Omit<Files, "foldsCase" | "copyAttributes" | "writersOf"> = {
+  hasExecutableBit: true,
+  sharedTemporaryFolders: ["/tmp", "/var/tmp"],
+  // An open file is in nobody's way.
+  patiently: (work) => work(),
+  rename: (from, to) => renameSync(from, to),
+};
+
 export const socket: Socket = {
   fileIn(data) {
     const usual = join(data, "daemon.sock");
@@ -107,9 +124,9 @@ export async function copyWithCp(options: string[], pairs: [NativePath, NativePa
   }
 }
 
-export function writersAmong(open: OpenFile[], files: NativePath[]): (string | undefined)[] {
+export function writersAmong(open: OpenFile[], paths: NativePath[]): (string | undefined)[] {
   const byInode = new Map(open.map((each) => [`${each.dev} ${each.ino}`, each]));
-  return files.map((file) => {
+  return paths.map((file) => {
     const stats = byInode.size > 0 ? ifReadable(() => lstatSync(file)) : undefined;
     const writer = stats && byInode.get(`${stats.dev} ${stats.ino}`);
     return (

@@ -1,6 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { closeSync, constants, openSync, readFileSync, rmSync, writeSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,6 +27,7 @@ const WHILE_HELD = 0x40;
 /** Milliseconds for which a virus scanner or an indexer is waited for. They open each file that has just changed. */
 const PATIENCE = 1500;
 const PAUSE = 25;
+const MAY_BE_HELD = new Set(["EBUSY", "EPERM", "EACCES"]);
 
 const BALLOON = `Add-Type -AssemblyName System.Windows.Forms
 $icon = New-Object Windows.Forms.NotifyIcon -Property @{ Icon = [Drawing.SystemIcons]::Information; Visible = $true }
@@ -63,6 +74,15 @@ export const windows: Platform = {
     hasExecutableBit: false,
     // Git Bash's name for the user's temporary folder.
     sharedTemporaryFolders: ["/tmp"],
+    patiently,
+    rename(from, to, beforeRetry) {
+      let isRetry = false;
+      patiently(() => {
+        if (isRetry) beforeRetry?.();
+        isRetry = true;
+        renameOverReadOnly(from, to);
+      });
+    },
     copyAttributes: async () => {},
     // A reader cannot be told from a writer here.
     async writersOf(files) {
@@ -129,6 +149,39 @@ function listProcesses(): ReturnType<typeof processTable> {
 function output(program: string, ...args: string[]): string {
   const options = { encoding: "utf8", timeout: 5000, stdio: "pipe", windowsHide: true } as const;
   return ifReadable(() => execFileSync(program, args, options)) ?? "";
+}
+
+/** When waiting was last in vain. A folder that is not ours fails as a held file does, and its files must not each wait. */
+let gaveUpAt = -Infinity;
+
+function patiently<T>(work: () => T): T {
+  const start = performance.now();
+  const patience = start - gaveUpAt < PATIENCE ? PAUSE : PATIENCE;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!MAY_BE_HELD.has(systemCode(error) ?? "")) throw error;
+      if (performance.now() - start > patience) {
+        gaveUpAt = performance.now();
+        throw error;
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE);
+    }
+  }
+}
+
+/** Elsewhere it is the folder's mode that says whether a file may be replaced. */
+function renameOverReadOnly(from: NativePath, to: NativePath): void {
+  const old = ifReadable(() => lstatSync(to));
+  if (!old?.isFile() || old.mode & 0o200) return renameSync(from, to);
+  chmodSync(to, 0o666);
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    chmodSync(to, old.mode);
+    throw error;
+  }
 }
 
 function isHeld(file: NativePath): boolean {

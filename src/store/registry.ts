@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { platform } from "../platform/index.ts";
 
 /** A workspace that has been captured. */
 export interface Registration {
@@ -67,7 +68,7 @@ export function register(data: string, entry: Registration): void {
   // Made beside the stores, so that their folder's mtime tells other processes to look again.
   const folder = storeFolder(data, entry.root);
   writeFileSync(`${folder}.new`, JSON.stringify(entry), { flush: true });
-  renameSync(`${folder}.new`, join(folder, "workspace.json"));
+  platform.files.rename(`${folder}.new`, join(folder, "workspace.json"));
 }
 
 /** Where the file system has no birth times, an inode alone could be that of a folder that was deleted. */

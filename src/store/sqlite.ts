@@ -12,6 +12,8 @@ export class Database {
   constructor(file: string, busyTimeout = 0) {
     this.#file = file;
     this.#db = this.#guard(() => new DatabaseSync(file, { timeout: busyTimeout, returnArrays: true }));
+    // On macOS a plain sync leaves the bytes in the drive's cache. Elsewhere this changes nothing.
+    this.exec("PRAGMA fullfsync = ON");
   }
 
   exec(sql: string): void {

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { statAt } from "../../disk/read.ts";
 import type { TreeNode } from "../../disk/tree.ts";
 import { Fault, faultData, systemCode } from "../../fault.ts";
 import type { Places } from "../../places.ts";
+import { platform } from "../../platform/index.ts";
 import { borrowersOf, setLender } from "../../store/loans.ts";
 import { whileLocked } from "../../store/lock.ts";
 import {
@@ -49,7 +50,7 @@ export async function followMove(places: Places, root: string): Promise<void> {
   const borrowers = borrowersOf(from);
   try {
     rmSync(folder, { recursive: true, force: true });
-    renameSync(from, folder);
+    platform.files.rename(from, folder);
   } catch (error) {
     if (!existsSync(from)) return;
     const message = `This folder was ${old.root}, and its history cannot follow it: ${faultData(error).message}`;

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Thread, Turn } from "../../history/history.ts";
+import { platform } from "../../platform/index.ts";
 import { countdownsFile } from "../../store/registry.ts";
 import type { Core } from "../core/core.ts";
 
@@ -32,5 +33,5 @@ export function saveCountdowns({ store }: Core, all: Countdown[]): void {
   const [file, draft] = [countdownsFile(store.folder), join(store.folder, "countdowns.new")];
   if (all.length === 0) return rmSync(file, { force: true });
   writeFileSync(draft, JSON.stringify(all), { flush: true });
-  renameSync(draft, file);
+  platform.files.rename(draft, file);
 }

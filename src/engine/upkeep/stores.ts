@@ -1,8 +1,9 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Fault } from "../../fault.ts";
 import { textOf } from "../../git/repository.ts";
 import type { Places } from "../../places.ts";
+import { platform } from "../../platform/index.ts";
 import { borrowersOf } from "../../store/loans.ts";
 import { whileLocked } from "../../store/lock.ts";
 import { register, registrations, storeFolder } from "../../store/registry.ts";
@@ -75,7 +76,7 @@ export async function removeStore({ data, key }: Places, folder: string): Promis
   }
   const bin = join(data, "removed-store");
   rmSync(bin, { recursive: true, force: true });
-  renameSync(folder, bin);
+  platform.files.rename(folder, bin);
   rmSync(bin, { recursive: true, force: true });
   return true;
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, renameSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { draftMessage } from "../../engine/committing/message.ts";
 import { Unlocked } from "../../engine/core/unlocked.ts";
@@ -15,6 +15,7 @@ import { inScratch } from "../../git/scratch.ts";
 import { threadNamed } from "../../history/lookup.ts";
 import { mergeContents } from "../../history/three-way.ts";
 import { ABSENT } from "../../history/version.ts";
+import { platform } from "../../platform/index.ts";
 import { appliedName } from "./bases.ts";
 import { type Branch, branchOf, changedFiles, contentsOf, inTheWay } from "./branch.ts";
 import { conflictOf } from "./preview.ts";
@@ -193,7 +194,7 @@ function commitAndArrive(
       const isBack = made && (await tryGit(from, ["update-ref", "HEAD", head, made.commit])).code === 0;
       for (const [index, file] of isBack ? marks.entries() : []) {
         cpSync(join(scratch, String(index)), `${file}.keepundo`, copy);
-        renameSync(`${file}.keepundo`, file);
+        platform.files.rename(`${file}.keepundo`, file);
       }
       throw error;
     }

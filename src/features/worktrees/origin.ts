@@ -1,8 +1,9 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
 import { type GitFolders, textOf } from "../../git/repository.ts";
+import { platform } from "../../platform/index.ts";
 
 const origin = z.object({
   /** The commit that its work is measured from, and the branch that this was on. */
@@ -23,5 +24,5 @@ export function originOf({ own }: GitFolders): WorktreeOrigin | undefined {
 export function putOrigin({ own }: GitFolders, value: WorktreeOrigin): void {
   const file = join(own, "keepundo.json");
   writeFileSync(`${file}.new`, JSON.stringify(value), { flush: true });
-  renameSync(`${file}.new`, file);
+  platform.files.rename(`${file}.new`, file);
 }

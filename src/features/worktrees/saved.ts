@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
@@ -26,6 +26,7 @@ import {
   sealedFile,
   unseal,
 } from "./sealed-copies.ts";
+import { platform } from "../../platform/index.ts";
 import type { SavedWorktree, WayOut } from "./views.ts";
 import type { Work } from "./work.ts";
 
@@ -82,13 +83,13 @@ export async function putAway({ worktree, from, to }: Work, way: WayOut): Promis
   writeFileSync(join(folder, "saved.json"), JSON.stringify(saved), { flush: true });
   try {
     if (held) await runGit(to, ["update-ref", refOf(id), held]);
-    renameSync(root, stops.removing);
+    platform.files.rename(root, stops.removing);
     moveIn(places, id, saved);
   } catch (error) {
     if (existsSync(stops.saved)) throw error;
     if (existsSync(stops.removing)) {
       unseal(copiesOf(places, id, saved), stops.removing);
-      renameSync(stops.removing, root);
+      platform.files.rename(stops.removing, root);
     }
     await dropSaved(places.data, to.env, { id, main: to.cwd });
     throw error;
@@ -204,7 +205,7 @@ export function eraseFromSaved(places: Places, id: string, named: string[]): voi
   );
   const file = join(folderOf(places.data, id), "saved.json");
   writeFileSync(`${file}.new`, JSON.stringify({ ...saved, sealed }), { flush: true });
-  renameSync(`${file}.new`, file);
+  platform.files.rename(`${file}.new`, file);
   dropErased(copiesOf(places, id, { ...saved, sealed }));
   for (const files of Object.values(stopsOf(places.data, id, saved)))
     for (const path of named) rmSync(located(files, path), { recursive: true, force: true });

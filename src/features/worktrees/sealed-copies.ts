@@ -1,5 +1,5 @@
 // The files of a removed worktree that hold secrets lie encrypted in `sealed/`, and not among its other files.
-import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { listFolder, located } from "../../disk/names.ts";
@@ -8,6 +8,7 @@ import { isCalledSecrets } from "../../disk/secrets.ts";
 import type { Core } from "../../engine/core/core.ts";
 import { Fault, ifReadable } from "../../fault.ts";
 import { childOf, nameOf } from "../../history/path.ts";
+import { platform } from "../../platform/index.ts";
 import { Seal } from "../../store/seal.ts";
 
 /** A file's copy is named by its place in a list of these. One that has been forgotten keeps its place. */
@@ -74,7 +75,7 @@ export function unseal(copies: SealedCopies, files: string): void {
     if (existsSync(file)) continue;
     writeFileSync(draft, opened(seal, each, files), { mode: 0o600, flush: true });
     chmodSync(draft, each.mode);
-    renameSync(draft, file);
+    platform.files.rename(draft, file);
   }
 }
 

@@ -1,7 +1,8 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../../../fault.ts";
 import type { Places } from "../../../places.ts";
+import { platform } from "../../../platform/index.ts";
 
 /** Where editors leave what they have to say. */
 export function editorsFolder({ data }: Places): string {
@@ -12,7 +13,7 @@ export function editorsFolder({ data }: Places): string {
 export function putFile(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(`${file}.new`, text, { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  platform.files.rename(`${file}.new`, file);
 }
 
 /** An editor removes its files when it likes. */

@@ -1,6 +1,6 @@
 /** Events that could not be recorded wait here, as files, until the daemon can note them on their turns. */
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
@@ -10,6 +10,7 @@ import { hooksFolder } from "../../../agents/setup/installation.ts";
 import { storedPrompt } from "../../../engine/core/stored-text.ts";
 import { ifReadable } from "../../../fault.ts";
 import type { Places } from "../../../places.ts";
+import { platform } from "../../../platform/index.ts";
 import { Seal } from "../../../store/seal.ts";
 import { noteDecision } from "../../approvals/audit.ts";
 import { unprotectedLine } from "./turn-line.ts";
@@ -86,7 +87,7 @@ export function leaveGap(places: Places, gap: Gap): void {
       mode: 0o600,
       flush: true,
     });
-    renameSync(draft, file);
+    platform.files.rename(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
