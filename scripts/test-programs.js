@@ -37,6 +37,8 @@ export function installTools() {
     tmux: "tmux",
     curl: "curl",
     perl: "perl",
+    zsh: "zsh",
+    lsof: "lsof",
     unzip: "unzip",
     ps: "procps",
     "ssh-keygen": "openssh-client",

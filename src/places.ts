@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { Fault } from "./fault.ts";
@@ -9,6 +10,8 @@ export interface Places {
   data: string;
   /** What can be made again: the copies in which commands are tried. */
   cache: string;
+  /** The worktrees that keepundo makes. */
+  worktrees: string;
   /** The user's settings. */
   config: string;
   /** The key that seals secret files, apart from the stores so that a copy of one reveals nothing. */
@@ -28,6 +31,7 @@ export function places(home: string | undefined = process.env.KEEPUNDO_HOME): Pl
   return {
     data,
     cache,
+    worktrees: (home ? undefined : platform.files.worktrees?.(homedir())) ?? join(data, "worktrees"),
     config: join(config, "config.json"),
     key: join(config, "seal.key"),
     socket: platform.socket.fileIn(data),

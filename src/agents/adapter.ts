@@ -109,6 +109,8 @@ export function parsedPayload(text: string): unknown {
 export interface Launcher {
   /** A shell command line that passes a hook's payload on and prints the answer. */
   command(hook: string): string;
+  /** The same, for an agent that denies a call whose hook fails: on Windows too it succeeds once keepundo or Node is gone. */
+  guardedCommand(hook: string): string;
   /** The launcher as a program and its first arguments. */
   argv: string[];
   /** The file that says where keepundo is installed at present. */

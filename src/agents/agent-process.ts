@@ -1,5 +1,6 @@
 import { platform } from "../platform/index.ts";
 import type { Invocation } from "../platform/platform.ts";
+import { isAlive } from "../programs.ts";
 
 /** The process that ran a hook. No payload says whether a person sits in front of it. */
 export type AgentProcess = Pick<Invocation, "words" | "onTerminal">;
@@ -14,9 +15,23 @@ export function agentProcess(pid: string | undefined): Invocation | undefined {
 }
 
 /** The agent itself, above any shell through which it ran a hook. Its death ends its calls. */
-export function agentPid(pid: string | undefined): number | undefined {
+function agentPid(pid: string | undefined): number | undefined {
   const lineage = isPid(pid) ? platform.processes.lineage(Number(pid)) : [];
   return lineage.find(({ name }) => !SHELL.test(name))?.pid;
+}
+
+/** Finds the agent behind each hook. Where that takes a program, it runs once for a conversation and its process. */
+export class AgentPids {
+  readonly #known = new Map<string, number>();
+
+  /** `isNew` says that the conversation has just been opened, perhaps by a second process. */
+  of(conversation: string, caller: string | undefined, isNew: boolean): number | undefined {
+    if (!platform.processes.isLookupSlow) return agentPid(caller);
+    for (const [each, pid] of this.#known) if (!isAlive(pid)) this.#known.delete(each);
+    const pid = (isNew ? undefined : this.#known.get(conversation)) ?? agentPid(caller);
+    if (pid !== undefined) this.#known.set(conversation, pid);
+    return pid;
+  }
 }
 
 /**

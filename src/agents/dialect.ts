@@ -42,9 +42,14 @@ export function handlersFor(
   launcher: Launcher,
   options: (hook: string) => Partial<Handler>,
 ): Hooks {
+  const isStrict = Object.keys(translations).some((hook) => options(hook).onFailure === "block");
   const handlers = Object.keys(translations).map((hook): [string, Handler] => [
     hook,
-    { type: "command", command: launcher.command(hook), ...options(hook) },
+    {
+      type: "command",
+      command: isStrict ? launcher.guardedCommand(hook) : launcher.command(hook),
+      ...options(hook),
+    },
   ]);
   return { kind: "merged", handlers: Object.fromEntries(handlers) };
 }

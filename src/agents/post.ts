@@ -19,6 +19,9 @@ const UNREACHED = /^(ENOENT|ECONNREFUSED)$|^FailedToOpenSocket$/;
 /** Names the thread of the `keepundo run` under which the agent was started, if any. */
 export const RUN_HEADER = "keepundo-run";
 
+/** Names the launcher's process, for a client that would not notice its end. The daemon then hangs up in its place. */
+export const LAUNCHER_HEADER = "keepundo-launcher";
+
 /** Set for an agent that keepundo hosts, to its thread's id. Hooks do nothing under it: the protocol tells all. */
 export const HOSTED_MARK = "KEEPUNDO_HOSTED";
 /** Its value for a critic, which has no thread. */
@@ -40,6 +43,12 @@ export class PayloadRejected extends Error {}
 /** The daemon went away after it had got the payload. */
 export class Broken extends Error {
   override readonly message = "The daemon stopped before it answered.";
+}
+
+/** What Perl or curl would have exited with, where `postHook` has thrown this. */
+export function exitCodeFor(error: unknown): number {
+  if (error instanceof Silence) return SILENT_EXIT;
+  return error instanceof Broken || error instanceof PayloadRejected ? BROKEN_EXIT : UNREACHED_EXIT;
 }
 
 /** Sends a hook's payload to the daemon, and returns what the hook should print. */

@@ -1,13 +1,8 @@
 // The disks of macOS and Windows take `Button.tsx` and `button.tsx` for one name, and APFS also the two ways to write
 // `é`. History keeps them apart, so there a path holds a file only if its folder lists the file under that very name.
 import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
-import { listFolder } from "./names.ts";
+import { folded, listFolder } from "./names.ts";
 import { ifVisible } from "./read.ts";
-
-/** The same for all paths that some disk takes for one. */
-export function folded(path: string): string {
-  return path.normalize().toLowerCase();
-}
 
 /** Tells how the disk spells the paths of some writes. */
 export class Spelling {

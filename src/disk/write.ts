@@ -26,7 +26,7 @@ import { Attributes } from "./attributes.ts";
 import { folded, located, native } from "./names.ts";
 import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
-import { folded, Spelling } from "./spelling.ts";
+import { Spelling } from "./spelling.ts";
 
 /** Only `carryOut` writes the user's files. Both versions of every write are in the store before it starts. */
 export interface Write {

@@ -42,6 +42,8 @@ export const macos: Platform = {
   files: {
     ...unix.files,
     foldsCase: true,
+    // The space in "Application Support" breaks many builds.
+    worktrees: (home) => `${home}/.keepundo/worktrees`,
     copyAttributes: (pairs) => unix.copyWithCp(["-p"], pairs),
     writersOf: async (files) => unix.writersAmong(await openFiles(), files),
   },

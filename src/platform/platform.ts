@@ -86,6 +86,8 @@ export interface Files {
   hasExecutableBit: boolean;
   /** Where programs put scratch files, besides the folder that the environment names. */
   sharedTemporaryFolders: string[];
+  /** Where worktrees go, if the usual data folder is no place to build in. */
+  worktrees?: (home: string) => string;
   /** Does something to a file, and tries again for a while if that fails because another program has it open. */
   patiently: <T>(work: () => T) => T;
   /** Renames patiently, over any file that has the name. `beforeRetry` throws if the rename is no longer wanted. */

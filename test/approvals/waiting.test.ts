@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { shellLauncher } from "../../src/agents/setup/scripts.ts";
 import { anAgent, PROMPTING } from "./agent.ts";
 
 const CLEAN = "git clean -fd";
@@ -105,8 +106,14 @@ test("with no daemon the hook runs the policy itself, and its decisions reach th
   ]);
 });
 
-test("a call is withdrawn when the agent ends its hook", async () => {
+test.each([
+  ["the client that setup picks", {}],
+  ["curl", { perl: undefined }],
+  ["Node", { perl: undefined, curl: undefined }],
+])("a call is withdrawn when the agent ends its hook, with %s", async (_, clients) => {
   const agent = await anAgent();
+  const installation = JSON.parse(readFileSync(join(agent.data, "hooks/installation.json"), "utf8"));
+  writeFileSync(join(agent.data, "hooks/keepundo-hook"), shellLauncher({ ...installation, ...clients }));
   const hook = spawn("/bin/sh", ["-c", agent.commandOf("PreToolUse")], {
     env: agent.env,
     stdio: ["pipe", "ignore", "ignore"],

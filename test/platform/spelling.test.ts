@@ -15,9 +15,10 @@ vi.mock(import("../../src/disk/names.ts"), async (original) => {
 });
 
 // A watcher would hear the names of the real disk below the simulated one.
-vi.mock(import("../../src/platform/index.ts"), async (original) => ({
-  platform: { ...(await original()).platform, watching: undefined },
-}));
+vi.mock(import("../../src/platform/index.ts"), async (original) => {
+  const { platform } = await original();
+  return { platform: { ...platform, watching: { ...platform.watching, refusal: () => "it is simulated" } } };
+});
 
 const [COMPOSED, DECOMPOSED] = ["caf\u00e9.txt", "cafe\u0301.txt"];
 

@@ -17,6 +17,7 @@ import {
   shellServerLauncher,
   shellQuote,
 } from "./scripts.ts";
+import { guardedCommand, plainCommand } from "./windows-command.ts";
 
 const Attachment = z.object({
   agent: z.string(),
@@ -55,7 +56,9 @@ const Installation = z.object({
 export type Attachment = z.infer<typeof Attachment>;
 export type Installation = z.infer<typeof Installation>;
 
-const WINDOWS = !platform.programs.hasPosixShell;
+const { hasPosixShell } = platform.programs;
+/** What runs the launchers. */
+const INTERPRETER = hasPosixShell ? "/bin/sh" : "node";
 
 /** Every built file lies in one folder. */
 const built = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -70,7 +73,7 @@ export function lastHeardFile(places: Places, agent: string): string {
 }
 
 function launcherFile(places: Places, name = LAUNCHER_NAME): string {
-  return join(hooksFolder(places), WINDOWS ? `${name}.cjs` : name);
+  return join(hooksFolder(places), hasPosixShell ? name : `${name}.cjs`);
 }
 
 export function installationFile(places: Places): string {
@@ -80,19 +83,21 @@ export function installationFile(places: Places): string {
 export function launcherFor(places: Places, agent: string): Launcher {
   const file = launcherFile(places);
   // The test lets a hook outlive the data folder. This line means the same to sh, bash, zsh and fish.
-  const start = WINDOWS
-    ? `node "${file.replaceAll("\\", "/")}"`
-    : `test ! -f ${shellQuote(file)} || exec /bin/sh ${shellQuote(file)}`;
+  const inShell = (words: string): string =>
+    `test ! -f ${shellQuote(file)} || exec /bin/sh ${shellQuote(file)} ${words}`;
+  const line = (onWindows: typeof plainCommand) => (hook: string) =>
+    hasPosixShell ? inShell(`${agent} ${hook}`) : onWindows(file, `${agent} ${hook}`);
   return {
-    command: (hook) => `${start} ${agent} ${hook}`,
-    argv: [WINDOWS ? "node" : "/bin/sh", file],
+    command: line(plainCommand),
+    guardedCommand: line(guardedCommand),
+    argv: [INTERPRETER, file],
     installation: installationFile(places),
   };
 }
 
 /** The command that starts the MCP server. It stays the same through upgrades. */
 export function serverLauncherFor(places: Places, agent: string): [program: string, ...args: string[]] {
-  return [WINDOWS ? "node" : "/bin/sh", launcherFile(places, SERVER_LAUNCHER_NAME), agent];
+  return [INTERPRETER, launcherFile(places, SERVER_LAUNCHER_NAME), agent];
 }
 
 /** Nothing if setup has not run. A damaged record counts as none, since setup writes it anew. */
@@ -123,10 +128,10 @@ export function thisInstallation(places: Places, attachments: Attachment[]): Ins
 export function writeInstallation(places: Places, installation: Installation): void {
   mkdirSync(hooksFolder(places), { recursive: true, mode: 0o700 });
   for (const [file, text] of [
-    [launcherFile(places), WINDOWS ? nodeLauncher(installation) : shellLauncher(installation)],
+    [launcherFile(places), (hasPosixShell ? shellLauncher : nodeLauncher)(installation)],
     [
       launcherFile(places, SERVER_LAUNCHER_NAME),
-      (WINDOWS ? nodeServerLauncher : shellServerLauncher)(installation),
+      (hasPosixShell ? shellServerLauncher : nodeServerLauncher)(installation),
     ],
     [installationFile(places), `${JSON.stringify(installation, null, 2)}\n`],
   ] as const) {

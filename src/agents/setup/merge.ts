@@ -107,7 +107,7 @@ function* ourHandlers(hooks: Node | undefined, isFlat = false): Generator<{ hook
   }
 }
 
-const OUR_COMMAND = new RegExp(`/${LAUNCHER_NAME}(\\.cjs)?['"] \\w+ \\w+$`);
+const OUR_COMMAND = new RegExp(`/${LAUNCHER_NAME}(\\.cjs)?['"] \\w+ \\w+(; exit \\$LASTEXITCODE # .*)?$`);
 
 /** The outermost member that holds nothing but `handler`: itself, its group, its hook, or `hooks`. */
 function withEmptiedContainers(handler: Node, keep: string[], isFlat = false): Node {

@@ -1,15 +1,19 @@
 /** The text of the launcher, the one program that agents run for a hook. */
 import { dirname } from "node:path";
+import { engines } from "../../../package.json" with { type: "json" };
 import {
   AGENT_PID,
   BROKEN_EXIT,
   HOSTED_MARK,
+  LAUNCHER_HEADER,
   RUN_HEADER,
   SILENCE_SECONDS,
   SILENT_EXIT,
   UNREACHED_EXIT,
 } from "../post.ts";
 import type { Installation } from "./installation.ts";
+
+const OLDEST_NODE = engines.node.replace(">=", "");
 
 export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
@@ -35,7 +39,7 @@ function client({ perl, curl }: Installation): string {
     return `LC_ALL=C PERL5OPT= ${shellQuote(perl)} -C0 -e '${PERL_CLIENT}' "$socket" "/hook/$1/$2?$PPID" "$KEEPUNDO_RUN"`;
   if (!curl) return "false";
   const patience = `--speed-limit 1 --speed-time ${SILENCE_SECONDS}`;
-  const request = `--unix-socket "$socket" -H Expect: -H "${RUN_HEADER}: $KEEPUNDO_RUN" --data-binary @- "http://keepundo/hook/$1/$2?$PPID"`;
+  const request = `--unix-socket "$socket" -H Expect: -H "${RUN_HEADER}: $KEEPUNDO_RUN" -H "${LAUNCHER_HEADER}: $$" --data-binary @- "http://keepundo/hook/$1/$2?$PPID"`;
   return `${shellQuote(curl)} -q -sf --noproxy '*' ${patience} ${request}`;
 }
 
@@ -70,19 +74,22 @@ exit 0
 `;
 }
 
-/** For Windows, where each agent has another shell and only `node FILE` means the same in all of them. */
+/** For Windows, which has no shell to count on. The Node that the agent's shell has started does all the work, unless it is too old. */
 export function nodeLauncher({ node, entry, env }: Installation): string {
   return `// Passes an agent's hook to keepundo, and always exits 0. Written by \`keepundo setup\`.
-const { spawnSync } = require("child_process");
 const { existsSync } = require("fs");
 const node = ${JSON.stringify(node)};
 const entry = ${JSON.stringify(entry)};
 if (existsSync(entry) && !process.env.${HOSTED_MARK}) {
-  spawnSync(existsSync(node) ? node : process.execPath, [entry, "hook", ...process.argv.slice(2)], {
-    env: { ...process.env, NODE_OPTIONS: "", ...${JSON.stringify(env)} },
-    stdio: ["inherit", "inherit", "ignore"],
-    windowsHide: true,
-  });
+  Object.assign(process.env, ${JSON.stringify(env)}, { NODE_OPTIONS: "", ${AGENT_PID}: process.ppid });
+  process.argv.splice(1, 1, entry, "hook");
+  process.on("exit", () => (process.exitCode = 0));
+  if (process.versions.node.localeCompare("${OLDEST_NODE}", "en", { numeric: true }) >= 0) {
+    require(entry);
+  } else {
+    const options = { stdio: ["inherit", "inherit", "ignore"], windowsHide: true };
+    require("child_process").spawnSync(node, process.argv.slice(1), options);
+  }
 }
 `;
 }

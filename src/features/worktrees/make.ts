@@ -28,14 +28,14 @@ export interface MadeWorktree {
 
 const MAX_NAME = 48;
 
-/** Makes a worktree in keepundo's data folder. If git or a hook fails, nothing of it stays. */
+/** Makes a worktree among keepundo's own. If git or a hook fails, nothing of it stays. */
 export async function makeWorktree(
   { root, places, env }: Pick<Core, "root" | "places" | "env">,
   order: WorktreeOrder,
 ): Promise<MadeWorktree> {
   const here = { env, cwd: root };
   const start = await commitToStartAt(here, order.commit);
-  const home = join(places.data, "worktrees", basename(storeFolder(places.data, mainOrSelf(root))));
+  const home = join(places.worktrees, basename(storeFolder(places.data, mainOrSelf(root))));
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const branches = (
     await gitText(here, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])

@@ -3,9 +3,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Adapter, type Relate, reportOf } from "../../../agents/adapter.ts";
-import { agentPid } from "../../../agents/agent-process.ts";
+import { AgentPids } from "../../../agents/agent-process.ts";
 import type { AgentEvent, PayloadOwner, HookReply, Report } from "../../../agents/event.ts";
-import { PROBE, RUN_HEADER } from "../../../agents/post.ts";
+import { PROBE, LAUNCHER_HEADER, RUN_HEADER } from "../../../agents/post.ts";
 import { senderOf } from "../../../agents/sender.ts";
 import { followUpgrade, lastHeardFile, readInstallation } from "../../../agents/setup/installation.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
@@ -47,6 +47,7 @@ export class HookReceiver {
   readonly #lastHeard = new Map<string, number>();
   /** The processes of the agents that have been heard from. */
   readonly #agents = new Set<number>();
+  readonly #agentPids = new AgentPids();
   #catchingUp: Promise<void> | undefined;
 
   constructor(workspaces: Workspaces, proposals: Proposals, diagnoser: Diagnoser) {
@@ -94,10 +95,15 @@ export class HookReceiver {
       return void response.writeHead(400).end(`${faultData(error).message}\n`);
     }
     const listening = (): boolean => !response.writableEnded && !response.closed;
-    const heartbeat = setInterval(() => listening() && response.write(" "), HEARTBEAT);
+    const isAbandoned = abandonmentOf(request);
+    const heartbeat = setInterval(
+      () => listening() && (isAbandoned() ? response.destroy() : response.write(" ")),
+      HEARTBEAT,
+    );
     response.on("close", () => clearInterval(heartbeat));
     const caller = request.url?.split("?")[1];
-    const pid = agentPid(caller);
+    const isNew = report.events.some(({ kind }) => kind === "session-start");
+    const pid = this.#agentPids.of(`${adapter.name} ${report.session}`, caller, isNew);
     if (adapter.relate) {
       const relate = this.#relations.get(adapter) ?? adapter.relate();
       this.#relations.set(adapter, relate);
@@ -255,4 +261,11 @@ function logFailure<T>(work: () => T): T | undefined {
     console.error(error);
     return undefined;
   }
+}
+
+/** Tells whether the agent has ended the launcher behind a request. One in a container cannot be seen from the start. */
+function abandonmentOf({ headers }: IncomingMessage): () => boolean {
+  const launcher = Number(headers[LAUNCHER_HEADER]);
+  const isSeen = launcher > 1 && isAlive(launcher);
+  return () => isSeen && !isAlive(launcher);
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { platform } from "../../../platform/index.ts";
 import type { ServerPreset } from "../checking/presets.ts";
 import { findAnywhereOnPath } from "../../../programs.ts";
 
@@ -23,8 +24,12 @@ export function programOf(
   asking: NodeJS.ProcessEnv,
 ): Program | undefined {
   const own = OWN_TOOLS.map((folder) => join(root, folder)).filter((folder) => existsSync(folder));
-  const PATH = [...own, asking.PATH ?? asking.Path ?? "", dirname(process.execPath)].join(delimiter);
-  const env = { ...asking, ...preset.env, PATH };
+  const key = platform.programs.pathKey(asking);
+  const env = {
+    ...asking,
+    ...preset.env,
+    [key]: [...own, asking[key] ?? "", dirname(process.execPath)].join(delimiter),
+  };
   for (const { command, args, fromVersion } of preset.launches) {
     const program =
       isAbsolute(command) || command.includes("/")
