@@ -1,10 +1,11 @@
 import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { Fault, systemCode } from "../../fault.ts";
+import { platform } from "../../platform/index.ts";
 
 export const LOOPBACK = "127.0.0.1";
 
@@ -42,7 +43,7 @@ export class PageAddress {
       writeFileSync(`${file}.new`, `${[this.port, ...this.#digests.slice(-TOKENS_KEPT)].join(" ")}\n`, {
         mode: 0o600,
       });
-      renameSync(`${file}.new`, file);
+      platform.files.rename(`${file}.new`, file);
     } catch (error) {
       // On a full disk the page still opens, and lasts as long as this daemon.
       if (systemCode(error) !== "ENOSPC") throw error;
