@@ -25,6 +25,7 @@ const PARTS = [
   "features/flags",
   "features/diagnostics",
   "features/approvals",
+  "features/parts",
   "features/worktrees",
   "features/conversations",
   "features/pull-requests",

@@ -1,4 +1,5 @@
 import type { ActionRequest } from "../engine/views/action-requests.ts";
+import { wholeOutcome, wholePlan } from "../engine/views/parts.ts";
 import { faultData, type FaultData } from "../fault.ts";
 import type { Outcome, Plan } from "../library/views.ts";
 import type { PlanChoices } from "./plans.ts";
@@ -14,6 +15,8 @@ export interface PlanAsker {
   ask: (plan: Plan, failure?: FaultData) => Promise<PlanAnswer>;
   /** Apply at once, unless a tool call is running. Without it, so are the requests that write no file. */
   skipsPlan?: boolean;
+  /** Keeps what is done in other workspaces in `parts`. Otherwise plans and outcomes show all of it as one. */
+  keepsPartsApart?: boolean;
   /** Whether the first plan is so plain that it needs no asking. */
   isPlain?: (plan: Plan) => boolean;
   /** Whether a fault leads to a new plan and a new question. Any other is thrown. */
@@ -28,22 +31,26 @@ export interface PlanAsker {
  */
 export async function planAskApply(asker: PlanAsker, request: ActionRequest): Promise<Outcome | undefined> {
   const { call, skipsPlan = writesNoFile(request) } = asker;
-  const direct = skipsPlan && (await call("apply", { request }).catch(unlessBusy));
+  const planned = async (asked: ActionRequest): Promise<Plan> => {
+    const plan = await call("plan", asked);
+    return asker.keepsPartsApart ? plan : wholePlan(plan);
+  };
+  const direct = skipsPlan && (await applied(asker, { request }).catch(unlessBusy));
   if (direct) return direct;
 
-  let plan = await call("plan", request);
+  let plan = await planned(request);
   let failure: FaultData | undefined;
   for (let isPlain = asker.isPlain?.(plan); ; isPlain = false) {
     try {
       const answer: PlanAnswer = isPlain ? { apply: plan.request } : await asker.ask(plan, failure);
       if (!answer) return undefined;
       if ("apply" in answer) return await apply(asker, plan, answer.apply);
-      plan = await call("plan", { ...plan.request, ...answer.replan });
+      plan = await planned({ ...plan.request, ...answer.replan });
       failure = undefined;
     } catch (error) {
       failure = faultData(error);
       if (!asker.asksAgainAfter?.(failure)) throw error;
-      plan = await call("plan", plan.request);
+      plan = await planned(plan.request);
     }
   }
 }
@@ -68,9 +75,14 @@ async function apply(
   { id, left, blocked }: Plan,
   request: ActionRequest,
 ): Promise<Outcome> {
-  const outcome = await asker.call("apply", { request, id });
+  const outcome = await applied(asker, { request, id });
   if (outcome.left.length > left.length + blocked.length) await asker.tellShortfall?.(outcome);
   return outcome;
+}
+
+async function applied({ call, keepsPartsApart }: PlanAsker, request: Requests["apply"]): Promise<Outcome> {
+  const outcome = await call("apply", request);
+  return keepsPartsApart ? outcome : wholeOutcome(outcome);
 }
 
 function unlessBusy(error: unknown): undefined {

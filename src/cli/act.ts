@@ -96,7 +96,7 @@ export async function act(
   };
   const skipsPlan = !dryRun && !check && (yes || writesNoFile(request));
   const outcome = await planAskApply(
-    { call: (method, body) => session.call(method, body), ask, skipsPlan },
+    { call: (method, body) => session.call(method, body), ask, skipsPlan, keepsPartsApart: session.json },
     request,
   );
   if (outcome && stage === "start") session.say(planRows(outcome.plan));

@@ -6,8 +6,9 @@ import type { AnswerFrom, Call } from "../engine/core/call.ts";
 import { type CallerOptions, IDLE_AFTER, type Workspaces } from "../engine/workspaces.ts";
 import { faultFrom } from "../fault.ts";
 import { mainOf } from "../git/worktrees.ts";
-import { CALLS } from "../library/calls.ts";
+import { nameOfCall } from "../library/calls.ts";
 import type { WorkspaceEvent } from "../library/views.ts";
+import { WholeTurns } from "../library/whole-turns.ts";
 import type { Places } from "../places.ts";
 import type { FromWorker, ToWorker, WorkerData } from "./worker.ts";
 
@@ -19,7 +20,6 @@ interface Open {
 
 /** Beyond this many, the workspace that has been idle longest is closed. */
 const MAX_OPEN = 8;
-const NAMES = new Map<object, string>(Object.entries(CALLS).map(([name, call]) => [call, name]));
 
 /** The daemon's open workspaces, by their roots. Each lives in a worker thread of its own. */
 export class Workers implements Workspaces {
@@ -30,19 +30,35 @@ export class Workers implements Workspaces {
   readonly #closing = new Set<Promise<unknown>>();
   readonly #environments = new Map<string, NodeJS.ProcessEnv>();
   readonly #serverEnvironments = new Map<string, NodeJS.ProcessEnv>();
+  readonly #wholeTurns: WholeTurns;
   #calls = 0;
 
   constructor(places: Places) {
     this.places = places;
+    this.#wholeTurns = new WholeTurns(places);
   }
 
   call<Request, Result>(
     root: string,
     call: Call<Request, Result>,
     request: Request,
+    options?: CallerOptions,
+  ): Promise<AnswerFrom<Result>> {
+    return this.#wholeTurns.call(
+      (at, each, body) => this.#callAlone(at, each, body, options),
+      root,
+      call,
+      request,
+    );
+  }
+
+  #callAlone<Request, Result>(
+    root: string,
+    call: Call<Request, Result>,
+    request: Request,
     { env, onProgress }: CallerOptions = {},
   ): Promise<AnswerFrom<Result>> {
-    const method = NAMES.get(call) ?? "";
+    const method = nameOfCall(call);
     const { worker, waiting, idle } = this.#opened(root);
     const id = ++this.#calls;
     idle.refresh();

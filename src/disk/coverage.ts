@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { childOf, isWithin, nameOf } from "../history/path.ts";
 import type { Uncovered } from "../history/version.ts";
 import { located } from "./names.ts";
+import { holdsSingleFiles } from "./paths.ts";
 import { ignores, inRepository, matcherOf, type IgnoreRules } from "./rules.ts";
 import { hasSecretName } from "./secrets.ts";
 
@@ -51,10 +52,11 @@ export class Coverage {
   constructor(root: string, { include, exclude, secrets }: Patterns, ownPaths: readonly string[]) {
     this.#root = root;
     this.#ownFolders = ownPaths;
-    this.#includes = matches(include);
+    const isWalked = !holdsSingleFiles(root);
+    this.#includes = matches(isWalked ? include : []);
     this.#excludes = matches(exclude);
     this.#secrets = matches(secrets);
-    this.#includedFolders = [...include, ...secrets].map(fixedFolder).filter(Boolean);
+    this.#includedFolders = isWalked ? [...include, ...secrets].map(fixedFolder).filter(Boolean) : [];
   }
 
   /** Exclusion wins over everything. */

@@ -18,3 +18,8 @@ export function resolved(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
 }
+
+/** The root of a disk is the workspace of the files that lie in no project. It covers only those that an edit tool names. */
+export function holdsSingleFiles(root: string): boolean {
+  return dirname(root) === root;
+}

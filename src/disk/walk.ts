@@ -5,6 +5,7 @@ import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
 import { ABSENT, sameVersion, type Uncovered, type Version } from "../history/version.ts";
 import type { Coverage } from "./coverage.ts";
 import { folded, listFolder } from "./names.ts";
+import { holdsSingleFiles } from "./paths.ts";
 import { bytesAt, ifVisible, modeIn, statAt, versionUnlessFile } from "./read.ts";
 import { inRepository, type Repository, type IgnoreRules, rulesAtTop, withIgnoreFile } from "./rules.ts";
 import type { TreeNode, Stamp, Tree } from "./tree.ts";
@@ -69,7 +70,8 @@ export class Walk {
 
   startAtRoot(stats: Stats): void {
     this.#places.clear();
-    this.#queue.push({ path: "", stats, outer: undefined, ignored: undefined });
+    const ignored = holdsSingleFiles(this.#setup.root) ? "outside" : undefined;
+    this.#queue.push({ path: "", stats, outer: undefined, ignored });
   }
 
   startAt(path: string): void {
@@ -110,8 +112,8 @@ export class Walk {
     const { tree, coverage, root, holds } = this.#setup;
     const known = tree.get(path);
     const partial = ignored !== undefined && !coverage.leadsToIncluded(path);
-    let names = partial && outer ? this.#askedFor(path, outer.rules) : [];
-    if (ignored && partial && names.length === 0 && !this.#isNamed(path))
+    let names = partial ? this.#askedFor(path, outer?.rules) : [];
+    if (ignored && partial && outer && names.length === 0 && !this.#isNamed(path))
       return this.#uncovered(path, known, stats, ignored);
 
     this.#setup.onFolder(path);
@@ -203,14 +205,14 @@ export class Walk {
   }
 
   /** The names in an ignored folder that are covered all the same. */
-  #askedFor(folder: string, rules: IgnoreRules): string[] {
+  #askedFor(folder: string, rules: IgnoreRules | undefined): string[] {
     const { tree, holds } = this.#setup;
     const staying = (parent: string): string[] =>
       tree.namesIn(parent).filter((name) => {
         const [path, kind] = [childOf(parent, name), tree.child(parent, name)?.version.kind];
         return kind === "folder" ? staying(path).length > 0 : kind !== "uncovered" && (holds?.(path) ?? true);
       });
-    const tracked = rules.repository.trackedIn(inRepository(rules, folder));
+    const tracked = rules?.repository.trackedIn(inRepository(rules, folder)) ?? [];
     return [...new Set([...staying(folder), ...tracked, ...(this.#named.get(folder) ?? [])])];
   }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCode } from "../fault.ts";
 import { platform } from "../platform/index.ts";
+import { holdsSingleFiles } from "./paths.ts";
 import { FolderWatches, inThisThread, openWatch, TreeWatch, type Watches } from "./watches.ts";
 
 const BARRIER_TIMEOUT = 1000;
@@ -37,7 +38,7 @@ export class Watcher {
     const { watching } = platform;
     this.#markers = join(storeFolder, "markers");
     this.#attempt(() => {
-      this.fault = watching.refusal(root);
+      this.fault = holdsSingleFiles(root) ? "single files are looked at one by one" : watching.refusal(root);
       if (this.fault) return;
       this.#burst = watching.burst();
       // The workspace's watch comes first, since libuv hands out each batch of FSEvents in the order of the watches.

@@ -57,6 +57,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     agent: thread.agent,
     shelf: thread.shelf,
     fork: thread.fork && forkView(thread, thread.fork),
+    home: thread.home,
     worktree: worktreeAt(core.root),
     turns: thread.turns.length,
     files: tally.left + tally.kept + tally.undone,

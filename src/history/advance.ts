@@ -67,6 +67,11 @@ export function advance(history: History, entry: Recorded): void {
       if (turn) turn.end = { at: entry.at, exitCode: entry.exitCode, head: entry.head };
       if (turn) turn.entry.prompt ||= entry.prompt ?? "";
       return;
+    case "part": {
+      const spread = history.turns.get(entry.turn);
+      if (spread) (spread.guests ??= []).push(entry.guest);
+      return;
+    }
     case "call": {
       const earlier = history.turns.get(entry.turn ?? 0);
       if (earlier) return openWindow(history, earlier, entry);
@@ -137,15 +142,16 @@ export function advance(history: History, entry: Recorded): void {
   }
 }
 
-function putThread(history: History, { id, name, agent, session, seq }: Recorded<ThreadEntry>): void {
+function putThread(history: History, { id, name, agent, session, home, seq }: Recorded<ThreadEntry>): void {
   const thread = history.threads.get(id);
-  if (thread) Object.assign(thread, { name, agent, session });
+  if (thread) Object.assign(thread, { name, agent, session, home });
   else
     history.threads.set(id, {
       id,
       name,
       agent,
       session,
+      home,
       turns: [],
       feedback: [],
       paths: new Set(),

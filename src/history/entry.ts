@@ -1,6 +1,6 @@
 import type { EditId } from "../ledger/ledger.ts";
 import type { Cut, Parting } from "../ledger/parting/sections.ts";
-import type { ThreadId, WorkspacePath } from "./ids.ts";
+import type { AbsolutePath, ThreadId, WorkspacePath } from "./ids.ts";
 import type { Change, Uncovered, Version } from "./version.ts";
 
 /** One fact in the journal. Entries are appended, and changed only by retention; docs/contributing/format.md describes them. */
@@ -8,6 +8,8 @@ export type Entry =
   | ThreadEntry
   | TurnEntry
   | { kind: "turn-end"; thread: ThreadId; exitCode?: number; prompt?: string; head?: string }
+  /** The turn that entry `turn` began has a part in another workspace, where `guest` holds it. */
+  | { kind: "part"; thread: ThreadId; turn: number; guest: ThreadPlace }
   | CallEntry
   | WindowEntry
   /** The call that entry `window` began did not run before this time. */
@@ -49,6 +51,14 @@ export interface ThreadEntry {
   agent?: string;
   /** The agent's own id for the conversation. */
   session?: string;
+  /** The thread is a guest: it holds this workspace's part of the turns of another, under the same numbers. */
+  home?: ThreadPlace;
+}
+
+/** A thread of any workspace. */
+export interface ThreadPlace {
+  root: AbsolutePath;
+  thread: ThreadId;
 }
 
 export interface TurnEntry {
@@ -67,6 +77,8 @@ export interface TurnEntry {
   unprotected?: string;
   /** This turn takes the place of the thread's latest, in which nothing happened. */
   replaces?: true;
+  /** In a guest: the turn had no part here when this was recorded, which only keeps its number taken. */
+  elsewhere?: true;
   /** Some of its changes have left the store. */
   pruned?: true;
 }

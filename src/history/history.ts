@@ -12,6 +12,7 @@ import {
   type Recorded,
   type Shelf,
   type StepEntry,
+  type ThreadPlace,
   type TurnEntry,
   type WindowEnd,
 } from "./entry.ts";
@@ -29,6 +30,8 @@ export interface Thread {
   /** A fork's first turns are its parent's own. */
   readonly turns: Turn[];
   readonly fork?: Fork;
+  /** For a guest, the thread whose turns it holds a part of. */
+  home?: ThreadPlace;
   readonly feedback: Recorded<FeedbackEntry>[];
   /** Every path in which the thread may have edits. */
   readonly paths: Set<WorkspacePath>;
@@ -74,6 +77,8 @@ export interface Turn {
   sensitive?: string[];
   /** What the agent was given with its prompt, or during it. */
   readonly feedback: Recorded<FeedbackEntry>[];
+  /** The threads that hold its parts in other workspaces. */
+  guests?: ThreadPlace[];
 }
 
 /** A stretch of time in which a thread may write: one tool call, or a whole turn. */
@@ -162,6 +167,11 @@ export function threadIdsOf({ thread, threads }: Pick<ActionEntry, "thread" | "t
 export function ownTurn(thread: Thread): Turn | undefined {
   const turn = thread.turns.at(-1);
   return turn?.thread === thread ? turn : undefined;
+}
+
+/** Whether a guest's turn only stands for one that has done nothing in this workspace. */
+export function isElsewhere({ entry, windows }: Turn): boolean {
+  return entry.elsewhere === true && windows.length === 0;
 }
 
 /** The latest turn that had begun at a moment. */

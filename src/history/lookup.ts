@@ -40,7 +40,8 @@ export function findCheckpoint(history: History, name: string, threadName: strin
   const turn = findTurn(findThread(history, threadName), Number(name));
   const { seq, at, unprotected } = turn.entry;
   const why =
-    unprotected ?? (seq < history.pruned.horizon ? "it is past the store's age or size limit." : "");
+    (turn.entry.elsewhere ? "it began in another workspace." : unprotected) ??
+    (seq < history.pruned.horizon ? "it is past the store's age or size limit." : "");
   if (!why) return { name: `before ${describeTurn(turn)}`, seq: turn.checkpoint, at };
   const message = `There is no checkpoint before ${describeTurn(turn)}: ${why}`;
   throw new Fault("unknown-checkpoint", message, HINTS.otherTurn);

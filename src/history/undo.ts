@@ -141,7 +141,7 @@ export function isStanding({ ledgers, disk }: Planning, turn: Turn): boolean {
 }
 
 /** A turn that made a file and removed it again changed nothing. */
-function hasChanged({ ledgers }: Planning, turn: Turn): boolean {
+export function hasChanged({ ledgers }: Planning, turn: Turn): boolean {
   return [...turn.paths].some(
     (path) => scoped(ledgers, ledgers.of(path), { thread: turn.thread, turn, undone: true }).hunks.length > 0,
   );

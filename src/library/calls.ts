@@ -13,6 +13,7 @@ import { APPROVAL_CALLS } from "../features/approvals/feature.ts";
 import { CONVERSATION_CALLS } from "../features/conversations/feature.ts";
 import { DIAGNOSTICS_CALLS } from "../features/diagnostics/feature.ts";
 import { MODEL_REVIEW_CALLS } from "../features/model-review/feature.ts";
+import { PART_CALLS } from "../features/parts/feature.ts";
 import { PULL_REQUEST_CALLS } from "../features/pull-requests/feature.ts";
 import { TRYOUT_CALLS } from "../features/tryouts/feature.ts";
 import { WORKTREE_CALLS } from "../features/worktrees/feature.ts";
@@ -20,6 +21,7 @@ import { WORKTREE_CALLS } from "../features/worktrees/feature.ts";
 /** Every call that a workspace answers, by its name. */
 export const CALLS = {
   ...ENGINE_CALLS,
+  ...PART_CALLS,
   ...CONVERSATION_CALLS,
   ...DIAGNOSTICS_CALLS,
   ...APPROVAL_CALLS,
@@ -39,6 +41,12 @@ export const METHODS: string[] = Object.entries(CALLS).flatMap(([name, { openTo 
 );
 
 const BY_NAME = new Map<string, Call>(Object.entries(CALLS));
+
+const NAMES = new Map<object, string>(Array.from(BY_NAME, ([name, call]) => [call, name]));
+
+export function nameOfCall(call: object): string {
+  return NAMES.get(call) ?? "";
+}
 
 export function callNamed(name: string): Call {
   const call = BY_NAME.get(name);

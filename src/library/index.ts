@@ -5,4 +5,5 @@ export type { ActionRequest } from "../engine/views/action-requests.ts";
 export type { Answers, Method, Requests } from "./calls.ts";
 export type { Settings } from "../engine/settings/settings.ts";
 export type * from "./views.ts";
-export { type CallOptions, openWorkspace, type Workspace } from "./workspace.ts";
+export { openWorkspace } from "./open.ts";
+export type { CallOptions, Workspace } from "./workspace.ts";

@@ -5,7 +5,6 @@ import { recoverCommit } from "../engine/committing/intent.ts";
 import type { Call } from "../engine/core/call.ts";
 import { Core } from "../engine/core/core.ts";
 import { cachesOf } from "../engine/core/feature.ts";
-import { workspaceRoot } from "../engine/core/locate.ts";
 import { redacted, withTexts } from "../engine/core/redact.ts";
 import { type Locked, Unlocked } from "../engine/core/unlocked.ts";
 import { eventOf } from "../engine/reading/events.ts";
@@ -17,7 +16,7 @@ import { finishSweep } from "../engine/upkeep/prune.ts";
 import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
-import { assertShortEnough, type Places, places } from "../places.ts";
+import type { Places } from "../places.ts";
 import { Auditor } from "./auditor.ts";
 import { answer, type Answers, callNamed, type Method, METHODS, type Requests } from "./calls.ts";
 import { EXTENSIONS } from "./extensions.ts";
@@ -58,13 +57,7 @@ const NEWS_AFTER = 25;
 /** The fields in which an answer quotes stored texts. */
 const QUOTING = new Set(["prompt", "command", "summary"]);
 
-/** Opens the workspace that holds `folder`. `home` moves keepundo's data and settings, as `KEEPUNDO_HOME` does. */
-export async function openWorkspace(folder: string, options: { home?: string } = {}): Promise<Workspace> {
-  const where = places(options.home);
-  assertShortEnough(where);
-  return openRoot(where, workspaceRoot(where, folder));
-}
-
+/** One workspace alone: none of its calls reaches another. */
 export async function openRoot(where: Places, root: string): Promise<Workspace> {
   const core = await Core.open(where, root, EXTENSIONS);
   const listeners = new Set<(event: WorkspaceEvent) => void>();
@@ -205,7 +198,7 @@ async function answerErasingSecrets(core: Core, call: Call, request: unknown): P
 }
 
 /** One function for each method, all going through `call`. */
-function methodsOver(
+export function methodsOver(
   names: readonly string[],
   call: (method: string, request: unknown, options?: CallOptions) => Promise<unknown>,
 ): Methods {

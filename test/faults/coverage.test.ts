@@ -187,16 +187,19 @@ test("a step in a nested workspace has the same author in both", async () => {
   }
 });
 
-test("an edit tool covers the ignored file that it names, and one outside the workspace is named as not covered", async () => {
+test("an edit tool covers the ignored file that it names, and what a command writes outside any project is named as not covered", async () => {
   const project = await aProject({ ".gitignore": "out/\n", "out/a.js": "one\n", "out/b.js": "one\n" });
   const workspace = await project.open();
   const thread = "agent";
   await workspace.beginTurn({ thread, calls: true });
-  for (const path of ["out/a.js", "out/new/c.js", "../elsewhere.txt"]) {
+  for (const path of ["out/a.js", "out/new/c.js"]) {
     await workspace.beginCall({ thread, id: path, tool: "write", paths: [path] });
     project.write(path, "two\n");
     await workspace.endCall({ thread, id: path });
   }
+  await workspace.beginCall({ thread, id: "command", tool: "shell", reaches: ["../elsewhere.txt"] });
+  project.write("../elsewhere.txt", "two\n");
+  await workspace.endCall({ thread, id: "command" });
   const { notCovered } = await workspace.endTurn({ thread });
   expect(notCovered).toEqual([
     { path: join(project.base, "elsewhere.txt"), reason: "not covered: outside the workspace" },

@@ -171,7 +171,7 @@ test("the line warns of mass deletion and of what is not covered, and stays one 
     Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`src/${index}.txt`, "x\n"])),
   );
   await machine.bash("rm -r src");
-  const outside = { ...call, tool_name: "Write", tool_input: { file_path: "/elsewhere/a\n\x1b[2Jb" } };
+  const outside = { ...call, tool_name: "Bash", tool_input: { command: "touch '/elsewhere/a\n\x1b[2Jb'" } };
   for (const hook of ["PreToolUse", "PostToolUse"]) await machine.fire(hook, outside);
   expect(await machine.line()).toBe(
     "keepundo: 12 files changed, +0 -12. Warning: 12 files deleted. Not covered, so no undo: /elsewhere/a??[2Jb. " +

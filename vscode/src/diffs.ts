@@ -9,6 +9,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import { wholeDiff } from "../../src/engine/views/parts.ts";
 import { ALL_THREADS } from "../../src/history/ids.ts";
 import type { FileChange } from "../../src/library/views.ts";
 import { sideOf, WHOLE_FILE, withoutBom } from "./editor/placement.ts";
@@ -124,12 +125,14 @@ export class Diffs implements Disposable {
     const lines = { paths: [path], context: WHOLE_FILE };
     const { files } = await ("head" in address
       ? client.call({ root }, "compare", { head: address.head, base: address.base, ...lines })
-      : client.call({ root }, "diff", {
-          thread: address.thread,
-          turn: address.turn,
-          undone: uri.scheme === PAST_SCHEME,
-          ...lines,
-        }));
+      : client
+          .call({ root }, "diff", {
+            thread: address.thread,
+            turn: address.turn,
+            undone: uri.scheme === PAST_SCHEME,
+            ...lines,
+          })
+          .then(wholeDiff));
     const file = files.find((each) => each.path === path);
     if (file) return sideOf(file.blocks ?? [], side).join("\n");
     return uri.scheme === PENDING_SCHEME ? textOnDisk(fileOf(uri)) : "";

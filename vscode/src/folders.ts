@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { Uri, workspace } from "vscode";
 import { pathIn, resolved } from "../../src/disk/paths.ts";
 
@@ -6,7 +6,7 @@ import { pathIn, resolved } from "../../src/disk/paths.ts";
 export function locator(root: string): (path: string) => Uri {
   const folders = openFolders().map((uri) => ({ uri, real: resolved(uri.fsPath) }));
   return (path) => {
-    const absolute = join(root, path);
+    const absolute = resolve(root, path);
     for (const { uri, real } of folders) {
       const inside = pathIn(real, absolute);
       if (inside !== undefined) return Uri.joinPath(uri, inside);

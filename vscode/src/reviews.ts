@@ -4,6 +4,7 @@ import { PROPOSALS, REACTION_MS } from "../../src/api/approvals.ts";
 import type { Client } from "../../src/api/client.ts";
 import type { Diagnostics } from "../../src/features/diagnostics/views.ts";
 import type { PageNews } from "../../src/api/page.ts";
+import { wholeDiff, withoutGuests } from "../../src/engine/views/parts.ts";
 import { ALL_THREADS } from "../../src/history/ids.ts";
 import type { CommentView, FileDiff, Status, ThreadName, ThreadStatus } from "../../src/library/views.ts";
 import { locator, openFolders } from "./folders.ts";
@@ -200,15 +201,15 @@ export class Reviews implements Disposable {
           troubles: [faultWords(error)],
           isUnread: true,
         });
-        return known && !known.isUnread ? known : this.#review(client, root).catch(failed);
+        return known && !known.isUnread ? known : this.#review(client, root, roots).catch(failed);
       }),
     );
   }
 
-  async #review(client: Client, root: string): Promise<WorkspaceReview> {
+  async #review(client: Client, root: string, open: string[]): Promise<WorkspaceReview> {
     const status = await client.call({ root }, "status", {});
     const isUnread = !status.capture.on && status.threads.some(({ pending }) => pending.files > 0);
-    const listed = status.capture.on ? status.threads.filter(({ shelf }) => !shelf) : [];
+    const listed = status.capture.on ? withoutGuests(status.threads, open).filter(({ shelf }) => !shelf) : [];
     const threads = listed.map(async (each, index) => {
       const thread: ThreadReview = {
         ...each,
@@ -237,7 +238,7 @@ export class Reviews implements Disposable {
     const [{ requests, keepsAt }, { seq, unseen, files, folders }, { comments }, diagnostics] =
       await Promise.all([
         client.call(where, "overview", request),
-        client.call(where, "diff", request),
+        client.call(where, "diff", request).then(wholeDiff),
         client.call(where, "comments", request),
         listed.pending.files > 0 ? client.diagnostics(listed.root, "get", request) : undefined,
       ]);
@@ -272,7 +273,7 @@ export class Reviews implements Disposable {
 }
 
 async function allThreadsIn(client: Client, root: string): Promise<PendingWork> {
-  const { unseen, files, folders } = await client.call({ root }, "diff", { thread: ALL_THREADS });
+  const { unseen, files, folders } = wholeDiff(await client.call({ root }, "diff", { thread: ALL_THREADS }));
   return { root, id: ALL_THREADS, name: "all threads", unseen: new Set(unseen), changes: files, folders };
 }
 

@@ -1,3 +1,4 @@
+import { wholeDiff } from "../../engine/views/parts.ts";
 import type { Block, Conflict, Plan } from "../../library/views.ts";
 import type { WorkspaceCall } from "./loaded-diff.ts";
 import { PENDING, turnScope, WHOLE_THREAD } from "./scope.ts";
@@ -17,8 +18,8 @@ export function diffsOfBlockedFile(
   const scopes = [PENDING, WHOLE_THREAD, ...turns.map((turn) => turnScope(turn))];
   return Promise.all(
     scopes.map(async (scope) => {
-      const { files } = await call(root, "diff", { thread: aimedAt, ...scope, paths: [path], context: 1 });
-      return files[0]?.blocks ?? [];
+      const diff = await call(root, "diff", { thread: aimedAt, ...scope, paths: [path], context: 1 });
+      return wholeDiff(diff).files[0]?.blocks ?? [];
     }),
   );
 }

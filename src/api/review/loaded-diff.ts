@@ -1,3 +1,4 @@
+import { wholeDiff } from "../../engine/views/parts.ts";
 import type { ShownIn } from "../../features/pull-requests/requests.ts";
 import type { Diff, FileDiff, Images } from "../../library/views.ts";
 import type { PageMethod } from "../page.ts";
@@ -97,7 +98,7 @@ export class LoadedDiff {
 
   #diff(request: { paths?: string[]; context?: number; reveal?: boolean; openedAt?: number }): Promise<Diff> {
     const { root, source } = this;
-    return this.#call(root, "head" in source ? "compare" : "diff", { ...source, ...request });
+    return this.#call(root, "head" in source ? "compare" : "diff", { ...source, ...request }).then(wholeDiff);
   }
 
   async #fetch(paths: string[]): Promise<FileDiff[]> {

@@ -1,5 +1,7 @@
 import { type Command, Option } from "commander";
+import { wholeDiff } from "../../engine/views/parts.ts";
 import type { Diff, FileDiff, Patch } from "../../library/views.ts";
+import { shellWord } from "../../shell-word.ts";
 import { plural, someOf } from "../../text.ts";
 import { worktreeThreadRows } from "../worktrees/in-worktree.ts";
 import { wholeNumber, withWork, workOf, type WorkOptions } from "../options.ts";
@@ -47,12 +49,19 @@ export function diff(program: Command): void {
       const answer = await session.call("diff", request);
       const away = await awayRows(answer);
       if (!options.nameOnly) return session.page(answer, () => [...diffRows(answer, options.stat), ...away]);
-      session.answer(answer, () => answer.files.map(({ path }) => plain(path)).sort());
-      if (!session.json) session.remark([...elsewhereRows(answer), ...away]);
+      // As in a patch, a script gets no path of another workspace.
+      const listed = process.stdout.isTTY ? wholeDiff(answer) : answer;
+      session.answer(answer, () => listed.files.map(({ path }) => plain(path)).sort());
+      if (!session.json)
+        session.remark([
+          ...elsewhereRows({ ...listed, parts: listed.parts?.filter(({ files }) => files.length > 0) }),
+          ...away,
+        ]);
     });
 }
 
-export function diffRows(answer: Diff, onlyCounts = false): string[] {
+export function diffRows(inParts: Diff, onlyCounts = false): string[] {
+  const answer = wholeDiff(inParts);
   const { thread, threads, files, folders } = answer;
   const all = [...files, ...folders];
   const names = threads?.length
@@ -82,13 +91,19 @@ function threadsOf({ hunks }: FileDiff): string[] {
   return [...new Set(hunks.flatMap(({ by }) => by.map(({ thread }) => thread.name)))];
 }
 
-function elsewhereRows({ parked, spaceIgnored, others }: Omit<Patch, "base64">): string[] {
+function elsewhereRows({ parked, spaceIgnored, others, parts = [] }: Omit<Patch, "base64">): string[] {
   const names = plain(someOf(parked, 5));
   return [
     ...(parked.length > 0 ? [paint("dim", `Parked by a git stash or branch switch: ${names}`)] : []),
     ...(spaceIgnored
       ? [paint("yellow", `Changes of white space are not shown in ${plain(someOf(spaceIgnored, 5))}.`)]
       : []),
+    ...parts.map(({ root }) =>
+      paint(
+        "yellow",
+        plain(`More of this work is in another workspace: keepundo -C ${shellWord(root)} diff`),
+      ),
+    ),
     ...otherThreadsRemark(others),
   ];
 }

@@ -3,6 +3,7 @@ import type { Proposal } from "../../api/approvals.ts";
 import type { Diagnostics } from "../../features/diagnostics/views.ts";
 import { forkWords, HOW_TO_RECORD, overLimitWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../library/views.ts";
+import { placed, withoutGuests } from "../../engine/views/parts.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
 import { shellWord } from "../../shell-word.ts";
 import { ago, plural } from "../../text.ts";
@@ -81,7 +82,7 @@ async function worktreeThreads(
   const asked = worktrees
     .filter(({ threads }) => threads.length > 0)
     .map((each) => diagnosedStatus(session, wait, each.root));
-  return (await Promise.all(asked)).flatMap(({ threads }) => threads);
+  return (await Promise.all(asked)).flatMap(({ threads }) => withoutGuests(threads, [root]));
 }
 
 export async function statusRows(
@@ -143,6 +144,7 @@ function threadRows(
     shelf,
     fork,
     worktree,
+    parts = [],
     diagnostics,
     tests,
   }: StatusWithDiagnostics["threads"][number],
@@ -168,10 +170,18 @@ function threadRows(
           ),
         ]
       : []),
+    ...parts
+      .filter((part) => part.pending.files > 0)
+      .map((part) =>
+        paint("dim", `    ${plural(part.pending.files, "file")} of those in ${plain(part.root)}`),
+      ),
     ...(fork ? [paint("dim", `    ${plain(forkWords(fork))}${shelf ? `; ${shelf}` : ""}`)] : []),
     ...(fork?.resume && !shelf ? [`    Go on in it with: ${plain(fork.resume)}`] : []),
     ...(tests && (diagnostics || pending.files > 0) ? [`    ${testsRow(tests)}`] : []),
-    ...flaggedRows(flagged).map((row) => `    ${row}`),
+    ...flaggedRows([
+      ...flagged,
+      ...parts.flatMap((part) => part.flagged.map((file) => placed(part, file))),
+    ]).map((row) => `    ${row}`),
     ...(diagnostics ? problemRows(diagnostics) : []).map((row) => `    ${row}`),
     ...leftRows(damaged).map((row) => paint("red", `  ${row}`)),
     ...gaps.map((gap) => paint("yellow", `    Turn ${turns} is not protected. ${plain(gap)}`)),

@@ -5,6 +5,7 @@ import { diagnosticsLines } from "../../features/diagnostics/words.ts";
 import { PLAN_WORDS, wordsForUse } from "../../api/plans.ts";
 import { CLOSE_CALLS } from "../../api/words.ts";
 import type { FileDiff, Outcome } from "../../library/views.ts";
+import { wholeDiff, wholeOutcome } from "../../engine/views/parts.ts";
 import { Fault } from "../../fault.ts";
 import { firstOf } from "../../text.ts";
 import type { Session } from "../session.ts";
@@ -34,8 +35,8 @@ export const TOOLS: Record<OwnTool, McpTool> = {
     { paths: paths.describe("Only these files or folders.") },
     READS,
     async ({ session, thread }, request) => {
-      const { files } = await session.call("diff", { thread, paths: session.paths(request.paths ?? []) });
-      return listed(files.flatMap(fileLines)) || "You have no pending changes.";
+      const diff = await session.call("diff", { thread, paths: session.paths(request.paths ?? []) });
+      return listed(wholeDiff(diff).files.flatMap(fileLines)) || "You have no pending changes.";
     },
   ),
   feedback: tool(
@@ -79,7 +80,7 @@ export const TOOLS: Record<OwnTool, McpTool> = {
           "Nothing was undone, since another tool call is running.",
           "Try again when it has ended.",
         );
-      return undoneText(await session.call("apply", plan));
+      return undoneText(wholeOutcome(await session.call("apply", plan)));
     },
   ),
   second_opinion: tool(

@@ -84,9 +84,11 @@ function keep(core: Core, request: Request<"keep">): Draft {
     withSubject(ledgers, selection, draftKeep(ledgers, selection));
   const last = request.lastDiff && !hasSelector(request) ? lastDiffSelection(core, request) : undefined;
   const shown = last && drafted(last.selection);
-  return shown && shown.files.length > 0
-    ? { ...shown, notes: last.notes }
-    : drafted(selectionOf(core, request));
+  if (shown && shown.files.length > 0) return { ...shown, notes: last.notes };
+  return drafted({
+    ...selectionOf(core, request),
+    ...(request.lastDiff === "only" && { only: () => false }),
+  });
 }
 
 /** An action on a group is named after the threads whose edits it takes. */

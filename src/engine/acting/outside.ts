@@ -8,6 +8,11 @@ import type { OutsideEffect } from "../views/forks.ts";
 /** Programs that change only the files that they name. */
 const PLAIN = new Set(["rm", "rmdir", "mv", "cp", "mkdir", "touch", "chmod", "ln", "tee", "sed", "truncate"]);
 
+/** Whether a simple command changes no file but those that it plainly writes. */
+export function isPlainFileCommand([program]: readonly string[]): boolean {
+  return program === undefined || PLAIN.has(program);
+}
+
 /** Commands, and tools that name no file, may have installed, pushed or sent something. No rewind takes that back. */
 export function outsideEffects(root: string, turns: Turn[]): OutsideEffect[] {
   if (turns.length === 0) return [];
@@ -26,8 +31,7 @@ function staysInside(command: string, context: Context): boolean {
   const { findings, writes } = classify(command, context);
   const isInside = (path: string): boolean =>
     !path.includes("…") && pathIn(context.workspace, context.resolve(path)) !== undefined;
-  const isPlain = ([program]: readonly string[]): boolean =>
-    writes.length > 0 && (program === undefined || PLAIN.has(program));
+  const isPlain = (words: readonly string[]): boolean => writes.length > 0 && isPlainFileCommand(words);
   return (
     !command.includes("…") &&
     writes.every(isInside) &&

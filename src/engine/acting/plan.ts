@@ -21,6 +21,7 @@ import { sparingOpenFiles } from "./open-files.ts";
 import { outsideEffects } from "./outside.ts";
 import { personalNotes } from "./personal-work.ts";
 import { planNotes, stagedNotes } from "./plan-notes.ts";
+import { type RefusalFacts, refusalOf } from "./refusal.ts";
 import { action, type ActionRequest } from "../views/action-requests.ts";
 import { withSyntaxChecked } from "./syntax.ts";
 import { mindingUses } from "./uses.ts";
@@ -85,7 +86,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     outside: outsideEffects(core.root, rewoundBy(core.history, request)),
     running: calls.length > 0 ? calls : runningTurn(core.history, request),
     stops: stoppedTurn(core.history, request),
-    refusal: refusalOf(draft, options),
+    refusal: refusalOf(factsOf(draft), options),
   };
   return { plan, draft, unstaging };
 }
@@ -120,23 +121,14 @@ export function versionOf({ store }: Core, target: Target): Version {
   };
 }
 
-function refusalOf(
-  { blocked, files, action }: Draft,
-  options: { partial?: boolean; closeCalls?: boolean },
-): Plan["refusal"] {
-  const clear = files.some(({ write }) => write?.contents);
-  if (blocked.length > 0 && !(options.partial && files.length > 0)) {
-    const choices = [
-      ...(clear ? ["--partial to go ahead with the clear files"] : []),
-      ...(blocked.some(({ conflicts }) => conflicts.length > 0)
-        ? ["--cascade to take back the later edits too"]
-        : []),
-      ...(action.conversation?.fork ? ["--conversation to leave the files as they are"] : []),
-    ];
-    return { why: "blocked", hint: choices.length > 0 ? `Pass ${choices.join(", or ")}.` : "" };
-  }
-  if (options.closeCalls || !files.some(({ write }) => write?.closeCall)) return undefined;
-  return { why: "close-call", hint: "If the result shown is right, pass --close-calls." };
+function factsOf({ blocked, files, action }: Draft): RefusalFacts {
+  return {
+    blocked,
+    hasFiles: files.length > 0,
+    hasClearFiles: files.some(({ write }) => write?.contents),
+    hasCloseCall: files.some(({ write }) => write?.closeCall),
+    forks: action.conversation?.fork !== undefined,
+  };
 }
 
 function withoutCloseCalls(core: Core, draft: Draft): Draft {

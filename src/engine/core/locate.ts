@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileS
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { MAX_PATH, pathIn, resolved } from "../../disk/paths.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, ifReadable } from "../../fault.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import type { AbsolutePath, WorkspacePath } from "../../history/ids.ts";
 import type { Places } from "../../places.ts";
@@ -15,14 +15,28 @@ export function workspaceRoot(places: Places, folder: string): AbsolutePath {
     throw new Fault("unknown-path", `${folder} is not a folder.`, "Check the path.");
   }
   const start = realpathSync.native(folder);
-  const candidates: string[] = [];
-  for (let each = start; !isTooWide(each); each = dirname(each)) candidates.push(each);
+  const candidates = narrowFoldersFrom(start);
   return (
     candidates.find((each) => gitFoldersAt(each)) ??
     candidates.find((each) => registration(places.data, each)?.chosen) ??
     (registration(places.data, start) ? undefined : renamedAmong(places, candidates)) ??
     start
   );
+}
+
+/** The nearest git top level, else the nearest folder that has been recorded. `folder` has no link in it, and need not exist. */
+export function projectAt({ data }: Places, folder: string): AbsolutePath | undefined {
+  const candidates = narrowFoldersFrom(folder);
+  return (
+    candidates.find((each) => ifReadable(() => gitFoldersAt(each))) ??
+    candidates.find((each) => registration(data, each))
+  );
+}
+
+function narrowFoldersFrom(start: string): string[] {
+  const folders: string[] = [];
+  for (let each = start; !isTooWide(each); each = dirname(each)) folders.push(each);
+  return folders;
 }
 
 /** The recorded workspaces that these folders are in, or that are in them. */
@@ -48,7 +62,7 @@ export function conversationFile({ data }: Places, { agent, session }: Conversat
   return join(data, "conversations", hash("sha256", `${agent}\n${session}`).slice(0, 32));
 }
 
-/** A conversation keeps the workspace in which it was first seen, wherever the agent goes from there. */
+/** A conversation has its home in the workspace where it was first seen, wherever the agent goes from there. */
 export function conversationRoot(places: Places, folder: string, conversation: Conversation): string {
   const file = conversationFile(places, conversation);
   const known = existsSync(file) ? readFileSync(file, "utf8") : "";

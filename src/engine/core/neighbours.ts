@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { pathIn } from "../../disk/paths.ts";
+import { holdsSingleFiles, pathIn } from "../../disk/paths.ts";
 import { stampOf } from "../../git/traces.ts";
 import { type Author, authorOf, causeOf, describeAuthor, needsEvidence } from "../../history/author.ts";
 import { advance, emptyHistory } from "../../history/advance.ts";
@@ -30,7 +30,7 @@ export class Neighbours {
   }
 
   /** Gives the author that a neighbour knows for a change: a thread of its own, or the user acting through it. */
-  witness(ours: History): (change: Change) => { name: string; author: Author } | undefined {
+  witness(ours: History): (change: Change) => { name: string; root: string; author: Author } | undefined {
     // A neighbour's damaged store is reported there, and must not stop the recording here.
     const neighbours = this.#current().filter(
       (neighbour) => unlessDamaged(() => this.#catchUp(neighbour)) !== DAMAGED,
@@ -41,7 +41,7 @@ export class Neighbours {
       for (const { history, root } of neighbours) {
         const theirs = pathIn(root, join(this.#root, path));
         const author = theirs ? authorIn(history, theirs, after, since) : undefined;
-        if (author) return { name: `${describeAuthor(author)} in ${root}`, author };
+        if (author) return { name: `${describeAuthor(author)} in ${root}`, root, author };
       }
       return undefined;
     };
@@ -55,7 +55,8 @@ export class Neighbours {
     const stamp = stampOf([storesFolder(this.#places.data)]);
     for (const { root } of stamp === this.#stamp ? [] : registrations(this.#places.data)) {
       const nested = pathIn(root, this.#root) || pathIn(this.#root, root);
-      if (nested && !this.#known.has(root)) this.#known.set(root, { root, history: emptyHistory() });
+      if (nested && ![root, this.#root].some(holdsSingleFiles) && !this.#known.has(root))
+        this.#known.set(root, { root, history: emptyHistory() });
     }
     this.#stamp = stamp;
     return [...this.#known.values()];

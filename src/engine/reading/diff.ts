@@ -128,7 +128,7 @@ async function reviewAll<T>(
   request: RequestOf<typeof patch>,
   render: Render<T>,
   recall?: (waiting: Waiting) => T | undefined,
-): Promise<Omit<Patch, "base64"> & { rendered: T[]; scope?: Scope }> {
+): Promise<Omit<Patch, "base64" | "parts"> & { rendered: T[]; scope?: Scope }> {
   const named = request.thread === ALL_THREADS ? undefined : request.thread;
   const asked = named ?? request.turn ?? request.paths?.[0];
   if (core.history.threads.size === 0 && asked === undefined) return { rendered: [], parked: [], others: [] };

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import type { EditName } from "../../history/entry.ts";
 import { findThreads } from "../../history/group.ts";
-import { type Fork, membersOf, ownTurn, type Thread, threadIdsOf, type Turn } from "../../history/history.ts";
+import {
+  type Fork,
+  isElsewhere,
+  membersOf,
+  ownTurn,
+  type Thread,
+  threadIdsOf,
+  type Turn,
+} from "../../history/history.ts";
 import { ALL_THREADS } from "../../history/ids.ts";
 import { threadNameOf } from "../../history/lookup.ts";
 import { notCoveredIn } from "../../history/losses.ts";
@@ -54,6 +62,7 @@ export const log = declareCall({
       );
     const text = request.grep?.toLowerCase() ?? "";
     const chosen = turns
+      .filter((turn) => request.turn !== undefined || !isElsewhere(turn))
       .filter((turn) => turn.entry.prompt.toLowerCase().includes(text))
       .filter((turn) => !wanted || [...turn.paths].some((path) => wanted.has(path)))
       .slice(-(request.limit ?? 0));

@@ -79,7 +79,9 @@ export function attribute(
       return { ...own, doubted: own.windows };
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;
-    const sure = other.author.kind !== "agent" || other.author.certainty === "exact";
+    // A turn's home and its guest may both see a file, and it is the home's.
+    const isHome = windowsOf(history, own).some(({ turn }) => turn.thread.home?.root === other.root);
+    const sure = isHome || other.author.kind !== "agent" || other.author.certainty === "exact";
     if (!sure && evidence.isClaimed(own, change)) return own;
     return own.kind === "windows" && !sure && !evidence.sparesSources(own)
       ? { ...own, also: other.name }

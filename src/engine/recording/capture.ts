@@ -1,3 +1,4 @@
+import { holdsSingleFiles } from "../../disk/paths.ts";
 import type { ScanLimits } from "../../disk/scan.ts";
 import type { Basis, ScanSetup } from "../../disk/scanner.ts";
 import { Fault, faultData, type FaultData } from "../../fault.ts";
@@ -61,7 +62,7 @@ async function record(core: Core, options: CaptureOptions): Promise<void> {
   const { history, tree, scanner, root, places } = core;
   scanner.rootStats();
   if (options.chosen) core.refusal = undefined;
-  const refusal = captureRefusal(core);
+  const refusal = captureRefusal(core, options);
   if (refusal) throw refusal;
   const expired = expiries(history);
   if (expired.length > 0) core.commit({ entries: expired });
@@ -131,8 +132,11 @@ export async function tryCapture(core: Core, options?: CaptureOptions): Promise<
 }
 
 /** Why nothing can be captured here, as far as is known without looking. */
-function captureRefusal(core: Core): Fault | undefined {
-  if (isTooWide(core.root)) {
+function captureRefusal(core: Core, options: CaptureOptions = {}): Fault | undefined {
+  // A disk's root is recorded only for the guests that hold single files.
+  const isAskedFor =
+    holdsSingleFiles(core.root) && (options.named !== undefined || core.tree.root !== undefined);
+  if (isTooWide(core.root) && !isAskedFor) {
     return new Fault(
       "capture-off",
       `${core.root} is a home folder or above one.`,

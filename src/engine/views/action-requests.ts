@@ -52,8 +52,11 @@ export const action = z.discriminatedUnion("verb", [
     verb: z.literal("keep"),
     ...selection,
     why,
-    /** With no selector: only what the last diff with `reader: "person"` showed, if any of that is still pending. */
-    lastDiff: z.boolean().optional(),
+    /**
+     * With no selector: only what the last diff with `reader: "person"` showed, if any of that is still pending.
+     * With `"only"`, nothing otherwise.
+     */
+    lastDiff: z.union([z.boolean(), z.literal("only")]).optional(),
   }),
   z.object({ verb: z.literal("undo"), ...selection, ...writing, unsure, withUses, bulk, own }),
   z.object({

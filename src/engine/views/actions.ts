@@ -1,9 +1,9 @@
 import type { Conflict } from "../../history/draft.ts";
 import type { Verb } from "../../history/entry.ts";
-import type { HunkId, WorkspacePath } from "../../history/ids.ts";
+import type { AbsolutePath, HunkId, WorkspacePath } from "../../history/ids.ts";
 import type { CloseCall } from "../../ledger/resolve.ts";
 import type { ActionRequest } from "./action-requests.ts";
-import type { FileChange, ThreadName } from "./changes.ts";
+import type { FileChange, PartPlace, ThreadName } from "./changes.ts";
 import type { ConversationPlan, ForkView, OutsideEffect } from "./forks.ts";
 import type { Blocked, Left } from "./reasons.ts";
 
@@ -61,6 +61,8 @@ export interface Plan {
   stops?: string;
   /** Why `apply` would write nothing. */
   refusal?: { why: "blocked" | "close-call"; hint: string };
+  /** What it does in other workspaces. `id`, `writes`, `running` and `refusal` above speak for them too. */
+  parts?: (PartPlace & Plan)[];
 }
 
 export interface Outcome {
@@ -83,9 +85,13 @@ export interface Outcome {
     session?: string;
     /** The command that opens it. Only the daemon knows one. */
     resume?: string;
+    /** The thread's workspace, if it is not the one that was asked. */
+    root?: AbsolutePath;
   };
   /** Present when that thread is a fork. */
   fork?: ForkView;
+  /** What was done in other workspaces. `result` above speaks for them too. */
+  parts?: (PartPlace & Pick<Outcome, "result" | "action" | "written" | "left">)[];
 }
 
 export interface ActionView {

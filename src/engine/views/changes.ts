@@ -1,6 +1,6 @@
 import type { Certainty } from "../../history/author.ts";
 import type { ContentKind } from "../../history/content.ts";
-import type { HunkId, WorkspacePath } from "../../history/ids.ts";
+import type { AbsolutePath, HunkId, WorkspacePath } from "../../history/ids.ts";
 import type { ThreadName } from "../../history/lookup.ts";
 import type { Standing } from "../../history/standing.ts";
 
@@ -100,9 +100,20 @@ export interface Diff extends Counts {
   spaceIgnored?: WorkspacePath[];
   /** Other threads with pending work. */
   others: ThreadName[];
+  /** The same work in other workspaces. */
+  parts?: (PartPlace & Diff)[];
+}
+
+/** The workspace of a part. The paths that come with it are its own. */
+export interface PartPlace {
+  root: AbsolutePath;
+  /** Put before one of its paths, this leads there from the workspace that was asked: `../api/`. */
+  prefix: string;
 }
 
 export interface Patch extends Pick<Diff, "thread" | "parked" | "spaceIgnored" | "others"> {
+  /** The other workspaces that have some of the same work. A patch holds none of that. */
+  parts?: PartPlace[];
   /** The patch's bytes, in base64: file content need not be UTF-8. */
   base64: string;
 }

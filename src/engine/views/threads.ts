@@ -1,14 +1,14 @@
 import type { WorktreeName } from "../../git/worktrees.ts";
 import type { Certainty } from "../../history/author.ts";
-import type { DecisionEntry, Shelf } from "../../history/entry.ts";
+import type { DecisionEntry, Shelf, ThreadPlace } from "../../history/entry.ts";
 import type { AbsolutePath, WorkspacePath } from "../../history/ids.ts";
 import type { Standing } from "../../history/standing.ts";
-import type { Counts, FileChange, Flag, ThreadName } from "./changes.ts";
+import type { Counts, FileChange, Flag, PartPlace, ThreadName } from "./changes.ts";
 import type { ForkView } from "./forks.ts";
 import type { Left } from "./reasons.ts";
 import type { StoreStatus } from "./store.ts";
 
-export type { WorktreeName };
+export type { ThreadPlace, WorktreeName };
 
 export interface TurnFile extends Omit<FileChange, "blocks"> {
   flags: Flag[];
@@ -49,6 +49,8 @@ export interface TurnView extends Counts {
   flags: Flag[];
   /** Why some or all of the turn is not protected. */
   gaps: string[];
+  /** What it did in other workspaces. */
+  parts?: (PartPlace & TurnView)[];
 }
 
 export interface TurnReport extends TurnView {
@@ -79,6 +81,10 @@ export interface ThreadStatus extends ThreadName {
   agent?: string;
   shelf?: Shelf;
   fork?: ForkView;
+  /** If it only holds this workspace's part of another thread's turns: that one. */
+  home?: ThreadPlace;
+  /** Its work in other workspaces. The counts below include that. */
+  parts?: (PartPlace & Pick<ThreadStatus, "pending" | "flagged">)[];
   /** The linked worktree that it lives in. */
   worktree?: WorktreeName & { main?: string };
   turns: number;

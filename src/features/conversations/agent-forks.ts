@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type ForkAsker, attachedFork, type Forked, forkNatively, resumeCommand } from "../../agents/fork.ts";
 import { type ActionRequest, forksConversation } from "../../engine/views/action-requests.ts";
 import { ENGINE_CALLS } from "../../engine/calls.ts";
@@ -38,16 +39,16 @@ export class Forks {
 
   /** The engine's `apply`, with the agent's part of a fork. */
   async apply(
-    root: string,
+    asker: string,
     input: RequestOf<typeof ENGINE_CALLS.apply>,
     options: CallerOptions = {},
   ): Promise<Outcome> {
     const workspaces = this.#workspaces;
-    await this.#prepareHost(root, input.request, options);
-    const outcome = await workspaces.call(root, ENGINE_CALLS.apply, input, options);
+    await this.#prepareHost(asker, input.request, options);
+    const outcome = await workspaces.call(asker, ENGINE_CALLS.apply, input, options);
     const { conversation, plan } = outcome;
     if (conversation?.result !== "done") return outcome;
-    const thread = conversation.thread.id;
+    const [root, thread] = [conversation.root ?? asker, conversation.thread.id];
     if (!plan.conversation?.forks) {
       const isHosted = await this.host.holds(root, thread);
       const resume = isHosted
@@ -68,9 +69,11 @@ export class Forks {
   /** `now` goes ahead under an attached agent, which cannot be stopped. A hosted one is stopped first. */
   async #prepareHost(root: string, request: ActionRequest, { env }: CallerOptions): Promise<void> {
     if (request.verb !== "rewind" && request.verb !== "fork") return;
-    const { id, hosted } = await this.#workspaces.call(root, ENGINE_CALLS.overview, {
+    const { id, hosted, home } = await this.#workspaces.call(root, ENGINE_CALLS.overview, {
       thread: request.thread,
     });
+    if (home && existsSync(home.root))
+      return this.#prepareHost(home.root, { ...request, thread: home.thread }, { env });
     if (!hosted) return;
     // Without its agent, a fork would be a replay for good.
     if (forksConversation(request)) this.host.asker(root, env);

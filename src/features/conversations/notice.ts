@@ -41,7 +41,7 @@ export const takeNotice = declareCall({
     const thread = threadOf(core.history, request.thread);
     if (!thread) return {};
     const { fork } = thread;
-    const isReplay = fork && !fork.retold && fork.binding?.way !== "native";
+    const isReplay = fork && !thread.home && !fork.retold && fork.binding?.way !== "native";
     const lost = thread.turns.slice(0, request.replay ? -1 : isReplay ? fork.before - 1 : 0);
     const room = isHosted(thread) ? HOSTED_RETELLING : RETELLING;
     const feedback = waitingFeedback(thread);

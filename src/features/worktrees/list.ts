@@ -38,7 +38,10 @@ export const worktrees = declareCall({
       root,
       branch: await branchAt({ env: core.env, cwd: root }),
       ours: originOf(folders) !== undefined,
-      threads: threadsAt(core, root).map(threadNameOf),
+      // A guest of one of our own threads is shown with that.
+      threads: threadsAt(core, root)
+        .filter(({ home }) => home?.root !== core.root)
+        .map(threadNameOf),
     }));
     const saved = savedWorktrees(core.places.data).filter((each) => each.main === main);
     return { main, worktrees: await Promise.all(views), saved };

@@ -114,6 +114,7 @@ export class Pruner {
           : undefined;
       case "pruned":
         return undefined;
+      case "part":
       case "told":
       case "bound":
       case "shelved":
@@ -156,7 +157,9 @@ export class Pruner {
     const files = entry.files.flatMap((file) => this.#file(file, entry.seq) ?? []);
     const { from = "", to = "" } = entry.conversation ?? {};
     const conversation = this.#hasThread(from) && this.#hasThread(to) ? entry.conversation : undefined;
-    if (files.length === 0 && !conversation) return undefined;
+    // One that never had a file stands for what was done in other workspaces.
+    const isMark = entry.files.length === 0 && !entry.conversation && entry.seq > this.#pruning.horizon;
+    if (files.length === 0 && !conversation && !isMark) return undefined;
     const loses = entry.files.some(({ path, write }) => write && !this.#stays(path, entry.seq));
     const kept = { ...entry, files, conversation, ...(loses && { pruned: true as const }) };
     return entry.thread === undefined || this.#hasThread(entry.thread)

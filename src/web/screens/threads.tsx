@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { withoutGuests } from "../../engine/views/parts.ts";
 import type { Shelf, ThreadStatus } from "../../library/views.ts";
 import { faultData } from "../../fault.ts";
 import { ALL_THREADS } from "../../history/ids.ts";
@@ -87,7 +88,7 @@ function Workspace({ root, roots, tab }: { root: string; roots: string[]; tab: T
   const isListed =
     tab === "active" && linked?.main === root && linked.worktrees.length + linked.saved.length > 0;
   const worktree = status?.threads[0]?.worktree;
-  const threads = status?.threads.filter(({ shelf = "active" }) => shelf === tab) ?? [];
+  const threads = withoutGuests(status?.threads ?? [], roots).filter(({ shelf = "active" }) => shelf === tab);
   if (!status && !fault)
     return (
       <section class="workspace" aria-busy="true">

@@ -1,3 +1,4 @@
+import { wholeTurn } from "../../../engine/views/parts.ts";
 import type { TurnReport } from "../../../engine/views/threads.ts";
 import { listOf } from "../../../text.ts";
 import { MANY_FILES } from "../../flags/signs.ts";
@@ -7,17 +8,18 @@ const PATHS_NAMED = 3;
 const TOLD_APART = new Set(["discarded-work", "sensitive-file", "mass-deletion"]);
 
 /** The one line that the user sees at a turn's end. A turn that changed nothing and missed nothing has none. */
-export function turnLine({
-  thread,
-  number,
-  files,
-  added,
-  removed,
-  notCovered,
-  byGit,
-  flags: turnFlags,
-  gaps,
-}: TurnReport): string | undefined {
+export function turnLine(report: TurnReport): string | undefined {
+  const {
+    thread,
+    number,
+    files,
+    added,
+    removed,
+    notCovered,
+    byGit,
+    flags: turnFlags,
+    gaps,
+  } = wholeTurn(report);
   const deleted = files.filter(({ status }) => status === "deleted");
   const unsure = files.filter(({ certainty }) => certainty === "unsure" || certainty === "shared");
   const discarded = files.filter(({ flags }) => flags.some(({ kind }) => kind === "discarded-work"));

@@ -1,0 +1,104 @@
+// In which workspaces a tool call may write.
+
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, parse, resolve } from "node:path";
+import { isAgentsOwn } from "../../../agents/own-files.ts";
+import { MAX_PATH, pathIn, resolved } from "../../../disk/paths.ts";
+import { isPlainFileCommand } from "../../../engine/acting/outside.ts";
+import type { RequestOf } from "../../../engine/core/call.ts";
+import { isIgnored } from "../../../engine/core/ignored-by-git.ts";
+import { isTooWide, projectAt } from "../../../engine/core/locate.ts";
+import { contextOf } from "../../../engine/core/policy-context.ts";
+import type { beginCall } from "../../../engine/recording/calls.ts";
+import { ifReadable } from "../../../fault.ts";
+import { gitFoldersAt } from "../../../git/repository.ts";
+import type { Places } from "../../../places.ts";
+import { classify } from "../../../policy/index.ts";
+import { registration } from "../../../store/registry.ts";
+
+type ToolCall = RequestOf<typeof beginCall>;
+
+/** One call starts no more workspaces than this. The turn names the rest as not covered. */
+const MAX_GUESTS = 8;
+const MAX_PLACES = 200;
+
+/** Where programs install themselves. Some of those folders are git repositories, as Homebrew's and nvm's are. */
+const INSTALLED = /[/\\](\.[^/\\]+|node_modules|[Hh]omebrew|AppData)([/\\]|$)/;
+
+/** The absolute paths that a call reaches, by the root of the workspace that is to record each. */
+export function destinationsOf(places: Places, home: string, call: ToolCall): Map<string, string[]> {
+  const destinations = new Map<string, string[]>();
+  const add = (root: string, path: string): void => {
+    const taken = destinations.has(root) || destinations.size < MAX_GUESTS ? root : home;
+    const paths = destinations.get(taken) ?? [];
+    paths.push(path);
+    destinations.set(taken, paths);
+  };
+  const isAside = (path: string): boolean =>
+    (isTooWide(home) || pathIn(home, path) === undefined) && isAgentsOwn(path) && !isFolder(path);
+  const owners = new Map<string, string | undefined>();
+  const ownerOf = (path: string): string | undefined => {
+    const folder = isFolder(path) ? path : dirname(path);
+    if (!owners.has(folder)) owners.set(folder, workspaceFor(places, home, folder));
+    return owners.get(folder);
+  };
+
+  for (const path of call.paths?.map((each) => resolved(resolve(home, each))) ?? [])
+    if (!isAside(path)) add(ownerOf(path) ?? parse(path).root, path);
+  if (call.paths) return destinations;
+
+  const { reached, mentioned } = placesOf(home, call);
+  for (const path of reached) if (!isAside(path)) add(ownerOf(path) ?? home, path);
+  for (const path of mentioned) {
+    const root = isAside(path) ? undefined : ownerOf(path);
+    if (root && (!INSTALLED.test(root) || registration(places.data, root))) add(root, path);
+  }
+  return destinations;
+}
+
+/** The home covers the repositories in it, but no worktree and nothing that it ignores. Nothing outside every project. */
+function workspaceFor(places: Places, home: string, folder: string): string | undefined {
+  const project = projectAt(places, folder);
+  if (isTooWide(home) || pathIn(home, folder) === undefined) return project;
+  if (!project || !pathIn(home, project)) return home;
+  const git = gitFoldersAt(project);
+  if (git && git.own !== git.common) return project;
+  return git && isIgnored(project, true) ? project : workspaceFor(places, home, dirname(project));
+}
+
+/** Where a call's writing commands run and what they plainly write, and the paths that they are merely given. */
+function placesOf(
+  home: string,
+  { command, attended, reaches = [] }: ToolCall,
+): { reached: string[]; mentioned: string[] } {
+  const cwd = resolve(home, attended?.cwd ?? ".");
+  const line = command === undefined ? undefined : classify(command, { ...contextOf(home, [], []), cwd });
+  const commands = line?.findings.filter(
+    (each) => each.mayWrite && !each.transparent && each.words.length > 0,
+  );
+  const programs = commands?.filter(({ words }) => !isPlainFileCommand(words));
+  const known = [...(programs?.map((each) => each.cwd ?? cwd) ?? []), ...(line?.writes ?? reaches)];
+  const mentioned = programs
+    ? programs.flatMap(({ words, cwd: folder = cwd }) => pathsAmong(words.slice(1), folder))
+    : pathsAmong(attended?.names ?? [], cwd);
+  const limited = (paths: string[]): string[] =>
+    [...new Set(paths)].slice(0, MAX_PLACES).map((path) => resolved(resolve(home, path)));
+  return {
+    reached: limited(line && known.length > 0 ? known : [cwd, ...known]),
+    mentioned: limited(mentioned),
+  };
+}
+
+/** Also those within a word, as in `--prefix=../api` or a script's `open("../api/db.py")`. */
+function pathsAmong(words: readonly string[], folder: string): string[] {
+  return words
+    .flatMap((word) => [word, ...word.split(/[\s"'`=,;()]+/)])
+    .filter((word) => word.length < MAX_PATH && /[/\\]|^\.\.$/.test(word))
+    .slice(0, MAX_PLACES)
+    .map((word) => resolve(folder, word.replace(/^~(?=[/\\])/, homedir)));
+}
+
+function isFolder(path: string): boolean {
+  return ifReadable(() => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
+}

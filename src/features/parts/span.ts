@@ -1,0 +1,76 @@
+// All the workspaces that a thread's turns have parts in, as seen from one of them.
+
+import { existsSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { holdsSingleFiles } from "../../disk/paths.ts";
+import type { RequestOf } from "../../engine/core/call.ts";
+import type { PartPlace } from "../../engine/views/changes.ts";
+import type { Workspaces } from "../../engine/workspaces.ts";
+import { faultData } from "../../fault.ts";
+import { linksOf, mayBeLinked, type Part, type ThreadLinks } from "./links.ts";
+
+/** The workspace that was asked, and the way to make a call in it, or in any other, alone. */
+export interface Reach extends Pick<Workspaces, "places"> {
+  root: string;
+  /** False if none of its threads has a part elsewhere. */
+  isLinked: boolean;
+  call: Workspaces["call"];
+}
+
+export interface Span {
+  /** The part in the workspace that was asked. */
+  own: Part;
+  /** One of `own` and `others`, unless it is gone. */
+  home: Part | undefined;
+  others: Part[];
+  /** Those whose folder is gone, as a worktree is once it has been removed. */
+  gone: Part[];
+}
+
+type Named = RequestOf<typeof linksOf>["thread"];
+
+/** One for each thread that is named and has parts in other workspaces. */
+export async function spansOf(reach: Reach, thread: Named): Promise<Span[]> {
+  const links = await linksIn(reach, reach.root, thread);
+  const spans = await Promise.all(links.map((each) => spanOf(reach, each)));
+  return spans.filter(({ others, gone }) => others.length + gone.length > 0);
+}
+
+/** A thread that is unknown has none. The call that was asked for then says so, if that is a fault. */
+export async function linksIn({ places, call }: Reach, root: string, thread: Named): Promise<ThreadLinks[]> {
+  if (!mayBeLinked(places, root)) return [];
+  return call(root, linksOf, { thread }).catch((error: unknown) => {
+    if (faultData(error).code === "unknown-thread") return [];
+    throw error;
+  });
+}
+
+export function placeOf(from: string, root: string): PartPlace {
+  const way = holdsSingleFiles(root) ? root : relative(from, root);
+  const prefix = way.split(sep).join("/");
+  return { root, prefix: isAbsolute(way) && prefix.endsWith("/") ? prefix : `${prefix}/` };
+}
+
+async function spanOf(reach: Reach, links: ThreadLinks): Promise<Span> {
+  const { root } = reach;
+  const homeRoot = links.home?.root ?? root;
+  const [atHome] = !links.home
+    ? [links]
+    : existsSync(homeRoot)
+      ? await linksIn(reach, homeRoot, links.home.thread)
+      : [];
+  const whole = (at: string, { thread, turnCount }: ThreadLinks): Part => ({
+    root: at,
+    thread: thread.id,
+    turns: Array.from({ length: turnCount }, (_, index) => index + 1),
+  });
+  const home = atHome && whole(homeRoot, atHome);
+  const all = [...(home ? [home] : []), ...(atHome?.guests ?? [])];
+  const others = all.filter((part) => part.root !== root);
+  return {
+    own: all.find((part) => part.root === root) ?? whole(root, links),
+    home,
+    others: others.filter((part) => existsSync(part.root)),
+    gone: others.filter((part) => !existsSync(part.root)),
+  };
+}
