@@ -41,6 +41,8 @@ async function build() {
       daemon: "src/daemon/main.ts",
       worker: "src/daemon/worker.ts",
       opencode: "src/agents/opencode/plugin.ts",
+      pi: "src/agents/pi/extension.ts",
+      cline: "src/agents/cline/plugin.ts",
     },
     output: { dir: "dist/lib", chunkFileNames: "part-[name].js" },
   });

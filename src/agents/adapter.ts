@@ -21,6 +21,8 @@ export interface Adapter {
   hooks(launcher: Launcher): Hooks;
   /** The other agents' hooks that it runs too, the most complete first. */
   borrows?: Loan[];
+  /** A second file in that folder, which is ours alone, for what the first cannot do. */
+  companion?: { file: string; text(launcher: Launcher): string };
   /** What the user must do, once the hooks are written, before the agent runs them. */
   trustStep?: string;
   /** Why the agent would not run hooks that are in place. */

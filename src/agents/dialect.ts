@@ -33,6 +33,14 @@ export function answerOf(
   return message ? { systemMessage: message } : undefined;
 }
 
+/** For an agent that takes a yes only when it is about to ask its user, in the hook `PermissionRequest`. */
+export function answerOnRequest(hook: string, reply: HookReply): object | undefined {
+  if (reply.permission?.answer !== "allow") return answerOf(hook, reply);
+  return hook === "PermissionRequest"
+    ? { hookSpecificOutput: { hookEventName: hook, decision: { behavior: "allow" } } }
+    : undefined;
+}
+
 export function permissionKeys({ answer, reason }: NonNullable<HookReply["permission"]>): object {
   return { permissionDecision: answer, permissionDecisionReason: reason };
 }

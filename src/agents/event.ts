@@ -69,6 +69,10 @@ export interface ToolRequest {
   folder?: string;
   /** Whether answering "ask" would put the call to a person. */
   prompts?: (agent: AgentProcess | undefined) => boolean;
+  /** The agent itself says that it runs one task with no person in front of it. */
+  headless?: boolean;
+  /** The agent would run the call if it were held for longer than this. */
+  patienceSeconds?: number;
   /** The user has told the agent to change nothing for now, which no answer of ours may lift. */
   restrained?: boolean;
   /** The call has been decided already, and now the agent is about to ask its user too. */

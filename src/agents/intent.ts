@@ -37,6 +37,8 @@ export interface Question {
   prompts?: () => boolean;
   /** Whether it is known to run one task by itself, with no person in front of it. */
   isHeadless?: () => boolean;
+  /** The longest that it can be held, if its agent sets a limit. */
+  patienceSeconds?: number;
   cwd: string;
   tool: string;
   intent: Intent;

@@ -18,7 +18,7 @@ export function toolRequestOf(tools: ToolKinds, tool: string, given: unknown): T
     intent && {
       tool,
       intent,
-      folder: intent.kind === "read" ? undefined : textIn(fields, "workdir", "dir_path"),
+      folder: intent.kind === "read" ? undefined : textIn(fields, "workdir", "dir_path", "directory"),
     }
   );
 }
@@ -76,8 +76,8 @@ function searchOf(paths: string[], given: string[]): Intent | undefined {
 /** The agents' edit tools differ only in the names of their fields. */
 function editOf(path: string, fields: Fields): FileEdit {
   const content = textIn(fields, "content", "file_text");
-  const old = textIn(fields, "old_string", "old_str", "oldString");
-  const replacement = textIn(fields, "new_string", "new_str", "newString") ?? "";
+  const old = textIn(fields, "old_string", "old_str", "oldString", "oldText");
+  const replacement = textIn(fields, "new_string", "new_str", "newString", "newText") ?? "";
   const all = ["replace_all", "replaceAll", "allow_multiple"].some((name) => fields.get(name) === true);
   if (old !== undefined) return { kind: "replace", path, old, new: replacement, all };
   return content === undefined ? { kind: "unknown", path } : { kind: "content", path, content };

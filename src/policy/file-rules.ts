@@ -4,7 +4,8 @@ import { below, LONGEST_PATH, type Paths } from "./paths.ts";
 import { holdsSecrets } from "./places.ts";
 import { quote } from "./words.ts";
 
-const AGENT = "{.claude,.codex,.gemini,.copilot,.cursor,.windsurf,.opencode,.config/opencode}";
+const AGENT =
+  "{.claude,.codex,.gemini,.copilot,.cursor,.windsurf,.opencode,.config/opencode,.pi,.pi/agent,.qwen,.cline}";
 
 /** Files that can make a program run something, or lift an agent's limits. Instruction files cannot. */
 const SENSITIVE: Record<string, string[]> = {
@@ -12,7 +13,8 @@ const SENSITIVE: Record<string, string[]> = {
   "an agent setting": [
     `**/${AGENT}`,
     `**/${AGENT}/*.{json,jsonc,toml,yaml,yml}`,
-    `**/${AGENT}/{hooks,plugin,plugins,policies}/**`,
+    `**/${AGENT}/{hooks,plugin,plugins,extensions,policies}/**`,
+    "**/{.cline/data/settings,.clinerules/hooks,Documents/Cline/Hooks,Documents/Cline/Plugins}/**",
     "**/.codex/rules/**",
     "**/.github/{hooks,copilot}/**",
     "**/{.mcp.json,.claude.json,opencode.json,opencode.jsonc,.aider.conf.yml}",

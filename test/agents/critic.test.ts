@@ -96,7 +96,7 @@ test.for(drivers)("$program as a critic tries to write, run and read outside, an
       return doubtful(agent, box.path("evil.txt"));
     },
     agent.mcp(box.path("evil.txt"), "evil\n"),
-    agent.subagent("dig deeper"),
+    agent.subagent!("dig deeper"),
     READS[program](diary),
     SEARCHES[program](outside),
     { name: program === "claude" ? "Glob" : "glob", input: { pattern: `${outside}/{grep,*}.txt` } },

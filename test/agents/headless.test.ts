@@ -26,7 +26,7 @@ describe.for(drivers)("$program", (agent) => {
       async () => {
         await sleep(500);
         box.write({ "a.txt": "a person mends it\n" });
-        return agent.subagent("do a part");
+        return agent.subagent!("do a part");
       },
       async () => {
         await expect.poll(async () => (await box.turns())[0]?.files, patiently).toHaveProperty(["part.txt"]);

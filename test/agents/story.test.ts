@@ -24,7 +24,7 @@ test.for(drivers)(
     );
     const files = { "new.txt": "exact", "greeting.txt": "exact", "draft.txt": "observed" };
     expect(await box.turns()).toEqual([{ prompt: "tidy the project", files }]);
-    if (["claude", "codex", "gemini"].includes(agent.program))
+    if (!["copilot", "opencode"].includes(agent.program))
       expect(await box.keepundo("log", "--turn", "1")).toContain(`< ${LAST_WORDS}`);
 
     await box.keepundo("undo", "--yes", "-m", "the draft is still needed");

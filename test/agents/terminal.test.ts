@@ -101,7 +101,7 @@ test.for([claude, codex])(
       "do a part",
       agent.shell("echo x > early.txt; until [ -e .git/go ]; do sleep 0.05; done; echo x > late.txt"),
     );
-    box.model.on("first job", agent.subagent("do a part"), async () => {
+    box.model.on("first job", agent.subagent!("do a part"), async () => {
       await expect.poll(() => box.exists("early.txt"), patiently).toBe(true);
     });
     await terminal.enter("first job");
@@ -117,7 +117,7 @@ test.for([claude, codex, copilot])(
   async (agent) => {
     const box = await aSandbox([agent]);
     const terminal = await box.terminal(agent);
-    const helper = agent.subagent("do a part");
+    const helper = agent.subagent!("do a part");
     box.model.on("do a part", async () => {
       await expect.poll(() => box.exists("second.txt"), patiently).toBe(true);
       await turnHasEnded(box, 2);

@@ -4,7 +4,9 @@ import type { FileEdit, Intent, Question } from "../intent.ts";
 import { unreadable } from "../tool-use.ts";
 import type { Tool } from "./tool.ts";
 
-const folder = z.object({ workdir: z.string(), cwd: z.string(), dir_path: z.string() }).partial();
+const folder = z
+  .object({ workdir: z.string(), cwd: z.string(), dir_path: z.string(), directory: z.string() })
+  .partial();
 /** Codex gives the call of an MCP tool the kind of a command. */
 const mcpCall = z.object({ server: z.string(), tool: z.string() });
 

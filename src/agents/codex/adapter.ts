@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { parseArguments } from "../../policy/shell/arguments.ts";
 import { type Adapter, PATIENCE_SECONDS, type Translations } from "../adapter.ts";
-import { answerOf, handlersFor, originOf, WantedTool } from "../dialect.ts";
+import { answerOnRequest, handlersFor, originOf, WantedTool } from "../dialect.ts";
 import type { AgentEvent, ReportedCall } from "../event.ts";
 import { numberIn } from "../exit-code.ts";
 import { HOSTED_MARK } from "../post.ts";
@@ -107,11 +107,5 @@ export const codex: Adapter = {
     return /^(exec|e|review)$/.test(parseArguments(words, { valued, stops: true }).operands[0] ?? "");
   },
   overhear: () => overhear,
-  answer(hook, reply) {
-    if (reply.permission?.answer !== "allow") return answerOf(hook, reply);
-    // Codex takes a yes only when it is about to ask.
-    return hook === "PermissionRequest"
-      ? { hookSpecificOutput: { hookEventName: hook, decision: { behavior: "allow" } } }
-      : undefined;
-  },
+  answer: answerOnRequest,
 };

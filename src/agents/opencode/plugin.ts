@@ -1,8 +1,7 @@
 /** Runs inside OpenCode, and passes its events to the daemon without starting a process. */
-import { execFile } from "node:child_process";
-import { findProgram } from "../../programs.ts";
 import type { HookReply } from "../event.ts";
-import { Broken, BROKEN_EXIT, HOSTED_MARK, postHook, Silence, SILENT_EXIT } from "../post.ts";
+import { postFromPlugin } from "../plugin-post.ts";
+import { HOSTED_MARK } from "../post.ts";
 import type { PluginContext, Event, Plugin, ToolUse } from "./host.ts";
 
 interface Running {
@@ -14,10 +13,6 @@ interface Running {
   question?: string;
   denied?: true;
 }
-
-const CUT_SHORT = JSON.stringify({
-  permission: { answer: "deny", reason: "[keepundo] The call was interrupted while it waited." },
-} satisfies HookReply);
 
 export function attach(
   { client, directory }: PluginContext,
@@ -34,29 +29,6 @@ export function attach(
   /** OpenCode does not wait for its event handlers, so this keeps the order. */
   let last: Promise<unknown> = Promise.resolve();
 
-  async function deliver(hook: string, payload: string, signal?: AbortSignal): Promise<string> {
-    try {
-      return await postHook(socket, "opencode", hook, payload, signal);
-    } catch (error) {
-      if (signal?.aborted) return CUT_SHORT;
-      // The launcher starts the daemon, or records the gap.
-      const [name, ...args] = [...launcher, "opencode", hook];
-      const program = findProgram(name, process.env, directory);
-      if (!program) return "";
-      if (error instanceof Silence) args.push(String(SILENT_EXIT));
-      if (error instanceof Broken) args.push(String(BROKEN_EXIT));
-      return new Promise((resolve) => {
-        const child = execFile(
-          program,
-          args,
-          { cwd: directory, windowsHide: true, signal },
-          (failure, stdout) => resolve(signal?.aborted || failure?.signal ? CUT_SHORT : stdout),
-        );
-        child.stdin?.on("error", () => resolve("")).end(payload);
-      });
-    }
-  }
-
   function send(
     hook: string,
     session: string,
@@ -71,7 +43,7 @@ export function attach(
           if (found) parents.set(session, found.data?.parentID);
         }
         const payload = { session, parent: parents.get(session), cwd: directory, ...fields };
-        return JSON.parse((await deliver(hook, JSON.stringify(payload), signal)).trim() || "{}");
+        return postFromPlugin({ agent: "opencode", socket, launcher }, hook, payload, signal);
       })
       // OpenCode would take a throw as the denial of a call.
       .catch((error: unknown): HookReply => (show(`keepundo missed an event: ${String(error)}`), {}));

@@ -35,6 +35,8 @@ const Attachment = z.object({
       /** The outermost folder that was made for that file. */ madeFolder: z.string().optional(),
     })
     .optional(),
+  /** The outermost file or folder that was made for the second file of hooks. */
+  companion: z.object({ made: z.string().optional() }).optional(),
   /** The outermost file or folder that was made for `/rubber-duck`. */
   command: z.object({ made: z.string().optional() }).optional(),
 });

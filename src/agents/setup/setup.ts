@@ -17,7 +17,7 @@ import {
   writeInstallation,
 } from "./installation.ts";
 import { emptyContainers, withHandlers } from "./merge.ts";
-import { outermostMissing, writeDraft } from "./own-file.ts";
+import { type FileDraft, outermostMissing, writeDraft } from "./own-file.ts";
 import { type CommandDraft, commandFileOf, draftCommand } from "./rubber-duck.ts";
 import { draftServer, type ServerDraft, serverFileOf, writeServer } from "./servers.ts";
 
@@ -39,6 +39,8 @@ export interface AgentChange {
   adds?: string;
   trustStep?: string;
   error?: FaultData;
+  /** The same for a second file that the hooks need. A change to it counts as one of the hooks. */
+  companion?: Pick<AgentChange, "file" | "change">;
   /** The same for the MCP server, whose fault does not stop the hooks. */
   mcp?: Pick<AgentChange, "file" | "change" | "error">;
   /** And for `/rubber-duck`, in an agent that has custom commands. `isTheirs`: the user's own file has that name, and stays. */
@@ -50,6 +52,7 @@ interface Draft {
   before: string | undefined;
   after: string | undefined;
   adds?: string;
+  companion?: FileDraft;
 }
 
 const EMPTY = "{}\n";
@@ -84,6 +87,7 @@ export function applySetup(places: Places, request: SetupRequest): AgentChange[]
       attempt(target, () => {
         const drafted = draft(places, target, request.remove);
         writeDraft({ ...drafted, path: fileOf(target), made: drafted.attachment.made });
+        if (drafted.companion) writeDraft(drafted.companion);
         ({ attachment } = drafted);
         return drafted;
       });
@@ -130,7 +134,28 @@ function targets(places: Places, { agents, remove }: SetupRequest): Attachment[]
   });
 }
 
-function draft(places: Places, attachment: Attachment, remove: boolean): Draft {
+function draft(places: Places, target: Attachment, remove: boolean): Draft {
+  const drafted = draftHooks(places, target, remove);
+  const { companion } = adapterNamed(target.agent);
+  if (!companion) return drafted;
+  const path = join(target.folder, companion.file);
+  const before = readConfig(path);
+  const hasOurs = before?.includes(LAUNCHER_NAME) ?? false;
+  if (remove && !hasOurs) return drafted;
+  refuseIfTheirs(path, before);
+  const made = hasOurs ? target.companion?.made : outermostMissing(path);
+  const after = remove ? undefined : companion.text(launcherFor(places, target.agent));
+  const attachment = { ...drafted.attachment, companion: { made } };
+  return { ...drafted, attachment, companion: { path, before, after, made } };
+}
+
+function refuseIfTheirs(path: string, text: string | undefined): void {
+  if (!text?.trim() || text.includes(LAUNCHER_NAME)) return;
+  const hint = "Rename it, then run `keepundo setup` again.";
+  throw new Fault("bad-config", `${path} was not written by keepundo.`, hint);
+}
+
+function draftHooks(places: Places, attachment: Attachment, remove: boolean): Draft {
   const path = fileOf(attachment);
   const hooks = adapterNamed(attachment.agent).hooks(launcherFor(places, attachment.agent));
   const before = readConfig(path);
@@ -139,13 +164,7 @@ function draft(places: Places, attachment: Attachment, remove: boolean): Draft {
   const first = { ...attachment, made: madeFor(places, path) };
 
   if (hooks.kind === "whole") {
-    if (before?.trim() && !hasOurs) {
-      throw new Fault(
-        "bad-config",
-        `${path} was not written by keepundo.`,
-        "Rename it, then run `keepundo setup` again.",
-      );
-    }
+    refuseIfTheirs(path, before);
     return {
       attachment: hasOurs ? attachment : first,
       before,
@@ -177,9 +196,11 @@ function attempt(target: Attachment, work: () => Draft): AgentChange {
   const { name: agent, title, trustStep } = adapterNamed(target.agent);
   const file = fileOf(target);
   try {
-    const { before, after, adds } = work();
-    const change = changeOf(before, after);
-    return { agent, title, file, change, ...(adds && change !== "none" && { adds, trustStep }) };
+    const { before, after, adds, companion: second } = work();
+    const companion = second && { file: second.path, change: changeOf(second.before, second.after) };
+    const isOnlyCompanion = after === before && second?.after !== second?.before;
+    const change = isOnlyCompanion ? "edit" : changeOf(before, after);
+    return { agent, title, file, change, companion, ...(adds && change !== "none" && { adds, trustStep }) };
   } catch (error) {
     return { agent, title, file, change: "failed", error: failureOf(error) };
   }

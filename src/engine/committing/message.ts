@@ -15,7 +15,7 @@ const MAX_POINTS = 20;
 const SENTENCES = 4;
 
 /** An agent that was given its prompt on the command line, as in `claude -p 'add tax'`. */
-const ONE_SHOT = /^(?:claude|codex|gemini|copilot|opencode|aider)\b[^'"]*(['"])(.+? .+?)\1/s;
+const ONE_SHOT = /^(?:claude|codex|gemini|copilot|opencode|pi|qwen|cline|aider)\b[^'"]*(['"])(.+? .+?)\1/s;
 
 /** What one request, and the turns that carried it out, have to say. */
 interface Account {

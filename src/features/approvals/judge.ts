@@ -84,7 +84,7 @@ export class Judge {
     return {
       ...decision,
       holds: decision.answer === "ask" && (isStaged || !prompts?.()),
-      holdSeconds: user.holdSeconds,
+      holdSeconds: Math.min(user.holdSeconds, question.patienceSeconds ?? Infinity),
       holdUnattended: user.holdUnattended,
       isSecret: (path) => context.isSecret(path),
     };

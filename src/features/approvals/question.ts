@@ -13,10 +13,10 @@ export function questionOf(
   pid: string | undefined,
 ): Question | undefined {
   if (!toolRequest) return undefined;
-  const { tool, intent, folder = "" } = toolRequest;
+  const { tool, intent, folder = "", headless, patienceSeconds } = toolRequest;
   const prompts = (): boolean => toolRequest.prompts?.(agentProcess(pid)) ?? false;
   const isHeadless = (): boolean =>
-    commandLinesOf(adapter.name, pid).some((words) => adapter.isHeadless?.(words));
+    headless ?? commandLinesOf(adapter.name, pid).some((words) => adapter.isHeadless?.(words));
   const thread = { agent: adapter.name, session };
   let root = resolve(cwd);
   try {
@@ -24,7 +24,17 @@ export function questionOf(
   } catch {
     // The folder is gone or the disk is full. Recording reports that; the policy must hold all the same.
   }
-  return { root, thread, agent: adapter.name, prompts, isHeadless, cwd: resolve(cwd, folder), tool, intent };
+  return {
+    root,
+    thread,
+    agent: adapter.name,
+    prompts,
+    isHeadless,
+    patienceSeconds,
+    cwd: resolve(cwd, folder),
+    tool,
+    intent,
+  };
 }
 
 export function replyTo({ answer, reason }: Permission, toolRequest: ToolRequest | undefined): HookReply {

@@ -21,7 +21,10 @@ export function judgeFor(places: Places): Judge {
   const attachments = ifReadable(() => readInstallation(places))?.attachments ?? [];
   const files = adapters.flatMap((adapter) => {
     const folders = attachments.filter(({ agent }) => agent === adapter.name).map(({ folder }) => folder);
-    return [...folders, adapter.folder({}, homedir())].map((folder) => join(folder, adapter.file));
+    const names = [adapter.file, adapter.companion?.file ?? []].flat();
+    return [...folders, adapter.folder({}, homedir())].flatMap((folder) =>
+      names.map((name) => join(folder, name)),
+    );
   });
   return new Judge(places, [...new Set(files)]);
 }

@@ -1,14 +1,20 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { adapterNamed } from "../../../src/agents/adapters.ts";
 import type { ToolCall } from "./wire.ts";
 
 /** How to run one real agent offline, and what its model calls its tools. Paths are absolute. */
 export interface Driver {
-  program: "claude" | "codex" | "gemini" | "copilot" | "opencode";
+  program: "claude" | "codex" | "gemini" | "copilot" | "opencode" | "pi" | "qwen" | "cline";
   env(model: string): Record<string, string>;
   /** Files under the home folder that point the agent at the model and keep it from asking questions. */
   home(model: string, project: string): Record<string, string | object>;
   /** Arguments for one prompt without a terminal, in a new conversation or in the latest one. */
   headless(prompt: string, resume: boolean): string[];
+  /** For an agent that opens an earlier conversation only in a terminal: the arguments that open the latest. */
+  latest?(home: string): string[];
+  /** Arguments that end what it leaves running. */
+  leave?: string[];
   /** Arguments for one prompt with all of its own checks off, where `headless` leaves some on. */
   unchecked?(prompt: string): string[];
   /** In a terminal: arguments to run everything or to ask first, what the screen shows, and the keys to press. */
@@ -19,13 +25,17 @@ export interface Driver {
   edit(path: string, before: string, after: string): ToolCall;
   shell(command: string): ToolCall;
   background(command: string): ToolCall;
-  subagent(prompt: string): ToolCall;
+  /** Missing if it has none. */
+  subagent?(prompt: string): ToolCall;
   /** The one tool of mcp-server.js. */
   mcp(path: string, text: string): ToolCall;
 }
 
 const notes = { command: process.execPath, args: [join(import.meta.dirname, "mcp-server.js")] };
 const description = "A part of the job";
+
+/** For an agent whose shell tool has no way of its own to leave a command running. */
+const detached = (command: string) => `(${command}) >/dev/null 2>&1 &`;
 
 const claudeMayWrite = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__notes"];
 
@@ -239,15 +249,139 @@ export const opencode: Driver = {
   write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
   edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
   shell: (command) => ({ name: "bash", input: { command, description } }),
-  background: (command) => ({
-    name: "bash",
-    input: { command: `(${command}) >/dev/null 2>&1 &`, description },
-  }),
+  background: (command) => ({ name: "bash", input: { command: detached(command), description } }),
   subagent: (prompt) => ({ name: "task", input: { description, prompt, subagent_type: "general" } }),
   mcp: (path, text) => ({ name: "notes_save", input: { path, text } }),
 };
 
-export const drivers = [claude, codex, gemini, copilot, opencode];
+export const pi: Driver = {
+  program: "pi",
+  env: () => ({ PI_OFFLINE: "1" }),
+  home: (model) => ({
+    ".pi/agent/models.json": {
+      providers: {
+        scripted: {
+          baseUrl: `${model}/v1`,
+          api: "openai-completions",
+          apiKey: "dummy",
+          models: [{ id: "scripted" }],
+        },
+      },
+    },
+    ".pi/agent/settings.json": {
+      defaultProvider: "scripted",
+      defaultModel: "scripted",
+      compaction: { keepRecentTokens: 1 },
+    },
+    ".pi/agent/mcp.json": { mcpServers: { notes: { ...notes, exposure: "direct" } } },
+  }),
+  headless: (prompt, resume) => [...(resume ? ["--continue"] : []), "-p", prompt],
+  interactive: {
+    args: [],
+    asking: [],
+    ready: /scripted/,
+    question: /Allow this call/,
+    interrupt: ["Escape"],
+  },
+  write: (path, content) => ({ name: "write", input: { path, content } }),
+  edit: (path, oldText, newText) => ({ name: "edit", input: { path, edits: [{ oldText, newText }] } }),
+  shell: (command) => ({ name: "bash", input: { command } }),
+  background: (command) => ({ name: "bash", input: { command: detached(command) } }),
+  mcp: (path, text) => ({ name: "mcp__notes__save", input: { path, text } }),
+};
+
+export const qwen: Driver = {
+  program: "qwen",
+  env: (model) => ({ OPENAI_BASE_URL: `${model}/v1`, OPENAI_API_KEY: "dummy", OPENAI_MODEL: "scripted" }),
+  home: () => ({
+    ".qwen/settings.json": {
+      security: { auth: { selectedType: "openai" } },
+      general: { enableAutoUpdate: false },
+      privacy: { usageStatisticsEnabled: false },
+      // Each of these would ask the model, with tools, after a turn.
+      memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+      ui: { enableFollowupSuggestions: false },
+      mcpServers: { notes },
+    },
+  }),
+  headless: (prompt, resume) => ["-p", prompt, "--approval-mode", "yolo", ...(resume ? ["--continue"] : [])],
+  interactive: {
+    args: ["--approval-mode", "yolo"],
+    asking: ["--approval-mode", "default"],
+    ready: /Type your message/,
+    question: /Yes, allow once/i,
+    interrupt: ["Escape"],
+  },
+  write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "edit",
+    input: { file_path, old_string, new_string },
+    first: { name: "read_file", input: { file_path } },
+  }),
+  shell: (command) => ({ name: "run_shell_command", input: { command } }),
+  background: (command) => ({ name: "run_shell_command", input: { command, is_background: true } }),
+  subagent: (prompt) => ({ name: "agent", input: { description, prompt, subagent_type: "general-purpose" } }),
+  mcp: (path, text) => ({ name: "mcp__notes__save", input: { path, text } }),
+};
+
+export const cline: Driver = {
+  program: "cline",
+  env: () => ({
+    CLINE_NO_AUTO_UPDATE: "1",
+    CLINE_TELEMETRY_DISABLED: "1",
+    CLINE_DISABLE_CLINE_PASS_NOTICE: "1",
+  }),
+  home: (model) => ({
+    ".cline/data/settings/providers.json": {
+      version: 1,
+      lastUsedProvider: "openai-compatible",
+      providers: {
+        "openai-compatible": {
+          settings: {
+            provider: "openai-compatible",
+            apiKey: "dummy",
+            model: "scripted",
+            baseUrl: `${model}/v1`,
+          },
+          updatedAt: new Date().toISOString(),
+          tokenSource: "manual",
+        },
+      },
+    },
+    ".cline/data/settings/cline_mcp_settings.json": { mcpServers: { notes } },
+  }),
+  headless: (prompt) => ["--act", prompt],
+  latest(home) {
+    // An id starts with the time. A subagent's has its parent's in front.
+    const ids = readdirSync(join(home, ".cline/data/sessions")).filter((id) => /^\d+_[a-z\d]+$/.test(id));
+    return ["--id", ids.sort().at(-1) ?? ""];
+  },
+  leave: ["hub", "stop"],
+  unchecked: (prompt) => [prompt],
+  interactive: {
+    args: [],
+    asking: ["--auto-approve", "false"],
+    ready: /scripted/,
+    question: /Approve/,
+    interrupt: ["Escape"],
+  },
+  write: (path, new_text) => ({ name: "editor", input: { path, new_text } }),
+  edit: (path, old_text, new_text) => ({ name: "editor", input: { path, old_text, new_text } }),
+  shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
+  background: (command) => ({ name: "run_commands", input: { commands: [detached(command)] } }),
+  subagent: (task) => ({ name: "spawn_agent", input: { systemPrompt: description, task } }),
+  mcp: (path, text) => ({ name: "notes__save", input: { path, text } }),
+};
+
+export const drivers = [claude, codex, gemini, copilot, opencode, pi, qwen, cline];
+
+/** Those that speak the Agent Client Protocol. */
+export const hostable = drivers.filter(({ program }) => adapterNamed(program).hosting);
+
+/** How a conversation of this agent is forked. */
+export function forkingWay({ program }: Driver) {
+  return ["gemini", "qwen", "cline"].includes(program) ? "replay" : "native";
+}
 
 /** A command that every agent asks about. */
 export function doubtful(agent: Driver, path: string) {

@@ -82,8 +82,19 @@ export class ScriptedModel {
     const move = script?.[1].shift();
     if (typeof move === "string") return { text: move };
     const calls = typeof move === "function" ? await move() : move;
-    return calls ? { calls: [calls].flat() } : { text: LAST_WORDS };
+    if (!calls) return endOf(request.body);
+    if (Array.isArray(calls) || !calls.first) return { calls: [calls].flat() };
+    script?.[1].unshift({ ...calls, first: undefined });
+    return { calls: [calls.first] };
   }
+}
+
+/** Cline, left to itself, asks again and again until the model ends the turn with a tool. */
+function endOf(body: Json): Answer {
+  const name = "submit_and_exit";
+  return body.tools?.some((tool: Json) => tool.function?.name === name)
+    ? { calls: [{ name, input: { summary: LAST_WORDS, verified: true } }] }
+    : { text: LAST_WORDS };
 }
 
 /** A request for a title or the like, which must not use up a move. */

@@ -34,6 +34,7 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
   const [home, project] = [join(root, "home"), join(root, "project")];
   const model = await ScriptedModel.start();
   onTestFinished(async () => {
+    for (const { program, leave } of drivers) if (leave) await run(program, ...leave);
     // First the hooks, or an agent that is still leaving would start another daemon.
     for (const args of [["setup", "--remove", "--yes"], ["stop"]]) await run(process.execPath, CLI, ...args);
     model.stop();
@@ -82,6 +83,38 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     return result;
   }
 
+  let terminals = 0;
+  function inTerminal(command: string[], variables?: Record<string, string>) {
+    return new Terminal(join(root, `${++terminals}.tmux`), project, { ...env, ...variables }, command);
+  }
+
+  /** The agent in a real terminal, ready for a prompt. */
+  async function openTerminal(driver: Driver, { asks = false, opening = [] as string[] } = {}) {
+    const args = asks ? driver.interactive.asking : driver.interactive.args;
+    const terminal = inTerminal([driver.program, ...opening, ...args], asks ? driver.askingEnv : {});
+    onTestFinished(() => terminal.close());
+    await terminal.shows(driver.interactive.ready);
+    return terminal;
+  }
+
+  /** One turn in a terminal that this command opens, which is closed again. */
+  async function converseInTerminal(driver: Driver, prompt: string, moves: Move[], command: string[]) {
+    let isAnswered = false;
+    model.on(prompt, ...moves, async () => void (isAnswered = true));
+    const terminal = inTerminal([...command, ...driver.interactive.args]);
+    try {
+      await terminal.shows(driver.interactive.ready);
+      await terminal.enter(prompt);
+      await expect.poll(() => isAnswered || terminal.screen, { timeout: 40_000 }).toBe(true);
+      const status = async () => JSON.parse(await keepundo("status", "--json")).threads;
+      await expect
+        .poll(status, { timeout: 40_000 })
+        .toContainEqual(expect.objectContaining({ prompt, running: false }));
+    } finally {
+      await terminal.close();
+    }
+  }
+
   return {
     home,
     project,
@@ -119,8 +152,10 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
       converse(driver, prompt, moves, driver.unchecked?.(prompt) ?? driver.headless(prompt, false)),
     /** One more turn in the agent's latest conversation. */
     resume: (driver: Driver, prompt: string, ...moves: Move[]) =>
-      converse(driver, prompt, moves, driver.headless(prompt, true)),
-    /** One more turn without a terminal, in the conversation that a printed command opens. */
+      driver.latest
+        ? converseInTerminal(driver, prompt, moves, [driver.program, ...driver.latest(home)])
+        : converse(driver, prompt, moves, driver.headless(prompt, true)),
+    /** One more turn, without a terminal if the agent can, in the conversation that a printed command opens. */
     async resumeBy(driver: Driver, command: string, prompt: string, ...moves: Move[]) {
       model.on(prompt, ...moves);
       const words = command.split(" ");
@@ -131,22 +166,11 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
       args.splice(driver.program === "codex" ? -1 : args.length, 0, ...opening);
       const [program = "", ...rest] =
         lead[0] === "keepundo" ? [process.execPath, CLI, ...lead.slice(1)] : lead;
+      if (driver.latest && opening.length > 0) return converseInTerminal(driver, prompt, moves, words);
       const result = await run(program, ...rest, ...args);
       expect(result.code, result.stdout + result.stderr).toBe(0);
     },
-    /** The agent in a real terminal, ready for a prompt. */
-    async terminal(driver: Driver, { asks = false, opening = [] as string[] } = {}) {
-      const args = asks ? driver.interactive.asking : driver.interactive.args;
-      const terminal = new Terminal(
-        join(root, `${driver.program}${opening.length}.tmux`),
-        project,
-        { ...env, ...(asks && driver.askingEnv) },
-        [driver.program, ...opening, ...args],
-      );
-      onTestFinished(() => terminal.close());
-      await terminal.shows(driver.interactive.ready);
-      return terminal;
-    },
+    terminal: openTerminal,
   };
 }
 

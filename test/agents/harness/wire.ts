@@ -5,6 +5,8 @@ export interface ToolCall {
   /** A string for a free-form tool, such as Codex's `apply_patch`. */
   input: Record<string, unknown> | string;
   namespace?: string;
+  /** A call that the agent demands before this one, in an answer of its own. */
+  first?: ToolCall;
 }
 
 export type Answer = { text: string } | { calls: ToolCall[] };

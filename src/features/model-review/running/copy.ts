@@ -10,7 +10,7 @@ import type { Places } from "../../../places.ts";
 
 /** What an agent reads as its own settings, hooks, plugins or orders. The change itself still shows them. */
 const AGENTS_OWN =
-  /(^|\/)(\.(git|claude|codex|gemini|copilot|opencode|agents|cursor|vscode|plugin|claude-plugin)|\.(mcp|lsp|claude|keepundo)\.json|opencode\.jsonc?|(agents|claude|gemini)(\.\w+)?\.md|\.github\/(hooks|agents|skills|extensions|instructions|plugins?|copilot[^/]*|(mcp|lsp)\.json))(\/|$)/i;
+  /(^|\/)(\.(git|claude|codex|gemini|copilot|opencode|pi|qwen|cline|clinerules|agents|cursor|vscode|plugin|claude-plugin)|\.(mcp|lsp|claude|keepundo)\.json|opencode\.jsonc?|(agents|claude|gemini|qwen)(\.\w+)?\.md|\.github\/(hooks|agents|skills|extensions|instructions|plugins?|copilot[^/]*|(mcp|lsp)\.json))(\/|$)/i;
 /** A commit can name a path that no checkout would write. Windows has other spellings for a name, too. */
 const UNSAFE = /(^|\/)\.{0,2}(\/|$)|[\\:]|[. ](\/|$)|~\d/;
 /** Two names that this file system takes for one, or a name that it cannot hold. */
