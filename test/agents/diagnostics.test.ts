@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { installServers, TYPESCRIPT } from "../support/language-servers.ts";
-import { drivers } from "./harness/drivers.ts";
+import { drivers, hostable } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 
 describe.for(drivers)("$program", (agent) => {
@@ -25,6 +25,7 @@ describe.for(drivers)("$program", (agent) => {
     expect(times("Cannot find name 'first'")).toBe(1);
     expect(await tests()).toMatchObject({ outcome: "passed" });
 
+    if (!hostable.includes(agent)) return;
     const chat = (prompt: string) => box.json("chat", "--agent", agent.program, "-t", "hosted", "-m", prompt);
     // Hosted, Gemini CLI tells no exit code.
     const told = (outcome: string) => ({

@@ -21,9 +21,9 @@ describe.for(drivers)("$program", (agent) => {
         await send("make it a constant");
       },
     );
-    // OpenCode alone cannot be sent back to work when its turn ends.
+    // OpenCode and Cline cannot be sent back to work when a turn ends.
     const atTheEnd = times("make it a constant");
-    expect(atTheEnd > 0).toBe(agent.program !== "opencode");
+    expect(atTheEnd > 0).toBe(!["opencode", "cline"].includes(agent.program));
     expect(times("name it better")).toBe(1);
 
     await send("and export it");

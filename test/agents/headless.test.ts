@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/project.ts";
-import { claude, codex, copilot, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { claude, codex, copilot, drivers, gemini } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 
 /** A command that ends once the test, or another command, has made this file. */
@@ -26,7 +26,7 @@ describe.for(drivers)("$program", (agent) => {
       async () => {
         await sleep(500);
         box.write({ "a.txt": "a person mends it\n" });
-        return agent.subagent!("do a part");
+        return agent.subagent?.("do a part") ?? agent.write(box.path("part.txt"), "part\n");
       },
       async () => {
         await expect.poll(async () => (await box.turns())[0]?.files, patiently).toHaveProperty(["part.txt"]);
@@ -71,7 +71,7 @@ describe.for(drivers)("$program", (agent) => {
   });
 });
 
-test.for(drivers.filter((agent) => agent !== opencode))(
+test.for([claude, codex, gemini, copilot])(
   "$program: what a command writes in the background is unsure",
   async (agent) => {
     const box = await aSandbox([agent]);

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { claude, codex, type Driver, drivers, opencode } from "./harness/drivers.ts";
+import { claude, codex, type Driver, forkingWay, hostable, opencode } from "./harness/drivers.ts";
 import { LAST_WORDS, type Move } from "./harness/model.ts";
 import { aSandbox, type Sandbox, writeFiles } from "./harness/sandbox.ts";
 import { CLI } from "../support/project.ts";
@@ -24,7 +24,7 @@ async function nextProposal(box: Sandbox) {
   return (await waiting())[0];
 }
 
-describe.for(drivers)("$program, hosted", (agent) => {
+describe.for(hostable)("$program, hosted", (agent) => {
   test("after a rewind to before turn 2 the model gets turn 1 and not turn 2, and redo brings both back", async () => {
     const box = await aSandbox([agent], { "greeting.txt": "hello\nworld\n", "draft.txt": "a draft\n" });
     await box.keepundo("config", "set", "approvals.allow", '["rm"]');
@@ -57,7 +57,7 @@ describe.for(drivers)("$program, hosted", (agent) => {
 
     const { fork } = await box.json("rewind", "2", "--both", "--yes");
     expect(fork, fork.why).toMatchObject({
-      way: agent.program === "gemini" ? "replay" : "native",
+      way: forkingWay(agent),
       resume: "keepundo chat -t work.2",
     });
     expect([box.read("greeting.txt"), box.exists("draft.txt"), box.exists("mine.txt")]).toEqual([
@@ -77,7 +77,7 @@ describe.for(drivers)("$program, hosted", (agent) => {
     expect(heard).toContain("plant apples");
     expect(heard).toContain("plant dates");
     expect(heard).not.toMatch(/bananas|cherries|rm draft/);
-    expect(heard.includes("keepundo's record")).toBe(agent.program === "gemini");
+    expect(heard.includes("keepundo's record")).toBe(forkingWay(agent) === "replay");
   });
 
   test("a thread resumes after a restart, and can still be forked", async () => {
@@ -93,7 +93,7 @@ describe.for(drivers)("$program, hosted", (agent) => {
     await box.keepundo("stop");
 
     const { fork } = await box.json("fork", "2", "--name", "other");
-    expect(fork.way, fork.why).toBe(agent.program === "gemini" ? "replay" : "native");
+    expect(fork.way, fork.why).toBe(forkingWay(agent));
     await chat(box, agent, "other", "plant dates");
     expect(box.model.heard).toMatch(/plant apples.*plant bananas.*plant dates/s);
     expect(box.model.heard).not.toContain("cherries");
@@ -169,13 +169,19 @@ test("codex: a rewind leaves what the person did just before a command that it r
   expect([box.exists("mine.txt"), box.exists("draft.txt")]).toEqual([true, false]);
 });
 
-test.for(drivers.filter(({ program }) => program !== "opencode"))(
+test.for(hostable.filter(({ program }) => program !== "opencode"))(
   "$program without a login says how to log in",
   async (agent) => {
     const box = await aSandbox([agent]);
     for (const name of Object.keys(agent.env("")).filter((each) => /KEY|PROVIDER|OFFLINE/.test(each)))
       delete box.env[name];
-    for (const file of [".codex/config.toml", ".claude.json"]) rmSync(join(box.home, file), { force: true });
+    for (const file of [
+      ".codex/config.toml",
+      ".claude.json",
+      ".qwen/settings.json",
+      ".cline/data/settings/providers.json",
+    ])
+      rmSync(join(box.home, file), { force: true });
     const { code, stderr } = await box.run(
       process.execPath,
       CLI,

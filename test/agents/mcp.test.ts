@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Driver, drivers } from "./harness/drivers.ts";
+import { type Driver, drivers, hostable } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 
 /** A tool of keepundo's server, named as the agent names those of any other. */
@@ -42,6 +42,9 @@ describe.for(drivers)("$program and keepundo's MCP server", (agent) => {
     codex: agent.headless("$rubber-duck is five right", false),
     gemini: agent.headless("/rubber-duck is five right", false),
     opencode: ["run", "--command", "rubber-duck", "is five right"],
+    pi: agent.headless("/rubber-duck is five right", false),
+    qwen: agent.headless("/rubber-duck is five right", false),
+    cline: agent.headless("/rubber-duck is five right", false),
     copilot: undefined,
   }[agent.program];
   if (asking)
@@ -53,7 +56,7 @@ describe.for(drivers)("$program and keepundo's MCP server", (agent) => {
       expect(box.model.heard).toContain("is five right");
     });
 
-  test.for(["registered", "not registered"])(
+  test.for(hostable.includes(agent) ? ["registered", "not registered"] : [])(
     "hosted and %s, it asks for a second opinion and undoes its edit",
     async (how) => {
       const box = await aSandbox([agent], { "a.txt": "one\n" });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { claude, type Driver, drivers } from "./harness/drivers.ts";
+import { claude, type Driver, drivers, forkingWay } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 import type { Terminal } from "./harness/terminal.ts";
 
@@ -13,7 +13,7 @@ async function twoTurns(agent: Driver) {
 const prompts = (turns: { prompt: string }[]) => turns.map(({ prompt }) => prompt);
 
 describe.for(drivers)("$program", (agent) => {
-  const [original, way] = [`${agent.program}-1`, agent.program === "gemini" ? "replay" : "native"];
+  const [original, way] = [`${agent.program}-1`, forkingWay(agent)];
 
   test("after a rewind to before turn 2, the model receives turn 1 and not turn 2", async () => {
     const box = await twoTurns(agent);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { claude, codex, copilot, doubtful, drivers, gemini, opencode } from "./harness/drivers.ts";
+import { claude, codex, copilot, doubtful, drivers, gemini, opencode, qwen } from "./harness/drivers.ts";
 import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
@@ -27,7 +27,7 @@ describe.for(drivers)("$program", (agent) => {
     await turnHasEnded(box, 2);
     box.write({ "mine.txt": "by hand\n" });
 
-    await terminal.enter(agent === gemini ? "/compress" : "/compact");
+    await terminal.enter(agent === gemini || agent === qwen ? "/compress" : "/compact");
     await terminal.shows(/Compacted|compacted|Compression|compressed|Compaction (completed|·)/);
     box.model.on("third job", agent.shell("rm its.txt"));
     await terminal.enter("third job");

@@ -15,12 +15,12 @@ function editSettings(machine: Machine, name: string, edit: (settings: { hooks: 
 
 test("all is well after setup, and doctor's own probe does not count as an event", async () => {
   const machine = await aMachine();
-  await machine.keepundo("setup claude codex gemini copilot opencode --yes");
+  await machine.keepundo("setup claude codex gemini copilot opencode pi qwen cline --yes");
   await machine.keepundo("doctor");
   await machine.fire("UserPromptSubmit", { prompt: "go" });
   const { stdout } = await machine.keepundo("doctor");
   expect(stdout).toMatch(/ok +Claude Code +hooks reach the daemon; last event just now/);
-  expect(stdout.match(/hooks reach the daemon; no event yet/g)).toHaveLength(4);
+  expect(stdout.match(/hooks reach the daemon; no event yet/g)).toHaveLength(7);
   for (const subject of ["daemon", "capture", "store", "watcher"])
     expect(stdout).toMatch(new RegExp(`^(ok|note) +${subject} `, "m"));
 });

@@ -12,7 +12,7 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { aMachine, QUIET } from "./machine.ts";
 
-const ALL = "claude codex gemini copilot opencode";
+const ALL = "claude codex gemini copilot opencode pi qwen cline";
 const SETTINGS = ".claude/settings.json";
 const theirs = '\uFEFF{\r\n\t// mine\r\n\t"model": "opus", // the best\r\n\t"hooks": {},\r\n}\r\n';
 
@@ -126,7 +126,16 @@ test("links to a config, and its mode, stay", async () => {
 
 test("the agents' own variables place their configs, and removal finds them without", async () => {
   const machine = await aMachine();
-  const variables = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME"];
+  const variables = [
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "COPILOT_HOME",
+    "XDG_CONFIG_HOME",
+    "PI_CODING_AGENT_DIR",
+    "QWEN_HOME",
+    "CLINE_DIR",
+  ];
   await machine.attempt(
     `setup ${ALL} --yes`,
     Object.fromEntries(variables.map((name, index) => [name, machine.inHome(`${index}`)])),
@@ -137,6 +146,10 @@ test("the agents' own variables place their configs, and removal finds them with
     "./2/.gemini/settings.json",
     "./3/hooks/keepundo.json",
     "./4/opencode/plugins/keepundo.js",
+    "./5/extensions/keepundo.js",
+    "./6/settings.json",
+    "./7/hooks/PreToolUse.zsh",
+    "./7/plugins/keepundo.js",
   ]);
   await machine.keepundo("setup --remove --yes");
   expect(readdirSync(machine.inHome(""))).toEqual([".gitconfig"]);

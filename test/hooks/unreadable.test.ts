@@ -38,6 +38,8 @@ const AGENTS = [
     "edit",
     (tool: unknown, args: unknown) => ({ session: "s", id: "1", tool, args }),
   ],
+  ["pi", "before", "bash", "edit", (tool: unknown, args: unknown) => ({ session: "s", id: "1", tool, args })],
+  ["qwen", "PreToolUse", "run_shell_command", "edit", claudeLike],
 ] as const;
 
 test.each(AGENTS)(

@@ -20,6 +20,9 @@ const TOOLS: Record<string, string[]> = {
   gemini: ["run_shell_command", "write_file", "replace", "read_many_files"],
   copilot: ["bash", "create", "edit", "apply_patch", "rg"],
   opencode: ["bash", "write", "edit", "patch", "grep"],
+  pi: ["bash", "write", "edit", "read", "grep"],
+  qwen: ["run_shell_command", "write_file", "edit", "grep_search"],
+  cline: ["run_commands", "editor", "apply_patch", "read_files"],
   cursor: ["Shell", "Write", "Delete", "Read", "Grep", "MCP:undo"],
   vscode: ["run_in_terminal", "create_file", "replace_string_in_file", "apply_patch", "read_file"],
 };
@@ -35,7 +38,8 @@ export function aHook(random: Dice) {
   ];
   const input = {
     command: tool.endsWith("patch") ? PATCH : "grep -r word src | head -3",
-    [{ opencode: "filePath", vscode: "filePath", copilot: "path" }[adapter.name] ?? "file_path"]: "a.txt",
+    [{ opencode: "filePath", vscode: "filePath", copilot: "path", pi: "path", cline: "path" }[adapter.name] ??
+    "file_path"]: "a.txt",
     ...random.pick([
       edit,
       { edits: [edit] },
@@ -43,9 +47,17 @@ export function aHook(random: Dice) {
       { glob: "*.{ts,js}", include: ["*.txt"] },
     ]),
   };
+  const plugin = { session, id, tool, args: input, key: id, at: 1, outcome: "done" };
+  const gate = {
+    sessionContext: { rootSessionId: session },
+    agent_id: "a",
+    tool_call: { id, name: tool, input },
+  };
   const payloads: Record<string, object> = {
     copilot: { sessionId: session, toolName: tool, toolArgs: input, toolResult: { textResultForLlm: "ok" } },
-    opencode: { session, id, tool, args: input, key: id, at: 1, outcome: "done" },
+    opencode: plugin,
+    pi: plugin,
+    cline: hook === "PreToolUse" ? { event: gate } : plugin,
   };
   const usual = {
     session_id: session,
@@ -55,6 +67,7 @@ export function aHook(random: Dice) {
     tool_input: input,
     tool_use_id: id,
     tool_response: {},
+    ...(hook === "PostToolBatch" && { tool_calls: [] }),
   };
   return { adapter, hook, payload: { ...(payloads[adapter.name] ?? usual), prompt: "go on" } };
 }

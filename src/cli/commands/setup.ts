@@ -77,6 +77,13 @@ function shortened(file: string): string {
   return plain(file.startsWith(homedir() + sep) ? `~${file.slice(homedir().length)}` : file);
 }
 
+function companionRows({ companion }: AgentChange): string[] {
+  if (!companion || companion.change === "none") return [];
+  return [
+    `${companion.change === "delete" ? "delete" : "write"} ${shortened(companion.file)}, which they need`,
+  ];
+}
+
 function serverRows({ mcp, error }: AgentChange, remove: boolean): string[] {
   if (!mcp || error || mcp.change === "none") return [];
   if (mcp.error) return leftAloneRows("MCP server", mcp.error);
@@ -120,7 +127,7 @@ function planRows(plan: AgentChange[], remove: boolean, inFull: boolean): string
     return [
       `${title.padEnd(width)}  ${what}`,
       ...details.map((line) => paint("dim", `    ${plain(line)}`)),
-      ...[...serverRows(agent, remove), ...commandRows(agent, remove)].map(
+      ...[...companionRows(agent), ...serverRows(agent, remove), ...commandRows(agent, remove)].map(
         (row) => `${"".padEnd(width)}  ${row}`,
       ),
     ];
