@@ -1,7 +1,7 @@
 // Every command, API route and screen, on a small workspace and on six that are each large in one way.
 // Usage: node bench/wide.js [WORD...]   (only workloads with a word in their name; SCALE=1, or 0.1 for the usual size; SEED=1)
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { chromiumPath } from "../scripts/test-programs.js";
@@ -33,9 +33,11 @@ async function measure(name) {
     "[user]\nname = bench\nemail = bench@example.com\n[gc]\nauto = 0\n",
   );
   const { path, turns } = await WORKLOADS[name](aProject(folder, home, SEED), SCALE);
+  let daemon;
   const note = (what, value) => {
     rows.set(what, { ...rows.get(what), [name]: value });
-    console.error(`${name}: ${what}: ${value}`);
+    const { now, peak } = daemon ? memoryOf(daemon) : {};
+    console.error(`${name}: ${what}: ${value} (${now} MB, at most ${peak})`);
   };
   const timed = async (what, work) => note(what, await time(work).then(Math.round, () => "refused"));
   const run = (...line) => keepundo(home, folder, ...line);
@@ -53,6 +55,7 @@ async function measure(name) {
 
   try {
     await timed("`status`, no daemon yet", () => run("status"));
+    daemon = JSON.parse(run("status", "--json")).daemon.pid;
     await timed("`log`, the first time", () => run("log"));
     for (const line of [
       "status",
@@ -97,10 +100,12 @@ async function measure(name) {
     await command("rewind 1 --files --dry-run");
     await command(`assign --turn ${turns} --dry-run`, "assign --dry-run");
     await command("fork --dry-run");
-    const hook = installedHook(home, other);
     writeFileSync(join(other, "file"), "");
-    const hooked = () => {
+    const hook = installedHook(home, other);
+    const hooked = (cwd) => {
       const call_ = {
+        cwd,
+        session_id: basename(cwd),
         tool_name: "Bash",
         tool_input: { command: "make" },
         tool_use_id: String(performance.now()),
@@ -109,16 +114,29 @@ async function measure(name) {
         ["PreToolUse", "PostToolUse"].forEach((event) => hook({ ...call_, hook_event_name: event })),
       );
     };
-    hook({ hook_event_name: "UserPromptSubmit", prompt: "elsewhere" });
+    const hooksDuring = async (what, cwd, pause, start) => {
+      const session = { cwd, session_id: basename(cwd) };
+      hook({ ...session, hook_event_name: "UserPromptSubmit", prompt: "meanwhile" });
+      await hooked(cwd);
+      let [worst, over] = [0, false];
+      const work = start().then(() => (over = true));
+      do worst = Math.max(worst, await sleep(pause).then(() => hooked(cwd)));
+      while (!over);
+      await work;
+      hook({ ...session, hook_event_name: "Stop" });
+      note(`Two hooks ${what} meanwhile, worst`, Math.round(worst));
+    };
     await command("undo --yes");
-    let [worst, over] = [0, false];
-    const redoing = route("apply", { request: { verb: "redo" } }, "apply, a redo").then(() => (over = true));
-    for (; worst === 0 || !over; await sleep(50)) worst = Math.max(worst, await hooked());
-    await redoing;
-    note("Two hooks elsewhere meanwhile, worst", Math.round(worst));
+    await hooksDuring("elsewhere", other, 50, () =>
+      route("apply", { request: { verb: "redo" } }, "apply, a redo"),
+    );
 
-    await command("keep");
-    await command("commit --yes -m all", "commit");
+    await hooksDuring("in the same workspace", folder, 250, () =>
+      route("diff", { thread: "agent", context: 0 }, "diff, all lines, with a tool call every 0.25 s"),
+    );
+
+    await command("keep -t agent", "keep");
+    await command("commit -t agent --yes -m all", "commit");
     await command("run -t agent -- true", "run");
     const id = { thread: "agent", id: "last" };
     await route("beginTurn", { thread: "agent", calls: true });
@@ -129,7 +147,7 @@ async function measure(name) {
     await command("check");
     await command("gc");
     await command(`forget ${path} --yes`, "forget");
-    note("The daemon's peak memory, MB", memoryOf(JSON.parse(run("status", "--json")).daemon.pid).peak);
+    note("The daemon's peak memory, MB", memoryOf(daemon).peak);
   } finally {
     run("stop");
   }

@@ -14,14 +14,16 @@ import { SEALED } from "../text.ts";
 export interface WorkerData {
   places: Places;
   root: string;
+  /** Shared with the daemon's own thread: how many calls that an agent may wait for have been sent, and have not arrived. */
+  hooks: Int32Array;
 }
 
-export type ToWorker = ({ id: number; method: string } & Omit<Envelope, "folder">) | "close";
+export type ToWorker = ({ id: number; method: string; isHook: boolean } & Omit<Envelope, "folder">) | "close";
 
 /** An event answers no call, and has the id 0. */
 export type FromWorker = { id: number; message: Message };
 
-const { places, root }: WorkerData = workerData;
+const { places, root, hooks }: WorkerData = workerData;
 const identity = (): string => `${storeIdentity(storeFolder(places.data, root))} ${identityAt(root)}`;
 const send = (id: number, message: Message): void =>
   parentPort?.postMessage({ id, message } satisfies FromWorker);
@@ -36,7 +38,7 @@ const collecting = setTimeout(collect, 3000).unref();
 async function current(): Promise<Workspace> {
   if (open && open.identity === identity()) return open.workspace;
   await close();
-  const workspace = await openRoot(places, root);
+  const workspace = await openRoot(places, root, () => Atomics.load(hooks, 0) > 0);
   workspace.subscribe((event) => send(0, { event }));
   open = { workspace, identity: identity() };
   return workspace;
@@ -90,5 +92,6 @@ async function handle(order: ToWorker): Promise<void> {
 }
 
 parentPort?.on("message", (order: ToWorker) => {
+  if (order !== "close" && order.isHook) Atomics.sub(hooks, 0, 1);
   queue = queue.then(() => handle(order));
 });

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { HOSTED_MARK } from "../agents/post.ts";
 import type { Message } from "../api/protocol.ts";
 import { Audience } from "../audience.ts";
-import type { AnswerFrom, Call } from "../engine/core/call.ts";
+import { type AnswerFrom, type Call, goesFirst } from "../engine/core/call.ts";
 import { type CallerOptions, IDLE_AFTER, type Workspaces } from "../engine/workspaces.ts";
 import { faultFrom } from "../fault.ts";
 import { mainOf } from "../git/worktrees.ts";
@@ -16,6 +16,7 @@ interface Open {
   worker: Worker;
   waiting: Map<number, (message: Message<never>) => void>;
   idle: NodeJS.Timeout;
+  hooks: WorkerData["hooks"];
 }
 
 /** Beyond this many, the workspace that has been idle longest is closed. */
@@ -59,9 +60,11 @@ export class Workers implements Workspaces {
     { env, onProgress }: CallerOptions = {},
   ): Promise<AnswerFrom<Result>> {
     const method = nameOfCall(call);
-    const { worker, waiting, idle } = this.#opened(root);
+    const { worker, waiting, idle, hooks } = this.#opened(root);
     const id = ++this.#calls;
     idle.refresh();
+    const isHook = goesFirst(call);
+    if (isHook) Atomics.add(hooks, 0, 1);
     return new Promise((resolve, reject) => {
       waiting.set(id, (message) => {
         if ("progress" in message) return onProgress?.(message.progress);
@@ -69,7 +72,7 @@ export class Workers implements Workspaces {
         if ("error" in message) reject(faultFrom(message.error));
         else if ("done" in message) resolve(message.answer);
       });
-      worker.postMessage({ id, method, request, env } satisfies ToWorker);
+      worker.postMessage({ id, method, request, env, isHook } satisfies ToWorker);
     });
   }
 
@@ -120,15 +123,16 @@ export class Workers implements Workspaces {
   }
 
   #start(root: string): Open {
+    const hooks = new Int32Array(new SharedArrayBuffer(4));
     const worker = new Worker(new URL("worker.js", import.meta.url), {
-      workerData: { places: this.places, root } satisfies WorkerData,
+      workerData: { places: this.places, root, hooks } satisfies WorkerData,
       resourceLimits: { maxOldGenerationSizeMb: 4096 },
     });
     const idle = setTimeout(
       () => (this.#watchers.isEmpty && open.waiting.size === 0 ? this.#close(root) : idle.refresh()),
       IDLE_AFTER,
     ).unref();
-    const open: Open = { worker, waiting: new Map(), idle };
+    const open: Open = { worker, waiting: new Map(), idle, hooks };
     worker.on("message", ({ id, message }: FromWorker & { message: Message<never> }) => {
       if ("event" in message)
         for (const each of [this.#audience, this.#watchers]) each.tell(root, message.event);

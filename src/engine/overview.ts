@@ -18,6 +18,7 @@ export const overview = declareCall({
   request: z.object({ thread: field.threads }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Overview> {
     const thread = findThreads(core.history, request.thread);
     if (core.tree.root) await tryCapture(core, QUICK);

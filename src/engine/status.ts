@@ -24,6 +24,7 @@ export const status = declareCall({
   request: z.object({ /** Deleted threads too. */ deleted: z.boolean().optional() }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, { deleted }): Promise<Status> {
     const { history, root } = core;
     // Asking about a folder does not start recording it.

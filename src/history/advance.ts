@@ -27,7 +27,8 @@ import { isCovered } from "./version.ts";
 export function emptyHistory(): History {
   return {
     seq: 0,
-    epoch: 0,
+    revisedAt: new Map(),
+    revised: [],
     threads: new Map(),
     turns: new Map(),
     windows: new Map(),
@@ -44,7 +45,7 @@ export function emptyHistory(): History {
     operation: undefined,
     lastCommit: 0,
     lastForeignCommit: 0,
-    pruned: { horizon: 0, forgotten: new Map() },
+    pruned: { seq: 0, horizon: 0, forgotten: new Map() },
   };
 }
 
@@ -54,7 +55,7 @@ export function advance(history: History, entry: Recorded): void {
   for (const window of history.open) {
     if (window.misdated || !isAheadOf(window, entry.at)) continue;
     [window.misdated, window.from] = [true, undefined];
-    history.epoch++;
+    reviseWindow(history, window);
   }
   const thread = "thread" in entry && entry.thread ? history.threads.get(entry.thread) : undefined;
   const turn = thread && ownTurn(thread);
@@ -84,7 +85,7 @@ export function advance(history: History, entry: Recorded): void {
     case "waited": {
       const window = history.windows.get(entry.window);
       if (window && !window.misdated) window.from = entry.until;
-      if ((window?.turn.steps.at(-1)?.seq ?? 0) > entry.window) history.epoch++;
+      if (window) reviseWindow(history, window);
       return;
     }
     case "step":
@@ -94,9 +95,7 @@ export function advance(history: History, entry: Recorded): void {
     case "checkpoint":
       return void history.checkpoints.push({ ...entry, versions: new Map(entry.versions) });
     case "pruned":
-      history.pruned = { horizon: entry.horizon, forgotten: new Map(entry.forgotten) };
-      // The epoch must differ from every one that the journal had before it was pruned.
-      history.epoch += entry.seq;
+      history.pruned = { seq: entry.seq, horizon: entry.horizon, forgotten: new Map(entry.forgotten) };
       return;
     case "gap":
       if (turn) turn.gaps.push(entry.reason);
@@ -253,7 +252,7 @@ function adoptSteps(history: History, window: Window, since: number, named: stri
     step.cause = { kind: "windows", windows: [window.entry.seq], doubted: [window.entry.seq] };
     giveStep(window.turn, step);
     window.adopted = true;
-    history.epoch++;
+    revise(history, step.changes);
   }
 }
 
@@ -262,14 +261,27 @@ function settleWindow(history: History, entry: Recorded<WindowEntry>): void {
   const window = history.windows.get(seq);
   if (!window) return;
   const hasSteps = window.adopted || (window.turn.steps.at(-1)?.seq ?? 0) > seq;
-  if (hasSteps && (window.outcome || (outcome !== "done" && outcome !== "failed"))) history.epoch++;
+  const isUsual = !window.outcome && (outcome === "done" || outcome === "failed");
   const waitsForEnd = ({ cause }: Step): boolean =>
     cause.kind === "windows" && !!cause.ifQuick?.includes(seq);
-  if (quick && hasSteps && window.turn.steps.some(waitsForEnd)) history.epoch++;
+  if (hasSteps && (!isUsual || (quick && window.turn.steps.some(waitsForEnd)))) reviseWindow(history, window);
   window.quick ??= quick;
   window.outcome = outcome;
   window.exitCode = exitCode;
   if (!stillOpen && history.open.delete(window)) window.closedAt = entry.at;
+}
+
+/** What is known of a window has changed, and so may the authors of its steps. */
+function reviseWindow(history: History, { turn, entry }: Window): void {
+  for (const { cause, changes } of turn.steps)
+    if (cause.kind === "windows" && cause.windows.includes(entry.seq)) revise(history, changes);
+}
+
+function revise({ seq, revised, revisedAt }: History, files: { path: string }[]): void {
+  for (const { path } of files) {
+    revised.push(path);
+    revisedAt.set(path, seq);
+  }
 }
 
 function addStep(history: History, step: Step): void {
@@ -291,7 +303,10 @@ function giveStep(turn: Turn, step: Step): void {
 
 function addAction(history: History, action: Action): void {
   history.actions.set(action.seq, action);
-  if (action.files.some(({ assign, cuts, partings }) => assign ?? cuts ?? partings)) history.epoch++;
+  revise(
+    history,
+    action.files.filter(({ assign, cuts, partings }) => assign ?? cuts ?? partings),
+  );
   if (action.conversation) changeThread(history, action.conversation);
   if (action.takesBack !== undefined && !action.partial) {
     // Taking back a redo puts the action before it in force again, and so on down the chain.

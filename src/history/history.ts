@@ -123,8 +123,10 @@ export type PathEvent = { step: Step; change: Change } | { action: Action; file:
 /** All that the journal says, indexed. Law: it is a function of the entries alone. */
 export interface History {
   seq: number;
-  /** Grows whenever edits that are already recorded may have another author, or have been cut. */
-  epoch: number;
+  /** For each path, the last entry by which edits that were already recorded may have got another author, or been cut. */
+  readonly revisedAt: Map<string, number>;
+  /** The path of every such revision, in order. */
+  readonly revised: string[];
   /** The thread with the latest turn comes last. */
   readonly threads: Map<string, Thread>;
   readonly turns: Map<number, Turn>;
@@ -149,8 +151,8 @@ export interface History {
   lastCommit: number;
   /** The last that keepundo did not make, and that may so hold pending edits. */
   lastForeignCommit: number;
-  /** Up to which moment history has left the store: for all paths, and for those that were forgotten. */
-  pruned: { horizon: number; forgotten: ReadonlyMap<string, number> };
+  /** When history last left the store, and up to which moment it has: for all paths, and for those that were forgotten. */
+  pruned: { seq: number; horizon: number; forgotten: ReadonlyMap<string, number> };
 }
 
 /** The threads of a group, or the one thread. */

@@ -13,19 +13,24 @@ const MAX_CELLS = 1_500_000;
 const RESTING_CELLS = 50_000;
 /** A ledger with this many events is slow to replay, so more cells of such ledgers stay at rest. */
 const LONG = { events: 20, cells: 400_000 };
+/** How many events are replayed between two chances to give way. */
+const EVENTS_AT_ONCE = 20;
 
 /** The ledgers of a history's paths, built on demand. They are a cache: the journal and the blobs are the truth. */
 export class Ledgers {
   readonly history: History;
   readonly sources: Sources;
   readonly families: Families;
+  readonly giveWay: () => void;
   readonly #cache = new Map<string, MarkedLedger>();
   readonly #implied = new WeakMap<Step, Set<string>>();
   #cells = 0;
   /** The newest in the cache. Work on one file asks for its ledger many times in a row. */
   #latest: MarkedLedger | undefined;
 
-  constructor(history: History, store: Omit<Sources, "entryAt" | "isRenamedAway">) {
+  /** `giveWay` is called often, and may throw. No replayed event is lost by that. */
+  constructor(history: History, store: Omit<Sources, "entryAt" | "isRenamedAway">, giveWay = (): void => {}) {
+    this.giveWay = giveWay;
     this.history = history;
     this.sources = {
       ...store,
@@ -36,16 +41,19 @@ export class Ledgers {
   }
 
   of(path: WorkspacePath): MarkedLedger {
-    const cached = this.#cache.get(path);
-    if (cached && cached === this.#latest && cached.replayed === this.#events(path).length) return cached;
-    if (cached) this.#drop(cached);
-    // A ledger with no edits may have begun before the path was first covered.
-    const ledger =
-      cached && cached.seen.size > 0 ? cached : startLedger(path, this.#events(path), this.sources);
-    replay(ledger, this.#events(path), this.sources);
-    if (this.#cells > MAX_CELLS) this.#dropDownTo(MAX_CELLS * 0.9);
-    this.#cache.set(path, ledger);
-    this.#cells += weight(ledger);
+    const events = this.#events(path);
+    if (this.#latest?.path === path && this.#latest.replayed === events.length) return this.#latest;
+    let ledger = this.#cache.get(path);
+    do {
+      this.giveWay();
+      if (ledger) this.#drop(ledger);
+      // A ledger with no edits may have begun before the path was first covered.
+      if (!ledger || ledger.seen.size === 0) ledger = startLedger(path, events, this.sources);
+      replay(ledger, events.slice(0, ledger.replayed + EVENTS_AT_ONCE), this.sources);
+      if (this.#cells > MAX_CELLS) this.#dropDownTo(MAX_CELLS * 0.9);
+      this.#cache.set(path, ledger);
+      this.#cells += weight(ledger);
+    } while (ledger.replayed < events.length && ledger.seen.size > 0);
     return (this.#latest = ledger);
   }
 
@@ -80,8 +88,15 @@ export class Ledgers {
 
   /** Changes whenever anything happens that could change how a path is shown. */
   revisionOf(path: WorkspacePath): string {
-    const events = this.families.of(path).reduce((sum, each) => sum + this.#events(each).length, 0);
-    return `${this.history.epoch}.${events}`;
+    const family = this.families.of(path);
+    const events = family.reduce((sum, each) => sum + this.#events(each).length, 0);
+    return `${this.revisedAt(family)}.${events}`;
+  }
+
+  /** The last entry by which the edits that some paths already had may have changed. */
+  revisedAt(paths: WorkspacePath[]): number {
+    const { pruned, revisedAt } = this.history;
+    return paths.reduce((last, path) => Math.max(last, revisedAt.get(path) ?? 0), pruned.seq);
   }
 
   /** A folder that came or went with the files in it follows those files, and is not reviewed by itself. */
@@ -103,6 +118,7 @@ export class Ledgers {
   }
 
   #drop(ledger: MarkedLedger): void {
+    if (ledger === this.#latest) this.#latest = undefined;
     this.#cache.delete(ledger.path);
     this.#cells -= weight(ledger);
   }

@@ -48,7 +48,8 @@ export function slideRoom(a: Sequence, b: Sequence, splice: Splice): [up: number
   return [up, down];
 }
 
-function trim(a: Sequence, b: Sequence, { fromA, toA, fromB, toB }: Splice): Splice {
+/** A region without the items that both sides have at its start and at its end. */
+export function trim(a: Sequence, b: Sequence, { fromA, toA, fromB, toB }: Splice): Splice {
   for (; fromA < toA && fromB < toB && a[fromA] === b[fromB]; fromB++) fromA++;
   for (; fromA < toA && fromB < toB && a[toA - 1] === b[toB - 1]; toB--) toA--;
   return newSplice(fromA, toA, fromB, toB);

@@ -13,6 +13,7 @@ import { eraseNewSecrets, eraseSecretsFurther } from "../engine/upkeep/erase-sec
 import { gcIfDue } from "../engine/upkeep/gc.ts";
 import { mendJournal } from "../engine/upkeep/mend-journal.ts";
 import { finishSweep } from "../engine/upkeep/prune.ts";
+import { saveFactsFurther } from "../engine/upkeep/save-facts.ts";
 import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
@@ -57,32 +58,53 @@ const NEWS_AFTER = 25;
 /** The fields in which an answer quotes stored texts. */
 const QUOTING = new Set(["prompt", "command", "summary"]);
 
-/** One workspace alone: none of its calls reaches another. */
-export async function openRoot(where: Places, root: string): Promise<Workspace> {
+/**
+ * One workspace alone: none of its calls reaches another. `isHookOnItsWay` is for a workspace in a thread of its own,
+ * whose calls come from another.
+ */
+export async function openRoot(
+  where: Places,
+  root: string,
+  isHookOnItsWay = (): boolean => false,
+): Promise<Workspace> {
   const core = await Core.open(where, root, EXTENSIONS);
+  core.rightOfWay.isHookOnItsWay = isHookOnItsWay;
   const listeners = new Set<(event: WorkspaceEvent) => void>();
-  let [tidying, news]: (NodeJS.Timeout | undefined)[] = [];
+  let [tidying, saving, news]: (NodeJS.Timeout | undefined)[] = [];
   let storeWatch: FSWatcher | undefined;
   let closed = false;
   const unanswered = new Set<Promise<unknown>>();
-  const auditor = new Auditor(core, () => tidying?.refresh());
+  const auditor = new Auditor(core, () => tidyAfter(TIDY_AFTER));
 
   // Work that nobody waits for has nobody to fail to. Whatever stopped it stops the next call too, and is reported there.
   const unattended = (work: () => unknown): void =>
     void core.exclusive(() => closed || core.isDisplaced || work()).catch(() => {});
+  // Long work goes on by a timer, so that calls get their turn between two slices.
+  const after = (delay: number, work: () => unknown): NodeJS.Timeout =>
+    setTimeout(() => unattended(work), delay).unref();
+  const tidyAfter = (delay: number): void => {
+    clearTimeout(tidying);
+    tidying = after(delay, tidy);
+  };
   const tidy = async (): Promise<void> => {
     core.ledgers.rest();
     core.env = core.ownEnv;
-    if (core.store.blobs.pack()) unattended(tidy);
+    if (core.store.blobs.pack()) tidyAfter(1);
     else {
       core.commit({});
       core.store.shrink();
       await recover(core);
-      // By a timer, so that calls get their turn between two slices.
-      if (eraseSecretsFurther(core)) return void (tidying = setTimeout(() => unattended(tidy), 5).unref());
+      if (eraseSecretsFurther(core)) return tidyAfter(1);
       finishSweep(core);
       await gcIfDue(core);
+      await saveFacts();
     }
+  };
+  const saveFacts = async (): Promise<void> => {
+    clearTimeout(saving);
+    if (await core.rightOfWay.reading(() => saveFactsFurther(core))) saving = after(1, saveFacts);
+    else core.store.shrink();
+    core.ledgers.rest();
   };
 
   const call = async (
@@ -107,7 +129,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           await recoverCommit(core);
           return await work();
         } finally {
-          tidying = setTimeout(() => unattended(tidy), TIDY_AFTER).unref();
+          tidyAfter(TIDY_AFTER);
           auditor.wake();
         }
       });
@@ -117,9 +139,9 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
     const clearing = isHooks ? [] : cachesOf(EXTENSIONS).flatMap((cache) => cache.recover(where, root) ?? []);
     if (clearing.length > 0) await Promise.allSettled(clearing);
     const run = declared.atToolCall ? answer : answerErasingSecrets;
-    const answering = locked(() => run(core, declared, request)).then((reply) =>
-      reply instanceof Unlocked ? reply.rest(locked) : reply,
-    );
+    const answering = core.rightOfWay
+      .inTurn(declared, locked, () => run(core, declared, request))
+      .then((reply) => (reply instanceof Unlocked ? reply.rest(locked) : reply));
     unanswered.add(answering);
     return answering.finally(() => unanswered.delete(answering));
   };
@@ -138,13 +160,13 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
       storeWatch ??= watch(core.store.folder, { persistent: false }, (_, name) => {
         if (name !== "store.db-wal") return;
         clearTimeout(news);
-        news = setTimeout(() => unattended(() => {}), NEWS_AFTER).unref();
+        news = after(NEWS_AFTER, () => {});
       }).on("error", () => {});
       return () => void listeners.delete(listener);
     },
     async close() {
       await Promise.allSettled(unanswered);
-      for (const timer of [tidying, news]) clearTimeout(timer);
+      for (const timer of [tidying, saving, news]) clearTimeout(timer);
       storeWatch?.close();
       if (closed) return;
       closed = true;
@@ -155,6 +177,7 @@ export async function openRoot(where: Places, root: string): Promise<Workspace> 
           while (core.store.blobs.pack());
           await tidy();
           while (eraseSecretsFurther(core));
+          while (saveFactsFurther(core)) core.ledgers.rest();
         });
       } catch (error) {
         // Tidying can wait for whoever opens the workspace next, and whatever stopped it is reported there.

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Fault } from "../fault.ts";
 import { Blobs } from "./blobs.ts";
+import { Facts } from "./facts.ts";
 import { Journal } from "./journal.ts";
 import { hasStore, lenderOf } from "./loans.ts";
 import { Seal } from "./seal.ts";
@@ -33,6 +34,7 @@ export class Store {
   readonly folder: string;
   readonly blobs: Blobs;
   readonly journal: Journal;
+  readonly facts: Facts;
   readonly #db: Database;
   #lender: Store | undefined;
 
@@ -53,6 +55,7 @@ export class Store {
     };
     this.blobs = new Blobs(this.#db, new Seal(keyFile), lenderOf(folder) ? lender : () => undefined);
     this.journal = new Journal(this.#db);
+    this.facts = new Facts(this.#db);
   }
 
   transaction<T>(work: () => T): T {

@@ -39,6 +39,7 @@ export const planAction = declareCall({
   request: action,
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   givesName: true,
   run: async (core, request): Promise<Plan> => (await planned(core, request)).plan,
 });

@@ -41,6 +41,7 @@ export function undoingOf(core: Core, draft: Draft, onLimit: () => void): Undoin
       return [...all].filter((path) => writes.get(path)?.target.kind !== "absent");
     }),
     textOf: remembered((path) => {
+      core.rightOfWay.giveWay();
       const { target, contents } = writes.get(path) ?? {};
       if (!target) return before.textOf(path);
       const isReadable =

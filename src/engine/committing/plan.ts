@@ -44,6 +44,7 @@ export const planCommit = declareCall({
   request: forGit,
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   run: async (core, request): Promise<CommitPlan> => (await plannedCommit(core, request)).plan,
 });
 
@@ -133,6 +134,7 @@ export const uncommitted = declareCall({
   request: z.object({ thread: field.threads }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Uncommitted> {
     if (!gitFoldersAt(core.root) || (core.history.threads.size === 0 && !request.thread)) return { files: 0 };
     const thread = findThreads(core.history, request.thread);

@@ -19,6 +19,8 @@ export interface Call<Request = unknown, Result = unknown, Context = Core, Open 
   choosesPrograms?(request: Request): boolean;
   /** An agent waits for it at each tool call, so it leaves the erasing of secrets to others. */
   atToolCall?: true;
+  /** It can be dropped halfway and begun again, and so lets an agent's hook go first. */
+  givesWay?: true;
   /** The daemon passes it from a worktree to the main workspace. */
   inMain?: true;
   /** Its `name` or `to` is that of a thread or a checkpoint, and so may be stored under a stand-in. */
@@ -48,6 +50,11 @@ export function declareCall<Request, Result, Open extends OpenTo, Context = Core
 /** For `isRepeatable`: it does nothing more the second time. */
 export function always(): boolean {
   return true;
+}
+
+/** Whether it is of a kind that an agent's hook may be waiting for. */
+export function goesFirst({ openTo, givesWay }: Pick<Call, "openTo" | "givesWay">): boolean {
+  return !givesWay && (openTo === "programs" || openTo === "features");
 }
 
 export function parsedRequest<T>(schema: z.ZodType<T>, input: unknown): T {

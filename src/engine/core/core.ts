@@ -30,6 +30,7 @@ import { Memo } from "./memo.ts";
 import { followMove } from "./moves.ts";
 import { Neighbours } from "./neighbours.ts";
 import { noteWithTexts, redacted, withTexts } from "./redact.ts";
+import { RightOfWay } from "./right-of-way.ts";
 
 /** What goes into the store in one transaction. */
 export interface Commit {
@@ -49,6 +50,7 @@ export class Core {
   readonly places: Places;
   readonly extensions: Extensions;
   readonly store: Store;
+  readonly rightOfWay: RightOfWay = new RightOfWay();
   /** These four are made anew when the journal has been rewritten. */
   history: History = emptyHistory();
   tree: Tree = new Tree();
@@ -167,7 +169,10 @@ export class Core {
   /** Runs a transaction that rewrites the journal, and reads the store again. */
   rewrite(work: () => void): void {
     this.commit({});
-    this.store.durably(work);
+    this.store.durably(() => {
+      this.store.facts.dropAll();
+      work();
+    });
     this.#read();
   }
 
@@ -248,13 +253,17 @@ export class Core {
       (this.#readings.get(`${seq} ${path}`)?.reading as T | undefined) ?? this.store.reading<T>(seq, path);
     const save = (seq: number, path: string, reading: Reading | Moves): void =>
       void this.#readings.set(`${seq} ${path}`, { seq, path, reading });
-    return new Ledgers(this.history, {
-      readBlob: (version) => this.store.blobs.read(version),
-      reading: read<Reading>,
-      saveReading: save,
-      moves: (seq) => read<Moves>(seq, MOVES),
-      saveMoves: (seq, moves) => save(seq, MOVES, moves),
-    });
+    return new Ledgers(
+      this.history,
+      {
+        readBlob: (version) => this.store.blobs.read(version),
+        reading: read<Reading>,
+        saveReading: save,
+        moves: (seq) => read<Moves>(seq, MOVES),
+        saveMoves: (seq, moves) => save(seq, MOVES, moves),
+      },
+      this.rightOfWay.giveWay,
+    );
   }
 
   #advance(entry: Recorded): void {

@@ -24,6 +24,7 @@ export const blame = declareCall({
   request: z.object({ path: z.string(), reveal: z.boolean().optional() }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Blame> {
     const { ledgers, history, tree } = core;
     const path = userPath(core.root, request.path);

@@ -44,6 +44,7 @@ export const diff = declareCall({
   }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Diff> {
     const isSummary =
       request.context === undefined && request.since === undefined && !request.reveal && !request.ignoreSpace;
@@ -62,10 +63,10 @@ export const diff = declareCall({
       isSummary ? ({ change, edits = [] }) => change && { ...change, edits } : undefined,
     );
     const listed = unjudged.map(({ file: { hunks }, edits }) => ({ hunks, edits }));
+    const rendered = scope ? flagged(unjudged, judgeIn(core, scope)) : [];
     const unseen = scope ? unseenAmong(core, scope.thread, listed, request.openedAt) : [];
     const shown = listed.flatMap(({ edits }) => edits.flat());
-    if (scope && request.reader) noteRead(core, scope, shown, request.context !== undefined);
-    const rendered = scope ? flagged(unjudged, judgeIn(core, scope)) : [];
+    if (scope && request.reader) await noteRead(core, scope, shown, request.context !== undefined);
     const [files, folders] = [
       rendered.filter(({ kind }) => kind !== "folder"),
       rendered.filter(({ kind }) => kind === "folder"),
@@ -87,6 +88,7 @@ export const patch = declareCall({
   request: z.object({ ...showing, context: z.int().min(0).optional() }),
   openTo: "programs",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Patch> {
     const { rendered, scope, ...about } = await reviewAll(
       core,
@@ -97,7 +99,7 @@ export const patch = declareCall({
       },
     );
     if (scope && request.reader)
-      noteRead(
+      await noteRead(
         core,
         scope,
         rendered.flatMap(({ edits }) => edits.flat()),
@@ -108,10 +110,12 @@ export const patch = declareCall({
 });
 
 /** A list of files says what a keep may take, but nobody has seen its hunks. */
-function noteRead(core: Core, scope: Scope, edits: EditName[], hasLines: boolean): void {
+async function noteRead(core: Core, scope: Scope, edits: EditName[], hasLines: boolean): Promise<void> {
   if (isAgentAsking(core)) return;
-  saveLastDiff(core, scope.thread, edits);
-  if (hasLines) noteSeen(core, scope, edits, core.history.seq);
+  await core.rightOfWay.writing(() => {
+    saveLastDiff(core, scope.thread, edits);
+    if (hasLines) noteSeen(core, scope, edits, core.history.seq);
+  });
 }
 
 function threadsBehind(group: Thread, files: FileDiff[]): ThreadName[] {

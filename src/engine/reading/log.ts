@@ -47,6 +47,7 @@ export const log = declareCall({
   }),
   openTo: "programs",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Log> {
     const named = request.thread === ALL_THREADS ? undefined : request.thread;
     if (core.history.threads.size === 0 && (named ?? request.turn ?? request.paths) === undefined)
@@ -167,14 +168,14 @@ interface Shape extends Unjudged<Omit<TurnFile, "standing">> {
   edits: EditName[][];
 }
 
-const shapes = new WeakMap<Turn, { version: string; files: Map<string, Shape | undefined> }>();
+const shapes = new WeakMap<Turn, Map<string, { version: string; shape: Shape | undefined }>>();
 
 function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
-  const version = `${core.history.epoch} ${turn.steps.length}`;
-  const known = shapes.get(turn);
-  const files = known?.version === version ? known.files : new Map<string, Shape | undefined>();
-  shapes.set(turn, { version, files });
-  if (files.has(path)) return files.get(path);
+  const version = `${core.ledgers.revisedAt(core.ledgers.families.of(path))} ${turn.steps.length}`;
+  const files = shapes.get(turn) ?? new Map<string, { version: string; shape: Shape | undefined }>();
+  shapes.set(turn, files);
+  const known = files.get(path);
+  if (known?.version === version) return known.shape;
   const { file } = review(core, { thread: turn.thread, turn }, path, { undone: true });
   const shape = file && {
     file: {
@@ -185,7 +186,7 @@ function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
     signs: core.flagger.signsIn(file.shown),
     edits: file.edits,
   };
-  files.set(path, shape);
+  files.set(path, { version, shape });
   return shape;
 }
 

@@ -12,6 +12,7 @@ import type { Counts } from "../views/changes.ts";
 import type { ThreadStatus } from "../views/threads.ts";
 import { total } from "./change.ts";
 import { flagsOf, type Unjudged } from "./flags.ts";
+import { PathFacts } from "./path-facts.ts";
 import { fileDiff, review } from "./review.ts";
 
 /** One path of a thread that has something to show. */
@@ -26,8 +27,10 @@ export interface Waiting {
   damaged?: true;
 }
 
-/** What waits in each thread, as of a place in the history's trail. Keeping it up costs only what has changed. */
-const tallies = new WeakMap<Thread, { waiting: Map<string, Waiting>; upTo: number; epoch: number }>();
+export const WAITING: PathFacts<Waiting> = new PathFacts("waiting", (core, thread, path) => {
+  const author = soleAuthorIn(core, thread, path);
+  return author ? WAITING.at(core, author, path) : waitingAt(core, thread, path);
+});
 
 /** How much of a thread waits for review. */
 export function pendingOf(
@@ -64,25 +67,7 @@ export function otherThreads(core: Core, own: Thread): ThreadName[] {
 
 /** The paths of a thread that have pending or parked hunks. */
 export function waitingIn(core: Core, thread: Thread): ReadonlyMap<string, Waiting> {
-  const { trail, epoch } = core.history;
-  const known = tallies.get(thread);
-  const current = known?.epoch === epoch ? known : undefined;
-  const waiting = current?.waiting ?? new Map<string, Waiting>();
-  const isOurs = (family: string[]): boolean => family.some((path) => thread.paths.has(path));
-  const changed = new Set(current ? trail.slice(current.upTo) : thread.paths);
-  const stale = new Set(
-    Array.from(changed, (path) => familyIn(core.ledgers, path, { thread }))
-      .filter(isOurs)
-      .flat(),
-  );
-  for (const path of stale) {
-    const author = soleAuthorIn(core, thread, path);
-    const now = author ? waitingIn(core, author).get(path) : waitingAt(core, thread, path);
-    if (now) waiting.set(path, now);
-    else waiting.delete(path);
-  }
-  tallies.set(thread, { waiting, upTo: trail.length, epoch });
-  return waiting;
+  return WAITING.of(core, thread);
 }
 
 /** Judges one file among the others of its scope. Pending lines may have moved to where they are already kept. */

@@ -17,6 +17,7 @@ export type Previewer = (
 export function previewer(core: Core, preview = false): Previewer {
   let budget = preview ? PREVIEW_LINES : 0;
   return (file, vital) => {
+    core.rightOfWay.giveWay();
     const shown = guarded(core, { ...file, splices: wholeDiff(file.before, file.after) });
     const { added, removed } = countsOf(shown.splices.map(({ splice }) => splice));
     const fits = added + removed < budget;

@@ -52,7 +52,7 @@ export async function capture(core: Core, options: CaptureOptions = {}): Promise
   const { env } = core;
   core.env = core.ownEnv;
   try {
-    await record(core, options);
+    await core.rightOfWay.writing(() => record(core, options));
   } finally {
     core.env = env;
   }

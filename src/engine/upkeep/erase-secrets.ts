@@ -47,6 +47,7 @@ function begin(core: Core): Progress | undefined {
 
   const fresh = secrets.beyond(last?.known ?? []);
   const holders = [...fresh.versions].flatMap(([id, { highEntropy }]) => (highEntropy.length > 0 ? id : []));
+  store.facts.dropAll();
   // A cache that cannot be cleared now is when it has been unused for long.
   if (holders.length > 0) clearCaches(core).catch(() => {});
   // A blob is searched as it is written, so only older rows are in doubt. A store without the note is from before that rule.

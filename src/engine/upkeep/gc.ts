@@ -45,6 +45,7 @@ export const gc = declareCall({
     const before = store.size();
     const dropped = await applyLimits(core, Date.now(), dryRun);
     if (!dryRun && core.tree.root) {
+      store.facts.dropAll();
       sweep(store, places.key);
       store.shrink();
       store.rebuild();
@@ -86,6 +87,11 @@ export async function gcIfDue(core: Core): Promise<void> {
     await applyLimits(core, Math.min(now, last?.at ?? now));
 }
 
+/** Whether the store may hold what can be worked out again. History must never leave for the sake of that. */
+export function hasRoom(core: Core): boolean {
+  return core.store.size() < sizeLimit(core) * HEADROOM;
+}
+
 export function storeStatus({ store }: Core): StoreStatus {
   return { folder: store.folder, bytes: store.size(), overLimit: store.note<LastRun>("gc")?.over };
 }
@@ -101,6 +107,7 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
   total.kept = keeps.reduce((sum, { files }) => sum + files.length, 0);
   if (!dryRun) core.commit({ entries: keeps });
   const ageing = await ageingCopies(core, dryRun);
+  if (!dryRun && !hasRoom(core)) store.facts.dropAll();
   while (store.blobs.pack());
   store.shrink();
 

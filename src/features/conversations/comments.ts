@@ -94,6 +94,7 @@ export const comments = declareCall({
   request: z.object(diffScope),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<Comments> {
     const thread = findThreads(core.history, request.thread);
     const all = listedIn(core, thread);

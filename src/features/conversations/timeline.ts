@@ -19,7 +19,7 @@ import { replyOf } from "./replies.ts";
 import type { CallView, TimelineTurn } from "./views.ts";
 
 /** A step never changes, so neither does what it did. */
-const stepChanges = new WeakMap<Step, FileChange[]>();
+const stepChanges = new WeakMap<Step, Map<string, FileChange>>();
 
 /** A thread's turns with their tool calls. */
 export const timeline = declareCall({
@@ -29,6 +29,7 @@ export const timeline = declareCall({
   }),
   openTo: "page",
   isRepeatable: always,
+  givesWay: true,
   async run(core, request): Promise<TimelineTurn[]> {
     const thread = findThread(core.history, request.thread);
     if (core.tree.root) await tryCapture(core, QUICK);
@@ -71,21 +72,26 @@ function callsOf(core: Core, turn: Turn): CallView[] {
 }
 
 function changesOf(core: Core, step: Step): FileChange[] {
-  const known = stepChanges.get(step);
-  if (known) return known;
+  const known = stepChanges.get(step) ?? new Map<string, FileChange>();
+  stepChanges.set(step, known);
   const { readBlob } = core.ledgers.sources;
   const befores = new Map(step.changes.map(({ path, before }) => [path, before]));
-  const files = step.changes.flatMap((change) => {
+  return step.changes.flatMap((change) => {
     const { path } = change;
+    const file = known.get(path);
+    if (file) return file;
+    core.rightOfWay.giveWay();
     const oldPath = core.ledgers.families.renameAt(path, step.seq)?.from;
     if (!isCovered(change) || isFolderChange(change) || (oldPath && change.after.kind === "absent"))
       return [];
     const before = contentOf(befores.get(oldPath ?? path) ?? change.before, readBlob);
     const after = contentOf(change.after, readBlob);
-    return fileChange(guarded(core, { path, oldPath, before, after, splices: wholeDiff(before, after) }));
+    const changed = fileChange(
+      guarded(core, { path, oldPath, before, after, splices: wholeDiff(before, after) }),
+    );
+    known.set(path, changed);
+    return changed;
   });
-  stepChanges.set(step, files);
-  return files;
 }
 
 /** For each turn, the latest action still standing that took its edits out. */

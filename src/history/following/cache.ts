@@ -29,8 +29,15 @@ export class FollowingCache<Result> {
       const usable = saved.results.length - (saved.runs.length - shared);
       if (usable > 0 && shared > done) [done, results] = [shared, saved.results.slice(0, usable)];
     }
-    for (const run of runs.slice(done)) results = [...results.slice(-1), step(results.at(-1), run)];
-    if (owner && done < runs.length) this.#saved.set(owner, [{ key, runs, results }, ...all].slice(0, SAVED));
+    const resumedAt = done;
+    try {
+      for (const run of runs.slice(done))
+        [results, done] = [[...results.slice(-1), step(results.at(-1), run)], done + 1];
+    } finally {
+      // Also if it was broken off, so that the next attempt gets further.
+      if (owner && done > resumedAt)
+        this.#saved.set(owner, [{ key, runs: runs.slice(0, done), results }, ...all].slice(0, SAVED));
+    }
     return results.at(-1);
   }
 }

@@ -55,6 +55,7 @@ interface FamilyHistory {
 
 function afterRun(history: FamilyHistory, last: Followed | undefined, run: Run): Followed {
   const { ledgers, family, timeline } = history;
+  ledgers.giveWay();
   const state = timeline.stateAfter(run);
   if (!last) {
     const files = family.map(

@@ -1,4 +1,5 @@
-import { fragmentsOf } from "../../ledger/text.ts";
+import { newSplice, trim } from "../../ledger/diff.ts";
+import { fragmentsOf, type Line } from "../../ledger/text.ts";
 import { contentOf, type ReadBlob } from "../content.ts";
 import { type Action, changesIn, type Step } from "../history.ts";
 import type { WorkspacePath } from "../ids.ts";
@@ -53,9 +54,9 @@ export function churnIn(entry: Step | Action, read: ReadBlob): Churn {
     .filter(({ path, before, after }) => !renames.has(path) && contentKey(before) !== contentKey(after));
   if (changes.length > LIMITS.files || (entry.kind === "step" && entry.cause.kind === "git"))
     return { renames, files: [] };
-  const countsOf = (version: Change["before"]): Map<string, number> => {
-    const lines =
-      version.kind === "file" && version.size <= LIMITS.bytes ? contentOf(version, read).lines : [];
+  const linesOf = (version: Change["before"]): Line[] =>
+    version.kind === "file" && version.size <= LIMITS.bytes ? contentOf(version, read).lines : [];
+  const countsOf = (lines: Line[]): Map<string, number> => {
     const counts = new Map<string, number>();
     for (const fragment of fragmentsOf(lines)) counts.set(fragment, (counts.get(fragment) ?? 0) + 1);
     return counts;
@@ -63,10 +64,25 @@ export function churnIn(entry: Step | Action, read: ReadBlob): Churn {
   const surplus = (a: Map<string, number>, b: Map<string, number>): Set<string> =>
     new Set([...a.keys()].filter((fragment) => (a.get(fragment) ?? 0) > (b.get(fragment) ?? 0)));
   const files = changes.map(({ path, before, after }) => {
-    const [was, is] = [countsOf(before), countsOf(after)];
+    const [olds, news] = apart(linesOf(before), linesOf(after));
+    const [was, is] = [countsOf(olds), countsOf(news)];
     return { path, oldPath: oldNames.get(path) ?? path, lost: surplus(was, is), gained: surplus(is, was) };
   });
   return { renames, files };
+}
+
+/** The lines that each side has more often than the other. The rest add as much to either side's fragments. */
+function apart(a: Line[], b: Line[]): [Line[], Line[]] {
+  const { fromA, toA, fromB, toB } = trim(a, b, newSplice(0, a.length, 0, b.length));
+  const unpaired = new Map<Line, number>();
+  for (const line of a.slice(fromA, toA)) unpaired.set(line, (unpaired.get(line) ?? 0) + 1);
+  const takes = (line: Line): boolean => {
+    const count = unpaired.get(line) ?? 0;
+    if (count > 0) unpaired.set(line, count - 1);
+    return count > 0;
+  };
+  const news = b.slice(fromB, toB).filter((line) => !takes(line));
+  return [a.slice(fromA, toA).filter(takes), news];
 }
 
 function traded(losers: Churn["files"], gainers: Churn["files"]): [from: string, to: string][] {

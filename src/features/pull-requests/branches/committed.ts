@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { hash } from "node:crypto";
 import { decodeName } from "../../../disk/names.ts";
 import { isPrivateKey } from "../../../disk/secrets.ts";
@@ -42,7 +43,11 @@ export async function* committedFiles(
   }
   for (const batch of batches) {
     const blobs = await objectsOf(core).read(batch.flatMap(wanted).map(({ id }) => id));
-    for (const change of batch) yield committed(core, change, blobs, reveal);
+    for (const change of batch) {
+      // This holds no lock, but it does hold the workspace's thread.
+      if (core.rightOfWay.isHookWaiting) await breathe();
+      yield committed(core, change, blobs, reveal);
+    }
   }
 }
 
