@@ -3,6 +3,7 @@ import { type CommandFinding, noFindings, record, sentence } from "./findings.ts
 import { MAX_LINE_BYTES, OverLimit } from "./limits.ts";
 import { pathsOf } from "./paths.ts";
 import { firstScope } from "./shell/scope.ts";
+import type { Shell } from "./shell/shells.ts";
 import { walkScript } from "./shell/walk.ts";
 import { ask, type CommandClass, gravest } from "./verdict.ts";
 
@@ -35,14 +36,14 @@ const ONLY_READS: Pick<CommandFinding, "class" | "reason" | "mayWrite"> = {
 };
 
 /** Says what a command line would do, without running any of it. The gravest part gives the class. */
-export function classify(line: string, context: Context): Classification {
-  const findings = noFindings(line, pathsOf(context));
+export function classify(line: string, context: Context, shell: Shell = "bash"): Classification {
+  const findings = noFindings(line, shell, pathsOf(context));
   let overLimit: string | undefined;
   try {
     if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new OverLimit("is longer than 1 MB");
-    // Shells differ on a BOM and on CRLF, so both readings count.
+    // Unix shells differ on a BOM and on CRLF, so both readings count.
     const clean = line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-    for (const reading of new Set([clean, line])) walkScript(reading, firstScope(findings));
+    for (const reading of new Set(shell === "bash" ? [clean, line] : [clean])) walkScript(reading, firstScope(findings, shell));
   } catch (error) {
     if (!(error instanceof OverLimit)) throw error;
     overLimit = sentence(undefined, error.message);

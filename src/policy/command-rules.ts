@@ -5,7 +5,7 @@ import { fits, isKnown, programName } from "./words.ts";
 
 /** The command starts with exactly these words. A rule may spell out its wrappers: `sudo apt-get update`. */
 export function allows(rule: string, finding: CommandFinding): boolean {
-  return patternsFor(rule, finding) !== undefined;
+  return formsOf(rule, finding).some((form) => patternsFor(...form) !== undefined);
 }
 
 /** The rule allows the command, and has each word that makes it destructive. A `*` spells out nothing. */
@@ -31,13 +31,23 @@ function patternsFor(rule: string, { words, prefix }: CommandFinding): string[] 
 }
 
 /** The command has these words, whatever path names its program and wherever its options stand. */
-export function catches(rule: string, { words }: CommandFinding): boolean {
-  return hasWords(rule, words, fits);
+export function catches(rule: string, finding: CommandFinding): boolean {
+  return formsOf(rule, finding).some(([text, { words }]) => hasWords(text, words, fits));
 }
 
 /** The same, if its unknown words turn out badly. */
-export function mayCatch(rule: string, { words }: CommandFinding): boolean {
-  return hasWords(rule, words, (pattern, word) => !isKnown(word) || fits(pattern, word));
+export function mayCatch(rule: string, finding: CommandFinding): boolean {
+  const mayFit = (pattern: string, word: string) => !isKnown(word) || fits(pattern, word);
+  return formsOf(rule, finding).some(([text, { words }]) => hasWords(text, words, mayFit));
+}
+
+/** A rule may name a command of PowerShell or cmd by any of its spellings, in any case. */
+function formsOf(rule: string, finding: CommandFinding): [rule: string, finding: CommandFinding][] {
+  const spelled = (finding.spellings ?? []).map((words): [string, CommandFinding] => [
+    rule.toLowerCase(),
+    { ...finding, words: words.map((word) => word.toLowerCase()) },
+  ]);
+  return [[rule, finding], ...spelled];
 }
 
 function hasWords(rule: string, words: readonly string[], same: typeof fits): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { EXPANDS_TOO_FAR, MAX_CHARACTERS, MAX_WORDS, OverLimit } from "./limits.ts";
 import type { Paths } from "./paths.ts";
+import type { Shell } from "./shell/shells.ts";
 import type { CommandClass, Verdict } from "./verdict.ts";
 import { quote } from "./words.ts";
 
@@ -14,6 +15,11 @@ export interface CommandFinding {
   form?: readonly string[];
   /** The simple command or assignment. Empty for what no rule can name, such as a redirect. */
   words: readonly string[];
+  /**
+   * For a command of PowerShell or cmd, whose `words` are those of the Unix tool that does the same:
+   * the command as it was typed, and with its full name.
+   */
+  spellings?: readonly (readonly string[])[];
   /** The folder that a simple command runs in. */
   cwd?: string;
   /** The wrappers written in front of `words`, such as `timeout 60`. */
@@ -38,10 +44,10 @@ export interface Findings {
   readonly spent: { words: number; characters: number };
 }
 
-export function noFindings(line: string, paths: Paths): Findings {
+export function noFindings(line: string, shell: Shell, paths: Paths): Findings {
   return {
     paths,
-    lineIdentity: identityOf(["line", paths.cwd, line]),
+    lineIdentity: identityOf([shell === "bash" ? "line" : shell, paths.cwd, line]),
     all: [],
     writes: new Set(),
     edits: new Set(),

@@ -14,4 +14,5 @@ export {
 } from "./decide.ts";
 export { DEFAULTS } from "./defaults.ts";
 export type { Approvals } from "./settings.ts";
+export { type Shell, SHELLS } from "./shell/shells.ts";
 export type { CommandClass } from "./verdict.ts";

@@ -7,6 +7,8 @@ export interface Paths {
   cwd: string;
   workspace: string;
   home: string;
+  /** Told by how the workspace is spelled. */
+  onWindows: boolean;
   /** The path as seen from `cwd`, with its links left alone. */
   absolute(path: string, cwd: string): string;
   /** Where the path really leads. */
@@ -22,15 +24,23 @@ export interface Paths {
 }
 
 const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
+const HOST = /^\/\/(?![.?]\/)[^/]+/;
 const WILDCARD = /[*?[]/;
 /** Longer than any system takes, so the disk is not asked. */
 export const LONGEST_PATH = 4096;
 
 export function pathsOf(context: Context): Paths {
-  const spell = DRIVE.test(context.workspace) ? spellForWindows : (path: string) => path;
+  const onWindows = DRIVE.test(context.workspace) || context.workspace.startsWith("\\\\");
+  const spell = onWindows ? spellForWindows : (path: string) => path;
+  const fold = (name: string) => (onWindows ? name.toLowerCase() : name);
+  const hostOf = (path: string) => (onWindows && HOST.exec(path)?.[0]) || "";
+  const ownHost = fold(hostOf(spell(context.workspace)));
+  // To look at a share is to call its host.
+  const isLocal = (path: string) => (onWindows ? ["", ownHost].includes(fold(hostOf(path))) : !DRIVE.test(path));
+  const normalize = (path: string) => hostOf(path) + withoutDots(path.slice(hostOf(path).length));
   const isRooted = (path: string) => path.startsWith("/") || path.startsWith(UNKNOWN) || DRIVE.test(path);
   const join = (path: string, cwd: string) => (isRooted(spell(path)) ? spell(path) : `${cwd}/${spell(path)}`);
-  const onDisk = (path: string) => isKnown(path) && path.length <= LONGEST_PATH;
+  const onDisk = (path: string) => isKnown(path) && path.length <= LONGEST_PATH && isLocal(path);
   const absolute = (path: string, cwd: string) => normalize(join(path, cwd));
   const list = (folder: string) => (onDisk(folder) ? context.list(folder) : undefined);
   let namesLeft = MAX_LISTED_NAMES;
@@ -46,9 +56,9 @@ export function pathsOf(context: Context): Paths {
     const names = namesLeft > 0 ? (list(folder || "/") ?? []) : [];
     namesLeft -= names.length + 1;
     if (namesLeft <= 0 || pattern === "**") return [`${folder}/${UNKNOWN}`];
-    const loose = loosen(pattern);
+    const loose = fold(loosen(pattern));
     return names
-      .filter((name) => fits(loose, name) && (pattern.startsWith(".") || !name.startsWith(".")))
+      .filter((name) => fits(loose, fold(name)) && (pattern.startsWith(".") || !name.startsWith(".")))
       .map((name) => `${folder}/${name}`);
   }
 
@@ -69,6 +79,7 @@ export function pathsOf(context: Context): Paths {
     cwd: real(context.cwd),
     workspace: real(context.workspace),
     home: real(context.home),
+    onWindows,
     ownPaths: context.ownPaths.map((path) => real(path)),
     absolute,
     real,
@@ -80,13 +91,18 @@ export function pathsOf(context: Context): Paths {
   };
 }
 
-/** Git Bash writes `C:\Users` as `/c/Users`. */
+/** Git Bash writes `C:\Users` as `/c/Users`. To Windows, `.env.` and `.env::$DATA` are `.env`. */
 function spellForWindows(path: string): string {
-  return path.replaceAll("\\", "/").replace(/^\/([a-z])(?=\/|$)/i, "$1:");
+  return path
+    .replaceAll("\\", "/")
+    .replace(/^\/\/[?.]\/(?=[a-z]:)/i, "")
+    .replace(/^\/([a-z])(?=\/|$)/i, "$1:")
+    .replace(/::\$(DATA|INDEX_ALLOCATION)(?=\/|$)/gi, "")
+    .replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, "");
 }
 
 /** Drops `.` and `..`, but never cancels an unknown name, which may be several folders. */
-function normalize(path: string): string {
+function withoutDots(path: string): string {
   const [root = "", ...names] = path.split("/");
   const kept: string[] = [];
   for (const name of names) {

@@ -5,10 +5,10 @@ const STREAM = /^\/dev\/(null|stdin|stdout|stderr|tty|zero|u?random|fd\/\d+)$/;
 const DISK =
   /^\/dev\/((s|h|v|xv)d[a-z*?[]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper\/|block\/|(ada|da|nvd)\d|root$)|^\/physicaldrive\d/i;
 const SYSTEM_FOLDER =
-  /^(\/(bin|boot|dev|etc|home|lib|lib64|root|sbin|usr|var|System|Library|Users|Applications)|\/usr\/(bin|lib)|(\/mnt)?\/c|[a-z]:\/(Windows|Users)?)$/i;
+  /^(\/(bin|boot|dev|etc|home|lib|lib64|root|sbin|usr|var|System|Library|Users|Applications)|\/usr\/(bin|lib)|(\/mnt)?\/c|[a-z]:\/(Windows(\/System32)?|Users|Program Files( \(x86\))?|ProgramData)?)$/i;
 const OTHER_HOME = /^(\/home|([a-z]:)?\/Users)\/[\w.-]+$/i;
 const CREDENTIALS_IN_HOME =
-  /^(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)|\.config\/(gh|gcloud)|\.docker\/config\.json|\.cargo\/credentials(\.toml)?|\.(claude|codex|gemini)\/(\.credentials|auth|oauth_creds)\.json|Library\/Keychains)(\/|$)/i;
+  /^(\.(ssh|aws|azure|gnupg|kube|password-store|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)|\.config\/(gh|gcloud)|\.docker\/config\.json|\.cargo\/credentials(\.toml)?|\.(claude|codex|gemini)\/(\.credentials|auth|oauth_creds)\.json|Library\/Keychains|_netrc|AppData\/Roaming\/(GitHub CLI|gcloud|gnupg)|AppData\/\w+\/Microsoft\/(Credentials|Protect|Vault))(\/|$)/i;
 const PUBLIC_IN_SSH = /^\.ssh\/(.*\.pub|known_hosts|config)$/;
 const SYSTEM_CREDENTIALS = /^(\/private)?\/etc\/(g?shadow|master\.passwd)|^\/proc\/.*\/environ$/;
 const PROJECT_CONFIG = /(^|\/)\.keepundo\.json$/i;
@@ -30,7 +30,7 @@ export function isVital(folder: string, paths: Paths): boolean {
 
 /** Losing it loses commits. */
 export function holdsHistory(folder: string, paths: Paths): boolean {
-  if (/\/\.git(\/(objects|refs|logs|index|packed-refs|HEAD)|\/refs\/.*)?$/.test(folder)) {
+  if (/\/\.git(\/(objects|refs|logs|index|packed-refs|HEAD)|\/refs\/.*)?$/i.test(folder)) {
     return contains(paths.workspace, folder);
   }
   return contains(folder, paths.workspace) && (paths.list(paths.workspace)?.includes(".git") ?? false);
@@ -50,7 +50,7 @@ export function isPrivate(path: string, paths: Paths): boolean {
   const fromHome = below(paths.home, path) ?? "";
   if (contains(paths.workspace, path) || PUBLIC_IN_SSH.test(fromHome)) return false;
   if (contains(path, paths.home) || /^\/(dev\/|proc\/(\d|self|thread-self))/.test(path)) return true;
-  return /^(\.|Library(\/|$)|AppData(\/|$))/.test(fromHome);
+  return /^(\.|Library(\/|$)|AppData(\/|$))/i.test(fromHome);
 }
 
 /** keepundo's config, store or hooks. A workspace that lies inside the store is not part of it. */

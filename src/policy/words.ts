@@ -17,6 +17,14 @@ export const SOME_FILE: string = `./${UNKNOWN}`;
 /** As the last name in a path: all that lies below, as an unfiltered `find` lists it. */
 export const EVERY_FILE: string = `**${UNKNOWN}**`;
 
+// In PowerShell a word is one value, which these mark further. Unicode keeps them for a program's own use.
+/** Between the items of a list. */
+export const NEXT_ITEM = "\uFDD0";
+/** In front of what is no parameter even if it starts with a dash, and in a pipe is no file. */
+export const PLAIN_VALUE = "\uFDD1";
+/** In front of what a script block gives. */
+export const FROM_BLOCK = "\uFDD2";
+
 export function isKnown(word: string): boolean {
   return !word.includes(UNKNOWN);
 }
@@ -36,7 +44,7 @@ export function assignmentsIn(words: readonly string[]): [name: string, value: s
 /** The name that a program is known by. Case is dropped because macOS and Windows drop it. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  return name.toLowerCase().replace(/\.(exe|cmd|com)$/, "");
+  return name.toLowerCase().replace(/\.(exe|cmd|com|bat)$/, "");
 }
 
 /** Whether `text` fits a pattern in which `*` is any text. Never backtracks. */

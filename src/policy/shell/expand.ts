@@ -1,7 +1,8 @@
 import { spend } from "../findings.ts";
 import { parentOf } from "../paths.ts";
-import { ANY_WORDS, UNKNOWN } from "../words.ts";
-import { type ShellState, subshell, valueOf } from "./scope.ts";
+import { ANY_WORDS, NEXT_ITEM, UNKNOWN } from "../words.ts";
+import { objectsIn } from "./objects.ts";
+import { apart, repeat, type ShellState, valueOf, withObject } from "./scope.ts";
 import type { ShellNode, WordPart, Word } from "./tree.ts";
 
 /** Walks a node and returns what it prints. */
@@ -58,12 +59,29 @@ function textOf(piece: Piece, scope: ShellState, walk: RunNode): string {
       return homeOf(piece.user, scope);
     case "variable":
       return valueOf(scope, piece.name);
-    case "output":
-      return walk(piece.body, subshell(scope)).trimEnd();
+    case "output": {
+      const output = walk(piece.body, apart(scope));
+      return scope.shell.name === "powershell" ? objectsIn(output).join(NEXT_ITEM) : output.trimEnd();
+    }
     case "effect":
-      walk(piece.body, subshell(scope));
+      walk(piece.body, apart(scope));
       return "";
+    case "block": {
+      const objects = runBlock(piece.body, scope, walk);
+      return piece.isSilent ? "" : objects.join(NEXT_ITEM);
+    }
   }
+}
+
+function runBlock(body: ShellNode, scope: ShellState, walk: RunNode): string[] {
+  const printed = new Set<string>();
+  const run = () => {
+    for (const object of objectsIn(walk(body, apart(scope)))) printed.add(object);
+  };
+  const objects = objectsIn(scope.input ?? "");
+  if (scope.input === undefined) repeat(scope, run);
+  else for (const object of objects.length > 0 ? objects : [ANY_WORDS]) withObject(scope, object, run);
+  return [...printed];
 }
 
 function homeOf(user: string, scope: ShellState): string {

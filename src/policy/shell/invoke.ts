@@ -3,11 +3,13 @@ import { type Actor, clear, erase, mention, read, search, sweep, useControls, wr
 import { identityOf, record, spend } from "../findings.ts";
 import { deeper } from "../limits.ts";
 import { baseName } from "../paths.ts";
+import { type Builtin, readingsOf } from "../tools/windows/index.ts";
 import { ruleFor } from "../tools/index.ts";
 import { optionWords, type ProgramCall, type Rule } from "../tools/rule.ts";
 import { ask, gravest, SAFE, type Verdict } from "../verdict.ts";
-import { isKnown, programName, UNKNOWN } from "../words.ts";
+import { isKnown, PLAIN_VALUE, programName, UNKNOWN } from "../words.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
+import { itemsOf, objectsIn, outputOf } from "./objects.ts";
 import {
   assign,
   changeFolder,
@@ -27,6 +29,8 @@ export interface Invocation {
   shellScope: ShellState;
   prefix: readonly string[];
   source: string;
+  /** The command of PowerShell or cmd that does what the words do. */
+  standsFor?: { name: string; spellings: string[][] } | undefined;
   walkScript(source: string, scope: ShellState): string;
 }
 
@@ -42,22 +46,75 @@ interface Judged extends Invocation {
 }
 
 const SYSTEM_PROGRAM = /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
+const WINDOWS_PROGRAM = /^c:[/\\]+(Windows[/\\]+System32|Program Files( \(x86\))?)[/\\](?!.*\.\.)/i;
 const UNLISTED = ask("is not known to only read");
 const UNCLEAR = ask("has an argument whose effect is not known");
 
-export function invoke(words: readonly string[], invocation: Invocation): string {
+/** A command as the shell meets it, which may be one of its own. */
+export function invokeTyped(words: readonly string[], invocation: Invocation): string {
+  const { scope } = invocation;
+  const { name: shell } = scope.shell;
+  if (shell === "bash") return invoke(words, invocation);
+  const typed = shell === "powershell" ? words.flatMap(itemsOf) : [...words];
+  const { builtin, mayBeProgram } = readingsOf(shell, words, scope.findings.paths);
+  if (shell === "cmd" && mayBeProgram && isInFolder(typed[0] ?? "", scope))
+    record(scope.findings, ask("may be a program in the current folder"), typed[0]);
+  const ofProgram = mayBeProgram ? invokeProgram(typed, invocation) : "";
+  const output = builtin ? invokeBuiltin(builtin, words.slice(1), typed, invocation) : ofProgram;
+  return output === "" || output.endsWith("\n") ? output : `${output}\n`;
+}
+
+/** To PowerShell, the names of files that a program prints are text. */
+function invokeProgram(words: string[], invocation: Invocation): string {
+  const { scope } = invocation;
+  const input = scope.input?.replaceAll(PLAIN_VALUE, "");
+  const output = invoke(words, { ...invocation, scope: { ...scope, input } });
+  if (scope.shell.name !== "powershell") return output;
+  return outputOf(objectsIn(output).map((line) => (line === UNKNOWN ? line : PLAIN_VALUE + line)));
+}
+
+/** cmd looks there before it looks on the path. */
+function isInFolder(program: string, scope: ShellState): boolean {
+  const names = scope.findings.paths.list(scope.shell.variables.get("PWD")?.value ?? UNKNOWN) ?? [];
+  spend(scope.findings, 0, names.length);
+  const wanted = programName(program);
+  return names.some((name) => /\.(exe|cmd|com|bat)$/i.test(name) && programName(name) === wanted);
+}
+
+function invokeBuiltin(builtin: Builtin, args: string[], typed: string[], invocation: Invocation): string {
+  const { scope, source } = invocation;
+  spend(scope.findings, typed.length, source.length + (scope.input?.length ?? 0));
+  const words = [builtin.name, ...typed.slice(1)];
+  const standsFor = { name: builtin.name, spellings: [typed, words] };
+  const command = { ...invocation, words, standsFor, subject: builtin.name, verdict: SAFE, form: undefined };
+  const foundBefore = scope.findings.all.length;
+  const output = builtin.act({
+    ...callOf(parseArguments(typed.slice(1), {}), command),
+    words: args,
+    actAs: (tool) => invoke(tool, { ...invocation, standsFor }),
+    conclude(verdict) {
+      conclude(command, verdict, false);
+      if (verdict.mayWrite) for (const word of typed) mention(actorOf(command), word);
+    },
+  });
+  conclude(command, SAFE, scope.findings.all.length > foundBefore);
+  return output ?? UNKNOWN;
+}
+
+function invoke(words: readonly string[], invocation: Invocation): string {
   const { scope, source } = invocation;
   spend(scope.findings, words.length, source.length + (scope.input?.length ?? 0));
   const [program = "", ...args] = words;
   const rule = ruleFor(programName(program)) ?? { verdict: UNLISTED };
   const verdict = byName(program, rule);
-  return apply(rule, args, { ...invocation, words, subject: program, verdict, form: [program] });
+  const subject = invocation.standsFor?.name ?? program;
+  return apply(rule, args, { ...invocation, words, subject, verdict, form: [program] });
 }
 
 /** `./git` may be git, so git's rule applies. It may also be anything else, so it is never safe. */
 function byName(program: string, rule: Rule): Verdict {
   if (!isKnown(program)) return ask("is a program that is not known before the line runs");
-  return SYSTEM_PROGRAM.test(program) && rule.verdict !== UNLISTED ? SAFE : UNLISTED;
+  return (SYSTEM_PROGRAM.test(program) || WINDOWS_PROGRAM.test(program)) && rule.verdict !== UNLISTED ? SAFE : UNLISTED;
 }
 
 function apply(rule: Rule, words: readonly string[], outer: Judged): string {
@@ -105,16 +162,19 @@ function enter(folders: readonly string[], command: Judged): Judged {
   return { ...command, scope, shellScope: scope };
 }
 
-function conclude({ scope, subject, words, prefix, form }: Judged, verdict: Verdict, wraps: boolean): void {
+function conclude(command: Judged, verdict: Verdict, wraps: boolean): void {
+  const { scope, subject, words, prefix, form, standsFor } = command;
+  const allWords = standsFor ? [...standsFor.spellings.flat(), ...words] : words;
   const cwd = sureCwd(scope);
-  const speaksForItself = cwd !== undefined && scope.input === undefined && words.every(isSelfContained);
+  const speaksForItself = cwd !== undefined && scope.input === undefined && allWords.every(isSelfContained);
   record(scope.findings, verdict, subject, {
     words,
     cwd: scope.shell.variables.get("PWD")?.value,
+    spellings: standsFor?.spellings,
     prefix,
     form,
     transparent: wraps && verdict.class === "safe",
-    ...(speaksForItself && { identity: identityOf(["command", cwd, ...words]) }),
+    ...(speaksForItself && { identity: identityOf(["command", cwd, ...allWords]) }),
   });
 }
 
@@ -151,6 +211,7 @@ function callOf(args: Arguments, command: Judged): ProgramCall {
   return {
     args,
     source,
+    shell: scope.shell.name,
     input: scope.input,
     paths: findings.paths,
     report: (verdict) =>
@@ -169,11 +230,17 @@ function callOf(args: Arguments, command: Judged): ProgramCall {
       const child = inner(subshell(scope));
       for (const [name, value] of variables) assign(child, name, value, true);
       if (tail.length === 0) return "";
-      return invoke(tail, { ...command, scope: child, shellScope: child, prefix: inFrontOf(tail) });
+      const started = { scope: child, shellScope: child, prefix: inFrontOf(tail), standsFor: undefined };
+      return invoke(tail, { ...command, ...started });
     },
     runScript(script, scriptArgs = []) {
-      const child = inner(childShell(scope));
+      const child = inner(childShell(scope, "bash"));
       setArguments(child, scriptArgs);
+      return command.walkScript(script, child);
+    },
+    runIn(shell, script, folder) {
+      const child = inner(childShell(scope, shell));
+      if (folder !== undefined) changeFolder(child, folder);
       return command.walkScript(script, child);
     },
   };

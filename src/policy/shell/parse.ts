@@ -2,7 +2,7 @@
 import * as bash from "unbash";
 import { deeper, MAX_RESCAN, OverLimit } from "../limits.ts";
 import { SOME_WORD, UNKNOWN } from "../words.ts";
-import type { Command, ShellNode, WordPart, Redirect, Word } from "./tree.ts";
+import { andOr, type Command, opaque, type Redirect, sequence, type ShellNode, text, type Word, type WordPart } from "./tree.ts";
 
 /** The text that positions point into, and how deeply it is nested here. */
 interface Place {
@@ -57,7 +57,7 @@ function node(syntax: Runnable, at: Place): ShellNode {
         nodes: syntax.commands.map(inner),
       };
     case "AndOr":
-      return sequence(chains(syntax).map((run, index) => (index ? maybe(...run) : sequence(run.map(inner)))));
+      return andOr(syntax.commands.map(inner), syntax.operators);
     case "Subshell":
       return { kind: "subshell", body: inner(syntax.body) };
     case "BraceGroup":
@@ -95,16 +95,6 @@ function node(syntax: Runnable, at: Place): ShellNode {
     case "Redirected":
       return { kind: "redirected", redirects: redirects(syntax.redirects, at), body: inner(syntax.command) };
   }
-}
-
-/** Splits `a && b && c || d` into runs in which each command can count on those before it: a, b c, d. */
-function chains({ commands, operators }: bash.AndOr): bash.PipelineNode[][] {
-  const runs: bash.PipelineNode[][] = [];
-  for (const [index, command] of commands.entries()) {
-    if (operators[index - 1] === "&&" && operators[index - 2] === "&&") runs.at(-1)?.push(command);
-    else runs.push([command]);
-  }
-  return runs;
 }
 
 function command(syntax: bash.Command, at: Place): Command {
@@ -273,16 +263,4 @@ function within(inner: readonly bash.WordPart[] | undefined, at: Place): ShellNo
 
 function unknown(...effects: ShellNode[]): Word {
   return [{ kind: "effect", body: sequence(effects) }, text(UNKNOWN)];
-}
-
-function text(value: string): WordPart {
-  return { kind: "text", text: value };
-}
-
-function sequence(nodes: ShellNode[]): ShellNode {
-  return { kind: "sequence", nodes };
-}
-
-function opaque(does: string): ShellNode {
-  return { kind: "opaque", does };
 }

@@ -2,7 +2,9 @@ import { type Findings, identityOf, record, spend } from "../findings.ts";
 import { MAX_VARIABLES, OverLimit } from "../limits.ts";
 import { baseName } from "../paths.ts";
 import { ask, reveals } from "../verdict.ts";
-import { isKnown, quote, SOME_WORD, UNKNOWN } from "../words.ts";
+import { windowsVariable } from "../windows-paths.ts";
+import { ANY_WORDS, isKnown, quote, SOME_WORD, UNKNOWN } from "../words.ts";
+import type { Shell } from "./shells.ts";
 import type { ShellNode } from "./tree.ts";
 import { isHarmlessExport, looksSecret, steersPrograms } from "./variables.ts";
 
@@ -13,29 +15,36 @@ type Variables = ReadonlyMap<string, { value: string; sure: boolean }>;
 export interface ShellState {
   readonly findings: Findings;
   /** Shared by the commands of one shell process. Its maps are replaced, never changed. */
-  readonly shell: { variables: Variables; functions: ReadonlyMap<string, ShellNode> };
+  readonly shell: { name: Shell; variables: Variables; functions: ReadonlyMap<string, ShellNode> };
   /** What a pipe or a redirect feeds the command. */
   readonly input: string | undefined;
   readonly depth: number;
 }
 
-export function firstScope(findings: Findings): ShellState {
+export function firstScope(findings: Findings, name: Shell): ShellState {
   const variables = new Map([
     ["HOME", { value: findings.paths.home, sure: true }],
     ["PWD", { value: findings.paths.cwd, sure: true }],
     ["USER", { value: baseName(findings.paths.home), sure: true }],
     ["IFS", { value: " \t\n", sure: true }],
   ]);
-  return { findings, shell: { variables, functions: new Map() }, input: undefined, depth: 0 };
+  return { findings, shell: { name, variables, functions: new Map() }, input: undefined, depth: 0 };
 }
 
 export function subshell(scope: ShellState): ShellState {
   return { ...scope, shell: { ...scope.shell } };
 }
 
+/** For a substitution or a stage of a pipeline, which only PowerShell runs in the shell itself. */
+export function apart(scope: ShellState): ShellState {
+  return scope.shell.name === "powershell" ? { ...scope, input: undefined } : subshell(scope);
+}
+
 /** A new shell program. It sees only exported variables, and which those are is not tracked. */
-export function childShell(scope: ShellState): ShellState {
-  const child = subshell(scope);
+export function childShell(scope: ShellState, shell: Shell): ShellState {
+  // PowerShell does not hand its own input to its commands.
+  const input = shell === "powershell" ? undefined : scope.input;
+  const child = { ...scope, shell: { ...scope.shell, name: shell }, input };
   doubt(child, (name) => name !== "HOME" && name !== "PWD");
   return child;
 }
@@ -43,7 +52,7 @@ export function childShell(scope: ShellState): ShellState {
 /** For code that runs at some later time, when only home is sure to be the same. */
 export function later(scope: ShellState): ShellState {
   const variables = new Map([...scope.shell.variables].filter(([name]) => name === "HOME"));
-  return { ...scope, shell: { variables, functions: new Map() }, input: undefined };
+  return { ...scope, shell: { ...scope.shell, variables, functions: new Map() }, input: undefined };
 }
 
 /** Walks code that may not run. What it sets is taken as set, but no longer as sure. */
@@ -59,6 +68,19 @@ export function branch(scope: ShellState, walk: () => void): { changed: boolean 
   return { changed: [...before.keys()].some(differs) };
 }
 
+/** Walks code that may run any number of times. A second round shows what it does with the values that the first one left. */
+export function repeat(scope: ShellState, walk: () => void): void {
+  if (branch(scope, walk).changed) branch(scope, walk);
+}
+
+/** Walks a script block of PowerShell, with `$_` as `object`. */
+export function withObject(scope: ShellState, object: string, walk: () => void): void {
+  const outer = scope.shell.variables.get("_") ?? { value: ANY_WORDS, sure: true };
+  set(scope, "_", object);
+  repeat(scope, walk);
+  scope.shell.variables = new Map(scope.shell.variables).set("_", outer);
+}
+
 function doubt({ shell }: ShellState, applies: (name: string) => boolean): void {
   shell.variables = new Map(
     [...shell.variables].map(([name, held]) => [name, applies(name) ? { ...held, sure: false } : held]),
@@ -68,11 +90,15 @@ function doubt({ shell }: ShellState, applies: (name: string) => boolean): void 
 export function valueOf({ shell, findings }: ShellState, name: string): string {
   const held = shell.variables.get(name);
   if (held) {
-    if (!held.sure) record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
+    // A value that may be anything covers whatever else the variable may hold.
+    if (!held.sure && held.value !== ANY_WORDS) record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
     return held.value;
   }
   if (looksSecret(name)) record(findings, reveals(`uses ${quote(`$${name}`)}, which may be a secret`));
-  return /^[?$#!]$/.test(name) ? SOME_WORD : UNKNOWN;
+  if (/^[?$#!]$/.test(name)) return SOME_WORD;
+  if (shell.name === "bash" && !findings.paths.onWindows) return UNKNOWN;
+  const isAnyObject = shell.name === "powershell" && !/[A-Z]/.test(name);
+  return windowsVariable(name, findings.paths) ?? (isAnyObject ? ANY_WORDS : UNKNOWN);
 }
 
 export function cwdOf(scope: ShellState): string {
@@ -94,7 +120,7 @@ export function changeFolder(scope: ShellState, folder: string): void {
 
 /** `NAME=value`. Only an `exported` variable is sure to reach the programs that follow. */
 export function assign(scope: ShellState, name: string, value: string, exported: boolean): void {
-  if (exported ? !isHarmlessExport(name, value) : steersPrograms(name)) {
+  if (exported ? !isHarmlessExport(name, value) : scope.shell.name === "bash" && steersPrograms(name)) {
     const word = `${name}=${value}`;
     record(scope.findings, ask("can change what a program does"), `${name}=`, {
       words: [word],

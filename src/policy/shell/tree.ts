@@ -1,4 +1,6 @@
-// The shell's grammar, cut down to the distinctions that the policy draws.
+// The shells' grammars, cut down to the distinctions that the policy draws.
+import { UNKNOWN } from "../words.ts";
+import type { Shell } from "./shells.ts";
 
 export type ShellNode =
   | Command
@@ -10,6 +12,11 @@ export type ShellNode =
   | { kind: "redirected"; redirects: Redirect[]; body: ShellNode }
   /** Words that are expanded but not run. Bash evaluates `numbers`, which can run what they hold. */
   | { kind: "words" | "numbers"; words: Word[] }
+  /** A value of PowerShell that goes to the output. With `isPartial`, only some of its items do. */
+  | { kind: "print"; word: Word; isPartial?: true }
+  | { kind: "set"; name: string; value: Word; isExported: boolean }
+  /** The same text, as another shell would read it. */
+  | { kind: "in-shell"; shell: Shell; body: ShellNode }
   /** Something that is not followed. `does` finishes the sentence "The line …". */
   | { kind: "opaque"; does: string };
 
@@ -38,5 +45,42 @@ export type WordPart =
   | { kind: "output"; body: ShellNode; quoted: boolean }
   /** Adds no text, but expanding the word runs it. */
   | { kind: "effect"; body: ShellNode }
+  /** A script block of PowerShell, which runs for each object of the input. Its text is what it prints. */
+  | { kind: "block"; body: ShellNode; isSilent?: true }
   /** `{a,b}` */
   | { kind: "choice"; words: Word[] };
+
+export function text(value: string): WordPart {
+  return { kind: "text", text: value };
+}
+
+/** A word as far as it is written out. */
+export function textOf(word: Word): string {
+  return word.map((part) => (part.kind === "text" ? part.text : UNKNOWN)).join("");
+}
+
+export function command(words: Word[], redirects: Redirect[], source: string, depth: number): Command {
+  return { kind: "command", assignments: [], words, redirects, source, depth };
+}
+
+export function sequence(nodes: ShellNode[]): ShellNode {
+  return { kind: "sequence", nodes };
+}
+
+export function maybe(body: ShellNode): ShellNode {
+  return { kind: "maybe", body };
+}
+
+export function opaque(does: string): ShellNode {
+  return { kind: "opaque", does };
+}
+
+/** Splits `a && b && c || d` into runs in which each command can count on those before it: a, b c, d. */
+export function andOr(nodes: ShellNode[], operators: readonly string[]): ShellNode {
+  const runs: ShellNode[][] = [];
+  for (const [index, node] of nodes.entries()) {
+    if (operators[index - 1] === "&&" && operators[index - 2] === "&&") runs.at(-1)?.push(node);
+    else runs.push([node]);
+  }
+  return sequence(runs.map((run, index) => (index ? maybe(sequence(run)) : sequence(run))));
+}

@@ -3,17 +3,19 @@ import { read, write } from "../access.ts";
 import { record, spend } from "../findings.ts";
 import { isStream } from "../places.ts";
 import { ask, blocked } from "../verdict.ts";
-import { isKnown, UNKNOWN } from "../words.ts";
+import { fromWindows } from "../windows-paths.ts";
+import { ANY_WORDS, isKnown, UNKNOWN } from "../words.ts";
 import { expand } from "./expand.ts";
-import { invoke } from "./invoke.ts";
-import { parse } from "./parse.ts";
-import { assign, branch, cwdOf, later, type ShellState, setArguments, subshell } from "./scope.ts";
+import { invokeTyped } from "./invoke.ts";
+import { itemsOf, outputOf, someOf } from "./objects.ts";
+import { treeOf } from "./read.ts";
+import { apart, assign, branch, childShell, cwdOf, later, repeat, type ShellState, setArguments, subshell } from "./scope.ts";
 import type { Command, ShellNode, Redirect, Word } from "./tree.ts";
 
 export function walkScript(source: string, scope: ShellState): string {
   spend(scope.findings, 0, source.length);
   if (!isKnown(source)) record(scope.findings, ask("runs a script that is not known before it runs"));
-  return walk(parse(source, scope.depth), scope);
+  return walk(treeOf(source, scope.shell.name, scope.depth), scope);
 }
 
 function walk(node: ShellNode, scope: ShellState): string {
@@ -31,17 +33,27 @@ function walk(node: ShellNode, scope: ShellState): string {
       return redirected(node.redirects, scope, (inner) => walk(node.body, inner));
     case "maybe":
       branch(scope, () => walk(node.body, scope));
-      return UNKNOWN;
+      return anyOutput(scope);
     case "loop":
-      return repeat(scope, () => walk(node.body, scope));
+      repeat(scope, () => walk(node.body, scope));
+      return anyOutput(scope);
     case "for":
       branch(scope, () => {
-        for (const value of expandAll(node.words, scope)) {
+        for (const value of valuesOf(node.words, scope)) {
           assign(scope, node.name, value, false);
           repeat(scope, () => walk(node.body, scope));
         }
       });
-      return UNKNOWN;
+      return anyOutput(scope);
+    case "print": {
+      const objects = valuesOf([node.word], scope);
+      return outputOf(node.isPartial ? someOf(objects) : objects);
+    }
+    case "set":
+      assign(scope, node.name, expand(node.value, scope, walk).join(" "), node.isExported);
+      return "";
+    case "in-shell":
+      return walk(node.body, childShell(scope, node.shell));
     case "function":
       return define(node.name, node.body, scope);
     case "words":
@@ -59,39 +71,39 @@ function walk(node: ShellNode, scope: ShellState): string {
 }
 
 function pipeline(stages: ShellNode[], scope: ShellState): string {
-  return stages.reduce((input, stage) => walk(stage, { ...subshell(scope), input }), scope.input) ?? "";
+  return stages.reduce((input, stage) => walk(stage, { ...apart(scope), input }), scope.input) ?? "";
 }
 
-/** A second round shows what the body does with the values that the first one left. */
-function repeat(scope: ShellState, body: () => void): string {
-  if (branch(scope, body).changed) branch(scope, body);
-  return UNKNOWN;
+function anyOutput(scope: ShellState): string {
+  return scope.shell.name === "powershell" ? outputOf([ANY_WORDS]) : UNKNOWN;
 }
 
 function command(node: Command, scope: ShellState): string {
   const words = expandAll(node.words, scope);
   const [name, ...args] = words;
+  const isBash = scope.shell.name === "bash";
   return redirected(node.redirects, scope, (outer) => {
     const inner = name !== undefined && node.assignments.length > 0 ? subshell(outer) : outer;
     for (const { name: variable, value } of node.assignments) {
       assign(inner, variable, expand(value, inner, walk).join(" "), name !== undefined);
     }
     if (name === undefined) return "";
-    const body = scope.shell.functions.get(name);
+    const body = scope.shell.functions.get(isBash ? name : name.toLowerCase());
     if (body) callFunction(body, args, inner);
-    return invoke(words, { scope: inner, shellScope: outer, prefix: [], source: node.source, walkScript });
+    return invokeTyped(words, { scope: inner, shellScope: outer, prefix: [], source: node.source, walkScript });
   });
 }
 
 function redirected(redirects: Redirect[], scope: ShellState, run: (scope: ShellState) => string): string {
   let { input } = scope;
   for (const redirect of redirects) {
-    const words = expand(redirect.word, scope, walk);
+    const words = valuesOf([redirect.word], scope);
     if (redirect.descriptor === 0) input = redirect.kind === "text" ? words.join(" ") : UNKNOWN;
     if (redirect.kind === "text") continue;
     const access = redirect.kind === "read" ? read : write;
     for (const word of words.filter((word) => !isStream(word))) {
-      access({ findings: scope.findings, cwd: cwdOf(scope) }, word);
+      const [{ findings, shell }, cwd] = [scope, cwdOf(scope)];
+      access({ findings, cwd }, shell.name === "bash" ? word : fromWindows(word, cwd, findings.paths));
     }
   }
   const output = run({ ...scope, input });
@@ -134,4 +146,10 @@ function callsOf(name: string, node: ShellNode): number {
 
 function expandAll(words: Word[], scope: ShellState): string[] {
   return words.flatMap((word) => expand(word, scope, walk));
+}
+
+/** The same, with PowerShell's lists taken apart. */
+function valuesOf(words: Word[], scope: ShellState): string[] {
+  const values = expandAll(words, scope);
+  return scope.shell.name === "powershell" ? values.flatMap(itemsOf) : values;
 }

@@ -18,7 +18,7 @@ import {
   valuesOf,
   when,
 } from "./rule.ts";
-import { reportWindowsWipe } from "./windows.ts";
+import { readAsWindowsIfLike } from "./windows/programs.ts";
 
 const TARGET = "-t --target-directory";
 const CURL_SENDS = "-d --data --data-binary --data-urlencode --json -F --form -H --header";
@@ -26,7 +26,7 @@ const sources: Select = (args) => (args.has(TARGET) ? args.operands : args.opera
 const mirrored: Select = (args) => lastOperand(args).map((folder) => `${folder}/${EVERY_FILE}`);
 
 export const FILES: Table = table({
-  rm: { verdict: ask("deletes files"), erases: operands, follow: reportWindowsWipe },
+  rm: { verdict: ask("deletes files"), erases: operands, follow: readAsWindowsIfLike },
   "rimraf trash trash-put srm unlink": { verdict: ask("deletes files"), erases: operands },
   "shred wipe": { valued: "-n --iterations -s --size", verdict: ask("destroys files"), erases: operands },
   truncate: { valued: "-s --size -r --reference", verdict: ask("cuts files short"), erases: operands },

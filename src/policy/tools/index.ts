@@ -12,7 +12,7 @@ import { SEARCH } from "./search.ts";
 import { STREAM_EDITORS } from "./stream-editors.ts";
 import { SYSTEM } from "./system.ts";
 import { TEXT } from "./text.ts";
-import { WINDOWS } from "./windows.ts";
+import { WINDOWS } from "./windows/programs.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 /** No tool is in two families. */

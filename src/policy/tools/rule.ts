@@ -1,6 +1,7 @@
 // The vocabulary in which the tables are written.
 import type { Paths } from "../paths.ts";
 import { type Arguments, isAmong, parseArguments, type Syntax } from "../shell/arguments.ts";
+import type { Shell } from "../shell/shells.ts";
 import type { Sight } from "../sweep.ts";
 import { ask, SAFE, type Verdict } from "../verdict.ts";
 import { splitOnSpace } from "../words.ts";
@@ -48,6 +49,8 @@ export interface ProgramCall {
   args: Arguments;
   /** The simple command as it was typed. */
   source: string;
+  /** The shell that it was typed in. */
+  shell: Shell;
   input: string | undefined;
   paths: Paths;
   cwd: () => string;
@@ -57,8 +60,10 @@ export interface ProgramCall {
   erase: (word: string) => void;
   /** Starts a program, with further environment variables. */
   run: (words: readonly string[], variables?: [name: string, value: string][]) => string;
-  /** Starts a new shell. */
+  /** Starts a new Unix shell. */
   runScript: (script: string, args?: readonly string[]) => string;
+  /** Starts a new shell of any kind, in `folder` if that is given. */
+  runIn: (shell: Shell, script: string, folder?: string) => string;
   // The rest is for builtins, which act on the current shell.
   runBuiltin: (words: readonly string[]) => string;
   evaluate: (script: string) => string;

@@ -1,0 +1,84 @@
+// A command with its arguments and redirects.
+import { wordsWithVariables } from "../cmd/words.ts";
+import { command, type Redirect, type ShellNode, text, type Word } from "../shell/tree.ts";
+import { FROM_BLOCK, PLAIN_VALUE, UNKNOWN } from "../words.ts";
+import { readPrimary, withMembers } from "./expressions.ts";
+import { DASH, type Scanner } from "./scanner.ts";
+import { readBareWord, readVariable, WORD_END } from "./strings.ts";
+import { listOf, unfollowed, type Value } from "./values.ts";
+
+const COMMAND_END = /[\r\n;|&)}]|$/y;
+const CALL_OPERATOR = /&(?!&)|\.(?=[\s$({'"])/y;
+const REDIRECT = /[1-6*]?>(?:&[12]|>)?/y;
+const PARAMETER = new RegExp(String.raw`[${DASH}](?=[\p{L}_?])`, "uy");
+const PARAMETER_WITH_VALUE = /[\w?-]+:(?!\s*(?:[;|&)}]|$))/y;
+const SPLAT = /@[\p{L}\p{Nd}_][\p{L}\p{Nd}_:]*/uy;
+const HOME = /~(?=[/\\\s;|&),]|$)/y;
+
+export function readCommand(scanner: Scanner): ShellNode {
+  const { at: start, depth } = scanner;
+  const isCalled = scanner.take(CALL_OPERATOR) !== undefined;
+  const name = isCalled ? argument(scanner.skipSpace()).word : readBareWord(scanner);
+  const words = [name];
+  const redirects: Redirect[] = [];
+  let end = scanner.at;
+  while (scanner.skipSpace().sees(COMMAND_END) === undefined) {
+    const redirect = readRedirect(scanner);
+    if (redirect) redirects.push(redirect);
+    // The rest goes to the program as it stands, but for `%NAME%`.
+    else if (scanner.take(/--%(?=\s)/y))
+      for (const word of wordsWithVariables(scanner.expect(/[^\r\n|]*/y))) words.push(word);
+    else words.push(element(scanner));
+    end = scanner.at;
+  }
+  const block = name.find(({ kind }) => kind === "block");
+  if (!block) return command(words, redirects, scanner.source.slice(start, end), depth);
+  const body: ShellNode = { kind: "print", word: [{ kind: "effect", body: rest(words) }, block] };
+  return { kind: "redirected", redirects, body };
+}
+
+function rest(words: Word[]): ShellNode {
+  return { kind: "words", words: words.slice(1) };
+}
+
+export function readRedirect(scanner: Scanner): Redirect | undefined {
+  if (scanner.sees("<")) scanner.fail();
+  const operator = scanner.take(REDIRECT);
+  if (!operator) return undefined;
+  const descriptor = Number(/^\d/.exec(operator)?.[0] ?? 1);
+  if (operator.includes("&")) return { kind: "text", word: [text(UNKNOWN)], descriptor };
+  return { kind: "write", word: argument(scanner.skipSpace()).word, descriptor };
+}
+
+function element(scanner: Scanner): Word {
+  if (!scanner.take(PARAMETER)) return [text(PLAIN_VALUE), ...argumentList(scanner)];
+  const name = scanner.take(PARAMETER_WITH_VALUE);
+  if (name) return [text(`-${name}`), ...argumentList(scanner.skipSpace())];
+  const word = [text("-"), ...readBareWord(scanner)];
+  // As in `-k1,1`, which a program gets whole.
+  while (scanner.take(/,(?=[^\s;|&(){},])/y)) word.push(text(","), ...readBareWord(scanner));
+  return word;
+}
+
+function argumentList(scanner: Scanner): Word {
+  const items = [argument(scanner)];
+  while (scanner.skipSpace().take(",")) items.push(argument(scanner.skipLines()));
+  return listOf(items).word;
+}
+
+function argument(scanner: Scanner): Value {
+  if (scanner.take("{"))
+    return { word: [text(FROM_BLOCK), { kind: "block", body: scanner.statements.list(scanner, "}") }] };
+  if (scanner.take(SPLAT)) return unfollowed("takes a command's parameters from a variable");
+  if (scanner.take(HOME)) return { word: [{ kind: "home", user: "" }, ...restOfWord(scanner)] };
+  const variable = readVariable(scanner);
+  const primary = variable ?? readPrimary(scanner);
+  if (!primary) return { word: readBareWord(scanner) };
+  const value = withMembers(scanner, primary, undefined, true);
+  // `$dir\a` is one argument, but `"$dir"\a` and `$dir.Path\a` are two.
+  return value === variable ? { word: [...value.word, ...restOfWord(scanner)] } : value;
+}
+
+function restOfWord(scanner: Scanner): Word {
+  return scanner.sees(WORD_END) === undefined ? readBareWord(scanner) : [];
+}
