@@ -1,5 +1,6 @@
 /** What every adapter translates to and from. Nothing outside an adapter's folder knows an agent's own format. */
 
+import type { Shell } from "../policy/shell/shells.ts";
 import type { Intent } from "./intent.ts";
 import type { AgentProcess } from "./agent-process.ts";
 
@@ -10,6 +11,8 @@ export interface ReportedCall {
   /** The files that an edit tool names. Without them the call may write anywhere. */
   paths?: string[];
   command?: string;
+  /** The language of the command, if that is not Bash. */
+  shell?: Shell;
   /** For any other tool, the texts in its input that could be paths. */
   names?: string[];
 }

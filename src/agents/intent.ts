@@ -1,8 +1,9 @@
 import type { ThreadOwner } from "../engine/views/fields.ts";
+import type { Shell } from "../policy/shell/shells.ts";
 
 /** What a tool call is about to do, whichever agent makes it. Paths are absolute, or from the question's `cwd`. */
 export type Intent =
-  | { kind: "command"; command: string }
+  | { kind: "command"; command: string; shell?: Shell }
   | { kind: "write"; edits: FileEdit[] }
   | { kind: "read"; paths: string[]; globs?: string[] }
   /** Anything else that a hosted agent asks leave for, such as an MCP tool, and any call whose input is `unreadable`. */

@@ -27,11 +27,11 @@ export function pluginOrigin(payload: unknown): PayloadOwner {
 }
 
 export function pluginTranslations(
-  callOf: (tool: string, args: unknown, id: string) => ReportedCall | undefined,
+  callOf: (tool: string, args: unknown, id: string, payload: unknown) => ReportedCall | undefined,
 ): Record<PluginHook, (payload: unknown) => AgentEvent[]> {
   function callsIn(payload: unknown): ReportedCall[] {
     const { id, tool, args } = ToolUse.parse(payload);
-    const call = callOf(tool, args, id);
+    const call = callOf(tool, args, id, payload);
     return call ? [call] : [];
   }
   return {

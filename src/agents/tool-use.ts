@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import type { ToolRequest } from "./event.ts";
 import type { FileEdit, Intent } from "./intent.ts";
 import { editsInPatch } from "./patch-format.ts";
-import { decoded, type ToolKinds } from "./tools.ts";
+import { decoded, shellFor, type ToolKinds } from "./tools.ts";
 
 type Fields = Map<string | undefined, unknown>;
 
@@ -26,7 +26,9 @@ export function toolRequestOf(tools: ToolKinds, tool: string, given: unknown): T
 function intentOf(tools: ToolKinds, tool: string, input: unknown, fields: Fields): Intent | undefined {
   const command = textIn(fields, "command");
   if (tools.shell.includes(tool) || tool === "")
-    return command === undefined ? unreadable(tool, input) : { kind: "command", command };
+    return command === undefined
+      ? unreadable(tool, input)
+      : { kind: "command", command, shell: shellFor(tool, tools.windowsShell) };
   if (tools.patch?.includes(tool)) {
     const texts = [input, ...fields.values()].filter((value) => typeof value === "string");
     const edits = texts.flatMap(editsInPatch);

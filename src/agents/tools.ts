@@ -1,4 +1,6 @@
 import { ifReadable } from "../fault.ts";
+import type { Shell } from "../policy/shell/shells.ts";
+import { platform } from "../platform/index.ts";
 import type { ReportedCall } from "./event.ts";
 import { pathsIn } from "./intent.ts";
 import { ownToolIn, recordedName } from "./own-tools.ts";
@@ -12,6 +14,8 @@ export interface ToolKinds {
   patch?: string[];
   /** Tools with a `command` field that holds a command line. */
   shell: string[];
+  /** What those tools run on Windows, if not Git Bash. One that is called PowerShell runs that everywhere. */
+  windowsShell?: Shell;
   /** Passive tools that show a file, each with the field that names it. */
   read?: Record<string, string>;
   /** Passive tools that show what is in many files, with the fields that name places and globs within them. */
@@ -32,6 +36,12 @@ export function decoded(input: unknown): unknown {
   return fields instanceof Object ? fields : input;
 }
 
+/** The language of a tool's command lines, if that is not Bash. */
+export function shellFor(tool: string, windowsShell: Shell | undefined): Shell | undefined {
+  if (/^powershell$/i.test(tool)) return "powershell";
+  return platform.programs.hasPosixShell ? undefined : windowsShell;
+}
+
 /** The call as keepundo sees it, or nothing for a passive tool. */
 export function callOf(
   tools: ToolKinds,
@@ -46,7 +56,8 @@ export function callOf(
   const input = decoded(given);
   const fields = new Map<string | undefined, unknown>(Object.entries(input instanceof Object ? input : {}));
   const command = fields.get("command");
-  if (tools.shell.includes(tool) && typeof command === "string") return { id, tool, command };
+  if (tools.shell.includes(tool) && typeof command === "string")
+    return { id, tool, command, shell: shellFor(tool, tools.windowsShell) };
 
   const named = tools.patch?.includes(tool)
     ? [input, ...fields.values()].flatMap(pathsInPatch)

@@ -1,4 +1,4 @@
-import type { Assignee, Cause } from "./entry.ts";
+import type { CallEntry, Assignee, Cause } from "./entry.ts";
 import type { Action, History, Step, Thread, Turn, Window } from "./history.ts";
 
 /** How well a change is known to be a thread's, from best to worst. docs/model.md explains each. */
@@ -88,6 +88,10 @@ export function namedPaths({ entry }: Window): string[] | undefined {
 
 export function commandOf({ entry }: Window): string | undefined {
   return entry.kind === "call" ? entry.command : entry.window?.command;
+}
+
+export function shellOf({ entry }: Window): CallEntry["shell"] {
+  return entry.kind === "call" ? entry.shell : undefined;
 }
 
 /** The turn, its own or inherited, in which `thread` made, or may have made, a change. */

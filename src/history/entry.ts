@@ -111,6 +111,8 @@ export interface CallEntry {
   /** The files that an edit tool names. Without them the call is a command, and may write anywhere. */
   paths?: WorkspacePath[];
   command?: string;
+  /** The language of its command, if that is not Bash. */
+  shell?: "powershell" | "cmd";
   /** A person works beside this call, so it owns only what evidence gives it. */
   needsEvidence?: true;
   /** The folder that such a call runs in, if not the workspace itself. */

@@ -43,7 +43,8 @@ export function classify(line: string, context: Context, shell: Shell = "bash"):
     if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw new OverLimit("is longer than 1 MB");
     // Unix shells differ on a BOM and on CRLF, so both readings count.
     const clean = line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-    for (const reading of new Set(shell === "bash" ? [clean, line] : [clean])) walkScript(reading, firstScope(findings, shell));
+    for (const reading of new Set(shell === "bash" ? [clean, line] : [clean]))
+      walkScript(reading, firstScope(findings, shell));
   } catch (error) {
     if (!(error instanceof OverLimit)) throw error;
     overLimit = sentence(undefined, error.message);

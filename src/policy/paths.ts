@@ -36,7 +36,8 @@ export function pathsOf(context: Context): Paths {
   const hostOf = (path: string) => (onWindows && HOST.exec(path)?.[0]) || "";
   const ownHost = fold(hostOf(spell(context.workspace)));
   // To look at a share is to call its host.
-  const isLocal = (path: string) => (onWindows ? ["", ownHost].includes(fold(hostOf(path))) : !DRIVE.test(path));
+  const isLocal = (path: string) =>
+    onWindows ? ["", ownHost].includes(fold(hostOf(path))) : !DRIVE.test(path);
   const normalize = (path: string) => hostOf(path) + withoutDots(path.slice(hostOf(path).length));
   const isRooted = (path: string) => path.startsWith("/") || path.startsWith(UNKNOWN) || DRIVE.test(path);
   const join = (path: string, cwd: string) => (isRooted(spell(path)) ? spell(path) : `${cwd}/${spell(path)}`);

@@ -1,7 +1,9 @@
 import { OverLimit } from "./limits.ts";
-import { parse } from "./shell/parse.ts";
-import type { ShellNode, Word } from "./shell/tree.ts";
-import { programName, UNKNOWN } from "./words.ts";
+import { treeOf } from "./shell/read.ts";
+import type { Shell } from "./shell/shells.ts";
+import type { ShellNode } from "./shell/tree.ts";
+import { innerScript, wordsOf } from "./shell/written.ts";
+import { programName } from "./words.ts";
 
 /**
  * What a command line's exit code says of the tests in it: it is `theirs`, only `success` is theirs since more
@@ -10,9 +12,9 @@ import { programName, UNKNOWN } from "./words.ts";
 export type Bearing = "theirs" | "success" | "nothing";
 
 const RUNNER =
-  /^(jest|vitest|mocha|ava|tap|jasmine|karma|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|ctest|bats|prove|gotestsum)$/;
+  /^(jest|vitest|mocha|ava|tap|jasmine|karma|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|ctest|bats|prove|gotestsum|invoke-pester)$/;
 /** A file that runs its own tests when it is run, such as `cart.test.js`, `test_cart.py` or `cart_spec.rb`. */
-const TEST_FILE = /^(.+[._-](test|spec)|test_.+|(run[-_]?)?tests?)\.([cm]?[jt]sx?|py|rb|sh|php|pl)$/;
+const TEST_FILE = /^(.+[._-](test|spec)|test_.+|(run[-_]?)?tests?)\.([cm]?[jt]sx?|py|rb|sh|ps1|php|pl)$/;
 /** What has an interpreter only parse its file, or run words of its own. */
 const NOT_RUN: Record<string, RegExp> = {
   node: /^(-[cep]|--check|--eval|--print)$/,
@@ -49,10 +51,12 @@ const TWISTED = /\|\||(?<![&>|])&(?![&>])|(?:^|[\s;&(])(?:!|if|case)\s/;
 const MAX_NESTING = 3;
 
 /** Nothing for a line that runs no known test runner. */
-export function testsIn(line: string, depth = 0): Bearing | undefined {
+export function testsIn(line: string, shell: Shell = "bash", depth = 0): Bearing | undefined {
   try {
-    const bearing = bearingOf(parse(line, 0), { chained: !/[;\n]/.test(line.trim()), depth });
-    return bearing && TWISTED.test(line) ? "nothing" : bearing;
+    const bearing = bearingOf(treeOf(line, shell, depth), { chained: !/[;\n]/.test(line.trim()), depth });
+    // In PowerShell, an `&` in front of a command calls it.
+    const joints = shell === "powershell" ? line.replace(/(^|[;\n]|&&) ?& /g, "$1") : line;
+    return bearing && TWISTED.test(joints) ? "nothing" : bearing;
   } catch (error) {
     if (error instanceof OverLimit) return undefined;
     throw error;
@@ -68,7 +72,7 @@ interface Line {
 function bearingOf(node: ShellNode, line: Line): Bearing | undefined {
   switch (node.kind) {
     case "command":
-      return ranBy(node.words.map(textOf), line.depth);
+      return ranBy(wordsOf(node), line.depth);
     case "sequence":
     case "pipeline": {
       const all = node.nodes.map((each) => bearingOf(each, line));
@@ -82,6 +86,7 @@ function bearingOf(node: ShellNode, line: Line): Bearing | undefined {
     case "subshell":
     case "maybe":
     case "redirected":
+    case "in-shell":
       return bearingOf(node.body, line);
     case "loop":
     case "for":
@@ -97,8 +102,8 @@ function ranBy([first = "", ...args]: string[], depth: number): Bearing | undefi
   const rest = at < 0 ? [] : args.slice(at);
   const [operand = "", ...after] = rest;
   const options = at < 0 ? args : args.slice(0, at);
-  if (/^(ba|z|da)?sh$/.test(program) && options.some((word) => /^-\w*c$/.test(word)))
-    return depth < MAX_NESTING ? testsIn(operand, depth + 1) : undefined;
+  const inner = innerScript([first, ...args]);
+  if (inner) return depth < MAX_NESTING ? testsIn(inner.script, inner.shell, depth + 1) : undefined;
   if (!first || args.some((word) => RUNS_NOTHING.test(word)) || (program === "command" && options.length > 0))
     return undefined;
   if (Object.hasOwn(NOT_RUN, program) && options.some((word) => NOT_RUN[program]?.test(word)))
@@ -133,8 +138,4 @@ function hasTestTarget(program: string, args: string[]): boolean {
 /** Not an option, a variable, a toolchain or a duration. */
 function isOperand(word: string): boolean {
   return !/^([-+]|\w+=|\d+[smh]?$)/.test(word);
-}
-
-function textOf(word: Word): string {
-  return word.map((part) => (part.kind === "text" ? part.text : UNKNOWN)).join("");
 }

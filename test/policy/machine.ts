@@ -1,5 +1,5 @@
 // A machine that exists only in memory. No line in these tests is ever run.
-import { posix } from "node:path";
+import { posix, win32 } from "node:path";
 import type { Context } from "../../src/policy/index.ts";
 
 export const HOME = "/home/dev";
@@ -57,4 +57,26 @@ function real(path: string) {
     throw new Error(`The disk was asked about a path with a NUL: ${JSON.stringify(path)}`);
   }
   return path;
+}
+
+/** The same project in `C:\Users\dev\shop`, on a disk that ignores case. */
+export function aWindowsMachine(options?: Machine): Context {
+  const unix = aMachine(options);
+  const asUnix = (path: string) => {
+    if (!/^[a-z]:/i.test(path))
+      throw new Error(`The disk was asked about ${JSON.stringify(path)}, off its drives`);
+    return path.replaceAll("\\", "/").toLowerCase().replace("c:/users", "/home");
+  };
+  const asWindows = (path: string) => path.replace("/home", "C:/Users").replaceAll("/", "\\");
+  return {
+    cwd: asWindows(WORKSPACE),
+    workspace: asWindows(WORKSPACE),
+    home: asWindows(HOME),
+    ownPaths: [asWindows(`${HOME}/AppData/Local/keepundo`), asWindows(`${HOME}/AppData/Roaming/keepundo`)],
+    isSecret: (path) => unix.isSecret(path.toLowerCase()),
+    resolve: (path) => (asUnix(real(path)), win32.normalize(path)),
+    list: (folder) => unix.list(asUnix(folder)),
+    entries: (folder) => unix.entries(asUnix(folder)),
+    isIgnored: (path, isFolder) => unix.isIgnored(asUnix(path), isFolder),
+  };
 }

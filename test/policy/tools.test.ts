@@ -210,7 +210,7 @@ describe("wiping", () => {
       "python3 -c \"import shutil; shutil.rmtree('/' + 'tmp/x')\"",
       "Remove-Item -Recurse -Force C:\\Users\\dev\\shop\\dist",
       "Remove-Item -Recurse C:\\ -WhatIf",
-      "powershell -c \"echo 'format C:'\"",
+      "powershell -c \"echo 'format C:' > a.txt\"",
       "npm run format",
     ],
   });

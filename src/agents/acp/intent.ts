@@ -23,7 +23,7 @@ export function folderOf(tool: Tool): string | undefined {
 function intentIn(tool: Tool): Intent {
   const { command, paths, title } = tool.part;
   const [first] = paths;
-  if (command !== undefined) return { kind: "command", command };
+  if (command !== undefined) return { kind: "command", command, shell: tool.call.shell };
   if (mcpCall.safeParse(tool.input).success && first === undefined) return { kind: "other", title };
   if (tool.kind === "execute" || (first === undefined && ["edit", "delete", "move"].includes(tool.kind)))
     return unreadable(title, tool.input);

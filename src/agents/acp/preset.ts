@@ -1,3 +1,4 @@
+import type { Shell } from "../../policy/shell/shells.ts";
 import type { Launch } from "../forking.ts";
 
 /** An agent that can be hosted: one of ours, or one from the user's settings. */
@@ -22,6 +23,8 @@ export interface Hosting {
   serverArgs?(server: Server): string[];
   /** It is known to report every tool call, so what changes between them is the person's. */
   reportsCalls: boolean;
+  /** What it runs commands in on Windows, if not Git Bash. */
+  windowsShell?: Shell;
   /** Without one, a critic is held back only by the denial of all that it asks for. */
   confinement?: Confinement;
 }

@@ -1,3 +1,4 @@
+import type { Shell } from "../../policy/shell/shells.ts";
 import type { Cursors, ReplyPart, PlacedPart } from "./parts.ts";
 import { Tool } from "./tool.ts";
 import type { ToolUpdate, Update } from "./updates.ts";
@@ -20,6 +21,11 @@ export class TurnReply {
 
   get tools(): Tool[] {
     return Array.from(this.#tools.values(), ({ tool }) => tool);
+  }
+  readonly #windowsShell: Shell | undefined;
+
+  constructor(windowsShell?: Shell) {
+    this.#windowsShell = windowsShell;
   }
 
   /** The index of the part that may still grow. */
@@ -50,7 +56,7 @@ export class TurnReply {
   tool(update: ToolUpdate): Tool {
     let known = this.#tools.get(update.toolCallId);
     if (!known) {
-      const tool = new Tool(update.toolCallId);
+      const tool = new Tool(update.toolCallId, this.#windowsShell);
       known = { tool, index: this.add(tool) };
       this.#tools.set(update.toolCallId, known);
       this.#places.after = undefined;

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { Shell } from "../../policy/shell/shells.ts";
 import type { ToolPart } from "./parts.ts";
 import type { ReportedCall } from "../event.ts";
 import { engineId } from "../open-calls.ts";
 import { type OwnTool, ownToolIn } from "../own-tools.ts";
-import { decoded, namesIn } from "../tools.ts";
+import { decoded, namesIn, shellFor } from "../tools.ts";
 import { shellWord } from "../../shell-word.ts";
 import { exitCodeIn } from "./exit-code.ts";
 import type { ToolUpdate } from "./updates.ts";
@@ -15,6 +16,7 @@ const MAX_OUTPUT = 200_000;
 const shellInput = z.object({
   command: z.union([z.string(), z.array(z.string()).transform((words) => words.map(shellWord).join(" "))]),
 });
+const asWords = z.object({ command: z.array(z.string()) });
 const inBackground = z.union([
   z.object({ run_in_background: z.literal(true) }),
   z.object({ is_background: z.literal(true) }),
@@ -38,8 +40,10 @@ export class Tool {
   #output = "";
   #started = false;
   readonly #paths = new Set<string>();
+  readonly #windowsShell: Shell | undefined;
 
-  constructor(id: string) {
+  constructor(id: string, windowsShell?: Shell) {
+    this.#windowsShell = windowsShell;
     this.id = engineId({ id });
   }
 
@@ -93,7 +97,9 @@ export class Tool {
     const tool = (this.#name ?? this.kind).slice(0, 200);
     // An agent that gives no input has the command line as its title.
     const command = this.#command ?? (this.input === undefined ? this.#title : undefined);
-    if (this.kind === "execute") return { id: this.id, tool, command };
+    // Words that came as a list have been quoted as for Bash.
+    const shell = asWords.safeParse(this.input).success ? undefined : shellFor(tool, this.#windowsShell);
+    if (this.kind === "execute") return { id: this.id, tool, command, shell };
     const paths = this.kind === "edit" && this.#paths.size > 0 ? [...this.#paths] : undefined;
     return { id: this.id, tool, paths };
   }

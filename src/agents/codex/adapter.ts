@@ -16,6 +16,7 @@ const tools: ToolKinds = {
   edit: {},
   patch: ["apply_patch"],
   shell: ["Bash"],
+  windowsShell: "powershell",
   plan: ["update_plan"],
   passive: `view_image web_search tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource
     spawn_agent list_agent_models update_plan wait request_permissions

@@ -9,5 +9,6 @@ export const hosting: Hosting = {
   // In any other mode it changes the workspace unasked.
   mode: "read-only",
   reportsCalls: true,
+  windowsShell: "powershell",
   confinement,
 };

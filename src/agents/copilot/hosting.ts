@@ -10,5 +10,6 @@ export const hosting: Hosting = {
     `--additional-mcp-config=${JSON.stringify({ mcpServers: { [name]: { type: "local", tools: ["*"], ...server } } })}`,
   ],
   reportsCalls: true,
+  windowsShell: "powershell",
   confinement,
 };

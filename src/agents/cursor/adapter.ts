@@ -14,6 +14,7 @@ import { subagents } from "./subagents.ts";
 const tools: ToolKinds = {
   edit: { Write: "file_path", Delete: "file_path" },
   shell: ["Shell"],
+  windowsShell: "powershell",
   read: { Read: "file_path" },
   search: { Grep: { places: ["path", "file_path"], globs: ["glob"] } },
   plan: ["TodoWrite", "CreatePlan"],

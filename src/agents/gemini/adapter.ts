@@ -18,6 +18,7 @@ import { hosting } from "./hosting.ts";
 const tools: ToolKinds = {
   edit: { write_file: "file_path", replace: "file_path" },
   shell: ["run_shell_command"],
+  windowsShell: "powershell",
   read: { read_file: "file_path" },
   search: {
     read_many_files: { places: [], globs: ["include", "paths"] },

@@ -8,5 +8,6 @@ export const hosting: Hosting = {
   login: "Run `gemini` once and sign in.",
   mode: "default",
   reportsCalls: true,
+  windowsShell: "powershell",
   confinement,
 };

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { z } from "zod";
 import { parseArguments } from "../../policy/shell/arguments.ts";
+import { programName } from "../../policy/words.ts";
 import type { Adapter } from "../adapter.ts";
 import { pluginOrigin, pluginTranslations, WantedCall } from "../plugin-dialect.ts";
 import { pluginLoader } from "../plugin-loader.ts";
@@ -12,12 +14,22 @@ const tools: ToolKinds = {
   edit: { write: "filePath", edit: "filePath", multiedit: "filePath" },
   patch: ["apply_patch", "patch"],
   shell: ["bash"],
+  windowsShell: "powershell",
   read: { read: "filePath" },
   search: { grep: { places: ["path"], globs: ["include"] } },
   plan: ["todowrite"],
   passive: `read glob grep list lsp webfetch websearch codesearch task skill batch todowrite todoread
     question plan_enter plan_exit invalid`.split(/\s+/),
 };
+
+const NamedShell = z.object({ shell: z.string() });
+
+/** OpenCode takes the shell that `SHELL` names, as it does under Git Bash. */
+function toolsFor(payload: unknown): ToolKinds {
+  const program = programName(NamedShell.safeParse(payload).data?.shell ?? "");
+  if (/^(ba|z|da)?sh$/.test(program)) return { ...tools, windowsShell: "bash" };
+  return program === "cmd" ? { ...tools, windowsShell: "cmd" } : tools;
+}
 
 export const opencode: Adapter = {
   name: "opencode",
@@ -29,7 +41,7 @@ export const opencode: Adapter = {
   file: join("plugins", "keepundo.js"),
   hooks: (launcher) => ({ kind: "whole", text: pluginLoader(launcher, "opencode") }),
   origin: pluginOrigin,
-  translations: pluginTranslations((tool, args, id) => callOf(tools, tool, args, id)),
+  translations: pluginTranslations((tool, args, id, payload) => callOf(toolsFor(payload), tool, args, id)),
   forking,
   staysStopped: true,
   mcp: {
@@ -45,7 +57,7 @@ export const opencode: Adapter = {
   toolRequest(hook, payload) {
     if (hook !== "before") return undefined;
     const { tool, args } = WantedCall.parse(payload);
-    return toolRequestOf(tools, tool, args);
+    return toolRequestOf(toolsFor(payload), tool, args);
   },
   isHeadless([, ...words]) {
     const args = parseArguments(words, { valued: "--log-level -m --model --agent --prompt -s --session" });

@@ -20,6 +20,7 @@ export const hosting: Hosting = {
     return { OPENCODE_PERMISSION: JSON.stringify({ edit, bash }) };
   },
   reportsCalls: true,
+  windowsShell: "powershell",
   confinement,
 };
 

@@ -128,7 +128,12 @@ export function attach(
       const wait = new AbortController();
       const call: Running = { session: sessionID, wait };
       running.set(id, call);
-      const { permission } = await send("before", sessionID, { id, tool, args }, wait.signal);
+      const { permission } = await send(
+        "before",
+        sessionID,
+        { id, tool, args, shell: process.env.SHELL },
+        wait.signal,
+      );
       if (permission?.answer === "deny") throw new Error(permission.reason);
       call.allowed = permission?.answer === "allow";
     },

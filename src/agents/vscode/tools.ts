@@ -16,6 +16,7 @@ export const tools: ToolKinds = {
   },
   patch: ["apply_patch"],
   shell: ["run_in_terminal", "runTerminalCommand"],
+  windowsShell: "powershell",
   read: { read_file: "filePath" },
   search: { grep_search: { places: [], globs: ["includePattern"] } },
   plan: ["manage_todo_list"],

@@ -1,7 +1,8 @@
 import { text } from "node:stream/consumers";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { Fault } from "../../fault.ts";
 import { places } from "../../places.ts";
+import { type Shell, SHELLS } from "../../policy/shell/shells.ts";
 import { Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
 
@@ -18,7 +19,10 @@ export function explain(program: Command): void {
     .command("explain")
     .description("say how a command line would be treated, and why; runs nothing")
     .argument("[line...]", "the line, after --; without one, standard input")
-    .action(async (words: string[], _, command: Command) => {
+    .addOption(
+      new Option("--shell <name>", "the language that the line is in").choices(SHELLS).default("bash"),
+    )
+    .action(async (words: string[], { shell }: { shell: Shell }, command: Command) => {
       const session = new Session(command);
       const line = words.length > 0 ? words.join(" ") : process.stdin.isTTY ? "" : await text(process.stdin);
       if (words.length === 0 && line === "")
@@ -31,6 +35,7 @@ export function explain(program: Command): void {
         places(),
         session.folder,
         line,
+        shell,
       );
       const { reason, decision } = answer;
       session.answer(answer, () => [

@@ -1,7 +1,7 @@
 import { pathIn } from "../../disk/paths.ts";
-import { commandOf, namedPaths } from "../../history/author.ts";
+import { commandOf, namedPaths, shellOf } from "../../history/author.ts";
 import type { Turn } from "../../history/history.ts";
-import { classify, type Context } from "../../policy/index.ts";
+import { classify, type Context, type Shell } from "../../policy/index.ts";
 import { contextOf } from "../core/policy-context.ts";
 import type { OutsideEffect } from "../views/forks.ts";
 
@@ -19,16 +19,20 @@ export function outsideEffects(root: string, turns: Turn[]): OutsideEffect[] {
   const context = contextOf(root, [], []);
   return turns.flatMap(({ number, windows }) => {
     const ran = windows.filter((window) => window.outcome !== "denied" && !namedPaths(window));
-    const commands = [...new Set(ran.flatMap((window) => commandOf(window) ?? []))];
+    const shells = new Map(ran.map((window) => [commandOf(window), shellOf(window)]));
+    const commands = [...shells.keys()].filter((command) => command !== undefined);
     const tools = ran.flatMap(({ entry }) => (entry.kind === "call" && !entry.command ? entry.tool : []));
-    const doubtful = [...commands.filter((command) => !staysInside(command, context)), ...new Set(tools)];
+    const doubtful = [
+      ...commands.filter((command) => !staysInside(command, context, shells.get(command))),
+      ...new Set(tools),
+    ];
     return doubtful.map((command) => ({ turn: number, command }));
   });
 }
 
 /** A stored command that holds `…` is not whole, and nothing is known of the rest. */
-function staysInside(command: string, context: Context): boolean {
-  const { findings, writes } = classify(command, context);
+function staysInside(command: string, context: Context, shell?: Shell): boolean {
+  const { findings, writes } = classify(command, context, shell);
   const isInside = (path: string): boolean =>
     !path.includes("…") && pathIn(context.workspace, context.resolve(path)) !== undefined;
   const isPlain = (words: readonly string[]): boolean => writes.length > 0 && isPlainFileCommand(words);

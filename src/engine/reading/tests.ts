@@ -1,4 +1,4 @@
-import { authorOf, commandOf, turnIn } from "../../history/author.ts";
+import { authorOf, commandOf, turnIn, shellOf } from "../../history/author.ts";
 import type { History, Thread, Turn, Window } from "../../history/history.ts";
 import { isCovered, isFolderChange } from "../../history/version.ts";
 import { type Bearing, testsIn } from "../../policy/test-commands.ts";
@@ -68,6 +68,6 @@ function isCall({ entry }: Window): boolean {
 
 function bearingOf(window: Window): Bearing | undefined {
   const command = commandOf(window);
-  if (command !== undefined && !bearings.has(window)) bearings.set(window, testsIn(command));
+  if (command !== undefined && !bearings.has(window)) bearings.set(window, testsIn(command, shellOf(window)));
   return bearings.get(window);
 }

@@ -12,6 +12,7 @@ import type { Core } from "../core/core.ts";
 import * as field from "../views/fields.ts";
 import { storedCommand } from "../core/stored-text.ts";
 import { CLOCK_SLACK, expectIn, isQuickSoFar, openIn, settle } from "../core/windows.ts";
+import { SHELLS } from "../../policy/shell/shells.ts";
 import { tryCapture } from "./capture.ts";
 import { buffersOf } from "./editors/unsaved.ts";
 import { forgetInput, rememberInput } from "./evidence/footprints.ts";
@@ -33,6 +34,8 @@ export const beginCall = declareCall({
     /** The files that an edit tool names. Without them the call may write anywhere. */
     paths: field.paths.optional(),
     command: z.string().optional(),
+    /** The language of its command. Without it, Bash. */
+    shell: z.enum(SHELLS).optional(),
     /** A person may be working meanwhile, so a call without `paths` owns only what evidence gives it. */
     attended: z
       .object({
@@ -56,7 +59,7 @@ export const beginCall = declareCall({
   openTo: "programs",
   atToolCall: true,
   async run(core, request): Promise<void> {
-    const { thread: owner, id, tool, command, attended, heardAt = Infinity } = request;
+    const { thread: owner, id, tool, command, shell, attended, heardAt = Infinity } = request;
     const cwd = resolve(core.root, attended?.cwd ?? ".");
     const since = request.since === undefined ? undefined : request.since - CLOCK_SLACK;
     const known = threadOf(core.history, owner);
@@ -77,7 +80,7 @@ export const beginCall = declareCall({
     if (fault) return void core.commit({ entries: gaps(thread, fault) });
     const { unstored, successors } = isLate
       ? NO_PRECAUTIONS
-      : await storeEndangered(core, cwd, { command, names: attended?.names });
+      : await storeEndangered(core, cwd, { command, shell, names: attended?.names });
 
     const turn = thread.turns[(request.turn ?? 0) - 1];
     const call: Entry = {
@@ -88,6 +91,7 @@ export const beginCall = declareCall({
       tool,
       paths,
       command: command && storedCommand(core, command),
+      ...(shell !== "bash" && { shell }),
       ...(attended &&
         !paths && { needsEvidence: true, cwd: (pathIn(core.root, resolved(cwd)) ?? cwd) || undefined }),
       buffer: request.inEditor ? buffersOf(core.places, named) : undefined,

@@ -14,7 +14,7 @@ import { keptByBranches } from "../../git/orphans.ts";
 import { Objects } from "../../git/objects.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { readTraces, type Traces, withAgentCommits } from "../../git/traces.ts";
-import { commandOf, namedPaths } from "../../history/author.ts";
+import { commandOf, namedPaths, shellOf } from "../../history/author.ts";
 import type { Entry } from "../../history/entry.ts";
 import type { Thread, Window } from "../../history/history.ts";
 import { reachOf } from "../../history/select.ts";
@@ -48,7 +48,7 @@ export class GitWatch {
     this.#byPerson = runningCommands(core).length === 0;
     this.#calls = this.#byPerson
       ? undefined
-      : [...core.history.open].flatMap((window) => gitCallsIn(commandOf(window) ?? ""));
+      : [...core.history.open].flatMap((window) => gitCallsIn(commandOf(window) ?? "", shellOf(window)));
   }
 
   async look({ changes, full }: Scan & { full: boolean }): Promise<void> {

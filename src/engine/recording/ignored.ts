@@ -8,6 +8,7 @@ import { ancestorsOf, parentOf } from "../../history/path.ts";
 import { fits } from "../../policy/words.ts";
 import type { Core } from "../core/core.ts";
 import type { Successors } from "./evidence/archives.ts";
+import type { CallInput } from "./evidence/footprint.ts";
 import { footprintFor } from "./evidence/footprints.ts";
 import { ignoredCopies, noteIgnoredCopies } from "./ignored-copies.ts";
 import { unpackedFiles } from "./archive-members.ts";
@@ -31,11 +32,11 @@ export const NO_PRECAUTIONS: Precautions = { unstored: [], successors: [] };
 export async function storeEndangered(
   core: Core,
   cwd: string,
-  { command, names = [] }: { command?: string; names?: string[] },
+  { command, shell, names = [] }: CallInput,
 ): Promise<Precautions> {
   const copies = [...ignoredCopies(core).keys()];
   if (core.tree.irreplaceable + copies.length === 0) return NO_PRECAUTIONS;
-  const footprint = command ? footprintFor(core, cwd, { command }) : undefined;
+  const footprint = command ? footprintFor(core, cwd, { command, shell }) : undefined;
   const { destroys = [], mayDestroy = [], unpackings = [], successors: ways = [] } = footprint ?? {};
   const named = names.map((name) => resolve(cwd, name)).filter((path) => existsSync(path));
   const threats = [

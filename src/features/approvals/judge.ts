@@ -116,7 +116,7 @@ function decide(intent: Intent, context: Context, policy: Policy): Decision & Pi
     case "write":
       return together(onWrites(pathsIn(intent.edits))) ?? decideOther("an edit that names no file", policy);
     case "command": {
-      const line = classify(intent.command, context);
+      const line = classify(intent.command, context, intent.shell);
       // Codex applies a patch that its shell tool is given, too.
       const patches = line.mayWrite && !line.overLimit && /\bapply_?patch\b/.test(intent.command);
       const own = decideCommand(line, context, policy);

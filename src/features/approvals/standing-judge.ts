@@ -10,7 +10,7 @@ import { workspaceRoot } from "../../engine/core/locate.ts";
 import { withoutSecrets } from "../../engine/core/stored-text.ts";
 import { ifReadable } from "../../fault.ts";
 import type { Places } from "../../places.ts";
-import type { CommandClass, Decision } from "../../policy/index.ts";
+import type { CommandClass, Decision, Shell } from "../../policy/index.ts";
 import type { noteDecision } from "./audit.ts";
 import { Judge } from "./judge.ts";
 import { decisionOn, type Note, noteOn, permissionFor } from "./outcomes.ts";
@@ -65,11 +65,11 @@ export interface Explanation {
 }
 
 /** It needs no daemon, so an agent can ask from inside its sandbox. */
-export function explain(places: Places, cwd: string, command: string): Explanation {
+export function explain(places: Places, cwd: string, command: string, shell: Shell): Explanation {
   const asker = { root: workspaceRoot(places, cwd), thread: "", agent: "", cwd, tool: "" };
   const { line, answer, cause, reason } = judgeFor(places).rule({
     ...asker,
-    intent: { kind: "command", command },
+    intent: { kind: "command", command, shell },
   });
   return { class: line?.class ?? "ask", reason: line?.reason ?? reason, decision: { answer, cause, reason } };
 }

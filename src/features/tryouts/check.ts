@@ -7,7 +7,7 @@ import { configFiles, PROJECT_CONFIG, projectIn } from "../../engine/settings/co
 import * as field from "../../engine/views/fields.ts";
 import { ifReadable } from "../../fault.ts";
 import { textOf } from "../../git/repository.ts";
-import { commandOf } from "../../history/author.ts";
+import { commandOf, shellOf } from "../../history/author.ts";
 import type { History } from "../../history/history.ts";
 import { testsIn } from "../../policy/test-commands.ts";
 import { SEALED } from "../../text.ts";
@@ -87,7 +87,10 @@ function lastTestCommand({ windows }: History): Found | undefined {
     const command = commandOf(window);
     const isUsable = window.outcome !== "denied" && !(window.entry.kind === "call" && window.entry.cwd);
     if (!command || !isUsable || command.includes(SEALED) || command.includes("[credential]")) continue;
-    if (testsIn(command) === "theirs") return { command, from: `the commands of ${window.turn.thread.name}` };
+    // A check is not run in PowerShell, so a line of it must be plain words.
+    if (shellOf(window) === "powershell" && /[^\w .:=/-]/.test(command)) continue;
+    if (testsIn(command, shellOf(window)) === "theirs")
+      return { command, from: `the commands of ${window.turn.thread.name}` };
   }
   return undefined;
 }

@@ -90,6 +90,7 @@ export function inherit(
             tool: entry.tool,
             paths: entry.paths,
             command: entry.command,
+            shell: entry.shell,
           }),
         );
     }

@@ -51,7 +51,7 @@ function list(cursor: Cursor, depth: number): ShellNode {
 
 function chain(cursor: Cursor, depth: number): ShellNode {
   const [nodes, operators]: [ShellNode[], string[]] = [[pipeline(cursor, depth)], []];
-  for (let operator; (operator = take(cursor, /&&|\|\|/y)); ) {
+  for (let operator; (operator = take(cursor, /&&|\|\|/y));) {
     operators.push(operator[0]);
     nodes.push(pipeline(cursor, depth));
   }
@@ -112,7 +112,8 @@ function readRedirect(cursor: Cursor, redirects: Redirect[]): boolean {
   if (!operator) return false;
   const descriptor = Number(number || (operator === "<" ? 0 : 1));
   if (copies) redirects.push({ kind: "text", word: [text(UNKNOWN)], descriptor });
-  else redirects.push({ kind: operator === "<" ? "read" : "write", word: nextWord(cursor, ",;="), descriptor });
+  else
+    redirects.push({ kind: operator === "<" ? "read" : "write", word: nextWord(cursor, ",;="), descriptor });
   return true;
 }
 
@@ -162,7 +163,7 @@ function loopValues(cursor: Cursor, options: Word[], depth: number): Word[] {
   }
   const set: Word[] = [];
   cursor.brackets++;
-  for (let word; take(cursor, /[\s,;=]*/y) && (word = readWord(cursor, ",;=")).length > 0; ) set.push(word);
+  for (let word; take(cursor, /[\s,;=]*/y) && (word = readWord(cursor, ",;=")).length > 0;) set.push(word);
   cursor.brackets--;
   if (has("/f"))
     return [[{ kind: "effect", body: command([[text("type")], ...set], [], "type", depth) }, text(UNKNOWN)]];

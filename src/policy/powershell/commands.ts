@@ -1,11 +1,11 @@
 // A command with its arguments and redirects.
 import { wordsWithVariables } from "../cmd/words.ts";
-import { command, type Redirect, type ShellNode, text, type Word } from "../shell/tree.ts";
+import { command, opaque, type Redirect, type ShellNode, text, type Word } from "../shell/tree.ts";
 import { FROM_BLOCK, PLAIN_VALUE, UNKNOWN } from "../words.ts";
 import { readPrimary, withMembers } from "./expressions.ts";
 import { DASH, type Scanner } from "./scanner.ts";
 import { readBareWord, readVariable, WORD_END } from "./strings.ts";
-import { listOf, unfollowed, type Value } from "./values.ts";
+import { listOf, type Value, variable } from "./values.ts";
 
 const COMMAND_END = /[\r\n;|&)}]|$/y;
 const CALL_OPERATOR = /&(?!&)|\.(?=[\s$({'"])/y;
@@ -69,14 +69,18 @@ function argumentList(scanner: Scanner): Word {
 function argument(scanner: Scanner): Value {
   if (scanner.take("{"))
     return { word: [text(FROM_BLOCK), { kind: "block", body: scanner.statements.list(scanner, "}") }] };
-  if (scanner.take(SPLAT)) return unfollowed("takes a command's parameters from a variable");
+  const splat = scanner.take(SPLAT);
+  if (splat) {
+    const body = opaque("takes a command's parameters from a variable");
+    return { word: [{ kind: "effect", body }, ...variable(splat.slice(1)).word] };
+  }
   if (scanner.take(HOME)) return { word: [{ kind: "home", user: "" }, ...restOfWord(scanner)] };
-  const variable = readVariable(scanner);
-  const primary = variable ?? readPrimary(scanner);
+  const named = readVariable(scanner);
+  const primary = named ?? readPrimary(scanner);
   if (!primary) return { word: readBareWord(scanner) };
   const value = withMembers(scanner, primary, undefined, true);
   // `$dir\a` is one argument, but `"$dir"\a` and `$dir.Path\a` are two.
-  return value === variable ? { word: [...value.word, ...restOfWord(scanner)] } : value;
+  return value === named ? { word: [...value.word, ...restOfWord(scanner)] } : value;
 }
 
 function restOfWord(scanner: Scanner): Word {

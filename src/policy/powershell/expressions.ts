@@ -43,7 +43,7 @@ const STEERING = /^(HOME|PWD|psdefaultparametervalues|ofs)$|:/;
 export function readExpression(scanner: Scanner, takesCommas = true): Value {
   const operands = [list(scanner, takesCommas)];
   const operators: string[] = [];
-  for (let operator; (operator = scanner.skipSpace().take(BINARY)); ) {
+  for (let operator; (operator = scanner.skipSpace().take(BINARY));) {
     operators.push(operator);
     if (operator === "?") {
       operands.push(scanner.nested(() => readExpression(scanner.skipLines(), false)));
@@ -90,7 +90,8 @@ function unary(scanner: Scanner): Value {
   if (scanner.take("[")) {
     const type = readType(scanner);
     if (scanner.sees(MEMBER)) return withMembers(scanner, computed(), type);
-    if (type.attribute) return computed(type.attribute, scanner.sees(/\s*param\b/iy) ? computed() : operand());
+    if (type.attribute)
+      return computed(type.attribute, scanner.sees(/\s*param\b/iy) ? computed() : operand());
     return scanner.skipSpace().sees(CAST_OPERAND) ? cast(type.name, operand()) : computed();
   }
   const number = scanner.take(NUMBER);
@@ -146,7 +147,7 @@ export function readType(scanner: Scanner): Type {
     scanner.skipSpace().expect("]");
     return { name, attribute };
   }
-  for (let open = 1; open > 0; ) {
+  for (let open = 1; open > 0;) {
     const piece = scanner.expect(TYPE_ARGUMENTS);
     open += Number(piece === "[") - Number(piece === "]");
   }

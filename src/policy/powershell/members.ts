@@ -44,7 +44,8 @@ export function itemOf(owner: Value, index: Value): Value {
 export function cast(type: string, value: Value): Value {
   const { variables, isPart } = value;
   if (KEEPS_VALUE.test(type)) return { ...value, isText: type.startsWith("string") };
-  if (!PLAIN_TYPE.test(type)) return { ...unfollowed("makes an object that may act", value), variables, isPart };
+  if (!PLAIN_TYPE.test(type))
+    return { ...unfollowed("makes an object that may act", value), variables, isPart };
   return { ...computed(value), variables, isPart: isPart || type !== "xml" };
 }
 

@@ -10,7 +10,12 @@ const keyword = (names: string) => new RegExp(String.raw`(?:${names})(?=[\s(){};
 const KEYWORD = keyword(
   "if|foreach|for|while|do|switch|try|trap|function|filter|param|begin|process|end|clean|return|exit|throw|break|continue|class|enum|using",
 );
-const [ELSE_IF, ELSE, CATCH, FINALLY] = [keyword("elseif"), keyword("else"), keyword("catch"), keyword("finally")];
+const [ELSE_IF, ELSE, CATCH, FINALLY] = [
+  keyword("elseif"),
+  keyword("else"),
+  keyword("catch"),
+  keyword("finally"),
+];
 const LOOP_CONDITION = keyword("while|until");
 const STARTS_EXPRESSION = new RegExp(
   String.raw`[$([{!,+${DASH}${SINGLE_QUOTE}${DOUBLE_QUOTE}]|@[({${SINGLE_QUOTE}${DOUBLE_QUOTE}]|${NUMBER.source}`,
@@ -137,7 +142,9 @@ function forEach(scanner: Scanner): ShellNode {
   const { word } = resultOf(untilBracket(scanner));
   const name = variableName(written);
   const loop: ShellNode = { kind: "for", name, words: [word], body: block(scanner) };
-  return /[A-Z:]/.test(name) ? sequence([opaque("sets a variable that changes what commands do"), loop]) : loop;
+  return /[A-Z:]/.test(name)
+    ? sequence([opaque("sets a variable that changes what commands do"), loop])
+    : loop;
 }
 
 function forLoop(scanner: Scanner): ShellNode {
@@ -149,7 +156,7 @@ function forLoop(scanner: Scanner): ShellNode {
 
 function cases(scanner: Scanner): ShellNode {
   let readsFile = false;
-  for (let option; (option = scanner.skipLines().take(/-[a-z]+/iy)); ) readsFile ||= /^-f/i.test(option);
+  for (let option; (option = scanner.skipLines().take(/-[a-z]+/iy));) readsFile ||= /^-f/i.test(option);
   const subject = readsFile ? caseWord(scanner) : resultOf(inBrackets(scanner));
   const nodes = readsFile ? [opaque("reads a file with `switch`")] : [];
   scanner.skipLines().expect("{");
@@ -202,7 +209,7 @@ function parameters(scanner: Scanner): ShellNode {
 /** The code in a class is not followed. */
 function declaration(scanner: Scanner, name: string): ShellNode {
   scanner.take(name === "using" ? /[^\r\n;]*/y : /[^{]*/y);
-  for (let open = name === "using" ? 0 : scanner.expect("{").length; open > 0; ) {
+  for (let open = name === "using" ? 0 : scanner.expect("{").length; open > 0;) {
     if (readString(scanner.skipLines())) continue;
     const piece = scanner.expect(/\w+|[^]/y);
     open += Number(piece === "{") - Number(piece === "}");
@@ -213,7 +220,7 @@ function declaration(scanner: Scanner, name: string): ShellNode {
 function chain(scanner: Scanner): ShellNode {
   const first = pipeline(scanner);
   const [nodes, operators]: [ShellNode[], string[]] = [[first], []];
-  for (let operator; (operator = scanner.skipSpace().take(/&&|\|\|/y)); ) {
+  for (let operator; (operator = scanner.skipSpace().take(/&&|\|\|/y));) {
     operators.push(operator);
     nodes.push(pipeline(scanner.skipLines()));
   }
@@ -224,7 +231,10 @@ function chain(scanner: Scanner): ShellNode {
 
 /** After `$a = if (…) { … }`, the next statement needs nothing in front of it. */
 function endsInBlock({ source, at }: Scanner): boolean {
-  return source.slice(Math.max(0, at - 80), at).trimEnd().endsWith("}");
+  return source
+    .slice(Math.max(0, at - 80), at)
+    .trimEnd()
+    .endsWith("}");
 }
 
 function pipeline(scanner: Scanner): ShellNode {
@@ -243,7 +253,7 @@ function expressionStatement(scanner: Scanner): ShellNode {
   }
   const body: ShellNode = { kind: "print", word: value.word };
   const redirects: Redirect[] = [];
-  for (let redirect; (redirect = readRedirect(scanner.skipSpace())); ) redirects.push(redirect);
+  for (let redirect; (redirect = readRedirect(scanner.skipSpace()));) redirects.push(redirect);
   return redirects.length > 0 ? { kind: "redirected", redirects, body } : body;
 }
 

@@ -114,7 +114,9 @@ function invoke(words: readonly string[], invocation: Invocation): string {
 /** `./git` may be git, so git's rule applies. It may also be anything else, so it is never safe. */
 function byName(program: string, rule: Rule): Verdict {
   if (!isKnown(program)) return ask("is a program that is not known before the line runs");
-  return (SYSTEM_PROGRAM.test(program) || WINDOWS_PROGRAM.test(program)) && rule.verdict !== UNLISTED ? SAFE : UNLISTED;
+  return (SYSTEM_PROGRAM.test(program) || WINDOWS_PROGRAM.test(program)) && rule.verdict !== UNLISTED
+    ? SAFE
+    : UNLISTED;
 }
 
 function apply(rule: Rule, words: readonly string[], outer: Judged): string {

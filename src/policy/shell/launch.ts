@@ -38,7 +38,8 @@ function ofPowerShell(program: string, args: readonly string[]): Launch {
     const word = args[index] ?? "";
     const given = /^(?:--?|[/\u2013-\u2015])(\w+)$/.exec(word)?.[1]?.toLowerCase();
     if (given === undefined) return program === "pwsh" ? { ...launch, file: word } : running(index);
-    const [option] = OPTIONS.find(([name = "", least = ""]) => name.startsWith(given) && given.startsWith(least)) ?? [];
+    const [option] =
+      OPTIONS.find(([name = "", least = ""]) => name.startsWith(given) && given.startsWith(least)) ?? [];
     if (option === "command") return running(index + 1);
     launch.isUnclear ||= option === undefined;
     if (option === undefined || TAKES_NO_VALUE.test(option)) continue;

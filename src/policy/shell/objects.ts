@@ -17,6 +17,8 @@ export function outputOf(objects: readonly string[]): string {
 
 /** What a filter lets through: the same objects, but no longer all that a folder holds. */
 export function someOf(objects: readonly string[]): string[] {
-  const some = objects.map((object) => object.replaceAll(EVERY_FILE, UNKNOWN).replace(/\/\.?\*$/, `/${UNKNOWN}`));
+  const some = objects.map((object) =>
+    object.replaceAll(EVERY_FILE, UNKNOWN).replace(/\/\.?\*$/, `/${UNKNOWN}`),
+  );
   return [...new Set(some)];
 }

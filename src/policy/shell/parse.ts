@@ -2,7 +2,17 @@
 import * as bash from "unbash";
 import { deeper, MAX_RESCAN, OverLimit } from "../limits.ts";
 import { SOME_WORD, UNKNOWN } from "../words.ts";
-import { andOr, type Command, opaque, type Redirect, sequence, type ShellNode, text, type Word, type WordPart } from "./tree.ts";
+import {
+  andOr,
+  type Command,
+  opaque,
+  type Redirect,
+  sequence,
+  type ShellNode,
+  text,
+  type Word,
+  type WordPart,
+} from "./tree.ts";
 
 /** The text that positions point into, and how deeply it is nested here. */
 interface Place {

@@ -11,6 +11,7 @@ export function treeOf(source: string, shell: Shell, depth: number): ShellNode {
   const { tree, isValid } = parsePowerShell(source, depth);
   if (isValid) return tree;
   // PowerShell would run none of it, but the agent may have been set to use Bash.
-  const inBash: ShellNode[] = depth > 0 ? [] : [{ kind: "in-shell", shell: "bash", body: parse(source, depth) }];
+  const inBash: ShellNode[] =
+    depth > 0 ? [] : [{ kind: "in-shell", shell: "bash", body: parse(source, depth) }];
   return sequence([opaque("cannot be parsed as PowerShell"), ...inBash, tree]);
 }

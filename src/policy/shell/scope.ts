@@ -91,7 +91,8 @@ export function valueOf({ shell, findings }: ShellState, name: string): string {
   const held = shell.variables.get(name);
   if (held) {
     // A value that may be anything covers whatever else the variable may hold.
-    if (!held.sure && held.value !== ANY_WORDS) record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
+    if (!held.sure && held.value !== ANY_WORDS)
+      record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
     return held.value;
   }
   if (looksSecret(name)) record(findings, reveals(`uses ${quote(`$${name}`)}, which may be a secret`));

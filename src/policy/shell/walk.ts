@@ -9,7 +9,18 @@ import { expand } from "./expand.ts";
 import { invokeTyped } from "./invoke.ts";
 import { itemsOf, outputOf, someOf } from "./objects.ts";
 import { treeOf } from "./read.ts";
-import { apart, assign, branch, childShell, cwdOf, later, repeat, type ShellState, setArguments, subshell } from "./scope.ts";
+import {
+  apart,
+  assign,
+  branch,
+  childShell,
+  cwdOf,
+  later,
+  repeat,
+  type ShellState,
+  setArguments,
+  subshell,
+} from "./scope.ts";
 import type { Command, ShellNode, Redirect, Word } from "./tree.ts";
 
 export function walkScript(source: string, scope: ShellState): string {
@@ -90,7 +101,13 @@ function command(node: Command, scope: ShellState): string {
     if (name === undefined) return "";
     const body = scope.shell.functions.get(isBash ? name : name.toLowerCase());
     if (body) callFunction(body, args, inner);
-    return invokeTyped(words, { scope: inner, shellScope: outer, prefix: [], source: node.source, walkScript });
+    return invokeTyped(words, {
+      scope: inner,
+      shellScope: outer,
+      prefix: [],
+      source: node.source,
+      walkScript,
+    });
   });
 }
 

@@ -1,6 +1,6 @@
 // Works out from a command line what it is known to write. The policy's shell reader takes the line apart.
 import { dirname, resolve } from "node:path";
-import { classify, type Context } from "../../../policy/index.ts";
+import { classify, type Context, type Shell } from "../../../policy/index.ts";
 import { parseArguments } from "../../../policy/shell/arguments.ts";
 import { BUILTINS } from "../../../policy/tools/builtins.ts";
 import { FILES } from "../../../policy/tools/files.ts";
@@ -35,6 +35,13 @@ export interface ProjectAtCall {
   read: Read;
   /** Whether a path of the workspace was there. */
   existed: (path: string) => boolean;
+}
+
+export interface CallInput {
+  command?: string | undefined;
+  shell?: Shell | undefined;
+  /** The texts in the input of a tool that runs no command. */
+  names?: string[] | undefined;
 }
 
 const MAX_DEPTH = 8;
@@ -73,12 +80,11 @@ export class Footprint {
   readonly #walked = new Set<string>();
   readonly #project: ProjectAtCall;
 
-  /** `names` are the texts in the input of a tool that runs no command. */
-  constructor(project: ProjectAtCall, cwd: string, command: string | undefined, names: string[] = []) {
+  constructor(project: ProjectAtCall, cwd: string, { command, shell, names = [] }: CallInput) {
     this.#project = project;
     this.targets = new Targets(project.context, project.existed);
     if (command === undefined) this.isOpenEnded = true;
-    else this.#line(command, cwd, undefined, 0);
+    else this.#line(command, cwd, undefined, 0, shell);
     for (const name of names) this.targets.addNamed(name, cwd);
   }
 
@@ -96,15 +102,16 @@ export class Footprint {
   }
 
   /** `outer` is the role of the script that the line is part of. It holds for the programs that are not known. */
-  #line(line: string, cwd: string, outer: Role | undefined, depth: number): void {
+  #line(line: string, cwd: string, outer: Role | undefined, depth: number, shell?: Shell): void {
     const key = `${cwd}\0${line}`;
     if (this.#walked.has(key)) return;
     if (depth > MAX_DEPTH || this.#walked.size > MAX_LINES) return this.#unknown(outer);
     this.#walked.add(key);
-    const { findings, writes, erases, edits, overLimit } = classify(line, {
-      ...this.#project.context,
-      cwd,
-    });
+    const { findings, writes, erases, edits, overLimit } = classify(
+      line,
+      { ...this.#project.context, cwd },
+      shell,
+    );
     if (overLimit) this.#unknown(outer);
     const erased = new Set(erases);
     const edited = new Set(edits);
@@ -174,18 +181,19 @@ export class Footprint {
       const file = args[args.indexOf(operand) - 1] === "-m" ? `${operand.replaceAll(".", "/")}.py` : operand;
       return known ? this.#role(known, inner, outer) : this.#scriptFile(inner, file, outer, depth);
     }
-    if (typed.includes("/")) return this.#scriptFile(command, typed, outer, depth);
+    if (/[/\\]|\.(bat|cmd)$/i.test(typed))
+      return this.#scriptFile(command, typed.replaceAll("\\", "/"), outer, depth);
     this.#unlisted(command, outer);
   }
 
-  #script({ name, cwd, lines }: Script, outer: Role | undefined, depth: number): void {
+  #script({ name, cwd, lines }: Script, outer: Role | undefined, depth: number, shell?: Shell): void {
     const named = roleOfName(name);
     const role =
       named && outer?.sparesSources ? { ...named, sparesSources: true as const } : (named ?? outer);
     if (lines.length === 0 && name) this.#unlisted({ program: "", args: [], cwd }, role);
     // A build's own steps, such as `cp`, say nothing of what it is.
     this.hasSparingPart ||= role?.sparesSources === true;
-    for (const line of lines) this.#line(line, cwd, role, depth + 1);
+    for (const line of lines) this.#line(line, cwd, role, depth + 1, shell);
   }
 
   /** A shell script is read through. A program in another language is searched for the files that it plainly writes. */
@@ -200,6 +208,11 @@ export class Footprint {
       const line = ["sh", "-c", script, path, ...args].map(shellWord).join(" ");
       return this.#script({ name, cwd, lines: [line] }, outer, depth);
     }
+    const shell = /\.ps1$/i.test(path) ? "powershell" : /\.(bat|cmd)$/i.test(path) ? "cmd" : undefined;
+    if (text && shell) {
+      const script = withOwnFolder(text, shell, dirname(resolve(cwd, path)));
+      return this.#script({ name, cwd, lines: [script] }, outer, depth, shell);
+    }
     const role = outer?.sparesSources ? outer : (roleOfName(name) ?? outer);
     this.#unlisted(command, role);
     if (!role?.sparesSources) this.targets.addKind(replacedBy(text));
@@ -210,7 +223,7 @@ export class Footprint {
 
   /** The shell reader finds the commands that a program starts. At depth 1 it does not take the program for part of the line. */
   #searched(program: string, cwd: string): Claim {
-    const inner = new Footprint(this.#project, cwd, "");
+    const inner = new Footprint(this.#project, cwd, { command: "" });
     inner.#line(`node <<< ${shellWord(program)}`, cwd, undefined, 1);
     return anyOf(writtenBy(program), (file) => inner.targets.has(file));
   }
@@ -302,6 +315,12 @@ export class Footprint {
     this.targets.addKindWithin(BACKDATED, [], unpacking.into);
     if (!outer?.sparesSources) this.unpackings.push(unpacking);
   }
+}
+
+/** Tells a script of PowerShell or cmd the folder that it lies in. */
+function withOwnFolder(script: string, shell: Shell, folder: string): string {
+  if (shell === "cmd") return script.replace(/%~dp0/gi, () => `${folder}/`);
+  return `$PSScriptRoot = '${folder.replaceAll("'", "''")}'\n${script}`;
 }
 
 /** As in `python -c CODE`, `perl -pi -e CODE` and `node - <<END`. Options after a script's name are the script's. */

@@ -2,25 +2,20 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathIn, resolved } from "../../../disk/paths.ts";
 import { ifReadable } from "../../../fault.ts";
-import { commandOf } from "../../../history/author.ts";
+import { commandOf, shellOf } from "../../../history/author.ts";
 import type { Window } from "../../../history/history.ts";
 import type { Core } from "../../core/core.ts";
 import { contextOf } from "../../core/policy-context.ts";
-import { Footprint, type ProjectAtCall } from "./footprint.ts";
-
-/** A call as the agent gave it. The stored command may be cut short, or be withheld for a secret in it. */
-interface Input {
-  command?: string;
-  names?: string[];
-}
+import { type CallInput, Footprint, type ProjectAtCall } from "./footprint.ts";
 
 /** A larger file is no script that a person wrote. */
 const MAX_SCRIPT_BYTES = 256 * 1024;
 
-const inputs = new WeakMap<Window, Input>();
+/** The calls as the agents gave them. A stored command may be cut short, or be withheld for a secret in it. */
+const inputs = new WeakMap<Window, CallInput>();
 const footprints = new WeakMap<Window, Footprint>();
 
-export function rememberInput(window: Window, input: Input): void {
+export function rememberInput(window: Window, input: CallInput): void {
   inputs.set(window, input);
 }
 
@@ -38,13 +33,14 @@ export function footprintOf(core: Core, window: Window): Footprint {
   if (known) return known;
   const { entry } = window;
   const { command = commandOf(window), names } = inputs.get(window) ?? {};
-  const footprint = footprintFor(core, (entry.kind === "call" && entry.cwd) || ".", { command, names });
+  const input = { command, shell: shellOf(window), names };
+  const footprint = footprintFor(core, (entry.kind === "call" && entry.cwd) || ".", input);
   footprints.set(window, footprint);
   return footprint;
 }
 
-export function footprintFor(core: Core, cwd: string, { command, names }: Input): Footprint {
-  return new Footprint(surroundingsOf(core), resolved(resolve(core.root, cwd)), command, names);
+export function footprintFor(core: Core, cwd: string, input: CallInput): Footprint {
+  return new Footprint(surroundingsOf(core), resolved(resolve(core.root, cwd)), input);
 }
 
 function surroundingsOf({ root, tree }: Core): ProjectAtCall {

@@ -157,12 +157,12 @@ export class Conversation {
       }
       case "call-start": {
         const open = this.#calls.start(event.call, subagent);
-        const { tool, paths, command, names } = event.call;
+        const { tool, paths, command, shell, names } = event.call;
         // A call that only reads needs no window, unless the engine must know that a diff is not the person's.
         if (!open || (occasion.readsOnly && !asksForDiff(command))) return;
         const turn = this.#subagentTurns.get(subagent);
         if (occasion.readsOnly)
-          return call(ENGINE_CALLS.beginCall, { thread, turn, id: open.id, tool, paths: [], command });
+          return call(ENGINE_CALLS.beginCall, { thread, turn, id: open.id, tool, paths: [], command, shell });
         return call(ENGINE_CALLS.beginCall, {
           thread,
           turn,
@@ -170,6 +170,7 @@ export class Conversation {
           tool,
           paths: paths?.map((path) => resolve(cwd, path)),
           command,
+          shell,
           attended: { cwd: resolve(cwd, report.toolRequest?.folder ?? ""), names },
           pid: occasion.pid,
           inEditor: this.#setup.adapter.isEditor,

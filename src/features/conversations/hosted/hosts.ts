@@ -274,6 +274,7 @@ export class Hosts implements Host {
     const asker = { root, thread: id, agent: agent.name, hosted: true };
     const turn = new HostedTurn({
       link,
+      windowsShell: agent.windowsShell,
       thread: id,
       turn: number,
       call: (call, request) => workspaces.call(root, call, request),

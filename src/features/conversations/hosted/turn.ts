@@ -1,6 +1,7 @@
 import { folderOf } from "../../../agents/acp/intent.ts";
 import type { Link, PromptListener } from "../../../agents/acp/link.ts";
 import type { PlacedPart } from "../../../agents/acp/parts.ts";
+import type { Preset } from "../../../agents/acp/preset.ts";
 import { TurnReply } from "../../../agents/acp/reply.ts";
 import type { Tool } from "../../../agents/acp/tool.ts";
 import type { ToolUpdate, Update } from "../../../agents/acp/updates.ts";
@@ -14,6 +15,7 @@ import { CONVERSATION_CALLS } from "../feature.ts";
 
 export interface HostedTurnSetup {
   link: Link;
+  windowsShell?: Preset["windowsShell"];
   thread: string;
   turn: number;
   /** Calls the engine, which takes calls in the order in which they are made. */
@@ -52,7 +54,7 @@ export class HostedTurn implements PromptListener {
   /** The agent has shown that it got the prompt. */
   wasHeard = false;
   readonly #setup: HostedTurnSetup;
-  readonly #reply = new TurnReply();
+  readonly #reply: TurnReply;
   readonly #over = new AbortController();
   /** What the user said or did in refusing a call. The protocol has no place for it, so it follows as a prompt. */
   #untold: string[] = [];
@@ -66,6 +68,7 @@ export class HostedTurn implements PromptListener {
 
   constructor(setup: HostedTurnSetup) {
     this.#setup = setup;
+    this.#reply = new TurnReply(setup.windowsShell);
   }
 
   note(text: string): void {

@@ -66,8 +66,8 @@ export interface Switches {
   /** In lower case, without the slash. */
   all: string[];
   operands: string[];
-  has(names: string): boolean;
-  values(name: string): string[];
+  has: (names: string) => boolean;
+  values: (name: string) => string[];
 }
 
 /** Reads `/s /q`, `/s/q` and `/c:text`. Git Bash has them as `//s`. */

@@ -60,13 +60,17 @@ export const CMD_BUILTINS: Builtins = builtins({
   start(call) {
     call.conclude(ask("runs a program apart from the shell"));
     // A first word in quotes is the window's title.
-    const rest = call.source.replace(/^.*?start(\s+(\/d\s+("[^"]*"|\S+)|\/\w+)){0,9}(\s+"[^"]*")?(\s+\/\w+){0,9}/is, "");
+    const rest = call.source.replace(
+      /^.*?start(\s+(\/d\s+("[^"]*"|\S+)|\/\w+)){0,9}(\s+"[^"]*")?(\s+\/\w+){0,9}/is,
+      "",
+    );
     call.runIn("cmd", rest);
   },
 });
 
 export const NAMESAKES: Builtins = builtins({
-  find: (call) => call.actAs(["grep", "-e", ...switchesIn(call.words).operands.slice(0, 1), "--", ...filesIn(call, 1)]),
+  find: (call) =>
+    call.actAs(["grep", "-e", ...switchesIn(call.words).operands.slice(0, 1), "--", ...filesIn(call, 1)]),
   "fc comp more": like("cat"),
   sort(call) {
     const output = call.args.words.findIndex((word) => /^\/o/i.test(word)) + 1;

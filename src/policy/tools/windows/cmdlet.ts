@@ -42,7 +42,8 @@ export function isOffDisk(word: string): boolean {
 
 /** Those of `words` that are on the disk. */
 export function pathsOf(words: readonly string[], call: BuiltinCall): string[] {
-  if (words.some((word) => /^env:/i.test(word))) call.conclude(reveals("uses variables, which may hold secrets"));
+  if (words.some((word) => /^env:/i.test(word)))
+    call.conclude(reveals("uses variables, which may hold secrets"));
   else if (words.some(isOffDisk)) call.conclude(ask("works on the registry or another store"));
   return words.filter((word) => word !== "" && !isOffDisk(word)).map((word) => pathOf(call, word));
 }

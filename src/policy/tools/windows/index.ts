@@ -45,12 +45,16 @@ export interface Readings {
 }
 
 export function readingsOf(shell: "powershell" | "cmd", words: readonly string[], paths: Paths): Readings {
-  const name = itemsOf(words[0] ?? "").join(" ").toLowerCase();
+  const name = itemsOf(words[0] ?? "")
+    .join(" ")
+    .toLowerCase();
   const args = words.slice(1);
   const own = shell === "cmd" ? CMD_BUILTINS.get(name) : cmdletNamed(name);
   if (own && shell === "powershell" && UNIX_TOOL.test(name)) {
     // `rm -rf a` can only be meant for the tool.
-    const isMisfit = own.parameters ? bind(args, own.parameters).isUnclear : args.some((word) => /^-\w$/.test(word));
+    const isMisfit = own.parameters
+      ? bind(args, own.parameters).isUnclear
+      : args.some((word) => /^-\w$/.test(word));
     return { builtin: isMisfit ? undefined : checked(own), mayBeProgram: isMisfit || !paths.onWindows };
   }
   const isNamesake = (shell === "cmd" || paths.onWindows) && !args.some((word) => /^-\w/.test(word));

@@ -5,7 +5,8 @@ import { UNKNOWN } from "../../words.ts";
 import { type Act, type Builtin, type BuiltinCall, builtins, ONLY_REPORTS, pathOf } from "./builtin.ts";
 
 /** No static method of these can act. */
-const PURE_TYPE = /^\[(math|string|char|u?int(32|64)?|long|double|convert|bitconverter|datetime|timespan|guid|version|uri|regex|text\.regularexpressions\.regex|text\.(utf8)?encoding)\]/;
+const PURE_TYPE =
+  /^\[(math|string|char|u?int(32|64)?|long|double|convert|bitconverter|datetime|timespan|guid|version|uri|regex|text\.regularexpressions\.regex|text\.(utf8)?encoding)\]/;
 
 /** Every argument up to `count` is a path. .NET starts from the folder in which the shell was started. */
 function like(tool: string, count = 1): Act {
@@ -18,7 +19,14 @@ function like(tool: string, count = 1): Act {
 /** For the methods of a file that a cmdlet has found. */
 function onFile(tool: string, count: number): Act {
   return (call) =>
-    call.actAs([tool, "--", ...call.words.slice(0, count).flatMap(itemsOf).map((word) => pathOf(call, word))]);
+    call.actAs([
+      tool,
+      "--",
+      ...call.words
+        .slice(0, count)
+        .flatMap(itemsOf)
+        .map((word) => pathOf(call, word)),
+    ]);
 }
 
 const of = (type: string, names: string) => names.replace(/\w+/g, (name) => `[${type}]::${name}()`);
@@ -35,12 +43,22 @@ const METHODS = builtins({
   "[IO.Directory]::CreateDirectory()": like("mkdir"),
   [of("IO.File", "Exists GetLastWriteTime GetAttributes")]: ONLY_REPORTS,
   [of("IO.Directory", "Exists GetFiles GetDirectories GetCurrentDirectory")]: ONLY_REPORTS,
-  [of("IO.Path", "GetFileName GetFileNameWithoutExtension GetExtension GetDirectoryName GetRelativePath GetTempPath")]:
-    ONLY_REPORTS,
+  [of(
+    "IO.Path",
+    "GetFileName GetFileNameWithoutExtension GetExtension GetDirectoryName GetRelativePath GetTempPath",
+  )]: ONLY_REPORTS,
   [of("Console", "WriteLine Write")]: ONLY_REPORTS,
   [of("IO.Path", "Combine Join GetFullPath")]: joined,
-  "[Environment]::GetEnvironmentVariable()": ({ args: { words: [name = UNKNOWN] }, variable, conclude }) =>
-    /^\w+$/.test(name) ? variable(name.toUpperCase()) : conclude(ask("prints a variable, which may be a secret")),
+  "[Environment]::GetEnvironmentVariable()": ({
+    args: {
+      words: [name = UNKNOWN],
+    },
+    variable,
+    conclude,
+  }) =>
+    /^\w+$/.test(name)
+      ? variable(name.toUpperCase())
+      : conclude(ask("prints a variable, which may be a secret")),
   "[Environment]::GetFolderPath()": ({ args, paths }) =>
     /^userprofile$/i.test(args.words[0] ?? "") ? paths.home : UNKNOWN,
   ".Delete()": onFile("rm", 1),

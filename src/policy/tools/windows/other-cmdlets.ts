@@ -23,7 +23,9 @@ const valuesIn = ({ words }: BuiltinCall) => words.filter((word) => !word.starts
 export const OTHER_CMDLETS: Builtins = builtins({
   "Where-Object Group-Object Get-Unique Get-Random": passesSome,
   "Select-Object": (call) =>
-    call.words.some((word) => /^-[fls]/i.test(word)) || call.words.length === 0 ? passesSome(call) : selected(call),
+    call.words.some((word) => /^-[fls]/i.test(word)) || call.words.length === 0
+      ? passesSome(call)
+      : selected(call),
   "Sort-Object": ({ input }) => input,
   "ForEach-Object": forEach,
   "Write-Output": (call) => outputOf([...objectsIn(call.input ?? ""), ...valuesIn(call).flatMap(itemsOf)]),
@@ -37,7 +39,8 @@ export const OTHER_CMDLETS: Builtins = builtins({
     Get-Volume Get-Disk Get-Partition Get-NetTCPConnection Get-NetUDPEndpoint Get-NetIPAddress Get-NetAdapter`]:
     ONLY_REPORTS,
   "Get-Process Get-Service Get-Help help"({ words, conclude }) {
-    if (words.some((word) => /^-(cn|comp|on|show)/i.test(word))) conclude(ask("reaches another machine or program"));
+    if (words.some((word) => /^-(cn|comp|on|show)/i.test(word)))
+      conclude(ask("reaches another machine or program"));
   },
   "Get-CimInstance Get-WmiObject"({ args, conclude }) {
     if (args.words.some((word) => /^-(cn|co|cims)|environment|product\b/i.test(word)))
@@ -57,7 +60,8 @@ export const OTHER_CMDLETS: Builtins = builtins({
     },
     (given, call) => {
       call.conclude(ask("runs a program apart from the shell"));
-      for (const file of given.values("RedirectStandardOutput RedirectStandardError")) call.write(pathOf(call, file));
+      for (const file of given.values("RedirectStandardOutput RedirectStandardError"))
+        call.write(pathOf(call, file));
       for (const file of given.values("RedirectStandardInput")) call.actAs(["cat", "--", pathOf(call, file)]);
       // The arguments are joined with spaces, and the program takes them apart again.
       const args = wordsWithVariables(given.values("ArgumentList").join(" ")).map(textOf);

@@ -8,6 +8,8 @@ export interface Parameters {
   positional: string;
   valued?: string;
   switches?: string;
+  /** Those that the file system adds. A prefix means one of them only if it fits no other. */
+  added?: Parameters;
 }
 
 export interface Bound {
@@ -48,13 +50,17 @@ export function bind(words: readonly string[], parameters: Parameters): Bound {
       continue;
     }
     const [written = "", attached] = word.slice(1).split(/:(.*)/s);
-    const parameter = named(written, parameters) ?? named(written, COMMON);
+    const parameter =
+      named(written, parameters) ??
+      (parameters.added && named(written, parameters.added)) ??
+      named(written, COMMON);
     if (parameter) give(parameter.name, attached ?? (parameter.isSwitch ? "True" : (words[++index] ?? "")));
     else isUnclear = true;
   }
 
   const positions = splitOnSpace(parameters.positional).map(firstName);
-  const isTaken = (name: string) => given.has(name) || (given.has("LiteralPath") && /^(File)?Path$/.test(name));
+  const isTaken = (name: string) =>
+    given.has(name) || (given.has("LiteralPath") && /^(File)?Path$/.test(name));
   const open = positions.filter((name) => !isTaken(name));
   isUnclear ||= operands.length > open.length;
   // One too many is an error. It still counts, as in `rd /s /q C:\`.
@@ -70,7 +76,10 @@ function named(written: string, parameters: Parameters): Parameter | undefined {
   const wanted = written.toLowerCase();
   const all = listOf(parameters);
   const starting = all.filter(({ spellings }) => spellings.some((each) => each.startsWith(wanted)));
-  return all.find(({ spellings }) => spellings.includes(wanted)) ?? (starting.length === 1 ? starting[0] : undefined);
+  return (
+    all.find(({ spellings }) => spellings.includes(wanted)) ??
+    (starting.length === 1 ? starting[0] : undefined)
+  );
 }
 
 const lists = new WeakMap<Parameters, Parameter[]>();

@@ -35,7 +35,10 @@ export const WINDOWS: Table = table({
     cases: [[onlySwitches(/^(fi|fo|nh|v|svc|m)$/), SAFE]],
     verdict: ask("reaches another machine"),
   },
-  ipconfig: { cases: [[(args) => /^(\/+all)?$/i.test(args.words.join(" ")), SAFE]], verdict: ask("changes the network") },
+  ipconfig: {
+    cases: [[(args) => /^(\/+all)?$/i.test(args.words.join(" ")), SAFE]],
+    verdict: ask("changes the network"),
+  },
   chcp: HARMLESS,
   findstr: { verdict: SAFE, follow: findstr },
   xcopy: { verdict: ask("copies files"), follow: (call) => call.run(["cp", "-r", "--", ...filesIn(call)]) },
@@ -55,7 +58,8 @@ export const WINDOWS: Table = table({
   reg: {
     cases: [
       [
-        (args) => /^delete (HKLM|HKCU|HKEY_\w+)(\\(SOFTWARE|SYSTEM))?\\?( \/+f)?$/i.test(args.words.join(" ")),
+        (args) =>
+          /^delete (HKLM|HKCU|HKEY_\w+)(\\(SOFTWARE|SYSTEM))?\\?( \/+f)?$/i.test(args.words.join(" ")),
         blocked("wipes the registry"),
       ],
     ],
@@ -82,7 +86,8 @@ function launcher(program: string): Rule {
     follow(call) {
       const { shell, script, file, folder, isUnclear } = launchBy(program, call.args.words);
       if (isUnclear) call.report(ask("has an argument whose effect is not known"));
-      if (file !== undefined) return call.run([file.includes("/") || file.includes("\\") ? file : `./${file}`]);
+      if (file !== undefined)
+        return call.run([file.includes("/") || file.includes("\\") ? file : `./${file}`]);
       return call.runIn(shell, script ?? call.input ?? UNKNOWN, folder && pathOf(call, folder));
     },
   };
@@ -94,7 +99,9 @@ function wsl({ args: { words }, run, runScript }: ProgramCall): string | void {
   if (/^(-e|--exec)$/.test(words[start] ?? "")) return run(words.slice(start + 1));
   const command = words.slice(words[start] === "--" ? start + 1 : start);
   if (command[0]?.startsWith("-")) return;
-  return runScript(command.map((word) => (/\s/.test(word) && command.length > 1 ? `"${word}"` : word)).join(" "));
+  return runScript(
+    command.map((word) => (/\s/.test(word) && command.length > 1 ? `"${word}"` : word)).join(" "),
+  );
 }
 
 function findstr(call: ProgramCall): void {
@@ -120,7 +127,14 @@ function robocopy(call: ProgramCall): void {
   const end = call.args.words.findIndex((word) => word.startsWith("/"));
   const names = call.args.words.slice(2, end < 0 ? undefined : end);
   if (has("l")) return;
-  call.run(["cp", "-r", "--", ...(names.length > 0 ? names : ["*"]).map((name) => `${source}/${name}`), `${target}/`]);
-  if (has("mov move")) for (const name of names.length > 0 ? names : [EVERY_FILE]) call.erase(`${source}/${name}`);
+  call.run([
+    "cp",
+    "-r",
+    "--",
+    ...(names.length > 0 ? names : ["*"]).map((name) => `${source}/${name}`),
+    `${target}/`,
+  ]);
+  if (has("mov move"))
+    for (const name of names.length > 0 ? names : [EVERY_FILE]) call.erase(`${source}/${name}`);
   if (has("mir purge")) call.erase(`${target}/${has("xd") || names.length > 0 ? UNKNOWN : EVERY_FILE}`);
 }

@@ -25,9 +25,13 @@ export const READING_CMDLETS: Builtins = builtins({
   "Get-ChildItem": cmdlet(
     {
       positional: "Path Filter",
-      valued: `${LITERAL} Include Exclude Depth Attributes`,
-      switches:
-        "Recurse|s|r Force Name FollowSymlink Directory|ad File|af Hidden|ah|h ReadOnly|ar System|as",
+      valued: `${LITERAL} Include Exclude Depth`,
+      switches: "Recurse|s|r Force Name",
+      added: {
+        positional: "",
+        valued: "Attributes",
+        switches: "FollowSymlink Directory|ad File|af Hidden|ah|h ReadOnly|ar System|as",
+      },
     },
     children,
   ),
@@ -143,7 +147,10 @@ function filesPiped({ input = "" }: BuiltinCall): string[] {
 }
 
 function search(given: Bound, call: BuiltinCall): string {
-  const objects = filesPiped({ ...call, input: outputOf([call.input ?? "", ...given.values("InputObject")]) });
+  const objects = filesPiped({
+    ...call,
+    input: outputOf([call.input ?? "", ...given.values("InputObject")]),
+  });
   const hasFiles = given.values("Path LiteralPath").length + objects.length > 0;
   const files = hasFiles ? filesOf(given, { ...call, input: outputOf(objects) }) : [];
   const options = [...(given.has("Quiet") ? ["-q"] : []), "-e", given.values("Pattern").join("|")];
@@ -151,7 +158,9 @@ function search(given: Bound, call: BuiltinCall): string {
     const [folder = "", rest] = file.replace(EVERY_FILE, UNKNOWN).split(`/${UNKNOWN}`);
     const only = rest?.includes("/") ? [`--include=${baseName(rest)}`] : [];
     const isListing = rest !== undefined && isKnown(folder);
-    call.actAs(isListing ? ["grep", "-r", ...only, ...options, "--", folder] : ["grep", ...options, "--", file]);
+    call.actAs(
+      isListing ? ["grep", "-r", ...only, ...options, "--", folder] : ["grep", ...options, "--", file],
+    );
   }
   return UNKNOWN;
 }

@@ -17,16 +17,20 @@ const writes: CmdletAct = (given, call) => {
 };
 
 export const WRITING_CMDLETS: Builtins = builtins({
-  "Remove-Item": cmdlet({ positional: "Path", valued: SELECTING, switches: "Recurse Force" }, (given, call) => {
-    if (namedIn(given, call).some((word) => HIVE.test(word))) call.conclude(blocked("wipes the registry"));
-    return call.actAs(["rm", ...recursion(given), "--", ...filesOf(given, call)]);
-  }),
+  "Remove-Item": cmdlet(
+    { positional: "Path", valued: SELECTING, switches: "Recurse Force" },
+    (given, call) => {
+      if (namedIn(given, call).some((word) => HIVE.test(word))) call.conclude(blocked("wipes the registry"));
+      return call.actAs(["rm", ...recursion(given), "--", ...filesOf(given, call)]);
+    },
+  ),
   "Clear-Content": cmdlet({ positional: "Path", valued: SELECTING, switches: "Force" }, (given, call) =>
     call.actAs(["truncate", "--", ...filesOf(given, call)]),
   ),
   "Copy-Item": cmdlet(
     { positional: "Path Destination", valued: SELECTING, switches: "Container Force Recurse PassThru" },
-    (given, call) => call.actAs(["cp", ...recursion(given), "--", ...filesOf(given, call), target(given, call)]),
+    (given, call) =>
+      call.actAs(["cp", ...recursion(given), "--", ...filesOf(given, call), target(given, call)]),
   ),
   "Move-Item": cmdlet(
     { positional: "Path Destination", valued: SELECTING, switches: "Force PassThru" },
@@ -65,7 +69,8 @@ export const WRITING_CMDLETS: Builtins = builtins({
   "Tee-Object": cmdlet(
     { positional: "FilePath|Path", valued: `${LITERAL} InputObject Encoding Variable`, switches: "Append" },
     (given, call) => {
-      for (const name of given.values("Variable")) call.assign(name.toLowerCase(), call.input ?? UNKNOWN, false);
+      for (const name of given.values("Variable"))
+        call.assign(name.toLowerCase(), call.input ?? UNKNOWN, false);
       if (!given.has("Variable")) writes(given, call);
       return call.input;
     },
@@ -79,7 +84,11 @@ export const WRITING_CMDLETS: Builtins = builtins({
     writes,
   ),
   "Export-Clixml": cmdlet(
-    { positional: "Path", valued: `${LITERAL} Depth InputObject Encoding`, switches: "Force NoClobber|NoOverwrite" },
+    {
+      positional: "Path",
+      valued: `${LITERAL} Depth InputObject Encoding`,
+      switches: "Force NoClobber|NoOverwrite",
+    },
     writes,
   ),
   "Expand-Archive": cmdlet(
@@ -103,7 +112,12 @@ export const WRITING_CMDLETS: Builtins = builtins({
     (given, call) => {
       const files = (option: string, name: string) =>
         given.values(name).flatMap((word) => [option, pathOf(call, word)]);
-      return call.actAs(["curl", ...files("-o", "OutFile"), ...files("-T", "InFile"), ...given.values("Uri")]);
+      return call.actAs([
+        "curl",
+        ...files("-o", "OutFile"),
+        ...files("-T", "InFile"),
+        ...given.values("Uri"),
+      ]);
     },
   ),
 });
