@@ -62,7 +62,7 @@ function element(scanner: Scanner): Word {
 
 function argumentList(scanner: Scanner): Word {
   const items = [argument(scanner)];
-  while (scanner.skipSpace().take(",")) items.push(argument(scanner.skipLines()));
+  while (scanner.takeAfterSpace(",")) items.push(argument(scanner.skipLines()));
   return listOf(items).word;
 }
 

@@ -54,7 +54,14 @@ export class Scanner {
     return this.take(token) ?? this.fail();
   }
 
-  /** Moves only if the token is there. */
+  /** These two move only if the token is there. */
+  takeAfterSpace(token: string): string | undefined {
+    const start = this.at;
+    const found = this.skipSpace().take(token);
+    if (found === undefined) this.at = start;
+    return found;
+  }
+
   takeAfterLines(token: RegExp | string): string | undefined {
     const start = this.at;
     const found = this.skipLines().take(token);
