@@ -1,5 +1,5 @@
 import type { ActionRequest } from "../engine/views/action-requests.ts";
-import { wholeOutcome, wholePlan } from "../engine/views/parts.ts";
+import { outcomeAsOne, planAsOne } from "../engine/views/parts.ts";
 import { faultData, type FaultData } from "../fault.ts";
 import type { Outcome, Plan } from "../library/views.ts";
 import type { PlanChoices } from "./plans.ts";
@@ -33,7 +33,7 @@ export async function planAskApply(asker: PlanAsker, request: ActionRequest): Pr
   const { call, skipsPlan = writesNoFile(request) } = asker;
   const planned = async (asked: ActionRequest): Promise<Plan> => {
     const plan = await call("plan", asked);
-    return asker.keepsPartsApart ? plan : wholePlan(plan);
+    return asker.keepsPartsApart ? plan : planAsOne(plan);
   };
   const direct = skipsPlan && (await applied(asker, { request }).catch(unlessBusy));
   if (direct) return direct;
@@ -82,7 +82,7 @@ async function apply(
 
 async function applied({ call, keepsPartsApart }: PlanAsker, request: Requests["apply"]): Promise<Outcome> {
   const outcome = await call("apply", request);
-  return keepsPartsApart ? outcome : wholeOutcome(outcome);
+  return keepsPartsApart ? outcome : outcomeAsOne(outcome);
 }
 
 function unlessBusy(error: unknown): undefined {

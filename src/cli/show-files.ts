@@ -8,6 +8,7 @@ import type {
   TurnView,
 } from "../library/views.ts";
 import { byFlags } from "../engine/views/flag-order.ts";
+import { turnAsOne } from "../engine/views/parts.ts";
 import { shellWord } from "../shell-word.ts";
 import { firstOf, plural, someOf } from "../text.ts";
 import { counts, paint, plain } from "./style.ts";
@@ -88,9 +89,10 @@ export function gitRows({ byGit, number }: TurnView): string[] {
 
 /** What a turn did, as it ends. */
 export function turnEndRows(
-  turn: TurnReport,
+  report: TurnReport,
   advice = "Review with `keepundo diff`, then `keepundo keep` or `keepundo undo`.",
 ): string[] {
+  const turn = turnAsOne(report);
   const { number, thread, files, folders, notCovered, gaps } = turn;
   const head = `keepundo: turn ${number} of ${plain(thread.name)}`;
   const uncovered = [

@@ -1,10 +1,10 @@
 import { ENGINE_CALLS } from "../engine/calls.ts";
 import { type AnswerFrom, type Call, parsedRequest } from "../engine/core/call.ts";
 import type { Workspaces } from "../engine/workspaces.ts";
+import { commentIfOwn, takeWholeNotice, timelineWhole } from "../features/conversations/across-parts.ts";
 import { comment } from "../features/conversations/comments.ts";
 import { takeNotice } from "../features/conversations/notice.ts";
-import { commentIfOwn } from "../features/conversations/whole-comment.ts";
-import { takeWholeNotice } from "../features/conversations/whole-notice.ts";
+import { timeline } from "../features/conversations/timeline.ts";
 import { mayBeLinked } from "../features/parts/links.ts";
 import { PartRecorder } from "../features/parts/recording/recorder.ts";
 import { applyWhole } from "../features/parts/reviewing/applying.ts";
@@ -59,6 +59,7 @@ const REVIEWING = new Map([
   whole(ENGINE_CALLS.status, reading.statusWhole),
   whole(ENGINE_CALLS.images, reading.imagesWhole),
   whole(ENGINE_CALLS.see, reading.seeWhole),
+  whole(timeline, timelineWhole),
   whole(comment, commentIfOwn),
   whole(takeNotice, takeWholeNotice),
 ]);

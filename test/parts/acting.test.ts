@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { wholeDiff, wholeTurn } from "../../src/engine/views/parts.ts";
+import { diffAsOne, turnAsOne } from "../../src/engine/views/parts.ts";
 import { numbered } from "../support/project.ts";
 import { act, pendingIn, twoRepositories } from "./projects.ts";
 
@@ -49,7 +49,7 @@ describe("from the home", () => {
 
   test("a path or a hunk of another part is named as the whole diff shows it", async () => {
     const { home, marks } = await fourTurns();
-    const [, file] = wholeDiff(await home.diff()).files;
+    const [, file] = diffAsOne(await home.diff()).files;
     await act(home, { verb: "undo", hunks: [file!.hunks[1]!.id] });
     expect(marks()).toEqual(["ONE TWO FOUR", "TWO"]);
     expect(await pendingIn(home, { paths: [B] })).toEqual([B]);
@@ -63,7 +63,7 @@ describe("from the home", () => {
   test("the log, the status and the overview count every part", async () => {
     const { home } = await fourTurns();
     const { turns } = await home.log();
-    expect(turns.map((turn) => wholeTurn(turn).files.map(({ path }) => path))).toEqual([
+    expect(turns.map((turn) => turnAsOne(turn).files.map(({ path }) => path))).toEqual([
       ["a.txt"],
       ["a.txt", B],
       [B],

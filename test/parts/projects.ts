@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { planAskApply } from "../../src/api/act.ts";
-import { wholeDiff } from "../../src/engine/views/parts.ts";
+import { diffAsOne } from "../../src/engine/views/parts.ts";
 import type { ActionRequest, Workspace } from "../../src/library/index.ts";
 import { aProject, numbered } from "../support/project.ts";
 
@@ -50,5 +50,5 @@ export async function act(workspace: Workspace, request: ActionRequest) {
 }
 
 export async function pendingIn(workspace: Workspace, request = {}) {
-  return wholeDiff(await workspace.diff(request)).files.map(({ path }) => path);
+  return diffAsOne(await workspace.diff(request)).files.map(({ path }) => path);
 }

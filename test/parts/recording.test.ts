@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { wholeTurn } from "../../src/engine/views/parts.ts";
+import { turnAsOne } from "../../src/engine/views/parts.ts";
 import { withClaude } from "../hooks/machine.ts";
 import { numbered } from "../support/project.ts";
 import { act, pendingIn, twoRepositories } from "./projects.ts";
@@ -16,7 +16,7 @@ describe("a turn covers every project that its calls may write in", () => {
     `node -e "fs.appendFileSync('../api/b.txt', 'more')"`,
   ])("%s", async (command) => {
     const { home, turn, bash, text } = await twoRepositories();
-    const report = wholeTurn(await turn(() => bash(command)));
+    const report = turnAsOne(await turn(() => bash(command)));
     expect(report).toMatchObject({
       files: [{ path: "../api/b.txt", certainty: "observed" }],
       notCovered: [],
@@ -78,7 +78,7 @@ describe("a turn covers every project that its calls may write in", () => {
     const { api, turn, edit, bash, home, openApi } = await twoRepositories();
     const other = await openApi();
     await other.setConfig({ key: "capture.exclude", value: ["*.csv"], workspace: true });
-    const report = wholeTurn(await turn(() => bash("echo 1 > x.csv && echo 1 > ../api/y.csv")));
+    const report = turnAsOne(await turn(() => bash("echo 1 > x.csv && echo 1 > ../api/y.csv")));
     expect(report).toMatchObject({ files: [{ path: "x.csv" }], notCovered: [{ path: "../api/y.csv" }] });
 
     await other.setConfig({ key: "capture.enabled", value: false, workspace: true });
@@ -143,7 +143,7 @@ describe("a single file outside any project", () => {
       const path = join(base, "home", name);
       mkdirSync(join(path, ".."), { recursive: true });
       writeFileSync(path, "plan\n");
-      expect(wholeTurn(await turn(() => edit(path, "plan", "done")))).toMatchObject({
+      expect(turnAsOne(await turn(() => edit(path, "plan", "done")))).toMatchObject({
         files: [],
         notCovered: [],
       });

@@ -9,7 +9,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { wholeDiff } from "../../src/engine/views/parts.ts";
+import { diffAsOne } from "../../src/engine/views/parts.ts";
 import { ALL_THREADS } from "../../src/history/ids.ts";
 import type { FileChange } from "../../src/library/views.ts";
 import { sideOf, WHOLE_FILE, withoutBom } from "./editor/placement.ts";
@@ -132,7 +132,7 @@ export class Diffs implements Disposable {
             undone: uri.scheme === PAST_SCHEME,
             ...lines,
           })
-          .then(wholeDiff));
+          .then(diffAsOne));
     const file = files.find((each) => each.path === path);
     if (file) return sideOf(file.blocks ?? [], side).join("\n");
     return uri.scheme === PENDING_SCHEME ? textOnDisk(fileOf(uri)) : "";

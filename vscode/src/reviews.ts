@@ -4,7 +4,7 @@ import { PROPOSALS, REACTION_MS } from "../../src/api/approvals.ts";
 import type { Client } from "../../src/api/client.ts";
 import type { Diagnostics } from "../../src/features/diagnostics/views.ts";
 import type { PageNews } from "../../src/api/page.ts";
-import { wholeDiff, withoutGuests } from "../../src/engine/views/parts.ts";
+import { diffAsOne, withoutGuests } from "../../src/engine/views/parts.ts";
 import { ALL_THREADS } from "../../src/history/ids.ts";
 import type { CommentView, FileDiff, Status, ThreadName, ThreadStatus } from "../../src/library/views.ts";
 import { locator, openFolders } from "./folders.ts";
@@ -238,7 +238,7 @@ export class Reviews implements Disposable {
     const [{ requests, keepsAt }, { seq, unseen, files, folders }, { comments }, diagnostics] =
       await Promise.all([
         client.call(where, "overview", request),
-        client.call(where, "diff", request).then(wholeDiff),
+        client.call(where, "diff", request).then(diffAsOne),
         client.call(where, "comments", request),
         listed.pending.files > 0 ? client.diagnostics(listed.root, "get", request) : undefined,
       ]);
@@ -273,7 +273,7 @@ export class Reviews implements Disposable {
 }
 
 async function allThreadsIn(client: Client, root: string): Promise<PendingWork> {
-  const { unseen, files, folders } = wholeDiff(await client.call({ root }, "diff", { thread: ALL_THREADS }));
+  const { unseen, files, folders } = diffAsOne(await client.call({ root }, "diff", { thread: ALL_THREADS }));
   return { root, id: ALL_THREADS, name: "all threads", unseen: new Set(unseen), changes: files, folders };
 }
 

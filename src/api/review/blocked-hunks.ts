@@ -1,4 +1,4 @@
-import { wholeDiff } from "../../engine/views/parts.ts";
+import { diffAsOne } from "../../engine/views/parts.ts";
 import type { Block, Conflict, Plan } from "../../library/views.ts";
 import type { WorkspaceCall } from "./loaded-diff.ts";
 import { PENDING, turnScope, WHOLE_THREAD } from "./scope.ts";
@@ -19,7 +19,7 @@ export function diffsOfBlockedFile(
   return Promise.all(
     scopes.map(async (scope) => {
       const diff = await call(root, "diff", { thread: aimedAt, ...scope, paths: [path], context: 1 });
-      return wholeDiff(diff).files[0]?.blocks ?? [];
+      return diffAsOne(diff).files[0]?.blocks ?? [];
     }),
   );
 }

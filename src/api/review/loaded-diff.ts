@@ -1,4 +1,4 @@
-import { wholeDiff } from "../../engine/views/parts.ts";
+import { diffAsOne } from "../../engine/views/parts.ts";
 import type { ShownIn } from "../../features/pull-requests/requests.ts";
 import type { Diff, FileDiff, Images } from "../../library/views.ts";
 import type { PageMethod } from "../page.ts";
@@ -98,7 +98,7 @@ export class LoadedDiff {
 
   #diff(request: { paths?: string[]; context?: number; reveal?: boolean; openedAt?: number }): Promise<Diff> {
     const { root, source } = this;
-    return this.#call(root, "head" in source ? "compare" : "diff", { ...source, ...request }).then(wholeDiff);
+    return this.#call(root, "head" in source ? "compare" : "diff", { ...source, ...request }).then(diffAsOne);
   }
 
   async #fetch(paths: string[]): Promise<FileDiff[]> {

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { wholeDiff } from "../../engine/views/parts.ts";
+import { diffAsOne } from "../../engine/views/parts.ts";
 import type { Diff, FileDiff, Patch } from "../../library/views.ts";
 import { shellWord } from "../../shell-word.ts";
 import { plural, someOf } from "../../text.ts";
@@ -50,7 +50,7 @@ export function diff(program: Command): void {
       const away = await awayRows(answer);
       if (!options.nameOnly) return session.page(answer, () => [...diffRows(answer, options.stat), ...away]);
       // As in a patch, a script gets no path of another workspace.
-      const listed = process.stdout.isTTY ? wholeDiff(answer) : answer;
+      const listed = process.stdout.isTTY ? diffAsOne(answer) : answer;
       session.answer(answer, () => listed.files.map(({ path }) => plain(path)).sort());
       if (!session.json)
         session.remark([
@@ -61,7 +61,7 @@ export function diff(program: Command): void {
 }
 
 export function diffRows(inParts: Diff, onlyCounts = false): string[] {
-  const answer = wholeDiff(inParts);
+  const answer = diffAsOne(inParts);
   const { thread, threads, files, folders } = answer;
   const all = [...files, ...folders];
   const names = threads?.length

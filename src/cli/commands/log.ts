@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { tryoutWords } from "../../features/tryouts/words.ts";
 import { LEFT_SOME, forkWords, HOW_TO_RECORD, STANDINGS, VERBS } from "../../api/words.ts";
-import { wholeTurn } from "../../engine/views/parts.ts";
+import { turnAsOne } from "../../engine/views/parts.ts";
 import { Fault } from "../../fault.ts";
 import { ALL_THREADS } from "../../history/ids.ts";
 import type { ActionView, Log, TurnFile, TurnView } from "../../library/views.ts";
@@ -54,7 +54,7 @@ function logRows({ thread, fork, turns, others }: Log, fileLimit: number, isSeve
       ? `The turns of ${paint("cyan", plain(thread.name))}`
       : `Thread ${paint("cyan", plain(thread.name))}${fork ? `, ${plain(forkWords(fork))}` : ""}`,
     ...turns.flatMap((turn) =>
-      turnRows(wholeTurn(turn), fileLimit, isSeveral ? turn.thread.name : undefined),
+      turnRows(turnAsOne(turn), fileLimit, isSeveral ? turn.thread.name : undefined),
     ),
     ...(turns.length === 0 ? ["No turn matches."] : []),
     ...otherThreadsRemark(others),

@@ -5,7 +5,7 @@ import { diagnosticsLines } from "../../features/diagnostics/words.ts";
 import { PLAN_WORDS, wordsForUse } from "../../api/plans.ts";
 import { CLOSE_CALLS } from "../../api/words.ts";
 import type { FileDiff, Outcome } from "../../library/views.ts";
-import { wholeDiff, wholeOutcome } from "../../engine/views/parts.ts";
+import { diffAsOne, outcomeAsOne } from "../../engine/views/parts.ts";
 import { Fault } from "../../fault.ts";
 import { firstOf } from "../../text.ts";
 import type { Session } from "../session.ts";
@@ -36,7 +36,7 @@ export const TOOLS: Record<OwnTool, McpTool> = {
     READS,
     async ({ session, thread }, request) => {
       const diff = await session.call("diff", { thread, paths: session.paths(request.paths ?? []) });
-      return listed(wholeDiff(diff).files.flatMap(fileLines)) || "You have no pending changes.";
+      return listed(diffAsOne(diff).files.flatMap(fileLines)) || "You have no pending changes.";
     },
   ),
   feedback: tool(
@@ -80,7 +80,7 @@ export const TOOLS: Record<OwnTool, McpTool> = {
           "Nothing was undone, since another tool call is running.",
           "Try again when it has ended.",
         );
-      return undoneText(wholeOutcome(await session.call("apply", plan)));
+      return undoneText(outcomeAsOne(await session.call("apply", plan)));
     },
   ),
   second_opinion: tool(

@@ -15,7 +15,7 @@ export function splitHunkId(id: string): { id: string; prefix: string } {
   return at < 0 ? { id, prefix: "" } : { id: id.slice(0, at), prefix: id.slice(at + 1) };
 }
 
-export function wholeDiff({ parts, ...own }: Diff): Diff {
+export function diffAsOne({ parts, ...own }: Diff): Diff {
   if (!parts) return own;
   const all = [own, ...parts.map(diffAt)];
   const [unseen, spaceIgnored] = [
@@ -33,7 +33,7 @@ export function wholeDiff({ parts, ...own }: Diff): Diff {
   };
 }
 
-export function wholeTurn<Turn extends TurnView>(turn: Turn): Turn {
+export function turnAsOne<Turn extends TurnView>(turn: Turn): Turn {
   if (!turn.parts) return turn;
   const all = [turn, ...turn.parts.map(turnAt)];
   const standings = new Set(all.flatMap(({ standing }) => standing ?? []));
@@ -51,7 +51,7 @@ export function wholeTurn<Turn extends TurnView>(turn: Turn): Turn {
   };
 }
 
-export function wholePlan({ parts, ...own }: Plan): Plan {
+export function planAsOne({ parts, ...own }: Plan): Plan {
   if (!parts) return own;
   const all = [own, ...parts.map(planAt)];
   const staged = all.flatMap((each) => each.staged ?? []);
@@ -68,10 +68,10 @@ export function wholePlan({ parts, ...own }: Plan): Plan {
   };
 }
 
-export function wholeOutcome({ parts = [], ...own }: Outcome): Outcome {
+export function outcomeAsOne({ parts = [], ...own }: Outcome): Outcome {
   return {
     ...own,
-    plan: wholePlan(own.plan),
+    plan: planAsOne(own.plan),
     written: [...own.written, ...parts.flatMap((part) => pathsAt(part, part.written))],
     left: [...own.left, ...parts.flatMap((part) => part.left.map((left) => placed(part, left)))],
   };

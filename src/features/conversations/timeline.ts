@@ -62,6 +62,7 @@ function callsOf(core: Core, turn: Turn): CallView[] {
     const paths = files.length > 0 ? [...new Set(files.map(({ path }) => path))] : (namedPaths(window) ?? []);
     return {
       id: entry.seq,
+      key: entry.kind === "call" ? entry.id : undefined,
       tool: entry.kind === "call" ? entry.tool : "Run",
       command,
       paths,

@@ -65,6 +65,8 @@ export interface FeedbackPlan {
 /** One tool call, or the command that made up a whole turn. */
 export interface CallView extends Counts {
   id: number;
+  /** The agent's own id for it, which is the same in every workspace that it wrote in. */
+  key?: string;
   tool: string;
   command?: string;
   /** The files that it changed or, if it changed none, named. */

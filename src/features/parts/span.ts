@@ -6,7 +6,7 @@ import { holdsSingleFiles } from "../../disk/paths.ts";
 import type { RequestOf } from "../../engine/core/call.ts";
 import type { PartPlace } from "../../engine/views/changes.ts";
 import type { Workspaces } from "../../engine/workspaces.ts";
-import { faultData } from "../../fault.ts";
+import { Fault, faultData } from "../../fault.ts";
 import { linksOf, mayBeLinked, type Part, type ThreadLinks } from "./links.ts";
 
 /** The workspace that was asked, and the way to make a call in it, or in any other, alone. */
@@ -43,6 +43,20 @@ export async function linksIn({ places, call }: Reach, root: string, thread: Nam
     if (faultData(error).code === "unknown-thread") return [];
     throw error;
   });
+}
+
+/** Another workspace's answer. One that has forgotten the thread, or is no longer recorded, has nothing to show. */
+export async function ifStillThere<Answer>(
+  root: string,
+  asking: Promise<Answer>,
+): Promise<Answer | undefined> {
+  try {
+    return await asking;
+  } catch (error) {
+    const { code, message, hint } = faultData(error);
+    if (code === "unknown-thread" || code === "capture-off") return undefined;
+    throw new Fault(code, `In ${root}: ${message}`, hint);
+  }
 }
 
 export function placeOf(from: string, root: string): PartPlace {

@@ -1,4 +1,5 @@
 // The lists of threads, of their turns, and of what the user has done.
+import { turnAsOne } from "../../engine/views/parts.ts";
 import { PENDING, turnScope } from "../../api/review/scope.ts";
 import { LEFT_SOME, STANDINGS, VERBS } from "../../api/words.ts";
 import type { ActionRequest } from "../../engine/views/action-requests.ts";
@@ -33,6 +34,7 @@ export async function pickTurn(app: App, subject: Subject): Promise<void> {
   const { turns } = await workspace.call("log", { thread: subject.thread, limit: MAX_TURNS });
   const act = (request: ActionRequest) => (): void => void log.act(workspace.folder, request, { ask: true });
   const items = turns
+    .map(turnAsOne)
     .toReversed()
     .map(({ thread: { id: thread, name }, number: turn, ...about }): PickerItem => {
       const { prompt, standing, files, endedAt, tryout } = about;

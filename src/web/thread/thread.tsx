@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { turnAsOne } from "../../engine/views/parts.ts";
 import { plural } from "../../text.ts";
 import { showsCards } from "../approvals/link.ts";
 import { useSignal } from "../signal.ts";
@@ -55,7 +56,8 @@ function Turns({ thread, onLook }: { thread: OpenThread; onLook: (look: OpenedDi
   const [hidden, setHidden] = useState(
     Math.max(0, thread.turns - (thread.hosted ? HOSTED_AT_FIRST : TURNS_AT_A_TIME)),
   );
-  const { answer: turns, fault } = useAnswer(thread.root, "timeline", { thread: thread.id, after: hidden });
+  const { answer, fault } = useAnswer(thread.root, "timeline", { thread: thread.id, after: hidden });
+  const turns = useMemo(() => answer?.map(turnAsOne), [answer]);
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const top = useRef(0);

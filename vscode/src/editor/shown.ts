@@ -1,5 +1,5 @@
 import { Disposable, type Event, EventEmitter, type TextDocument, window, workspace } from "vscode";
-import { wholeDiff } from "../../../src/engine/views/parts.ts";
+import { diffAsOne } from "../../../src/engine/views/parts.ts";
 import type { FileDiff } from "../../../src/library/views.ts";
 import type { DaemonLink } from "../link.ts";
 import type { Pending, Reviews } from "../reviews.ts";
@@ -115,7 +115,7 @@ export class ShownHunks implements Disposable {
     const answers = await Promise.allSettled(
       all.map(async ({ thread: { root, id }, file: { path } }) => {
         const request = { thread: id, paths: [path], context: WHOLE_FILE };
-        const { files } = wholeDiff(await this.#link.client.call({ root }, "diff", request));
+        const { files } = diffAsOne(await this.#link.client.call({ root }, "diff", request));
         return files.filter((file) => file.path === path).map((file) => [id, file] as const);
       }),
     );

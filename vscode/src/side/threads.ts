@@ -1,4 +1,5 @@
 import { Disposable, EventEmitter, window } from "vscode";
+import { turnAsOne } from "../../../src/engine/views/parts.ts";
 import { plural } from "../../../src/text.ts";
 import { faultWords, type DaemonLink } from "../link.ts";
 import type { WorkspaceReview, Reviews, ThreadReview } from "../reviews.ts";
@@ -37,7 +38,7 @@ export async function turnRows(
   thread: ThreadReview,
 ): Promise<Extract<SideRow, { kind: "turn" }>[]> {
   const turns = await link.client.call({ root: thread.root }, "timeline", { thread: thread.id });
-  return turns.toReversed().map((turn) => ({ kind: "turn", thread, turn }));
+  return turns.toReversed().map((turn) => ({ kind: "turn", thread, turn: turnAsOne(turn) }));
 }
 
 function topRows({ all, only, trouble }: Reviews): SideRow[] {

@@ -1,4 +1,4 @@
-import { wholeTurn } from "../../../engine/views/parts.ts";
+import { turnAsOne } from "../../../engine/views/parts.ts";
 import type { TurnReport } from "../../../engine/views/threads.ts";
 import { listOf } from "../../../text.ts";
 import { MANY_FILES } from "../../flags/signs.ts";
@@ -19,7 +19,7 @@ export function turnLine(report: TurnReport): string | undefined {
     byGit,
     flags: turnFlags,
     gaps,
-  } = wholeTurn(report);
+  } = turnAsOne(report);
   const deleted = files.filter(({ status }) => status === "deleted");
   const unsure = files.filter(({ certainty }) => certainty === "unsure" || certainty === "shared");
   const discarded = files.filter(({ flags }) => flags.some(({ kind }) => kind === "discarded-work"));

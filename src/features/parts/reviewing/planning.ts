@@ -6,8 +6,10 @@ import { hasSelector } from "../../../engine/acting/selection.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { ActionRequest } from "../../../engine/views/action-requests.ts";
 import type { Plan } from "../../../engine/views/actions.ts";
+import { planAsOne } from "../../../engine/views/parts.ts";
 import { leftView } from "../../../engine/views/reasons.ts";
 import { faultData } from "../../../fault.ts";
+import { plural } from "../../../text.ts";
 import { placeOf, type Reach } from "../span.ts";
 import { type ActionSharing, shareAction } from "./action-shares.ts";
 import { namesFiles, type Share } from "./shares.ts";
@@ -54,10 +56,8 @@ async function planShare({ root: asker, call }: Reach, share: Share<ActionReques
   try {
     return { ...share, plan: await call(root, ENGINE_CALLS.plan, request) };
   } catch (error) {
-    const isNamed =
-      request.verb !== "rewind" && request.verb !== "fork" && request.verb !== "redo" && namesFiles(request);
     const { code, message, hint } = faultData(error);
-    if (root === asker || isNamed || code === "usage" || code === "unknown-turn") throw error;
+    if (root === asker || isByName(request) || code === "usage" || code === "unknown-turn") throw error;
     const blocked =
       code === "unknown-thread" ? [] : [{ path: "", reason: message, advice: hint, conflicts: [] }];
     const refusal = refusalOf(
@@ -85,10 +85,7 @@ function joined(asker: string, request: ActionRequest, shares: PlannedShare[], n
   const files = plans.flatMap((plan) => plan.files);
   const { conversation, stops } = plans.find((plan) => plan.conversation ?? plan.stops) ?? {};
   const lead = plans.find(hasWork) ?? plans[0];
-  const own = shown.find(({ root }) => root === asker)?.plan ?? {
-    ...emptyPlan(request),
-    subject: lead?.subject ?? "",
-  };
+  const own = shown.find(({ root }) => root === asker)?.plan ?? emptyPlan(request);
   const facts = {
     blocked: plans.flatMap(({ blocked }) => blocked),
     hasFiles: plans.some((plan) => plan.files.length + plan.folders.length > 0),
@@ -96,8 +93,9 @@ function joined(asker: string, request: ActionRequest, shares: PlannedShare[], n
     hasCloseCall: files.some(({ closeCall }) => closeCall),
     forks: conversation?.forks === true,
   };
-  return {
+  const whole: Plan = {
     ...own,
+    subject: own.subject || (lead?.subject ?? ""),
     id: hash("sha256", JSON.stringify(shares.map(({ root, plan }) => [root, plan.id]))).slice(0, 16),
     request,
     thread: own.thread ?? lead?.thread,
@@ -109,6 +107,21 @@ function joined(asker: string, request: ActionRequest, shares: PlannedShare[], n
     refusal: refusalOf(facts, options),
     parts: shown.flatMap(({ root, plan }) => (root === asker ? [] : { ...plan, ...placeOf(asker, root) })),
   };
+  return isByName(request) && whole.parts?.some(hasWork) ? { ...whole, subject: filesSubject(whole) } : whole;
+}
+
+/** Each workspace's own subject names only its own files. */
+function filesSubject(plan: Plan): string {
+  const paths = planAsOne(plan).files.map(({ path }) => path);
+  const hunks = "hunks" in plan.request ? plan.request.hunks : undefined;
+  const files = paths.length > 2 ? plural(paths.length, "file") : paths.join(" and ");
+  return `${hunks ? `${plural(hunks.length, "hunk")} of ` : ""}${files} in ${plan.thread?.name}`;
+}
+
+function isByName(request: ActionRequest): boolean {
+  return (
+    (request.verb === "keep" || request.verb === "undo" || request.verb === "assign") && namesFiles(request)
+  );
 }
 
 /** A workspace refuses a share that is all close calls. Among others that go ahead, those are only left. */

@@ -5,9 +5,8 @@ import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { Call, RequestOf } from "../../../engine/core/call.ts";
 import type { Diff, Images, PartPlace, Patch } from "../../../engine/views/changes.ts";
 import { splitHunkId } from "../../../engine/views/parts.ts";
-import type { Log, Overview, Status, ThreadStatus } from "../../../engine/views/threads.ts";
-import { Fault, faultData } from "../../../fault.ts";
-import { placeOf, type Reach, type Span, spansOf } from "../span.ts";
+import type { Log, Overview, Status, ThreadStatus, TurnView } from "../../../engine/views/threads.ts";
+import { ifStillThere, placeOf, type Reach, type Span, spansOf } from "../span.ts";
 import { namesFiles, ownerAmong, type Selecting, type Share, shareOut } from "./shares.ts";
 
 type Asking<Name extends keyof typeof ENGINE_CALLS> = RequestOf<(typeof ENGINE_CALLS)[Name]>;
@@ -38,21 +37,29 @@ export async function patchWhole(reach: Reach, request: Asking<"patch">): Promis
 
 export async function logWhole(reach: Reach, request: Asking<"log">): Promise<Log> {
   const log = await reach.call(reach.root, ENGINE_CALLS.log, request);
-  for (const { own, others } of request.paths ? [] : await spansOf(reach, request.thread)) {
-    const listed = log.turns.filter(
-      ({ thread }) => thread.id === own.thread || log.thread?.id === own.thread,
+  for (const span of request.paths ? [] : await spansOf(reach, request.thread)) {
+    const { thread: id } = span.own;
+    await addParts(
+      reach,
+      span,
+      log.turns.filter(({ thread }) => thread.id === id || log.thread?.id === id),
     );
-    const shares = others.flatMap(({ root, thread, turns }) => {
-      const turn = listed.map(({ number }) => number).filter((number) => turns.includes(number));
-      return turn.length > 0 ? { root, request: { thread, turn } } : [];
-    });
-    for (const { root, prefix, turns } of await inOthers(reach, ENGINE_CALLS.log, shares))
-      for (const part of turns) {
-        const turn = listed.find(({ number }) => number === part.number);
-        if (turn) turn.parts = [...(turn.parts ?? []), { ...part, root, prefix }];
-      }
   }
   return log;
+}
+
+/** Gives each of a thread's turns its `parts`. */
+async function addParts(reach: Reach, { others }: Span, listed: TurnView[]): Promise<void> {
+  const byNumber = new Map(listed.map((turn) => [turn.number, turn]));
+  const shares = others.flatMap(({ root, thread, turns }) => {
+    const turn = turns.filter((number) => byNumber.has(number));
+    return turn.length > 0 ? { root, request: { thread, turn } } : [];
+  });
+  for (const { root, prefix, turns } of await inOthers(reach, ENGINE_CALLS.log, shares))
+    for (const part of turns) {
+      const turn = byNumber.get(part.number);
+      if (turn) turn.parts = [...(turn.parts ?? []), { ...part, root, prefix }];
+    }
 }
 
 export async function overviewWhole(reach: Reach, request: Asking<"overview">): Promise<Overview> {
@@ -156,20 +163,14 @@ async function sharesOf<Request extends Selecting>(
   };
 }
 
-/** A workspace that has forgotten the thread holds nothing of it. */
 async function inOthers<Request, Answer extends object>(
   { root: asker, call }: Reach,
   asked: Call<Request, Promise<Answer>>,
   shares: Share<NoInfer<Request>>[],
 ): Promise<(PartPlace & Answer)[]> {
   const answers = shares.map(async ({ root, request }) => {
-    try {
-      return [{ ...((await call(root, asked, request)) as Answer), ...placeOf(asker, root) }];
-    } catch (error) {
-      const { code, message, hint } = faultData(error);
-      if (code === "unknown-thread" || code === "capture-off") return [];
-      throw new Fault(code, `In ${root}: ${message}`, hint);
-    }
+    const answer = (await ifStillThere(root, call(root, asked, request))) as Answer | undefined;
+    return answer ? [{ ...answer, ...placeOf(asker, root) }] : [];
   });
   return (await Promise.all(answers)).flat();
 }
