@@ -1,37 +1,19 @@
 // The work done at every tool call, and what follows it, beside the fastest git sequences. Each tree is copied first.
 // Usage: node bench/checkpoint.js FOLDER...   (ROUNDS=200; GIT=a git with fsmonitor--daemon for the status-driven sequence)
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  git,
-  installedHook,
-  keepundo,
-  median,
-  memoryOf,
-  post,
-  printTable,
-  scratch,
-  seeded,
-  time,
-} from "./measure.js";
+import { git, installedHook, keepundo, median, memoryOf, post, printTable, time } from "./measure.js";
+import { copyOf, editor, EDITS, shadow } from "./shadow.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 200);
-const EDITS = 10;
 const hasMonitor = git(["version", "--build-options"]).includes("fsmonitor--daemon");
 
 for (const source of process.argv.slice(2)) await measure(source);
 
 async function measure(source) {
-  const base = scratch();
-  const [folder, home] = [join(base, "tree"), join(base, "home")];
-  cpSync(source, folder, {
-    recursive: true,
-    verbatimSymlinks: true,
-    filter: (path) => !path.endsWith("/.git"),
-  });
-  mkdirSync(home);
+  const { base, folder, home } = copyOf(source);
   const plain = shadow(folder, join(base, "plain"), false);
   const monitored = hasMonitor ? shadow(folder, join(base, "monitored"), true) : undefined;
   const { files } = JSON.parse(keepundo(home, folder, "checkpoint", "--json"));
@@ -120,61 +102,9 @@ async function measure(source) {
     row(`store growth over ${ROUNDS} checkpoints, MB`, ...growth),
     row("`status` against `node -e 0`", ms("status"), ms("node")),
     row("`diff` against `node -e 0`", ms("diff"), ms("node")),
-    row("start of a turn (a full scan)", ms("turn start"), fastest),
+    row("`turn start`, which waits for a full scan", ms("turn start"), fastest),
   ]);
   console.log(`\nThe daemon holds ${memory.now} MB, and used ${idle * 10} ms of CPU in 5 idle seconds.`);
-}
-
-/** A shadow repository. With a monitor, `status` says what to add, so nothing walks the tree. */
-function shadow(folder, gitFolder, monitor) {
-  const options = { cwd: folder, env: { GIT_DIR: gitFolder, GIT_WORK_TREE: folder } };
-  const run = (...args) => git(args, options);
-  run("init", "-q");
-  for (const [key, value] of Object.entries({
-    "feature.manyFiles": true,
-    "gc.auto": 0,
-    "maintenance.auto": false,
-    "core.fsmonitor": monitor,
-    // Without it, git cannot use its cache of untracked files for a list of them all.
-    "status.showUntrackedFiles": "all",
-  })) {
-    run("config", key, String(value));
-  }
-  run("add", "-A");
-  run("commit", "-qm", "first");
-  const checkpoint = () => {
-    if (monitor) {
-      const changed = run("status", "--porcelain", "-z", "--no-renames", "-uall")
-        .toString()
-        .split("\0")
-        .filter((line) => line[1] && line[1] !== " ");
-      git(["update-index", "--add", "--remove", "-z", "--stdin"], {
-        ...options,
-        input: changed.map((line) => `${line.slice(3)}\0`).join(""),
-      });
-    } else run("add", "-A");
-    return run("write-tree").toString().trim();
-  };
-  checkpoint();
-  return { run, checkpoint };
-}
-
-/** Inserts a line at a random place in ten random source files. */
-function editor(folder, paths) {
-  const sources = paths.filter(
-    (path) => /\.(c|h|js|ts|py|rs|go|rst|md)$/.test(path) && statSync(join(folder, path)).size < 500_000,
-  );
-  const random = seeded(1);
-  return () => {
-    const chosen = new Set();
-    while (chosen.size < EDITS) chosen.add(sources[random(sources.length)]);
-    for (const path of chosen) {
-      const lines = readFileSync(join(folder, path), "latin1").split("\n");
-      lines.splice(random(lines.length), 0, `/* edit ${random(1e9)} */`);
-      writeFileSync(join(folder, path), lines.join("\n"), "latin1");
-    }
-    return [...chosen];
-  };
 }
 
 /** The sum of the files' lengths, which flatters git: each of its loose objects really takes a whole block. */
