@@ -6,7 +6,7 @@ import { platform } from "../platform/index.ts";
 import type { Store } from "../store/store.ts";
 import { Audit } from "./audit.ts";
 import { Dates, isSurelyBefore, type Span } from "./dates.ts";
-import { folded } from "./names.ts";
+import { Heard, keyOf } from "./heard.ts";
 import { statAt } from "./read.ts";
 import { dropAnswers } from "./rules.ts";
 import { finishWalk, type ScanLimits, type Progress, readSightings, type Scan } from "./scan.ts";
@@ -222,24 +222,5 @@ export class Scanner {
       else if (isMiss) this.#watcher?.retire(MISSED);
     }
     return overdue;
-  }
-}
-
-/** An unproved watcher may spell a name otherwise than the disk does. */
-function keyOf(path: string): string {
-  return platform.watching.isProved ? path : folded(path);
-}
-
-/** Paths that were heard of, each of which stands for all that lies in it. */
-class Heard {
-  readonly #keys: Set<string>;
-
-  constructor(paths: Iterable<string>) {
-    this.#keys = new Set(Array.from(paths, keyOf));
-  }
-
-  covers(path: string): boolean {
-    const key = keyOf(path);
-    return this.#keys.has(key) || ancestorsOf(key).some((folder) => this.#keys.has(folder));
   }
 }

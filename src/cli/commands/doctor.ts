@@ -24,7 +24,9 @@ export function doctor(program: Command): void {
   program
     .command("doctor")
     .description("check the agents' hooks, the daemon, the store and the watcher")
-    .action(async (_, command: Command) => {
+    .option("--self-test", "record, undo and redo awkward changes in a temporary folder instead")
+    .action(async (options: { selfTest?: true }, command: Command) => {
+      if (options.selfTest) return (await import("../self-test/run.ts")).selfTest(new Session(command));
       const { checkAgents } = await import("../../agents/doctor.ts");
       const session = new Session(command);
       const daemon = await found("daemon", () => daemonFindings(session));
