@@ -156,7 +156,8 @@ export class Scanner {
   }
 
   #watcherFor(root: Stats): Watcher | undefined {
-    if (identityOf(root) !== this.#identity) {
+    // A watch stays with the folder that has been replaced. A watcher that has retired stays so.
+    if (identityOf(root) !== this.#identity && !this.watchFault) {
       this.#watcher?.close();
       [this.#watcher, this.#identity, this.#trustedAt] = [undefined, identityOf(root), 0];
     }

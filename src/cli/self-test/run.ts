@@ -31,7 +31,7 @@ export async function selfTest(session: Session): Promise<void> {
   const began = performance.now();
   const base = realpathSync.native(mkdtempSync(join(tmpdir(), "keepundo-")));
   // A daemon leaves when its socket has gone.
-  process.once("exit", () => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  process.once("exit", () => rmSync(base, { recursive: true, force: true, maxRetries: 10 }));
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(EXIT.failed));
   const folder = (name: string): string => {
     mkdirSync(join(base, name));

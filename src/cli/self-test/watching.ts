@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Heard } from "../../disk/heard.ts";
 import { Watcher } from "../../disk/watcher.ts";
@@ -20,7 +20,11 @@ export async function tryWatcher(base: string): Promise<Finding> {
   const counts = { heard: 0, missed: 0, scans: 0 };
   const waits: number[] = [];
   try {
-    for (const folder of FOLDERS) watcher.add(folder);
+    // As a walk does. Wine hears only the folders that have been listed.
+    for (const folder of FOLDERS) {
+      watcher.add(folder);
+      readdirSync(join(root, folder));
+    }
     const deadline = performance.now() + PATIENCE;
     await watcher.changes();
     for (let round = 0; round < ROUNDS && performance.now() < deadline; round++) {
