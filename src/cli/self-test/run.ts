@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, machine, release, tmpdir, type } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { version } from "../../../package.json" with { type: "json" };
 import { Client } from "../../api/client.ts";
 import { faultData } from "../../fault.ts";
+import { systemName } from "../../platform/index.ts";
 import { plural } from "../../text.ts";
 import { EXIT, type Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
@@ -49,7 +50,7 @@ export async function selfTest(session: Session): Promise<void> {
     ok: findings.every(({ state }) => state !== "fault"),
     keepundo: version,
     node: process.versions.node,
-    system: `${type()} ${release()} ${machine()}`,
+    system: systemName(),
     disk: { foldsCase: folds(base, "a", "A"), foldsAccents: folds(base, "\u00e9", "e\u0301") },
     seconds: Math.round((performance.now() - began) / 100) / 10,
     findings,
