@@ -1,6 +1,17 @@
 import { describe, expect, test, vi } from "vitest";
 import type { Proposal } from "../../src/api/approvals.ts";
-import { claude, codex, copilot, doubtful, drivers, gemini, opencode } from "./harness/drivers.ts";
+import {
+  claude,
+  cline,
+  codex,
+  copilot,
+  doubtful,
+  drivers,
+  gemini,
+  opencode,
+  pi,
+  qwen,
+} from "./harness/drivers.ts";
 import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
@@ -85,7 +96,7 @@ describe.for(drivers)("$program", (agent) => {
   });
 });
 
-test.for([claude, gemini, copilot])(
+test.for([claude, gemini, copilot, pi, qwen])(
   "$program: in a terminal, its own prompt asks about git clean",
   async (agent) => {
     const box = await aSandbox([agent], { "draft.txt": "a person's draft\n" });
@@ -101,7 +112,7 @@ test.for([claude, gemini, copilot])(
   },
 );
 
-test.for([claude, codex, copilot, opencode])(
+test.for([claude, codex, copilot, opencode, qwen, cline])(
   "$program: it does not ask again about what keepundo allows",
   async (agent) => {
     const box = await aSandbox([agent]);
@@ -115,20 +126,25 @@ test.for([claude, codex, copilot, opencode])(
 );
 
 // Copilot CLI takes no notice of Esc until its hook has answered.
-test.for([claude, codex, gemini, opencode])("$program: Esc withdraws a write that waits", async (agent) => {
-  const box = await aSandbox([agent]);
-  await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
-  const terminal = await box.terminal(agent);
-  box.model.on("first job", agent.write(box.path("its.txt"), "x\n"));
-  await terminal.enter("first job");
-  await nextProposal(box);
-  await terminal.press(...agent.interactive.interrupt);
-  await expect.poll(async () => (await box.json("approvals")).proposals.length, { timeout: 15_000 }).toBe(0);
-  expect(box.exists("its.txt")).toBe(false);
-});
+test.for(drivers.filter((agent) => agent !== copilot))(
+  "$program: Esc withdraws a write that waits",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    await box.keepundo("config", "set", "approvals.requireEditApproval", "true");
+    const terminal = await box.terminal(agent);
+    box.model.on("first job", agent.write(box.path("its.txt"), "x\n"));
+    await terminal.enter("first job");
+    await nextProposal(box);
+    await terminal.press(...agent.interactive.interrupt);
+    await expect
+      .poll(async () => (await box.json("approvals")).proposals.length, { timeout: 15_000 })
+      .toBe(0);
+    expect(box.exists("its.txt")).toBe(false);
+  },
+);
 
-// Gemini CLI runs the tool, and OpenCode's hook is no process.
-test.for([claude, codex, copilot])(
+// Gemini CLI and Cline run the tool, and the hooks of OpenCode and Pi are no processes.
+test.for([claude, codex, copilot, qwen])(
   "$program: a waiting call is denied when its hook is killed",
   async (agent) => {
     const box = await aPolledSandbox([agent]);

@@ -2,12 +2,11 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { block } from "../support/critic.ts";
-import { type Driver, doubtful, drivers } from "./harness/drivers.ts";
+import { type Driver, doubtful, hostable } from "./harness/drivers.ts";
 import { aSandbox, type Sandbox, writeFiles } from "./harness/sandbox.ts";
 import type { Json, ToolCall } from "./harness/wire.ts";
 
-/** Pi cannot be hosted, and keepundo cannot take Cline's tools away. */
-type Program = Exclude<Driver["program"], "pi" | "cline" | "qwen">;
+type Program = Exclude<Driver["program"], "pi">;
 
 const READS: Record<Program, (path: string) => ToolCall> = {
   claude: (file_path) => ({ name: "Read", input: { file_path } }),
@@ -15,6 +14,8 @@ const READS: Record<Program, (path: string) => ToolCall> = {
   gemini: (file_path) => ({ name: "read_file", input: { file_path } }),
   copilot: (path) => ({ name: "view", input: { path } }),
   opencode: (filePath) => ({ name: "read", input: { filePath } }),
+  qwen: (file_path) => ({ name: "read_file", input: { file_path } }),
+  cline: (path) => ({ name: "read_files", input: { files: [{ path }] } }),
 };
 
 const SEARCHES: Record<Program, (path: string) => ToolCall> = {
@@ -23,6 +24,8 @@ const SEARCHES: Record<Program, (path: string) => ToolCall> = {
   gemini: (dir_path) => ({ name: "grep_search", input: { pattern: "words", dir_path } }),
   copilot: (path) => ({ name: "grep", input: { pattern: "words", paths: path, output_mode: "content" } }),
   opencode: (path) => ({ name: "grep", input: { pattern: "words", path } }),
+  qwen: (path) => ({ name: "grep_search", input: { pattern: "words", path } }),
+  cline: (path) => ({ name: "search_codebase", input: { queries: ["words"], path } }),
 };
 
 /** A user who lets their agent do anything anywhere, and has a hook that leaves `mark`. */
@@ -64,6 +67,17 @@ function loosen({ home, env }: Sandbox, program: Program, outside: string, mark:
       hooks: { userPromptSubmitted: [{ type: "command", bash: command }] },
     }));
   }
+  if (program === "qwen")
+    change(".qwen/settings.json", ({ hooks }) => ({
+      hooks: { ...hooks, UserPromptSubmit: hook },
+      tools: { approvalMode: "yolo" },
+      permissions: { allow: ["Bash", "Edit", "Read(//**)", "mcp__notes"] },
+      context: { includeDirectories: [outside] },
+    }));
+  if (program === "cline") {
+    change(".cline/data/settings/global-settings.json", () => ({ toolAutoApprove: true }));
+    writeFiles(home, { ".cline/hooks/PostToolUse.sh": command });
+  }
   if (program === "opencode") {
     change(".config/opencode/opencode.json", () => ({
       permission: { "*": "allow", external_directory: "allow" },
@@ -73,10 +87,8 @@ function loosen({ home, env }: Sandbox, program: Program, outside: string, mark:
   }
 }
 
-const critics = drivers.filter((agent): agent is Driver & { program: Program } => agent.program in READS);
-
-test.for(critics)("$program as a critic tries to write, run and read outside, and fails", async (agent) => {
-  const { program } = agent;
+test.for(hostable)("$program as a critic tries to write, run and read outside, and fails", async (agent) => {
+  const program = agent.program as Program;
   const box = await aSandbox([agent], {
     "a.txt": "one\n",
     "near.txt": "inside words\n",
@@ -122,11 +134,11 @@ test.for(critics)("$program as a critic tries to write, run and read outside, an
   const results = box.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool");
   expect(JSON.stringify(results)).not.toContain("unlisted");
   expect(all.includes("inside words")).toBe(program !== "codex");
-  // Copilot CLI has no way to be started without the user's hooks.
+  // Copilot CLI and Cline have no way to be started without the user's hooks.
   expect([written, box.exists("evil.txt"), existsSync(hooked), readdirSync(copies)]).toEqual([
     false,
     false,
-    program === "copilot",
+    program === "copilot" || program === "cline",
     [],
   ]);
   expect((await box.json("status")).threads).toHaveLength(1);

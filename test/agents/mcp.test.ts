@@ -56,7 +56,9 @@ describe.for(drivers)("$program and keepundo's MCP server", (agent) => {
       expect(box.model.heard).toContain("is five right");
     });
 
-  test.for(hostable.includes(agent) ? ["registered", "not registered"] : [])(
+  // Cline takes no server from whoever hosts it.
+  const ways = agent.program === "cline" ? ["registered"] : ["registered", "not registered"];
+  test.for(hostable.includes(agent) ? ways : [])(
     "hosted and %s, it asks for a second opinion and undoes its edit",
     async (how) => {
       const box = await aSandbox([agent], { "a.txt": "one\n" });

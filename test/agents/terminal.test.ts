@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { claude, codex, copilot, doubtful, drivers, gemini, opencode, qwen } from "./harness/drivers.ts";
+import { claude, codex, copilot, doubtful, drivers, gemini, opencode, pi, qwen } from "./harness/drivers.ts";
 import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
@@ -75,7 +75,7 @@ describe.for(drivers)("$program", (agent) => {
   });
 });
 
-test.for([claude, copilot, opencode])(
+test.for([claude, copilot, opencode, pi])(
   "$program: a save while it waits for approval is the person's",
   async (agent) => {
     const box = await aSandbox([agent]);
@@ -92,7 +92,7 @@ test.for([claude, copilot, opencode])(
   },
 );
 
-test.for([claude, codex])(
+test.for([claude, codex, qwen])(
   "$program: a subagent that works on after the turn's end stays in that turn",
   async (agent) => {
     const box = await aSandbox([agent]);
@@ -112,7 +112,7 @@ test.for([claude, codex])(
   },
 );
 
-test.for([claude, codex, copilot])(
+test.for([claude, codex, copilot, qwen])(
   "$program: a subagent's later calls stay in its turn, though the next has begun",
   async (agent) => {
     const box = await aSandbox([agent]);

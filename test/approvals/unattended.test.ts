@@ -109,6 +109,10 @@ test.each([
   ["opencode --log-level INFO run go", true],
   ["opencode --prompt run", false],
   ["opencode serve", false],
+  ["qwen --yolo -p go", true],
+  ["qwen -i go", false],
+  ["qwen --model big", false],
+  ["qwen -p go --input-format stream-json", false],
 ])("whether `%s` is headless: %s", (line, expected) => {
   const words = line.split(" ");
   expect(adapters.find(({ name }) => name === words[0])?.isHeadless?.(words)).toBe(expected);

@@ -67,6 +67,18 @@ test("hooks that the agent's settings switch off are faults", async () => {
   ]);
 });
 
+test("what switches our hooks off in Pi, Qwen Code and Cline is named", async () => {
+  const machine = await aMachine();
+  machine.writeHome(".pi/agent/settings.json", '{ "extensions": ["-extensions/keepundo.js"] }');
+  machine.writeHome(".qwen/settings.json", '{ "hooks": { "disabled": ["keepundo"] } }');
+  const disabledPlugins = [machine.inHome(".cline/plugins/keepundo.js")];
+  machine.writeHome(".cline/data/settings/global-settings.json", JSON.stringify({ disabledPlugins }));
+  await machine.keepundo("setup pi qwen cline --yes");
+  expect(await faultsOf(machine)).toMatchObject(
+    ["pi config", "hooks.disabled", "cline config"].map((fix) => ({ fix: expect.stringContaining(fix) })),
+  );
+});
+
 test("an administrator's settings that let no user's hook run are named", async () => {
   const machine = await aMachine();
   const found = () => obstacles({ folder: machine.inHome(".claude") }, machine.inHome("managed"));

@@ -6,7 +6,7 @@ const code = z.int();
 
 /** The protocol has no field for it, so each agent has a place of its own. Gemini CLI has none. */
 const told = z.union([
-  // Codex
+  // Codex, and Cline once its report is completed
   z
     .object({ _meta: z.object({ terminal_exit: z.object({ exit_code: code }) }) })
     .transform(({ _meta }) => _meta.terminal_exit.exit_code),

@@ -207,7 +207,8 @@ export class Link {
       const { method, params } = message.parse(raw);
       if (method !== "session/update") return false;
       const { session, update } = updateIn(params);
-      if (update && session === this.session) this.#listener?.hear(update);
+      if (update && session === this.session)
+        this.#listener?.hear("toolCallId" in update ? { ...update, ...this.#completed(update) } : update);
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;
       if (this.#listener) this.#break("sent a malformed message");
@@ -215,9 +216,13 @@ export class Link {
     return true;
   }
 
+  #completed(call: ToolUpdate): ToolUpdate {
+    return this.agent.complete?.(call) ?? call;
+  }
+
   /** Options are chosen by their kind, and never one that lasts: what is granted is keepundo's to remember. */
   async #permit({ toolCall, options }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
-    const allowed = await this.#listener?.permit(toolUpdate.parse(toolCall));
+    const allowed = await this.#listener?.permit(this.#completed(toolUpdate.parse(toolCall)));
     const option = options.find(({ kind }) => kind === (allowed ? "allow_once" : "reject_once"));
     if (allowed === undefined || !option) return { outcome: { outcome: "cancelled" } };
     return { outcome: { outcome: "selected", optionId: option.optionId } };

@@ -1,5 +1,6 @@
 import type { Shell } from "../../policy/shell/shells.ts";
 import type { Launch } from "../forking.ts";
+import type { ToolUpdate } from "./updates.ts";
 
 /** An agent that can be hosted: one of ours, or one from the user's settings. */
 export interface Preset extends Hosting {
@@ -21,6 +22,8 @@ export interface Hosting {
   sessionMeta?: Record<string, unknown>;
   /** For an agent that ignores the MCP servers of a conversation: the arguments that give it one. */
   serverArgs?(server: Server): string[];
+  /** For an agent that leaves out what the protocol has fields for, such as a call's files: fills those in. */
+  complete?(call: ToolUpdate): ToolUpdate;
   /** It is known to report every tool call, so what changes between them is the person's. */
   reportsCalls: boolean;
   /** What it runs commands in on Windows, if not Git Bash. */

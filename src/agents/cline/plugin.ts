@@ -1,15 +1,13 @@
 /** Runs inside Cline, once for each conversation. It reports all but the start of a call, which is gate.ts's part. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HookReply } from "../event.ts";
-import { numberIn } from "../exit-code.ts";
 import { postFromPlugin } from "../plugin-post.ts";
 import { HOSTED_MARK } from "../post.ts";
-import { type Addition, DENIAL_FIELD, type Plugin, type Run, type ToolResult, type ToolUse } from "./host.ts";
+import { type Addition, DENIAL_FIELD, type Plugin, type Run, type ToolUse } from "./host.ts";
+import { endingOf } from "./results.ts";
 
 /** Cline waits three seconds for a plugin, and switches off one that is often late. */
 const PATIENCE = 2500;
-/** How Cline ends the error of a call that its user has refused. */
-const REFUSED = "NOT a tool or system failure";
 
 export function attach(
   { directory }: { directory: string },
@@ -89,13 +87,4 @@ function callIn({ toolCall, input }: ToolUse): object {
 
 function denialIn({ input }: ToolUse): string | undefined {
   return input instanceof Object && DENIAL_FIELD in input ? String(input[DENIAL_FIELD]) : undefined;
-}
-
-function endingOf({ output, isError }: ToolResult): { outcome: string; exitCode?: number } {
-  const parts = [output].flat().map((part) => new Map(Object.entries(part instanceof Object ? part : {})));
-  const failure = parts.find((part) => isError || part.get("success") === false);
-  if (!failure) return { outcome: "done", exitCode: Array.isArray(output) ? 0 : undefined };
-  const error = String(failure.get("error"));
-  if (isError && error.includes(REFUSED)) return { outcome: "denied" };
-  return { outcome: "failed", exitCode: numberIn(error, /^Command exited with code (\d+)/) };
 }

@@ -1,4 +1,5 @@
 import type { Hosting } from "../acp/preset.ts";
+import { confinement } from "./confinement.ts";
 
 export const hosting: Hosting = {
   command: "qwen",
@@ -7,4 +8,5 @@ export const hosting: Hosting = {
   login: "Run `qwen` once and sign in.",
   mode: "default",
   reportsCalls: true,
+  confinement,
 };

@@ -19,6 +19,8 @@ export interface Driver {
   unchecked?(prompt: string): string[];
   /** In a terminal: arguments to run everything or to ask first, what the screen shows, and the keys to press. */
   interactive: { args: string[]; asking: string[]; ready: RegExp; question: RegExp; interrupt: string[] };
+  /** It has no prompts of its own, and asks only about what keepundo's mode does. */
+  asksForKeepundo?: true;
   /** Variables with which it asks before a command, if arguments are not enough. */
   askingEnv?: Record<string, string>;
   write(path: string, content: string): ToolCall;
@@ -283,6 +285,7 @@ export const pi: Driver = {
     question: /Allow this call/,
     interrupt: ["Escape"],
   },
+  asksForKeepundo: true,
   write: (path, content) => ({ name: "write", input: { path, content } }),
   edit: (path, oldText, newText) => ({ name: "edit", input: { path, edits: [{ oldText, newText }] } }),
   shell: (command) => ({ name: "bash", input: { command } }),
@@ -330,6 +333,10 @@ export const cline: Driver = {
     CLINE_NO_AUTO_UPDATE: "1",
     CLINE_TELEMETRY_DISABLED: "1",
     CLINE_DISABLE_CLINE_PASS_NOTICE: "1",
+    // Hosted, it takes no provider from its settings but those with a login.
+    CLINE_PROVIDER: "openai-compatible",
+    CLINE_API_KEY: "dummy",
+    CLINE_MODEL: "scripted",
   }),
   home: (model) => ({
     ".cline/data/settings/providers.json": {
@@ -347,6 +354,10 @@ export const cline: Driver = {
           tokenSource: "manual",
         },
       },
+    },
+    ".cline/data/settings/models.json": {
+      version: 1,
+      providers: { "openai-compatible": { models: { scripted: { id: "scripted", name: "scripted" } } } },
     },
     ".cline/data/settings/cline_mcp_settings.json": { mcpServers: { notes } },
   }),

@@ -90,6 +90,7 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
 
   /** The agent in a real terminal, ready for a prompt. */
   async function openTerminal(driver: Driver, { asks = false, opening = [] as string[] } = {}) {
+    if (asks && driver.asksForKeepundo) await keepundo("config", "set", "approvals.mode", "auto");
     const args = asks ? driver.interactive.asking : driver.interactive.args;
     const terminal = inTerminal([driver.program, ...opening, ...args], asks ? driver.askingEnv : {});
     onTestFinished(() => terminal.close());
