@@ -44,7 +44,9 @@ export type AgentEvent =
   /** `message` is what the agent said last. After a turn that `failed`, as on an API error, it takes no notice of a reply. */
   | { kind: "turn-end"; message?: string; failed?: true }
   /** The user cut the turn short, or the agent has left. Nothing of it runs on. With `aheadOfCalls`, word of how its calls ended may yet come. */
-  | { kind: "interrupt"; aheadOfCalls?: true };
+  | { kind: "interrupt"; aheadOfCalls?: true }
+  /** The agent has waited for its user since `at`. A turn that began before then, and has had no end, was cut short. */
+  | { kind: "idle"; at: number };
 
 /** Whose a hook payload is. */
 export interface PayloadOwner {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/project.ts";
-import { claude, codex, copilot, drivers, gemini } from "./harness/drivers.ts";
+import { claude, codex, copilot, drivers, gemini, qwen } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 
 /** A command that ends once the test, or another command, has made this file. */
@@ -71,7 +71,7 @@ describe.for(drivers)("$program", (agent) => {
   });
 });
 
-test.for([claude, codex, gemini, copilot])(
+test.for([claude, codex, gemini, copilot, qwen])(
   "$program: what a command writes in the background is unsure",
   async (agent) => {
     const box = await aSandbox([agent]);

@@ -1,6 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { claude, codex, copilot, doubtful, drivers, gemini, opencode, pi, qwen } from "./harness/drivers.ts";
+import {
+  claude,
+  cline,
+  codex,
+  copilot,
+  doubtful,
+  drivers,
+  gemini,
+  opencode,
+  pi,
+  qwen,
+} from "./harness/drivers.ts";
 import { LAST_WORDS } from "./harness/model.ts";
 import { aSandbox, type Sandbox } from "./harness/sandbox.ts";
 
@@ -18,7 +29,9 @@ describe.for(drivers)("$program", (agent) => {
 
     box.model.on("first job", agent.write(box.path("its.txt"), "a\nb\n"));
     await terminal.enter("first job");
-    await terminal.shows("keepundo: 1 file changed, +2 -0.");
+    // Cline gives a plugin no way to show a line.
+    if (agent === cline) await turnHasEnded(box, 1);
+    else await terminal.shows("keepundo: 1 file changed, +2 -0.");
 
     box.model.on("second job", agent.shell("echo half > half.txt; sleep 60"));
     await terminal.enter("second job");
@@ -58,7 +71,7 @@ describe.for(drivers)("$program", (agent) => {
       { "first.txt": agent === copilot ? "unsure" : "observed" },
       { "second.txt": "exact" },
     ];
-    const turns = agent === gemini ? [first, second] : [{ ...first, ...second }];
+    const turns = [gemini, qwen, cline].includes(agent) ? [first, second] : [{ ...first, ...second }];
     await expect.poll(async () => (await box.turns()).map(({ files }) => files), patiently).toEqual(turns);
   });
 

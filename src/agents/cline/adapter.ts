@@ -108,7 +108,7 @@ export default { name: "keepundo", manifest: { capabilities: ["hooks"] }, hooks:
     const { operands, options } = parseArguments(words, { valued });
     // Its hub, which runs conversations for any number of terminals, is never known to be alone.
     const isAttended = options.some((name) => /^(-i|--(tui|id|acp|cline-hub-daemon))$/.test(name));
-    return !isAttended && operands.length === 1 && /\s/.test(operands[0] ?? "");
+    return !isAttended && /\s/.test(operands[0] ?? "");
   },
   answer(hook, reply) {
     if (hook !== GATE_HOOK) return reply;

@@ -41,8 +41,9 @@ const ToolUse = z.object({
 });
 const Wanted = WantedTool.extend({ permission_mode: z.string().optional().catch(undefined) });
 const Ran = z.object({ tool_response: z.object({ llmContent: z.string() }) });
-const Failed = z.object({ error: z.string().catch(""), is_interrupt: z.boolean().optional() });
+const Failed = z.object({ error: z.string().catch("") });
 const Batch = z.object({ tool_calls: z.array(z.looseObject({ status: z.string() })) });
+const Idle = z.object({ notification_type: z.literal("idle_prompt"), timestamp: z.coerce.date() });
 const Closing = z.object({ last_assistant_message: z.string() });
 
 const EXIT_CODE = /\nExit Code: (\d+)\nSignal: \(none\)\nProcess Group PGID: \S+\s*$/;
@@ -76,11 +77,7 @@ const translations: Translations = {
     const result = Ran.safeParse(payload).data?.tool_response.llmContent ?? "";
     return callEnds(payload, IN_BACKGROUND.test(result) ? "background" : "done", result);
   },
-  PostToolUseFailure(payload) {
-    const { error, is_interrupt } = Failed.parse(payload);
-    const ends = callEnds(payload, "failed", error);
-    return is_interrupt ? [...ends, { kind: "interrupt" }] : ends;
-  },
+  PostToolUseFailure: (payload) => callEnds(payload, "failed", Failed.parse(payload).error),
   // The only word of a call that never ran. One that did has ended by now, and is not found again.
   PostToolBatch: (payload) =>
     Batch.parse(payload)
@@ -89,6 +86,11 @@ const translations: Translations = {
       .map(({ id }) => ({ kind: "call-end", call: { id }, outcome: "denied" })),
   Stop: (payload) => [{ kind: "turn-end", message: Closing.safeParse(payload).data?.last_assistant_message }],
   StopFailure: () => [{ kind: "turn-end", failed: true }],
+  // No other hook follows Esc, or a call that the user has refused.
+  Notification(payload) {
+    const idle = Idle.safeParse(payload).data;
+    return idle ? [{ kind: "idle", at: idle.timestamp.getTime() }] : [];
+  },
   SubagentStart: () => [{ kind: "subagent-start" }],
   SubagentStop: () => [{ kind: "subagent-end" }],
   SessionEnd: () => [{ kind: "interrupt" }],

@@ -134,6 +134,9 @@ export class Conversation {
         return;
       case "listening":
         return notice();
+      case "idle":
+        if (this.#turn) this.#recordUnlessOvertaken({ ...report, events: [{ kind: "interrupt" }] }, event.at);
+        return;
       case "subagent-start":
         return;
       case "subagent-end":

@@ -35,6 +35,7 @@ export type Gap = z.infer<typeof Gap>;
 /** Nothing of a turn is lost with these. */
 const HARMLESS_TO_MISS = new Set([
   "session-start",
+  "idle",
   "interrupt",
   "subagent-start",
   "subagent-end",
