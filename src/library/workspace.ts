@@ -14,6 +14,8 @@ import { gcIfDue } from "../engine/upkeep/gc.ts";
 import { mendJournal } from "../engine/upkeep/mend-journal.ts";
 import { finishSweep } from "../engine/upkeep/prune.ts";
 import { saveFactsFurther } from "../engine/upkeep/save-facts.ts";
+import { tryCapture } from "../engine/recording/capture.ts";
+import { followsJobs, stopFollowingJobs } from "../engine/recording/evidence/left-running.ts";
 import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
@@ -174,6 +176,7 @@ export async function openRoot(
         await core.exclusive(async () => {
           if (!tidying || core.isDisplaced) return;
           await auditor.finish();
+          if (followsJobs(core)) await tryCapture(core);
           while (core.store.blobs.pack());
           await tidy();
           while (eraseSecretsFurther(core));
@@ -183,6 +186,7 @@ export async function openRoot(
         // Tidying can wait for whoever opens the workspace next, and whatever stopped it is reported there.
         if (!(error instanceof Fault)) throw error;
       } finally {
+        stopFollowingJobs(core);
         core.close();
       }
     },

@@ -1,6 +1,7 @@
 import { constants, readdirSync, readFileSync, readlinkSync, statfsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { ifReadable } from "../fault.ts";
+import { activity } from "./linux-activity.ts";
 import type { Platform } from "./platform.ts";
 import { lineageIn, type ListedProcess } from "./shared.ts";
 import * as unix from "./unix.ts";
@@ -23,6 +24,7 @@ export const linux: Platform = {
         onTerminal: [0, 1].every((fd) => unix.TERMINAL.test(readlinkSync(`/proc/${pid}/fd/${fd}`))),
       })),
     isZombie: (pid) => statOf(pid)?.state === "Z",
+    activity,
   },
   programs: {
     ...unix.programs,

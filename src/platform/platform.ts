@@ -32,6 +32,29 @@ export interface Processes {
   endTree(pid: number, signal: NodeJS.Signals): void;
   /** Stops our whole job, as Ctrl+Z does. Missing where shells have no jobs. */
   suspend?: () => void;
+  /** Missing where other processes' work cannot be followed cheaply. */
+  activity?: Activity;
+}
+
+export interface Activity {
+  /** Stands for this moment. */
+  mark(): number;
+  /** The processes that have started since a mark and still live, parents mostly first; a test for the ended ones too; and the mark of now. */
+  startedSince(mark: number): { alive: ProcessPlace[]; isNew: (pid: number) => boolean; mark: number };
+  /** Nothing once it has ended. */
+  placeOf(pid: number): ProcessPlace | undefined;
+  /** How many bytes it has written, with those of its children that have ended. */
+  writesOf(pid: number): { anywhere: number; toDisk: number };
+  /** `waitsForEvents`: it has a socket, or watches files. */
+  openIn(pid: number): { forWriting: string[]; waitsForEvents: boolean };
+}
+
+export interface ProcessPlace {
+  pid: number;
+  parent: number;
+  session: number;
+  /** Its current folder, if we may know. */
+  folder: string | undefined;
 }
 
 export interface NamedProcess {

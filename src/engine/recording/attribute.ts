@@ -74,7 +74,8 @@ export function attribute(
     if (overdue !== cause) return overdue;
     if (announced === "both" && cause.kind === "windows") return { ...cause, doubted: cause.windows };
     const dated = late ? doubting(history, cause, dates.changedAt(change.path), late) : cause;
-    const own = evidence.weigh(dated, change, routes.get(change.path)?.discards);
+    const weighed = evidence.weigh(dated, change, routes.get(change.path)?.discards);
+    const own = evidence.withJobs(weighed, change, () => dates.changedBy(change.path));
     if (own.kind === "windows" && !isNamedBy(history, own) && testimony.isBeingEdited(change))
       return { ...own, doubted: own.windows };
     const other = witness?.(change);

@@ -16,6 +16,7 @@ import { SHELLS } from "../../policy/shell/shells.ts";
 import { tryCapture } from "./capture.ts";
 import { buffersOf } from "./editors/unsaved.ts";
 import { forgetInput, rememberInput } from "./evidence/footprints.ts";
+import { noteCommandBegins } from "./evidence/left-running.ts";
 import { ending, gaps } from "./gaps.ts";
 import { NO_PRECAUTIONS, storeEndangered, warning } from "./ignored.ts";
 import { ensureThread, threadOf } from "./threads.ts";
@@ -105,6 +106,7 @@ export const beginCall = declareCall({
     const opened = openCall(core, thread, id);
     if (opened) expectIn(opened, successors);
     if (opened && attended) rememberInput(opened, { command, names: attended.names });
+    if (opened && attended) noteCommandBegins(opened);
     if (isLate && window !== undefined) {
       core.commit({ entries: [{ kind: "waited", window, until: since }] });
       const missed = await tryCapture(core, { named: paths, basis, late: { window, heardAt } });

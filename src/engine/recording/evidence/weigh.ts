@@ -10,8 +10,9 @@ import { type Change, isFolderChange } from "../../../history/version.ts";
 import type { Core } from "../../core/core.ts";
 import { isQuickSoFar } from "../../core/windows.ts";
 import { locksOf, type EditorTrace, traceAt } from "../editors/traces.ts";
+import { examined } from "./examined.ts";
 import { footprintOf } from "./footprints.ts";
-import type { OutputFile } from "./outputs.ts";
+import { followsJobs, LeftRunning } from "./left-running.ts";
 
 type Windows = Extract<Cause, { kind: "windows" }>;
 
@@ -23,9 +24,6 @@ export interface EndingCall {
 
 /** More files than this within so many milliseconds are no person's saves. */
 const BURST = { files: 5, within: 1000 };
-const MAX_COMPARED_BYTES = 1024 * 1024;
-/** FAT keeps times to two seconds. */
-const COARSEST_FILE_TIME = 2000;
 const PERSON: Cause = { kind: "outside" };
 
 /** The evidence of one capture. */
@@ -35,13 +33,16 @@ export class Evidence {
   readonly #ending: EndingCall | undefined;
   /** The traces that editors left since the last capture, by their own paths and by the files that they stand for. */
   readonly #traces = new Map<string, EditorTrace[]>();
+  readonly #leftRunning: LeftRunning;
   readonly #claimed = new Map<Window, Map<string, boolean>>();
   readonly #bursts = new Map<Window, Set<string>>();
   readonly #isQuick = new Map<Window, boolean>();
 
   constructor(core: Core, scan: Scan, ending?: EndingCall) {
     [this.#core, this.#scan, this.#ending] = [core, scan, ending];
-    if (![...core.history.open].some(needsEvidence)) return;
+    const hadJobs = followsJobs(core);
+    this.#leftRunning = new LeftRunning(core, ending?.window);
+    if (!hadJobs && ![...core.history.open].some(needsEvidence)) return;
     const changed = scan.changes.map(({ path }) => path);
     for (const path of new Set([
       ...changed,
@@ -93,6 +94,23 @@ export class Evidence {
     return { ...allBut([...sure, ...undecided]), ...(ifQuick.length > 0 && { ifQuick }) };
   }
 
+  /** A change that nothing else owns is unsure if a process that an earlier call left running may have made it. */
+  withJobs(cause: Cause, change: Change, changedAt: () => number): Cause {
+    const tie = this.#traces.has(change.path) ? undefined : this.#leftRunning.tieOf(change, changedAt);
+    if (!tie) return cause;
+    if (cause.kind === "outside") return { kind: "windows", windows: [tie.window], doubted: [tie.window] };
+    const open = windowsOf(this.#core.history, cause);
+    if (
+      cause.kind !== "windows" ||
+      tie.by === "timed" ||
+      open.some(namedPaths) ||
+      this.isClaimed(cause, change)
+    )
+      return cause;
+    const windows = [...cause.windows, tie.window];
+    return { ...cause, windows, doubted: windows };
+  }
+
   /** Whether one of the calls names the file, or is known to write its kind. */
   isClaimed(cause: Cause, change: Change): boolean {
     return windowsOf(this.#core.history, cause).some(
@@ -123,28 +141,10 @@ export class Evidence {
     const known = this.#claimed.get(window) ?? new Map<string, boolean>();
     this.#claimed.set(window, known);
     const isClaimed =
-      known.get(change.path) ?? footprintOf(this.#core, window).targets.has(this.#examined(change, window));
+      known.get(change.path) ??
+      footprintOf(this.#core, window).targets.has(examined(this.#core, change, window));
     known.set(change.path, isClaimed);
     return isClaimed;
-  }
-
-  #examined(change: Change, { entry }: Window): OutputFile {
-    const began = ((entry.kind === "call" ? entry.since : undefined) ?? entry.at) - COARSEST_FILE_TIME;
-    const texts = new Map<string, string>();
-    const text = (side: "before" | "after"): string | undefined => {
-      const version = change[side];
-      if (version.kind !== "file" || version.size > MAX_COMPARED_BYTES) return undefined;
-      // A version that the store has lost is no evidence. `check` reports it.
-      if (!texts.has(side))
-        texts.set(side, ifReadable(() => this.#core.store.blobs.read(version).toString()) ?? "");
-      return texts.get(side);
-    };
-    const isBackdated = (): boolean => {
-      const stats = ifReadable(() => statAt(this.#core.root, change.path));
-      // A file that a person has moved in is old too, but so is its inode.
-      return stats?.isFile() === true && stats.mtimeMs < began && stats.birthtimeMs >= began;
-    };
-    return { ...change, text, isBackdated };
   }
 
   /** Whether the file is an editor's own, or an editor saved it. A trace that a call itself wrote or removed is none. */
