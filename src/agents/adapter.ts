@@ -27,6 +27,8 @@ export interface Adapter {
   trustStep?: string;
   /** Why the agent would not run hooks that are in place. */
   obstacles?(installed: InstalledHooks): Promise<Obstacle[]> | Obstacle[];
+  /** The variable that, like `tools.sandbox` in its settings, has it run in a sandbox with the folders of `SANDBOX_MOUNTS`. */
+  sandboxVariable?: string;
   /** Where its MCP servers are listed. */
   mcp: {
     /** Absolute, or from its folder. The first that exists is used, or else the last is made. */

@@ -161,16 +161,19 @@ test("copilot: it runs VS Code's hooks too, and each event is still recorded onc
   expect(await box.json("status")).toMatchObject({ gaps: [], threads: [{ name: "copilot-1", gaps: [] }] });
 });
 
-test.for(drivers)("$program: what a job that it left with & writes after the turn is unsure", async (agent) => {
-  const box = await aSandbox([agent]);
-  const terminal = await box.terminal(agent);
-  const job = "until [ -e .git/go ]; do sleep 0.05; done; echo x > late.txt";
-  box.model.on("first job", agent.shell(`nohup sh -c '${job}' > /dev/null 2>&1 &`));
-  await terminal.enter("first job");
-  await turnHasEnded(box, 1);
-  box.write({ "mine.txt": "mine\n" });
-  await sleep(1000);
-  box.write({ ".git/go": "" });
-  await expect.poll(() => box.exists("late.txt"), { timeout: 5000 }).toBe(true);
-  expect(await box.turns()).toEqual([{ prompt: "first job", files: { "late.txt": "unsure" } }]);
-});
+test.for(drivers)(
+  "$program: what a job that it left with & writes after the turn is unsure",
+  async (agent) => {
+    const box = await aSandbox([agent]);
+    const terminal = await box.terminal(agent);
+    const job = "until [ -e .git/go ]; do sleep 0.05; done; echo x > late.txt";
+    box.model.on("first job", agent.shell(`nohup sh -c '${job}' > /dev/null 2>&1 &`));
+    await terminal.enter("first job");
+    await turnHasEnded(box, 1);
+    box.write({ "mine.txt": "mine\n" });
+    await sleep(1000);
+    box.write({ ".git/go": "" });
+    await expect.poll(() => box.exists("late.txt"), { timeout: 5000 }).toBe(true);
+    expect(await box.turns()).toEqual([{ prompt: "first job", files: { "late.txt": "unsure" } }]);
+  },
+);

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
@@ -157,6 +158,22 @@ test("VS Code's edit is the agent's though the editor saves it late and says so,
   await editor.stop();
   expect(await story(machine)).toEqual(["vscode-1 go: dirty.txt unsure, late.txt exact, saved.txt unsure"]);
 });
+
+test.each(["cursor", "vscode"])(
+  "in a window of %s with two folders, one undo takes back a turn in both",
+  async (agent) => {
+    const machine = await setUp(agent);
+    await machine.person("git init -q ../second");
+    const second = join(machine.base, "second");
+    const editor = agent === "cursor" ? aCursor(machine, "c", [machine.root, second]) : aVsCode(machine);
+    await editor.prompt("go");
+    await editor.create("here.txt");
+    await editor.create("../second/there.txt");
+    await editor.stop();
+    await machine.keepundo("undo --yes");
+    expect(["here.txt", "../second/there.txt"].map(machine.exists)).toEqual([false, false]);
+  },
+);
 
 test.each([
   ["cursor", ".cursor/mcp.json", "mcpServers", "MCP:changes"],

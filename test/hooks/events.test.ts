@@ -74,6 +74,32 @@ test("a subagent that outlives its turn is no part of the next, unless it is sta
   expect((await machine.json("check")).ok).toBe(true);
 });
 
+test("where no hook tells of a subagent's start, its first word does, and its own subagent shares its turn", async () => {
+  const machine = await inATurn();
+  const fire = (hook: string, fields: object) =>
+    machine.pipe(
+      machine.commandOf("Stop").replace(/claude Stop$/, `opencode ${hook}`),
+      JSON.stringify({ cwd: machine.root, ...fields }),
+    );
+  const write = {
+    session: "inner",
+    parent: "helper",
+    id: "1",
+    tool: "write",
+    args: { filePath: "late.txt" },
+  };
+  await fire("prompt", { session: "o", prompt: "one", key: "1" });
+  await fire("prompt", { session: "helper", parent: "o", prompt: "help", key: "2" });
+  await fire("prompt", { session: "o", prompt: "two", key: "3" });
+  await fire("before", write);
+  machine.write("late.txt", "new\n");
+  await fire("after", { ...write, outcome: "done" });
+  expect((await machine.json("log -t opencode-1")).turns).toMatchObject([
+    { files: [{ path: "late.txt" }] },
+    { files: [] },
+  ]);
+});
+
 test("a turn that fails on an API error ends, and feedback waits for the next prompt", async () => {
   const machine = await inATurn();
   await machine.bash("touch a.txt");

@@ -131,6 +131,7 @@ function obstacles({ settings }: InstalledHooks): Obstacle[] {
 export const gemini: Adapter = {
   name: "gemini",
   title: "Gemini CLI",
+  sandboxVariable: "GEMINI_SANDBOX",
   commandMark: "GEMINI_CLI",
   hosting,
   folder: (env, home) => join(env.GEMINI_CLI_HOME || home, ".gemini"),

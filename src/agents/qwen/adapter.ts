@@ -120,6 +120,7 @@ function isHeadless([, ...words]: string[]): boolean {
 export const qwen: Adapter = {
   name: "qwen",
   title: "Qwen Code",
+  sandboxVariable: "QWEN_SANDBOX",
   commandMark: "QWEN_CODE",
   hosting,
   folder: (env, home) => env.QWEN_HOME?.replace(/^~(?=$|\/)/, () => home) || join(home, ".qwen"),

@@ -36,6 +36,7 @@ export function doctor(program: Command): void {
         ...daemon,
         ...(alive ? await found("store", () => workspaceFindings(session)) : []),
         ...spaceFindings(),
+        ...(await found("container", () => containerFindings(session))),
       ];
       const faults = findings.filter(({ state }) => state === "fault").length;
       session.answer({ ok: faults === 0, findings }, () => [
@@ -123,6 +124,16 @@ function watcherFinding({ capture: { scanning } }: Status): CheckResult {
     message,
     fix: `Run \`sudo sysctl ${limit}=${value}\`, then \`keepundo stop\`.`,
   };
+}
+
+async function containerFindings({ folder }: Session): Promise<CheckResult[]> {
+  const { containerNotes } = await import("../../agents/containers.ts");
+  return containerNotes(places(), folder, process.env).map(({ subject, problem, fix }) => ({
+    subject,
+    state: "note",
+    message: problem,
+    fix,
+  }));
 }
 
 function spaceFindings(): CheckResult[] {

@@ -45,7 +45,7 @@ export function followsJobs(core: Core): boolean {
 }
 
 export function stopFollowingJobs(core: Core): void {
-  clearInterval(workspaces.get(core)?.timer);
+  clearTimeout(workspaces.get(core)?.timer);
   workspaces.delete(core);
 }
 
@@ -68,8 +68,15 @@ export class LeftRunning {
     }
     const closing = [...core.history.open].filter((window) => window === ending || window.outcome === "lost");
     state.left = [...this.#left, ...closing.flatMap((window) => leftBy(core, window, this.#left) ?? [])];
-    if (state.left.every(({ job }) => job.isOver)) state.timer = void clearInterval(state.timer);
-    else state.timer ??= setInterval(() => state.left.forEach(({ job }) => job.look()), LOOK_EVERY).unref();
+    const lookOn = (): void => {
+      clearTimeout(state.timer);
+      if (state.left.every(({ job }) => job.isOver)) return;
+      state.timer = setTimeout(() => {
+        for (const { job } of state.left) job.look();
+        lookOn();
+      }, LOOK_EVERY).unref();
+    };
+    lookOn();
   }
 
   /** The latest job that evidence ties a change to. `changedAt` is asked only if there are jobs. */
@@ -143,8 +150,9 @@ function descends(
 }
 
 function isHook(pid: number): boolean {
-  const { invocation, lineage } = platform.processes;
-  return lineage(pid)
+  const { processes } = platform;
+  return processes
+    .lineage(pid)
     .slice(0, 3)
-    .some((each) => invocation(each.pid)?.words.some((word) => /\/keepundo-hook\b/.test(word)));
+    .some((each) => processes.invocation(each.pid)?.words.some((word) => /\/keepundo-hook\b/.test(word)));
 }
