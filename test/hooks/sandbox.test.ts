@@ -39,7 +39,7 @@ test("the daemon outlasts its idle time while an agent that it has heard lives, 
       env: machine.env,
     },
   );
-  onTestFinished(() => void [agent.kill(), daemon.kill()]);
+  for (const child of [agent, daemon]) onTestFinished(() => void child.kill());
   await once(agent.stdout, "data");
   machine.writeHome("hurry", "");
   await sleep(5 * IDLE);
