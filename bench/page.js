@@ -1,8 +1,9 @@
 // The review page beside difit, from the command to a readable diff, and how the page then answers.
-// Usage: node bench/page.js   (ROUNDS=5; DIFIT=latest, the version that is installed into a temporary folder, or none)
+// Usage: node bench/page.js   (ROUNDS=5; DIFIT=latest)
+// DIFIT is a version to install into a temporary folder, the folder of a built difit, or none. DIFIT_NODE is the Node that runs it.
 import { execFileSync, spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve as absolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { chromiumPath } from "../scripts/test-programs.js";
@@ -14,7 +15,7 @@ const PRESSES = 10;
 const PATIENCE = 180_000;
 /** A round of difit that takes longer is not repeated. */
 const ONCE_IS_ENOUGH = 20_000;
-const difit = process.env.DIFIT === "none" ? undefined : installDifit();
+const difit = process.env.DIFIT === "none" ? undefined : difitIn(difitFolder());
 const browser = await chromium.launch({
   executablePath: chromiumPath(),
   args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
@@ -60,7 +61,9 @@ async function measure(shape) {
   }
 }
 
-function installDifit() {
+function difitFolder() {
+  if (process.env.DIFIT && existsSync(join(process.env.DIFIT, "package.json")))
+    return absolute(process.env.DIFIT);
   const folder = scratch();
   const words = [
     "install",
@@ -71,8 +74,12 @@ function installDifit() {
     `difit@${process.env.DIFIT ?? "latest"}`,
   ];
   execFileSync("npm", words, { stdio: "inherit" });
-  const { version, bin } = JSON.parse(readFileSync(join(folder, "node_modules/difit/package.json"), "utf8"));
-  return { version, cli: join(folder, "node_modules/difit", bin.difit) };
+  return join(folder, "node_modules/difit");
+}
+
+function difitIn(folder) {
+  const { version, bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  return { version, cli: join(folder, bin.difit) };
 }
 
 /** As `git diff | difit`, the one form that needs no terminal. */
@@ -80,7 +87,11 @@ async function timeDifit(folder) {
   let server;
   const start = () =>
     new Promise((resolve, reject) => {
-      server = spawn(process.execPath, [difit.cli, "-", "--no-open", "--host", "127.0.0.1"], { cwd: folder });
+      server = spawn(
+        process.env.DIFIT_NODE ?? process.execPath,
+        [difit.cli, "-", "--no-open", "--host", "127.0.0.1"],
+        { cwd: folder },
+      );
       server.stdin.end(git(["diff"], { cwd: folder }));
       server.stdout.on("data", (text) => /http:\S+/.test(text) && resolve(/http:\S+/.exec(text)[0]));
       server.on("exit", () => reject(new Error("difit ended before it gave an address.")));

@@ -46,7 +46,7 @@ type Scene = Site & { spelling: Spelling };
 const { patiently, rename } = platform.files;
 
 /** Files whose syncs overlap, and which are in memory together. */
-const BATCH = { files: 64, bytes: 32 * 2 ** 20 };
+const BATCH = { files: 200, bytes: 32 * 2 ** 20 };
 /** Failures that may be over by the next command. */
 const PASSING = new Set(["ENOSPC", "EDQUOT", "EIO"]);
 
@@ -220,7 +220,9 @@ async function makeFile(
   const { root, blobs } = site;
   expectFolders(site, path);
   const [file, draft] = [located(root, path), located(root, names.draft)];
-  rmSync(draft, { force: true });
+  // Asking first is much cheaper than the error that `rmSync` makes, and swallows, for a file that is not there.
+  const removeDraft = (): void => statAt(root, names.draft) && rmSync(draft, { force: true });
+  removeDraft();
   const found = look(site, path, before, before.kind === "file" ? before : after);
   if (sameVersion(found.version, after)) return;
   if (found.spelt !== undefined)
@@ -249,7 +251,7 @@ async function makeFile(
       rename(draft, file, () => expectNoOtherFile(statAt(root, path), found.stats));
     }
   } finally {
-    patiently(() => rmSync(draft, { force: true }));
+    patiently(removeDraft);
   }
   // To remove one name of a read-only file, Windows makes the file writable.
   if (after.kind === "file" && (after.mode & 0o200) === 0) chmodSync(file, after.mode);

@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { decodeName, native } from "../disk/names.ts";
 import { ancestorsOf, parentOf } from "../history/path.ts";
-import { type GitPlace, runGit } from "./run.ts";
+import { type GitPlace, runGit, tryGit } from "./run.ts";
 
 export const MODES = { file: "100644", executable: "100755", link: "120000", submodule: "160000" } as const;
 
@@ -17,6 +17,8 @@ export type GitEntries = Map<string, GitEntry>;
 
 /** What fits on a command line everywhere. For more, the whole listing is read and sifted. */
 const LONGEST_ARGUMENTS = 8000;
+/** Git compares each entry with each name that it is given. */
+const FEW = 50;
 
 /** A commit's entries at `paths`, and those that would be in their way: a file in the place of a folder, or the reverse. */
 export async function committedEntries(
@@ -40,6 +42,12 @@ export function stagedEntries(place: GitPlace, paths: string[]): Promise<GitEntr
   }));
 }
 
+/** The paths in which the index differs from HEAD. Nothing if there is no HEAD to compare with. */
+export async function stagedPaths(place: GitPlace): Promise<string[] | undefined> {
+  const { code, stdout } = await tryGit(place, ["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]);
+  return code === 0 ? fieldsOf(stdout) : undefined;
+}
+
 export function sameEntry(a: GitEntry | undefined, b: GitEntry | undefined): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
 }
@@ -56,21 +64,27 @@ async function listed(
   paths: string[],
   entryOf: (fields: string[]) => GitEntry,
 ): Promise<GitEntries> {
-  const entries: GitEntries = new Map();
-  if (paths.length === 0) return entries;
-  const [wanted, above] = [new Set(paths), new Set(paths.flatMap(ancestorsOf))];
+  if (paths.length === 0) return new Map();
+  const below = async (names: string[]): Promise<GitEntries> => {
+    const output = await runGit(place, ["--literal-pathspecs", command, "-z", ...args, "--", ...names]);
+    return sifted(fieldsOf(output), paths, entryOf);
+  };
+  // Nothing is in the way of a file that git has, so the rest of its top folder need not be listed.
+  const exact = paths.length <= FEW && fits(paths) ? await below(paths) : undefined;
+  if (exact && paths.every((path) => exact.has(path))) return exact;
   const tops = [...new Set(paths.map((path) => ancestorsOf(path).at(-1) ?? path))];
-  const fits = tops.join(" ").length < LONGEST_ARGUMENTS && tops.every((top) => native(top) === top);
-  const output = await runGit(place, [
-    "--literal-pathspecs",
-    command,
-    "-z",
-    ...args,
-    "--",
-    ...(fits ? tops : []),
-  ]);
+  return below(fits(tops) ? tops : []);
+}
+
+function fits(names: string[]): boolean {
+  return names.join(" ").length < LONGEST_ARGUMENTS && names.every((name) => native(name) === name);
+}
+
+function sifted(records: string[], paths: string[], entryOf: (fields: string[]) => GitEntry): GitEntries {
+  const entries: GitEntries = new Map();
+  const [wanted, above] = [new Set(paths), new Set(paths.flatMap(ancestorsOf))];
   let folder = { path: "", isWanted: false };
-  for (const record of fieldsOf(output)) {
+  for (const record of records) {
     const tab = record.indexOf("\t");
     const path = record.slice(tab + 1);
     if (parentOf(path) !== folder.path)

@@ -8,8 +8,9 @@ import { ancestorsOf } from "./path.ts";
 import { replay, type Sources, startLedger } from "./replay.ts";
 import { isFolderChange } from "./version.ts";
 
-/** Cells kept in memory, at work and at rest. A ledger that is dropped is replayed when it is next needed. */
+/** Cells kept in memory, for a plan, while reading and at rest. A ledger that is dropped is replayed when it is next needed. */
 const MAX_CELLS = 1_500_000;
+const PASSING_CELLS = 300_000;
 const RESTING_CELLS = 50_000;
 /** A ledger with this many events is slow to replay, so more cells of such ledgers stay at rest. */
 const LONG = { events: 20, cells: 400_000 };
@@ -55,6 +56,15 @@ export class Ledgers {
       this.#cells += weight(ledger);
     } while (ledger.replayed < events.length && ledger.seen.size > 0);
     return (this.#latest = ledger);
+  }
+
+  /** For work that goes through many paths once, and so has no use for the ledgers that it has passed. */
+  thinOut(): void {
+    if (this.#cells <= PASSING_CELLS) return;
+    this.#dropDownTo(
+      PASSING_CELLS * 0.9,
+      (ledger) => ledger === this.#latest || ledger.replayed >= LONG.events,
+    );
   }
 
   rest(): void {
@@ -113,8 +123,10 @@ export class Ledgers {
   }
 
   #dropDownTo(cells: number, isSpared?: (ledger: MarkedLedger) => boolean): void {
-    for (const oldest of this.#cache.values())
-      if (this.#cells > cells && !isSpared?.(oldest)) this.#drop(oldest);
+    for (const oldest of this.#cache.values()) {
+      if (this.#cells <= cells) return;
+      if (!isSpared?.(oldest)) this.#drop(oldest);
+    }
   }
 
   #drop(ledger: MarkedLedger): void {
@@ -125,7 +137,7 @@ export class Ledgers {
 }
 
 function weight(ledger: MarkedLedger): number {
-  return 20 + ledger.lines.length;
+  return 30 + ledger.lines.length;
 }
 
 function impliedFolders({ changes }: Step): Set<string> {

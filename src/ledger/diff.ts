@@ -48,8 +48,21 @@ export function slideRoom(a: Sequence, b: Sequence, splice: Splice): [up: number
   return [up, down];
 }
 
-/** A region without the items that both sides have at its start and at its end. */
-export function trim(a: Sequence, b: Sequence, { fromA, toA, fromB, toB }: Splice): Splice {
+/** The items that each side has more often than the other, wherever they stand. */
+export function apart(a: Sequence, b: Sequence): [string[], string[]] {
+  const { fromA, toA, fromB, toB } = trim(a, b, newSplice(0, a.length, 0, b.length));
+  const unpaired = new Map<string, number>();
+  for (const item of a.slice(fromA, toA)) unpaired.set(item, (unpaired.get(item) ?? 0) + 1);
+  const takes = (item: string): boolean => {
+    const count = unpaired.get(item) ?? 0;
+    if (count > 0) unpaired.set(item, count - 1);
+    return count > 0;
+  };
+  const news = b.slice(fromB, toB).filter((item) => !takes(item));
+  return [a.slice(fromA, toA).filter(takes), news];
+}
+
+function trim(a: Sequence, b: Sequence, { fromA, toA, fromB, toB }: Splice): Splice {
   for (; fromA < toA && fromB < toB && a[fromA] === b[fromB]; fromB++) fromA++;
   for (; fromA < toA && fromB < toB && a[toA - 1] === b[toB - 1]; toB--) toA--;
   return newSplice(fromA, toA, fromB, toB);

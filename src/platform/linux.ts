@@ -35,7 +35,8 @@ export const linux: Platform = {
   files: {
     ...unix.files,
     foldsCase: false,
-    copyAttributes: (pairs) => unix.copyWithCp(["--attributes-only", "--preserve=mode,xattr"], pairs),
+    copyAttributes: (pairs) =>
+      unix.copyWithCp(["--attributes-only", "--preserve=mode,xattr"], pairs, "/dev/shm"),
     writersOf: async (files) =>
       unix.writersAmong(openFiles(new Set(files.map((file) => basename(file.toString())))), files),
   },

@@ -15,13 +15,14 @@ import { unstage } from "../committing/unstage.ts";
 import { declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
 import * as field from "../views/fields.ts";
+import { versionOf } from "../core/versions.ts";
 import { openIn, settle, stillRunning } from "../core/windows.ts";
 import { headSeen } from "../recording/git-watch.ts";
 import type { Outcome } from "../views/actions.ts";
 import { asLeft, type Left } from "../views/reasons.ts";
 import { narrowedSubject } from "./drafts.ts";
 import { resendLaterFeedback, withConversation } from "./forks.ts";
-import { type Planned, planned, versionOf } from "./plan.ts";
+import { type Planned, planned } from "./plan.ts";
 import { repeatedOutcome } from "./repeated.ts";
 import { action, type ActionRequest, forksConversation } from "../views/action-requests.ts";
 

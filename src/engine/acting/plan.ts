@@ -1,13 +1,14 @@
 import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
-import { NOTHING, type Target } from "../../history/content.ts";
+import { NOTHING } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftLeft, DraftWrite } from "../../history/draft.ts";
 import { withoutFiles } from "../../history/folders.ts";
 import { threadNameOf } from "../../history/lookup.ts";
-import { sameVersion, type Version } from "../../history/version.ts";
+import { sameVersion } from "../../history/version.ts";
 import { type StillStaged, stillStaged } from "../committing/unstage.ts";
 import { always, declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
+import { versionOf } from "../core/versions.ts";
 import { runningCalls } from "../core/windows.ts";
 import { previewer, type Previewer } from "../reading/preview.ts";
 import { capture, tryCapture } from "../recording/capture.ts";
@@ -110,16 +111,6 @@ async function capturedDraft(core: Core, request: ActionRequest): Promise<Draft>
   const message = `there is no usable checkpoint: ${fault.message} ${fault.hint}`;
   draft.left.push({ path: "", reason: { why: "refused", message } });
   return draft;
-}
-
-export function versionOf({ store }: Core, target: Target): Version {
-  if (target.kind !== "new-file") return target;
-  return {
-    kind: "file",
-    ...store.blobs.nameOf(target.bytes, false),
-    size: target.bytes.length,
-    mode: target.mode,
-  };
 }
 
 function factsOf({ blocked, files, action }: Draft): RefusalFacts {

@@ -1,16 +1,18 @@
 import { faultData } from "../../fault.ts";
-import { encodingOf, kindOf } from "../../history/content.ts";
+import { encodingOf, kindOf, type Target } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftWrite } from "../../history/draft.ts";
 import { type EditName, idsIn } from "../../history/entry.ts";
 import { byLedger } from "../../history/mark.ts";
 import { withoutFiles } from "../../history/folders.ts";
 import { changeOf } from "../../history/history.ts";
+import { contentKey } from "../../history/version.ts";
 import { brokenLines } from "../../syntax/thread.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import type { Rewrite, Source } from "../../syntax/parse.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { readable } from "../../ledger/text.ts";
 import type { Core } from "../core/core.ts";
+import { versionOf } from "../core/versions.ts";
 
 /** The most that is parsed of one file, and for one plan. */
 const MAX_BYTES = { file: 1024 * 1024, plan: 4 * 1024 * 1024 };
@@ -82,7 +84,7 @@ function candidatesIn(core: Core, { action, files }: Draft): Candidate[] {
     const current = writes.get(source);
     if (current?.before.kind !== "file") continue;
     const size = Math.max(bytes.length, current.before.size);
-    if (size > Math.min(MAX_BYTES.file, room) || hasHeld(core, [path, source], bytes)) continue;
+    if (size > Math.min(MAX_BYTES.file, room) || hasHeld(core, [path, source], write.target)) continue;
     const [before, after] = [
       sourceOf(source, current.contents?.before),
       sourceOf(path, write.contents?.after),
@@ -95,10 +97,10 @@ function candidatesIn(core: Core, { action, files }: Draft): Candidate[] {
 }
 
 /** Going back to bytes that a file once held is no merge, so it needs no check, even if they were broken. */
-function hasHeld({ history, store }: Core, paths: string[], bytes: Buffer): boolean {
-  const { blob } = store.blobs.nameOf(bytes, false);
+function hasHeld(core: Core, paths: string[], target: Target): boolean {
+  const blob = contentKey(versionOf(core, target));
   return paths
-    .flatMap((path) => history.paths.get(path) ?? [])
+    .flatMap((path) => core.history.paths.get(path) ?? [])
     .flatMap((event) => [changeOf(event)?.before, changeOf(event)?.after])
     .some((version) => version?.kind === "file" && version.blob === blob);
 }

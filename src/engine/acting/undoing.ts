@@ -1,9 +1,10 @@
+import { grouped } from "../../grouped.ts";
 import { encodingOf, kindOf } from "../../history/content.ts";
 import type { Draft, DraftWrite } from "../../history/draft.ts";
 import { changesIn, editsMovedBy, type History } from "../../history/history.ts";
 import { markOf } from "../../history/mark.ts";
 import { parentOf } from "../../history/path.ts";
-import type { Version } from "../../history/version.ts";
+import { contentKey, type Version } from "../../history/version.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import { readable } from "../../ledger/text.ts";
 import { grammarOf } from "../../syntax/languages.ts";
@@ -12,7 +13,7 @@ import { hasLongLines } from "../../syntax/uses/patterns.ts";
 import type { Undoing } from "../../syntax/uses/suspects.ts";
 import type { Core } from "../core/core.ts";
 import { secretTest } from "../core/stored-text.ts";
-import { contentIn, versionAsOf } from "../core/versions.ts";
+import { contentIn, versionAsOf, versionOf } from "../core/versions.ts";
 
 /** A larger file is taken to be generated. */
 const MAX_FILE_BYTES = 512 * 1024;
@@ -23,21 +24,22 @@ const MAX_CHANGED = 500;
 export function undoingOf(core: Core, draft: Draft, onLimit: () => void): Undoing {
   const { tree, history } = core;
   const writes = new Map(draft.files.flatMap(({ path, write }) => (write ? [[path, write] as const] : [])));
+  const writtenIn = grouped(writes.keys(), parentOf);
   const isSecret = secretTest(core);
-  const storedText = (path: string, version: Version): string | undefined =>
-    version.kind === "file" && version.size <= MAX_FILE_BYTES && !isSecret(path)
-      ? textIn(contentIn(core, version))
-      : undefined;
+  const storedText = (path: string, version: Version, content?: Content): string | undefined => {
+    core.rightOfWay.giveWay();
+    const isReadable = version.kind === "file" && version.size <= MAX_FILE_BYTES && !isSecret(path);
+    return isReadable ? textIn(content ?? contentIn(core, version)) : undefined;
+  };
   const before: Files = {
     isFile: (path) => isFile(tree.versionAt(path)),
     childrenOf: (folder) => tree.childrenOf(folder),
-    textOf: remembered((path) => storedText(path, tree.versionAt(path))),
+    textOf: remembered((path) => storedText(path, tree.versionAt(path), writes.get(path)?.contents?.before)),
   };
   const after: Files = {
     isFile: (path) => isFile(writes.get(path)?.target ?? tree.versionAt(path)),
     childrenOf: remembered((folder) => {
-      const coming = [...writes.keys()].filter((path) => parentOf(path) === folder);
-      const all = new Set([...tree.childrenOf(folder), ...coming]);
+      const all = new Set([...tree.childrenOf(folder), ...(writtenIn.get(folder) ?? [])]);
       return [...all].filter((path) => writes.get(path)?.target.kind !== "absent");
     }),
     textOf: remembered((path) => {
@@ -58,7 +60,12 @@ export function undoingOf(core: Core, draft: Draft, onLimit: () => void): Undoin
     written: new Set(files.map(([path]) => path)),
     moved: new Map(files.flatMap(([path, write]) => (isArrival(write) ? [[path, write.partner]] : []))),
     merged: new Set(files.flatMap(([path, { closeCall }]) => (closeCall ? path : []))),
-    originalOf: (path) => storedText(path, versionAsOf(core, path, start.turn)),
+    originalOf(path) {
+      const [original, target] = [versionAsOf(core, path, start.turn), writes.get(path)?.target];
+      const isBack =
+        target?.kind === "new-file" && contentKey(versionOf(core, target)) === contentKey(original);
+      return isBack ? after.textOf(path) : storedText(path, original);
+    },
     changedSince: () => (changed ??= changedSince(history, start.turnBefore, onLimit)),
   };
 }

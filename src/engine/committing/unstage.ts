@@ -1,6 +1,13 @@
 import { Fault } from "../../fault.ts";
 import { stageContents } from "../../git/commit.ts";
-import { committedEntries, type GitEntries, MODES, sameEntry, stagedEntries } from "../../git/entries.ts";
+import {
+  committedEntries,
+  type GitEntries,
+  MODES,
+  sameEntry,
+  stagedEntries,
+  stagedPaths,
+} from "../../git/entries.ts";
 import { commitOf } from "../../git/refs.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import type { Draft } from "../../history/draft.ts";
@@ -42,7 +49,9 @@ async function stagedAmong(
   undone: Picked[],
 ): Promise<StillStaged | undefined> {
   const place = { env: core.env, cwd: core.root };
-  const all = [...new Set([...files, ...undone.map(({ ledger }) => ledger)].map(({ path }) => path))];
+  const named = new Set([...files, ...undone.map(({ ledger }) => ledger)].map(({ path }) => path));
+  const all = (await stagedPaths(place))?.filter((path) => named.has(path)) ?? [...named];
+  if (all.length === 0) return undefined;
   const [entries, committed] = await Promise.all([
     stagedEntries(place, all),
     commitOf(place, "HEAD").then((head) => committedEntries(place, head, all)),

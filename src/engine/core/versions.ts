@@ -1,9 +1,20 @@
 import { encodeName } from "../../disk/names.ts";
-import { contentOf } from "../../history/content.ts";
+import { contentOf, type Target } from "../../history/content.ts";
 import { changeAfter, changeOf } from "../../history/history.ts";
 import type { Version } from "../../history/version.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "./core.ts";
+
+/** A plan asks for the name of each new file several times. */
+const named = new WeakMap<Buffer, string>();
+
+export function versionOf({ store }: Core, target: Target): Version {
+  if (target.kind !== "new-file") return target;
+  const { bytes, mode } = target;
+  const blob = named.get(bytes) ?? store.blobs.nameOf(bytes, false).blob;
+  named.set(bytes, blob);
+  return { kind: "file", blob, size: bytes.length, mode };
+}
 
 /** What a path held as the entry `moment` left it. */
 export function versionAsOf({ history, tree }: Core, path: string, moment: number): Version {

@@ -30,6 +30,7 @@ export interface Reviewed {
 }
 
 export function review(core: Core, scope: Scope, path: string, options: ReviewOptions = {}): Reviewed {
+  core.ledgers.thinOut();
   const own = scoped(core.ledgers, core.ledgers.of(path), { ...scope, undone: options.undone });
   const { before, after, formerPath, newPath } = own;
   const parked = own.parked > 0;

@@ -1,6 +1,5 @@
 import { writeAsTurn } from "../../engine/acting/apply.ts";
-import { versionOf } from "../../engine/acting/plan.ts";
-import { contentIn } from "../../engine/core/versions.ts";
+import { contentIn, versionOf } from "../../engine/core/versions.ts";
 import { previewer } from "../../engine/reading/preview.ts";
 import { capture } from "../../engine/recording/capture.ts";
 import { sparingUnsaved } from "../../engine/recording/editors/spare.ts";

@@ -1,4 +1,4 @@
-import { newSplice, trim } from "../../ledger/diff.ts";
+import { apart } from "../../ledger/diff.ts";
 import { fragmentsOf, type Line } from "../../ledger/text.ts";
 import { contentOf, type ReadBlob } from "../content.ts";
 import { type Action, changesIn, type Step } from "../history.ts";
@@ -64,25 +64,12 @@ export function churnIn(entry: Step | Action, read: ReadBlob): Churn {
   const surplus = (a: Map<string, number>, b: Map<string, number>): Set<string> =>
     new Set([...a.keys()].filter((fragment) => (a.get(fragment) ?? 0) > (b.get(fragment) ?? 0)));
   const files = changes.map(({ path, before, after }) => {
+    // Lines that both sides have add as much to either count.
     const [olds, news] = apart(linesOf(before), linesOf(after));
     const [was, is] = [countsOf(olds), countsOf(news)];
     return { path, oldPath: oldNames.get(path) ?? path, lost: surplus(was, is), gained: surplus(is, was) };
   });
   return { renames, files };
-}
-
-/** The lines that each side has more often than the other. The rest add as much to either side's fragments. */
-function apart(a: Line[], b: Line[]): [Line[], Line[]] {
-  const { fromA, toA, fromB, toB } = trim(a, b, newSplice(0, a.length, 0, b.length));
-  const unpaired = new Map<Line, number>();
-  for (const line of a.slice(fromA, toA)) unpaired.set(line, (unpaired.get(line) ?? 0) + 1);
-  const takes = (line: Line): boolean => {
-    const count = unpaired.get(line) ?? 0;
-    if (count > 0) unpaired.set(line, count - 1);
-    return count > 0;
-  };
-  const news = b.slice(fromB, toB).filter((line) => !takes(line));
-  return [a.slice(fromA, toA).filter(takes), news];
 }
 
 function traded(losers: Churn["files"], gainers: Churn["files"]): [from: string, to: string][] {

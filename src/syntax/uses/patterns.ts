@@ -1,4 +1,5 @@
 import { nameOf, parentOf } from "../../history/path.ts";
+import { apart } from "../../ledger/diff.ts";
 import { KEYWORDS } from "../../ledger/tidying/dialects.ts";
 import type { Kin } from "./kins.ts";
 
@@ -19,6 +20,9 @@ const BINDINGS = [
 const IMPORT_LINE =
   /^(?:.*\b(?:import|from|require\w*|include\w*|use|mod|source)\b.*|[ \t]*\. .*|[ \t]*(?:const|let|var) *\{.*|[\w\x80-\uffff \t,:{}"/.-]+[)\\]?(?: *#.*)?|.*, *\/[/*].*)$/gm;
 
+/** A blank line, before one that neither is indented nor closes anything. */
+const BLOCK_END = /\n\n(?=[^\s)\]}])/;
+
 /** Longer lines make the patterns slow: the longest in which a binding is looked for, and in a file that is read at all. */
 const MAX_LINE = { binding: 500, file: 5000 };
 
@@ -31,7 +35,18 @@ export function importLines(text: string): string {
 }
 
 export function hasLongLines(text: string): boolean {
-  return text.split("\n").some((line) => line.length > MAX_LINE.file);
+  for (let start = 0; start + MAX_LINE.file < text.length;) {
+    const next = text.lastIndexOf("\n", start + MAX_LINE.file) + 1;
+    if (next <= start) return true;
+    start = next;
+  }
+  return false;
+}
+
+/** Two texts without the top-level blocks that both have. No pattern for a definition reaches from one block into the next. */
+export function changedBlocks(before: string, after: string): [string, string] {
+  const [going, coming] = apart(before.split(BLOCK_END), after.split(BLOCK_END));
+  return [going.join("\n\n"), coming.join("\n\n")];
 }
 
 /** The words that some patterns capture more often in one text than in another. */

@@ -2,7 +2,16 @@ import { diff } from "../../ledger/diff.ts";
 import type { Reference } from "../outline/outline.ts";
 import { type Kin, kinOf } from "./kins.ts";
 import type { Files } from "./modules.ts";
-import { fewer, importLines, losesWhole, spells, stemsOf, unbound, wordsIn } from "./patterns.ts";
+import {
+  changedBlocks,
+  fewer,
+  importLines,
+  losesWhole,
+  spells,
+  stemsOf,
+  unbound,
+  wordsIn,
+} from "./patterns.ts";
 
 // Starting a parser takes longer than all the rest of a plan. So patterns first say which names an undo may take away,
 // and only a file that seems to use one is parsed. A wrong guess here costs time or an alarm, and never raises one.
@@ -54,9 +63,10 @@ export function suspectsIn({ before, after, written }: Undoing, kin: Kin): Suspe
     if (!isOwn && !(kin.importsAnyFile && kinOf(path) === undefined)) continue;
     const isGone = before.isFile(path) && !after.isFile(path);
     const [old = "", text = ""] = isOwn ? [before.textOf(path), after.textOf(path)] : [];
-    for (const name of fewer(kin.offers, old, text)) suspects.names.add(name);
+    const [going, coming] = changedBlocks(old, text);
+    for (const name of fewer(kin.offers, going, coming)) suspects.names.add(name);
     // Where a whole file goes, its types are missed before their members are.
-    const members = isGone && !kin.extends ? [] : fewer(kin.members ?? [], old, text);
+    const members = isGone && !kin.extends ? [] : fewer(kin.members ?? [], going, coming);
     for (const name of members) suspects.members.add(name);
     if (isGone || losesWhole(kin, old, text)) suspects.files.add(path);
   }
@@ -78,15 +88,16 @@ export function* usersAmong(
     const text = undoing.after.textOf(path);
     const old = text === undefined ? undefined : undoing.before.textOf(present);
     if (text === undefined || old === undefined) continue;
-    const rewrite = rewriteOf(old, text, undoing.merged.has(path));
     // A file that returns to what it was has no newer lines. Its old ones can lack only what they see without an import.
     const original = undoing.written.has(path) ? (undoing.originalOf(path) ?? "") : text;
     const hasNewer = text !== original;
     if (!hasNewer && undoing.written.has(path) && !kin.shares) continue;
     const isStranded = hasNewer && present !== path;
     const losesAny = hasNewer && losesWhole(kin, old, text);
+    if (!hasNewer && !usesOthers(text, present)) continue;
+    const rewrite = rewriteOf(old, text, undoing.merged.has(path));
     const isWorthIt =
-      isStranded || losesAny || (hasNewer && usesOwn(rewrite, text, original)) || usesOthers(text, present);
+      !hasNewer || isStranded || losesAny || usesOwn(rewrite, text, original) || usesOthers(text, present);
     if (!isWorthIt) continue;
     const removed = wordsIn(rewrite.removed.join("\n"));
     const mayGo = (word: string): boolean => removed.has(word) || names.has(word) || members.has(word);

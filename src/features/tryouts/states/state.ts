@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { versionOf } from "../../../engine/acting/plan.ts";
+import { versionOf } from "../../../engine/core/versions.ts";
 import { always, declareCall } from "../../../engine/core/call.ts";
 import type { Core } from "../../../engine/core/core.ts";
 import { Unlocked } from "../../../engine/core/unlocked.ts";
