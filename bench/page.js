@@ -1,5 +1,5 @@
 // The review page beside difit, from the command to a readable diff, and how the page then answers.
-// Usage: node bench/page.js   (ROUNDS=5; DIFIT=latest)
+// Usage: node bench/page.js [WORD]   (only changes with the word in their name; ROUNDS=5; DIFIT=latest)
 // DIFIT is a version to install into a temporary folder, the folder of a built difit, or none. DIFIT_NODE is the Node that runs it.
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -33,7 +33,7 @@ const answering = [
     "Heap, MB",
   ],
 ];
-for (const each of CASES) await measure(each);
+for (const each of CASES.filter(({ name }) => name.includes(process.argv[2] ?? ""))) await measure(each);
 await browser.close();
 printTable(opening);
 console.log();

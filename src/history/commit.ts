@@ -5,6 +5,7 @@ import {
   type Content,
   type Edit,
   type EditId,
+  firstBornAt,
   lastFlip,
   now,
   render,
@@ -55,6 +56,7 @@ export interface Offered {
 }
 
 const OLDER = "your uncommitted lines";
+const FEW = 5;
 
 /** The edits of one path that an offer names. One that may be the person's goes only once they have kept it. */
 export function offeredEdits(
@@ -196,11 +198,15 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Map<
     if ("action" in event) for (const id of event.file.keep ?? []) keptAt.set(id, event.action.seq);
   const until = new Map(own.map((edit) => [edit, markOf(edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]));
   const amendments = new Map<Edit, Edit>();
+  const changed = own.filter((edit) => markOf(edit).kept && personalChangesTo(ledgers, edit).length > 0);
+  // Each following reads the whole file, so many edits are first followed together.
+  const isUntidied =
+    changed.length > FEW && followed(ledgers, changed).every(({ tidyings }) => tidyings.size === 0);
   for (const [edit, moment] of until) {
     const changes = personalChangesTo(ledgers, edit).filter(
       (later) => later.kind === "lines" && markOf(later).origin.seq <= moment,
     );
-    if (changes.length === 0 || wasMovedOrFormatted(ledgers, edit)) continue;
+    if (changes.length === 0 || (!isUntidied && wasMovedOrFormatted(ledgers, edit))) continue;
     for (const later of changes) {
       until.set(later, moment);
       amendments.set(later, amendments.get(edit) ?? edit);
@@ -211,11 +217,15 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Map<
 
 /** Neither is an amendment. Of a move, only the deletion would go along. A formatter's work would bring the lines around it. */
 function wasMovedOrFormatted(ledgers: Ledgers, edit: Edit): boolean {
-  const family = ledgers.families.of(pathOf(edit), bornAt(edit));
-  const files = follow(ledgers, { edits: [edit], family })?.files.values() ?? [];
   const isFormatted = (file: TracedFile): boolean =>
     editsIn(file).has(edit) && !isInDoubt(file) && file.tidyings.size === 1 && file.tidyings.has(LAYOUT);
-  return [...files].some((file) => file.tidyings.has(MOVE) || isFormatted(file));
+  return followed(ledgers, [edit]).some((file) => file.tidyings.has(MOVE) || isFormatted(file));
+}
+
+/** The files in which some edits of one path may stand today. */
+function followed(ledgers: Ledgers, edits: Edit[]): TracedFile[] {
+  const family = edits.slice(0, 1).flatMap((edit) => ledgers.families.of(pathOf(edit), firstBornAt(edits)));
+  return [...(follow(ledgers, { edits, family })?.files.values() ?? [])];
 }
 
 function personalChangesTo(ledgers: Ledgers, { added }: Edit): Edit[] {

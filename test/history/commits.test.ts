@@ -85,6 +85,16 @@ test("a hunk whose amendment rests on a pending line is blocked by name", () => 
   ]);
 });
 
+test("many hunks that the person amended before keeping them all go as amended", () => {
+  const rows = (value: string) =>
+    Array.from({ length: 40 }, (_, at) => `row${at},${at % 5 === 0 ? value : "first"}\n`).join("");
+  const record = aRecord({ "a.csv": rows("first") });
+  record.turn({ "a.csv": rows("theirs") });
+  record.person({ "a.csv": rows("mine") });
+  record.keep();
+  expect(record.commit()).toEqual({ files: { "a.csv": rows("mine") }, blocked: [] });
+});
+
 test("whatever later turns edit, and whoever formats or renames the file, a commit of turn 1 has just its lines", () => {
   const splice = fc.record({ at: fc.nat(5), drop: fc.nat(1), add: fc.nat(2) });
   const step = fc.oneof(splice, fc.constantFrom("format", "person renames", "turn renames"));
