@@ -32,6 +32,7 @@ async function measure(source) {
     await sample("call", () => hook({ hook_event_name: "PreToolUse", ...toolOf(`call${round}`) }));
     edit();
     hook({ hook_event_name: "PostToolUse", ...toolOf(`call${round}`), tool_response: {} });
+    await sleep(THINK);
     await sample("git end", peer.checkpoint);
     await sample("end", () => hook({ hook_event_name: "Stop" }));
     await sleep(THINK);
@@ -39,8 +40,9 @@ async function measure(source) {
   for (let round = 0; round < ROUNDS; round++) {
     hook({ hook_event_name: "UserPromptSubmit", prompt: `Hasty turn ${round}` });
     await sample("hasty", () => hook({ hook_event_name: "PreToolUse", ...toolOf(`hasty${round}`) }));
+    edit();
     hook({ hook_event_name: "PostToolUse", ...toolOf(`hasty${round}`), tool_response: {} });
-    hook({ hook_event_name: "Stop" });
+    await sample("hasty end", () => hook({ hook_event_name: "Stop" }));
   }
   const [{ turns, pending }] = (await post(home, "status", { folder })).threads;
   if (turns !== 2 * ROUNDS || pending.files < EDITS) throw new Error("The hooks recorded nothing.");
@@ -58,7 +60,8 @@ async function measure(source) {
     row("the hook at a turn's start", "start", "git start"),
     row(`the hook at its end, after ${EDITS} edits`, "end", "git end"),
     row(`the first call that may write, ${THINK} ms after the prompt`, "call", "git start"),
-    row("the same at once, when it waits for the whole scan", "hasty", "git start"),
+    row("that call from a model that answers at once", "hasty", "git start"),
+    row("the hook at the end of that model's turn", "hasty end", "git end"),
   ]);
   console.log(
     `\nAt rest the daemon held ${fresh} MB after the first capture, and ${rested} MB after all turns.`,

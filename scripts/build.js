@@ -70,6 +70,11 @@ async function build() {
   });
   const lister = "node_modules/ps-list/vendor/fastlist-0.3.0-x64.exe";
   cpSync(lister, "dist/lib/fastlist.exe");
+  await bundle({
+    ...common,
+    input: "src/disk/packer.ts",
+    output: { file: "dist/lib/packer.cjs", format: "cjs" },
+  });
   packGrammars("dist/lib/grammars");
   writeFileSync(
     "dist/lib/LICENSES.txt",

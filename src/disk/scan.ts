@@ -13,6 +13,7 @@ import type { Store } from "../store/store.ts";
 import { figure } from "../text.ts";
 import { tickOf } from "./dates.ts";
 import { isLog, isRebuildable } from "./ignored.ts";
+import { type PackedFile, Packers } from "./packers.ts";
 import { bytesAt } from "./read.ts";
 import { isExample, isPrivateKey, looksSecret } from "./secrets.ts";
 import { type TreeNode, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
@@ -100,22 +101,34 @@ export async function readSightings(
   const queue = [...secret, ...unread.filter((sighting) => !secret.has(sighting))];
   const loose =
     queue.length < 200 && queue.reduce((sum, { unread: file }) => sum + (file?.size ?? 0), 0) <= LOOSE_BYTES;
-  for (let done = 0; done < queue.length;) {
-    if (done > 0) {
-      report({ task: "Storing files", done, total: queue.length });
-      await breathe();
-    }
-    const sliceEnd = performance.now() + SLICE;
-    store.transaction(() => {
-      for (let sighting; performance.now() < sliceEnd && (sighting = queue[done]); done++) {
-        sighting.node = readFile(setup, store, sighting, {
-          loose,
-          secret: secret.has(sighting),
-          startedAt,
-        });
-        sighting.unread = undefined;
+  // Only in a first capture is a file's being plain all that there is to know of it.
+  const plain = tree.root ? [] : queue.slice(secret.size).filter(({ unread: file }) => !file?.isIgnored);
+  const packers = new Packers(setup.root, store.blobs, plain);
+  let [next, done] = [0, 0];
+  const storeOne = (): void => {
+    const packed = packers.take();
+    const sighting = packed?.sighting ?? queue[next++];
+    if (!sighting?.unread) return;
+    sighting.node = packed
+      ? storePacked(tree, store, packed, startedAt)
+      : readFile(setup, store, sighting, { loose, secret: secret.has(sighting), startedAt });
+    if (packed && !sighting.node) return;
+    sighting.unread = undefined;
+    done++;
+  };
+  try {
+    while (done < queue.length) {
+      if (done > 0) {
+        report({ task: "Storing files", done, total: queue.length });
+        await breathe();
       }
-    });
+      const sliceEnd = performance.now() + SLICE;
+      store.transaction(() => {
+        while (done < queue.length && performance.now() < sliceEnd) storeOne();
+      });
+    }
+  } finally {
+    packers.close();
   }
   const nodes = new Map(sightings.map(({ path, node }) => [path, node]));
   return tree.root
@@ -172,13 +185,29 @@ function readFile(
     tree.sealed.sizes.add(version.size);
     tree.sealed.blobs.add(version.blob);
   }
-  return { version, stamp: isSettled(unread.stamp, startedAt) ? unread.stamp : [0, 0, 0, unread.stamp[3]] };
+  return { version, stamp: stampToKeep(unread.stamp, startedAt) };
+}
+
+/** Nothing if the file may be a secret after all, and so must be read here. */
+function storePacked(
+  tree: Tree,
+  { blobs }: Store,
+  { sighting: { unread }, blob, size, data, secrets }: PackedFile,
+  startedAt: number,
+): TreeNode | undefined {
+  if (!unread || tree.sealed.sizes.has(size) || !blobs.putCompressed(blob, data, secrets)) return undefined;
+  return {
+    version: { kind: "file", blob, size, mode: unread.mode },
+    stamp: stampToKeep(unread.stamp, startedAt),
+  };
 }
 
 /** A file that is as young as the scan could change again without its stamp changing. */
-function isSettled([, mtime, ctime]: Stamp, startedAt: number): boolean {
+function stampToKeep(stamp: Stamp, startedAt: number): Stamp {
+  const [, mtime, ctime, inode] = stamp;
   const tick = tickOf(ctime, 20);
-  return ctime < startedAt - tick && Math.abs(mtime - startedAt) > tick;
+  const isSettled = ctime < startedAt - tick && Math.abs(mtime - startedAt) > tick;
+  return isSettled ? stamp : [0, 0, 0, inode];
 }
 
 function differences(tree: Tree, sightings: Sighting[], nodes: Scan["nodes"]): Omit<Scan, "nodes"> {

@@ -13,6 +13,7 @@ import { eraseNewSecrets, eraseSecretsFurther } from "../engine/upkeep/erase-sec
 import { gcIfDue } from "../engine/upkeep/gc.ts";
 import { mendJournal } from "../engine/upkeep/mend-journal.ts";
 import { finishSweep } from "../engine/upkeep/prune.ts";
+import { reportAhead } from "../engine/upkeep/report-ahead.ts";
 import { saveFactsFurther } from "../engine/upkeep/save-facts.ts";
 import { tryCapture } from "../engine/recording/capture.ts";
 import { followsJobs, stopFollowingJobs } from "../engine/recording/evidence/left-running.ts";
@@ -54,6 +55,8 @@ export interface Workspace extends Methods {
 
 /** Quiet time before new versions are packed. */
 const TIDY_AFTER = 1500;
+/** A tool call that has no other this soon after it may be its turn's last. */
+const REPORT_AFTER = 200;
 /** Lets another process finish its commit before this one looks. */
 const NEWS_AFTER = 25;
 
@@ -72,7 +75,7 @@ export async function openRoot(
   const core = await Core.open(where, root, EXTENSIONS);
   core.rightOfWay.isHookOnItsWay = isHookOnItsWay;
   const listeners = new Set<(event: WorkspaceEvent) => void>();
-  let [tidying, saving, news]: (NodeJS.Timeout | undefined)[] = [];
+  let [tidying, saving, reporting, news]: (NodeJS.Timeout | undefined)[] = [];
   let storeWatch: FSWatcher | undefined;
   let closed = false;
   const unanswered = new Set<Promise<unknown>>();
@@ -87,6 +90,10 @@ export async function openRoot(
   const tidyAfter = (delay: number): void => {
     clearTimeout(tidying);
     tidying = after(delay, tidy);
+  };
+  const reportAfter = (delay: number): void => {
+    clearTimeout(reporting);
+    reporting = after(delay, () => core.rightOfWay.reading(() => reportAhead(core)));
   };
   const tidy = async (): Promise<void> => {
     core.ledgers.rest();
@@ -133,6 +140,7 @@ export async function openRoot(
         } finally {
           tidyAfter(TIDY_AFTER);
           auditor.wake();
+          if (method === "endCall") reportAfter(REPORT_AFTER);
         }
       });
     if (method === "check") await core.mending(mendJournal);
@@ -168,7 +176,7 @@ export async function openRoot(
     },
     async close() {
       await Promise.allSettled(unanswered);
-      for (const timer of [tidying, saving, news]) clearTimeout(timer);
+      for (const timer of [tidying, saving, reporting, news]) clearTimeout(timer);
       storeWatch?.close();
       if (closed) return;
       closed = true;

@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
-import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import { Fault } from "../fault.ts";
 import { applyDelta, createDelta } from "./delta.ts";
+import { compress, plainIdOf } from "./plain-blob.ts";
 import type { Seal } from "./seal.ts";
 import { LARGEST_SECRET_FILE, type SecretValues, secretValuesOf } from "./secret-values.ts";
 import { Secrets } from "./secrets.ts";
@@ -49,7 +49,7 @@ export class Blobs {
   }
 
   nameOf(bytes: Buffer, sealed: boolean): BlobName {
-    return sealed ? { blob: this.#seal.idOf(bytes), sealed } : { blob: hash("sha256", bytes, "base64url") };
+    return sealed ? { blob: this.#seal.idOf(bytes), sealed } : { blob: plainIdOf(bytes) };
   }
 
   put(name: BlobName, bytes: Buffer, options: PutOptions = {}): void {
@@ -57,6 +57,13 @@ export class Blobs {
     const { base, loose } = options;
     if (loose && bytes.length <= MAX_DELTA_BYTES) this.#write(name.blob, "loose", base, 0, bytes);
     else this.#write(name.blob, "brotli", undefined, 0, compress(bytes));
+  }
+
+  /** For bytes that were compressed elsewhere, and held none of `secrets`. It refuses them if there are more secrets by now. */
+  putCompressed(blob: string, data: Uint8Array, secrets: Secrets): boolean {
+    if (secrets !== this.secrets) return false;
+    if (!this.#has(blob) && !this.#borrow(blob)) this.#write(blob, "brotli", undefined, 0, data);
+    return true;
   }
 
   #store(name: BlobName, bytes: Buffer): void {
@@ -275,11 +282,6 @@ export class Blobs {
       this.#cached -= dropped.buffer.byteLength;
     }
   }
-}
-
-function compress(bytes: Buffer): Buffer {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
-  return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, Math.ceil(bytes.length / 2.5)) });
 }
 
 function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {

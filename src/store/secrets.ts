@@ -24,7 +24,7 @@ export class Secrets {
 
   /** Whether some bytes hold a high-entropy value. */
   areIn(bytes: Buffer): boolean {
-    return this.inFiles.words.length > 0 && this.inFiles.isIn(bytes.toString("latin1"));
+    return this.inFiles.isInBytes(bytes);
   }
 
   /**

@@ -30,6 +30,26 @@ export class WordSearch {
     return this.#placesIn(text, 1).length > 0;
   }
 
+  /** The same for bytes, each taken as one character. */
+  isInBytes(bytes: Buffer): boolean {
+    const last = this.words.length > 0 ? bytes.length - PIECE : -1;
+    const [view, isPiece, stride] = [
+      new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+      this.#isPiece,
+      this.#stride,
+    ];
+    for (let at = 0; at <= last; at += stride) {
+      const piece = view.getInt32(at, true);
+      if (!isPiece[hashOf(piece)]) continue;
+      for (const { word, offset } of this.#pieces.get(hashOf(piece)) ?? []) {
+        const from = at - offset;
+        if (from < 0 || bytes[from] !== word.charCodeAt(0)) continue;
+        if (bytes.toString("latin1", from, from + word.length) === word) return true;
+      }
+    }
+    return false;
+  }
+
   /** `text` with `mark` in the place of each word. Words that overlap get one mark. */
   replaceIn(text: string, mark: string): string {
     let [result, done] = ["", 0];
@@ -61,5 +81,9 @@ function hashAt(text: string, at: number): number {
     (text.charCodeAt(at + 1) << 8) ^
     (text.charCodeAt(at + 2) << 16) ^
     (text.charCodeAt(at + 3) << 24);
+  return hashOf(piece);
+}
+
+function hashOf(piece: number): number {
   return Math.imul(piece, 0x9e3779b1) >>> 16;
 }
