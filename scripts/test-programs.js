@@ -1,6 +1,7 @@
 // Finds the programs that the tests and benchmarks drive, or installs them. It never uses sudo.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
@@ -25,11 +26,12 @@ function found() {
   return candidates.find((path) => path && existsSync(path));
 }
 
-/** Does nothing unless this is root on a system with apt. */
-function installPackages(packages) {
+/** Does nothing unless this is root on a system with apt. Installs that run side by side take turns, as apt would refuse the second. */
+export function installPackages(packages) {
   if (packages.length === 0 || process.getuid?.() !== 0 || !onPath("apt-get")) return;
-  run("apt-get", "update");
-  run("apt-get", "install", "--yes", "--no-install-recommends", ...packages);
+  const apt = (...words) => run("flock", join(tmpdir(), "keepundo-apt.lock"), "apt-get", ...words);
+  apt("update");
+  apt("install", "--yes", "--no-install-recommends", ...packages);
 }
 
 export function installTools() {

@@ -101,7 +101,7 @@ async function route(request: IncomingMessage, response: ServerResponse): Promis
 async function leave(farewell?: () => Promise<void>): Promise<void> {
   // A search makes calls of its own. With nobody to take them, it would start the next daemon.
   await searcher.close();
-  server.close();
+  platform.socket.close(server);
   const hosted = Promise.all([hosts.close(), critics.close()]);
   proposals.close();
   page.close();

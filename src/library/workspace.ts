@@ -21,6 +21,7 @@ import { Fault, faultData, systemCode } from "../fault.ts";
 import type { Environment } from "../git/repository.ts";
 import type { Recorded } from "../history/entry.ts";
 import type { Places } from "../places.ts";
+import { releaseClosedDatabases } from "../store/sqlite.ts";
 import { Auditor } from "./auditor.ts";
 import { answer, type Answers, callNamed, type Method, METHODS, type Requests } from "./calls.ts";
 import { EXTENSIONS } from "./extensions.ts";
@@ -196,6 +197,7 @@ export async function openRoot(
       } finally {
         stopFollowingJobs(core);
         core.close();
+        await releaseClosedDatabases();
       }
     },
   };

@@ -107,6 +107,8 @@ export interface Files {
   foldsCase: boolean;
   /** Whether a file's mode says if it can be run. */
   hasExecutableBit: boolean;
+  /** Whether a file that is open cannot be removed, nor its folder moved. */
+  pinsOpenFiles: boolean;
   /** Where programs put scratch files, besides the folder that the environment names. */
   sharedTemporaryFolders: string[];
   /** Where worktrees go, if the usual data folder is no place to build in. */
@@ -129,6 +131,8 @@ export interface Socket {
   fileIn(data: string): string;
   /** Listens where only this user can connect. The file's folder must be there, and private. */
   listen(server: Server, file: string): void;
+  /** Stops listening, and removes the file at once, so that the next daemon waits its turn. */
+  close(server: Server): void;
   /** What to connect to. It throws `ENOENT` if no daemon has left the file, and refuses another user's. */
   addressOf(file: string): string;
 }

@@ -73,7 +73,7 @@ export const programs: Omit<Programs, "managedSettings" | "userSettings"> = {
 export const files: Omit<Files, "foldsCase" | "copyAttributes" | "writersOf"> = {
   hasExecutableBit: true,
   sharedTemporaryFolders: ["/tmp", "/var/tmp"],
-  // An open file is in nobody's way.
+  pinsOpenFiles: false,
   patiently: (work) => work(),
   rename: (from, to) => renameSync(from, to),
 };
@@ -95,6 +95,7 @@ export const socket: Socket = {
     server.listen(file);
     process.umask(umask);
   },
+  close: (server) => void server.close(),
   addressOf(file) {
     if (statSync(file).uid !== process.getuid?.()) throw new Error(`${file} belongs to another user`);
     return file;

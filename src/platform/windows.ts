@@ -8,7 +8,6 @@ import {
   openSync,
   readFileSync,
   renameSync,
-  rmSync,
   writeSync,
 } from "node:fs";
 import { createRequire } from "node:module";
@@ -32,6 +31,8 @@ const MAY_BE_HELD = new Set(["EBUSY", "EPERM", "EACCES"]);
 const BALLOON = `Add-Type -AssemblyName System.Windows.Forms
 $icon = New-Object Windows.Forms.NotifyIcon -Property @{ Icon = [Drawing.SystemIcons]::Information; Visible = $true }
 $icon.ShowBalloonTip(10000, $env:NOTICE_TITLE, $env:NOTICE_BODY, 'Info'); Start-Sleep 10; $icon.Dispose()`;
+
+const heldPipeFiles: number[] = [];
 
 export const windows: Platform = {
   processes: {
@@ -72,6 +73,7 @@ export const windows: Platform = {
   files: {
     foldsCase: true,
     hasExecutableBit: false,
+    pinsOpenFiles: true,
     // Git Bash's name for the user's temporary folder.
     sharedTemporaryFolders: ["/tmp"],
     patiently,
@@ -112,11 +114,18 @@ export const windows: Platform = {
     fileIn: (data) => win32.join(data, "daemon.pipe"),
     listen(server, file) {
       const pipe = `\\\\.\\pipe\\keepundo-${randomUUID()}`;
-      rmSync(file, { force: true });
       server.listen(pipe, () => {
-        const fd = openSync(file, constants.O_WRONLY | constants.O_CREAT | WHILE_HELD);
+        // The last daemon's file keeps its name until the last client has read it.
+        const fd = patiently(() =>
+          openSync(file, constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | WHILE_HELD),
+        );
+        heldPipeFiles.push(fd);
         writeSync(fd, JSON.stringify({ pipe, pid: process.pid }));
       });
+    },
+    close(server) {
+      server.close();
+      for (const fd of heldPipeFiles.splice(0)) closeSync(fd);
     },
     addressOf(file) {
       const pipe = ifReadable(() => {

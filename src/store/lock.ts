@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault } from "../fault.ts";
-import { Database } from "./sqlite.ts";
+import { Database, releaseClosedDatabases } from "./sqlite.ts";
 
 /** As long as the largest first capture may take. */
 export const LOCK_PATIENCE: number = 10 * 60_000;
@@ -10,7 +10,7 @@ export function lockFile(storeFolder: string): string {
   return join(storeFolder, "lock.db");
 }
 
-/** Runs `work` while no process uses the workspace whose store is in this folder. */
+/** Runs `work` while no process uses the workspace whose store is in this folder. Afterwards nothing that it closed keeps the folder from moving. */
 export async function whileLocked(storeFolder: string, work: () => void): Promise<void> {
   const lock = new Lock(lockFile(storeFolder));
   try {
@@ -18,6 +18,7 @@ export async function whileLocked(storeFolder: string, work: () => void): Promis
     work();
   } finally {
     lock.close();
+    await releaseClosedDatabases();
   }
 }
 

@@ -1,5 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { Fault } from "../fault.ts";
+import { platform } from "../platform/index.ts";
 
 export type Value = string | number | null | Uint8Array;
 
@@ -54,6 +56,7 @@ export class Database {
   close(): void {
     // Statements that await collection keep the connection, and so its locks, alive.
     if (this.#db.isTransaction) this.run("ROLLBACK");
+    this.#statements.clear();
     this.#db.close();
   }
 
@@ -70,6 +73,22 @@ export class Database {
       throw explained(error, this.#file);
     }
   }
+}
+
+/**
+ * Lets go of the files of the databases that this thread has closed, where an open file cannot be moved or removed.
+ * The binding ends a statement only as it is collected, and a file stays open until its last statement has ended.
+ */
+export async function releaseClosedDatabases(): Promise<void> {
+  if (!platform.files.pinsOpenFiles) return;
+  const [{ setFlagsFromString }, { runInNewContext }] = await Promise.all([
+    import("node:v8"),
+    import("node:vm"),
+  ]);
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc()");
+  setFlagsFromString("--no-expose-gc");
+  await setImmediate();
 }
 
 function explained(error: unknown, file: string): unknown {

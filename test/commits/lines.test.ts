@@ -5,7 +5,7 @@ import { diff, newSplice } from "../../src/ledger/diff.ts";
 import { type Edit, newLedger, now, render } from "../../src/ledger/ledger.ts";
 import { record } from "../../src/ledger/record.ts";
 import { transplant } from "../../src/ledger/transplant.ts";
-import { aProject, numbered } from "../support/project.ts";
+import { aProject, numbered, ODD_LETTER } from "../support/project.ts";
 import { aRepository } from "./story.ts";
 
 test("only the kept lines go, from a file that also holds pending, staged and the person's own", async () => {
@@ -139,7 +139,7 @@ test("every kind of change comes out as `git add` would have it", async () => {
   );
   await repo.agent(`rm gone; mv old new; echo more >> new; printf '\\0\\2' > a.bin; chmod +x tool; ln -sf tool link
     rm spot; mkdir spot; echo in > spot/f; rm -r dir; ln -s spot dir; : > empty; printf '\\nnow' >> bare; mkdir hollow
-    echo s > run.sh; chmod +x run.sh; echo odd > ':(top)*é "q"'; echo raw > "$(printf 'caf\\351')"; printf '\\377\\376a\\0\\n\\0' > wide`);
+    echo s > run.sh; chmod +x run.sh; echo odd > ':(top)*é "q"'; echo raw > "$(printf 'caf${ODD_LETTER}')"; printf '\\377\\376a\\0\\n\\0' > wide`);
   await repo.keep({ paths: ["spot/f"] });
   expect((await repo.commit()).plan.blocked).toMatchObject([
     { reason: "it depends on the deletion of spot" },

@@ -9,8 +9,11 @@ import { vscode } from "../../src/agents/vscode/adapter.ts";
 import { announceSave, announceSaved } from "../../src/engine/recording/editors/announce.ts";
 import { declareUnsaved } from "../../src/engine/recording/editors/unsaved.ts";
 import { places } from "../../src/places.ts";
+import { platform } from "../../src/platform/index.ts";
 import { aCursor, aVsCode, fireAsCopilot, type Machine } from "./editors.ts";
 import { aMachine } from "./machine.ts";
+
+const VSCODE_SETTINGS = `${platform.programs.userSettings({}, ".")}/Code/User`;
 
 async function setUp(agents: string, files: Record<string, string> = {}) {
   const machine = await aMachine(files);
@@ -177,7 +180,7 @@ test.each(["cursor", "vscode"])(
 
 test.each([
   ["cursor", ".cursor/mcp.json", "mcpServers", "MCP:changes"],
-  ["vscode", ".config/Code/User/mcp.json", "servers", "mcp_keepundo_changes"],
+  ["vscode", `${VSCODE_SETTINGS}/mcp.json`, "servers", "mcp_keepundo_changes"],
 ])("%s's MCP server finds its thread from the home folder", async (agent, file, key, tool) => {
   const machine = await setUp(agent);
   const editor = agent === "cursor" ? aCursor(machine) : aVsCode(machine);
@@ -205,7 +208,7 @@ test("setup leaves the user's own hooks, doctor proves ours, and removal leaves 
   const machine = await aMachine();
   const theirs = '{\r\n\t"version": 1,\r\n\t"hooks": { "stop": [{ "command": "say done" }] }\r\n}\r\n';
   machine.writeHome(".cursor/hooks.json", theirs);
-  machine.writeHome(".config/Code/User/settings.json", '{ "chat.useHooks": false, } // off');
+  machine.writeHome(`${VSCODE_SETTINGS}/settings.json`, '{ "chat.useHooks": false, } // off');
   const listing = () =>
     machine.person("cd && find . -type d | sort && find . -type f -exec cksum {} + | sort");
   const before = await listing();

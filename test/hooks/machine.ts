@@ -5,12 +5,12 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { parse } from "jsonc-parser";
 import type { Log } from "../../src/library/views.ts";
-import { aProject, CLI } from "../support/project.ts";
+import { aProject, CLI, SYSTEM_PATH } from "../support/project.ts";
 
 /** A project on a machine where no agent is installed, and only the system's own programs are on PATH. */
 export async function aMachine(files: Record<string, string> = {}) {
   const project = await aProject(files, { git: true });
-  project.env.PATH = "/usr/bin:/bin";
+  project.env.PATH = SYSTEM_PATH;
   const inHome = (name: string) => join(project.env.HOME!, name);
 
   /** Runs a command line with this input, as an agent runs a hook: without keepundo's variables. */

@@ -15,6 +15,15 @@ import { openWorkspace } from "../../src/library/index.ts";
 
 export const CLI = join(import.meta.dirname, "../../dist/lib/cli.cjs");
 
+/** The system's own programs, behind the GNU tools that Homebrew has put on a Mac's PATH. */
+export const SYSTEM_PATH = [
+  ...(process.env.PATH ?? "").split(":").filter((folder) => folder.endsWith("/gnubin")),
+  "/usr/bin:/bin",
+].join(":");
+
+/** An `é` for `printf` to put in a name: a byte that is not UTF-8, except on macOS, whose disks refuse that. */
+export const ODD_LETTER = process.platform === "darwin" ? "é" : "\\351";
+
 /** Numbered lines, so that a test can say "line 25". */
 export const numbered = (count: number) =>
   Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
@@ -28,6 +37,7 @@ export async function aProject(files: Record<string, string | Buffer> = {}, { gi
   const env: Record<string, string | undefined> = {
     PATH: process.env.PATH,
     HOME: home,
+    ...(process.platform === "win32" && { USERPROFILE: home }),
     KEEPUNDO_HOME: data,
     LANG: "C.UTF-8",
   };

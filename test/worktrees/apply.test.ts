@@ -2,7 +2,7 @@ import { readlinkSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { declareUnsaved } from "../../src/engine/recording/editors/unsaved.ts";
 import { places } from "../../src/places.ts";
-import { numbered } from "../support/project.ts";
+import { numbered, ODD_LETTER } from "../support/project.ts";
 import { aRepository, edited, paths } from "./repository.ts";
 
 test("two worktrees are applied one after the other over dirty work, and each is undone like a turn", async () => {
@@ -126,7 +126,7 @@ test("bytes, modes, links, kinds and line ends arrive exactly", async () => {
   await project.worktree(
     "work",
     `sed -i 's/line 5\\b/theirs/' auto.txt dos.txt; chmod +x run.sh; echo q >> private.txt; ln -s run.sh link
-     printf '\\0\\377' > image.bin; printf 'caf\\351' > "$(printf 'n\\351 -x')"; echo KEY=1 > .env; chmod 600 .env
+     printf '\\0\\377' > image.bin; printf 'caf\\351' > "$(printf 'n${ODD_LETTER} -x')"; echo KEY=1 > .env; chmod 600 .env
      rm -r was-file was-folder; mkdir was-file; echo i > was-file/inner; echo f > was-folder`,
   );
   const before = await project.person("find . -path ./.git -prune -o -printf '%p %y %m %s\\n' | sort");
@@ -140,7 +140,9 @@ test("bytes, modes, links, kinds and line ends arrive exactly", async () => {
     Buffer.of(0, 255),
   ]);
   expect(
-    await project.person(`cat "$(printf 'n\\351 -x')" | od -An -tx1; cat was-file/inner was-folder .env`),
+    await project.person(
+      `cat "$(printf 'n${ODD_LETTER} -x')" | od -An -tx1; cat was-file/inner was-folder .env`,
+    ),
   ).toBe(" 63 61 66 e9\ni\nf\nKEY=1\n");
   await project.main.apply({ request: { verb: "undo" } });
   expect(await project.person("find . -path ./.git -prune -o -printf '%p %y %m %s\\n' | sort")).toBe(before);

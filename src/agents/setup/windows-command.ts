@@ -23,14 +23,10 @@ export function guardedCommand(launcher: string, words: string): string {
   ];
   // Codex spoils double quotes on their way to cmd, and `cd` needs none. It also leaves the project, where cmd would look for Node first.
   const { dir, base } = win32.parse(launcher);
-  const forCmd = [
-    "2>nul",
-    `(cd /d ${dir.replace(/[&^()]/g, "^$&")} || exit 0)`,
-    `(if not exist ${base} exit 0)`,
-    `node ${base} ${words}`,
-    "if errorlevel 9009 (exit 0) else if errorlevel 1 exit 1",
-  ];
-  return `${forBashAndPowerShell.join("; ")} # ${forCmd.join(" & ")}`;
+  // 9009 is how cmd says that a program is missing.
+  const run = `node ${base} ${words} & if errorlevel 9009 (exit 0) else if errorlevel 1 exit 1`;
+  const forCmd = `2>nul & cd /d ${dir.replace(/[&^]/g, "^$&")} && (if exist ${base} (${run})) & exit 0`;
+  return `${forBashAndPowerShell.join("; ")} # ${forCmd}`;
 }
 
 /** Bash and PowerShell escape a quote differently, but both join the quoted parts of a word that starts bare. */
