@@ -59,8 +59,11 @@ export async function attachedFork(
     return { way: "native", session: copy.session, resume };
   }
   // An agent that picks its own ids is known by the `run` under which it starts.
-  if (!forking.begin)
-    return { way: "replay", ...copy, resume: line("keepundo", "run", "-t", fork.name, "--", name) };
+  if (!forking.begin) {
+    const { env } = asker;
+    const args = forking.underRun?.(adapter.folder(env, env.HOME ?? homedir()), env) ?? [];
+    return { way: "replay", ...copy, resume: line("keepundo", "run", "-t", fork.name, "--", name, ...args) };
+  }
   const session = randomUUID();
   return { way: "replay", ...copy, session, resume: line(name, ...forking.begin(session)) };
 }

@@ -11,6 +11,8 @@ export interface Forking {
   resume(session: string): string[];
   /** Those that start an empty one with an id of our choice, if there are any. */
   begin?(session: string): string[];
+  /** Otherwise it starts under `keepundo run`. These make its hooks see that. `folder` is its own. */
+  underRun?(folder: string, env: NodeJS.ProcessEnv): string[];
 }
 
 export interface CopiedSession {

@@ -125,8 +125,8 @@ test.for([claude, codex, copilot, opencode, qwen, cline])(
   },
 );
 
-// Copilot CLI takes no notice of Esc until its hook has answered.
-test.for(drivers.filter((agent) => agent !== copilot))(
+// Copilot CLI and Cline take no notice of Esc until their hook has answered.
+test.for(drivers.filter((agent) => agent !== copilot && agent !== cline))(
   "$program: Esc withdraws a write that waits",
   async (agent) => {
     const box = await aSandbox([agent]);

@@ -25,7 +25,7 @@ const SEARCHES: Record<Program, (path: string) => ToolCall> = {
   copilot: (path) => ({ name: "grep", input: { pattern: "words", paths: path, output_mode: "content" } }),
   opencode: (path) => ({ name: "grep", input: { pattern: "words", path } }),
   qwen: (path) => ({ name: "grep_search", input: { pattern: "words", path } }),
-  cline: (path) => ({ name: "search_codebase", input: { queries: ["words"], path } }),
+  cline: () => ({ name: "search_codebase", input: { queries: ["words"] } }),
 };
 
 /** A user who lets their agent do anything anywhere, and has a hook that leaves `mark`. */

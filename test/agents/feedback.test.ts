@@ -28,7 +28,9 @@ describe.for(drivers)("$program", (agent) => {
 
     await send("and export it");
     await box.resume(agent, "carry on");
-    expect([times("make it a constant"), times("and export it")]).toEqual([atTheEnd || 1, 1]);
+    // Qwen Code does not save what sent it back to work, so a resumed conversation lacks that.
+    const kept = agent.program === "qwen" ? 0 : atTheEnd || 1;
+    expect([times("make it a constant"), times("and export it")]).toEqual([kept, 1]);
     expect((await box.json("status")).threads).toMatchObject([{ running: false }]);
   });
 });

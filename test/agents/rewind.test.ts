@@ -71,7 +71,7 @@ describe.for(drivers)("$program", (agent) => {
     expect(fork, fork.why).toMatchObject({ way, before: 2 });
     const ready = way === "native" ? /plant apples/ : agent.interactive.ready;
     const resumed = { ...agent, interactive: { ...agent.interactive, ready } };
-    await say(await box.terminal(resumed, { opening: fork.resume.split(" ").slice(1) }), "plant cherries", 2);
+    await say(await box.terminal(resumed, { command: fork.resume }), "plant cherries", 2);
     expect(box.model.heard).toContain("plant apples");
     expect(box.model.heard).not.toContain("bananas");
     expect(prompts(await box.turns(`${original}.2`))).toEqual(["plant apples", "plant cherries"]);

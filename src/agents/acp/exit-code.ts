@@ -14,6 +14,8 @@ const told = z.union([
   z
     .object({ rawOutput: z.object({ metadata: z.object({ exit: code }) }) })
     .transform(({ rawOutput }) => rawOutput.metadata.exit),
+  // Qwen Code
+  z.object({ rawOutput: z.object({ exitCode: code }) }).transform(({ rawOutput }) => rawOutput.exitCode),
   // Copilot CLI
   z
     .object({ rawOutput: z.object({ contents: z.array(z.object({ exitCode: code.optional() })) }) })

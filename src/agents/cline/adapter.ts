@@ -48,8 +48,12 @@ const {
 const FILE = join("plugins", "keepundo.js");
 const Switches = z.object({ disabledPlugins: z.array(z.string()) });
 
+function dataIn(folder: string, env: NodeJS.ProcessEnv): string {
+  return env.CLINE_DATA_DIR || join(folder, "data");
+}
+
 function settingsIn(folder: string, env: NodeJS.ProcessEnv): string {
-  return join(env.CLINE_DATA_DIR || join(folder, "data"), "settings");
+  return join(dataIn(folder, env), "settings");
 }
 
 function obstacles({ folder }: InstalledHooks): Obstacle[] {
@@ -84,7 +88,11 @@ export default { name: "keepundo", manifest: { capabilities: ["hooks"] }, hooks:
     "subagent-start": () => [{ kind: "subagent-start" }],
     "subagent-end": () => [{ kind: "subagent-end" }],
   },
-  forking: { resume: (session) => ["--id", session] },
+  forking: {
+    resume: (session) => ["--id", session],
+    // Naming its data folder, even the usual one, is the only way to keep its terminal out of the hub.
+    underRun: (folder, env) => ["--data-dir", dataIn(folder, env)],
+  },
   staysStopped: true,
   mcp: {
     files: (folder, env) => [
@@ -93,7 +101,7 @@ export default { name: "keepundo", manifest: { capabilities: ["hooks"] }, hooks:
     key: "mcpServers",
     entry: ([command, ...args]) => ({ command, args }),
   },
-  rubberDuck: { file: "skills/rubber-duck/SKILL.md" },
+  rubberDuck: { file: "workflows/rubber-duck.md" },
   plan: () => undefined,
   toolRequest(hook, payload) {
     if (hook !== GATE_HOOK && hook !== "again") return undefined;

@@ -17,6 +17,7 @@ export const hosting: Hosting = {
     ...call,
     ...(call.title ? aboutInput(call.title, call.rawInput) : aboutOutput(call)),
   }),
+  windowsShell: tools.windowsShell,
   reportsCalls: true,
   confinement,
 };

@@ -1,5 +1,6 @@
 /** Cline's tools take their input in many forms. This brings each to the one that other agents use. */
 import { z } from "zod";
+import { platform } from "../../platform/index.ts";
 import { shellWord } from "../../shell-word.ts";
 import type { ToolKinds } from "../tools.ts";
 
@@ -7,6 +8,7 @@ export const tools: ToolKinds = {
   edit: { editor: "path" },
   patch: ["apply_patch"],
   shell: ["run_commands"],
+  windowsShell: "powershell",
   search: { read_files: { places: ["paths"], globs: [] } },
   plan: [],
   passive:
@@ -52,13 +54,16 @@ export function usualInput(tool: string, input: unknown): unknown {
 }
 
 /** One line that does what a call's commands do. Each has a shell of its own, so none may change how the next is read. */
-export function commandLineIn(input: unknown): string | undefined {
+function commandLineIn(input: unknown): string | undefined {
   const commands = Commands.safeParse(input).data;
   if (!commands || commands.length === 1) return commands?.[0];
-  const isSelfContained = (command: string): boolean => !/['"`\\#(){}\n]|<</.test(command);
-  return commands
-    .map((each) => (isSelfContained(each) ? `(${each})` : `bash -c ${shellWord(each)}`))
-    .join("; ");
+  return commands.map(inOwnShell).join("; ");
+}
+
+function inOwnShell(command: string): string {
+  if (!platform.programs.hasPosixShell)
+    return `powershell -Command '${command.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  return /['"`\\#(){}\n]|<</.test(command) ? `bash -c ${shellWord(command)}` : `(${command})`;
 }
 
 function textsIn(value: unknown): string[] {

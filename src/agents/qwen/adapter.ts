@@ -19,6 +19,7 @@ import { hosting } from "./hosting.ts";
 const tools: ToolKinds = {
   edit: { write_file: "file_path", edit: "file_path", notebook_edit: "notebook_path" },
   shell: ["run_shell_command", "monitor"],
+  windowsShell: "cmd",
   read: { read_file: "file_path" },
   search: { grep_search: { places: ["path"], globs: ["glob"] } },
   plan: ["todo_write", "exit_plan_mode"],
@@ -46,7 +47,8 @@ const Batch = z.object({ tool_calls: z.array(z.looseObject({ status: z.string() 
 const Idle = z.object({ notification_type: z.literal("idle_prompt"), timestamp: z.coerce.date() });
 const Closing = z.object({ last_assistant_message: z.string() });
 
-const EXIT_CODE = /\nExit Code: (\d+)\nSignal: \(none\)\nProcess Group PGID: \S+\s*$/;
+/** The last such lines are Qwen Code's own. A note for the model may follow them. */
+const EXIT_CODE = /^.*\nExit Code: (\d+)\nSignal: \(none\)\nProcess Group PGID: /s;
 const IN_BACKGROUND = /^(Background shell|Monitor) started/;
 
 /** Of a call's two ids, only the model's own is the same in every hook. */
@@ -61,7 +63,7 @@ function callEnds(payload: unknown, outcome: CallOutcome, result: string): Agent
     kind: "call-end",
     call,
     outcome,
-    exitCode: numberIn(result.slice(-200), EXIT_CODE),
+    exitCode: numberIn(result.slice(-2000), EXIT_CODE),
   }));
 }
 

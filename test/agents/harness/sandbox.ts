@@ -89,10 +89,10 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
   }
 
   /** The agent in a real terminal, ready for a prompt. */
-  async function openTerminal(driver: Driver, { asks = false, opening = [] as string[] } = {}) {
+  async function openTerminal(driver: Driver, { asks = false, command = driver.program as string } = {}) {
     if (asks && driver.asksForKeepundo) await keepundo("config", "set", "approvals.mode", "auto");
     const args = asks ? driver.interactive.asking : driver.interactive.args;
-    const terminal = inTerminal([driver.program, ...opening, ...args], asks ? driver.askingEnv : {});
+    const terminal = inTerminal([...wordsOf(command), ...args], asks ? driver.askingEnv : {});
     onTestFinished(() => terminal.close());
     await terminal.shows(driver.interactive.ready);
     return terminal;
@@ -100,13 +100,11 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
 
   /** One turn in a terminal that this command opens, which is closed again. */
   async function converseInTerminal(driver: Driver, prompt: string, moves: Move[], command: string[]) {
-    let isAnswered = false;
-    model.on(prompt, ...moves, async () => void (isAnswered = true));
+    model.on(prompt, ...moves);
     const terminal = inTerminal([...command, ...driver.interactive.args]);
     try {
       await terminal.shows(driver.interactive.ready);
       await terminal.enter(prompt);
-      await expect.poll(() => isAnswered || terminal.screen, { timeout: 40_000 }).toBe(true);
       const status = async () => JSON.parse(await keepundo("status", "--json")).threads;
       await expect
         .poll(status, { timeout: 40_000 })
@@ -159,20 +157,24 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     /** One more turn, without a terminal if the agent can, in the conversation that a printed command opens. */
     async resumeBy(driver: Driver, command: string, prompt: string, ...moves: Move[]) {
       model.on(prompt, ...moves);
-      const words = command.split(" ");
+      const words = wordsOf(command);
+      if (driver.latest) return converseInTerminal(driver, prompt, moves, words);
       const at = words.lastIndexOf(driver.program);
-      const [lead, opening] = [words.slice(0, at + 1), words.slice(at + 1)];
+      const [[program = "", ...rest], opening] = [words.slice(0, at + 1), words.slice(at + 1)];
       const args = driver.headless(prompt, false);
       // Codex takes the conversation between its options and the prompt.
       args.splice(driver.program === "codex" ? -1 : args.length, 0, ...opening);
-      const [program = "", ...rest] =
-        lead[0] === "keepundo" ? [process.execPath, CLI, ...lead.slice(1)] : lead;
-      if (driver.latest && opening.length > 0) return converseInTerminal(driver, prompt, moves, words);
       const result = await run(program, ...rest, ...args);
       expect(result.code, result.stdout + result.stderr).toBe(0);
     },
     terminal: openTerminal,
   };
+}
+
+/** A command that keepundo has printed. */
+function wordsOf(command: string) {
+  const [program = "", ...args] = command.split(" ");
+  return [...(program === "keepundo" ? [process.execPath, CLI] : [program]), ...args];
 }
 
 export function writeFiles(folder: string, files: Record<string, string | object>) {
