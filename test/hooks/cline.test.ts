@@ -80,13 +80,14 @@ test.each([
 test("the script denies a call from a folder with an odd name, and setup puts it back but leaves the user's own", async () => {
   const machine = await aMachine();
   await machine.keepundo("setup cline --yes --no-mcp");
+  await machine.keepundo(["config", "set", "approvals.deny", '["make"]']);
   const folder = join(machine.root, 'a "b" \\ $c');
   mkdirSync(folder);
   const { stdout } = await machine.pipe(
     `cd ${shellWord(folder)} && sh ${shellWord(machine.inHome(GATE))}`,
-    JSON.stringify(before("run_commands", { commands: ["keepundo approve 1 # $(false) `false`"] })),
+    JSON.stringify(before("run_commands", { commands: ["make # $(false) `false`"] })),
   );
-  expect(JSON.parse(stdout).overrideInput.denied_by_keepundo).toMatch(/^\[keepundo\] (?!.*cannot be read)/);
+  expect(JSON.parse(stdout).overrideInput.denied_by_keepundo).toMatch(/^\[keepundo\] .*`make`/);
   expect((await machine.json("status")).gaps).toEqual([]);
 
   rmSync(machine.inHome(GATE));

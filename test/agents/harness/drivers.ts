@@ -21,6 +21,8 @@ export interface Driver {
   interactive: { args: string[]; asking: string[]; ready: RegExp; question: RegExp; interrupt: string[] };
   /** It has no prompts of its own, and asks only about what keepundo's mode does. */
   asksForKeepundo?: true;
+  /** It sometimes stays when its terminal hangs up just as a turn ends. */
+  outlivesTerminal?: true;
   /** Variables with which it asks before a command, if arguments are not enough. */
   askingEnv?: Record<string, string>;
   write(path: string, content: string): ToolCall;
@@ -315,6 +317,7 @@ export const qwen: Driver = {
     question: /Yes, allow once/i,
     interrupt: ["Escape"],
   },
+  outlivesTerminal: true,
   write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({
     name: "edit",

@@ -93,7 +93,7 @@ export async function aSandbox(drivers: Driver[], files: Record<string, string> 
     if (asks && driver.asksForKeepundo) await keepundo("config", "set", "approvals.mode", "auto");
     const args = asks ? driver.interactive.asking : driver.interactive.args;
     const terminal = inTerminal([...wordsOf(command), ...args], asks ? driver.askingEnv : {});
-    onTestFinished(() => terminal.close());
+    onTestFinished(() => terminal.close({ kills: driver.outlivesTerminal }));
     await terminal.shows(driver.interactive.ready);
     return terminal;
   }

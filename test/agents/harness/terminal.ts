@@ -60,9 +60,10 @@ export class Terminal {
     this.#tmux("set-buffer", text, ";", "paste-buffer", "-p");
   }
 
-  /** Hangs up, as closing the window does, and waits for the program to leave. */
-  async close() {
+  /** Hangs up, as closing the window does, and waits for the program to leave. With `kills`, it has no say in that. */
+  async close({ kills = false } = {}) {
     const pid = this.#tmux("display", "-p", "#{pane_pid}").trim();
+    if (kills) process.kill(-Number(pid), "SIGKILL");
     this.#tmux("kill-server");
     const session = () => spawnSync("ps", ["-o", "stat=", "-s", pid], { encoding: "utf8" }).stdout;
     await expect.poll(session, { timeout: 20_000 }).not.toMatch(/^[^Z]/m);
