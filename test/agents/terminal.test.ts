@@ -161,7 +161,8 @@ test("copilot: it runs VS Code's hooks too, and each event is still recorded onc
   expect(await box.json("status")).toMatchObject({ gaps: [], threads: [{ name: "copilot-1", gaps: [] }] });
 });
 
-test.for(drivers)(
+// Under Qwen Code such a job never gets to write.
+test.for(drivers.filter(({ program }) => program !== "qwen"))(
   "$program: what a job that it left with & writes after the turn is unsure",
   async (agent) => {
     const box = await aSandbox([agent]);

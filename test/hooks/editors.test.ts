@@ -59,7 +59,7 @@ test.each([
   },
 );
 
-test("Cursor is told of an undo after its next read, is sent back with feedback, and is denied in its own words", async () => {
+test("Cursor is told of an undo after its next read, is sent back with feedback, and is denied or held", async () => {
   const machine = await setUp("cursor claude");
   const editor = aCursor(machine);
   await editor.prompt("go");
@@ -75,6 +75,14 @@ test("Cursor is told of an undo after its next read, is sent back with feedback,
   expect(await editor.fire("preToolUse", { tool_name: "Shell", tool_input: { command: "rm x" } })).toEqual([
     { permission: "deny", user_message: reason, agent_message: reason },
   ]);
+  const held = editor.fire("preToolUse", {
+    tool_name: "Write",
+    tool_input: { file_path: ".mcp.json", content: "{}" },
+  });
+  const waiting = async () => (await machine.json("approvals")).proposals;
+  await expect.poll(waiting, { timeout: 30_000 }).toHaveLength(1);
+  await machine.keepundo(["approve", (await waiting())[0].id]);
+  expect(await held).toEqual([{ permission: "allow" }]);
   await machine.keepundo("feedback --yes -m shorter");
   expect(await editor.stop()).toEqual([{ followup_message: expect.stringContaining("shorter") }]);
 });
