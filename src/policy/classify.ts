@@ -4,6 +4,7 @@ import { MAX_LINE_BYTES, OverLimit } from "./limits.ts";
 import { pathsOf } from "./paths.ts";
 import { firstScope } from "./shell/scope.ts";
 import type { Shell } from "./shell/shells.ts";
+import { mayBeBash } from "./shell/unix-reading.ts";
 import { walkScript } from "./shell/walk.ts";
 import { ask, type CommandClass, gravest } from "./verdict.ts";
 
@@ -45,6 +46,8 @@ export function classify(line: string, context: Context, shell: Shell = "bash"):
     const clean = line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
     for (const reading of new Set(shell === "bash" ? [clean, line] : [clean]))
       walkScript(reading, firstScope(findings, shell));
+    if (shell !== "bash" && mayBeBash(clean, shell, findings))
+      walkScript(clean, firstScope(findings, "bash"));
   } catch (error) {
     if (!(error instanceof OverLimit)) throw error;
     overLimit = sentence(undefined, error.message);

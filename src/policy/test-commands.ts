@@ -86,7 +86,6 @@ function bearingOf(node: ShellNode, line: Line): Bearing | undefined {
     case "subshell":
     case "maybe":
     case "redirected":
-    case "in-shell":
       return bearingOf(node.body, line);
     case "loop":
     case "for":

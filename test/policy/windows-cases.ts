@@ -119,6 +119,9 @@ export const POWERSHELL: Record<CommandClass, string[]> = {
     git diff '--output=a.txt'
     git diff a,--output=a.txt
     Get-Content -Unheard a
+    [Console]::OutputEncoding = npm install
+    echo ´npm install´
+    echo hi>a.txt
     Get-Content 'unclosed
     pwsh -File a.ps1
     Start-Process git status
@@ -155,6 +158,7 @@ export const POWERSHELL: Record<CommandClass, string[]> = {
     cmd /c rd /s /q .git
     bash -lc "git reset --hard"
     wsl git clean -fd
+    GIT_DIR=.git git reset --hard
     function Reset { git reset --hard }
     cat <<EOF¶a¶EOF¶git reset --hard`.concat(`powershell -nop -enc ${encoded("git reset --hard")}`),
   blocked: lines`
@@ -235,6 +239,7 @@ export const CMD: Record<CommandClass, string[]> = {
     if exist a (echo a) else git reset --hard
     for %b in (a b) do git branch -D %b
     for /f %x in ('git stash drop') do echo %x
+    git status ; git reset --hard
     call git reset --hard
     start "" /b git reset --hard
     cmd/c"git reset --hard"

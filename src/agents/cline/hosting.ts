@@ -19,6 +19,7 @@ export const hosting: Hosting = {
   }),
   windowsShell: tools.windowsShell,
   reportsCalls: true,
+  windowsShell: "powershell",
   confinement,
 };
 

@@ -23,7 +23,7 @@ const Command = z.union([
   z.string(),
   z
     .object({ command: z.string(), args: z.array(z.string()).optional() })
-    .transform(({ command, args }) => (args ? [command, ...args].map(shellWord).join(" ") : command)),
+    .transform(({ command, args }) => (args ? lineOf([command, ...args]) : command)),
   z.object({ cmd: z.string() }).transform(({ cmd }) => cmd),
 ]);
 const OneOrMore = z.union([z.array(Command).min(1), Command.transform((command) => [command])]);
@@ -61,9 +61,13 @@ function commandLineIn(input: unknown): string | undefined {
 }
 
 function inOwnShell(command: string): string {
-  if (!platform.programs.hasPosixShell)
-    return `powershell -Command '${command.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  if (!platform.programs.hasPosixShell) return lineOf(["powershell", "-Command", command]);
   return /['"`\\#(){}\n]|<</.test(command) ? `bash -c ${shellWord(command)}` : `(${command})`;
+}
+
+function lineOf(words: string[]): string {
+  if (platform.programs.hasPosixShell) return words.map(shellWord).join(" ");
+  return ["&", ...words.map((word) => `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`)].join(" ");
 }
 
 function textsIn(value: unknown): string[] {

@@ -20,5 +20,6 @@ export const hosting: Hosting = {
   windowsShell: "cmd",
   complete,
   reportsCalls: true,
+  windowsShell: "cmd",
   confinement,
 };

@@ -72,7 +72,7 @@ export function assignment(target: Value, value: Value = computed()): ShellNode 
     return evaluated(unfollowed("sets a variable that changes what commands do", { word }));
   });
   const casts = target.word.some(({ kind }) => kind === "effect") ? [evaluated(computed(target))] : [];
-  return sequence([...casts, ...(isPart ? [evaluated(value)] : []), ...sets]);
+  return sequence([...casts, ...(isPart || sets.length === 0 ? [evaluated(value)] : []), ...sets]);
 }
 
 function list(scanner: Scanner, takesCommas: boolean): Value {
@@ -142,7 +142,7 @@ interface Type {
 export function readType(scanner: Scanner): Type {
   const start = scanner.skipSpace().at;
   const name = typeName(scanner.expect(TYPE_NAME));
-  if (scanner.take("(")) {
+  if (scanner.takeAfterSpace("(")) {
     const attribute = computedFrom(readArguments(scanner, /[a-z_]\w*\s*=?/iy), ANY_WORDS);
     scanner.skipSpace().expect("]");
     return { name, attribute };

@@ -59,7 +59,8 @@ function statements(scanner: Scanner, closer: string): ShellNode {
 function statement(scanner: Scanner): ShellNode {
   if (scanner.take(/:\w+/y)) scanner.skipLines();
   // An attribute of a script's parameters.
-  if (scanner.take(/\[(?=(?:CmdletBinding|OutputType)\()/iy)) return evaluated(readType(scanner).attribute);
+  if (scanner.take(/\[(?=(?:CmdletBinding|OutputType|Flags|Diagnostics\.[\w.]+)\()/iy))
+    return evaluated(readType(scanner).attribute);
   const name = scanner.take(KEYWORD)?.toLowerCase();
   return name ? scanner.nested(() => compound(scanner, name)) : chain(scanner);
 }

@@ -1,7 +1,7 @@
 // Quoted strings, here-strings and bare words.
 import { text, type Word } from "../shell/tree.ts";
 import { DOUBLE_QUOTE, type Scanner, SINGLE_QUOTE } from "./scanner.ts";
-import { printed, type Value, variable } from "./values.ts";
+import { printed, unfollowed, type Value, variable } from "./values.ts";
 
 const NAME = String.raw`[\p{L}\p{Nd}_?]`;
 const VARIABLE = new RegExp(
@@ -105,6 +105,12 @@ function expansion(scanner: Scanner): Word {
   const escaped = scanner.take(ESCAPE)?.slice(1);
   if (escaped?.startsWith("u{")) return [text(String.fromCodePoint(parseInt(escaped.slice(2), 16)))];
   if (escaped !== undefined) return [text(ESCAPED[escaped] ?? escaped)];
-  if (scanner.take("$(")) return printed(scanner.statements.list(scanner, ")")).word;
+  const start = scanner.at;
+  if (scanner.take("$(")) {
+    const value = printed(scanner.statements.list(scanner, ")"));
+    // Within a string, PowerShell takes the backtick away before it reads the commands.
+    const hasEscapedQuote = scanner.source.slice(start, scanner.at).includes('`"');
+    return (hasEscapedQuote ? unfollowed("has an escaped quote in `$(…)`", value) : value).word;
+  }
   return readVariable(scanner)?.word ?? [text(scanner.expect("$"))];
 }

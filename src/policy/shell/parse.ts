@@ -39,6 +39,11 @@ export function parse(source: string, depth: number): ShellNode {
   }
 }
 
+export function isValidBash(source: string): boolean {
+  const tree = parse(source, 0);
+  return !("nodes" in tree && tree.nodes[0]?.kind === "opaque");
+}
+
 function script(parsed: bash.ParsedScript | undefined, outer: Place): ShellNode {
   if (!parsed) return opaque("has a part that cannot be parsed");
   const at = { source: parsed.source ?? outer.source, depth: deeper(outer.depth) };

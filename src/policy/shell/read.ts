@@ -4,14 +4,12 @@ import { parse } from "./parse.ts";
 import type { Shell } from "./shells.ts";
 import { opaque, sequence, type ShellNode } from "./tree.ts";
 
+export const NOT_POWERSHELL = "cannot be parsed as PowerShell";
+
 /** A script in any of the shells' languages, as one kind of tree. */
 export function treeOf(source: string, shell: Shell, depth: number): ShellNode {
   if (shell === "bash") return parse(source, depth);
   if (shell === "cmd") return parseCmd(source, depth);
   const { tree, isValid } = parsePowerShell(source, depth);
-  if (isValid) return tree;
-  // PowerShell would run none of it, but the agent may have been set to use Bash.
-  const inBash: ShellNode[] =
-    depth > 0 ? [] : [{ kind: "in-shell", shell: "bash", body: parse(source, depth) }];
-  return sequence([opaque("cannot be parsed as PowerShell"), ...inBash, tree]);
+  return isValid ? tree : sequence([opaque(NOT_POWERSHELL), tree]);
 }

@@ -1,6 +1,5 @@
 // The shells' grammars, cut down to the distinctions that the policy draws.
 import { UNKNOWN } from "../words.ts";
-import type { Shell } from "./shells.ts";
 
 export type ShellNode =
   | Command
@@ -15,8 +14,6 @@ export type ShellNode =
   /** A value of PowerShell that goes to the output. With `isPartial`, only some of its items do. */
   | { kind: "print"; word: Word; isPartial?: true }
   | { kind: "set"; name: string; value: Word; isExported: boolean }
-  /** The same text, as another shell would read it. */
-  | { kind: "in-shell"; shell: Shell; body: ShellNode }
   /** Something that is not followed. `does` finishes the sentence "The line …". */
   | { kind: "opaque"; does: string };
 

@@ -13,7 +13,6 @@ import {
   apart,
   assign,
   branch,
-  childShell,
   cwdOf,
   later,
   repeat,
@@ -63,8 +62,6 @@ function walk(node: ShellNode, scope: ShellState): string {
     case "set":
       assign(scope, node.name, expand(node.value, scope, walk).join(" "), node.isExported);
       return "";
-    case "in-shell":
-      return walk(node.body, childShell(scope, node.shell));
     case "function":
       return define(node.name, node.body, scope);
     case "words":
