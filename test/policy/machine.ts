@@ -63,8 +63,8 @@ function real(path: string) {
 export function aWindowsMachine(options?: Machine): Context {
   const unix = aMachine(options);
   const asUnix = (path: string) => {
-    if (!/^[a-z]:/i.test(path))
-      throw new Error(`The disk was asked about ${JSON.stringify(path)}, off its drives`);
+    if (/^[/\\]{2}\w/.test(path))
+      throw new Error(`The disk was asked about ${JSON.stringify(path)}, on another machine`);
     return path.replaceAll("\\", "/").toLowerCase().replace("c:/users", "/home");
   };
   const asWindows = (path: string) => path.replace("/home", "C:/Users").replaceAll("/", "\\");

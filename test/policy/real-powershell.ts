@@ -42,6 +42,8 @@ export function differences(script: string, real: Reading): string[] {
     const command = ours.get(source);
     if (!command) return `is missed: ${source}`;
     const files = command.redirects.flatMap(({ kind, word }) => (kind === "write" ? [word] : []));
+    // We take a name with a `$` in it for a program that is not known.
+    if (words[0]?.includes("$")) words[0] = null;
     // Behind `--%`, the real tree has one word, which the program takes apart.
     return words.includes("--%") || (agree(command.words, words) && agree(files, writes))
       ? []

@@ -57,7 +57,7 @@ function statements(scanner: Scanner, closer: string): ShellNode {
 }
 
 function statement(scanner: Scanner): ShellNode {
-  if (scanner.take(/:\w+/y)) scanner.skipLines();
+  if (scanner.take(/:\w+(?=\s+(?:for|foreach|while|do|switch)\b)/iy)) scanner.skipLines();
   // An attribute of a script's parameters.
   if (scanner.take(/\[(?=(?:CmdletBinding|OutputType|Flags|Diagnostics\.[\w.]+)\()/iy))
     return evaluated(readType(scanner).attribute);
@@ -239,7 +239,7 @@ function endsInBlock({ source, at }: Scanner): boolean {
 }
 
 function pipeline(scanner: Scanner): ShellNode {
-  const first = scanner.sees(STARTS_EXPRESSION) ? expressionStatement(scanner) : readCommand(scanner);
+  const first = scanner.sees(STARTS_EXPRESSION) && !scanner.sees(/\d>/y) ? expressionStatement(scanner) : readCommand(scanner);
   const nodes = [first];
   while (scanner.takeAfterLines(/\|(?!\|)/y)) nodes.push(readCommand(scanner.skipLines()));
   return nodes.length > 1 ? { kind: "pipeline", nodes } : first;

@@ -104,7 +104,7 @@ function append(word: Word, piece: string): void {
 function expansion(scanner: Scanner): Word {
   const escaped = scanner.take(ESCAPE)?.slice(1);
   if (escaped?.startsWith("u{")) return [text(String.fromCodePoint(parseInt(escaped.slice(2), 16)))];
-  if (escaped !== undefined) return [text(ESCAPED[escaped] ?? escaped)];
+  if (escaped !== undefined) return [text(ESCAPED[escaped] ?? (escaped || "`"))];
   const start = scanner.at;
   if (scanner.take("$(")) {
     const value = printed(scanner.statements.list(scanner, ")"));

@@ -59,7 +59,7 @@ export function isFolder({ cwd, paths }: ProgramCall, path: string): boolean {
 
 /** The path of `name` in the folder that holds `path`. */
 export function beside(path: string, name: string): string {
-  return name.includes("/") ? name : path.replace(/\/$/, "").replace(/[^/]{0,4096}$/, () => name);
+  return name.includes("/") ? name : path.slice(0, path.lastIndexOf("/", path.length - 2) + 1) + name;
 }
 
 export interface Switches {
