@@ -25,6 +25,7 @@ export const POWERSHELL: Record<CommandClass, string[]> = {
     gci src -Recurse -Include *.ts | Select-String -Pattern 'TODO' -Context 1,2
     gci -r -Filter *.ts | % { (gc $_.FullName | measure -Line).Lines }
     gci -r *.md | select Name, @{ n = 'Lines'; e = { (gc $_).Count } }
+    gci -r | ? { $_.Extension -eq '.ts' -and $_.Length -gt 0 } | sls KEY
     git ls-files | Select-String test
     git log --oneline -5 2>&1 | Out-String
     git diff HEAD~1 -- src\index.ts > $null
@@ -61,6 +62,11 @@ export const POWERSHELL: Record<CommandClass, string[]> = {
     gci -Force -Exclude .git | Remove-Item -Recurse -Force
     gci ~ -Recurse -Filter *.tmp | Remove-Item
     gci ~ | Where-Object Name -like 'old*' | Remove-Item -Recurse
+    gci -Force | ? Name -ne '.git' | Remove-Item -Recurse -Force
+    gci -r | ? { $_.Extension -eq '.ts' -or $_.Length } | sls KEY
+    'a.txt' -as [IO.StreamWriter]
+    & { param([IO.StreamWriter]$w = 'a.txt') }
+    $f = '.env'; if ($x) { $f = 1 }; gc $f
     Remove-Item . -Recurse -Include *.log
     Remove-Item "$unset\*" -Recurse
     Remove-Item a.txt -WhatIf:$false
@@ -135,6 +141,9 @@ export const POWERSHELL: Record<CommandClass, string[]> = {
     Remove-Item * -Recurse -Force
     gci -Force | Remove-Item -Recurse -Force
     gci -Force -Exclude src | Remove-Item -Recurse -Force
+    gci -Force | ? { $_.Name -ne 'src' } | Remove-Item -Recurse -Force
+    gci -Force -r | where Name -eq .git | ri -r -fo
+    echo --% a && git reset --hard
     gi .git -Force | % { rd $_.FullName -r }
     cd ..; Remove-Item shop -Recurse
     $d = Join-Path $PWD '.git'; Remove-Item $d -Recurse

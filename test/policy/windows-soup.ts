@@ -2,9 +2,15 @@
 import fc from "fast-check";
 
 export const PIECES: string[] = [
-  ..."( ) $( @( @{ { } [ ] ' \" ` ; | && || & , . .. :: = + - ! ? : # <# #> > >> 2> 2>&1 *> < % ^ \\ / * ~ -- --% @ $".split(" "),
-  ..."$a $_ ${a} $env:B %A% 1 0x1 a b.txt 'c d' \"e$a\" [int] -x -x: -eq -not .Name .Trim() \u2013x \u201C \u2019".split(" "),
-  ..."if else foreach for in do while try catch switch function return exit rem call exist gc ri git echo iex cmd /c".split(" "),
+  ..."( ) $( @( @{ { } [ ] ' \" ` ; | && || & , . .. :: = + - ! ? : # <# #> > >> 2> 2>&1 *> < % ^ \\ / * ~ -- --% @ $".split(
+    " ",
+  ),
+  ..."$a $_ ${a} $env:B %A% 1 0x1 a b.txt 'c d' \"e$a\" [int] -x -x: -eq -not .Name .Trim() \u2013x \u201C \u2019".split(
+    " ",
+  ),
+  ..."if else foreach for in do while try catch switch function return exit rem call exist gc ri git echo iex cmd /c".split(
+    " ",
+  ),
   "\n",
   "\r",
   "`\n",

@@ -91,7 +91,9 @@ function argument(scanner: Scanner): Value {
   if (!primary) return { word: readBareWord(scanner) };
   const value = withMembers(scanner, primary, undefined, true);
   // `$dir\a` is one argument, but `"$dir"\a` and `$dir.Path\a` are two.
-  return value === named && !scanner.sees(/\.|::/y) ? { word: [...value.word, ...restOfWord(scanner)] } : value;
+  return value === named && !scanner.sees(/\.|::/y)
+    ? { word: [...value.word, ...restOfWord(scanner)] }
+    : value;
 }
 
 function restOfWord(scanner: Scanner): Word {

@@ -92,7 +92,9 @@ function unary(scanner: Scanner): Value {
     if (scanner.sees(MEMBER)) return withMembers(scanner, computed(), type);
     if (type.attribute)
       return computed(type.attribute, scanner.sees(/\s*param\b/iy) ? computed() : operand());
-    return scanner.skipSpace().sees(CAST_OPERAND) ? cast(type.name, operand()) : computed();
+    if (scanner.skipSpace().sees(CAST_OPERAND)) return cast(type.name, operand());
+    // By itself, it may be what `-as` casts to.
+    return computed(cast(type.name, computed()));
   }
   const number = scanner.take(NUMBER);
   const primary = number ? { word: [text(number)] } : (readPrimary(scanner) ?? storedBlock(scanner));

@@ -4,7 +4,7 @@ import { ANY_WORDS, UNKNOWN } from "../words.ts";
 import type { Scanner } from "./scanner.ts";
 import { computed, computedFrom, printed, unfollowed, type Value } from "./values.ts";
 
-const OWN_PATH = /^(fullname|path|pspath|providerpath)$/i;
+const OWN_PATH = /^(fullname|path|pspath|providerpath|root)$/i;
 const TEXT_PROPERTY =
   /^(name|basename|extension|directoryname|line|linenumber|filename|content|value|count|length|source|version|id|processname|hash)$/i;
 const TEXT_METHOD =
@@ -29,7 +29,7 @@ export function isHarmlessMember(name: string): boolean {
   return [OWN_PATH, TEXT_PROPERTY, TEXT_METHOD].some((names) => names.test(name));
 }
 
-/** A file stands for its path. */
+/** A file stands for its path, and a drive for its root. */
 export function propertyOf(owner: Value, name: string): Value {
   if (OWN_PATH.test(name)) return { word: owner.word, isText: true };
   return computedFrom([owner], TEXT_PROPERTY.test(name) ? UNKNOWN : ANY_WORDS);

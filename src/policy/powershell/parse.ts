@@ -2,6 +2,7 @@
 import { andOr, maybe, opaque, type Redirect, sequence, type ShellNode } from "../shell/tree.ts";
 import { readCommand, readRedirect } from "./commands.ts";
 import { assignment, NUMBER, readExpression, readType } from "./expressions.ts";
+import { cast } from "./members.ts";
 import { BadSyntax, DASH, DOUBLE_QUOTE, Scanner, SINGLE_QUOTE } from "./scanner.ts";
 import { readBareWord, readString, readVariable } from "./strings.ts";
 import { computed, printed, resultOf, type Value, variableName } from "./values.ts";
@@ -198,7 +199,10 @@ function parameters(scanner: Scanner): ShellNode {
   const nodes: ShellNode[] = [];
   scanner.skipLines().expect("(");
   while (!scanner.skipLines().take(")")) {
-    while (scanner.skipLines().take("[")) nodes.push(evaluated(readType(scanner).attribute));
+    while (scanner.skipLines().take("[")) {
+      const { name, attribute = cast(name, computed()) } = readType(scanner);
+      nodes.push(evaluated(attribute));
+    }
     const target = readVariable(scanner) ?? scanner.fail();
     if (scanner.takeAfterLines("=")) nodes.push(evaluated(readExpression(scanner.skipLines(), false)));
     nodes.push(assignment(target));
@@ -239,7 +243,10 @@ function endsInBlock({ source, at }: Scanner): boolean {
 }
 
 function pipeline(scanner: Scanner): ShellNode {
-  const first = scanner.sees(STARTS_EXPRESSION) && !scanner.sees(/\d>/y) ? expressionStatement(scanner) : readCommand(scanner);
+  const first =
+    scanner.sees(STARTS_EXPRESSION) && !scanner.sees(/\d>/y)
+      ? expressionStatement(scanner)
+      : readCommand(scanner);
   const nodes = [first];
   while (scanner.takeAfterLines(/\|(?!\|)/y)) nodes.push(readCommand(scanner.skipLines()));
   return nodes.length > 1 ? { kind: "pipeline", nodes } : first;

@@ -90,9 +90,10 @@ function doubt({ shell }: ShellState, applies: (name: string) => boolean): void 
 export function valueOf({ shell, findings }: ShellState, name: string): string {
   const held = shell.variables.get(name);
   if (held) {
-    // A value that may be anything covers whatever else the variable may hold.
-    if (!held.sure && held.value !== ANY_WORDS)
-      record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
+    // A counter may hold anything, which covers whatever else it may have been set to.
+    const isCounter = shell.name === "powershell" && (held.value === ANY_WORDS || /^\d+$/.test(held.value));
+    if (!held.sure && isCounter) return ANY_WORDS;
+    if (!held.sure) record(findings, ask(`uses ${quote(`$${name}`)}, which depends on how it runs`));
     return held.value;
   }
   if (looksSecret(name)) record(findings, reveals(`uses ${quote(`$${name}`)}, which may be a secret`));

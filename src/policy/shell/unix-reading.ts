@@ -7,7 +7,7 @@ const QUOTED = /"[^"]*"|'[^']*'/g;
 /** Outside quotes: a path's backslash, and syntax that Bash does not have. */
 const SIGNS = {
   powershell: /[\w.:]\\[\w.*]|\$(env:|null\b|\w+\s*=)|@['"({]|\]::|<#|^\s*[&$'"]|`\r?\n/i,
-  cmd: /[\w.:]\\[\w.*]|%\w+%|>\s*nul\b|\^[&|<>^]|^\s*(@|rem\b|::|echo\.)|\bset "?\w|\b(find|sort|timeout|date|time) \/[a-z]\b/i,
+  cmd: /[\w.:]\\[\w.*]|%\w+%|>\s*nul\b|\^[&|<>^]|^\s*(@|rem\b|::|echo\.)|\bmore \+\d|\bset "?\w|\b(find|sort|timeout|date|time) \/[a-z]\b/i,
 };
 const IN_BASH_TOO =
   /^(ls|cat|rm|rmdir|cp|mv|mkdir|tee|curl|wget|sort|sleep|diff|ps|man|kill|echo|cd|pwd|pushd|popd|type|find|more|timeout|set|date|time|exit|clear)$/;

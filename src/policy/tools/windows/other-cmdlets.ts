@@ -16,12 +16,14 @@ import {
   PRINTS_NOTHING,
 } from "./builtin.ts";
 import { cmdlet, piped } from "./cmdlet.ts";
+import { where } from "./where.ts";
 
 const passesSome: Act = ({ input = UNKNOWN }) => outputOf(someOf(objectsIn(input)));
 const valuesIn = ({ words }: BuiltinCall) => words.filter((word) => !word.startsWith("-"));
 
 export const OTHER_CMDLETS: Builtins = builtins({
-  "Where-Object Group-Object Get-Unique Get-Random": passesSome,
+  "Where-Object": where,
+  "Group-Object Get-Unique Get-Random": passesSome,
   "Select-Object": (call) =>
     call.words.some((word) => /^-[fls]/i.test(word)) || call.words.length === 0
       ? passesSome(call)
@@ -35,9 +37,10 @@ export const OTHER_CMDLETS: Builtins = builtins({
     Compare-Object Get-Member Test-Json New-Guid New-TimeSpan
     ConvertTo-Json ConvertFrom-Json ConvertTo-Csv ConvertFrom-Csv ConvertFrom-StringData ConvertTo-Xml
     Get-Date Get-TimeZone Get-Culture Get-UICulture Get-Host Get-Uptime Get-ComputerInfo Get-ExecutionPolicy
-    Get-Command Get-Alias Get-Module Get-Verb Get-Job Get-Error Get-PSDrive Get-PSProvider
+    Get-Command Get-Alias Get-Module Get-Verb Get-Job Get-Error Get-PSProvider
     Get-Volume Get-Disk Get-Partition Get-NetTCPConnection Get-NetUDPEndpoint Get-NetIPAddress Get-NetAdapter`]:
     ONLY_REPORTS,
+  "Get-PSDrive": ({ paths }) => paths.home.slice(0, paths.home.indexOf("/") + 1),
   "Get-Process Get-Service Get-Help help"({ words, conclude }) {
     if (words.some((word) => /^-(cn|comp|on|show)/i.test(word)))
       conclude(ask("reaches another machine or program"));

@@ -40,6 +40,10 @@ export const WINDOWS: Table = table({
     verdict: ask("changes the network"),
   },
   chcp: HARMLESS,
+  certutil: {
+    cases: [[(args) => /^[-/]hashfile$/i.test(args.words[0] ?? ""), SAFE]],
+    verdict: ask("works on certificates and files"),
+  },
   findstr: { verdict: SAFE, follow: findstr },
   xcopy: { verdict: ask("copies files"), follow: (call) => call.run(["cp", "-r", "--", ...filesIn(call)]) },
   robocopy: { verdict: ask("copies files"), follow: robocopy },
