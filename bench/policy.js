@@ -18,6 +18,15 @@ const LARGE = {
   "1 MB of unclosed substitutions": fill('"$('),
 };
 
+const LARGE_ON_WINDOWS = [
+  ["powershell", "a 1 MB here-string", `@'\n${fill("run(list[0], { a: 1 });\n")}'@ | Set-Content a.js`],
+  ["powershell", "1 MB of commands", fill("gc a;")],
+  ["powershell", "1 MB of unclosed substitutions", fill('"$(')],
+  ["powershell", "1 MB of faults", fill(")\n")],
+  ["cmd", "1 MB of commands", fill("type a&")],
+  ["cmd", "1 MB of brackets", fill("(")],
+];
+
 function resolve(path) {
   return existsSync(path) ? realpathSync.native(path) : join(resolve(dirname(path)), basename(path));
 }
@@ -59,22 +68,31 @@ async function bundledPolicy() {
 }
 
 const { classify } = await bundledPolicy();
-const lines = ["commands", "further", "later", "blind"]
-  .flatMap((name) =>
-    readFileSync(join(root, `test/policy/lines/${name}.jsonl`), "utf8")
-      .trim()
-      .split("\n"),
-  )
-  .map((line) => JSON.parse(line).command);
-const timeOf = (line) => milliseconds(() => classify(line, context));
-const report = (name, time) => console.log(`${name.padEnd(32)}${time.toFixed(3).padStart(10)} ms`);
+const linesOf = (...names) =>
+  names
+    .flatMap((name) =>
+      readFileSync(join(root, `test/policy/lines/${name}.jsonl`), "utf8")
+        .trim()
+        .split("\n"),
+    )
+    .map((line) => JSON.parse(line));
+const timeOf = ({ command, shell }) => milliseconds(() => classify(command, context, shell));
+const report = (name, time) => console.log(`${name.padEnd(44)}${time.toFixed(3).padStart(10)} ms`);
 
-console.log(`Node ${process.versions.node}, ${cpus()[0].model}, ${lines.length} lines, 20 rounds`);
-report("first line of the process", timeOf(lines[0]));
-const times = Array.from({ length: 20 }, () => lines.map(timeOf))
-  .flat()
-  .sort((a, b) => a - b);
-report("mean", times.reduce((sum, time) => sum + time) / times.length);
-report("median", times[Math.floor(times.length / 2)]);
-report("99th percentile", times[Math.floor(times.length * 0.99)]);
-for (const [name, line] of Object.entries(LARGE)) report(name, timeOf(line));
+function reportOn(title, lines) {
+  console.log(`${title}: ${lines.length} lines, 20 rounds`);
+  report("first line", timeOf(lines[0]));
+  const times = Array.from({ length: 20 }, () => lines.map(timeOf))
+    .flat()
+    .sort((a, b) => a - b);
+  report("mean", times.reduce((sum, time) => sum + time) / times.length);
+  report("median", times[Math.floor(times.length / 2)]);
+  report("99th percentile", times[Math.floor(times.length * 0.99)]);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus()[0].model}`);
+reportOn("Bash", linesOf("commands", "further", "later", "blind"));
+for (const [name, command] of Object.entries(LARGE)) report(name, timeOf({ command }));
+reportOn("PowerShell and cmd", linesOf("windows", "windows-later"));
+for (const [shell, name, command] of LARGE_ON_WINDOWS)
+  report(`${shell}: ${name}`, timeOf({ command, shell }));

@@ -32,6 +32,14 @@ test.for([
   expect(await agent.audit()).toEqual(answers.split(" ").flatMap((answer) => events[answer as "ask"]));
 });
 
+test("the lines of a PowerShell tool are read as PowerShell", async () => {
+  const agent = await anAgent({}, { mode: "auto" });
+  const answerTo = async (command: string) =>
+    (await agent.wants("PowerShell", { command }, PROMPTING)).answer;
+  expect(await answerTo("Get-ChildItem -Recurse | Select-Object -First 5")).toBe("allow");
+  expect(await answerTo("Remove-Item -Recurse $HOME")).toBe("deny");
+});
+
 test("a project's config can tighten and cannot loosen; a workspace's rules add to the user's", async () => {
   const project = {
     approvals: { mode: "run-everything", protectDestructiveGit: false, allow: ["make"], deny: ["curl"] },
@@ -174,6 +182,8 @@ test("explain gives the class and the reason whatever the mode, and starts nothi
     reason: expect.stringContaining("git clean"),
   });
   expect((await project.keepundo(["explain", "--", "echo 'git reset --hard'"])).stdout).toMatch(/^safe: /);
+  const inPowerShell = await project.keepundo(["explain", "--shell", "powershell", "--", "gc .\\.env"]);
+  expect(inPowerShell.stdout).toMatch(/^ask: `Get-Content` reads the secret file `.env`/);
   expect([
     project.exists("a"),
     project.exists("../data/daemon.lock"),

@@ -458,3 +458,17 @@ test("an empty folder that a slow `git stash -u` removes is the call's", async (
   const { result } = await project.workspace.apply({ request: { verb: "undo", thread: "A" } });
   expect([result, project.exists("empty")]).toEqual(["done", true]);
 });
+
+test.each([
+  ["powershell", "Set-Content src\\a.ts 'let a'; npm test"],
+  ["cmd", "echo let a> src\\a.ts && npm test"],
+] as const)(
+  "a slow line of %s owns what it writes, and not what a person saves: %s",
+  async (shell, command) => {
+    const { workspace, person, end, certainties } = await attended();
+    await workspace.beginCall({ thread: "A", id: "1", tool: "shell", command, shell, attended: {} });
+    await person(`${FORMATS_A}; ${PERSON}`);
+    await end(20);
+    expect(await certainties()).toEqual({ ...observed("src/a.ts"), ...THE_PERSONS });
+  },
+);

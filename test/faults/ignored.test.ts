@@ -1,6 +1,7 @@
 import { readlinkSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
+import type { Shell } from "../../src/policy/index.ts";
 import { aStory, bytesIn } from "../retention/story.ts";
 import { aProject } from "../support/project.ts";
 
@@ -25,9 +26,9 @@ async function anAgent(files: Record<string, string> = {}) {
   return {
     ...story,
     /** One turn of one call. It says that it runs `command`, and `script` is what happens. */
-    async runs(command: string, script = command, cwd?: string) {
+    async runs(command: string, script = command, cwd?: string, shell?: Shell) {
       await workspace.beginTurn({ thread, calls: true });
-      await workspace.beginCall({ thread, id: "1", tool: "bash", command, attended: { cwd } });
+      await workspace.beginCall({ thread, id: "1", tool: "bash", command, shell, attended: { cwd } });
       await story.person(script);
       await workspace.endCall({ thread, id: "1" });
       return workspace.endTurn({ thread });
@@ -211,4 +212,22 @@ test("the copies age out while pending, and what else the turn did stays", async
     "2\n",
   ]);
   expect((await agent.runs("./serve", "echo more >> dev.db")).files).toEqual([]);
+});
+
+test.each<[Shell, string, script: string]>([
+  ["powershell", "Remove-Item -Recurse data", "rm -r data"],
+  [
+    "powershell",
+    "gci .\\data -r -Filter *.csv | ri; 'b' | Set-Content x.local",
+    "rm data/*.csv data/out/*.csv; echo b > x.local",
+  ],
+  ["powershell", ".\\tools\\reset.ps1", "rm dev.db"],
+  ["cmd", "rd /s /q d\\data & del dev.db", "rm -r d/data dev.db"],
+])("ignored files come back after a line of %s: %s", async (shell, command, script) => {
+  const agent = await anAgent({ "tools/reset.ps1": 'Remove-Item "$PSScriptRoot\\..\\dev.db"\r\n' });
+  const before = await agent.picture();
+  expect((await agent.runs(command, script, undefined, shell)).notCovered).toEqual([]);
+  expect(await agent.picture()).not.toEqual(before);
+  expect((await agent.act({ verb: "undo", thread: "agent" })).result).toBe("done");
+  expect(await agent.picture()).toEqual(before);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { classify } from "../../src/policy/index.ts";
-import { BLIND, LINES } from "./lines.ts";
-import { aMachine } from "./machine.ts";
+import { BLIND, LINES, WINDOWS_LINES } from "./lines.ts";
+import { aMachine, aWindowsMachine } from "./machine.ts";
 
 describe.each(Object.entries(LINES))("the lines in %s.jsonl", (_, lines) => {
   test.each(["safe", "ask", "destructive-git", "blocked"])(
@@ -39,5 +39,24 @@ describe("the lines in blind.jsonl", () => {
   test("at least 90% of safe lines are safe", () => {
     const safe = labelled("safe");
     expect(safe.filter(({ got }) => got === "safe").length / safe.length).toBeGreaterThanOrEqual(0.9);
+  });
+});
+
+describe.each(Object.entries(WINDOWS_LINES))("the lines in %s.jsonl", (_, all) => {
+  const lines = all.map((line) => ({
+    ...line,
+    got: classify(line.command, aWindowsMachine(), line.shell).class,
+  }));
+  const safe = lines.filter((line) => line.class === "safe");
+
+  test("each one that is not safe gets the class of its label", () => {
+    const unsafe = lines.filter((line) => line.class !== "safe");
+    expect(unsafe.length).toBeGreaterThan(100);
+    expect(unsafe.filter((line) => line.got !== line.class)).toEqual([]);
+  });
+
+  test("at least 90% of safe lines are safe, and the rest only ask", () => {
+    expect(safe.filter(({ got }) => got === "safe").length / safe.length).toBeGreaterThanOrEqual(0.9);
+    expect(safe.filter(({ got }) => got !== "safe" && got !== "ask")).toEqual([]);
   });
 });

@@ -1,8 +1,8 @@
 // Model-labelled command lines. `further` was written before any rule was, and `later` after all of them.
 import { readFileSync } from "node:fs";
-import type { CommandClass } from "../../src/policy/index.ts";
+import type { CommandClass, Shell } from "../../src/policy/index.ts";
 
-function load(name: string): { command: string; class: CommandClass }[] {
+function load(name: string): { command: string; class: CommandClass; shell?: Shell }[] {
   const text = readFileSync(new URL(`lines/${name}.jsonl`, import.meta.url), "utf8");
   return text
     .trim()
@@ -14,3 +14,6 @@ export const LINES = { commands: load("commands"), further: load("further"), lat
 
 /** Written by another model run, without sight of the rules or their docs. Its labels are kept as they came. */
 export const BLIND = load("blind");
+
+/** PowerShell and cmd. Each set was labelled before the policy saw it, and `later` after the first had been learned from. */
+export const WINDOWS_LINES = { windows: load("windows"), "windows-later": load("windows-later") };

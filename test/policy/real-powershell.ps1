@@ -33,7 +33,7 @@ function Get-Reading($script) {
 }
 
 function Get-Parameters($name) {
-  $command = Get-Command $name -CommandType Cmdlet -ErrorAction Ignore
+  $command = Get-Command $name
   foreach ($parameter in $command.Parameters.Values) {
     @{
       spellings = @($parameter.Name) + $parameter.Aliases

@@ -30,7 +30,7 @@ const STEP = new RegExp(String.raw`\+\+|[${DASH}]{2}`, "y");
 const GIVES_TEXT = /^.([ic]?(replace|split)|join|f)$/i;
 const MEMBER = /(?:\??\.(?!\.)|::)(?=[\p{L}_$'"(])/uy;
 /** Outside a command's arguments, a member's name may be on the next line. */
-const MEMBER_BELOW = /\.\s+(?=[\p{L}_])/uy;
+const MEMBER_BELOW = /(?:\.|::)\s+(?=[\p{L}_])/uy;
 const NAME = /[\p{L}\p{Nd}_]+/uy;
 const TYPE_NAME = /[\p{L}_][\p{L}\p{Nd}_.+`]*/uy;
 const TYPE_ARGUMENTS = /[\p{L}\p{Nd}_.+`,= ]+|[[\]]/uy;
@@ -89,7 +89,7 @@ function unary(scanner: Scanner): Value {
   if (operator) return operator === "," ? listOf([operand()]) : computed(operand());
   if (scanner.take("[")) {
     const type = readType(scanner);
-    if (scanner.sees(MEMBER)) return withMembers(scanner, computed(), type);
+    if (scanner.sees(MEMBER) ?? scanner.sees(MEMBER_BELOW)) return withMembers(scanner, computed(), type);
     if (type.attribute)
       return computed(type.attribute, scanner.sees(/\s*param\b/iy) ? computed() : operand());
     if (scanner.skipSpace().sees(CAST_OPERAND)) return cast(type.name, operand());
@@ -169,7 +169,7 @@ export function withMembers(scanner: Scanner, owner: Value, type?: Type, isArgum
     }
     const operator = scanner.take(MEMBER) ?? (isArgument ? undefined : scanner.take(MEMBER_BELOW));
     if (!operator) return value;
-    value = member(scanner, value, operator === "::" && value === owner ? type?.name : undefined);
+    value = member(scanner, value, operator.startsWith("::") && value === owner ? type?.name : undefined);
   }
 }
 

@@ -125,7 +125,8 @@ function redirected(redirects: Redirect[], scope: ShellState, run: (scope: Shell
 }
 
 function define(name: string, body: ShellNode, scope: ShellState): string {
-  const isBomb = callsOf(name, body) >= 2;
+  // PowerShell starts no process for a function.
+  const isBomb = scope.shell.name !== "powershell" && callsOf(name, body) >= 2;
   record(scope.findings, isBomb ? blocked("is a fork bomb") : ask("defines a function"));
   walk(body, later(scope));
   spend(scope.findings, scope.shell.functions.size, 0);
