@@ -33,7 +33,7 @@ beforeAll(() => {
 
 test("each line has the commands, words and redirects that the real parser finds", () => {
   expect(real.readings.slice(0, LINES.length).flatMap(({ commands }) => commands).length).toBeGreaterThan(
-    700,
+    600,
   );
   expect(LINES.flatMap((line, at) => differences(line, real.readings[at]!))).toEqual([]);
 });

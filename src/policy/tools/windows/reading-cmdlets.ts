@@ -35,10 +35,8 @@ export const READING_CMDLETS: Builtins = builtins({
     },
     children,
   ),
-  "Get-Item Get-ItemProperty Get-ItemPropertyValue": cmdlet(
-    { positional: "Path Name", valued: SELECTING, switches: "Force" },
-    (given, call) => outputOf(pathsOf(withoutPlainVariables(namedIn(given, call)), call)) || UNKNOWN,
-  ),
+  "Get-Item": cmdlet({ positional: "Path", valued: SELECTING, switches: "Force" }, items),
+  "Get-ItemProperty Get-ItemPropertyValue": cmdlet({ positional: "Path Name", valued: SELECTING }, items),
   "Test-Path Get-Acl Get-FileHash Get-AuthenticodeSignature": (call) => {
     const shares = call.args.words.filter((word) => word.startsWith("\\\\"));
     pathsOf(shares, call);
@@ -79,11 +77,11 @@ export const READING_CMDLETS: Builtins = builtins({
   ),
   "Pop-Location": (call) => (call.actAs(["popd"]), ""),
   "Get-Location": (call) => call.cwd(),
-  "Resolve-Path Convert-Path": cmdlet(
+  "Resolve-Path": cmdlet(
     { positional: "Path", valued: `${LITERAL} RelativeBasePath`, switches: "Relative Force" },
-    (given, call) =>
-      outputOf(pathsOf(namedIn(given, call), call).map((path) => call.paths.absolute(path, call.cwd()))),
+    resolved,
   ),
+  "Convert-Path": cmdlet({ positional: "Path", valued: LITERAL }, resolved),
   "Join-Path": cmdlet(
     { positional: "Path|PSPath ChildPath AdditionalChildPath", switches: "Resolve" },
     (given, call) => {
@@ -110,6 +108,14 @@ export const READING_CMDLETS: Builtins = builtins({
 /** `Env:PATH` is no secret. */
 function withoutPlainVariables(words: string[]): string[] {
   return words.filter((word) => !/^env:[/\\]?\w+$/i.test(word) || looksSecret(word.replace(/^env:\W?/i, "")));
+}
+
+function items(given: Bound, call: BuiltinCall): string {
+  return outputOf(pathsOf(withoutPlainVariables(namedIn(given, call)), call)) || UNKNOWN;
+}
+
+function resolved(given: Bound, call: BuiltinCall): string {
+  return outputOf(pathsOf(namedIn(given, call), call).map((path) => call.paths.absolute(path, call.cwd())));
 }
 
 function children(given: Bound, call: BuiltinCall): string {

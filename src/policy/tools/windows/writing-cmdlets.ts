@@ -106,7 +106,8 @@ export const WRITING_CMDLETS: Builtins = builtins({
   "Invoke-WebRequest Invoke-RestMethod": cmdlet(
     {
       positional: "Uri",
-      valued: "OutFile InFile Method Body Headers ContentType TimeoutSec UserAgent MaximumRedirection",
+      valued:
+        "OutFile InFile Method Body Headers ContentType ConnectionTimeoutSeconds|TimeoutSec UserAgent MaximumRedirection",
       switches: "UseBasicParsing SkipCertificateCheck SkipHttpErrorCheck PassThru",
     },
     (given, call) => {
