@@ -2,7 +2,7 @@
 import { expect, test, vi } from "vitest";
 import { Tool } from "../../src/agents/acp/tool.ts";
 import { adapterNamed } from "../../src/agents/adapters.ts";
-import { commandLineIn } from "../../src/agents/cline/inputs.ts";
+import { usualInput } from "../../src/agents/cline/inputs.ts";
 import { classify } from "../../src/policy/index.ts";
 import { aWindowsMachine } from "../policy/machine.ts";
 
@@ -49,10 +49,14 @@ test("a hosted agent's line is read in its shell, and a list of words as it is",
 });
 
 test("each of Cline's commands has a PowerShell of its own", () => {
-  const line = commandLineIn({
+  const input = usualInput("run_commands", {
     commands: ["cd src; echo 'it''s'", { command: "git", args: ["add", "a b"] }, "ri a.txt"],
   });
-  const { erases, findings } = classify(line!, aWindowsMachine(), "powershell");
+  const { erases, findings } = classify(
+    (input as { command: string }).command,
+    aWindowsMachine(),
+    "powershell",
+  );
   expect(erases).toEqual(["C:/Users/dev/shop/a.txt"]);
   expect(findings.map(({ words }) => words)).toContainEqual(["git", "add", "a b"]);
 });
