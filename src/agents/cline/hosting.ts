@@ -19,7 +19,6 @@ export const hosting: Hosting = {
   }),
   windowsShell: tools.windowsShell,
   reportsCalls: true,
-  windowsShell: "powershell",
   confinement,
 };
 

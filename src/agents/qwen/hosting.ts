@@ -20,6 +20,5 @@ export const hosting: Hosting = {
   windowsShell: "cmd",
   complete,
   reportsCalls: true,
-  windowsShell: "cmd",
   confinement,
 };
