@@ -38,7 +38,7 @@ async function build() {
     ...common,
     input: {
       index: "src/library/index.ts",
-      daemon: "src/daemon/main.ts",
+      daemon: "src/daemon/start.ts",
       worker: "src/daemon/worker.ts",
       opencode: "src/agents/opencode/plugin.ts",
       pi: "src/agents/pi/extension.ts",

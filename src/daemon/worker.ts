@@ -1,6 +1,6 @@
 import { Session } from "node:inspector";
 import { inspect } from "node:util";
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import type { Envelope, Message } from "../api/protocol.ts";
 import { faultData } from "../fault.ts";
 import { openRoot, type Workspace } from "../library/workspace.ts";
@@ -11,6 +11,7 @@ import { SEALED } from "../text.ts";
 
 // One thread for each workspace, so that a long job in one never delays another.
 
+/** The first message that the thread gets. */
 export interface WorkerData {
   places: Places;
   root: string;
@@ -23,7 +24,9 @@ export type ToWorker = ({ id: number; method: string; isHook: boolean } & Omit<E
 /** An event answers no call, and has the id 0. */
 export type FromWorker = { id: number; message: Message };
 
-const { places, root, hooks }: WorkerData = workerData;
+const { places, root, hooks }: WorkerData = await new Promise((resolve) =>
+  parentPort?.once("message", resolve),
+);
 const identity = (): string => `${storeIdentity(storeFolder(places.data, root))} ${identityAt(root)}`;
 const send = (id: number, message: Message): void =>
   parentPort?.postMessage({ id, message } satisfies FromWorker);

@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { HOSTED_MARK } from "../agents/post.ts";
 import type { Message } from "../api/protocol.ts";
 import { Audience } from "../audience.ts";
@@ -10,6 +10,7 @@ import { nameOfCall } from "../library/calls.ts";
 import type { WorkspaceEvent } from "../library/views.ts";
 import { WholeTurns } from "../library/whole-turns.ts";
 import type { Places } from "../places.ts";
+import { takeWorker } from "./spare-worker.ts";
 import type { FromWorker, ToWorker, WorkerData } from "./worker.ts";
 
 interface Open {
@@ -124,10 +125,8 @@ export class Workers implements Workspaces {
 
   #start(root: string): Open {
     const hooks = new Int32Array(new SharedArrayBuffer(4));
-    const worker = new Worker(new URL("worker.js", import.meta.url), {
-      workerData: { places: this.places, root, hooks } satisfies WorkerData,
-      resourceLimits: { maxOldGenerationSizeMb: 4096 },
-    });
+    const worker = takeWorker();
+    worker.postMessage({ places: this.places, root, hooks } satisfies WorkerData);
     const idle = setTimeout(
       () => (this.#watchers.isEmpty && open.waiting.size === 0 ? this.#close(root) : idle.refresh()),
       IDLE_AFTER,
