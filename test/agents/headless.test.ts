@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/project.ts";
-import { claude, codex, copilot, drivers, gemini, qwen } from "./harness/drivers.ts";
+import { claude, cline, codex, copilot, drivers, gemini, pi, qwen } from "./harness/drivers.ts";
 import { aSandbox } from "./harness/sandbox.ts";
 
 /** A command that ends once the test, or another command, has made this file. */
@@ -153,6 +153,49 @@ test("codex: a newer model calls its tools from a script, and its waits open no 
     { prompt: "do both", files: { "ran.txt": "observed", "patched.txt": "exact" } },
   ]);
   expect((await box.keepundo("events")).match(/call-started/g)).toHaveLength(2);
+});
+
+test("pi: a script's calls are each recorded and judged, and a notice waits for the script's result", async () => {
+  const box = await aSandbox([pi], { "draft.txt": "a person's draft\n" });
+  const code = `await tools.write({ path: "~/../project/written.txt", content: "x" });
+    await tools.bash({ command: "git clean -fd" }).catch(() => {});`;
+  box.model.on("do both", pi.write(box.path("wrong.txt"), "x\n"), async () => {
+    await box.keepundo("undo", "--yes", "-m", "not that file");
+    return { name: "codemode", input: { code } };
+  });
+  await box.run("pi", "--tools", "+codemode", ...pi.headless("do both", false));
+  expect(await box.turns()).toMatchObject([{ files: { "written.txt": "exact" } }]);
+  expect(box.exists("draft.txt")).toBe(true);
+  expect(box.model.heard.match(/not that file/g)).toHaveLength(1);
+});
+
+test("qwen: a tool that is called through `tool_call` is recorded as itself", async () => {
+  const box = await aSandbox([qwen]);
+  const { name, input } = qwen.mcp(box.path("note.txt"), "note\n");
+  await box.prompt(
+    qwen,
+    "save one",
+    { name: "tool_search", input: { query: `select:${name}` } },
+    { name: "tool_call", input: { name, arguments: input } },
+  );
+  expect(await box.turns()).toEqual([{ prompt: "save one", files: { "note.txt": "observed" } }]);
+  expect(await box.keepundo("events")).toContain(name);
+});
+
+test("cline: a patch is exact, and a conversation in its hub is recorded too", async () => {
+  const box = await aSandbox([cline]);
+  await box.run("cline", "hub", "start");
+  const input = { input: codex.write(box.path("patched.txt"), "x\n").input };
+  box.model.on(
+    "do both",
+    { name: "apply_patch", input },
+    cline.shell("ps -o args= -p $PPID > parent.txt; true"),
+  );
+  await box.run("cline", "--model", "gpt-4o", ...cline.headless("do both", false));
+  expect(box.read("parent.txt")).toContain("--cline-hub-daemon");
+  expect(await box.turns()).toEqual([
+    { prompt: "do both", files: { "patched.txt": "exact", "parent.txt": "observed" } },
+  ]);
 });
 
 test("doctor names Codex's trust step until it has been taken in Codex", async () => {

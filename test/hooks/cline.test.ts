@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { reportOf } from "../../src/agents/adapter.ts";
 import { cline } from "../../src/agents/cline/adapter.ts";
-import { decideAlone } from "../../src/features/approvals/standing-judge.ts";
+import { questionOf } from "../../src/features/approvals/question.ts";
+import { decideAlone, judgeFor } from "../../src/features/approvals/standing-judge.ts";
 import { places } from "../../src/places.ts";
 import { shellWord } from "../../src/shell-word.ts";
 import { aProject } from "../support/project.ts";
@@ -48,6 +49,13 @@ test("a command is judged whatever stands beside it in its call, and input of no
   for (const input of [null, 7, {}, { commands: [] }, { commands: [7] }])
     for (const tool of ["run_commands", "editor"])
       expect(word(tool, input), JSON.stringify(input)).toBe("deny");
+});
+
+test("a call is held for less than the two minutes after which Cline would run it", async () => {
+  const project = await aProject();
+  const [where, report] = [places(project.data), reportOn("run_commands", "git clean -fd", project.root)];
+  const ruling = judgeFor(where).rule(questionOf(where, cline, report!, undefined)!);
+  expect(ruling).toMatchObject({ holds: true, holdSeconds: 80 });
 });
 
 test.each([

@@ -9,8 +9,8 @@ import { WRITTEN_BY_SETUP } from "../plugin-loader.ts";
 
 export const GATE_HOOK = "PreToolUse";
 
-/** With the time that recording may take, this stays under the two minutes after which Cline runs the call. */
-export const GATE_PATIENCE_SECONDS = 90;
+/** With the time that starting the daemon and recording may take, this stays under the two minutes after which Cline runs the call. */
+export const GATE_PATIENCE_SECONDS = 80;
 
 /** Both add the folder in which the call runs. Cline's payload names only the root of its repository. */
 function shellScript(launcher: Launcher): string {

@@ -8,9 +8,9 @@ import {
   PATIENCE_SECONDS,
   type Translations,
 } from "../adapter.ts";
-import { isInteractive } from "../agent-process.ts";
+import { type AgentProcess, isInteractive } from "../agent-process.ts";
 import { answerOnRequest, handlersFor, originOf, WantedTool } from "../dialect.ts";
-import type { AgentEvent, CallOutcome, ReportedCall, ToolRequest } from "../event.ts";
+import type { AgentEvent, CallOutcome, ReportedCall } from "../event.ts";
 import { numberIn } from "../exit-code.ts";
 import { toolRequestOf } from "../tool-use.ts";
 import { callOf, planOf, type ToolKinds } from "../tools.ts";
@@ -119,6 +119,11 @@ function isHeadless([, ...words]: string[]): boolean {
   return has("-p --prompt") || /^[^-].*\s/.test(words[0] ?? "");
 }
 
+function prompts(agent: AgentProcess | undefined): boolean {
+  const words = agent?.words ?? [];
+  return isInteractive(agent) && !isHeadless(words.slice(words.findIndex((word) => word.includes("qwen"))));
+}
+
 export const qwen: Adapter = {
   name: "qwen",
   title: "Qwen Code",
@@ -150,8 +155,6 @@ export const qwen: Adapter = {
     if (hook !== "PreToolUse" && hook !== "PermissionRequest") return undefined;
     const { tool_name, tool_input, permission_mode } = Wanted.parse(payload);
     const toolRequest = toolRequestOf(tools, tool_name, tool_input);
-    const prompts: ToolRequest["prompts"] = (agent) =>
-      isInteractive(agent) && !isHeadless(agent?.words.slice(1) ?? []);
     const [again, restrained] = [hook === "PermissionRequest", permission_mode === "plan"];
     return toolRequest && { ...toolRequest, prompts, again, restrained };
   },
