@@ -9,7 +9,7 @@ import { always, declareCall } from "./core/call.ts";
 import type { Core } from "./core/core.ts";
 import { isRunning } from "./core/windows.ts";
 import { gapWords } from "./reading/gap-words.ts";
-import { forkView } from "./reading/log.ts";
+import { forkViewOf } from "./reading/log.ts";
 import { pendingOf } from "./reading/pending.ts";
 import { tallyOf } from "./reading/tally.ts";
 import { testsOf } from "./reading/tests.ts";
@@ -57,7 +57,7 @@ export function threadStatus(core: Core, thread: Thread): ThreadStatus {
     ...threadNameOf(thread),
     agent: thread.agent,
     shelf: thread.shelf,
-    fork: thread.fork && forkView(thread, thread.fork),
+    fork: forkViewOf(thread),
     home: thread.home,
     worktree: worktreeAt(core.root),
     turns: thread.turns.length,

@@ -115,6 +115,8 @@ export interface CallEntry {
   shell?: "powershell" | "cmd";
   /** A person works beside this call, so it owns only what evidence gives it. */
   needsEvidence?: true;
+  /** Such a call is only given a path in this workspace, so that it was quick is no evidence. */
+  isMerelyNamed?: true;
   /** The folder that such a call runs in, if not the workspace itself. */
   cwd?: string;
   /** An editor's own agent makes this edit, through a buffer. If that had `unsaved` changes, the person's reach the disk with it. */
@@ -175,7 +177,7 @@ export interface Skipped {
   lost?: Loss;
 }
 
-export type Loss = "not-stored" | "over-limit" | "aged";
+export type Loss = "not-stored" | "over-limit" | "aged" | "removed";
 
 export type Verb = "keep" | "undo" | "redo" | "rewind" | "restore" | "assign" | "fork";
 

@@ -1,10 +1,17 @@
 import { ENGINE_CALLS } from "../engine/calls.ts";
 import { type AnswerFrom, type Call, parsedRequest } from "../engine/core/call.ts";
 import type { Workspaces } from "../engine/workspaces.ts";
-import { commentIfOwn, takeWholeNotice, timelineWhole } from "../features/conversations/across-parts.ts";
+import {
+  commentIfOwn,
+  takeWholeNotice,
+  timelineWhole,
+  whereBlocked,
+} from "../features/conversations/across-parts.ts";
 import { comment } from "../features/conversations/comments.ts";
+import { feedback, sendFeedback } from "../features/conversations/feedback.ts";
 import { takeNotice } from "../features/conversations/notice.ts";
 import { timeline } from "../features/conversations/timeline.ts";
+import { forgetWhole } from "../features/parts/forgetting.ts";
 import { mayBeLinked } from "../features/parts/links.ts";
 import { PartRecorder } from "../features/parts/recording/recorder.ts";
 import { applyWhole } from "../features/parts/reviewing/applying.ts";
@@ -59,6 +66,10 @@ const REVIEWING = new Map([
   whole(ENGINE_CALLS.status, reading.statusWhole),
   whole(ENGINE_CALLS.images, reading.imagesWhole),
   whole(ENGINE_CALLS.see, reading.seeWhole),
+  whole(ENGINE_CALLS.planCommit, reading.planCommitWhole),
+  whole(ENGINE_CALLS.forget, forgetWhole),
+  whole(feedback, whereBlocked(feedback)),
+  whole(sendFeedback, whereBlocked(sendFeedback)),
   whole(timeline, timelineWhole),
   whole(comment, commentIfOwn),
   whole(takeNotice, takeWholeNotice),

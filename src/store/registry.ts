@@ -49,6 +49,12 @@ export function threadsFile(folder: string): string {
   return join(folder, "threads");
 }
 
+/** Nothing if the store has no list of its threads. */
+export function listsThread(folder: string, thread: string): boolean | undefined {
+  const list = threadsFile(folder);
+  return existsSync(list) ? readFileSync(list, "utf8").split("\n").includes(thread) : undefined;
+}
+
 export function writeThreads(folder: string, ids: Iterable<string>): void {
   writeFileSync(threadsFile(folder), [...ids].join("\n"), { mode: 0o600 });
 }

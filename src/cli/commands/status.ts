@@ -74,7 +74,7 @@ export async function diagnosedStatus(
 /** A main workspace lists the threads of its worktrees too. */
 async function worktreeThreads(
   session: Session,
-  { root }: Status,
+  { root, threads: own }: Status,
   wait: number,
 ): Promise<StatusWithDiagnostics["threads"]> {
   if (mainOf(root) || linkedWorktrees(root).length === 0) return [];
@@ -82,7 +82,9 @@ async function worktreeThreads(
   const asked = worktrees
     .filter(({ threads }) => threads.length > 0)
     .map((each) => diagnosedStatus(session, wait, each.root));
-  return (await Promise.all(asked)).flatMap(({ threads }) => withoutGuests(threads, [root]));
+  return (await Promise.all(asked)).flatMap(({ threads }) =>
+    withoutGuests(threads, [root]).filter(({ id }) => !own.some(({ home }) => home?.thread === id)),
+  );
 }
 
 export async function statusRows(

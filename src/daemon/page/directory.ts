@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { ENGINE_CALLS } from "../../engine/calls.ts";
 import { Fault } from "../../fault.ts";
 import { savedWorktrees } from "../../features/worktrees/saved.ts";
 import type { SavedWorktree, ThreadStatus } from "../../library/views.ts";
-import { registration, registrations, storeFolder, threadsFile } from "../../store/registry.ts";
+import { listsThread, registration, registrations, storeFolder, threadsFile } from "../../store/registry.ts";
 import type { Workers } from "../workers.ts";
 
 /** The workspaces that the page may see, and which of them holds which thread. */
@@ -58,10 +58,8 @@ export class Directory {
     return savedWorktrees(this.#workspaces.places.data).find(({ root }) => this.#lists(root, thread));
   }
 
-  /** Nothing if the store has no list of its threads. */
   #lists(root: string, thread: string): boolean | undefined {
-    const list = this.#listOf(root);
-    return existsSync(list) ? readFileSync(list, "utf8").split("\n").includes(thread) : undefined;
+    return listsThread(storeFolder(this.#workspaces.places.data, root), thread);
   }
 
   #listOf(root: string): string {

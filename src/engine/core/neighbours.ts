@@ -40,7 +40,8 @@ export class Neighbours {
       const since = latest ? entryOf(latest).at : 0;
       for (const { history, root } of neighbours) {
         const theirs = pathIn(root, join(this.#root, path));
-        const author = theirs ? authorIn(history, theirs, after, since) : undefined;
+        const isCovered = theirs && (!holdsSingleFiles(root) || history.paths.has(theirs));
+        const author = isCovered ? authorIn(history, theirs, after, since) : undefined;
         if (author) return { name: `${describeAuthor(author)} in ${root}`, root, author };
       }
       return undefined;
@@ -55,7 +56,7 @@ export class Neighbours {
     const stamp = stampOf([storesFolder(this.#places.data)]);
     for (const { root } of stamp === this.#stamp ? [] : registrations(this.#places.data)) {
       const nested = pathIn(root, this.#root) || pathIn(this.#root, root);
-      if (nested && ![root, this.#root].some(holdsSingleFiles) && !this.#known.has(root))
+      if (nested && !holdsSingleFiles(this.#root) && !this.#known.has(root))
         this.#known.set(root, { root, history: emptyHistory() });
     }
     this.#stamp = stamp;

@@ -15,6 +15,7 @@ export const CLOCK_SLACK = 1500;
 
 /** The time that a call waited for approval does not count. */
 export function isQuickSoFar({ entry, from }: Window): boolean {
+  if (entry.kind === "call" && entry.isMerelyNamed) return false;
   return Date.now() - (from === undefined ? entry.at : from + CLOCK_SLACK) < QUICK_CALL;
 }
 

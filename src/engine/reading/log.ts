@@ -69,7 +69,7 @@ export const log = declareCall({
       .slice(-(request.limit ?? 0));
     return {
       thread: threadNameOf(thread),
-      fork: thread.fork && forkView(thread, thread.fork),
+      fork: forkViewOf(thread),
       turns: chosen.map((turn) => ({ thread: threadNameOf(turn.thread), ...turnView(core, turn, wanted) })),
       others: otherThreads(core, thread),
     };
@@ -194,6 +194,11 @@ function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
 function agreed(standings: (Standing | "mixed")[]): Standing | "mixed" | undefined {
   const others = standings.filter((standing) => standing !== "superseded");
   return new Set(others).size > 1 ? "mixed" : (others[0] ?? standings[0]);
+}
+
+/** How a guest's conversation was forked is known only in its home. */
+export function forkViewOf(thread: Thread): ForkView | undefined {
+  return thread.fork && !thread.home ? forkView(thread, thread.fork) : undefined;
 }
 
 export function forkView(thread: Thread, { parent, before, binding }: Fork): ForkView {

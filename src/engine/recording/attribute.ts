@@ -1,4 +1,5 @@
 import { Dates } from "../../disk/dates.ts";
+import { holdsSingleFiles } from "../../disk/paths.ts";
 import type { ScanResult } from "../../disk/scanner.ts";
 import { causeOf, commandOf, isAheadOf, namedPaths, windowsOf } from "../../history/author.ts";
 import type { Cause, Skipped, StepEntry } from "../../history/entry.ts";
@@ -80,9 +81,12 @@ export function attribute(
       return { ...own, doubted: own.windows };
     const other = witness?.(change);
     if (!other || isNamedBy(history, own)) return own;
-    // A turn's home and its guest may both see a file, and it is the home's.
-    const isHome = windowsOf(history, own).some(({ turn }) => turn.thread.home?.root === other.root);
-    const sure = isHome || other.author.kind !== "agent" || other.author.certainty === "exact";
+    // Two parts of one turn may both see a file. It is the home's, or that of the part which holds it singly.
+    const isOtherPart = windowsOf(history, own).some(
+      ({ turn: { thread } }) =>
+        thread.home && (thread.home.root === other.root || holdsSingleFiles(other.root)),
+    );
+    const sure = isOtherPart || other.author.kind !== "agent" || other.author.certainty === "exact";
     if (!sure && evidence.isClaimed(own, change)) return own;
     return own.kind === "windows" && !sure && !evidence.sparesSources(own)
       ? { ...own, also: other.name }
@@ -146,6 +150,8 @@ function noteSkipped({ history, tree }: Core, found: Skipped, stepFor: (cause: C
   const cause = causeOf(history, path);
   const turn = windowsOf(history, cause)[0]?.turn;
   if (!turn) return;
+  // A tool call that writes in a worktree is recorded there.
+  if (why === "worktree" && !turn.entry.window) return;
   // What the turn itself made is no loss. An uncovered path's stamp holds its birth.
   const [, , birth = 0] = tree.get(path)?.stamp ?? [];
   const skipped = birth < turn.entry.at ? found : { path, why };

@@ -44,6 +44,8 @@ export const beginCall = declareCall({
         cwd: z.string().optional(),
         /** The texts in the input of a tool that runs no command. Any of them may name a file. */
         names: z.array(z.string()).optional(),
+        /** It runs elsewhere, and is only given a path in this workspace. */
+        isMerelyNamed: z.boolean().optional(),
       })
       .optional(),
     /** It edits `paths` in an editor's buffers, so the save that follows is not the person's. */
@@ -96,6 +98,7 @@ export const beginCall = declareCall({
       ...(attended &&
         !paths && { needsEvidence: true, cwd: (pathIn(core.root, resolved(cwd)) ?? cwd) || undefined }),
       buffer: request.inEditor ? buffersOf(core.places, named) : undefined,
+      ...(attended?.isMerelyNamed && { isMerelyNamed: true }),
       pid: request.pid,
       since,
     };

@@ -63,6 +63,11 @@ export function settingsIn(root: string, user: UserConfig, project: ProjectConfi
   return settings;
 }
 
+/** The nearest folder at or above this one for which the user has settings of its own. */
+export function nearestWithSettings({ config }: Places, folder: string): string | undefined {
+  return layersFor(folder, parseConfig(config, readConfigText(config), userConfig)).at(-1)?.folder;
+}
+
 /** The settings of every folder that is or holds the workspace or its main worktree, however its path is spelt. The nearest is last. */
 function layersFor(root: string, { workspaces = {} }: UserConfig): Layer[] {
   const roots = [root, mainOrSelf(root)];

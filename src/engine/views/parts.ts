@@ -99,6 +99,7 @@ function turnAt(part: PartPlace & TurnView): TurnView {
     files: part.files.map((file) => changeAt(part, file)),
     folders: part.folders.map((folder) => changeAt(part, folder)),
     notCovered: part.notCovered.map((left) => placed(part, left)),
+    flags: part.flags.map((flag) => ({ ...flag, message: `In ${part.root}: ${flag.message}` })),
   };
 }
 
@@ -135,7 +136,8 @@ function changeAt<Change extends Pick<FileChange, "path" | "oldPath" | "blocks">
 }
 
 export function placed<Item extends { path: string }>({ prefix }: PartPlace, item: Item): Item {
-  return { ...item, path: prefix + item.path };
+  // What lies outside a workspace is named in full.
+  return /^([a-z]:)?[/\\]/i.test(item.path) ? item : { ...item, path: prefix + item.path };
 }
 
 function pathsAt({ prefix }: PartPlace, paths: string[] = []): string[] {

@@ -65,6 +65,8 @@ const LOSSES: Record<Loss, string> = {
   "over-limit":
     "ignored, and past the 100 MB or 5,000 files that are stored before a command, so there is no copy",
   aged: "ignored, and its copy has left the store",
+  removed:
+    "the turn removed this project. To get back its files, though not its .git, make the folder again and undo the turn with --unsure",
 };
 
 const ADVICE: Partial<Record<Reason["why"], string>> = {

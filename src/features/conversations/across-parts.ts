@@ -1,16 +1,18 @@
 // The calls of this feature that concern a turn's parts in other workspaces.
 
 import { existsSync } from "node:fs";
-import type { RequestOf } from "../../engine/core/call.ts";
+import type { Call, RequestOf } from "../../engine/core/call.ts";
 import type { PartPlace } from "../../engine/views/changes.ts";
 import { Fault } from "../../fault.ts";
 import { shellWord } from "../../shell-word.ts";
+import { plannedWhole } from "../parts/reviewing/planning.ts";
 import { ownerAmong } from "../parts/reviewing/shares.ts";
 import { ifStillThere, linksIn, placeOf, type Reach, spansOf } from "../parts/span.ts";
 import { comment } from "./comments.ts";
+import type { feedback } from "./feedback.ts";
 import { takeNotice } from "./notice.ts";
 import { timeline } from "./timeline.ts";
-import type { CommentView, TimelineTurn } from "./views.ts";
+import type { CommentView, FeedbackPlan, TimelineTurn } from "./views.ts";
 
 /** The notices of every workspace that a thread has worked in. After a tool call, only of those that this turn has. */
 export async function takeWholeNotice(
@@ -24,7 +26,7 @@ export async function takeWholeNotice(
   );
   const taking = guests.map(async ({ root, thread }) => {
     const notice = await reach.call(root, takeNotice, { thread, ifFeedback: request.ifFeedback });
-    return notice.text && `[keepundo] The paths below are in ${root}.\n${notice.text}`;
+    return notice.text && inWorkspace(root, notice.text);
   });
   // A notice that cannot be taken now stays to be taken later.
   const taken = (await Promise.allSettled(taking)).map((each) => each.status === "fulfilled" && each.value);
@@ -60,6 +62,32 @@ function addPart(turn: TimelineTurn, part: PartPlace & TimelineTurn): void {
     call.added += added;
     call.removed += removed;
   }
+}
+
+/** A blocked undo is handed over in the workspace where it is blocked. The agent hears of it as of any feedback there. */
+export function whereBlocked<Request extends RequestOf<typeof feedback>>(
+  handOver: Call<Request, Promise<FeedbackPlan>>,
+): (reach: Reach, request: Request) => Promise<FeedbackPlan> {
+  return async (reach, request) => {
+    const whole = request.blocked && (await plannedWhole(reach, request.blocked));
+    const blocked = whole?.shares.filter(({ plan }) =>
+      plan.blocked.some(({ conflicts }) => conflicts.length > 0),
+    );
+    const plans: FeedbackPlan[] = [];
+    for (const { root, request: share } of blocked ?? []) {
+      const thread = root === reach.root ? request.thread : undefined;
+      const plan = await reach.call(root, handOver, { ...request, thread, blocked: share });
+      plans.push(root === reach.root ? plan : { ...plan, text: plan.text && inWorkspace(root, plan.text) });
+    }
+    const [first] = plans;
+    if (!first) return reach.call(reach.root, handOver, request);
+    const id = whole?.spans[0]?.own.thread ?? first.thread.id;
+    return { ...first, thread: { ...first.thread, id }, text: plans.map(({ text }) => text).join("\n\n") };
+  };
+}
+
+function inWorkspace(root: string, text: string): string {
+  return `[keepundo] The paths below are in ${root}.\n${text}`;
 }
 
 /** A comment is tied to lines, and only a file's own workspace has those. */

@@ -1,14 +1,15 @@
-import { linksOf } from "./links.ts";
-import { describeForGuest, joinTurn, noteGuest, noteUnjoined } from "./recording/joining.ts";
+import { linksOf, ownGuestsOf } from "./links.ts";
+import { describeForGuest, joinTurn, noteGuest, noteUncovered } from "./recording/joining.ts";
 import { hasWorkAfter, noteAction, previousTurn, standingAction, turnState } from "./reviewing/probes.ts";
 
 /** Each is about one workspace. `library/whole-turns.ts` lists the calls that use them to work in several. */
 export const PART_CALLS = {
   linksOf,
+  ownGuestsOf,
   describeForGuest,
   joinTurn,
   noteGuest,
-  noteUnjoined,
+  noteUncovered,
   previousTurn,
   turnState,
   hasWorkAfter,

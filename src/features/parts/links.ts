@@ -11,7 +11,7 @@ import * as field from "../../engine/views/fields.ts";
 import type { ThreadPlace } from "../../history/entry.ts";
 import { findThreads } from "../../history/group.ts";
 import { membersOf, type Thread } from "../../history/history.ts";
-import { type ThreadName, threadNameOf } from "../../history/lookup.ts";
+import { findThread, type ThreadName, threadNameOf } from "../../history/lookup.ts";
 import type { Places } from "../../places.ts";
 import { storeFolder } from "../../store/registry.ts";
 
@@ -52,6 +52,19 @@ export const linksOf = declareCall({
         guests: guestsOf(thread),
       }))
       .filter(({ home, guests }) => home !== undefined || guests.length > 0);
+  },
+});
+
+/** The guests that a thread and its forks have made themselves or, without one, that any thread has. */
+export const ownGuestsOf = declareCall({
+  request: z.object({ thread: field.thread }),
+  openTo: "features",
+  run({ history }, { thread: name }): ThreadPlace[] {
+    const first = name === undefined ? undefined : findThread(history, name);
+    const isMeant = (thread: Thread): boolean =>
+      !first || thread === first || (!!thread.fork && isMeant(thread.fork.parent));
+    const guests = [...history.threads.values()].filter(isMeant).flatMap(guestsOf);
+    return guests.filter(({ isInherited }) => !isInherited);
   },
 });
 

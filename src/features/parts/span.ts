@@ -7,6 +7,9 @@ import type { RequestOf } from "../../engine/core/call.ts";
 import type { PartPlace } from "../../engine/views/changes.ts";
 import type { Workspaces } from "../../engine/workspaces.ts";
 import { Fault, faultData } from "../../fault.ts";
+import type { ThreadPlace } from "../../history/entry.ts";
+import type { Places } from "../../places.ts";
+import { listsThread, registration, registrations, storeFolder } from "../../store/registry.ts";
 import { linksOf, mayBeLinked, type Part, type ThreadLinks } from "./links.ts";
 
 /** The workspace that was asked, and the way to make a call in it, or in any other, alone. */
@@ -66,20 +69,20 @@ export function placeOf(from: string, root: string): PartPlace {
 }
 
 async function spanOf(reach: Reach, links: ThreadLinks): Promise<Span> {
-  const { root } = reach;
-  const homeRoot = links.home?.root ?? root;
-  const [atHome] = !links.home
+  const { root, places } = reach;
+  const place = links.home && followed(places, links.home);
+  const [atHome] = !place
     ? [links]
-    : existsSync(homeRoot)
-      ? await linksIn(reach, homeRoot, links.home.thread)
+    : existsSync(place.root)
+      ? await linksIn(reach, place.root, place.thread)
       : [];
   const whole = (at: string, { thread, turnCount }: ThreadLinks): Part => ({
     root: at,
     thread: thread.id,
     turns: Array.from({ length: turnCount }, (_, index) => index + 1),
   });
-  const home = atHome && whole(homeRoot, atHome);
-  const all = [...(home ? [home] : []), ...(atHome?.guests ?? [])];
+  const home = atHome && whole(place?.root ?? root, atHome);
+  const all = [...(home ? [home] : []), ...(atHome?.guests.map((guest) => followed(places, guest)) ?? [])];
   const others = all.filter((part) => part.root !== root);
   return {
     own: all.find((part) => part.root === root) ?? whole(root, links),
@@ -87,4 +90,11 @@ async function spanOf(reach: Reach, links: ThreadLinks): Promise<Span> {
     others: others.filter((part) => existsSync(part.root)),
     gone: others.filter((part) => !existsSync(part.root)),
   };
+}
+
+/** A project that has been moved takes its store along when it is next opened, and the thread is then found there. */
+export function followed<Place extends ThreadPlace>({ data }: Places, place: Place): Place {
+  if (existsSync(place.root) || registration(data, place.root)) return place;
+  const moved = registrations(data).find(({ root }) => listsThread(storeFolder(data, root), place.thread));
+  return moved ? { ...place, root: moved.root } : place;
 }

@@ -54,9 +54,7 @@ export const joinTurn = declareCall({
   atToolCall: true,
   async run(core, request): Promise<ThreadPlace> {
     const { home, turn, prompt } = request;
-    const known = [...core.history.threads.values()].find(
-      (each) => each.home?.root === home.root && each.home.thread === home.thread,
-    );
+    const known = [...core.history.threads.values()].find((each) => each.home?.thread === home.thread);
     if (known && known.turns.length >= turn) return { root: core.root, thread: known.id };
     await capture(core, { named: [] });
     const guest = known ?? newGuest(core, request);
@@ -82,16 +80,16 @@ export const noteGuest = declareCall({
   },
 });
 
-/** Has the turn say that a call may write in these places, and that no workspace covers them. */
-export const noteUnjoined = declareCall({
-  request: z.object({ ...ofTurn, id: field.name, paths: field.paths }),
+/** Has the turn say that a call may write in these places, and that no workspace covers them. If they are `lost`, it has removed them. */
+export const noteUncovered = declareCall({
+  request: z.object({ ...ofTurn, id: field.name, paths: field.paths, lost: z.literal("removed").optional() }),
   openTo: "features",
   atToolCall: true,
-  run(core, { id, paths, ...request }): void {
+  run(core, { id, paths, lost, ...request }): void {
     const call = turnOf(core, request).windows.findLast(
       ({ entry }) => entry.kind === "call" && entry.id === id,
     );
-    const skipped = paths.map((path) => ({ path, why: "outside" as const }));
+    const skipped = paths.map((path) => ({ path, why: "outside" as const, lost }));
     if (call) core.commit({ entries: [warning([call.entry.seq], skipped)] });
   },
 });

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { resolved } from "../../../disk/paths.ts";
+import { holdsSingleFiles, resolved } from "../../../disk/paths.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { RequestOf } from "../../../engine/core/call.ts";
 import type { ThreadOwner } from "../../../engine/views/fields.ts";
 import type { TurnReport } from "../../../engine/views/threads.ts";
 import { faultData } from "../../../fault.ts";
 import type { ThreadPlace } from "../../../history/entry.ts";
+import { registration } from "../../../store/registry.ts";
 import { linksIn, placeOf, type Reach } from "../span.ts";
-import { destinationsOf } from "./destinations.ts";
-import { describeForGuest, joinTurn, noteGuest, noteUnjoined } from "./joining.ts";
+import { type Destination, destinationsOf } from "./destinations.ts";
+import { describeForGuest, joinTurn, noteGuest, noteUncovered } from "./joining.ts";
 
 type Asking<Name extends keyof typeof ENGINE_CALLS> = RequestOf<(typeof ENGINE_CALLS)[Name]>;
 
@@ -17,6 +18,7 @@ type Asking<Name extends keyof typeof ENGINE_CALLS> = RequestOf<(typeof ENGINE_C
 interface CallAbroad {
   home: string;
   id: string;
+  turn: number | undefined;
   /** It never fails. Work on the call's windows waits for it, and so keeps its order. */
   guests: Promise<ThreadPlace[]>;
 }
@@ -24,6 +26,8 @@ interface CallAbroad {
 /** Records each turn and tool call in its home, and in every other workspace where it may write. */
 export class PartRecorder {
   readonly #calls = new Map<string, CallAbroad>();
+  /** For each thread that has any, the files that it has had stored singly since this process began. */
+  readonly #singles = new Map<string, Set<string>>();
 
   async beginTurn(reach: Reach, request: Asking<"beginTurn">): Promise<TurnReport> {
     const { thread, running } = request;
@@ -35,7 +39,7 @@ export class PartRecorder {
   async endTurn(reach: Reach, request: Asking<"endTurn">): Promise<TurnReport> {
     const report = await reach.call(reach.root, ENGINE_CALLS.endTurn, request);
     const parts = await this.#endInGuests(reach, request.thread ?? report.thread.id, request.running);
-    const own = parts?.filter(({ number }) => number === report.number) ?? [];
+    const own = parts?.filter(({ number, root }) => number === report.number && existsSync(root)) ?? [];
     return own.length > 0 ? { ...report, parts: own } : report;
   }
 
@@ -43,8 +47,12 @@ export class PartRecorder {
     const { root: home } = reach;
     // A call that is heard of late may have written already, and a first capture would take that for the person's.
     if (request.since !== undefined) return reach.call(home, ENGINE_CALLS.beginCall, request);
-    const destinations = destinationsOf(reach.places, home, request);
-    const reached = destinations.get(home) ?? [];
+    const singles = this.#singles.get(keyOf(home, request.thread)) ?? new Set();
+    const destinations = destinationsOf(reach.places, home, request, singles);
+    for (const [root, { paths }] of destinations)
+      for (const path of holdsSingleFiles(root) ? paths : []) singles.add(path);
+    if (singles.size > 0) this.#singles.set(keyOf(home, request.thread), singles);
+    const reached = destinations.get(home)?.paths ?? [];
     destinations.delete(home);
     const isAway = reached.length === 0 && destinations.size > 0;
     const begun = reach.call(home, ENGINE_CALLS.beginCall, {
@@ -55,7 +63,7 @@ export class PartRecorder {
     if (destinations.size === 0) return begun;
 
     const joined = begun.then(() =>
-      Promise.all(Array.from(destinations, ([root, paths]) => this.#beginIn(reach, root, paths, request))),
+      Promise.all(Array.from(destinations, ([root, each]) => this.#beginIn(reach, root, each, request))),
     );
     const guests = joined.then(
       (all) => all.flat(),
@@ -64,6 +72,7 @@ export class PartRecorder {
     this.#calls.set(keyOf(home, request.thread, request.id), {
       home: keyOf(home, request.thread),
       id: request.id,
+      turn: request.turn,
       guests,
     });
     await joined;
@@ -85,13 +94,22 @@ export class PartRecorder {
       reach.call(root, ENGINE_CALLS.endCall, { thread, id, outcome, exitCode }),
     );
     await Promise.all([reach.call(reach.root, ENGINE_CALLS.endCall, request), ending]);
+    const paths = ((await abroad?.guests) ?? []).map(({ root }) => root).filter((root) => !existsSync(root));
+    if (paths.length > 0)
+      await reach.call(reach.root, noteUncovered, {
+        thread: request.thread,
+        turn: abroad?.turn,
+        id,
+        paths,
+        lost: "removed",
+      });
   }
 
   /** Gives the guest, or nothing if that workspace cannot be recorded. The turn then says so. */
   async #beginIn(
     { root: home, call }: Reach,
     root: string,
-    paths: string[],
+    { paths, isMerelyNamed }: Destination,
     request: Asking<"beginCall">,
   ): Promise<ThreadPlace[]> {
     const { thread, turn, id, attended } = request;
@@ -103,12 +121,12 @@ export class PartRecorder {
         ...narrowedTo(home, paths, request),
         thread: guest.thread,
         turn: joining.turn,
-        attended: { ...attended, cwd: resolve(home, attended?.cwd ?? ".") },
+        attended: { ...attended, cwd: resolve(home, attended?.cwd ?? "."), isMerelyNamed },
       });
       return [guest];
     } catch (error) {
       if (faultData(error).code !== "capture-off") console.error(error);
-      await call(home, noteUnjoined, { thread, turn, id, paths });
+      await call(home, noteUncovered, { thread, turn, id, paths });
       return [];
     }
   }
@@ -128,7 +146,7 @@ export class PartRecorder {
     );
     const guests = new Map([...called, ...linked].map(({ root, thread: guest }) => [root, guest]));
     const ending = [...guests]
-      .filter(([root]) => existsSync(root))
+      .filter(([root]) => registration(reach.places.data, root))
       .map(async ([root, guest]) => ({
         ...(await reach.call(root, ENGINE_CALLS.endTurn, { thread: guest, running })),
         ...placeOf(reach.root, root),
@@ -144,13 +162,11 @@ function narrowedTo(home: string, own: string[], request: Asking<"beginCall">): 
   return { ...request, paths: request.paths && own, reaches: reaches?.filter((path) => own.includes(path)) };
 }
 
-/** A worktree may be gone by the end of the very call that worked in it. */
 async function inGuests(
   call: CallAbroad | undefined,
   work: (guest: ThreadPlace) => Promise<void>,
 ): Promise<void> {
-  const guests = (await call?.guests) ?? [];
-  await Promise.all(guests.filter(({ root }) => existsSync(root)).map(work));
+  await Promise.all(((await call?.guests) ?? []).map(work));
 }
 
 function keyOf(home: string, thread: ThreadOwner, id = ""): string {

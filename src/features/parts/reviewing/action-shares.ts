@@ -4,7 +4,7 @@ import { hasSelector } from "../../../engine/acting/selection.ts";
 import type { ActionRequest } from "../../../engine/views/action-requests.ts";
 import type { Part } from "../links.ts";
 import { type Reach, type Span, spansOf } from "../span.ts";
-import { previousTurn, standingAction, turnState } from "./probes.ts";
+import { previousTurn, standingAction, turnState, type TurnState } from "./probes.ts";
 import { goneWords, type Share, shareOut, type Sharing } from "./shares.ts";
 
 type Request<Verb> = Extract<ActionRequest, { verb: Verb }>;
@@ -48,41 +48,67 @@ async function shareLatestTurn(
   key: string | undefined,
 ): Promise<ActionSharing | undefined> {
   const spans = await spansOf(reach, request.thread);
-  const latest = spans.length > 0 ? await latestNotUndone(reach, spans, request, key) : undefined;
-  const itsSpans = spans.filter(({ own }) => own.thread === latest?.thread);
-  return latest && { spans, ...(await shareOut(reach, itsSpans, { ...request, ...latest })) };
+  if (spans.length === 0) return undefined;
+  let latest: SpreadTurn | undefined;
+  let isSpread = false;
+  const notes: string[] = [];
+  for await (const turn of turnsBackwards(reach, spans, request, key)) {
+    isSpread ||= turn.isSpread;
+    if (turn.state === "undone") continue;
+    if (latest && turn.state === "standing")
+      notes.push(
+        `Turn ${latest.number} has nothing that an undo can take back. The last that has is turn ${turn.number}: \`keepundo undo --turn ${turn.number}\`.`,
+      );
+    latest ??= turn;
+    if (turn.state === "standing") break;
+  }
+  // If no part was met on the way, the workspace that was asked comes to the same turn by itself.
+  if (!isSpread) return undefined;
+  if (!latest) return { spans, shares: [], notes: ["Every turn has been undone."] };
+  const { thread, number: turn } = latest;
+  const itsSpans = spans.filter(({ own }) => own.thread === thread);
+  const sharing = await shareOut(reach, itsSpans, { ...request, thread, turn });
+  return { spans, shares: sharing.shares, notes: [...sharing.notes, ...notes] };
 }
 
-/** The turn that a bare `undo` means. Nothing if the workspace that was asked would say so by itself, and holds all of it. */
-async function latestNotUndone(
+interface SpreadTurn {
+  thread: string;
+  number: number;
+  /** That of the whole turn. */
+  state: TurnState;
+  /** It has, or had, a part in another workspace. */
+  isSpread: boolean;
+}
+
+/** The turns that a bare `undo` goes back through. */
+async function* turnsBackwards(
   { root, call }: Reach,
   spans: Span[],
-  { thread }: Request<"undo">,
+  { thread: named }: Request<"undo">,
   key: string | undefined,
-): Promise<{ thread: string; turn: number } | undefined> {
-  let isSpread = false;
-  for (let turn, before; (turn = await call(root, previousTurn, { thread, before })); before = turn.seq) {
-    const { number, thread: id } = turn;
-    const span = spans.find(({ own }) => own.thread === id);
+): AsyncGenerator<SpreadTurn> {
+  for (
+    let turn, before;
+    (turn = await call(root, previousTurn, { thread: named, before }));
+    before = turn.seq
+  ) {
+    const { number, thread } = turn;
+    const span = spans.find(({ own }) => own.thread === thread);
     const holding = (parts: Part[] = []): Part[] => parts.filter(({ turns }) => turns.includes(number));
     const others = holding(span?.others);
-    isSpread ||= others.length + holding(span?.gone).length > 0;
-    const asking = [{ root, thread: id }, ...others].map((part) =>
+    const asking = [{ root, thread }, ...others].map((part) =>
       // The plan says what is wrong with a workspace that cannot tell.
       call(part.root, turnState, { thread: part.thread, turn: number, key }).catch(() => "empty"),
     );
     const states = await Promise.all(asking);
-    if (states.includes("standing") || !states.includes("undone"))
-      return isSpread ? { thread: id, turn: number } : undefined;
+    const state = states.includes("standing") ? "standing" : states.includes("undone") ? "undone" : "empty";
+    yield { thread, number, state, isSpread: others.length + holding(span?.gone).length > 0 };
   }
-  // Every turn is undone. Left to itself, the workspace would say that the latest changed nothing.
-  const [span] = spans;
-  return isSpread && span ? { thread: span.own.thread, turn: Math.max(...span.own.turns) } : undefined;
 }
 
-/** The conversation goes back in its home. */
+/** The conversation goes back in its home, whose share comes first. */
 function shareRewind({ own, home, others, gone }: Span, request: Request<"rewind">): Sharing<ActionRequest> {
-  const { turn: first = Math.max(...own.turns), what, resend: _, ...options } = request;
+  const { turn: first = (home ?? own).turns.at(-1) ?? 1, what, resend: _, ...options } = request;
   const rewound = ({ turns }: Part): number[] => turns.filter((turn) => turn >= first);
   const shareOf = (part: Part): Share<ActionRequest> | [] => {
     const { root, thread, isInherited } = part;
@@ -93,7 +119,7 @@ function shareRewind({ own, home, others, gone }: Span, request: Request<"rewind
     return { root, request: { ...options, thread, ...files } };
   };
   return {
-    shares: [own, ...others].flatMap(shareOf),
+    shares: [own, ...others].toSorted((a, b) => Number(b === home) - Number(a === home)).flatMap(shareOf),
     notes: what === "conversation" ? [] : gone.filter((part) => rewound(part).length > 0).map(goneWords),
   };
 }

@@ -12,6 +12,7 @@ import { faultData } from "../../../fault.ts";
 import { plural } from "../../../text.ts";
 import { placeOf, type Reach } from "../span.ts";
 import { type ActionSharing, shareAction } from "./action-shares.ts";
+import { hasWorkAfter } from "./probes.ts";
 import { namesFiles, type Share } from "./shares.ts";
 
 export interface PlannedShare extends Share<ActionRequest> {
@@ -37,7 +38,7 @@ export async function plannedWhole(
     const sharing = await shareAction(reach, asked, key);
     if (!sharing) return undefined;
     const plans = await Promise.all(sharing.shares.map((share) => planShare(reach, share)));
-    const shares = withoutIdleNotes(plans);
+    const shares = withoutIdleNotes(plans.map((share) => withoutFound(share, plans)));
     return { spans: sharing.spans, shares, plan: joined(reach.root, request, shares, sharing.notes) };
   };
   if (request.verb !== "keep" || request.lastDiff !== true || hasSelector(request)) return planned(request);
@@ -50,22 +51,33 @@ export function hasWork({ files, folders, conversation, staged }: Plan): boolean
   return files.length + folders.length > 0 || conversation !== undefined || staged !== undefined;
 }
 
-/** A workspace that cannot plan its share is blocked. One that no longer knows the thread has nothing to do. */
+/** A workspace that cannot plan its share is blocked, unless it holds nothing of the thread, as a home folder never does. */
 async function planShare({ root: asker, call }: Reach, share: Share<ActionRequest>): Promise<PlannedShare> {
   const { root, request } = share;
   try {
     return { ...share, plan: await call(root, ENGINE_CALLS.plan, request) };
   } catch (error) {
     const { code, message, hint } = faultData(error);
+    const isUnrecorded =
+      code === "capture-off" && !(await call(root, hasWorkAfter, { thread: request.thread, turn: 0 }));
+    if (isUnrecorded || (code === "unknown-thread" && root !== asker))
+      return { ...share, plan: emptyPlan(request) };
     if (root === asker || isByName(request) || code === "usage" || code === "unknown-turn") throw error;
-    const blocked =
-      code === "unknown-thread" ? [] : [{ path: "", reason: message, advice: hint, conflicts: [] }];
+    const blocked = [{ path: "", reason: `${message} ${hint}`, conflicts: [] }];
     const refusal = refusalOf(
       { blocked, hasFiles: false, hasClearFiles: false, hasCloseCall: false, forks: false },
       {},
     );
     return { ...share, plan: { ...emptyPlan(request), blocked, refusal } };
   }
+}
+
+/** A project that the turn removed is no longer lost once its folder is back, and has a share. */
+function withoutFound({ plan, ...share }: PlannedShare, all: PlannedShare[]): PlannedShare {
+  return {
+    ...share,
+    plan: { ...plan, left: plan.left.filter(({ path }) => !all.some(({ root }) => root === path)) },
+  };
 }
 
 /** That one workspace has nothing to do is no news while another has. */
@@ -95,7 +107,8 @@ function joined(asker: string, request: ActionRequest, shares: PlannedShare[], n
   };
   const whole: Plan = {
     ...own,
-    subject: own.subject || (lead?.subject ?? ""),
+    // A rewind's first share is its home's, which has every turn.
+    subject: (request.verb === "rewind" ? plans[0]?.subject : own.subject) || (lead?.subject ?? ""),
     id: hash("sha256", JSON.stringify(shares.map(({ root, plan }) => [root, plan.id]))).slice(0, 16),
     request,
     thread: own.thread ?? lead?.thread,

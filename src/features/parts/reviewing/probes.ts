@@ -47,10 +47,10 @@ export const turnState = declareCall({
 });
 
 export const hasWorkAfter = declareCall({
-  request: z.object({ thread: field.name, turn: field.turn }),
+  request: z.object({ thread: field.threads, turn: z.int().min(0) }),
   openTo: "features",
   run: (core, { thread, turn }): boolean =>
-    findThread(core.history, thread)
+    findThreads(core.history, thread)
       .turns.slice(turn)
       .some((each) => stateOf(core, each) === "standing"),
 });

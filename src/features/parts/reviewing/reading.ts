@@ -1,23 +1,37 @@
 // Reads a thread's work in every workspace that holds some.
 
 import { resolve } from "node:path";
+import { holdsSingleFiles } from "../../../disk/paths.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { Call, RequestOf } from "../../../engine/core/call.ts";
 import type { Diff, Images, PartPlace, Patch } from "../../../engine/views/changes.ts";
+import type { CommitPlan } from "../../../engine/views/commits.ts";
 import { splitHunkId } from "../../../engine/views/parts.ts";
 import type { Log, Overview, Status, ThreadStatus, TurnView } from "../../../engine/views/threads.ts";
+import { faultData } from "../../../fault.ts";
+import { ALL_THREADS } from "../../../history/ids.ts";
+import { shellWord } from "../../../shell-word.ts";
 import { ifStillThere, placeOf, type Reach, type Span, spansOf } from "../span.ts";
-import { namesFiles, ownerAmong, type Selecting, type Share, shareOut } from "./shares.ts";
+import { holdsOtherWork, namesFiles, ownerAmong, type Selecting, type Share, shareOut } from "./shares.ts";
 
 type Asking<Name extends keyof typeof ENGINE_CALLS> = RequestOf<(typeof ENGINE_CALLS)[Name]>;
 
 export async function diffWhole(reach: Reach, request: Asking<"diff">): Promise<Diff> {
   const { own, others } = await sharesOf(reach, request);
+  if (others.length === 0) return reach.call(reach.root, ENGINE_CALLS.diff, request);
+  // An open view goes by the `seq` of its own workspace, so that is asked even where it has no share.
+  const asked = own ?? { thread: request.thread, since: Number.MAX_SAFE_INTEGER };
   const [diff, parts] = await Promise.all([
-    own ? reach.call(reach.root, ENGINE_CALLS.diff, own) : emptyDiff(reach, request),
+    reach.call(reach.root, ENGINE_CALLS.diff, asked).catch(unlessCaptureIsOff),
     inOthers(reach, ENGINE_CALLS.diff, others),
   ]);
-  return parts.length > 0 ? { ...diff, parts } : diff;
+  const nothing = { seq: 0, added: 0, removed: 0, files: [], folders: [], parked: [], others: [] };
+  return { ...(diff ?? { ...nothing, thread: parts[0]?.thread }), parts };
+}
+
+/** A conversation that began in a home folder has all its work elsewhere. */
+function unlessCaptureIsOff(error: unknown): undefined {
+  if (faultData(error).code !== "capture-off") throw error;
 }
 
 /** A patch is for one workspace. It only names the others. */
@@ -29,13 +43,17 @@ export async function patchWhole(reach: Reach, request: Asking<"patch">): Promis
     request: { ...share.request, context: undefined, reader: undefined },
   }));
   const parts = (await inOthers(reach, ENGINE_CALLS.diff, lists)).filter(({ files }) => files.length > 0);
-  const patch = own
-    ? await reach.call(reach.root, ENGINE_CALLS.patch, own)
-    : { base64: "", parked: [], others: [] };
+  const here = own && (await reach.call(reach.root, ENGINE_CALLS.patch, own).catch(unlessCaptureIsOff));
+  const patch = here ?? { base64: "", parked: [], others: [] };
   return parts.length > 0 ? { ...patch, parts: parts.map(({ root, prefix }) => ({ root, prefix })) } : patch;
 }
 
 export async function logWhole(reach: Reach, request: Asking<"log">): Promise<Log> {
+  const {
+    own,
+    others: [other],
+  } = await sharesOf(reach, request);
+  if (request.paths && !own && other) return logElsewhere(reach, other);
   const log = await reach.call(reach.root, ENGINE_CALLS.log, request);
   for (const span of request.paths ? [] : await spansOf(reach, request.thread)) {
     const { thread: id } = span.own;
@@ -46,6 +64,18 @@ export async function logWhole(reach: Reach, request: Asking<"log">): Promise<Lo
     );
   }
   return log;
+}
+
+/** The turns that changed some files of one other workspace. */
+async function logElsewhere(reach: Reach, { root, request }: Share<Asking<"log">>): Promise<Log> {
+  const log = await reach.call(root, ENGINE_CALLS.log, request);
+  const nothing = { added: 0, removed: 0, files: [], folders: [], notCovered: [], byGit: [], flags: [] };
+  const turns = log.turns.map((turn) => ({
+    ...turn,
+    ...nothing,
+    parts: [{ ...turn, ...placeOf(reach.root, root) }],
+  }));
+  return { ...log, turns, others: [] };
 }
 
 /** Gives each of a thread's turns its `parts`. */
@@ -83,6 +113,10 @@ export async function statusWhole(reach: Reach, request: Asking<"status">): Prom
           status.threads.map(({ id }) => id),
         )
       : [];
+  for (const span of spans) {
+    const isOthers = await Promise.all(span.others.map((part) => holdsOtherWork(reach, part)));
+    span.others = span.others.filter((_, index) => !isOthers[index]);
+  }
   const roots = new Set(spans.flatMap(({ others }) => others.map(({ root }) => root)));
   const elsewhere = await inOthers(
     reach,
@@ -101,6 +135,19 @@ export async function statusWhole(reach: Reach, request: Asking<"status">): Prom
     return span ? withParts(thread, partsOf(span)) : thread;
   });
   return { ...status, threads };
+}
+
+/** A commit is of one workspace. Its plan names the others in which the same threads have kept work. */
+export async function planCommitWhole(reach: Reach, request: Asking<"planCommit">): Promise<CommitPlan> {
+  const plan = await reach.call(reach.root, ENGINE_CALLS.planCommit, request);
+  const { others } = await sharesOf(reach, { thread: request.thread ?? ALL_THREADS });
+  const inProjects = others.filter(({ root }) => !holdsSingleFiles(root));
+  const notes = (await inOthers(reach, ENGINE_CALLS.overview, inProjects))
+    .filter(({ tally }) => tally.kept > 0)
+    .map(
+      ({ root }) => `Work was kept in another workspace too: keepundo -C ${shellWord(root)} ${request.verb}`,
+    );
+  return { ...plan, notes: [...plan.notes, ...notes] };
 }
 
 export async function imagesWhole(reach: Reach, request: Asking<"images">): Promise<Images> {
@@ -173,10 +220,4 @@ async function inOthers<Request, Answer extends object>(
     return answer ? [{ ...answer, ...placeOf(asker, root) }] : [];
   });
   return (await Promise.all(answers)).flat();
-}
-
-/** For a request that is only about other workspaces. */
-async function emptyDiff({ root, call }: Reach, { thread }: Asking<"diff">): Promise<Diff> {
-  const none = await call(root, ENGINE_CALLS.diff, { thread, since: Number.MAX_SAFE_INTEGER });
-  return { ...none, parked: [] };
 }

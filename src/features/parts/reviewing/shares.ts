@@ -130,6 +130,9 @@ function forOthers<Request extends Selecting>(request: Request): Request {
   return { ...request, kept, since: undefined, openedAt: undefined };
 }
 
-async function holdsOtherWork({ call }: Reach, { root, thread, turns, isInherited }: Part): Promise<boolean> {
+export async function holdsOtherWork(
+  { call }: Reach,
+  { root, thread, turns, isInherited }: Part,
+): Promise<boolean> {
   return isInherited === true && call(root, hasWorkAfter, { thread, turn: Math.max(...turns) });
 }

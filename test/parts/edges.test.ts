@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { diffAsOne, turnAsOne } from "../../src/engine/views/parts.ts";
+import { numbered } from "../support/project.ts";
+import { act, pendingIn, twoRepositories } from "./projects.ts";
+
+const B = "../api/b.txt";
+
+test("a project that the turn removes is named as lost, and its files come back once the folder does", async () => {
+  const { api, home, turn, bash, text } = await twoRepositories();
+  writeFileSync(join(api, "mine.txt"), "precious\n");
+  const { notCovered } = await turn(() => bash("rm -rf ../api"));
+  expect(notCovered).toMatchObject([{ path: api, reason: expect.stringContaining("make the folder again") }]);
+  expect((await act(home, { verb: "undo" })).result).toBe("refused");
+  mkdirSync(api);
+  await act(home, { verb: "undo", turn: 1, unsure: true });
+  expect([text("../api/mine.txt"), text(B)]).toEqual(["precious\n", numbered(20)]);
+});
+
+test("once a worktree is gone, an undo points to the last turn that it can take", async () => {
+  const { home, turn, edit, bash, person } = await twoRepositories();
+  await turn(() => edit("a.txt", "line 1\n", "ONE\n"));
+  const { notCovered } = await turn(async () => {
+    await bash("git worktree add -q tree");
+    await edit("tree/a.txt", "line 2\n", "TWO\n");
+  });
+  expect(notCovered).toEqual([]);
+  await person("git worktree remove --force tree");
+  expect((await home.plan({ verb: "undo" })).notes.join()).toMatch(/is gone.*undo --turn 1/);
+});
+
+test("a part is found again after its project has been moved", async () => {
+  const project = await twoRepositories();
+  const { base, api, home, turn, edit } = project;
+  await turn(async () => {
+    await edit("a.txt", "line 1\n", "ONE\n");
+    await edit(B, "line 1\n", "ONE\n");
+  });
+  renameSync(api, join(base, "moved"));
+  const moved = await project.open(join(base, "moved"));
+  await moved.capture();
+  expect(await pendingIn(moved)).toEqual(["b.txt", "../project/a.txt"]);
+  expect(await pendingIn(home)).toEqual(["a.txt", "../moved/b.txt"]);
+});
+
+test("a conversation that began where nothing is recorded is reviewed and undone from either place", async () => {
+  const { home, turn, edit, openApi, text } = await twoRepositories();
+  await home.setConfig({ key: "capture.enabled", value: false, workspace: true });
+  await turn(() => edit(B, "line 1\n", "ONE\n"));
+  for (const workspace of [home, await openApi()]) {
+    expect(await pendingIn(workspace)).toHaveLength(1);
+    expect((await act(workspace, { verb: "undo" })).result).toBe("done");
+    expect(text(B)).toBe(numbered(20));
+    await act(await openApi(), { verb: "redo" });
+  }
+});
+
+test.for([{ enabled: false }, { exclude: ["/private"] }, { secrets: ["*.txt"] }])(
+  "a single file is not stored against its folder's settings: %o",
+  async (capture) => {
+    const { base, home, turn, edit } = await twoRepositories();
+    const file = join(base, "scratch/private/y.txt");
+    mkdirSync(join(file, ".."), { recursive: true });
+    writeFileSync(file, "before\n");
+    await home.setConfig({ key: "workspaces", value: { [join(base, "scratch")]: { capture } } });
+    expect(turnAsOne(await turn(() => edit(file, "before", "after")))).toMatchObject({
+      files: [],
+      notCovered: [{ path: file }],
+    });
+  },
+);
+
+test("a single file stays one, for edits and commands, when its folder becomes a project", async () => {
+  const { base, home, turn, edit, bash, text } = await twoRepositories();
+  const [folder, file] = [join(base, "new"), join(base, "new/a.js")];
+  mkdirSync(folder);
+  writeFileSync(file, "one\n");
+  await turn(async () => {
+    await edit(file, "one", "two");
+    await bash("git init -q", folder);
+    await edit(file, "two", "three");
+    await bash("sed -i s/three/four/ a.js && echo b > b.js", folder);
+  });
+  expect((await pendingIn(home)).sort()).toEqual(["../new/b.js", file]);
+  await act(home, { verb: "undo" });
+  expect([text(file), existsSync(join(folder, "b.js"))]).toEqual(["one\n", false]);
+});
+
+test("what the person saves in a repository that a command merely names is not the agent's", async () => {
+  const { home, turn, bash, replace, person } = await twoRepositories();
+  await person("echo c > ../api/c.txt");
+  await turn(() =>
+    bash(`node -e "fs.readFileSync('../api/c.txt')"`, undefined, () => replace(B, "line 1\n", "mine\n")),
+  );
+  expect(diffAsOne(await home.diff()).files).toMatchObject([{ path: B, hunks: [{ certainty: "unsure" }] }]);
+});
+
+test("a thread, a path or a workspace is forgotten in every part", async () => {
+  const { home, agent, openApi } = await twoRepositories();
+  const other = await openApi();
+  for (const [index, name] of ["first", "second", "third"].entries()) {
+    const { turn, edit } = agent(name);
+    await turn(() => edit(B, `line ${5 * index + 1}\n`, `${name}\n`));
+  }
+  const threadsIn = async (workspace = other) => (await workspace.status()).threads.map(({ name }) => name);
+  expect(await home.forget({ what: "thread", thread: "first", dryRun: true })).toMatchObject({
+    pending: [B],
+  });
+  await home.forget({ what: "thread", thread: "first" });
+  await other.forget({ what: "thread", thread: "second" });
+  expect([await threadsIn(), await threadsIn(home)]).toEqual([["third"], ["third"]]);
+  expect((await home.log({ paths: [B] })).turns.map((turn) => turnAsOne(turn).files)).toMatchObject([
+    [{ path: B }],
+  ]);
+  await home.forget({ what: "paths", paths: [B], past: true });
+  expect(await pendingIn(other)).toEqual([]);
+  await home.forget({ what: "workspace" });
+  expect(await threadsIn()).toEqual([]);
+});
+
+test("an undo that is blocked in another part is handed over, and a commit points to what was kept there", async () => {
+  const { api, home, thread, turn, edit, replace } = await twoRepositories();
+  await turn(async () => {
+    await edit(B, "line 1\n", "ONE\n");
+    await edit(B, "line 9\n", "NINE\n");
+  });
+  replace(B, "ONE", "MINE");
+  await home.sendFeedback({ blocked: { verb: "undo" } });
+  expect((await home.takeNotice({ thread })).text).toMatch(/are in .*api[^]*b\.txt/);
+  await act(home, { verb: "keep", all: true });
+  expect((await home.planCommit({ verb: "commit" })).notes.join()).toContain(`-C ${api} commit`);
+});
