@@ -111,10 +111,11 @@ function workspaceFor(places: Places, home: string, folder: string): string | un
 /** Where a call's writing commands run and what they plainly write, and the paths that they are merely given. */
 function placesOf(
   home: string,
-  { command, attended, reaches = [] }: ToolCall,
+  { command, shell, attended, reaches = [] }: ToolCall,
 ): { reached: string[]; mentioned: string[] } {
   const cwd = resolve(home, attended?.cwd ?? ".");
-  const line = command === undefined ? undefined : classify(command, { ...contextOf(home, [], []), cwd });
+  const line =
+    command === undefined ? undefined : classify(command, { ...contextOf(home, [], []), cwd }, shell);
   const commands = line?.findings.filter(
     (each) => each.mayWrite && !each.transparent && each.words.length > 0,
   );
