@@ -1,8 +1,9 @@
 import type { Stats } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
+import type { Heard } from "./heard.ts";
 import { dropAnswers } from "./rules.ts";
 import type { Tree } from "./tree.ts";
-import { type Place, Walk, type WalkSetup } from "./walk.ts";
+import { type Place, type Sighting, Walk, type WalkSetup } from "./walk.ts";
 
 /** With more to look at again than this, a full scan is no slower. */
 const MAX_SUSPECTS = 5000;
@@ -43,16 +44,17 @@ export class Audit {
   }
 
   /**
-   * The paths to look at besides those that were heard of. Nothing if it takes a full scan: a path that the tree does
-   * not have, or a folder, may stand for new ignore rules or for a folder that is not watched.
+   * The paths to look at besides those that were heard of. Nothing if it takes a full scan: a folder, or a path that has
+   * come or gone, may stand for new ignore rules or for a folder that is not watched.
    */
-  suspects(tree: Tree, isHeard: (path: string) => boolean): string[] | undefined {
-    const paths = this.#walk.sightings.flatMap(({ path, node, unread }) => {
-      const isCaughtUp = !node && !unread && !tree.get(path);
-      return isCaughtUp || isHeard(path) ? [] : path;
-    });
-    const isPlain = (path: string): boolean => (tree.get(path)?.version.kind ?? "folder") !== "folder";
-    return this.#state === "done" && paths.every(isPlain) ? paths : undefined;
+  suspects(tree: Tree, heard: Heard): string[] | undefined {
+    const isGone = ({ node, unread }: Sighting): boolean => !node && !unread;
+    const isNews = (each: Sighting): boolean =>
+      !heard.covers(each.path) && !(isGone(each) && !tree.get(each.path));
+    const isPlain = (each: Sighting): boolean =>
+      !isGone(each) && (tree.get(each.path)?.version.kind ?? "folder") !== "folder";
+    const news = this.#walk.sightings.filter(isNews);
+    return this.#state === "done" && news.every(isPlain) ? news.map(({ path }) => path) : undefined;
   }
 
   /** Brings a scanner's rules up to date with what git tracks and ignores, of which no event tells. */

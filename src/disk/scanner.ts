@@ -1,16 +1,16 @@
 import type { Stats } from "node:fs";
 import { Fault } from "../fault.ts";
 import { ancestorsOf, nameOf, parentOf } from "../history/path.ts";
-import { type Change, isCovered } from "../history/version.ts";
+import type { Change } from "../history/version.ts";
 import { platform } from "../platform/index.ts";
 import type { Store } from "../store/store.ts";
 import { Audit } from "./audit.ts";
-import { Dates, isSurelyBefore, type Span } from "./dates.ts";
+import { Dates, type Span } from "./dates.ts";
 import { Heard, keyOf } from "./heard.ts";
+import { missesAmong } from "./misses.ts";
 import { statAt } from "./read.ts";
 import { dropAnswers } from "./rules.ts";
 import { finishWalk, type ScanLimits, type Progress, readSightings, type Scan } from "./scan.ts";
-import type { Tree } from "./tree.ts";
 import { identityOf, type Place, type WalkSetup, Walk } from "./walk.ts";
 import { Watcher } from "./watcher.ts";
 
@@ -34,8 +34,6 @@ export interface ScanResult extends Scan {
   /** The changes that the scan before should have found, each with the time in which it was made. */
   overdue: ReadonlyMap<string, Span>;
 }
-
-const MISSED = "the watcher has missed a change";
 
 /** Finds what changed in a workspace: by the watcher where it is sure, and by a full scan wherever it is not. */
 export class Scanner {
@@ -107,31 +105,31 @@ export class Scanner {
     const startedAt = Date.now();
     const heard = dirty && new Heard(dirty);
     const setup: WalkSetup = { ...request, root: this.#root, onFolder: (folder) => watcher?.add(folder) };
-    const suspects = heard && audit ? audit.suspects(tree, (path) => heard.covers(path)) : [];
+    const suspects = heard && audit ? audit.suspects(tree, heard) : [];
     const starts = dirty && suspects && basis !== "disk" ? [...dirty, ...suspects] : undefined;
     if (starts) audit?.refresh(this.#places);
 
     let walk = starts && (await this.#walkFrom(starts, setup, request));
     // A write to a hard-linked file raises no event for its other names.
-    const hasLinks = ({ sightings }: Walk): boolean =>
-      sightings.some(({ unread }) => unread && unread.links > 1);
     const isPartial = walk !== undefined && !hasLinks(walk);
     if (!walk || !isPartial) walk = await this.#walkAll(stats, setup, request);
     if (!isPartial || walk.sightings.some(({ node, unread }) => !unread && node?.version.kind !== "folder"))
       watcher?.keepOnly((folder) => this.#places.has(folder));
-    const isExcused = hasLinks(walk);
+    const hearing = {
+      heard,
+      askedAt,
+      trustedAt: this.#trustedAt,
+      provedAt: this.#provedAt,
+      hasLinks: hasLinks(walk),
+    };
 
     const scan = await readSightings(setup, this.#store, walk.sightings, startedAt, report);
-    if (
-      heard &&
-      scan.changes.some(({ before, after }) => before.kind === "absent" || after.kind === "absent")
-    )
-      await watcher?.expectEvents();
-    const overdue = this.#checkWatcher(tree, scan.changes, { heard, askedAt, isExcused });
-    const full = !isPartial || audit !== undefined;
+    if (heard && scan.changes.some(comesOrGoes)) await watcher?.expectEvents();
+    const { missed, overdue } = missesAmong(scan.changes, new Dates(this.#root, tree), hearing);
+    this.#onMissed(missed);
     this.#trustedAt = isPartial ? askedAt : 0;
     this.#provedAt = isPartial ? (audit?.beganAt ?? this.#provedAt) : askedAt;
-    return { ...scan, full, overdue, touched: dirty };
+    return { ...scan, full: !isPartial || audit !== undefined, overdue, touched: dirty };
   }
 
   /** Makes the next scan a full one. */
@@ -192,36 +190,18 @@ export class Scanner {
     return walk;
   }
 
-  /**
-   * Holds a scan's changes against what the watcher said, and gives those that are overdue. An unproved watcher retires
-   * at its first miss. A proved one misses only writes that raise no event, as through a mapping.
-   */
-  #checkWatcher(
-    tree: Tree,
-    changes: Change[],
-    { heard, askedAt, isExcused }: { heard: Heard | undefined; askedAt: number; isExcused: boolean },
-  ): Map<string, Span> {
-    const { isProved, clockLag } = platform.watching;
-    const overdue = new Map<string, Span>();
-    // Once the clock has been set back, no date says anything.
-    if (askedAt < this.#trustedAt) return overdue;
-    if (!heard && (isProved || this.sawAll)) return overdue;
-    const dates = new Dates(this.#root, tree);
-    for (const { path, after } of changes.filter(isCovered)) {
-      const isHeard = heard?.covers(path);
-      if (isHeard && isProved) continue;
-      const date = dates.changedBy(path);
-      const isUnheard = isHeard === false && isSurelyBefore(date, askedAt, clockLag);
-      const isOld = isSurelyBefore(date, this.#trustedAt, clockLag);
-      // A deletion may be much older than its folder's last change.
-      if (after.kind === "absent" && (isOld || (isUnheard && !this.sawAll)))
-        overdue.set(path, { from: this.#provedAt, to: date });
-      else if (isOld) overdue.set(path, { from: date, to: date });
-      // A folder that was heard of may have brought old files along.
-      const isMiss = (isUnheard && !isExcused) || (isOld && !heard?.covers(parentOf(path)));
-      if (isMiss && isProved) this.#watcher?.add(parentOf(path));
-      else if (isMiss) this.#watcher?.retire(MISSED);
-    }
-    return overdue;
+  /** A proved watcher misses only writes that raise no event, unless a watch has died. Any other has one chance. */
+  #onMissed(paths: string[]): void {
+    if (platform.watching.isProved)
+      for (const folder of new Set(paths.map(parentOf))) this.#watcher?.add(folder);
+    else if (paths.length > 0) this.#watcher?.retire("the watcher has missed a change");
   }
+}
+
+function hasLinks({ sightings }: Walk): boolean {
+  return sightings.some(({ unread }) => unread && unread.links > 1);
+}
+
+function comesOrGoes({ before, after }: Change): boolean {
+  return before.kind === "absent" || after.kind === "absent";
 }

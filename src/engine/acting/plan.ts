@@ -11,7 +11,7 @@ import type { Core } from "../core/core.ts";
 import { versionOf } from "../core/versions.ts";
 import { runningCalls } from "../core/windows.ts";
 import { previewer, type Previewer } from "../reading/preview.ts";
-import { capture, tryCapture } from "../recording/capture.ts";
+import { capture, QUICK, tryCapture } from "../recording/capture.ts";
 import type { Plan, PlannedFile } from "../views/actions.ts";
 import { leftView } from "../views/reasons.ts";
 import { draftOf } from "./drafts.ts";
@@ -96,7 +96,7 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
 /** Whatever is about to be overwritten is stored first. A conversation can go back even when the files cannot. */
 async function capturedDraft(core: Core, request: ActionRequest): Promise<Draft> {
   if (request.verb !== "fork" && request.verb !== "rewind") {
-    await capture(core);
+    await capture(core, request.verb === "keep" ? QUICK : {});
     return draftOf(core, request);
   }
   const fault = await tryCapture(core);
