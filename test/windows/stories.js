@@ -18,7 +18,7 @@ import {
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { aMachine, eventually, isGone, SYSTEM } from "./machine.js";
+import { aMachine, eventually, isGone, PACKAGE, SYSTEM } from "./machine.js";
 
 const CODEX = ".codex/hooks.json";
 const ACP_AGENT = join(import.meta.dirname, "../support/acp-agent.js");
@@ -208,5 +208,18 @@ await test("doctor finds the hooks working, and its self-test passes", async (st
   const machine = aMachine(story);
   await machine.keepundo("setup", "claude", "gemini", "--yes");
   assert.equal((await machine.attempt("doctor")).stdout.match(/hooks reach the daemon/g)?.length, 2);
-  await machine.keepundo("doctor", "--self-test");
+  assert.match(await machine.keepundo("doctor", "--self-test"), /^ok +the watcher/m);
+});
+
+await test("the watcher sees all that a full scan sees, however a name is spelt", async (story) => {
+  const files = Array.from({ length: 300 }, (_, index) => [
+    `src/Part${index % 30}/File${index}.txt`,
+    "one\n",
+  ]);
+  const machine = aMachine(story, Object.fromEntries(files));
+  const { stdout, stderr } = await machine.run(process.execPath, [
+    join(import.meta.dirname, "watched-calls.js"),
+    PACKAGE,
+  ]);
+  assert.equal(stdout.trim(), JSON.stringify({ missed: [], capture: { on: true } }), stderr);
 });
