@@ -24,7 +24,7 @@ test.each<[agent: string, hook: string, tool: string, shell: string, more?: obje
   ["qwen", "PreToolUse", "run_shell_command", "cmd"],
   ["cursor", "preToolUse", "Shell", "powershell"],
   ["vscode", "preToolUse", "run_in_terminal", "powershell"],
-])("%s: the %s of %s is read as %s", (agent, hook, tool, shell, more) => {
+])("%s, at %s: the tool %s is read as %s", (agent, hook, tool, shell, more) => {
   const input = { command };
   const payload = {
     tool,
