@@ -56,7 +56,6 @@ export interface Offered {
 }
 
 const OLDER = "your uncommitted lines";
-const FEW = 5;
 
 /** The edits of one path that an offer names. One that may be the person's goes only once they have kept it. */
 export function offeredEdits(
@@ -199,14 +198,12 @@ function amendmentsTo(ledgers: Ledgers, ledger: MarkedLedger, own: Edit[]): Map<
   const until = new Map(own.map((edit) => [edit, markOf(edit).kept ? (keptAt.get(edit.id) ?? 0) : 0]));
   const amendments = new Map<Edit, Edit>();
   const changed = own.filter((edit) => markOf(edit).kept && personalChangesTo(ledgers, edit).length > 0);
-  // Each following reads the whole file, so many edits are first followed together.
-  const isUntidied =
-    changed.length > FEW && followed(ledgers, changed).every(({ tidyings }) => tidyings.size === 0);
+  const untidied = new Set(untidiedAmong(ledgers, changed));
   for (const [edit, moment] of until) {
     const changes = personalChangesTo(ledgers, edit).filter(
       (later) => later.kind === "lines" && markOf(later).origin.seq <= moment,
     );
-    if (changes.length === 0 || (!isUntidied && wasMovedOrFormatted(ledgers, edit))) continue;
+    if (changes.length === 0 || (!untidied.has(edit) && wasMovedOrFormatted(ledgers, edit))) continue;
     for (const later of changes) {
       until.set(later, moment);
       amendments.set(later, amendments.get(edit) ?? edit);
@@ -220,6 +217,15 @@ function wasMovedOrFormatted(ledgers: Ledgers, edit: Edit): boolean {
   const isFormatted = (file: TracedFile): boolean =>
     editsIn(file).has(edit) && !isInDoubt(file) && file.tidyings.size === 1 && file.tidyings.has(LAYOUT);
   return followed(ledgers, [edit]).some((file) => file.tidyings.has(MOVE) || isFormatted(file));
+}
+
+/** Some of the edits that were neither. Each following reads the whole file, so they are followed together, and then by halves. */
+function untidiedAmong(ledgers: Ledgers, edits: Edit[]): Edit[] {
+  if (edits.length < 2) return [];
+  const isTidied = ({ tidyings }: TracedFile): boolean => tidyings.has(MOVE) || tidyings.has(LAYOUT);
+  if (!followed(ledgers, edits).some(isTidied)) return edits;
+  const half = edits.length >> 1;
+  return [edits.slice(0, half), edits.slice(half)].flatMap((some) => untidiedAmong(ledgers, some));
 }
 
 /** The files in which some edits of one path may stand today. */

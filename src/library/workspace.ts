@@ -60,6 +60,8 @@ const TIDY_AFTER = 1500;
 const REPORT_AFTER = 200;
 /** Lets another process finish its commit before this one looks. */
 const NEWS_AFTER = 25;
+/** How long closing goes on storing facts. The daemon has had idle time for that, and its successor may be waiting. */
+const LAST_SAVING = { daemon: 500, library: 10_000 };
 
 /** The fields in which an answer quotes stored texts. */
 const QUOTING = new Set(["prompt", "command", "summary"]);
@@ -71,10 +73,10 @@ const QUOTING = new Set(["prompt", "command", "summary"]);
 export async function openRoot(
   where: Places,
   root: string,
-  isHookOnItsWay = (): boolean => false,
+  isHookOnItsWay?: () => boolean,
 ): Promise<Workspace> {
   const core = await Core.open(where, root, EXTENSIONS);
-  core.rightOfWay.isHookOnItsWay = isHookOnItsWay;
+  if (isHookOnItsWay) core.rightOfWay.isHookOnItsWay = isHookOnItsWay;
   const listeners = new Set<(event: WorkspaceEvent) => void>();
   let [tidying, saving, reporting, news]: (NodeJS.Timeout | undefined)[] = [];
   let storeWatch: FSWatcher | undefined;
@@ -189,7 +191,8 @@ export async function openRoot(
           while (core.store.blobs.pack());
           await tidy();
           while (eraseSecretsFurther(core));
-          while (saveFactsFurther(core)) core.ledgers.rest();
+          const deadline = performance.now() + (isHookOnItsWay ? LAST_SAVING.daemon : LAST_SAVING.library);
+          while (performance.now() < deadline && saveFactsFurther(core)) core.ledgers.rest();
         });
       } catch (error) {
         // Tidying can wait for whoever opens the workspace next, and whatever stopped it is reported there.
