@@ -367,9 +367,14 @@ describe("an editor's traces", () => {
   test.each([
     ["Vim", `echo x > .NOTES.md.swp; ${SAVE}`],
     ["Emacs", `ln -s me@here.1 '.#NOTES.md'; cp NOTES.md NOTES.md~; ${SAVE}; rm '.#NOTES.md'`],
-    ["Kate", `echo x > .NOTES.md.kate-swp; ${SAVE}; rm .NOTES.md.kate-swp`],
-    ["JetBrains", "echo mine > NOTES.md___jb_tmp___; mv NOTES.md___jb_tmp___ NOTES.md"],
-    ["gedit", "echo mine > .goutputstream-A1B2C3; mv .goutputstream-A1B2C3 NOTES.md"],
+    // These leave nothing behind, so only a watcher sees them, and elsewhere a project this small is not watched.
+    ...(process.platform === "linux"
+      ? [
+          ["Kate", `echo x > .NOTES.md.kate-swp; ${SAVE}; rm .NOTES.md.kate-swp`],
+          ["JetBrains", "echo mine > NOTES.md___jb_tmp___; mv NOTES.md___jb_tmp___ NOTES.md"],
+          ["gedit", "echo mine > .goutputstream-A1B2C3; mv .goutputstream-A1B2C3 NOTES.md"],
+        ]
+      : []),
   ])("make a save in %s the person's, even in a quick command", async (_, script) => {
     const project = await attended();
     expect(await project.during("node job.js", 1, `${script}; ${FORMATS_A}`)).toEqual(observed("src/a.ts"));

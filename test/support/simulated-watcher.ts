@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { posix } from "node:path";
+import { basename, posix } from "node:path";
 
 type Listener = (event: "rename" | "change", name: Buffer | null) => void;
 
@@ -30,7 +30,7 @@ export class SimulatedWatcher {
   }
 
   watch(root: string, listener: Listener) {
-    [this.#rootName, this.#listener, this.#pending] = [posix.basename(root), listener, []];
+    [this.#rootName, this.#listener, this.#pending] = [basename(root), listener, []];
     return Object.assign(new EventEmitter(), { close: () => void (this.#listener = undefined) });
   }
 

@@ -11,19 +11,18 @@ const resolveWithNode = {
   },
 };
 
-/** The engine's tests that need neither git nor a POSIX shell. */
+/** The engine's tests that need neither git nor a POSIX shell, less the long searches in code that touches no file. */
 export default defineConfig({
   plugins: [resolveWithNode],
   test: {
     include: [
-      "test/ledger/*.test.ts",
-      "test/history/*.test.ts",
+      "test/ledger/{diff,example}.test.ts",
+      "test/history/!(laws|misplacing).test.ts",
       "test/engine/{histories,unproved-watcher}.test.ts",
       "test/faults/readings.test.ts",
       "test/flags/rules.test.ts",
       "test/hooks/merge.test.ts",
       "test/platform/spelling.test.ts",
-      "test/retention/laws.test.ts",
       "test/secrets/values.test.ts",
       "test/trials/clock.test.ts",
     ],
