@@ -36,8 +36,8 @@ async function measure(name) {
   let daemon;
   const note = (what, value) => {
     rows.set(what, { ...rows.get(what), [name]: value });
-    const { now, peak } = daemon ? memoryOf(daemon) : {};
-    console.error(`${name}: ${what}: ${value} (${now} MB, at most ${peak})`);
+    const memory = daemon ? ` (at most ${memoryOf(daemon).peak} MB so far)` : "";
+    console.error(`${name}: ${what}: ${value}${memory}`);
   };
   const timed = async (what, work) => note(what, await time(work).then(Math.round, () => "refused"));
   const run = (...line) => keepundo(home, folder, ...line);
