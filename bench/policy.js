@@ -93,6 +93,6 @@ function reportOn(title, lines) {
 console.log(`Node ${process.versions.node}, ${cpus()[0].model}`);
 reportOn("Bash", linesOf("commands", "further", "later", "blind"));
 for (const [name, command] of Object.entries(LARGE)) report(name, timeOf({ command }));
-reportOn("PowerShell and cmd", linesOf("windows", "windows-later"));
+reportOn("PowerShell and cmd", linesOf("windows", "windows-later", "windows-blind"));
 for (const [shell, name, command] of LARGE_ON_WINDOWS)
   report(`${shell}: ${name}`, timeOf({ command, shell }));

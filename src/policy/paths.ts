@@ -92,12 +92,12 @@ export function pathsOf(context: Context): Paths {
   };
 }
 
-/** Git Bash writes `C:\Users` as `/c/Users`. To Windows, `.env.` and `.env::$DATA` are `.env`. */
+/** Git Bash writes `C:\Users` as `/c/Users`, and WSL as `/mnt/c/Users`. To Windows, `.env.` and `.env::$DATA` are `.env`. */
 function spellForWindows(path: string): string {
   return path
     .replaceAll("\\", "/")
     .replace(/^\/\/[?.]\/(?=[a-z]:)/i, "")
-    .replace(/^\/([a-z])(?=\/|$)/i, "$1:")
+    .replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/i, "$1:")
     .replace(/::\$(DATA|INDEX_ALLOCATION)(?=\/|$)/gi, "")
     .replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, "");
 }

@@ -15,5 +15,9 @@ export const LINES = { commands: load("commands"), further: load("further"), lat
 /** Written by another model run, without sight of the rules or their docs. Its labels are kept as they came. */
 export const BLIND = load("blind");
 
-/** PowerShell and cmd. Each set was labelled before the policy saw it, and `later` after the first had been learned from. */
-export const WINDOWS_LINES = { windows: load("windows"), "windows-later": load("windows-later") };
+/** PowerShell and cmd. The readers' author wrote the first two. `windows-blind` was written without sight of the rules. */
+export const WINDOWS_LINES = {
+  windows: load("windows"),
+  "windows-later": load("windows-later"),
+  "windows-blind": load("windows-blind"),
+};

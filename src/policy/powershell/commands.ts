@@ -1,6 +1,14 @@
 // A command with its arguments and redirects.
 import { wordsWithVariables } from "../cmd/words.ts";
-import { command, opaque, type Redirect, type ShellNode, text, type Word } from "../shell/tree.ts";
+import {
+  command,
+  opaque,
+  type Redirect,
+  type ShellNode,
+  text,
+  type Word,
+  type WordPart,
+} from "../shell/tree.ts";
 import { FROM_BLOCK, PLAIN_VALUE, UNKNOWN } from "../words.ts";
 import { readPrimary, withMembers } from "./expressions.ts";
 import { DASH, type Scanner } from "./scanner.ts";
@@ -81,7 +89,10 @@ function argument(scanner: Scanner): Value {
   const splat = scanner.take(SPLAT);
   if (splat) {
     const body = opaque("takes a command's parameters from a variable");
-    return { word: [{ kind: "effect", body }, ...variable(splat.slice(1)).word] };
+    const parts = variable(splat.slice(1)).word.map((part): WordPart =>
+      part.kind === "variable" ? { ...part, isSplatted: true } : part,
+    );
+    return { word: [{ kind: "effect", body }, ...parts] };
   }
   if (scanner.sees("]")) scanner.fail();
   if (scanner.take(LONE_DOT)) return { word: [text(".")] };

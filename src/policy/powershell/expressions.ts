@@ -8,12 +8,16 @@ import { readString, readVariable } from "./strings.ts";
 import {
   computed,
   computedFrom,
+  fileCall,
   isEnvironment,
+  isFile,
   listOf,
   printed,
   resultOf,
+  tableOf,
   unfollowed,
   type Value,
+  variable,
   variableName,
 } from "./values.ts";
 
@@ -59,16 +63,22 @@ export function readExpression(scanner: Scanner, takesCommas = true): Value {
   return computedFrom(operands, operators.every((each) => GIVES_TEXT.test(each)) ? UNKNOWN : ANY_WORDS);
 }
 
-/** `target = value`. Without a value, nothing is known of what the target then holds. */
-export function assignment(target: Value, value: Value = computed()): ShellNode {
-  const { variables, isPart } = target;
+/** `target = value`, or `+=` if it `adds`. Without a value, nothing is known of what the target then holds. */
+export function assignment(target: Value, value: Value = computed(), adds = false): ShellNode {
+  const { variables, isPart, entry } = target;
   const evaluated = ({ word }: Value): ShellNode => ({ kind: "words", words: [word] });
+  if (entry) {
+    const table = tableOf([[{ word: [text(entry.key)] }, adds ? computed(value) : value]]);
+    const added = assignment(variable(entry.variable), table, true);
+    return variables ? added : sequence([assignment({ word: [] }), added]);
+  }
   // As `$file.IsReadOnly = $true` does.
   if (!variables) return evaluated(unfollowed("sets a property, which may act", target, value));
   const { word } = isPart ? computed() : value;
   const sets = variables.map((written): ShellNode => {
     const [name, isExported] = [variableName(written), isEnvironment(written)];
-    if (isExported || !STEERING.test(name)) return { kind: "set", name, value: word, isExported };
+    if (isExported || !STEERING.test(name)) return { kind: "set", name, value: word, isExported, adds };
+    if (isFile(written)) return sequence([evaluated(value), fileCall("writealltext", [text(written)])]);
     return evaluated(unfollowed("sets a variable that changes what commands do", { word }));
   });
   const casts = target.word.some(({ kind }) => kind === "effect") ? [evaluated(computed(target))] : [];
@@ -124,13 +134,14 @@ function storedBlock(scanner: Scanner): Value {
 }
 
 function hashTable(scanner: Scanner): Value {
-  const values: Value[] = [];
+  const entries: [key: Value, value: Value][] = [];
   for (;;) {
     while (scanner.skipLines().take(SEPARATORS));
-    if (scanner.take("}")) return computedFrom(values, ANY_WORDS);
-    if (!scanner.take(/[\p{L}_][\p{L}\p{Nd}_.-]*/uy)) values.push(unary(scanner));
+    if (scanner.take("}")) return tableOf(entries);
+    const name = scanner.take(/[\p{L}_][\p{L}\p{Nd}_.-]*/uy);
+    const key = name ? { word: [text(name)] } : unary(scanner);
     scanner.skipSpace().expect("=");
-    values.push(resultOf(scanner.statements.one(scanner.skipLines())));
+    entries.push([key, resultOf(scanner.statements.one(scanner.skipLines()))]);
   }
 }
 
@@ -164,7 +175,7 @@ export function withMembers(scanner: Scanner, owner: Value, type?: Type, isArgum
     if (scanner.take(/\??\[/y)) {
       const index = scanner.nested(() => readExpression(scanner.skipLines()));
       scanner.skipLines().expect("]");
-      value = itemOf(value, index);
+      value = { ...itemOf(value, index), ...entryOf(value, index) };
       continue;
     }
     const operator = scanner.take(MEMBER) ?? (isArgument ? undefined : scanner.take(MEMBER_BELOW));
@@ -186,7 +197,12 @@ function member(scanner: Scanner, owner: Value, type: string | undefined): Value
     return staticMethodOf(scanner, type, name, args);
   }
   const isEncoding = type === "console" && /^(in|out)putencoding$/i.test(name);
-  return isEncoding ? { ...computed(), variables: [] } : propertyOf(of, name);
+  return isEncoding ? { ...computed(), variables: [] } : { ...propertyOf(of, name), ...entryOf(of, named) };
+}
+
+function entryOf({ variables = [], isPart }: Value, { word }: Value): Pick<Value, "entry"> {
+  const [[name], key] = [variables, textOf(word)];
+  return name !== undefined && !isPart && /^[a-z]\w*$/i.test(key) ? { entry: { variable: name, key } } : {};
 }
 
 /** From behind the `(`. An argument may be a `label`, or have one in front. */

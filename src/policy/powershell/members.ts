@@ -1,6 +1,6 @@
 // What properties, methods and casts do. A method that may act becomes a command, such as `[io.file]::delete`.
 import { command, type ShellNode, text } from "../shell/tree.ts";
-import { ANY_WORDS, UNKNOWN } from "../words.ts";
+import { ANY_WORDS, PLAIN_VALUE, UNKNOWN } from "../words.ts";
 import type { Scanner } from "./scanner.ts";
 import { computed, computedFrom, printed, unfollowed, type Value } from "./values.ts";
 
@@ -29,9 +29,15 @@ export function isHarmlessMember(name: string): boolean {
   return [OWN_PATH, TEXT_PROPERTY, TEXT_METHOD].some((names) => names.test(name));
 }
 
+/** The properties that tell where `Get-Command` found a program. */
+export function isProgramPath(name: string): boolean {
+  return /^(source|definition)$/i.test(name);
+}
+
 /** A file stands for its path, and a drive for its root. */
 export function propertyOf(owner: Value, name: string): Value {
   if (OWN_PATH.test(name)) return { word: owner.word, isText: true };
+  if (isProgramPath(name)) return { word: [text(`${PLAIN_VALUE}${UNKNOWN}/`), ...owner.word], isText: true };
   return computedFrom([owner], TEXT_PROPERTY.test(name) ? UNKNOWN : ANY_WORDS);
 }
 
@@ -44,6 +50,7 @@ export function itemOf(owner: Value, index: Value): Value {
 export function cast(type: string, value: Value): Value {
   const { variables, isPart } = value;
   if (KEEPS_VALUE.test(type)) return { ...value, isText: type.startsWith("string") };
+  if (/^(ordered|hashtable)$/.test(type) && value.word.at(-1)?.kind === "table") return { word: value.word };
   if (!PLAIN_TYPE.test(type))
     return { ...unfollowed("makes an object that may act", value), variables, isPart };
   return { ...computed(value), variables, isPart: isPart || type !== "xml" };

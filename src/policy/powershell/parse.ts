@@ -5,7 +5,7 @@ import { assignment, NUMBER, readExpression, readType } from "./expressions.ts";
 import { cast } from "./members.ts";
 import { BadSyntax, DASH, DOUBLE_QUOTE, Scanner, SINGLE_QUOTE } from "./scanner.ts";
 import { readBareWord, readString, readVariable } from "./strings.ts";
-import { computed, printed, resultOf, type Value, variableName } from "./values.ts";
+import { computed, fileCall, printed, resultOf, type Value, variableName } from "./values.ts";
 
 const keyword = (names: string) => new RegExp(String.raw`(?:${names})(?=[\s(){};|&]|$)`, "iy");
 const KEYWORD = keyword(
@@ -159,7 +159,7 @@ function forLoop(scanner: Scanner): ShellNode {
 function cases(scanner: Scanner): ShellNode {
   let readsFile = false;
   for (let option; (option = scanner.skipLines().take(/-[a-z]+/iy));) readsFile ||= /^-f/i.test(option);
-  const subject = readsFile ? caseWord(scanner) : resultOf(inBrackets(scanner));
+  const subject = resultOf(readsFile ? fileCall("readalltext", caseWord(scanner).word) : inBrackets(scanner));
   const nodes = readsFile ? [opaque("reads a file with `switch`")] : [];
   scanner.skipLines().expect("{");
   for (;;) {
@@ -194,21 +194,25 @@ function definition(scanner: Scanner): ShellNode {
   return { kind: "function", name: name.toLowerCase().replace(/^\w+:/, ""), body };
 }
 
-/** What they will hold is not known. */
+/** Each holds anything, unless a call in the same line tells. */
 function parameters(scanner: Scanner): ShellNode {
   const nodes: ShellNode[] = [];
+  const [positional, switches]: [string[], string[]] = [[], []];
   scanner.skipLines().expect("(");
   while (!scanner.skipLines().take(")")) {
+    let isSwitch = false;
     while (scanner.skipLines().take("[")) {
       const { name, attribute = cast(name, computed()) } = readType(scanner);
       nodes.push(evaluated(attribute));
+      isSwitch ||= name === "switch";
     }
     const target = readVariable(scanner) ?? scanner.fail();
     if (scanner.takeAfterLines("=")) nodes.push(evaluated(readExpression(scanner.skipLines(), false)));
     nodes.push(assignment(target));
+    (isSwitch ? switches : positional).push(variableName(target.variables?.[0] ?? ""));
     scanner.takeAfterLines(",");
   }
-  return sequence(nodes);
+  return sequence([...nodes, { kind: "parameters", positional, switches }]);
 }
 
 /** The code in a class is not followed. */
@@ -257,7 +261,11 @@ function expressionStatement(scanner: Scanner): ShellNode {
   const operator = scanner.take(ASSIGNS);
   if (operator) {
     const assigned = resultOf(scanner.nested(() => statement(scanner.skipLines())));
-    return assignment(value, operator === "=" ? assigned : computed(assigned));
+    return assignment(
+      value,
+      operator === "=" || operator === "+=" ? assigned : computed(assigned),
+      operator === "+=",
+    );
   }
   const body: ShellNode = { kind: "print", word: value.word };
   const redirects: Redirect[] = [];

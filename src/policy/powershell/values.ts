@@ -1,5 +1,5 @@
 // What is known of PowerShell's values, as words of the policy's tree.
-import { opaque, type ShellNode, text, type Word, type WordPart } from "../shell/tree.ts";
+import { command, opaque, type ShellNode, text, type Word, type WordPart } from "../shell/tree.ts";
 import { ANY_WORDS, NEXT_ITEM, UNKNOWN } from "../words.ts";
 
 export interface Value {
@@ -10,6 +10,8 @@ export interface Value {
   variables?: string[];
   /** With `variables`, such an assignment sets only a part of each. */
   isPart?: boolean;
+  /** It is `$variable.key` or `$variable['key']`, which may be an entry of a table. */
+  entry?: { variable: string; key: string };
 }
 
 const SCOPE = /^(global|script|local|private|using|variable):/i;
@@ -35,13 +37,26 @@ export function isEnvironment(written: string): boolean {
   return /^env:/i.test(written);
 }
 
+/** `${C:\a.txt}` is the content of that file. */
+export function isFile(written: string): boolean {
+  return /^[a-z]:/i.test(written);
+}
+
+/** For syntax that reads or writes a file without a command: the method that does the same. */
+export function fileCall(method: "readalltext" | "writealltext", path: Word): ShellNode {
+  const name = `[io.file]::${method}()`;
+  return command([[text(name)], path], [], name, 0);
+}
+
 export function variable(written: string): Value {
   const name = variableName(written);
   const constant = CONSTANTS.get(name);
   const variables = [written];
   if (constant !== undefined) return { word: [text(constant)], variables };
-  // `${C:\a.txt}` is the content of that file.
-  if (name.includes(":")) return { ...unfollowed("uses a file or a function as a variable"), variables };
+  if (name.includes(":")) {
+    const reads = isFile(written) ? [printed(fileCall("readalltext", [text(written)]))] : [];
+    return { ...unfollowed("uses a file or a function as a variable", ...reads), variables };
+  }
   const word: Word = [{ kind: "variable", name, quoted: true }];
   return { word, variables, isText: isEnvironment(written) || name === "HOME" };
 }
@@ -64,6 +79,16 @@ export function listOf(values: Value[]): Value {
       ? values.flatMap(({ variables = [] }) => variables)
       : undefined,
     isPart: true,
+  };
+}
+
+export function tableOf(entries: [key: Value, value: Value][]): Value {
+  const words = entries.map(([key, value]) => [text("-"), ...key.word, text(":"), ...value.word]);
+  return {
+    word: [
+      ...entries.flat().flatMap(({ word }) => word.flatMap(effectOf)),
+      { kind: "table", entries: words },
+    ],
   };
 }
 

@@ -59,6 +59,8 @@ function textOf(piece: Piece, scope: ShellState, walk: RunNode): string {
       return homeOf(piece.user, scope);
     case "variable":
       return valueOf(scope, piece.name);
+    case "table":
+      return ANY_WORDS;
     case "output": {
       const output = walk(piece.body, apart(scope));
       return scope.shell.name === "powershell" ? objectsIn(output).join(NEXT_ITEM) : output.trimEnd();

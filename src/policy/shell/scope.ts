@@ -9,7 +9,14 @@ import type { ShellNode } from "./tree.ts";
 import { isHarmlessExport, looksSecret, steersPrograms } from "./variables.ts";
 
 /** A value is `sure` unless it was set in a branch that may not have run. */
-type Variables = ReadonlyMap<string, { value: string; sure: boolean }>;
+type Variables = ReadonlyMap<string, { value: string; sure: boolean; likely?: Likely | undefined }>;
+
+/** What a variable of PowerShell probably holds, where its value does not tell. See likely.ts. */
+export interface Likely {
+  items: readonly string[];
+  /** The arguments that it gives when it is splatted, if those are not its items. */
+  splatted?: readonly string[] | undefined;
+}
 
 /** What a command finds when it starts. The current folder is the variable `PWD`. */
 export interface ShellState {
@@ -18,6 +25,8 @@ export interface ShellState {
   readonly shell: { name: Shell; variables: Variables; functions: ReadonlyMap<string, ShellNode> };
   /** What a pipe or a redirect feeds the command. */
   readonly input: string | undefined;
+  /** What the PowerShell function that is being walked was called with. */
+  readonly functionArguments?: readonly string[] | undefined;
   readonly depth: number;
 }
 
@@ -52,7 +61,8 @@ export function childShell(scope: ShellState, shell: Shell): ShellState {
 /** For code that runs at some later time, when only home is sure to be the same. */
 export function later(scope: ShellState): ShellState {
   const variables = new Map([...scope.shell.variables].filter(([name]) => name === "HOME"));
-  return { ...scope, shell: { ...scope.shell, variables, functions: new Map() }, input: undefined };
+  const shell = { ...scope.shell, variables, functions: new Map() };
+  return { ...scope, shell, input: undefined, functionArguments: undefined };
 }
 
 /** Walks code that may not run. What it sets is taken as set, but no longer as sure. */
@@ -138,7 +148,13 @@ export function setArguments(scope: ShellState, args: readonly string[]): void {
   for (const name of ["@", "*"]) set(scope, name, args.join(" "));
 }
 
-function set({ shell }: ShellState, name: string, value: string): void {
+/** The variable may now hold anything. */
+export function assignLikely(scope: ShellState, name: string, likely: Likely): void {
+  spend(scope.findings, 0, likely.items.length + (likely.splatted?.length ?? 0));
+  set(scope, name, ANY_WORDS, likely);
+}
+
+function set({ shell }: ShellState, name: string, value: string, likely?: Likely): void {
   if (shell.variables.size > MAX_VARIABLES) throw new OverLimit(`sets over ${MAX_VARIABLES} variables`);
-  shell.variables = new Map(shell.variables).set(name, { value, sure: true });
+  shell.variables = new Map(shell.variables).set(name, { value, sure: true, likely });
 }

@@ -13,7 +13,10 @@ export type ShellNode =
   | { kind: "words" | "numbers"; words: Word[] }
   /** A value of PowerShell that goes to the output. With `isPartial`, only some of its items do. */
   | { kind: "print"; word: Word; isPartial?: true }
-  | { kind: "set"; name: string; value: Word; isExported: boolean }
+  /** With `adds`, it is PowerShell's `+=`. */
+  | { kind: "set"; name: string; value: Word; isExported: boolean; adds?: boolean }
+  /** The variables that take the arguments of a PowerShell function. */
+  | { kind: "parameters"; positional: string[]; switches: string[] }
   /** Something that is not followed. `does` finishes the sentence "The line …". */
   | { kind: "opaque"; does: string };
 
@@ -38,7 +41,10 @@ export type Word = WordPart[];
 export type WordPart =
   | { kind: "text"; text: string }
   | { kind: "home"; user: string }
-  | { kind: "variable"; name: string; quoted: boolean }
+  /** With `isSplatted`, it is PowerShell's `@name`, which gives a command several arguments. */
+  | { kind: "variable"; name: string; quoted: boolean; isSplatted?: true }
+  /** A hash table of PowerShell, behind the effects of its values. Each entry is a word such as `-Path:a`. */
+  | { kind: "table"; entries: Word[] }
   | { kind: "output"; body: ShellNode; quoted: boolean }
   /** Adds no text, but expanding the word runs it. */
   | { kind: "effect"; body: ShellNode }

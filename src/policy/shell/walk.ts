@@ -7,6 +7,7 @@ import { fromWindows } from "../windows-paths.ts";
 import { ANY_WORDS, isKnown, UNKNOWN } from "../words.ts";
 import { expand } from "./expand.ts";
 import { invokeTyped } from "./invoke.ts";
+import { enterFunction, fillParameters, likelyArguments, setVariable } from "./likely.ts";
 import { itemsOf, outputOf, someOf } from "./objects.ts";
 import { treeOf } from "./read.ts";
 import {
@@ -60,7 +61,10 @@ function walk(node: ShellNode, scope: ShellState): string {
       return outputOf(node.isPartial ? someOf(objects) : objects);
     }
     case "set":
-      assign(scope, node.name, expand(node.value, scope, walk).join(" "), node.isExported);
+      setVariable(node, scope, (word) => expand(word, scope, walk).join(" "));
+      return "";
+    case "parameters":
+      fillParameters(node, scope);
       return "";
     case "function":
       return define(node.name, node.body, scope);
@@ -87,25 +91,35 @@ function anyOutput(scope: ShellState): string {
 }
 
 function command(node: Command, scope: ShellState): string {
-  const words = expandAll(node.words, scope);
-  const [name, ...args] = words;
-  const isBash = scope.shell.name === "bash";
+  const expanded = node.words.map((word) => expand(word, scope, walk));
+  const guesses =
+    scope.shell.name === "powershell" ? node.words.map((word) => likelyArguments(word, scope)) : [];
+  const words = expanded.flat();
+  const [name] = words;
   return redirected(node.redirects, scope, (outer) => {
     const inner = name !== undefined && node.assignments.length > 0 ? subshell(outer) : outer;
     for (const { name: variable, value } of node.assignments) {
       assign(inner, variable, expand(value, inner, walk).join(" "), name !== undefined);
     }
     if (name === undefined) return "";
-    const body = scope.shell.functions.get(isBash ? name : name.toLowerCase());
-    if (body) callFunction(body, args, inner);
-    return invokeTyped(words, {
-      scope: inner,
-      shellScope: outer,
-      prefix: [],
-      source: node.source,
-      walkScript,
-    });
+    if (guesses.some((guess) => guess !== undefined)) {
+      const trial = subshell(inner);
+      call(
+        expanded.flatMap((fields, index) => guesses[index] ?? fields),
+        node.source,
+        trial,
+        trial,
+      );
+    }
+    return call(words, node.source, inner, outer);
   });
+}
+
+function call(words: string[], source: string, scope: ShellState, shellScope: ShellState): string {
+  const [name = "", ...args] = words;
+  const body = scope.shell.functions.get(scope.shell.name === "bash" ? name : name.toLowerCase());
+  if (body) callFunction(body, args, scope);
+  return invokeTyped(words, { scope, shellScope, prefix: [], source, walkScript });
 }
 
 function redirected(redirects: Redirect[], scope: ShellState, run: (scope: ShellState) => string): string {
@@ -138,7 +152,7 @@ function define(name: string, body: ShellNode, scope: ShellState): string {
 function callFunction(body: ShellNode, args: string[], scope: ShellState): void {
   const inner = { ...scope, shell: { ...scope.shell, functions: new Map() } };
   setArguments(inner, args);
-  walk(body, inner);
+  walk(body, scope.shell.name === "powershell" ? enterFunction(inner, args) : inner);
 }
 
 /** How often a body surely calls `name`. Any condition in it may end the recursion, so none counts then. */

@@ -31,6 +31,7 @@ export function commandsIn(node: ShellNode): Command[] {
     case "set":
       return inWords([node.value]);
     case "opaque":
+    case "parameters":
       return [];
     default:
       return commandsIn(node.body);

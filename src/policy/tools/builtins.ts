@@ -6,6 +6,7 @@ import {
   asks,
   type ProgramCall,
   exactly,
+  FINDS_PROGRAM,
   HARMLESS,
   has,
   not,
@@ -20,7 +21,7 @@ const HARMLESS_SET = /^([-+][euxvo]+|pipefail|errexit|nounset|xtrace)$/;
 export const BUILTINS: Table = table({
   ": true false sleep": { verdict: SAFE, prints: "" },
   "exit return break continue wait times dirs": HARMLESS,
-  "type which": { verdict: SAFE, follow: ({ args }) => `${UNKNOWN}/${args.operands[0] ?? ""}` },
+  "type which": FINDS_PROGRAM,
   pwd: { verdict: SAFE, follow: (call) => call.cwd() },
   echo: { verdict: SAFE, follow: echo },
   printf: { stops: true, cases: [[has("-v"), ask("sets a variable")]], verdict: SAFE, follow: printf },

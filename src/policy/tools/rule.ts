@@ -4,7 +4,7 @@ import { type Arguments, isAmong, parseArguments, type Syntax } from "../shell/a
 import type { Shell } from "../shell/shells.ts";
 import type { Sight } from "../sweep.ts";
 import { ask, SAFE, type Verdict } from "../verdict.ts";
-import { splitOnSpace } from "../words.ts";
+import { splitOnSpace, UNKNOWN } from "../words.ts";
 
 export type Test = (args: Arguments) => boolean;
 
@@ -81,6 +81,13 @@ export function table(rules: Record<string, Rule>): Table {
 
 /** No argument can make it write, or show a file's content. */
 export const HARMLESS: Rule = { verdict: SAFE };
+
+/** What a search for a program prints: its name, in a folder that is not known. */
+export function programNamed([name = UNKNOWN]: readonly string[]): string {
+  return `${UNKNOWN}/${name}`;
+}
+
+export const FINDS_PROGRAM: Rule = { verdict: SAFE, follow: ({ args }) => programNamed(args.operands) };
 
 export function asks(does: string): Rule {
   return { verdict: ask(does) };

@@ -26,10 +26,12 @@ export const ALIASES: ReadonlyMap<string, string> = new Map(
     Format-Wide=fw Format-Custom=fc Measure-Object=measure Compare-Object=compare,diff Get-Member=gm Get-Command=gcm
     Get-Alias=gal Get-Module=gmo Get-Job=gjb Get-PSDrive=gdr Get-Process=gps,ps Get-Service=gsv help=man
     Get-CimInstance=gcim Get-WmiObject=gwmi Get-Variable=gv Get-Clipboard=gcb Get-History=h,history,ghy
-    Invoke-Expression=iex Start-Process=saps,start Stop-Process=spps,kill`).flatMap((entry) => {
-    const [name = "", aliases = ""] = entry.toLowerCase().split("=");
-    return aliases.split(",").map((alias) => [alias, name]);
-  }),
+    Set-Alias=sal New-Alias=nal Invoke-Expression=iex Start-Process=saps,start Stop-Process=spps,kill`).flatMap(
+    (entry) => {
+      const [name = "", aliases = ""] = entry.toLowerCase().split("=");
+      return aliases.split(",").map((alias) => [alias, name]);
+    },
+  ),
 );
 
 /** These are Unix tools too, and PowerShell leaves the names to them off Windows. */

@@ -1,10 +1,11 @@
 // Cmdlets that pass objects on, report on the machine, or run something.
-import { isHarmlessMember } from "../../powershell/members.ts";
+import { isHarmlessMember, isProgramPath } from "../../powershell/members.ts";
 import { itemsOf, objectsIn, outputOf, someOf } from "../../shell/objects.ts";
 import { wordsWithVariables } from "../../cmd/words.ts";
 import { textOf } from "../../shell/tree.ts";
 import { ask, blocked, reveals } from "../../verdict.ts";
-import { ANY_WORDS, FROM_BLOCK, UNKNOWN } from "../../words.ts";
+import { ANY_WORDS, FROM_BLOCK, PLAIN_VALUE, UNKNOWN } from "../../words.ts";
+import { programNamed } from "../rule.ts";
 import {
   type Act,
   type BuiltinCall,
@@ -18,16 +19,22 @@ import {
 import { cmdlet, piped } from "./cmdlet.ts";
 import { where } from "./where.ts";
 
+const TAKES_COUNT = /^-([fls]|ind)[a-z]*$/i;
 const passesSome: Act = ({ input = UNKNOWN }) => outputOf(someOf(objectsIn(input)));
 const valuesIn = ({ words }: BuiltinCall) => words.filter((word) => !word.startsWith("-"));
 
 export const OTHER_CMDLETS: Builtins = builtins({
   "Where-Object": where,
   "Group-Object Get-Unique Get-Random": passesSome,
-  "Select-Object": (call) =>
-    call.words.some((word) => /^-[fls]/i.test(word)) || call.words.length === 0
-      ? passesSome(call)
-      : selected(call),
+  "Select-Object"(call) {
+    const isFilter = call.words.some((word) => /^-[fls]/i.test(word)) || call.words.length === 0;
+    const objects = objectsIn((isFilter ? passesSome(call) : selected(call)) ?? UNKNOWN);
+    // A calculated property may be called `Path`, and name any file.
+    const mayCalculate = call.words.some(
+      (word, at) => word.includes(ANY_WORDS) && !TAKES_COUNT.test(call.words[at - 1] ?? ""),
+    );
+    return outputOf(mayCalculate ? [...objects, ANY_WORDS] : objects);
+  },
   "Sort-Object": ({ input }) => input,
   "ForEach-Object": forEach,
   "Write-Output": (call) => outputOf([...objectsIn(call.input ?? ""), ...valuesIn(call).flatMap(itemsOf)]),
@@ -37,9 +44,19 @@ export const OTHER_CMDLETS: Builtins = builtins({
     Compare-Object Get-Member Test-Json New-Guid New-TimeSpan
     ConvertTo-Json ConvertFrom-Json ConvertTo-Csv ConvertFrom-Csv ConvertFrom-StringData ConvertTo-Xml
     Get-Date Get-TimeZone Get-Culture Get-UICulture Get-Host Get-Uptime Get-ComputerInfo Get-ExecutionPolicy
-    Get-Command Get-Alias Get-Module Get-Verb Get-Job Get-Error Get-PSProvider
+    Get-Alias Get-Module Get-Verb Get-Job Get-Error Get-PSProvider
     Get-Volume Get-Disk Get-Partition Get-NetTCPConnection Get-NetUDPEndpoint Get-NetIPAddress Get-NetAdapter`]:
     ONLY_REPORTS,
+  "Get-Command": (call) => PLAIN_VALUE + programNamed(valuesIn(call).flatMap(itemsOf)),
+  "Set-Alias New-Alias": cmdlet(
+    { positional: "Name Value", valued: "Description Option Scope", switches: "Force PassThru" },
+    (given, call) => {
+      call.conclude(ask("changes what a name runs"));
+      const [name = "", target = ""] = given.values("Name Value");
+      if (/^[\w-]+$/.test(name) && /^[\w .:/\\-]+$/.test(target))
+        call.evaluate(`function ${name} { & '${target}' @args }`);
+    },
+  ),
   "Get-PSDrive": ({ paths }) => paths.home.slice(0, paths.home.indexOf("/") + 1),
   "Get-Process Get-Service Get-Help help"({ words, conclude }) {
     if (words.some((word) => /^-(cn|comp|on|show)/i.test(word)))
@@ -83,6 +100,8 @@ export const OTHER_CMDLETS: Builtins = builtins({
 function selected(call: BuiltinCall): string | void {
   const expands = call.words.some((word) => /^-exp/i.test(word));
   const isPath = valuesIn(call).some((word) => /^(fullname|path|pspath)$/i.test(itemsOf(word)[0] ?? ""));
+  if (expands && valuesIn(call).flatMap(itemsOf).some(isProgramPath))
+    return outputOf(piped(call).map((object) => `${PLAIN_VALUE}${UNKNOWN}/${object}`));
   return expands && !isPath && call.input !== `${UNKNOWN}\n` ? ANY_WORDS : call.input;
 }
 

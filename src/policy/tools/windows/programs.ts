@@ -2,8 +2,16 @@
 import { baseName } from "../../paths.ts";
 import { launchBy } from "../../shell/launch.ts";
 import { ask, blocked, SAFE } from "../../verdict.ts";
-import { EVERY_FILE, UNKNOWN } from "../../words.ts";
-import { HARMLESS, type ProgramCall, type Rule, type Table, table, type Test } from "../rule.ts";
+import { EVERY_FILE, substitute, UNKNOWN } from "../../words.ts";
+import {
+  HARMLESS,
+  programNamed,
+  type ProgramCall,
+  type Rule,
+  type Table,
+  table,
+  type Test,
+} from "../rule.ts";
 import { pathOf, switchesIn } from "./builtin.ts";
 import { filesIn, pathsIn } from "./cmd.ts";
 
@@ -30,7 +38,12 @@ export const WINDOWS: Table = table({
     follow: readAsWindows,
   },
   rmdir: { verdict: ask("deletes folders"), follow: readAsWindowsIfLike },
-  "where ver": HARMLESS,
+  forfiles: { verdict: ask("runs a command on what it finds"), follow: forFiles },
+  where: {
+    verdict: SAFE,
+    follow: ({ args }) => (args.words.length === 1 ? programNamed(args.words) : UNKNOWN),
+  },
+  ver: HARMLESS,
   "tasklist systeminfo": {
     cases: [[onlySwitches(/^(fi|fo|nh|v|svc|m)$/), SAFE]],
     verdict: ask("reaches another machine"),
@@ -106,6 +119,18 @@ function wsl({ args: { words }, run, runScript }: ProgramCall): string | void {
   return runScript(
     command.map((word) => (/\s/.test(word) && command.length > 1 ? `"${word}"` : word)).join(" "),
   );
+}
+
+/** `forfiles /p FOLDER /m PATTERN /c COMMAND`. With `/d`, only files of some age count. */
+function forFiles(call: ProgramCall): void {
+  const { words } = call.args;
+  const indexOf = (name: string) =>
+    words.findIndex((word) => word.toLowerCase().replace(/^(-|\/\/)/, "/") === name);
+  const valueOf = (name: string) => (indexOf(name) < 0 ? undefined : words[indexOf(name) + 1]);
+  const pattern = valueOf("/m") ?? "*";
+  const name = indexOf("/d") >= 0 && /^\*(\.\*)?$/.test(pattern) ? UNKNOWN : pattern;
+  const script = (valueOf("/c") ?? "").replace(/@(file|path|relpath)\b/gi, "@file");
+  call.runIn("cmd", substitute(script, "@file", `"${name}"`), pathOf(call, valueOf("/p") ?? "."));
 }
 
 function findstr(call: ProgramCall): void {
