@@ -94,3 +94,8 @@ test.each<[Shell, string]>([
   const decision = decideCommand(classify(line, machine, shell), machine, { user: {}, thread: "attached" });
   expect(decision.answer).toBe("ask");
 });
+
+test("a guessed value counts towards the limit each time that it is used", () => {
+  const line = `$a = @(); $a += '${"a".repeat(200_000)}'; ${"echo $a; ".repeat(100)}`;
+  expect(classify(line, aWindowsMachine(), "powershell").overLimit).toBeDefined();
+});

@@ -1,6 +1,7 @@
 // Arguments that PowerShell builds up in a variable: a table to splat, a list or a string that grows, a function's own.
 // Types are not tracked, so these are guesses. A command is judged with the guess as well as with an unknown value,
 // so a wrong guess never makes a line safer.
+import { spend } from "../findings.ts";
 import { bind } from "../tools/windows/parameters.ts";
 import { ANY_WORDS, isKnown, NEXT_ITEM, PLAIN_VALUE } from "../words.ts";
 import { itemsOf } from "./objects.ts";
@@ -50,9 +51,11 @@ export function likelyArguments(word: Word, scope: ShellState): readonly string[
   return isGuessed ? [PLAIN_VALUE + items.join(NEXT_ITEM)] : undefined;
 }
 
-function likelyIn({ shell }: ShellState, name: string): Likely {
+function likelyIn({ shell, findings }: ShellState, name: string): Likely {
   const { value = ANY_WORDS, likely } = shell.variables.get(name) ?? {};
-  return likely ?? { items: value === "" ? [] : itemsOf(value) };
+  if (!likely) return { items: value === "" ? [] : itemsOf(value) };
+  for (const word of [...likely.items, ...(likely.splatted ?? [])]) spend(findings, 0, word.length + 1);
+  return likely;
 }
 
 function entriesOf(word: Word): Word[] | undefined {
