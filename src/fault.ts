@@ -13,6 +13,7 @@ export type FaultCode =
   | "bad-config"
   | "capture-off"
   | "needs-confirmation"
+  | "confined"
   | "stale"
   | "busy"
   | "not-covered"

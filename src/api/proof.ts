@@ -37,7 +37,7 @@ export function hasProof(places: Places, { headers }: IncomingMessage): boolean 
 
 export function confined(what: string, { data }: Places): Fault {
   return new Fault(
-    "failed",
+    "confined",
     `Only keepundo's own commands can ${what}, and only where they can write to ${data}.`,
     "Run the command in your own terminal, outside any agent's sandbox.",
   );

@@ -25,17 +25,19 @@ type Whole = (reach: Reach, input: unknown) => Promise<unknown>;
 /** The calls that reach every workspace in which a turn has a part. The library and the daemon make all theirs through this. */
 export class WholeTurns {
   readonly #places: Places;
-  readonly #recording: Map<object, Whole>;
+  /** These may concern another workspace even where no thread has a link yet. */
+  readonly #always: Map<object, Whole>;
 
   constructor(places: Places) {
     this.#places = places;
     const recorder = new PartRecorder();
-    this.#recording = new Map([
+    this.#always = new Map([
       whole(ENGINE_CALLS.beginTurn, (reach, request) => recorder.beginTurn(reach, request)),
       whole(ENGINE_CALLS.beginCall, (reach, request) => recorder.beginCall(reach, request)),
       whole(ENGINE_CALLS.runCall, (reach, request) => recorder.runCall(reach, request)),
       whole(ENGINE_CALLS.endCall, (reach, request) => recorder.endCall(reach, request)),
       whole(ENGINE_CALLS.endTurn, (reach, request) => recorder.endTurn(reach, request)),
+      whole(ENGINE_CALLS.forget, forgetWhole),
     ]);
   }
 
@@ -46,9 +48,9 @@ export class WholeTurns {
     call: Call<Request, Result>,
     request: Request,
   ): Promise<AnswerFrom<Result>> {
-    const [recording, reviewing] = [this.#recording.get(call), REVIEWING.get(call)];
-    const isLinked = (recording ?? reviewing) !== undefined && mayBeLinked(this.#places, root);
-    const answer = recording ?? (isLinked ? reviewing : undefined);
+    const [always, ifLinked] = [this.#always.get(call), IF_LINKED.get(call)];
+    const isLinked = (always ?? ifLinked) !== undefined && mayBeLinked(this.#places, root);
+    const answer = always ?? (isLinked ? ifLinked : undefined);
     if (!answer) return alone(root, call, request);
     return answer({ places: this.#places, root, isLinked, call: alone }, request) as Promise<
       AnswerFrom<Result>
@@ -56,7 +58,7 @@ export class WholeTurns {
   }
 }
 
-const REVIEWING = new Map([
+const IF_LINKED = new Map([
   whole(ENGINE_CALLS.plan, planWhole),
   whole(ENGINE_CALLS.apply, applyWhole),
   whole(ENGINE_CALLS.diff, reading.diffWhole),
@@ -67,7 +69,6 @@ const REVIEWING = new Map([
   whole(ENGINE_CALLS.images, reading.imagesWhole),
   whole(ENGINE_CALLS.see, reading.seeWhole),
   whole(ENGINE_CALLS.planCommit, reading.planCommitWhole),
-  whole(ENGINE_CALLS.forget, forgetWhole),
   whole(feedback, whereBlocked(feedback)),
   whole(sendFeedback, whereBlocked(sendFeedback)),
   whole(timeline, timelineWhole),

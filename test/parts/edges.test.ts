@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { diffAsOne, turnAsOne } from "../../src/engine/views/parts.ts";
+import { withClaude } from "../hooks/machine.ts";
 import { numbered } from "../support/project.ts";
 import { act, pendingIn, twoRepositories } from "./projects.ts";
 
@@ -14,8 +15,79 @@ test("a project that the turn removes is named as lost, and its files come back 
   expect(notCovered).toMatchObject([{ path: api, reason: expect.stringContaining("make the folder again") }]);
   expect((await act(home, { verb: "undo" })).result).toBe("refused");
   mkdirSync(api);
-  await act(home, { verb: "undo", turn: 1, unsure: true });
-  expect([text("../api/mine.txt"), text(B)]).toEqual(["precious\n", numbered(20)]);
+  writeFileSync(join(api, "later.txt"), "later\n");
+  writeFileSync(join(api, "b.txt"), numbered(20));
+  expect(await act(home, { verb: "undo", unsure: true })).toMatchObject({
+    result: "done",
+    written: ["../api/mine.txt"],
+  });
+  expect([text("../api/mine.txt"), text("../api/later.txt")]).toEqual(["precious\n", "later\n"]);
+});
+
+test("so is one that goes with a folder above it, and one that is only moved is not", async () => {
+  const { base, home, turn, bash, person, text } = await twoRepositories();
+  await person("git init -q ../code/p1");
+  await turn(() => bash("echo one > ../code/p1/a.txt"));
+  expect((await turn(() => bash("mv ../api ../moved"))).notCovered.filter(({ removed }) => removed)).toEqual(
+    [],
+  );
+  expect((await turn(() => bash("rm -rf ../code"))).notCovered).toContainEqual(
+    expect.objectContaining({ path: join(base, "code/p1"), removed: true }),
+  );
+  await person("mkdir -p ../code/p1");
+  await act(home, { verb: "undo" });
+  expect(text("../code/p1/a.txt")).toBe("one\n");
+});
+
+test("a turn that removes the worktree in which it began goes on, ends and warns", async () => {
+  const machine = await withClaude({ "a.txt": "a\n" });
+  await machine.person("git worktree add -q ../tree && echo precious > ../tree/mine.txt");
+  const cwd = join(machine.base, "tree");
+  const leave = { tool_name: "ExitWorktree", tool_input: { action: "remove" }, tool_use_id: "leave" };
+  await machine.fire("UserPromptSubmit", { cwd, prompt: "leave" });
+  await machine.fire("PreToolUse", { cwd, ...leave });
+  await machine.person("git worktree remove --force ../tree");
+  await machine.fire("PostToolUse", leave);
+  await machine.bash("echo after > after.txt");
+  expect((await machine.fire("Stop")).stdout).toMatch(/3 files changed.*no longer exists/);
+  mkdirSync(cwd);
+  expect((await machine.attempt(["-C", cwd, "undo", "--yes"])).stdout).toContain("3 files written");
+  expect([await machine.person("cat ../tree/mine.txt"), machine.exists("after.txt")]).toEqual([
+    "precious\n",
+    false,
+  ]);
+});
+
+test("a single file is forgotten from its own folder, and with the last thread that named it", async () => {
+  const project = await twoRepositories();
+  const { base, home, agent, replace } = project;
+  mkdirSync(join(base, "plain"));
+  const [a, b, c] = ["a", "b", "c"].map((name) => join(base, "plain", name)) as [string, string, string];
+  for (const [index, file] of [a, b, c].entries()) {
+    const { turn, edit } = agent(`thread-${index}`);
+    writeFileSync(file, `before ${index}\n`);
+    await turn(() => edit(file, "before", "after"));
+  }
+  const [plain, singles] = [await project.open(join(base, "plain")), await project.open("/")];
+  const isStored = (file: string) =>
+    singles.forget({ what: "paths", paths: [file], dryRun: true }).then(
+      ({ versions }) => versions > 0,
+      () => false,
+    );
+  await home.forget({ what: "thread", thread: "thread-0" });
+  replace(a, "after", "mine");
+  await plain.forget({ what: "paths", paths: ["b"] });
+  expect([await isStored(a), await isStored(b), await isStored(c)]).toEqual([false, false, true]);
+  await plain.forget({ what: "workspace" });
+  expect(await isStored(c)).toBe(false);
+});
+
+test("a plain folder with settings of its own is a project", async () => {
+  const { base, home, turn, edit, person } = await twoRepositories();
+  await person(`mkdir ../plain && cd ../plain && echo before > conf.ini`);
+  writeFileSync(join(base, "plain/.keepundo.json"), '{ "capture": { "secrets": ["conf.ini"] } }');
+  await turn(() => edit("../plain/conf.ini", "before", "after"));
+  expect(diffAsOne(await home.diff()).files).toMatchObject([{ path: "../plain/conf.ini", kind: "sealed" }]);
 });
 
 test("once a worktree is gone, an undo points to the last turn that it can take", async () => {

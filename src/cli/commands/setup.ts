@@ -80,7 +80,9 @@ function shortened(file: string): string {
 function companionRows({ companion }: AgentChange): string[] {
   if (!companion || companion.change === "none") return [];
   return [
-    `${companion.change === "delete" ? "delete" : "write"} ${shortened(companion.file)}, which they need`,
+    companion.change === "delete"
+      ? `delete ${shortened(companion.file)}`
+      : `write ${shortened(companion.file)}, which they need`,
   ];
 }
 

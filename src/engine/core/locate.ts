@@ -8,6 +8,7 @@ import { gitFoldersAt } from "../../git/repository.ts";
 import type { AbsolutePath, WorkspacePath } from "../../history/ids.ts";
 import type { Places } from "../../places.ts";
 import { registration, registrations, renamedFrom } from "../../store/registry.ts";
+import { PROJECT_CONFIG } from "../settings/config.ts";
 
 /** The nearest git top level, else the nearest workspace above that the user chose, else the folder itself. */
 export function workspaceRoot(places: Places, folder: string): AbsolutePath {
@@ -24,12 +25,12 @@ export function workspaceRoot(places: Places, folder: string): AbsolutePath {
   );
 }
 
-/** The nearest git top level, else the nearest folder that has been recorded. `folder` has no link in it, and need not exist. */
+/** The nearest git top level, else the nearest folder that has been recorded or has settings. `folder` has no link in it, and need not exist. */
 export function projectAt({ data }: Places, folder: string): AbsolutePath | undefined {
   const candidates = narrowFoldersFrom(folder);
   return (
     candidates.find((each) => ifReadable(() => gitFoldersAt(each))) ??
-    candidates.find((each) => registration(data, each))
+    candidates.find((each) => registration(data, each) ?? existsSync(join(each, PROJECT_CONFIG)))
   );
 }
 
@@ -46,6 +47,12 @@ export function workspacesAround(places: Places, folders: string[]): string[] {
   const isBelow = (root: AbsolutePath): boolean =>
     there.some((folder) => pathIn(resolved(folder), root) !== undefined) && existsSync(root);
   return registrations(places.data).flatMap(({ root }) => (own.has(root) || isBelow(root) ? root : []));
+}
+
+/** Whether a workspace whose folder is gone has left with its store, or is now the one that holds `folder`. */
+export function wasMoved({ data }: Places, root: string, folder: string): boolean {
+  const known = registration(data, root);
+  return !known || narrowFoldersFrom(resolved(folder)).some((each) => renamedFrom([known], each));
 }
 
 function renamedAmong({ data }: Places, folders: string[]): string | undefined {

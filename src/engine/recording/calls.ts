@@ -19,6 +19,7 @@ import { forgetInput, rememberInput } from "./evidence/footprints.ts";
 import { noteCommandBegins } from "./evidence/left-running.ts";
 import { ending, gaps } from "./gaps.ts";
 import { NO_PRECAUTIONS, storeEndangered, warning } from "./ignored.ts";
+import { hasRemoved, recordRemoval } from "./removal.ts";
 import { ensureThread, threadOf } from "./threads.ts";
 import { beginTurn } from "./turns.ts";
 
@@ -165,6 +166,8 @@ export const endCall = declareCall({
     if (!window && seen?.outcome === "done" && exitCode !== undefined && seen.exitCode === undefined)
       core.commit({ entries: [{ ...settle(seen, "done"), exitCode }] });
     if (!window) return;
+    if (window.entry.kind === "call" && hasRemoved(core.root, window.entry))
+      return recordRemoval(core, window);
     const quick = needsEvidence(window) && isQuickSoFar(window);
     const fault = await tryCapture(core, { basis: "watcher", ending: { window, quick } });
     const end = {

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { holdsSingleFiles } from "../../disk/paths.ts";
 import { statAt } from "../../disk/read.ts";
 import { Fault } from "../../fault.ts";
 import { linkedRoots, mainOrSelf } from "../../git/worktrees.ts";
@@ -50,6 +51,8 @@ export const forget = declareCall({
         paths: field.paths.min(1),
         /** Only their earlier versions. They go on being captured. */
         past: z.boolean().optional(),
+        /** They are not added to `capture.exclude`. */
+        mayReturn: z.boolean().optional(),
       }),
       z.object({ what: z.literal("thread"), thread: field.name }),
       z.object({ what: z.literal("checkpoint"), checkpoint: field.name }),
@@ -80,7 +83,7 @@ function forgetting(core: Core, request: RequestOf<typeof forget>): Forgetting {
       return paths(
         core,
         request.paths.map((path) => userPath(core.root, path)),
-        request.past ?? false,
+        request,
       );
     case "thread":
       return thread(core, findThread(core.history, request.thread));
@@ -91,7 +94,7 @@ function forgetting(core: Core, request: RequestOf<typeof forget>): Forgetting {
   }
 }
 
-function paths(core: Core, named: string[], past: boolean): Forgetting {
+function paths(core: Core, named: string[], { past = false, mayReturn = false }): Forgetting {
   const { history, tree, store, root, places } = core;
   if (named.includes(""))
     throw new Fault("usage", "That is the whole workspace.", "Use `keepundo forget --workspace`.");
@@ -114,7 +117,7 @@ function paths(core: Core, named: string[], past: boolean): Forgetting {
     ),
     ...copies.map(([path]) => [path, "holds or held the same bytes"] as const),
   ]);
-  const excluded = past ? [] : named.filter((path) => statAt(root, path));
+  const excluded = past || mayReturn ? [] : named.filter((path) => statAt(root, path));
   const comments = [...history.comments.values()].filter(({ entry }) => !isErased(entry.path));
   const pruning: Pruning = {
     horizon: 0,
@@ -199,7 +202,14 @@ function thread(core: Core, first: Thread): Forgetting {
     excluded: [],
     left,
     elsewhere: [],
-    erase: () => prune(core, pruning, { forgotten: cutoffs }),
+    erase() {
+      prune(core, pruning, { forgotten: cutoffs });
+      // A single file is covered only for the sake of the threads that named it.
+      const isOrphan = (path: string): boolean =>
+        core.tree.versionAt(path).kind === "file" && !others.some((each) => each.paths.has(path));
+      const orphans = holdsSingleFiles(core.root) ? touched.filter(isOrphan) : [];
+      if (orphans.length > 0) paths(core, orphans, { mayReturn: true }).erase();
+    },
   };
 }
 

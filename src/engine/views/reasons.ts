@@ -27,6 +27,8 @@ export interface Left extends Words {
   path: WorkspacePath;
   /** It was never meant to be covered, like build output, so the action still counts as done. */
   expected?: true;
+  /** It is the folder of another project, which the turn removed. */
+  removed?: true;
   /** Its edits were left because their author is in doubt. */
   doubt?: "unsure" | "shared";
 }
@@ -37,7 +39,14 @@ export function blockedView({ path, reason, conflicts }: DraftBlocked): Blocked 
 
 export function leftView({ path, reason, expected }: DraftLeft): Left {
   const doubt = reason.why === "unsure" || reason.why === "shared" ? reason.why : undefined;
-  return { path, ...wordsFor(reason), ...(expected && { expected }), ...(doubt && { doubt }) };
+  const removed = reason.why === "no-copy" && reason.loss === "removed";
+  return {
+    path,
+    ...wordsFor(reason),
+    ...(expected && { expected }),
+    ...(removed && { removed }),
+    ...(doubt && { doubt }),
+  };
 }
 
 /** A blocked path, as an outcome lists it. */
@@ -66,7 +75,7 @@ const LOSSES: Record<Loss, string> = {
     "ignored, and past the 100 MB or 5,000 files that are stored before a command, so there is no copy",
   aged: "ignored, and its copy has left the store",
   removed:
-    "the turn removed this project. To get back its files, though not its .git, make the folder again and undo the turn with --unsure",
+    "the turn removed this project. To get back its files, though not its .git, make the folder again and undo the turn",
 };
 
 const ADVICE: Partial<Record<Reason["why"], string>> = {

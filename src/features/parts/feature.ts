@@ -1,3 +1,4 @@
+import { storedSingly } from "./forgetting.ts";
 import { linksOf, ownGuestsOf } from "./links.ts";
 import { describeForGuest, joinTurn, noteGuest, noteUncovered } from "./recording/joining.ts";
 import { hasWorkAfter, noteAction, previousTurn, standingAction, turnState } from "./reviewing/probes.ts";
@@ -6,6 +7,7 @@ import { hasWorkAfter, noteAction, previousTurn, standingAction, turnState } fro
 export const PART_CALLS = {
   linksOf,
   ownGuestsOf,
+  storedSingly,
   describeForGuest,
   joinTurn,
   noteGuest,

@@ -1,12 +1,19 @@
 // What is forgotten goes from every store that holds a part of it. A guest has a copy of its turns' prompts.
 
-import { resolve } from "node:path";
+import { parse, resolve } from "node:path";
+import { z } from "zod";
+import { resolved } from "../../disk/paths.ts";
 import { ENGINE_CALLS } from "../../engine/calls.ts";
-import type { RequestOf } from "../../engine/core/call.ts";
+import { declareCall, type RequestOf } from "../../engine/core/call.ts";
+import { userPath } from "../../engine/core/locate.ts";
+import { versionsByPath } from "../../engine/upkeep/versions.ts";
+import * as field from "../../engine/views/fields.ts";
 import { placed } from "../../engine/views/parts.ts";
 import type { ForgetReport } from "../../engine/views/store.ts";
+import { faultData } from "../../fault.ts";
 import { grouped } from "../../grouped.ts";
 import { ALL_THREADS } from "../../history/ids.ts";
+import { isWithin } from "../../history/path.ts";
 import { registration } from "../../store/registry.ts";
 import { listOf } from "../../text.ts";
 import { ownGuestsOf } from "./links.ts";
@@ -17,11 +24,20 @@ type Request = RequestOf<typeof ENGINE_CALLS.forget>;
 
 export async function forgetWhole(reach: Reach, request: Request): Promise<ForgetReport> {
   const { root: asker, call } = reach;
-  const shares = await sharesOf(reach, request);
+  const [inParts, singly] = [await sharesOf(reach, request), await singleFileShares(reach, request)];
+  const shares = [
+    ...singly,
+    ...inParts.filter(({ root }) => !singly.some((each) => each.root === root && request.what === "paths")),
+  ];
   if (shares.every(({ root }) => root === asker)) return call(asker, ENGINE_CALLS.forget, request);
   const reports: (ForgetReport & { root: string })[] = [];
   for (const { root, request: share } of shares) {
-    const report = await ifStillThere(root, call(root, ENGINE_CALLS.forget, share));
+    const report = await ifStillThere(root, call(root, ENGINE_CALLS.forget, share)).catch(
+      (error: unknown) => {
+        // The project that holds a file may have nothing of it, since it was stored singly.
+        if (singly.length === 0 || faultData(error).code !== "unknown-path") throw error;
+      },
+    );
     if (report) reports.push({ ...report, root });
   }
   const others = [...new Set(reports.map(({ root }) => root))].filter((root) => root !== asker);
@@ -43,6 +59,37 @@ export async function forgetWhole(reach: Reach, request: Request): Promise<Forge
   };
 }
 
+/** Those of some absolute paths at or below which the workspace of single files holds any. */
+export const storedSingly = declareCall({
+  request: z.object({ paths: field.paths }),
+  openTo: "features",
+  run: (core, { paths }): string[] => {
+    const stored = [...versionsByPath(core)].filter(([, versions]) =>
+      versions.some(({ kind }) => kind === "file"),
+    );
+    return paths.filter((path) => stored.some(([file]) => isWithin(file, userPath(core.root, path))));
+  },
+});
+
+/** A file may have been stored singly by any thread, before its folder was a project or from outside it. */
+async function singleFileShares(
+  { root: asker, places, call }: Reach,
+  request: Request,
+): Promise<Share<Request>[]> {
+  const { root } = parse(asker);
+  if (root === asker || !registration(places.data, root)) return [];
+  const named =
+    request.what === "paths" ? request.paths.filter(Boolean) : request.what === "workspace" ? ["."] : [];
+  const paths = await call(root, storedSingly, {
+    paths: named.map((path) => resolved(resolve(asker, path))),
+  });
+  const share: Request =
+    request.what === "paths"
+      ? { ...request, paths }
+      : { what: "paths", paths, mayReturn: true, dryRun: request.dryRun };
+  return paths.length > 0 ? [{ root, request: share }] : [];
+}
+
 /** The home comes last: if one before it fails, the same request still finds them all. */
 async function sharesOf(reach: Reach, request: Request): Promise<Share<Request>[]> {
   const { root: asker, places, call } = reach;
@@ -54,6 +101,7 @@ async function sharesOf(reach: Reach, request: Request): Promise<Share<Request>[
       request: { ...request, paths: paths.map((path) => path && resolve(asker, path)) },
     }));
   }
+  if (!reach.isLinked) return [{ root: asker, request }];
   const [span] = request.what === "thread" ? await spansOf(reach, request.thread) : [];
   const home = span?.home ?? { root: asker, thread: request.what === "thread" ? request.thread : undefined };
   const guests = await call(home.root, ownGuestsOf, { thread: home.thread });

@@ -9,7 +9,7 @@ import { PROBE, LAUNCHER_HEADER, RUN_HEADER } from "../../../agents/post.ts";
 import { senderOf } from "../../../agents/sender.ts";
 import { followUpgrade, lastHeardFile, readInstallation } from "../../../agents/setup/installation.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
-import { conversationRoot, workspaceRoot } from "../../../engine/core/locate.ts";
+import { conversationRoot, wasMoved, workspaceRoot } from "../../../engine/core/locate.ts";
 import type { Workspaces } from "../../../engine/workspaces.ts";
 import { faultData } from "../../../fault.ts";
 import { isAlive } from "../../../programs.ts";
@@ -181,12 +181,14 @@ export class HookReceiver {
     }
   }
 
-  #conversation(adapter: Adapter, origin: PayloadOwner): Conversation {
-    const { session, subagent, cwd } = origin;
+  #conversation(adapter: Adapter, { session, subagent, cwd, events }: Report): Conversation {
     const workspaces = this.#workspaces;
     let known = this.#conversations.get(`${adapter.name} ${session}`);
-    // A project that has been moved is found again from where its agent now is.
-    if (!known || !existsSync(known.root)) {
+    // Where its home is gone, a turn still ends there. One that has been moved is found again from where its agent now is.
+    const isHomeless = (root: string): boolean =>
+      !existsSync(root) &&
+      (events.some(({ kind }) => kind === "turn-start") || wasMoved(workspaces.places, root, cwd));
+    if (!known || isHomeless(known.root)) {
       for (const [id, { heardAt }] of this.#conversations)
         if (performance.now() - heardAt > FORGOTTEN_AFTER) this.#conversations.delete(id);
       const root = conversationRoot(workspaces.places, cwd, { agent: adapter.name, session });

@@ -27,6 +27,8 @@ export function turnLine(report: TurnReport): string | undefined {
     ({ flags, certainty }) => certainty !== "exact" && flags.some(({ kind }) => kind === "sensitive-file"),
   );
   const risky = files.filter(({ flags }) => flags.some(({ kind }) => !TOLD_APART.has(kind)));
+  const goneProjects = notCovered.filter((path) => path.removed);
+  const uncovered = notCovered.filter((path) => !path.removed);
   const sentences = [
     files.length > 0 && `${count(files)} changed, +${added} -${removed}.`,
     deleted.length >= MANY_FILES && `Warning: ${count(deleted)} deleted.`,
@@ -36,7 +38,9 @@ export function turnLine(report: TurnReport): string | undefined {
     turnFlags[0] !== undefined && `Warning: ${turnFlags[0].message}`,
     unsure.length > 0 && `Not sure who changed ${names(unsure)}.`,
     ...byGit.map(({ what, files: length }) => `git ${what} changed ${count({ length })}.`),
-    notCovered.length > 0 && `Not covered, so no undo: ${names(notCovered)}.`,
+    goneProjects.length > 0 &&
+      `Warning: it removed the project ${names(goneProjects)}. \`keepundo log\` says how to get the files back.`,
+    uncovered.length > 0 && `Not covered, so no undo: ${names(uncovered)}.`,
     gaps.length > 0 && `Not protected: ${gaps[0]}`,
     files.length > 0 && `Review: keepundo diff -t ${thread.name} --turn ${number}`,
   ].filter((sentence) => sentence !== false);

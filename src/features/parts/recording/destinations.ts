@@ -9,7 +9,7 @@ import { MAX_PATH, pathIn, resolved } from "../../../disk/paths.ts";
 import { isPlainFileCommand } from "../../../engine/acting/outside.ts";
 import type { RequestOf } from "../../../engine/core/call.ts";
 import { isIgnored } from "../../../engine/core/ignored-by-git.ts";
-import { isTooWide, projectAt } from "../../../engine/core/locate.ts";
+import { isTooWide, projectAt, workspacesAround } from "../../../engine/core/locate.ts";
 import { contextOf } from "../../../engine/core/policy-context.ts";
 import type { beginCall } from "../../../engine/recording/calls.ts";
 import { loadConfig, nearestWithSettings } from "../../../engine/settings/config.ts";
@@ -66,8 +66,10 @@ export function destinationsOf(
     if (!isAside(path)) add(ownerOf(path) ?? (mayStoreSingly(places, path) ? parse(path).root : home), path);
   if (call.paths) return destinations;
 
-  const { reached, mentioned } = placesOf(home, call);
+  const { reached, erased, mentioned } = placesOf(home, call);
   for (const path of reached) if (!isAside(path)) add(ownerOf(path) ?? home, path);
+  const erasedOutside = erased.filter((path) => pathIn(home, path) === undefined && !isTooWide(path));
+  for (const root of erasedOutside.length > 0 ? workspacesAround(places, erasedOutside) : []) add(root, root);
   for (const single of singles)
     if (reached.some((folder) => !isTooWide(folder) && pathIn(folder, single)))
       add(parse(single).root, single);
@@ -112,7 +114,7 @@ function workspaceFor(places: Places, home: string, folder: string): string | un
 function placesOf(
   home: string,
   { command, shell, attended, reaches = [] }: ToolCall,
-): { reached: string[]; mentioned: string[] } {
+): { reached: string[]; erased: string[]; mentioned: string[] } {
   const cwd = resolve(home, attended?.cwd ?? ".");
   const line =
     command === undefined ? undefined : classify(command, { ...contextOf(home, [], []), cwd }, shell);
@@ -128,6 +130,7 @@ function placesOf(
     [...new Set(paths)].slice(0, MAX_PLACES).map((path) => resolved(resolve(home, path)));
   return {
     reached: limited(line && known.length > 0 ? known : [cwd, ...known]),
+    erased: limited(line?.erases ?? []),
     mentioned: limited(mentioned),
   };
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { holdsSingleFiles, resolved } from "../../../disk/paths.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { RequestOf } from "../../../engine/core/call.ts";
+import { hasRemoved } from "../../../engine/recording/removal.ts";
 import type { ThreadOwner } from "../../../engine/views/fields.ts";
 import type { TurnReport } from "../../../engine/views/threads.ts";
 import { faultData } from "../../../fault.ts";
@@ -17,8 +18,7 @@ type Asking<Name extends keyof typeof ENGINE_CALLS> = RequestOf<(typeof ENGINE_C
 /** A tool call that has a window in other workspaces. */
 interface CallAbroad {
   home: string;
-  id: string;
-  turn: number | undefined;
+  request: Asking<"beginCall">;
   /** It never fails. Work on the call's windows waits for it, and so keeps its order. */
   guests: Promise<ThreadPlace[]>;
 }
@@ -71,8 +71,7 @@ export class PartRecorder {
     );
     this.#calls.set(keyOf(home, request.thread, request.id), {
       home: keyOf(home, request.thread),
-      id: request.id,
-      turn: request.turn,
+      request,
       guests,
     });
     await joined;
@@ -94,15 +93,7 @@ export class PartRecorder {
       reach.call(root, ENGINE_CALLS.endCall, { thread, id, outcome, exitCode }),
     );
     await Promise.all([reach.call(reach.root, ENGINE_CALLS.endCall, request), ending]);
-    const paths = ((await abroad?.guests) ?? []).map(({ root }) => root).filter((root) => !existsSync(root));
-    if (paths.length > 0)
-      await reach.call(reach.root, noteUncovered, {
-        thread: request.thread,
-        turn: abroad?.turn,
-        id,
-        paths,
-        lost: "removed",
-      });
+    if (abroad) await noteRemoved(reach, abroad);
   }
 
   /** Gives the guest, or nothing if that workspace cannot be recorded. The turn then says so. */
@@ -138,7 +129,7 @@ export class PartRecorder {
     running: string[] = [],
   ): Promise<TurnReport["parts"]> {
     const own = [...this.#calls].filter(([, { home }]) => home === keyOf(reach.root, thread));
-    for (const [key, { id }] of own) if (!running.includes(id)) this.#calls.delete(key);
+    for (const [key, { request }] of own) if (!running.includes(request.id)) this.#calls.delete(key);
     // A subagent's calls may have been in an earlier turn. After a restart, only the links know of the latest.
     const called = (await Promise.all(own.map(([, { guests }]) => guests))).flat();
     const linked = (await linksIn(reach, reach.root, thread)).flatMap(({ guests, turnCount }) =>
@@ -160,6 +151,13 @@ export class PartRecorder {
 function narrowedTo(home: string, own: string[], request: Asking<"beginCall">): Asking<"beginCall"> {
   const reaches = request.reaches?.map((path) => resolved(resolve(home, path)));
   return { ...request, paths: request.paths && own, reaches: reaches?.filter((path) => own.includes(path)) };
+}
+
+async function noteRemoved({ root: home, call }: Reach, { request, guests }: CallAbroad): Promise<void> {
+  const { thread, turn, id, attended } = request;
+  const facts = { ...request, cwd: resolve(home, attended?.cwd ?? ".") };
+  const paths = (await guests).map(({ root }) => root).filter((root) => hasRemoved(root, facts));
+  if (paths.length > 0) await call(home, noteUncovered, { thread, turn, id, paths, lost: "removed" });
 }
 
 async function inGuests(
