@@ -122,7 +122,9 @@ function placesOf(
     (each) => each.mayWrite && !each.transparent && each.words.length > 0,
   );
   const programs = commands?.filter(({ words }) => !isPlainFileCommand(words));
-  const known = [...(programs?.map((each) => each.cwd ?? cwd) ?? []), ...(line?.writes ?? reaches)];
+  // A line that starts in one folder may do all its work in another.
+  const told = reaches.filter((path) => resolve(home, path) !== cwd);
+  const known = [...(programs?.map((each) => each.cwd ?? cwd) ?? []), ...(line?.writes ?? []), ...told];
   const mentioned = programs
     ? programs.flatMap(({ words, cwd: folder = cwd }) => pathsAmong(words.slice(1), folder))
     : pathsAmong(attended?.names ?? [], cwd);
