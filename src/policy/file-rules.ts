@@ -35,7 +35,10 @@ export function whyFileAsks(
 ): string | undefined {
   if (path.length > LONGEST_PATH) return "has too long a name to check";
   const matches = (glob: string) => matcher(glob)(spelledLike(glob, path, paths));
-  const [glob, passes] = Object.entries(rules).findLast(([glob]) => matches(glob)) ?? [];
+  // On Windows a backslash may be meant to part names, as well as to escape.
+  const matchesRule = (glob: string) =>
+    matches(glob) || (paths.onWindows && matches(glob.replaceAll("\\", "/")));
+  const [glob, passes] = Object.entries(rules).findLast(([glob]) => matchesRule(glob)) ?? [];
   if (glob !== undefined) return passes ? undefined : `matches the rule ${quote(glob)}`;
   if (!builtIn) return undefined;
   if (holdsSecrets(path, paths)) return "is a secret file";

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { gitCallsIn } from "../../src/git/calls.ts";
+import { whyFileAsks } from "../../src/policy/file-rules.ts";
 import { classify, decideCommand, type Policy, type Shell } from "../../src/policy/index.ts";
+import { pathsOf } from "../../src/policy/paths.ts";
 import { testsIn } from "../../src/policy/test-commands.ts";
 import { classes } from "./classes.ts";
 import { aMachine, aWindowsMachine } from "./machine.ts";
@@ -42,6 +44,16 @@ test.each<[Shell, string, writes: string[], erases: string[]]>([
   const got = of(line, shell);
   expect([inShop(got.writes), inShop(got.erases)]).toEqual([writes, erases]);
 });
+
+test.each(["db\\**", ".\\db\\*.sql", "C:\\Users\\dev\\shop\\db\\1.sql", "~\\shop\\db\\**"])(
+  "the file rule %s is read with its backslashes",
+  (glob) => {
+    const why = (path: string) =>
+      whyFileAsks(SHOP + path, pathsOf(aWindowsMachine()), { [glob]: false }, false);
+    expect(why("db/1.sql")).toContain("matches the rule");
+    expect(why("src/1.sql")).toBeUndefined();
+  },
+);
 
 test("a reason names the cmdlet, and not the tool that it is lowered to", () => {
   expect(of("ri -r .git").reason).toBe("`Remove-Item` deletes the repository's history.");

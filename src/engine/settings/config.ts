@@ -8,6 +8,7 @@ import { mainOrSelf } from "../../git/worktrees.ts";
 import type { Places } from "../../places.ts";
 import { parseConfig, readConfigText, salvage, withValue } from "./jsonc.ts";
 import { type Layer, type Override, overridesOf } from "./overrides.ts";
+import { linesFor } from "./patterns.ts";
 import {
   type ProjectConfig,
   projectConfig,
@@ -56,10 +57,11 @@ export function settingsIn(root: string, user: UserConfig, project: ProjectConfi
     root,
     project,
   );
+  const asLines = (patterns: string[]): string[] =>
+    patterns.flatMap((each) => linesFor(each, [root, mainOrSelf(root)]));
   for (const key of ["include", "exclude", "secrets"] as const)
-    settings.capture[key] = settings.capture[key].map((each) =>
-      fromRoot(mainOrSelf(root), fromRoot(root, each)),
-    );
+    settings.capture[key] = asLines(settings.capture[key]);
+  settings.tryouts.leaveOut = asLines(settings.tryouts.leaveOut);
   return settings;
 }
 
@@ -90,11 +92,6 @@ function merged(outer: object, inner: object): object {
     all.set(key, Array.isArray(old) ? old.concat(value) : isSection ? merged(old, value) : value);
   }
   return Object.fromEntries(all);
-}
-
-/** People write `./a` and full paths, which as lines of a .gitignore would match nothing. */
-function fromRoot(root: string, pattern: string): string {
-  return pattern.startsWith(`${root}/`) ? pattern.slice(root.length) : pattern.replace(/^(!?)\.\//, "$1/");
 }
 
 /** An agent can write this file, so breaking it must not stop the recording. What can be read of it still counts. */
