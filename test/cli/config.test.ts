@@ -35,6 +35,17 @@ test.each([
   });
 });
 
+test("a list is taken as cmd and Windows PowerShell pass it on, without its double quotes", async () => {
+  const project = await aProject();
+  await project.keepundo(["config", "set", "capture.exclude", "'[**/.env, a b]'"]);
+  await project.keepundo("config set capture.secrets [*.pem]");
+  await project.keepundo(["config", "set", "tryouts.check", "[ -f a ]"]);
+  expect((await project.json("config")).settings).toMatchObject({
+    capture: { exclude: ["**/.env", "a b"], secrets: ["*.pem"] },
+    tryouts: { check: "[ -f a ]" },
+  });
+});
+
 test("a bad key or value is not saved, and an unknown key can be removed", async () => {
   const project = await aProject({ [CONFIG]: "{}" });
   for (const line of ["set capture.enabled maybe", "set nope 1", "get nope", "unset nope"])

@@ -7,6 +7,9 @@ import { paint, plain } from "../style.ts";
 
 const WORKSPACE = ["--workspace", "for this workspace only"] as const;
 
+/** What cmd and Windows PowerShell leave of `'["a","b"]'`. The shell's `[ -f a ]` is no list. */
+const LIST_WITHOUT_QUOTES = /^'?\[(?! )([^"'[\]{}]+)\]'?$/;
+
 export function config(program: Command): void {
   const parent = program
     .command("config")
@@ -72,7 +75,8 @@ function valueOf(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return text;
+    const items = LIST_WITHOUT_QUOTES.exec(text)?.[1];
+    return items?.split(",").map((item) => item.trim()) ?? text;
   }
 }
 
