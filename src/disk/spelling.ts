@@ -25,11 +25,20 @@ export class Spelling {
       (each) => (isSurprise && each === path) || (this.#planned.get(folded(each))?.size ?? 0) > 1,
     );
     for (const each of doubtful) {
-      const [folder, name] = [parentOf(each), nameOf(each)];
-      const names = ifVisible(() => listFolder(this.#root, folder)) ?? [];
-      const other = names.includes(name) ? undefined : names.find((one) => folded(one) === folded(name));
-      if (other !== undefined) return childOf(folder, other) + path.slice(each.length);
+      const listed = listedIn(this.#root, parentOf(each), nameOf(each));
+      if (listed !== each) return listed + path.slice(each.length);
     }
     return undefined;
   }
+}
+
+/** A path with each of its names as its folder lists it. */
+export function asListed(root: string, path: string): string {
+  return path.split("/").reduce((folder, name) => listedIn(root, folder, name), "");
+}
+
+function listedIn(root: string, folder: string, name: string): string {
+  const names = ifVisible(() => listFolder(root, folder)) ?? [];
+  const other = names.includes(name) ? undefined : names.find((one) => folded(one) === folded(name));
+  return childOf(folder, other ?? name);
 }

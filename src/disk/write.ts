@@ -109,7 +109,8 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   await lookAgain(writes);
   const { clearing, folders, files, removing } = inOrder(writes);
   await removeAll(clearing, []);
-  for (const write of folders) await attempt(write, (each) => makeFolder(scene, each));
+  for (const [index, write] of folders.entries())
+    await attempt(write, ({ path }) => makeFolder(scene, path, temporary(path, `folder-${index}`)));
   const attributes = new Attributes();
   let [making, bytes]: [Promise<void>[], number] = [[], 0];
   for (const [index, write] of files.entries()) {
@@ -198,17 +199,32 @@ function remove(site: Scene, { path, before, after }: Write, aside: string | und
   }
 }
 
-function makeFolder(site: Scene, { path }: Write): void {
+/** `detour` is a free name beside the folder. */
+function makeFolder(site: Scene, path: string, detour: string): void {
+  const { root, spelling } = site;
+  const move = (from: string, to: string): void => rename(located(root, from), located(root, to));
   expectFolders(site, path);
-  const [folder, stats] = [located(site.root, path), statAt(site.root, path)];
+  // A run that was cut short may have left it there.
+  if (statAt(root, detour)) move(detour, path);
+  const stats = statAt(root, path);
   if (!stats?.isDirectory()) {
-    mkdirSync(folder, { mode: 0o700 });
+    mkdirSync(located(root, path), { mode: 0o700 });
     return;
   }
   // The folder of the other spelling could not go, since it holds more than the writes know of.
-  const other = site.spelling.otherThan(path);
-  if (other !== undefined) rename(located(site.root, other), folder);
-  chmodSync(folder, modeIn(stats) | 0o700);
+  const other = spelling.otherThan(path);
+  if (other !== undefined) move(other, path);
+  // Some disks take that for a rename to the same name, and do nothing.
+  if (other !== undefined && spelling.otherThan(path) === other) {
+    move(other, detour);
+    try {
+      move(detour, path);
+    } catch (error) {
+      move(detour, other);
+      throw error;
+    }
+  }
+  chmodSync(located(root, path), modeIn(stats) | 0o700);
 }
 
 async function makeFile(

@@ -17,7 +17,8 @@ vi.mock(import("../../src/disk/names.ts"), async (original) => {
 // A watcher would hear the names of the real disk below the simulated one.
 vi.mock(import("../../src/platform/index.ts"), async (original) => {
   const { platform } = await original();
-  return { platform: { ...platform, watching: { ...platform.watching, refusal: () => "it is simulated" } } };
+  const watching = { ...platform.watching, refusal: () => "it is simulated" };
+  return { platform: { ...platform, watching, files: { ...platform.files, foldsCase: true } } };
 });
 
 const [COMPOSED, DECOMPOSED] = ["caf\u00e9.txt", "cafe\u0301.txt"];
@@ -73,4 +74,42 @@ test("a deleted file does not come back over one that the person has made under 
     { path: "Notes.md", reason: expect.stringContaining("notes.md is there") },
   ]);
   expect([listed(), project.read("notes.md")]).toEqual([["notes.md"], "mine\n"]);
+});
+
+test.each([
+  ["the person's", "mine.ts"],
+  ["an ignored", ".DS_Store"],
+])("a folder gets its spelling back with %s file in it, and loses it again in a redo", async (_, name) => {
+  const files = { ".gitignore": ".DS_Store\n", "Parts/a.ts": "a\n" };
+  const { project, workspace, listed } = await aTurn(files, ({ path }) => {
+    renameSync(path("Parts"), path("third"));
+    renameSync(path("third"), path("parts"));
+  });
+  project.write(`parts/${name}`, "mine\n");
+  const holding = (folder: string) => [".gitignore", folder, `${folder}/a.ts`, `${folder}/${name}`].sort();
+  expect((await workspace.apply({ request: { verb: "undo", all: true } })).left).toEqual([]);
+  expect(listed()).toEqual(holding("Parts"));
+  expect((await workspace.apply({ request: { verb: "redo" } })).left).toEqual([]);
+  expect(listed()).toEqual(holding("parts"));
+  expect(project.read(`parts/${name}`)).toBe("mine\n");
+});
+
+test("a path may be typed in any case and with either accent, also that of a deleted file", async () => {
+  const files = { [`Docs/${DECOMPOSED}`]: "one\n", "README.md": "read\n", "other.txt": "one\n" };
+  const { project, workspace } = await aTurn(files, (project) => {
+    project.write(`Docs/${DECOMPOSED}`, "two\n");
+    project.write("other.txt", "two\n");
+    renameSync(project.path("README.md"), project.path("../gone"));
+  });
+  await workspace.apply({ request: { verb: "undo", paths: [`docs/${COMPOSED}`, "readme.md"] } });
+  expect(Object.keys(files).map((path) => project.read(path))).toEqual(["one\n", "read\n", "two\n"]);
+});
+
+test("a spelling that history knows means itself, though the disk has another", async () => {
+  const { workspace } = await aTurn({ "Button.tsx": "one\n" }, (project) => {
+    renameSync(project.path("Button.tsx"), project.path("../gone"));
+    project.write("button.tsx", "something else\n");
+  });
+  const { files } = await workspace.diff({ paths: ["Button.tsx"] });
+  expect(files.map(({ path }) => path)).toEqual(["Button.tsx"]);
 });

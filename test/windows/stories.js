@@ -67,6 +67,22 @@ await test("a folder's rename that changes only case is undone", async (story) =
   ]);
 });
 
+await test("paths are taken with backslashes and in any case, in settings and in arguments", async (story) => {
+  const machine = aMachine(story, { "keys/a.txt": "a\n", "data/b.txt": "b\n", "Src/C.txt": "c\n" });
+  const patterns = ["keys\\*.txt", machine.path("data").toLowerCase()];
+  await machine.keepundo("config", "set", "capture.exclude", JSON.stringify(patterns));
+  await machine.turn(
+    "for (const file of ['keys/a.txt', 'data/b.txt', 'Src/C.txt']) fs.writeFileSync(file, 'new')",
+  );
+  const { files } = await machine.json("diff");
+  assert.deepEqual(
+    files.map(({ path }) => path),
+    ["Src/C.txt"],
+  );
+  await machine.keepundo("undo", "src\\c.TXT", "--yes");
+  assert.equal(machine.read("Src/C.txt"), "c\n");
+});
+
 await test("an undo waits for a reader that soon lets go, and leaves a file that stays open", async (story) => {
   const machine = aMachine(story, { "a.txt": "one\n" });
   await machine.turn("fs.writeFileSync('a.txt', 'two\\n')");

@@ -17,7 +17,7 @@ import type { Planning } from "../../history/switching.ts";
 import { draftUndo, isStanding, latestStanding, undoneIn, type UndoOptions } from "../../history/undo.ts";
 import type { Edit } from "../../ledger/ledger.ts";
 import type { Core } from "../core/core.ts";
-import { userPath } from "../core/locate.ts";
+import { recordedPath } from "../core/recorded-path.ts";
 import { sparingUnsaved } from "../recording/editors/spare.ts";
 import { notePersonalWork } from "./personal-work.ts";
 import type { ActionRequest } from "../views/action-requests.ts";
@@ -49,7 +49,7 @@ export function narrowedSubject(core: Core, request: ActionRequest, files: Actio
 }
 
 function unfitted(core: Core, planning: Planning, request: ActionRequest, also: Edit[]): Draft {
-  const { history, root } = core;
+  const { history } = core;
   switch (request.verb) {
     case "keep":
       return keep(core, request);
@@ -70,7 +70,7 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest, also: 
       return draftRestore(
         planning,
         checkpoint,
-        request.paths?.map((path) => userPath(root, path)),
+        request.paths?.map((path) => recordedPath(core, path)),
       );
     }
     case "assign":

@@ -8,7 +8,7 @@ import { scoped } from "../../history/scope.ts";
 import { findHunks, pathsOf, type Selection } from "../../history/select.ts";
 import { listOf } from "../../text.ts";
 import type { Core } from "../core/core.ts";
-import { userPath } from "../core/locate.ts";
+import { recordedPath } from "../core/recorded-path.ts";
 import { lastDiff } from "../reading/last-diff.ts";
 import { aimOf } from "../reading/scope-of.ts";
 import type { ActionRequest } from "../views/action-requests.ts";
@@ -20,7 +20,7 @@ export function hasSelector({ paths, hunks, ranges, turn, all }: Selecting): boo
 }
 
 export function selectionOf(core: Core, request: Selecting): Selection {
-  const { ledgers, root } = core;
+  const { ledgers } = core;
   const { hunks, lines, paths, ranges, since } = request;
   if (paths?.length === 0 || hunks?.length === 0 || (lines && !hunks)) {
     const hint = "Name at least one path or hunk; lines need their hunks.";
@@ -30,7 +30,7 @@ export function selectionOf(core: Core, request: Selecting): Selection {
     const message = "A range of lines takes what is pending there, whatever its hunk or turn.";
     throw new Fault("usage", message, "Name the lines alone, or the file with the hunk or turn.");
   }
-  if (lines?.revision && lines.revision !== ledgers.revisionOf(userPath(root, lines.path))) {
+  if (lines?.revision && lines.revision !== ledgers.revisionOf(recordedPath(core, lines.path))) {
     const message = `${lines.path} has changed since its lines were picked. Nothing was written.`;
     throw new Fault("stale", message, "Pick them again.");
   }
@@ -40,10 +40,10 @@ export function selectionOf(core: Core, request: Selecting): Selection {
     thread,
     turns,
     since,
-    paths: paths?.map((path) => userPath(root, path)),
+    paths: paths?.map((path) => recordedPath(core, path)),
     hunks,
-    lines: lines && { ...lines, path: userPath(root, lines.path) },
-    ranges: ranges?.map((range) => ({ ...range, path: userPath(root, range.path) })),
+    lines: lines && { ...lines, path: recordedPath(core, lines.path) },
+    ranges: ranges?.map((range) => ({ ...range, path: recordedPath(core, range.path) })),
   };
   return request.thread === undefined && !turns ? inAnyThread(core, selection) : selection;
 }

@@ -9,7 +9,7 @@ import { standingOf } from "../../history/standing.ts";
 import { type Edit, isVisible } from "../../ledger/ledger.ts";
 import { always, declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
-import { userPath } from "../core/locate.ts";
+import { recordedPath } from "../core/recorded-path.ts";
 import { contentIn } from "../core/versions.ts";
 import { capture, QUICK } from "../recording/capture.ts";
 import type { Blame, BlameLine } from "../views/changes.ts";
@@ -27,7 +27,7 @@ export const blame = declareCall({
   givesWay: true,
   async run(core, request): Promise<Blame> {
     const { ledgers, history, tree } = core;
-    const path = userPath(core.root, request.path);
+    const path = recordedPath(core, request.path);
     await capture(core, QUICK);
     const version = tree.versionAt(path);
     if (version.kind === "uncovered") {

@@ -7,7 +7,7 @@ import { isWithin } from "../../history/path.ts";
 import type { Scope } from "../../history/scope.ts";
 import { reachOf } from "../../history/select.ts";
 import type { Core } from "../core/core.ts";
-import { userPath } from "../core/locate.ts";
+import { recordedPath } from "../core/recorded-path.ts";
 import type * as field from "../views/fields.ts";
 import { waitingIn } from "./pending.ts";
 
@@ -20,7 +20,7 @@ interface Aim {
 
 /** The work that a request is about. Without a thread it is the latest's, unless only others have changed its paths. */
 export function aimOf(core: Core, request: Aim): { thread: Thread; turns?: Turn[]; paths?: WorkspacePath[] } {
-  const paths = request.paths?.map((path) => userPath(core.root, path));
+  const paths = request.paths?.map((path) => recordedPath(core, path));
   const named = findThreads(core.history, request.thread);
   const thread = request.thread === undefined && paths ? (changerOf(core, named, paths) ?? named) : named;
   if (request.turn === undefined) return { thread, paths };

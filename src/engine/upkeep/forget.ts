@@ -25,7 +25,7 @@ import { DAMAGED, unlessDamaged } from "../core/damage.ts";
 import { clearCaches, savedFoldersOf } from "../core/feature.ts";
 import { Unlocked } from "../core/unlocked.ts";
 import * as field from "../views/fields.ts";
-import { userPath } from "../core/locate.ts";
+import { recordedPath } from "../core/recorded-path.ts";
 import { runningCalls, stillRunning } from "../core/windows.ts";
 import { waitingIn } from "../reading/pending.ts";
 import { tryCapture } from "../recording/capture.ts";
@@ -82,7 +82,7 @@ function forgetting(core: Core, request: RequestOf<typeof forget>): Forgetting {
     case "paths":
       return paths(
         core,
-        request.paths.map((path) => userPath(core.root, path)),
+        request.paths.map((path) => recordedPath(core, path)),
         request,
       );
     case "thread":

@@ -3,7 +3,7 @@ import { always, declareCall, type RequestOf } from "../../engine/core/call.ts";
 import type { Core } from "../../engine/core/core.ts";
 import { charsetOf } from "../../engine/reading/charset.ts";
 import * as field from "../../engine/views/fields.ts";
-import { userPath } from "../../engine/core/locate.ts";
+import { recordedPath } from "../../engine/core/recorded-path.ts";
 import { redacted } from "../../engine/core/redact.ts";
 import { secretTest } from "../../engine/core/stored-text.ts";
 import { redactedLine } from "../../engine/reading/change.ts";
@@ -58,7 +58,7 @@ export const comment = declareCall({
     const thread = findThreads(history, request.thread);
     await capture(core, QUICK);
     // A diff shows a renamed file under its new name. A turn's diff has the name that the file had then.
-    const [named, scope] = [userPath(core.root, request.path), scopeOf(thread, request)];
+    const [named, scope] = [recordedPath(core, request.path), scopeOf(thread, request)];
     const path = scoped(ledgers, ledgers.of(named), scope).newPath ?? named;
     if (!reaches(ledgers, thread, path)) throw notChanged(history, thread, path);
     if (request.revision && request.revision !== ledgers.revisionOf(path))

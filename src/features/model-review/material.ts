@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { declareCall, type RequestOf } from "../../engine/core/call.ts";
 import type { Core } from "../../engine/core/core.ts";
-import { userPath } from "../../engine/core/locate.ts";
+import { recordedPath } from "../../engine/core/recorded-path.ts";
 import { redacted } from "../../engine/core/redact.ts";
 import type { Shown } from "../../engine/core/shown.ts";
 import { contentNow } from "../../engine/core/versions.ts";
@@ -57,7 +57,7 @@ export const material = declareCall({
         "A review is of one thing: lines, a turn, a branch or a pull request.",
         "Name one.",
       );
-    const request = { ...given, paths: given.paths?.map((path) => userPath(core.root, path)) };
+    const request = { ...given, paths: given.paths?.map((path) => recordedPath(core, path)) };
     const found = await (branch
       ? ofBranch(core, request)
       : selection
@@ -114,7 +114,7 @@ async function ofLines(
   request: CritiqueTarget,
   selection: NonNullable<CritiqueTarget["selection"]>,
 ): Promise<Material> {
-  const [path, [from, to]] = [userPath(core.root, selection.path), selection.lines];
+  const [path, [from, to]] = [recordedPath(core, selection.path), selection.lines];
   const thread =
     request.thread === undefined
       ? [...core.history.threads.values()].findLast(({ paths }) => paths.has(path))
