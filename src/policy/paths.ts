@@ -25,6 +25,7 @@ export interface Paths {
 
 const DRIVE = /^[a-z]:(?=[/\\]|$)/i;
 const HOST = /^\/\/(?![.?]\/)[^/]+/;
+const SHORT_NAME = /^[^.]{1,6}~\d(\.[^.]{1,3})?$/;
 const WILDCARD = /[*?[]/;
 /** Longer than any system takes, so the disk is not asked. */
 export const LONGEST_PATH = 4096;
@@ -49,7 +50,16 @@ export function pathsOf(context: Context): Paths {
 
   function real(path: string, cwd = ""): string {
     const joined = join(path, cwd); // Not normalized yet: `link/..` is the parent of the link's target.
-    return normalize(onDisk(joined) ? spell(context.resolve(joined)) : joined);
+    const found = normalize(onDisk(joined) ? spell(context.resolve(joined)) : joined);
+    return onWindows && found.includes("~") ? found.split("/").reduce(withLongName) : found;
+  }
+
+  /** A disk may not say what an 8.3 name stands for. Where it could be a name with a leading dot, it is taken for that. */
+  function withLongName(folder: string, name: string): string {
+    const names = (SHORT_NAME.test(name) && list(`${folder}/`)) || [];
+    const isListed = names.some((each) => fold(each) === fold(name));
+    const long = isListed ? undefined : names.find((each) => isShortForDotName(name, each));
+    return `${folder}/${long ?? name}`;
   }
 
   function matchesIn(folder: string, pattern: string): string[] {
@@ -100,6 +110,14 @@ function spellForWindows(path: string): string {
     .replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/i, "$1:")
     .replace(/::\$(DATA|INDEX_ALLOCATION)(?=\/|$)/gi, "")
     .replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, "");
+}
+
+/** `.git` is `GIT~1`, and `.claude.json` is `CLAUDE~1.JSO`. */
+function isShortForDotName(short: string, long: string): boolean {
+  const [, stem, ending = ""] = /^\.(.+?)(\.[^.]+)?$/.exec(long) ?? [];
+  if (stem === undefined) return false;
+  const expected = `${stem.replace(/[. ]/g, "").slice(0, 6)}~${ending.slice(0, 4)}`;
+  return short.replace(/~\d/, "~").toLowerCase() === expected.toLowerCase();
 }
 
 /** Drops `.` and `..`, but never cancels an unknown name, which may be several folders. */

@@ -55,6 +55,18 @@ test.each(["db\\**", ".\\db\\*.sql", "C:\\Users\\dev\\shop\\db\\1.sql", "~\\shop
   },
 );
 
+test.each([
+  ["GIT~1\\hooks\\pre-commit", ".git/hooks/pre-commit"],
+  ["git~2\\config", ".git/config"],
+  ["ENV~1", ".env"],
+  ["MCP~1.JSO", ".mcp.json"],
+  ["src\\GIT~1\\config", "src/GIT~1/config"],
+  ["HUSKY~1\\a", "HUSKY~1/a"],
+])("the 8.3 name in %s is taken for %s", (typed, meant) => {
+  const machine = aWindowsMachine({ files: [".mcp.json", ".husky/a", "husky~1/a"] });
+  expect(inShop(classify(`echo x > ${typed}`, machine, "cmd").writes).at(-1)).toBe(meant);
+});
+
 test("a reason names the cmdlet, and not the tool that it is lowered to", () => {
   expect(of("ri -r .git").reason).toBe("`Remove-Item` deletes the repository's history.");
 });
