@@ -24,7 +24,23 @@ test("a project that the turn removes is named as lost, and its files come back 
   expect([text("../api/mine.txt"), text("../api/later.txt")]).toEqual(["precious\n", "later\n"]);
 });
 
-test("so is one that goes with a folder above it, and one that is only moved is not", async () => {
+test("a turn that removed a project and also changed its own is undone whole", async () => {
+  const { api, home, turn, bash, text } = await twoRepositories();
+  await turn(async () => {
+    await bash("echo new > new.txt");
+    await bash("rm -rf ../api");
+  });
+  mkdirSync(api);
+  const outcome = await act(home, { verb: "undo", unsure: true });
+  expect(outcome).toMatchObject({
+    result: "done",
+    left: [],
+    written: expect.arrayContaining(["new.txt", B]),
+  });
+  expect(text(B)).toBe(numbered(20));
+});
+
+test("a project that goes with a folder above it is named as lost, and one that is only moved is not", async () => {
   const { base, home, turn, bash, person, text } = await twoRepositories();
   await person("git init -q ../code/p1");
   await turn(() => bash("echo one > ../code/p1/a.txt"));
@@ -51,7 +67,9 @@ test("a turn that removes the worktree in which it began goes on, ends and warns
   await machine.bash("echo after > after.txt");
   expect((await machine.fire("Stop")).stdout).toMatch(/3 files changed.*no longer exists/);
   mkdirSync(cwd);
-  expect((await machine.attempt(["-C", cwd, "undo", "--yes"])).stdout).toContain("3 files written");
+  const { stdout } = await machine.attempt(["-C", cwd, "undo", "--yes"]);
+  expect(stdout).toContain("3 files written");
+  expect(stdout).not.toContain("no longer exists");
   expect([await machine.person("cat ../tree/mine.txt"), machine.exists("after.txt")]).toEqual([
     "precious\n",
     false,

@@ -13,6 +13,7 @@ import { runningCalls } from "../core/windows.ts";
 import { previewer, type Previewer } from "../reading/preview.ts";
 import { capture, QUICK, tryCapture } from "../recording/capture.ts";
 import type { Plan, PlannedFile } from "../views/actions.ts";
+import { gapWords } from "../reading/gap-words.ts";
 import { leftView } from "../views/reasons.ts";
 import { draftOf } from "./drafts.ts";
 import { conversationPlan, feedbackNotes, rewoundBy, runningTurn, stoppedTurn } from "./forks.ts";
@@ -74,7 +75,12 @@ export async function planned(core: Core, request: ActionRequest): Promise<Plann
     folders: views.filter(({ kind }) => kind === "folder"),
     writes,
     blocked: withLinesInTheWay(core, draft.blocked),
-    left: draft.left.map(leftView),
+    left: draft.left.map(({ reason, ...left }) =>
+      leftView({
+        ...left,
+        reason: reason.why === "gap" ? { ...reason, gap: gapWords(core, reason.gap) } : reason,
+      }),
+    ),
     uses,
     notes: [
       ...personalNotes(draft),

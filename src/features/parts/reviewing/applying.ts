@@ -54,12 +54,21 @@ async function applyShare(
   const { root, request, plan } = share;
   if (plan.refusal || !hasWork(plan)) return untouched({ ...share, plan: leavingCloseCalls(plan) });
   try {
-    return await call(root, ENGINE_CALLS.apply, { request, id: plan.id, key });
+    return withoutFoundProjects(await call(root, ENGINE_CALLS.apply, { request, id: plan.id, key }), share);
   } catch (error) {
     if (!hasBegun) throw error;
     const reason = faultData(error).message;
     return { result: "refused", plan, written: [], left: plan.files.map(({ path }) => ({ path, reason })) };
   }
+}
+
+/** A workspace names each project that its turn removed. The share's plan knows which of them are back. */
+function withoutFoundProjects(outcome: Outcome, { plan }: PlannedShare): Outcome {
+  const left = outcome.left.filter(
+    ({ path, removed }) => !removed || plan.left.some((each) => each.path === path),
+  );
+  const isWhole = left.length < outcome.left.length && left.every(({ expected }) => expected);
+  return { ...outcome, left, result: outcome.result === "partial" && isWhole ? "done" : outcome.result };
 }
 
 function untouched({ plan }: PlannedShare): Outcome {
