@@ -5,7 +5,7 @@ import { faultData } from "../fault.ts";
 import type { Binding } from "../history/entry.ts";
 import type { ThreadName } from "../history/lookup.ts";
 import { findProgram } from "../programs.ts";
-import { shellWord } from "../shell-word.ts";
+import { printedWord } from "../printed-word.ts";
 import { adapters } from "./adapters.ts";
 import type { CopiedSession } from "./forking.ts";
 
@@ -75,5 +75,5 @@ export function resumeCommand({ agent, session }: { agent?: string; session?: st
 }
 
 function line(...words: string[]): string {
-  return words.map(shellWord).join(" ");
+  return words.map(printedWord).join(" ");
 }

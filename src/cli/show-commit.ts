@@ -1,6 +1,6 @@
 import { blockedReasons, givenWords } from "../api/words.ts";
 import type { CommitOutcome, CommitPlan, PlannedCommit } from "../library/views.ts";
-import { shellWord } from "../shell-word.ts";
+import { printedWord } from "../printed-word.ts";
 import { fileRows, leftRows } from "./show-files.ts";
 import { paint, plain } from "./style.ts";
 
@@ -61,7 +61,7 @@ function subjectOf(commit: PlannedCommit | undefined): string {
 export function commitOutcomeRows(outcome: CommitOutcome): string[] {
   const { result, plan, notes } = outcome;
   const { verb, refusal, others, request } = plan;
-  const names = others.map(({ name }) => `-t ${plain(shellWord(name))}`).join(", ");
+  const names = others.map(({ name }) => `-t ${plain(printedWord(name))}`).join(", ");
   const advice = request.turn ? "" : " `keepundo keep` marks lines, and --turn N takes a turn's.";
   return [
     ...notes.map((note) => paint("yellow", plain(note))),

@@ -9,7 +9,7 @@ import type {
 } from "../library/views.ts";
 import { byFlags } from "../engine/views/flag-order.ts";
 import { turnAsOne } from "../engine/views/parts.ts";
-import { shellWord } from "../shell-word.ts";
+import { printedWord } from "../printed-word.ts";
 import { firstOf, plural, someOf } from "../text.ts";
 import { counts, paint, plain } from "./style.ts";
 
@@ -71,7 +71,7 @@ export function leftRows(left: Left[]): string[] {
 }
 
 export function otherThreadsRemark(others: ThreadName[]): string[] {
-  const names = others.map(({ name }) => `-t ${plain(shellWord(name))}`);
+  const names = others.map(({ name }) => `-t ${plain(printedWord(name))}`);
   return names.length > 0
     ? [paint("dim", `Other threads have pending work: ${someOf(names, 8)}. --all-threads takes them in.`)]
     : [];

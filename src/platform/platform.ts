@@ -92,6 +92,8 @@ export interface Programs {
   fileNames(program: string): string[];
   /** A path as one word for the system's shell. */
   shellWord(path: string): string;
+  /** A word as it is typed in the shells that people use here. */
+  printedWord(word: string): string;
   /** Whether every machine has `/bin/sh`. */
   hasPosixShell: boolean;
   /** A Perl that every machine has, and whose sockets take Linux's numbers. */

@@ -67,6 +67,7 @@ export const programs: Omit<Programs, "managedSettings" | "userSettings"> = {
   foldersIn: (path) => path.split(":").filter(isAbsolute),
   fileNames: (program) => [program],
   shellWord,
+  printedWord: shellWord,
   hasPosixShell: true,
 };
 

@@ -66,6 +66,7 @@ export const windows: Platform = {
         ? [program]
         : PROGRAM_ENDINGS.map((ending) => program + ending),
     shellWord: (path) => `"${path}"`,
+    printedWord,
     hasPosixShell: false,
     userSettings: (env, home) => env.APPDATA || win32.join(home, "AppData", "Roaming"),
     managedSettings: (names) => `C:\\Program Files\\${names.elsewhere}`,
@@ -200,4 +201,15 @@ function isHeld(file: NativePath): boolean {
   } catch (error) {
     return systemCode(error) === "EBUSY";
   }
+}
+
+/**
+ * cmd, PowerShell and Git Bash all take double quotes. A word that would be expanded in them, or would end them, is
+ * quoted for PowerShell, which takes curly quotes for straight ones.
+ */
+function printedWord(word: string): string {
+  if (/^[\w+:./-]+$/.test(word)) return word;
+  if (/[$`"“”„]/.test(word)) return `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
+  // A backslash at the end would escape the quote.
+  return `"${word.replace(/\\+$/, "$&$&")}"`;
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { plural } from "../../text.ts";
 import { Session } from "../session.ts";
 import { plain } from "../style.ts";
@@ -12,7 +12,7 @@ export function checkpoint(program: Command): void {
     .action(async (name: string | undefined, _, command: Command) => {
       const session = new Session(command);
       const made = await session.call("checkpoint", { name });
-      const word = plain(shellWord(made.name));
+      const word = plain(printedWord(made.name));
       session.answer(made, () => [
         `Checkpoint ${word} holds ${plural(made.files, "file")}. \`keepundo restore ${word}\` returns to it.`,
       ]);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { Session } from "../session.ts";
 import { paint, plain } from "../style.ts";
 import { type OpenOptions, openPage, withOpening } from "./open.ts";
@@ -23,7 +23,7 @@ export function demo(program: Command): void {
         ...rows,
         "",
         "The same from the terminal:",
-        `  cd ${plain(shellWord(folder))}`,
+        `  cd ${plain(printedWord(folder))}`,
         "  keepundo log",
         "  keepundo diff src/cart.js",
         "  keepundo undo --turn 2",

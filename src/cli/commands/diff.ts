@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { diffAsOne } from "../../engine/views/parts.ts";
 import type { Diff, FileDiff, Patch } from "../../library/views.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { plural, someOf } from "../../text.ts";
 import { worktreeThreadRows } from "../worktrees/in-worktree.ts";
 import { wholeNumber, withWork, workOf, type WorkOptions } from "../options.ts";
@@ -101,7 +101,7 @@ function elsewhereRows({ parked, spaceIgnored, others, parts = [] }: Omit<Patch,
     ...parts.map(({ root }) =>
       paint(
         "yellow",
-        plain(`More of this work is in another workspace: keepundo -C ${shellWord(root)} diff`),
+        plain(`More of this work is in another workspace: keepundo -C ${printedWord(root)} diff`),
       ),
     ),
     ...otherThreadsRemark(others),

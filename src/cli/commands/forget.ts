@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { Fault } from "../../fault.ts";
 import type { Requests } from "../../library/calls.ts";
 import type { ForgetReport } from "../../library/views.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { listOf, plural } from "../../text.ts";
 import { type AskOptions, confirmed, declined, withAsking } from "../ask.ts";
 import { EXIT, Session } from "../session.ts";
@@ -85,14 +85,14 @@ function planRows({ subject, versions, pending, excluded, left }: ForgetReport):
 }
 
 function outcomeRows({ left, elsewhere }: ForgetReport, past: boolean): string[] {
-  const again = [...(past ? ["--past"] : []), ...left.slice(0, 10).map(({ path }) => shellWord(path))];
+  const again = [...(past ? ["--past"] : []), ...left.slice(0, 10).map(({ path }) => printedWord(path))];
   return [
     left.length > 0
       ? `Erased, but for what stays. \`keepundo forget ${plain(again.join(" "))}\` erases that too.`
       : "Erased.",
     ...elsewhere.map(
       (root) =>
-        `Another worktree has a store of its own, which takes the same command with -C ${plain(shellWord(root))}.`,
+        `Another worktree has a store of its own, which takes the same command with -C ${plain(printedWord(root))}.`,
     ),
   ];
 }

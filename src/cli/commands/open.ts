@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Opened } from "../../api/page.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { showInBrowser } from "../browser.ts";
 import { threadOption, type ThreadOption } from "../options.ts";
 import { Session } from "../session.ts";
@@ -59,7 +59,7 @@ function sshLine(url: string): string {
   const { host, port } = new URL(url);
   const [, , address = hostname(), sshPort = "22"] = process.env.SSH_CONNECTION?.split(" ") ?? [];
   const user = process.env.USER ?? process.env.USERNAME;
-  const target = shellWord(user ? `${user}@${address}` : address);
+  const target = printedWord(user ? `${user}@${address}` : address);
   return `ssh -N -L ${port}:${host}${sshPort === "22" ? "" : ` -p ${sshPort}`} ${target}`;
 }
 

@@ -5,7 +5,7 @@ import { forkWords, HOW_TO_RECORD, overLimitWords } from "../../api/words.ts";
 import type { Status, ThreadStatus } from "../../library/views.ts";
 import { placed, withoutGuests } from "../../engine/views/parts.ts";
 import { linkedWorktrees, mainOf } from "../../git/worktrees.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { ago, plural } from "../../text.ts";
 import { approvalsOf } from "../approvals/approve.ts";
 import { seconds } from "../options.ts";
@@ -167,7 +167,7 @@ function threadRows(
           paint(
             "dim",
             plain(
-              `    in worktree ${worktree.name}: -t ${shellWord(worktree.name === name ? name : `${worktree.name}/${name}`)}`,
+              `    in worktree ${worktree.name}: -t ${printedWord(worktree.name === name ? name : `${worktree.name}/${name}`)}`,
             ),
           ),
         ]

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { NewWorktree } from "../../library/views.ts";
 import { Fault, faultData, faultFrom } from "../../fault.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import type { ChatOptions } from "../commands/chat.ts";
 import { enterWorktree, worktreeAdvice } from "../worktrees/in-worktree.ts";
 import { EXIT, type Session } from "../session.ts";
@@ -96,7 +96,7 @@ export class Chat implements ChatState {
     if (this.#options.message === undefined) return "/diff shows it, /keep keeps it, /undo takes it back.";
     const worktree = this.#worktree ?? this.#options.followed;
     if (worktree) return worktreeAdvice(worktree);
-    return `Review with \`keepundo diff\`. Go on with \`keepundo chat -t ${plain(shellWord(thread))}\`.`;
+    return `Review with \`keepundo diff\`. Go on with \`keepundo chat -t ${plain(printedWord(thread))}\`.`;
   }
 
   async #converse(): Promise<void> {
@@ -113,7 +113,7 @@ export class Chat implements ChatState {
     }
     process.exitCode = EXIT.done;
     if (this.thread)
-      session.say([paint("dim", `Go on with \`keepundo chat -t ${plain(shellWord(this.thread))}\`.`)]);
+      session.say([paint("dim", `Go on with \`keepundo chat -t ${plain(printedWord(this.thread))}\`.`)]);
   }
 
   #take(line: string): Promise<void> {

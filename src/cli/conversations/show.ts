@@ -1,7 +1,7 @@
 import { PLAN_WORDS } from "../../api/plans.ts";
 import { forkWords } from "../../api/words.ts";
 import type { ConversationPlan, Outcome, OutsideEffect } from "../../library/views.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { plural } from "../../text.ts";
 import { someRows } from "../show-files.ts";
 import { brief, paint, plain } from "../style.ts";
@@ -41,7 +41,7 @@ export function conversationOutcomeRows({ conversation, fork, plan }: Outcome, i
   const name = plain(conversation.thread.name);
   if (conversation.result === "refused") return [`Conversation: still ${name}.`];
   const redo = `${inChat ? "/redo" : "`keepundo redo`"} takes this back. A new message in the fork ends redo of the conversation.`;
-  const resume = conversation.resume ?? `keepundo run -t ${shellWord(conversation.thread.name)} -- COMMAND`;
+  const resume = conversation.resume ?? `keepundo run -t ${printedWord(conversation.thread.name)} -- COMMAND`;
   return [
     `Conversation: ${fork && plan.conversation?.forks ? `${name} is ${plain(forkWords(fork))}` : `back in ${name}`}.`,
     ...(inChat ? [] : ["Go on in it with:", `  ${paint("cyan", plain(resume))}`]),

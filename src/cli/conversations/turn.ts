@@ -4,7 +4,7 @@ import type { ChatRequests } from "../../api/services.ts";
 import { Fault, faultData } from "../../fault.ts";
 import type { Said, TurnEnd } from "../../features/conversations/views.ts";
 import type { ThreadName } from "../../library/views.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { approvalsOf } from "../approvals/approve.ts";
 import { askWhileItWaits } from "../approvals/attend.ts";
 import type { Session } from "../session.ts";
@@ -45,7 +45,7 @@ export class FollowedTurn {
     } catch (error) {
       const { code, message: cause } = faultData(error);
       if (code !== "no-daemon" || !this.thread) throw error;
-      const log = `keepundo log -t ${shellWord(this.thread.name)}`;
+      const log = `keepundo log -t ${printedWord(this.thread.name)}`;
       throw new Fault(
         code,
         `${cause} The turn was cut short, and may have changed files.`,

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { checkoutWords } from "../../api/words.ts";
 import type { MergeMethod } from "../../library/views.ts";
 import { faultFrom } from "../../fault.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { type AskOptions, confirmed, declined, needsConfirmation, withAsking } from "../ask.ts";
 import { Session } from "../session.ts";
 import { createRows, mergeRows } from "./show.ts";
@@ -18,7 +18,7 @@ export function checkout(pr: Command): void {
       const answer = await session.pulls("checkout", { pull });
       session.answer(answer, () => [
         plain(checkoutWords(answer)),
-        paint("dim", `  cd ${plain(shellWord(answer.root))}`),
+        paint("dim", `  cd ${plain(printedWord(answer.root))}`),
       ]);
     });
 }

@@ -3,7 +3,7 @@ import type { RunNews } from "../../features/tryouts/running/tester.ts";
 import { type AnswerOffers, offersAfter } from "../../features/tryouts/searching/offers.ts";
 import type { Bisection, Culprit } from "../../features/tryouts/views.ts";
 import { bisectionWords } from "../../features/tryouts/words.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { plural } from "../../text.ts";
 import { act } from "../act.ts";
 import { submit } from "../commands/feedback.ts";
@@ -112,7 +112,7 @@ async function chosenAmong({ undo, send, first }: AnswerOffers): Promise<unknown
 }
 
 function adviceRows({ undo, hunks, culprits, without }: Bisection): string[] {
-  const threads = new Set(culprits.flatMap(({ thread }) => (thread ? `-t ${shellWord(thread.name)}` : [])));
+  const threads = new Set(culprits.flatMap(({ thread }) => (thread ? `-t ${printedWord(thread.name)}` : [])));
   const line = ["keepundo undo", ...threads, ...hunks.map(({ id }) => `--hunk ${id}`)].join(" ");
   if (!undo) return [];
   return [

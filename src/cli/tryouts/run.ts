@@ -3,6 +3,7 @@ import type { RunCommand } from "../../features/tryouts/running/process.ts";
 import { type TryoutCall, Tryouts, type TryoutsOptions } from "../../features/tryouts/running/tryouts.ts";
 import { Fault } from "../../fault.ts";
 import { noCheckWords } from "../../features/tryouts/words.ts";
+import { printedWord } from "../../printed-word.ts";
 import { shellWord } from "../../shell-word.ts";
 import { confirmed } from "../ask.ts";
 import type { Session } from "../session.ts";
@@ -34,7 +35,7 @@ export async function chosenCommand(session: Session, words: string[]): Promise<
     await session.call("setConfig", { key: "tryouts.check", value: proposal.command, workspace: true });
     return chosenCommand(session, words);
   }
-  const { message, hint } = noCheckWords(check);
+  const { message, hint } = noCheckWords(check, printedWord);
   throw new Fault("no-check", message, hint);
 }
 

@@ -5,7 +5,7 @@ import type { NewWorktree } from "../../library/views.ts";
 import { Fault } from "../../fault.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { places } from "../../places.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { Session } from "../session.ts";
 import { paint, plain, useColourOn } from "../style.ts";
 
@@ -45,7 +45,7 @@ export async function followThread(command: Command, thread: string, more: strin
   if (apart) command.setOptionValue("worktree", false);
   command.setOptionValue("followed", { name: home.name, thread } satisfies WorktreeOption["followed"]);
   useColourOn(process.stderr);
-  const remark = `In worktree ${home.name}. Give -t ${shellWord(thread)} to the commands that follow.`;
+  const remark = `In worktree ${home.name}. Give -t ${printedWord(thread)} to the commands that follow.`;
   if (!session.json) session.remark([paint("dim", plain(remark))]);
 }
 
@@ -55,7 +55,7 @@ export async function worktreeThreadRows(session: Session): Promise<string[]> {
   if (session.json || !top || !(await hasHadWorktrees(top))) return [];
   const { worktrees } = await session.call("worktrees", {});
   const names = worktrees.flatMap(({ name, threads }) =>
-    threads.map((thread) => `-t ${shellWord(thread.name === name ? name : `${name}/${thread.name}`)}`),
+    threads.map((thread) => `-t ${printedWord(thread.name === name ? name : `${name}/${thread.name}`)}`),
   );
   return names.length > 0 ? [paint("dim", plain(`Threads in worktrees: ${names.join(", ")}`))] : [];
 }
@@ -71,8 +71,8 @@ export function enterWorktree(session: Session, made: NewWorktree): void {
 
 export function worktreeAdvice({ name, thread }: Pick<NewWorktree, "name" | "thread">): string {
   const [review, home] = [
-    `keepundo diff -t ${shellWord(thread)}`,
-    `keepundo worktree apply ${shellWord(name)}`,
+    `keepundo diff -t ${printedWord(thread)}`,
+    `keepundo worktree apply ${printedWord(name)}`,
   ];
   return plain(
     `Review with \`${review}\`. Bring it home with \`${home}\`, or merge, checkout or discard it.`,

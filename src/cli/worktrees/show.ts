@@ -8,7 +8,7 @@ import type {
   WorktreePlan,
   Worktrees,
 } from "../../library/views.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { ago, plural } from "../../text.ts";
 import { blockRows } from "../show-diff.ts";
 import { fileRows, leftRows, someRows } from "../show-files.ts";
@@ -58,9 +58,9 @@ export function worktreePlanRows(plan: WorktreePlan): string[] {
 export function worktreeOutcomeRows(outcome: WorktreeOutcome): string[] {
   const { plan, left, notes, turn, saved } = outcome;
   const next = turn
-    ? `Review with \`keepundo diff -t ${shellWord(turn.thread.name)}\`; \`keepundo undo\` takes it back. The worktree stays until you discard it.`
+    ? `Review with \`keepundo diff -t ${printedWord(turn.thread.name)}\`; \`keepundo undo\` takes it back. The worktree stays until you discard it.`
     : saved
-      ? `\`keepundo worktree recover ${shellWord(saved.name)}\` brings the worktree back.`
+      ? `\`keepundo worktree recover ${printedWord(saved.name)}\` brings the worktree back.`
       : plan.refusal?.hint;
   return [
     ...leftSection("Not done:", left.slice(plan.conflicts.length + plan.left.length)),

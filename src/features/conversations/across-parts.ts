@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import type { Call, RequestOf } from "../../engine/core/call.ts";
 import type { PartPlace } from "../../engine/views/changes.ts";
 import { Fault } from "../../fault.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { plannedWhole } from "../parts/reviewing/planning.ts";
 import { ownerAmong } from "../parts/reviewing/shares.ts";
 import { ifStillThere, linksIn, placeOf, type Reach, spansOf } from "../parts/span.ts";
@@ -97,6 +97,6 @@ export async function commentIfOwn(reach: Reach, request: RequestOf<typeof comme
   throw new Fault(
     "usage",
     `${request.path} is in another workspace.`,
-    `Comment on it there, in \`keepundo -C ${shellWord(owner)}\`. The agent hears of it all the same.`,
+    `Comment on it there, in \`keepundo -C ${printedWord(owner)}\`. The agent hears of it all the same.`,
   );
 }

@@ -9,7 +9,7 @@ import type { SessionPoint } from "../../engine/views/forks.ts";
 import type { CallerOptions, Workspaces } from "../../engine/workspaces.ts";
 import type { Binding } from "../../history/entry.ts";
 import type { ThreadName } from "../../history/lookup.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { CONVERSATION_CALLS } from "./feature.ts";
 
 /** What going back needs of the threads that the daemon itself holds. */
@@ -94,5 +94,5 @@ export class Forks {
 }
 
 function chatIn({ name }: ThreadName): string {
-  return `keepundo chat -t ${shellWord(name)}`;
+  return `keepundo chat -t ${printedWord(name)}`;
 }

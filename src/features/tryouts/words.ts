@@ -34,8 +34,11 @@ export function tryoutWords({ command, passed, at }: TryoutResult): string {
   return `After this turn, \`${startOf(command, 80)}\` ${passed ? "passes" : "fails"} (tried ${ago(at)}).`;
 }
 
-/** What to do about a project that has no check that may run. */
-export function noCheckWords({ proposal, problem }: Check): { message: string; hint: string } {
+/** What to do about a project that has no check that may run. The page has no platform, so `quote` is given. */
+export function noCheckWords(
+  { proposal, problem }: Check,
+  quote: (word: string) => string = shellWord,
+): { message: string; hint: string } {
   if (problem)
     return { message: `The project's check cannot be read. ${problem.message}`, hint: problem.hint };
   const set = (command: string): string => `\`keepundo config set tryouts.check ${command} --workspace\``;
@@ -44,7 +47,7 @@ export function noCheckWords({ proposal, problem }: Check): { message: string; h
   const { command, from, needsTrust } = proposal;
   return {
     message: `This project has no check yet. Going by ${from}, it could be: ${command}`,
-    hint: `Take it with ${set(shellWord(command))}${needsTrust ? ", or let the project name it with `keepundo trust`" : ""}.`,
+    hint: `Take it with ${set(quote(command))}${needsTrust ? ", or let the project name it with `keepundo trust`" : ""}.`,
   };
 }
 

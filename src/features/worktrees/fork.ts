@@ -16,7 +16,7 @@ import { isHosted } from "../../history/forks.ts";
 import type { Thread, Turn } from "../../history/history.ts";
 import { findThread, findTurn } from "../../history/lookup.ts";
 import { isFolderChange, sameVersion } from "../../history/version.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import type { Seed } from "./bases.ts";
 import { inherit } from "./inherit.ts";
 import { makeWorktree, unmakeWorktree } from "./make.ts";
@@ -73,8 +73,8 @@ function momentAfter({ checkpoint, steps, gitSteps }: Turn): number {
 }
 
 function resumeOf(parent: Thread, name: string): string {
-  if (isHosted(parent)) return `keepundo chat -t ${shellWord(name)}`;
-  return `keepundo run -t ${shellWord(name)} -- ${parent.agent ? shellWord(parent.agent) : "COMMAND"}`;
+  if (isHosted(parent)) return `keepundo chat -t ${printedWord(name)}`;
+  return `keepundo run -t ${printedWord(name)} -- ${parent.agent ? printedWord(parent.agent) : "COMMAND"}`;
 }
 
 /** Turns a fresh checkout into the workspace of that moment. That is where the worktree's record begins, so it is no step. */

@@ -19,7 +19,7 @@ import {
 import { advance, emptyHistory } from "../../history/advance.ts";
 import type { Thread } from "../../history/history.ts";
 import { type ThreadName, threadNamed, threadNameOf } from "../../history/lookup.ts";
-import { shellWord } from "../../shell-word.ts";
+import { printedWord } from "../../printed-word.ts";
 import { registration, storeFolder } from "../../store/registry.ts";
 import { Store } from "../../store/store.ts";
 import { originOf } from "./origin.ts";
@@ -113,7 +113,7 @@ function refuseGone(core: Core, given: string): void {
     throw new Fault(
       "no-worktree",
       `The thread "${given}" was in the worktree ${saved.name}, which has been removed.`,
-      `\`keepundo worktree recover ${shellWord(saved.name)}\` brings it back. ${other}`,
+      `\`keepundo worktree recover ${printedWord(saved.name)}\` brings it back. ${other}`,
     );
   const lost = lostWorktrees(core.root).find((root) => holds(basename(root), root));
   if (lost)

@@ -10,7 +10,7 @@ import { splitHunkId } from "../../../engine/views/parts.ts";
 import type { Log, Overview, Status, ThreadStatus, TurnView } from "../../../engine/views/threads.ts";
 import { faultData } from "../../../fault.ts";
 import { ALL_THREADS } from "../../../history/ids.ts";
-import { shellWord } from "../../../shell-word.ts";
+import { printedWord } from "../../../printed-word.ts";
 import { ifStillThere, placeOf, type Reach, type Span, spansOf } from "../span.ts";
 import { holdsOtherWork, namesFiles, ownerAmong, type Selecting, type Share, shareOut } from "./shares.ts";
 
@@ -145,7 +145,8 @@ export async function planCommitWhole(reach: Reach, request: Asking<"planCommit"
   const notes = (await inOthers(reach, ENGINE_CALLS.overview, inProjects))
     .filter(({ tally }) => tally.kept > 0)
     .map(
-      ({ root }) => `Work was kept in another workspace too: keepundo -C ${shellWord(root)} ${request.verb}`,
+      ({ root }) =>
+        `Work was kept in another workspace too: keepundo -C ${printedWord(root)} ${request.verb}`,
     );
   return { ...plan, notes: [...plan.notes, ...notes] };
 }

@@ -2,6 +2,7 @@ import { Audience } from "../../../audience.ts";
 import { Fault, faultData } from "../../../fault.ts";
 import type { Check } from "../views.ts";
 import { noCheckWords } from "../words.ts";
+import { printedWord } from "../../../printed-word.ts";
 import { bisectInChild, type CliLaunch } from "./child.ts";
 import type { Search, SearchEnd } from "./search.ts";
 
@@ -44,7 +45,7 @@ export class Searcher {
     if (latest && !latest.end) return;
     if (this.#isClosed) throw new Fault("busy", "keepundo is stopping.", "Try again in a moment.");
     if (!check.command) {
-      const { message, hint } = noCheckWords(check);
+      const { message, hint } = noCheckWords(check, printedWord);
       throw new Fault("no-check", message, hint);
     }
     if (check.command !== shown)
