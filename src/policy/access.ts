@@ -83,7 +83,7 @@ export function erase(actor: Actor, word: string): void {
   // Deleting a link spares its target, unless a slash leads through it.
   const target = word.endsWith("/")
     ? paths.real(word, actor.cwd)
-    : paths.absolute(baseName(path), paths.real(parentOf(path), actor.cwd));
+    : paths.withLongNames(paths.absolute(baseName(path), paths.real(parentOf(path), actor.cwd)));
   // `?` and `[…]` are matched loosely, which is too rough a reason to block a line.
   const matches = /[?[]/.test(word) ? [] : paths.matches(word, actor.cwd);
   const lost = [withoutWildcards(target), ...matches];

@@ -13,6 +13,8 @@ export interface Paths {
   absolute(path: string, cwd: string): string;
   /** Where the path really leads. */
   real(path: string, cwd: string): string;
+  /** An absolute path with `.git` for `GIT~1`, and so on. It follows no link. */
+  withLongNames(path: string): string;
   /** The absolute paths that a word with wildcards stands for. */
   matches(word: string, cwd: string): string[];
   list(folder: string): readonly string[] | undefined;
@@ -50,8 +52,11 @@ export function pathsOf(context: Context): Paths {
 
   function real(path: string, cwd = ""): string {
     const joined = join(path, cwd); // Not normalized yet: `link/..` is the parent of the link's target.
-    const found = normalize(onDisk(joined) ? spell(context.resolve(joined)) : joined);
-    return onWindows && found.includes("~") ? found.split("/").reduce(withLongName) : found;
+    return withLongNames(normalize(onDisk(joined) ? spell(context.resolve(joined)) : joined));
+  }
+
+  function withLongNames(path: string): string {
+    return onWindows && path.includes("~") ? path.split("/").reduce(withLongName) : path;
   }
 
   /** A disk may not say what an 8.3 name stands for. Where it could be a name with a leading dot, it is taken for that. */
@@ -94,6 +99,7 @@ export function pathsOf(context: Context): Paths {
     ownPaths: context.ownPaths.map((path) => real(path)),
     absolute,
     real,
+    withLongNames,
     matches,
     list,
     entries,

@@ -67,6 +67,10 @@ test.each([
   expect(inShop(classify(`echo x > ${typed}`, machine, "cmd").writes).at(-1)).toBe(meant);
 });
 
+test("to remove GIT~1 is to remove the history", () => {
+  expect(of("ri -r -fo GIT~1").class).toBe("destructive-git");
+});
+
 test("a reason names the cmdlet, and not the tool that it is lowered to", () => {
   expect(of("ri -r .git").reason).toBe("`Remove-Item` deletes the repository's history.");
 });
