@@ -221,3 +221,14 @@ test("an undo that is blocked in another part is handed over, and a commit point
   await act(home, { verb: "keep", all: true });
   expect((await home.planCommit({ verb: "commit" })).notes.join()).toContain(`-C ${api} commit`);
 });
+
+test("a project that the agent moves keeps its part", async () => {
+  const machine = await withClaude();
+  await machine.person("git init -q ../old");
+  await machine.fire("UserPromptSubmit", { prompt: "move it" });
+  await machine.bash("echo new > ../old/n.txt");
+  await machine.bash("mv ../old ../new");
+  await machine.fire("Stop");
+  expect((await machine.attempt("undo --yes")).stdout).toMatch(/D \.\.\/new\/n\.txt/);
+  expect(await machine.person("ls ../new")).toBe("");
+});

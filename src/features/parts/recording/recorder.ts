@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { holdsSingleFiles, resolved } from "../../../disk/paths.ts";
 import { ENGINE_CALLS } from "../../../engine/calls.ts";
 import type { RequestOf } from "../../../engine/core/call.ts";
 import { hasRemoved } from "../../../engine/recording/removal.ts";
 import type { ThreadOwner } from "../../../engine/views/fields.ts";
 import type { TurnReport } from "../../../engine/views/threads.ts";
-import { faultData } from "../../../fault.ts";
+import { faultData, ifReadable } from "../../../fault.ts";
 import type { ThreadPlace } from "../../../history/entry.ts";
-import { registration } from "../../../store/registry.ts";
+import { registration, renamedFrom } from "../../../store/registry.ts";
 import { linksIn, placeOf, type Reach } from "../span.ts";
 import { type Destination, destinationsOf } from "./destinations.ts";
 import { describeForGuest, joinTurn, noteGuest, noteUncovered } from "./joining.ts";
@@ -93,7 +93,7 @@ export class PartRecorder {
       reach.call(root, ENGINE_CALLS.endCall, { thread, id, outcome, exitCode }),
     );
     await Promise.all([reach.call(reach.root, ENGINE_CALLS.endCall, request), ending]);
-    if (abroad) await noteRemoved(reach, abroad);
+    if (abroad) await Promise.all([noteRemoved(reach, abroad), followMoved(reach, abroad)]);
   }
 
   /** Gives the guest, or nothing if that workspace cannot be recorded. The turn then says so. */
@@ -158,6 +158,22 @@ async function noteRemoved({ root: home, call }: Reach, { request, guests }: Cal
   const facts = { ...request, cwd: resolve(home, attended?.cwd ?? ".") };
   const paths = (await guests).map(({ root }) => root).filter((root) => hasRemoved(root, facts));
   if (paths.length > 0) await call(home, noteUncovered, { thread, turn, id, paths, lost: "removed" });
+}
+
+/** Opening a project where the call has moved it takes its store along, so that the turn's part is found there. */
+async function followMoved(
+  { root: home, places, call }: Reach,
+  { request, guests }: CallAbroad,
+): Promise<void> {
+  const gone = (await guests).flatMap(({ root }) =>
+    existsSync(root) ? [] : (registration(places.data, root) ?? []),
+  );
+  for (const known of gone) {
+    const written = request.reaches?.map((path) => resolved(resolve(home, path))) ?? [];
+    const candidates = written.flatMap((path) => [path, join(path, basename(known.root))]);
+    const root = candidates.find((folder) => ifReadable(() => renamedFrom([known], folder)));
+    if (root) await call(root, ENGINE_CALLS.capture, {});
+  }
 }
 
 async function inGuests(
