@@ -161,8 +161,8 @@ test("copilot: it runs VS Code's hooks too, and each event is still recorded onc
   expect(await box.json("status")).toMatchObject({ gaps: [], threads: [{ name: "copilot-1", gaps: [] }] });
 });
 
-// Under Qwen Code such a job never gets to write.
-test.for(drivers.filter(({ program }) => program !== "qwen"))(
+// Under Codex such a job seldom outlives its command, and under Qwen Code it never gets to write.
+test.for(drivers.filter(({ program }) => program !== "codex" && program !== "qwen"))(
   "$program: what a job that it left with & writes after the turn is unsure",
   async (agent) => {
     const box = await aSandbox([agent]);
