@@ -16,7 +16,7 @@ const SANDBOX_MARKS = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDB
 const GEMINI_SANDBOX = /^(sandbox-exec|gemini-sandbox|.+-[\da-f]{12}|(gemini-cli-)?sandbox-.+)$/;
 
 /** Left to themselves, V8 and glibc each hold on to several times the memory that the daemon uses. */
-const LEAN_FLAGS = ["--max-semi-space-size=2", "--heap-growing-percent=20"];
+const LEAN_FLAGS = ["--max-semi-space-size=8", "--heap-growing-percent=20"];
 const LEAN_MALLOC = {
   MALLOC_ARENA_MAX: "1",
   MALLOC_TRIM_THRESHOLD_: "1000000",

@@ -14,6 +14,9 @@ import { decodeName, located } from "./names.ts";
 
 export const MAX_FILE_BYTES: number = 100 * 1024 * 1024;
 
+/** For bytes that are used at once, before anything else is read. */
+export const SCRATCH: Buffer = Buffer.allocUnsafeSlow(1024 * 1024);
+
 /** What is at a path, without following a link. Nothing means absent; "could not look" is thrown. */
 export function statAt(root: string, path: string): Stats | undefined {
   try {

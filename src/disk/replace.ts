@@ -7,7 +7,7 @@ import type { FileVersion, Version } from "../history/version.ts";
 import { platform } from "../platform/index.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { located } from "./names.ts";
-import { bytesAt, ifVisible, isSameFile, statAt } from "./read.ts";
+import { bytesAt, ifVisible, isSameFile, SCRATCH, statAt } from "./read.ts";
 import { openForWriting } from "./writers.ts";
 
 // Someone may write to a file between our last look at it and the rename that replaces it. So the old file is kept
@@ -33,6 +33,8 @@ export const CHANGED = "it changed while it was being written";
 const NO_LINKS = new Set(["EPERM", "ENOTSUP", "ENOSYS", "EMLINK", "EXDEV", "EISDIR", "EINVAL"]);
 /** Milliseconds that a process gets to finish a save. */
 const SAVE_TIME = 100;
+/** Asides whose removals overlap. */
+const AT_ONCE = 500;
 /** Beside an aside: the new file, while the old one is put back over it. */
 const TAKEN_BACK = ".back.tmp";
 
@@ -49,13 +51,19 @@ export function addName(root: string, path: string, name: string): void {
 /**
  * Looks at the asides that are there, and removes them. What was appended to one goes to the end of the new file, as
  * if it had come a moment later. One that has changed otherwise, or is still open, gets its name back. Gives the
- * paths that were left so, each with the reason or the error.
+ * paths that were left so, each with the reason or the error. `isResumed` if an earlier look may have been cut short.
  */
-export async function settle(site: Site, files: readonly Replaced[]): Promise<Map<string, unknown>> {
+export async function settle(
+  site: Site,
+  files: readonly Replaced[],
+  isResumed: boolean,
+): Promise<Map<string, unknown>> {
   const left = await settleEach(site, files, true);
   // Putting an old file back replaces the new one, which someone may have written to as well.
   const takenBack = files.flatMap(({ path, aside, before, after }) =>
-    after.kind === "file" ? { path, aside: aside + TAKEN_BACK, before: after, after: before } : [],
+    after.kind === "file" && (isResumed || left.has(path))
+      ? { path, aside: aside + TAKEN_BACK, before: after, after: before }
+      : [],
   );
   return new Map([...left, ...(await settleEach(site, takenBack, false))]);
 }
@@ -78,17 +86,20 @@ async function settleEach(
     if (canGo(site, file, writer !== undefined)) return unlink(located(site.root, file.aside));
     left.set(file.path, rescue(site.root, file, mayGoBack) ?? writer ?? CHANGED);
   };
-  await Promise.all(present.map((file) => settleOne(file).catch((error) => left.set(file.path, error))));
+  for (let start = 0; start < present.length; start += AT_ONCE) {
+    const some = present.slice(start, start + AT_ONCE);
+    await Promise.all(some.map((file) => settleOne(file).catch((error) => left.set(file.path, error))));
+  }
   return left;
 }
 
 /** Whether an aside holds nothing that would be lost, once any appended bytes have been passed on. */
 function canGo({ root, blobs }: Site, { path, aside, before, after }: Replaced, isOpen: boolean): boolean {
   const now = statAt(root, path);
-  if (isSameFile(now, statAt(root, aside))) return true;
+  if (now && now.nlink > 1 && isSameFile(now, statAt(root, aside))) return true;
   const neverArrived = !now && (after.kind === "file" || after.kind === "link");
   if (isOpen || neverArrived) return false;
-  const bytes = bytesAt(root, aside);
+  const bytes = bytesAt(root, aside, before.size < SCRATCH.length ? SCRATCH : undefined);
   if (blobs.nameOf(bytes.subarray(0, before.size), before.sealed === true).blob !== before.blob) return false;
   if (bytes.length === before.size) return true;
   if (!now?.isFile() || (now.mode & 0o200) === 0) return false;

@@ -14,7 +14,7 @@ import { figure } from "../text.ts";
 import { tickOf } from "./dates.ts";
 import { isLog, isRebuildable } from "./ignored.ts";
 import { type PackedFile, Packers } from "./packers.ts";
-import { bytesAt } from "./read.ts";
+import { bytesAt, SCRATCH } from "./read.ts";
 import { isExample, isPrivateKey, looksSecret } from "./secrets.ts";
 import { type TreeNode, type Stamp, type Tree, UNKNOWN, versionAmong } from "./tree.ts";
 import type { Sighting, WalkSetup, Walk } from "./walk.ts";
@@ -50,8 +50,6 @@ const LOOSE_BYTES = 2 * 1024 * 1024;
 
 /** What is left out for these reasons may be a person's only copy. */
 const IRREPLACEABLE = new Set<Uncovered>(["ignored", "excluded", "repository"]);
-
-const SCRATCH = Buffer.allocUnsafeSlow(1024 * 1024);
 
 /** Walks to the end, refusing as soon as the workspace is seen to be over its limits. Nothing has been read by then. */
 export async function finishWalk(

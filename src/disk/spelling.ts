@@ -1,5 +1,6 @@
 // The disks of macOS and Windows take `Button.tsx` and `button.tsx` for one name, and APFS also the two ways to write
 // `é`. History keeps them apart, so there a path holds a file only if its folder lists the file under that very name.
+import { grouped } from "../grouped.ts";
 import { ancestorsOf, childOf, nameOf, parentOf } from "../history/path.ts";
 import { folded, listFolder } from "./names.ts";
 import { ifVisible } from "./read.ts";
@@ -7,13 +8,15 @@ import { ifVisible } from "./read.ts";
 /** Tells how the disk spells the paths of some writes. */
 export class Spelling {
   readonly #root: string;
-  /** The spellings that the writes give to each path and to each folder above one. */
-  readonly #planned = new Map<string, Set<string>>();
+  /** The paths, and folders above one, that the writes also spell in another way. */
+  readonly #twins = new Set<string>();
 
   constructor(root: string, paths: readonly string[]) {
     this.#root = root;
-    for (const path of paths.flatMap((each) => [each, ...ancestorsOf(each)]))
-      this.#planned.set(folded(path), (this.#planned.get(folded(path)) ?? new Set<string>()).add(path));
+    const all = new Set(paths);
+    for (const path of all) all.add(parentOf(path));
+    for (const spellings of grouped(all, folded).values())
+      if (spellings.length > 1) for (const path of spellings) this.#twins.add(path);
   }
 
   /**
@@ -22,7 +25,7 @@ export class Spelling {
    */
   otherThan(path: string, isSurprise = false): string | undefined {
     const doubtful = [path, ...ancestorsOf(path)].filter(
-      (each) => (isSurprise && each === path) || (this.#planned.get(folded(each))?.size ?? 0) > 1,
+      (each) => (isSurprise && each === path) || this.#twins.has(each),
     );
     for (const each of doubtful) {
       const listed = listedIn(this.#root, parentOf(each), nameOf(each));

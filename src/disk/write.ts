@@ -24,7 +24,7 @@ import { contentKey, type FileVersion, sameVersion, type Version } from "../hist
 import { platform } from "../platform/index.ts";
 import { Attributes } from "./attributes.ts";
 import { folded, located, native } from "./names.ts";
-import { bytesAt, modeIn, statAt, versionUnlessFile } from "./read.ts";
+import { bytesAt, modeIn, SCRATCH, statAt, versionUnlessFile } from "./read.ts";
 import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
 import { Spelling } from "./spelling.ts";
 
@@ -35,24 +35,39 @@ export interface Write {
   after: Version;
   /** The other half of a rename. The old name goes only once the new one is there. */
   partner?: WorkspacePath;
+  /** Those of `after`, if the caller has them at hand. */
+  bytes?: Buffer;
+}
+
+/** One attempt at some writes. */
+export interface Run {
+  /** Names the temporary files. */
+  token: string;
+  /** An earlier run with this token was cut short, and may have left some. */
+  isResumed: boolean;
 }
 
 /** For each path: the version that is now there, or why it was left. */
 export type Results = Map<string, { version: Version } | { reason: string; code?: string }>;
 
 /** A site, as one set of writes sees it. */
-type Scene = Site & { spelling: Spelling };
+type Scene = Site & { spelling: Spelling; isFolder: (path: string) => boolean };
 
 const { patiently, rename } = platform.files;
 
 /** Files whose syncs overlap, and which are in memory together. */
-const BATCH = { files: 200, bytes: 32 * 2 ** 20 };
+const BATCH = { files: 200, bytes: 16 * 2 ** 20 };
 /** Failures that may be over by the next command. */
 const PASSING = new Set(["ENOSPC", "EDQUOT", "EIO"]);
 
 /** The first path that no longer holds what its write expects. Damaged copies of the others are mended on the way. */
 export function firstStale(site: Site, writes: readonly Write[]): string | undefined {
-  const scene = sceneOf(site, writes);
+  // Nothing is written here, so one look at each folder will do.
+  const folders = new Map<string, boolean>();
+  const plain = sceneOf(site, writes);
+  const isFolder = (path: string): boolean =>
+    folders.get(path) ?? folders.set(path, plain.isFolder(path)).get(path) === true;
+  const scene = { ...plain, isFolder };
   return writes.find(({ path, before }) => {
     const { version, bytes } = look(scene, path, before);
     if (!sameVersion(version, before)) return true;
@@ -63,10 +78,14 @@ export function firstStale(site: Site, writes: readonly Write[]): string | undef
 
 /**
  * Makes each path hold its `after`, if it still holds its `before`. Running it again after a crash finishes the
- * job. `token` names the temporary files, so that such a run also removes them. If a full or failing disk leaves a
- * path between its two versions, this throws, and must be run again too.
+ * job, and removes the temporary files. If a full or failing disk leaves a path between its two versions, this throws,
+ * and must be run again too.
  */
-export async function carryOut(site: Site, writes: readonly Write[], token: string): Promise<Results> {
+export async function carryOut(
+  site: Site,
+  writes: readonly Write[],
+  { token, isResumed }: Run,
+): Promise<Results> {
   const scene = sceneOf(site, writes);
   const results: Results = new Map();
   const interrupted = new Map<Write, string>();
@@ -91,7 +110,7 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   }
   const lookAgain = async (some: readonly Write[]): Promise<void> => {
     const files = some.flatMap((write) => replaced.get(write) ?? []);
-    for (const [path, why] of await settle(site, files)) {
+    for (const [path, why] of await settle(site, files, isResumed)) {
       if (isPassing(why)) throw unfinished(path, reasonOf(why));
       results.set(path, { reason: typeof why === "string" ? why : reasonOf(why) });
     }
@@ -106,21 +125,28 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   };
 
   // A run that was cut short may have left old files aside.
-  await lookAgain(writes);
+  if (isResumed) await lookAgain(writes);
   const { clearing, folders, files, removing } = inOrder(writes);
   await removeAll(clearing, []);
   for (const [index, write] of folders.entries())
     await attempt(write, ({ path }) => makeFolder(scene, path, temporary(path, `folder-${index}`)));
   const attributes = new Attributes();
-  let [making, bytes]: [Promise<void>[], number] = [[], 0];
-  for (const [index, write] of files.entries()) {
+  const makeOne = (write: Write, index: number): Promise<void> => {
     const names = { draft: temporary(write.path, `${index}`), aside: replaced.get(write)?.aside };
-    making.push(attempt(write, (each) => makeFile(scene, each, names, attributes)));
-    for (const version of [write.before, write.after]) bytes += version.kind === "file" ? version.size : 0;
-    if (making.length < BATCH.files && bytes < BATCH.bytes && index < files.length - 1) continue;
-    await Promise.all(making);
-    [making, bytes] = [[], 0];
+    return attempt(write, () => {
+      expectFolders(scene, write.path);
+      if (isResumed) removeDraft(site.root, names.draft);
+      return makeFile(scene, write, names, attributes);
+    });
+  };
+  // While the disk syncs one batch, the next is prepared.
+  let syncing: Promise<unknown> | undefined;
+  for (const batch of batchesOf(files)) {
+    const making = Promise.all(batch.map(([index, write]) => makeOne(write, index)));
+    await syncing;
+    syncing = making;
   }
+  await syncing;
   for (const { path, partner } of removing)
     if (failed(partner)) results.set(path, { reason: `it is one rename with ${partner}` });
   await removeAll(removing, files);
@@ -139,9 +165,21 @@ export async function carryOut(site: Site, writes: readonly Write[], token: stri
   return withRealModes(site, results);
 }
 
+function* batchesOf(files: Write[]): Generator<[index: number, write: Write][]> {
+  let [batch, bytes]: [[number, Write][], number] = [[], 0];
+  for (const [index, write] of files.entries()) {
+    batch.push([index, write]);
+    for (const version of [write.before, write.after]) bytes += version.kind === "file" ? version.size : 0;
+    if (batch.length < BATCH.files && bytes < BATCH.bytes && index < files.length - 1) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+}
+
 function sceneOf(site: Site, writes: readonly Write[]): Scene {
   return {
     ...site,
+    isFolder: (path) => statAt(site.root, path)?.isDirectory() === true,
     spelling: new Spelling(
       site.root,
       writes.map(({ path }) => path),
@@ -227,19 +265,21 @@ function makeFolder(site: Scene, path: string, detour: string): void {
   chmodSync(located(root, path), modeIn(stats) | 0o700);
 }
 
+/** Asking first is much cheaper than the error that `rmSync` makes, and swallows, for a file that is not there. */
+function removeDraft(root: string, draft: string): void {
+  if (statAt(root, draft)) rmSync(located(root, draft), { force: true });
+}
+
+/** The caller has just seen that all above the path are folders. */
 async function makeFile(
   site: Scene,
-  { path, before, after }: Write,
+  { path, before, after, bytes: atHand }: Write,
   names: { draft: string; aside: string | undefined },
   attributes: Attributes,
 ): Promise<void> {
   const { root, blobs } = site;
-  expectFolders(site, path);
   const [file, draft] = [located(root, path), located(root, names.draft)];
-  // Asking first is much cheaper than the error that `rmSync` makes, and swallows, for a file that is not there.
-  const removeDraft = (): void => statAt(root, names.draft) && rmSync(draft, { force: true });
-  removeDraft();
-  const found = look(site, path, before, before.kind === "file" ? before : after);
+  const found = lookInFolder(site, path, before, before.kind === "file" ? before : after);
   if (sameVersion(found.version, after)) return;
   if (found.spelt !== undefined)
     throw new Refusal(`${found.spelt} is there, and this disk takes that for the same name`);
@@ -254,7 +294,7 @@ async function makeFile(
   try {
     if (after.kind === "link") symlinkSync(native(after.target), draft);
     else if (after.kind === "file") {
-      const bytes = blobs.read(after);
+      const bytes = atHand ?? blobs.read(after);
       const fd = openSync(draft, "wx", 0o600);
       if (found.bytes) await attributes.copy(file, draft);
       await fill(fd, bytes, after.mode, found.stats);
@@ -267,7 +307,7 @@ async function makeFile(
       rename(draft, file, () => expectNoOtherFile(statAt(root, path), found.stats));
     }
   } finally {
-    patiently(removeDraft);
+    patiently(() => removeDraft(root, names.draft));
   }
   // To remove one name of a read-only file, Windows makes the file writable.
   if (after.kind === "file" && (after.mode & 0o200) === 0) chmodSync(file, after.mode);
@@ -317,32 +357,44 @@ function isTorn({ blobs }: Site, bytes: Buffer, before: FileVersion, after: File
   return bytes.length >= old.length && bytes.subarray(written).equals(old.subarray(written));
 }
 
-/**
- * What is at a path now, with a file named as `like` is. Below a link nothing is ours, so nothing is there. Nor is
- * anything there that is `spelt` otherwise.
- */
-function look(
+interface Found {
+  version: Version;
+  stats?: Stats;
+  /** They last only until the next file is read. */
+  bytes?: Buffer;
+  spelt?: string;
+}
+
+/** What is at a path now. Below a link nothing is ours, so nothing is there. */
+function look(scene: Scene, path: string, expected: Version): Found {
+  return notAFolder(scene, path) === undefined
+    ? lookInFolder(scene, path, expected, expected)
+    : { version: { kind: "absent" } };
+}
+
+/** A file is named as `like` is. One that is `spelt` otherwise is not there. */
+function lookInFolder(
   { root, blobs, spelling }: Scene,
   path: string,
   expected: Version,
-  like: Version = expected,
-): { version: Version; stats?: Stats; bytes?: Buffer; spelt?: string } {
-  const stats = notAFolder(root, path) === undefined ? statAt(root, path) : undefined;
+  like: Version,
+): Found {
+  const stats = statAt(root, path);
   const spelt = stats && spelling.otherThan(path, expected.kind === "absent");
   if (spelt !== undefined) return { version: { kind: "absent" }, spelt };
   const version = versionUnlessFile(root, path, stats);
   if (version || !stats) return { version: version ?? { kind: "absent" }, stats };
-  const bytes = bytesAt(root, path);
+  const bytes = bytesAt(root, path, stats.size < SCRATCH.length ? SCRATCH : undefined);
   const name = blobs.nameOf(bytes, like.kind === "file" && like.sealed === true);
   return { version: { kind: "file", ...name, size: bytes.length, mode: modeIn(stats) }, stats, bytes };
 }
 
-function notAFolder(root: string, path: string): string | undefined {
-  return ancestorsOf(path).findLast((folder) => !statAt(root, folder)?.isDirectory());
+function notAFolder({ isFolder }: Scene, path: string): string | undefined {
+  return ancestorsOf(path).findLast((folder) => !isFolder(folder));
 }
 
-function expectFolders({ root }: Site, path: string): void {
-  const obstacle = notAFolder(root, path);
+function expectFolders(scene: Scene, path: string): void {
+  const obstacle = notAFolder(scene, path);
   if (obstacle !== undefined) throw new Refusal(`${obstacle} is not a folder`);
 }
 

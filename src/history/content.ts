@@ -1,5 +1,13 @@
 import type { Content } from "../ledger/ledger.ts";
-import { type Encoding, MAX_TEXT_BYTES, readText, textBytes } from "../ledger/text.ts";
+import {
+  type Encoding,
+  encodingIn,
+  type Line,
+  MAX_TEXT_BYTES,
+  spelt,
+  splitLines,
+  textBytes,
+} from "../ledger/text.ts";
 import { ABSENT, type FileVersion, modeOf, type Version } from "./version.ts";
 
 /** Text that a ledger rendered. It has no blob until it is written. */
@@ -14,14 +22,24 @@ export type Target = Exclude<Version, { kind: "uncovered" }> | NewFile;
 
 export type ReadBlob = (version: FileVersion) => Buffer;
 
-/** The form of text is its encoding. Any other form spells out the version, less its mode. */
 export function contentOf(version: Version, read: ReadBlob): Content {
+  const content = readJoined(version, read);
+  return { form: content.form, mode: content.mode, lines: splitLines(textOf(content)) };
+}
+
+/** The form of text is its encoding. Any other form spells out the version, less its mode. */
+function readJoined(version: Version, read: ReadBlob): Joined {
   const mode = modeOf(version)?.toString(8) ?? "";
-  if (version.kind === "link") return { form: `link:${version.target}`, mode, lines: [] };
-  if (version.kind !== "file") return { form: version.kind, mode, lines: [] };
-  const text = version.sealed || version.size > MAX_TEXT_BYTES ? undefined : readText(read(version));
-  if (text) return { form: text.encoding, mode, lines: text.lines };
-  return { form: `${version.sealed ? "sealed" : "binary"}:${version.size}:${version.blob}`, mode, lines: [] };
+  if (version.kind === "link") return { form: `link:${version.target}`, mode, bytes: undefined };
+  if (version.kind !== "file") return { form: version.kind, mode, bytes: undefined };
+  const bytes = version.sealed || version.size > MAX_TEXT_BYTES ? undefined : read(version);
+  const encoding = bytes && encodingIn(bytes);
+  if (encoding) return { form: encoding, mode, bytes };
+  return {
+    form: `${version.sealed ? "sealed" : "binary"}:${version.size}:${version.blob}`,
+    mode,
+    bytes: undefined,
+  };
 }
 
 /** The inverse of `contentOf`. */
@@ -42,16 +60,70 @@ export function targetOf(content: Content): Target {
   return { kind: "file", blob, size: Number(size), mode, ...(kind === "sealed" && { sealed: true }) };
 }
 
+/** A content with its lines joined, in which it takes no more room than its file. Only text has `bytes`. */
+export interface Joined extends Omit<Content, "lines"> {
+  readonly bytes: Buffer | undefined;
+}
+
+/** It shares the bytes of `target`. */
+export function joined(content: Content, target: Target = targetOf(content)): Joined {
+  const { form, mode } = content;
+  return { form, mode, bytes: target.kind === "new-file" ? target.bytes : undefined };
+}
+
+/** It takes no room at all: its bytes are read from the store whenever they are asked for. */
+export function joinedOf(version: Version, read: ReadBlob): Joined {
+  const content = readJoined(version, read);
+  return version.kind === "file" && content.bytes ? new StoredText(content, version, read) : content;
+}
+
+class StoredText implements Joined {
+  readonly form: string;
+  readonly mode: string;
+  readonly #version: FileVersion;
+  readonly #read: ReadBlob;
+
+  constructor({ form, mode }: Joined, version: FileVersion, read: ReadBlob) {
+    this.form = form;
+    this.mode = mode;
+    this.#version = version;
+    this.#read = read;
+  }
+
+  get bytes(): Buffer {
+    return this.#read(this.#version);
+  }
+}
+
+/** All the lines as one. */
+export function textOf(content: Joined): Line {
+  const { bytes } = content;
+  return bytes ? spelt(bytes, encodingOf(content)) : "";
+}
+
+/** The inverse of `joined`. The lines are split when they are first asked for. */
+export function inLines(content: Joined): Content {
+  let lines: Line[] | undefined;
+  return {
+    form: content.form,
+    mode: content.mode,
+    get lines() {
+      return (lines ??= splitLines(textOf(content)));
+    },
+  };
+}
+
 export type ContentKind = "absent" | "folder" | "link" | "binary" | "sealed" | "text";
 
 const WHOLE_KINDS = ["absent", "folder", "link", "binary", "sealed"] as const;
 
-export function kindOf({ form, lines }: Content): ContentKind {
+export function kindOf(content: Content): ContentKind {
+  const whole = WHOLE_KINDS.find((kind) => content.form.startsWith(kind));
   // Without the edit that created it, a file can still hold the lines that others added.
-  return lines.length > 0 ? "text" : (WHOLE_KINDS.find((kind) => form.startsWith(kind)) ?? "text");
+  return whole && content.lines.length === 0 ? whole : "text";
 }
 
-export function encodingOf({ form }: Content): Encoding {
+export function encodingOf({ form }: Pick<Content, "form">): Encoding {
   return form === "utf16le" || form === "utf16be" ? form : "bytes";
 }
 

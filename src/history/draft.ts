@@ -1,11 +1,13 @@
+import type { Splice } from "../ledger/diff.ts";
 import type { Content, Edit } from "../ledger/ledger.ts";
 import type { CloseCall } from "../ledger/resolve.ts";
-import type { Target } from "./content.ts";
+import { inLines, joined, type Joined, type Target, targetOf } from "./content.ts";
 import type { ActionEntry, ActionFile, ThreadChange } from "./entry.ts";
-import type { Turn } from "./history.ts";
+import type { Step, Turn } from "./history.ts";
 import type { HunkId, WorkspacePath } from "./ids.ts";
 import type { MarkedLedger } from "./mark.ts";
 import type { Reason } from "./reason.ts";
+import type { Selection } from "./select.ts";
 import type { Uncovered, Version } from "./version.ts";
 
 /** What a plan needs to know of the disk, as it was last captured. */
@@ -22,8 +24,8 @@ export interface Draft {
   blocked: DraftBlocked[];
   /** The edits that later ones keep from being switched. */
   stuck: { ledger: MarkedLedger; edits: Edit[] }[];
-  /** Where some of the selection was undone before: the edits whose opposite switch would bring that back. */
-  undone?: { ledger: MarkedLedger; edits: Edit[] }[];
+  /** A selection of which some may have been undone before, and may still be staged. */
+  wanted?: Pick<Selection, "thread" | "turns" | "paths">;
   left: DraftLeft[];
   notes: string[];
   /** The turns during which git changed files too. An undo leaves that. */
@@ -39,8 +41,10 @@ export interface DraftFile extends Omit<ActionFile, "write"> {
 export interface DraftWrite {
   before: Version;
   target: Target;
-  /** Both sides as lines, for the preview. Nothing for a folder that follows its files. */
-  contents?: { before: Content; after: Content };
+  /** Both sides, for the preview. Nothing for a folder that follows its files. */
+  contents?: { before: Joined; after: Joined; /** If they are known. */ splices?: Splice[] };
+  /** For a return: the agent's steps whose edits it switches. No ledger has been read for it. */
+  returned?: Step[];
   /** The other half of a rename. */
   partner?: WorkspacePath;
   /** Paths that lines were moved to or from. It is written only if they are, lest those lines be in neither. */
@@ -86,6 +90,19 @@ export function notCovered(
 ): DraftLeft {
   const isExpected = !["too-large", "unreadable", "outside", "no-key"].includes(uncovered);
   return { path, reason: { why: "not-covered", uncovered, where }, ...(isExpected && { expected: true }) };
+}
+
+/** What a write has, in order to turn one content into another. */
+export function rewriting(before: Joined, after: Content): Pick<DraftWrite, "target" | "contents"> {
+  const target = targetOf(after);
+  return { target, contents: { before, after: joined(after, target) } };
+}
+
+export function linesOfBoth({ before, after }: NonNullable<DraftWrite["contents"]>): {
+  before: Content;
+  after: Content;
+} {
+  return { before: inLines(before), after: inLines(after) };
 }
 
 export function newDraft(action: Draft["action"]): Draft {

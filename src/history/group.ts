@@ -1,6 +1,6 @@
 import { Fault, HINTS } from "../fault.ts";
 import type { Edit } from "../ledger/ledger.ts";
-import { turnIn } from "./author.ts";
+import { type Author, turnIn } from "./author.ts";
 import type { ActionEntry } from "./entry.ts";
 import { type History, membersOf, type Thread, type Turn } from "./history.ts";
 import { ALL_THREADS, type ThreadId, type WorkspacePath } from "./ids.ts";
@@ -50,15 +50,32 @@ export function requireSingle(thread: Thread, what: string): Thread {
   throw new Fault("usage", `${what} belongs to one thread.`, HINTS.oneThread);
 }
 
-/** The threads that an action on some edits is recorded under. Of a group, they are those that made the edits. */
-export function ownersOf(
-  ledgers: Ledgers,
-  thread: Thread,
-  edits: readonly Edit[],
-): Pick<ActionEntry, "thread" | "threads"> {
-  if (!thread.members) return { thread: thread.id };
-  const ids = new Set(edits.flatMap((edit) => turnIn(thread, ledgers.authorOf(edit))?.thread.id ?? []));
-  return ids.size > 1 ? { threads: [...ids] } : { thread: [...ids][0] };
+/** The threads that an action is recorded under. Of a group, they are those that made the edits. */
+export class Owners {
+  readonly #ledgers: Ledgers;
+  readonly #thread: Thread;
+  readonly #ids = new Set<ThreadId>();
+
+  constructor(ledgers: Ledgers, thread: Thread) {
+    this.#ledgers = ledgers;
+    this.#thread = thread;
+    if (!thread.members) this.#ids.add(thread.id);
+  }
+
+  add(picks: readonly { edits: readonly Edit[] }[]): this {
+    for (const edit of this.#thread.members ? picks.flatMap(({ edits }) => edits) : [])
+      this.addAuthor(this.#ledgers.authorOf(edit));
+    return this;
+  }
+
+  addAuthor(author: Author): void {
+    const turn = this.#thread.members && turnIn(this.#thread, author);
+    if (turn) this.#ids.add(turn.thread.id);
+  }
+
+  get fields(): Pick<ActionEntry, "thread" | "threads"> {
+    return this.#ids.size > 1 ? { threads: [...this.#ids] } : { thread: [...this.#ids][0] };
+  }
 }
 
 function groupOf(history: History, members: Thread[], id: ThreadId, name: string): Thread {

@@ -10,7 +10,7 @@ import { isFolderChange } from "./version.ts";
 
 /** Cells kept in memory, for a plan, while reading and at rest. A ledger that is dropped is replayed when it is next needed. */
 const MAX_CELLS = 1_500_000;
-const PASSING_CELLS = 300_000;
+const PASSING_CELLS = 150_000;
 const RESTING_CELLS = 50_000;
 /** A ledger with this many events is slow to replay, so more cells of such ledgers stay at rest. */
 const LONG = { events: 20, cells: 400_000 };
@@ -25,6 +25,8 @@ export class Ledgers {
   readonly giveWay: () => void;
   readonly #cache = new Map<string, MarkedLedger>();
   readonly #implied = new WeakMap<Step, Set<string>>();
+  /** Those that have been made since the cache was last thinned out. */
+  readonly #fresh = new Set<MarkedLedger>();
   #cells = 0;
   /** The newest in the cache. Work on one file asks for its ledger many times in a row. */
   #latest: MarkedLedger | undefined;
@@ -47,24 +49,27 @@ export class Ledgers {
     let ledger = this.#cache.get(path);
     do {
       this.giveWay();
+      const isFresh = !ledger || this.#fresh.has(ledger);
       if (ledger) this.#drop(ledger);
       // A ledger with no edits may have begun before the path was first covered.
       if (!ledger || ledger.seen.size === 0) ledger = startLedger(path, events, this.sources);
       replay(ledger, events.slice(0, ledger.replayed + EVENTS_AT_ONCE), this.sources);
       if (this.#cells > MAX_CELLS) this.#dropDownTo(MAX_CELLS * 0.9);
       this.#cache.set(path, ledger);
+      if (isFresh) this.#fresh.add(ledger);
       this.#cells += weight(ledger);
     } while (ledger.replayed < events.length && ledger.seen.size > 0);
     return (this.#latest = ledger);
   }
 
-  /** For work that goes through many paths once, and so has no use for the ledgers that it has passed. */
+  /**
+   * For work that goes through many paths once, and so has no use for the ledgers that it has passed. Once the cache is
+   * full it is the newest that go: the same work will again begin with the oldest, and what dies young is cheap to collect.
+   */
   thinOut(): void {
-    if (this.#cells <= PASSING_CELLS) return;
-    this.#dropDownTo(
-      PASSING_CELLS * 0.9,
-      (ledger) => ledger === this.#latest || ledger.replayed >= LONG.events,
-    );
+    for (const ledger of this.#cells > PASSING_CELLS ? this.#fresh : [])
+      if (ledger.replayed < LONG.events) this.#drop(ledger);
+    this.#fresh.clear();
   }
 
   rest(): void {
@@ -132,6 +137,7 @@ export class Ledgers {
   #drop(ledger: MarkedLedger): void {
     if (ledger === this.#latest) this.#latest = undefined;
     this.#cache.delete(ledger.path);
+    this.#fresh.delete(ledger);
     this.#cells -= weight(ledger);
   }
 }

@@ -34,16 +34,13 @@ export interface Mark {
   carriedInto?: Edit[];
 }
 
-const marks = new WeakMap<Edit, Mark>();
-
 export function markOf(edit: Edit): Mark {
-  const mark = marks.get(edit);
-  if (!mark) throw new Error(`Edit ${edit.id} was not made by a replay.`);
-  return mark;
+  if (!edit.mark) throw new Error(`Edit ${edit.id} was not made by a replay.`);
+  return edit.mark as Mark;
 }
 
 export function setMark(edit: Edit, mark: Mark): void {
-  marks.set(edit, mark);
+  edit.mark = mark;
 }
 
 export function pathOf(edit: Edit): string {

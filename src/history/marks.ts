@@ -1,33 +1,33 @@
 import type { Edit } from "../ledger/ledger.ts";
 import { turnIn } from "./author.ts";
+import { draftInBatches, type Inspector } from "./batches.ts";
 import { type Draft, newDraft } from "./draft.ts";
 import type { ActionFile, Assignee } from "./entry.ts";
-import { ownersOf } from "./group.ts";
+import { Owners } from "./group.ts";
 import { keptOnlyByGit } from "./held.ts";
 import { type Thread, turnAt } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { byLedger, markOf } from "./mark.ts";
 import { isWithin } from "./path.ts";
 import type { Picked } from "./pick-lines.ts";
-import { select, type Selection } from "./select.ts";
+import { selectInBatches, type Selection } from "./select.ts";
 import { stands } from "./standing.ts";
 
 /** Marks the edits that the user saw. One that only git kept then stays kept whatever git does. It writes no file. */
-export function draftKeep(ledgers: Ledgers, selection: Selection): Draft {
-  const picks = select(ledgers, selection, "keep");
-  const owners = ownersOf(
-    ledgers,
-    selection.thread,
-    picks.flatMap(({ edits }) => edits),
-  );
-  const draft = newDraft({ verb: "keep", subject: "", ...owners });
-  for (const { ledger, edits, partings } of picks) {
-    const byGit = keptOnlyByGit(ledgers.history, ledger.path);
-    const isOpen = (edit: Edit): boolean => !markOf(edit).kept || byGit.has(edit.id);
-    const keep = edits.filter((edit) => stands(ledgers, edit) && isOpen(edit)).map(({ id }) => id);
-    if (keep.length > 0) draft.files.push({ path: ledger.path, partings, keep });
-  }
-  return draft;
+export function draftKeep(ledgers: Ledgers, selection: Selection, inspect?: Inspector): Draft {
+  const draft = newDraft({ verb: "keep", subject: "" });
+  const owners = new Owners(ledgers, selection.thread);
+  draftInBatches(draft, selectInBatches(ledgers, selection, "keep"), inspect, (part, batch) => {
+    const picks = batch.picks();
+    owners.add(picks);
+    for (const { ledger, edits, partings } of picks) {
+      const byGit = keptOnlyByGit(ledgers.history, ledger.path);
+      const isOpen = (edit: Edit): boolean => !markOf(edit).kept || byGit.has(edit.id);
+      const keep = edits.filter((edit) => stands(ledgers, edit) && isOpen(edit)).map(({ id }) => id);
+      if (keep.length > 0) part.files.push({ path: ledger.path, partings, keep });
+    }
+  });
+  return { ...draft, action: { ...draft.action, ...owners.fields } };
 }
 
 /** The marks that keep some edits, in whichever paths they were made. */

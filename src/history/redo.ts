@@ -1,12 +1,14 @@
 import { Fault, HINTS } from "../fault.ts";
 import { asOf, type Edit, lastFlip } from "../ledger/ledger.ts";
+import { batchesOf, draftInBatches } from "./batches.ts";
 import { type Draft, type DraftFile, newDraft } from "./draft.ts";
 import { type ActionFile, type Assignee, idsIn } from "./entry.ts";
-import { draftFollowed, tieMoves } from "./following/writes.ts";
+import { draftFollowed, type FollowedRequest, tieMoves } from "./following/writes.ts";
 import { redoThreadChange } from "./forks.ts";
 import { type Action, type History, type Thread, threadIdsOf } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { byLedger, type MarkedLedger, markOf } from "./mark.ts";
+import { redoByReturn } from "./returning.ts";
 import { holdersOf, stands } from "./standing.ts";
 import { draftSwitches, type Planning } from "./switching.ts";
 
@@ -45,8 +47,27 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
   });
   const thread = action.thread ? ledgers.history.threads.get(action.thread) : undefined;
   if (action.pruned) draft.left.push({ path: "", reason: { why: "action-pruned", subject } });
+  const files = new Map(action.files.map((file) => [file.path, file]));
+  draftInBatches(draft, batchesOf(ledgers, [...files.keys()]), planning.inspect, (part, paths) => {
+    const batch = paths.flatMap((path) => files.get(path) ?? []);
+    const [only] = batch.length === 1 ? batch : [];
+    const file = only && redoByReturn(planning, action, only);
+    if (file) part.files.push(file);
+    else takeBack(planning, part, action, batch, { cascade, thread });
+  });
+  return redoThreadChange(ledgers.history, action, draft);
+}
+
+function takeBack(
+  planning: Planning,
+  draft: Draft,
+  action: Action,
+  files: ActionFile[],
+  { cascade, thread }: Pick<FollowedRequest, "cascade" | "thread">,
+): void {
+  const { ledgers } = planning;
   const [before, after] = [asOf(action.seq - 1), asOf(action.seq)];
-  const flipped = action.files.flatMap((file) => {
+  const flipped = files.flatMap((file) => {
     const ledger = ledgers.of(file.path);
     if (!file.write) draft.files.push(oppositeMarks(ledger, action, file));
     return file.write ? [...ledger.edits.values()].filter((edit) => before(edit) !== after(edit)) : [];
@@ -74,7 +95,6 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
       thread,
     });
   tieMoves(ledgers, draft, edits);
-  return redoThreadChange(ledgers.history, action, draft);
 }
 
 function restsOnWhatStands(ledgers: Ledgers, { touches }: Edit, returning: Set<Edit>): boolean {

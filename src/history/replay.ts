@@ -18,12 +18,12 @@ import { split } from "../ledger/parting/split.ts";
 import { recognize } from "../ledger/recognize.ts";
 import { record } from "../ledger/record.ts";
 import { turnsInto } from "../ledger/splices.ts";
-import { contentOf, NOTHING, type ReadBlob } from "./content.ts";
+import { contentOf, type Joined, joined, NOTHING, type ReadBlob, targetOf } from "./content.ts";
 import { type ActionFile, idsIn, type Revival } from "./entry.ts";
 import type { Moves } from "./following/moves.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
 import { type Mark, type MarkedLedger, markOf, setMark } from "./mark.ts";
-import { type Change, contentKey, type Version } from "./version.ts";
+import { type Change, contentKey, sameVersion, type Version } from "./version.ts";
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */
 export interface Reading {
@@ -51,9 +51,7 @@ interface Stored {
 
 /** A ledger that starts at the first version of the path that was ever covered. */
 export function startLedger(path: string, events: readonly PathEvent[], sources: Sources): MarkedLedger {
-  const first = events
-    .flatMap((event) => [changeOf(event)?.before ?? [], changeOf(event)?.after ?? []].flat())
-    .find(({ kind }) => kind !== "uncovered");
+  const first = firstCovered(events);
   const ledger = newLedger(first ? contentOf(first, sources.readBlob) : NOTHING);
   // Field by field: a spread would give each of many thousand ledgers a slow layout of its own.
   return {
@@ -67,6 +65,15 @@ export function startLedger(path: string, events: readonly PathEvent[], sources:
     replayed: 0,
     reread: 0,
   };
+}
+
+function firstCovered(events: readonly PathEvent[]): Version | undefined {
+  for (const event of events) {
+    const change = changeOf(event);
+    const covered = change && [change.before, change.after].find(({ kind }) => kind !== "uncovered");
+    if (covered) return covered;
+  }
+  return undefined;
 }
 
 /** Takes in the events that the ledger has not seen. Law: it then renders to the last version that they stored. */
@@ -83,7 +90,7 @@ export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sourc
     last = after ?? last;
     ledger.replayed++;
   }
-  if (last) requireContent(ledger, last.content);
+  if (last && !sameContent(render(ledger), last.content)) throw falseHistory(ledger);
 }
 
 function replayStep(ledger: MarkedLedger, step: Step, change: Change, after: Stored, sources: Sources): void {
@@ -214,14 +221,20 @@ function leadsTo(ledger: MarkedLedger, reading: Reading, after: Content): boolea
   return before.form !== after.form || turnsInto(before.lines, after.lines, splicesOf(reading));
 }
 
-/** Refuses a ledger that does not render to `version`: whatever was worked out from it would be wrong. */
-export function requireRendering(ledger: MarkedLedger, version: Version, read: ReadBlob): void {
-  requireContent(ledger, contentOf(version, read));
+/** What a ledger renders to. One that does not render to `version` is refused: whatever was worked out from it would be wrong. */
+export function checkedRendering(ledger: MarkedLedger, version: Version, read: ReadBlob): Joined {
+  const content = render(ledger);
+  const target = targetOf(content);
+  const isSame =
+    target.kind === "new-file"
+      ? version.kind === "file" && version.mode === target.mode && read(version).equals(target.bytes)
+      : sameVersion(target, version);
+  if (!isSame) throw falseHistory(ledger);
+  return joined(content, target);
 }
 
-function requireContent(ledger: MarkedLedger, content: Content): void {
-  if (sameContent(render(ledger), content)) return;
-  throw damaged(`The history of ${ledger.path} does not add up to its stored version.`);
+function falseHistory({ path }: MarkedLedger): Fault {
+  return damaged(`The history of ${path} does not add up to its stored version.`);
 }
 
 /**

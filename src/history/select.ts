@@ -3,6 +3,7 @@ import { editsIn } from "../ledger/following/traces.ts";
 import { bornAt, type Edit } from "../ledger/ledger.ts";
 import { listOf } from "../text.ts";
 import { describeTurns } from "./author.ts";
+import { batchesOf } from "./batches.ts";
 import { followTidied } from "./following/tidied.ts";
 import { type History, membersOf, type Thread, type Turn } from "./history.ts";
 import type { HunkId, WorkspacePath } from "./ids.ts";
@@ -32,7 +33,7 @@ export interface Selection {
 }
 
 export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "undo"): Picked[] {
-  const { thread, turns, hunks, lines, ranges, only } = selection;
+  const { thread, hunks, lines, ranges } = selection;
   if (ranges) return selectRanges(ledgers, selection, ranges, verb);
   const paths = pathsOf(ledgers, selection);
   if (hunks && lines) {
@@ -42,17 +43,44 @@ export function select(ledgers: Ledgers, selection: Selection, verb: "keep" | "u
     );
     return pickLines(ledgers, file, named, lines, verb);
   }
-  const turnSet = turns && new Set(turns);
+  if (!hunks) return pickedIn(ledgers, selection, paths);
+  const edits = findHunks(ledgers, selection, paths, hunks).flatMap((hunk) => hunk.edits);
+  return asPicks(ledgers, selection, edits);
+}
+
+/** Some of a selection. Its ledgers are read only if its picks are asked for. */
+export interface SelectedBatch {
+  /** If it is all that the selection's thread or turns did in one path. */
+  wholePath?: WorkspacePath;
+  picks: () => Picked[];
+}
+
+export function* selectInBatches(
+  ledgers: Ledgers,
+  selection: Selection,
+  verb: "keep" | "undo",
+): Generator<SelectedBatch> {
+  if (selection.ranges ?? selection.hunks) return yield { picks: () => select(ledgers, selection, verb) };
+  for (const paths of batchesOf(ledgers, pathsOf(ledgers, selection))) {
+    const wholePath = paths.length === 1 && !selection.only ? paths[0] : undefined;
+    yield { wholePath, picks: () => pickedIn(ledgers, selection, paths) };
+  }
+}
+
+function pickedIn(ledgers: Ledgers, selection: Selection, paths: WorkspacePath[]): Picked[] {
+  const { thread } = selection;
+  const turns = selection.turns && new Set(selection.turns);
   const isNarrowed = selection.paths?.some(Boolean) ?? false;
-  const inPath = (path: WorkspacePath): Edit[] => {
-    if (!turnSet) return pickPending(ledgers, ledgers.of(path), thread);
-    const own = pickTurns(ledgers, ledgers.of(path), thread, turnSet);
-    return isNarrowed ? [...own, ...arrivedAt(ledgers, path, thread, turnSet)] : own;
-  };
-  const edits = hunks
-    ? findHunks(ledgers, selection, paths, hunks).flatMap((hunk) => hunk.edits)
-    : paths.flatMap(inPath);
-  return byLedger(withRenames(ledgers, thread, only ? edits.filter(only) : edits, turnSet));
+  const edits = paths.flatMap((path) => {
+    if (!turns) return pickPending(ledgers, ledgers.of(path), thread);
+    const own = pickTurns(ledgers, ledgers.of(path), thread, turns);
+    return isNarrowed ? [...own, ...arrivedAt(ledgers, path, thread, turns)] : own;
+  });
+  return asPicks(ledgers, selection, edits);
+}
+
+function asPicks(ledgers: Ledgers, { thread, turns, only }: Selection, edits: Edit[]): Picked[] {
+  return byLedger(withRenames(ledgers, thread, only ? edits.filter(only) : edits, turns && new Set(turns)));
 }
 
 function selectRanges(

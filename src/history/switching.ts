@@ -1,13 +1,14 @@
 import { compare } from "../ledger/hunks.ts";
-import { type Cell, type Edit, isVisible, type Overlap, render, type Switches } from "../ledger/ledger.ts";
+import { type Cell, type Edit, isVisible, type Overlap, type Switches } from "../ledger/ledger.ts";
 import { resolve } from "../ledger/resolve.ts";
 import { describeAuthor } from "./author.ts";
-import { isFile, targetOf } from "./content.ts";
-import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered } from "./draft.ts";
+import type { Inspector } from "./batches.ts";
+import { isFile } from "./content.ts";
+import { type Conflict, type DiskView, type Draft, type DraftFile, notCovered, rewriting } from "./draft.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { type MarkedLedger, markOf } from "./mark.ts";
-import { requireRendering, switchIds } from "./replay.ts";
+import { checkedRendering, switchIds } from "./replay.ts";
 import { type Scope, scoped } from "./scope.ts";
 
 export const KEPT = "includes edits that you kept";
@@ -15,6 +16,7 @@ export const KEPT = "includes edits that you kept";
 export interface Planning {
   ledgers: Ledgers;
   disk: DiskView;
+  inspect?: Inspector;
 }
 
 export interface SwitchRequest {
@@ -40,7 +42,7 @@ export function draftSwitches(
     draft.left.push({ path, reason: notCovered(path, before.why).reason });
     return undefined;
   }
-  requireRendering(ledger, before, ledgers.sources.readBlob);
+  const current = checkedRendering(ledger, before, ledgers.sources.readBlob);
   const authors = (edits: Edit[]): string[] => [
     ...new Set(edits.map((edit) => describeAuthor(ledgers.authorOf(edit)))),
   ];
@@ -61,7 +63,7 @@ export function draftSwitches(
   }
 
   const { content, closeCall, carried, cascaded } = resolution;
-  const current = render(ledger);
+  const { target, contents } = rewriting(current, content);
   const kept = [...switches].some(([edit, on]) => !on && markOf(edit).kept);
   const partner = [...switches.keys()].map((edit) => ledgers.renamedWith(edit)).find(Boolean);
   const onlyCopy =
@@ -72,8 +74,8 @@ export function draftSwitches(
     ...(carried.length > 0 && { carried: carried.map(({ id }) => id) }),
     write: {
       before,
-      target: targetOf(content),
-      contents: isFile(current) || isFile(content) ? { before: current, after: content } : undefined,
+      target,
+      contents: before.kind === "file" || before.kind === "link" || isFile(content) ? contents : undefined,
       partner,
       closeCall: closeCall
         ? { why: closeCall.why, conflicts: conflictsOf(ledgers, request, closeCall.overlaps) }

@@ -1,12 +1,13 @@
 import { editsIn } from "../ledger/following/traces.ts";
 import { reversed } from "../ledger/hunks.ts";
 import { allOff, dependents, type Edit, render } from "../ledger/ledger.ts";
-import { certaintyIn } from "./author.ts";
+import { authorOf, certaintyIn } from "./author.ts";
+import { draftInBatches } from "./batches.ts";
 import { kindOf } from "./content.ts";
 import { type Draft, type DraftLeft, newDraft } from "./draft.ts";
 import { followTidied } from "./following/tidied.ts";
 import { draftFollowed, tieMoves } from "./following/writes.ts";
-import { ownersOf } from "./group.ts";
+import { Owners } from "./group.ts";
 import type { Thread, Turn } from "./history.ts";
 import type { Ledgers } from "./ledgers.ts";
 import { notCoveredIn } from "./losses.ts";
@@ -14,8 +15,9 @@ import { byLedger, markOf } from "./mark.ts";
 import { isWithin } from "./path.ts";
 import type { Picked } from "./pick-lines.ts";
 import type { Reason } from "./reason.ts";
+import { undoByReturn } from "./returning.ts";
 import { editsOf, familyIn, scoped } from "./scope.ts";
-import { pathsOf, pickTurns, select, type Selection } from "./select.ts";
+import { pathsOf, pickTurns, select, type SelectedBatch, selectInBatches, type Selection } from "./select.ts";
 import { revertersOf, standingOf } from "./standing.ts";
 import { changesFile, draftSwitches, type Planning } from "./switching.ts";
 import { isFolderChange } from "./version.ts";
@@ -39,17 +41,37 @@ export function draftUndo(
   action: Draft["action"],
   options: UndoOptions,
 ): Draft {
+  const { ledgers, inspect } = planning;
+  const draft = newDraft(action);
+  const owners = new Owners(ledgers, selection.thread);
+  // The edits to take besides are in ledgers that must stay.
+  const batches: Iterable<SelectedBatch> = options.also?.length
+    ? [{ picks: () => select(ledgers, selection, "undo") }]
+    : selectInBatches(ledgers, selection, "undo");
+  const aim = { thread: selection.thread, turns: selection.turns && new Set(selection.turns) };
+  draftInBatches(draft, batches, inspect, (part, { wholePath, picks }) => {
+    const file = wholePath === undefined ? undefined : undoByReturn(planning, wholePath, aim);
+    for (const step of file?.write?.returned ?? []) owners.addAuthor(authorOf(ledgers.history, step));
+    if (file) return void part.files.push(file);
+    const selected = picks();
+    owners.add(selected);
+    undoPicks(planning, part, selected, selection, options);
+  });
+  draft.action = { ...action, ...owners.fields };
+  if (selection.hunks || selection.ranges) return draft;
+  for (const turn of selection.turns ?? []) noteUnprotected(draft, turn, selection.paths);
+  return { ...draft, wanted: selection };
+}
+
+function undoPicks(
+  planning: Planning,
+  draft: Draft,
+  selected: Picked[],
+  selection: Selection,
+  options: UndoOptions,
+): void {
   const { ledgers } = planning;
   const { thread, turns } = selection;
-  const selected = select(ledgers, selection, "undo");
-  const draft = newDraft({
-    ...action,
-    ...ownersOf(
-      ledgers,
-      thread,
-      selected.flatMap(({ edits }) => edits),
-    ),
-  });
   const cascade = options.cascade ?? false;
   const chosen = selected.map((picked) => ({
     ...picked,
@@ -87,9 +109,6 @@ export function draftUndo(
     if (file) file.partings = partings;
     else if (partings) draft.files.push({ path: ledger.path, partings });
   }
-  if (selection.hunks || selection.ranges) return draft;
-  for (const turn of turns ?? []) noteUnprotected(draft, turn, selection.paths);
-  return { ...draft, undone: undoneIn(ledgers, selection) };
 }
 
 /** A pick of lines has a ledger of its own, in which the edits are copies and may be in pieces. */
@@ -105,11 +124,19 @@ function joined(picks: Picked[], edits: Edit[]): Picked[] {
   return [...byPath.values()];
 }
 
-/** An undo switches an edit off or, if it had been tidied, reverts it by edits of its own. */
-export function undoneIn(ledgers: Ledgers, selection: Selection): Picked[] {
+/**
+ * What was undone of a selection, in and around some paths: the edits whose opposite switch would bring that back. An
+ * undo switches an edit off or, if it had been tidied, reverts it by edits of its own.
+ */
+export function undoneIn(
+  ledgers: Ledgers,
+  selection: Selection,
+  isAsked: (path: string) => boolean,
+): Picked[] {
   const { thread } = selection;
   const turns = selection.turns && new Set(selection.turns);
   const undone = pathsOf(ledgers, selection)
+    .filter((path) => ledgers.families.of(path).some(isAsked))
     .flatMap((path) => editsOf(ledgers, ledgers.of(path), thread, turns))
     .filter((edit) => standingOf(ledgers, edit) === "undone");
   return byLedger(new Set(undone.flatMap((edit) => (edit.on ? revertersOf(ledgers, edit) : edit))));

@@ -6,7 +6,7 @@ import { sameLines } from "../ledger/text.ts";
 import { type Graft, graft } from "../ledger/tidying/graft.ts";
 import { type Base, gitMode } from "./commit.ts";
 import { isFile, kindOf, NOTHING } from "./content.ts";
-import type { DraftFile } from "./draft.ts";
+import { type DraftFile, linesOfBoth } from "./draft.ts";
 import { idsIn } from "./entry.ts";
 import type { Ledgers } from "./ledgers.ts";
 import type { MarkedLedger } from "./mark.ts";
@@ -30,7 +30,7 @@ interface BeforeAndAfter {
  * Whatever else is staged stays staged, and an edit that HEAD has is left, since taking it out would stage a change.
  */
 export function unstaged(ledgers: Ledgers, file: DraftFile, git: InGit): Content | undefined {
-  const contents = file.write?.contents;
+  const contents = file.write?.contents && linesOfBoth(file.write.contents);
   if (!contents) return undefined;
   const ledger = file.partings ? ledgers.scratch(file.path) : ledgers.of(file.path);
   for (const parting of file.partings ?? []) partHunk(ledger, parting, Infinity);

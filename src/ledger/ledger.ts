@@ -54,9 +54,11 @@ export interface Edit {
   removed: Cell[];
   /** The edit between whose added lines this one was made. Of several, the innermost. */
   inside: Edit | undefined;
-  /** The earlier edits that this one overlaps, and whether each was on. */
-  readonly touches: Map<Edit, boolean>;
-  readonly touchedBy: Set<Edit>;
+  /** The earlier edits that this one overlaps, and whether each was on. Only `touch` adds to these two. */
+  touches: Map<Edit, boolean>;
+  touchedBy: Set<Edit>;
+  /** For whatever the ledger's keeper knows of the edit. Nothing here reads it. */
+  mark: unknown;
 }
 
 /** One file's history. Law: `render(ledger)` is the last content that was recorded or switched to. */

@@ -11,6 +11,10 @@ import {
 } from "./ledger.ts";
 import type { Line } from "./text.ts";
 
+/** Most edits overlap none, and share these until they do. */
+const NO_TOUCHES: Edit["touches"] = new Map();
+const NOT_TOUCHED: Edit["touchedBy"] = new Set();
+
 /**
  * Adds the edits that turn the ledger's content into `after`, and returns them. `splices` is the diff of the
  * lines; it comes from outside so that it can be stored and a better diff cannot renumber history.
@@ -19,7 +23,7 @@ export function record(ledger: Ledger, after: Content, splices: readonly Splice[
   const before = formAndMode(ledger);
   const made: Edit[] = [];
   const make = (kind: Edit["kind"]): Edit => {
-    const edit = newEdit(ledger, `${moment}.${made.length}`, kind, [moment]);
+    const edit = newEdit(ledger, editId(moment, made.length), kind, [moment]);
     made.push(edit);
     return edit;
   };
@@ -35,8 +39,27 @@ export function record(ledger: Ledger, after: Content, splices: readonly Splice[
     replace("lines", edit, after.lines);
     if (!before.mode || !after.mode) replace("modes", edit, [after.mode]);
   }
-  if (before.mode && after.mode && before.mode !== after.mode) replace("modes", make("mode"), [after.mode]);
+  if (changesMode(before, after)) replace("modes", make("mode"), [after.mode]);
   return made;
+}
+
+/** The ids that `record` gives the edits of a change. */
+export function editIdsOf(
+  before: Omit<Content, "lines">,
+  after: Omit<Content, "lines">,
+  splices: readonly Splice[],
+  moment: number,
+): EditId[] {
+  const length = (before.form === after.form ? splices.length : 1) + Number(changesMode(before, after));
+  return Array.from({ length }, (_, index) => editId(moment, index));
+}
+
+function editId(moment: number, index: number): EditId {
+  return `${moment}.${index}`;
+}
+
+function changesMode(before: Pick<Content, "mode">, after: Pick<Content, "mode">): boolean {
+  return before.mode !== "" && after.mode !== "" && before.mode !== after.mode;
 }
 
 export function newEdit(ledger: Ledger, id: EditId, kind: Edit["kind"], flips: number[]): Edit {
@@ -48,8 +71,9 @@ export function newEdit(ledger: Ledger, id: EditId, kind: Edit["kind"], flips: n
     added: [],
     removed: [],
     inside: undefined,
-    touches: new Map(),
-    touchedBy: new Set(),
+    touches: NO_TOUCHES,
+    touchedBy: NOT_TOUCHED,
+    mark: undefined,
   };
   ledger.edits.set(id, edit);
   return edit;
@@ -57,6 +81,8 @@ export function newEdit(ledger: Ledger, id: EditId, kind: Edit["kind"], flips: n
 
 export function touch(edit: Edit, earlier: Edit | undefined, on: boolean = earlier?.on ?? true): void {
   if (!earlier || earlier === edit) return;
+  if (edit.touches === NO_TOUCHES) edit.touches = new Map();
+  if (earlier.touchedBy === NOT_TOUCHED) earlier.touchedBy = new Set();
   edit.touches.set(earlier, on);
   earlier.touchedBy.add(edit);
 }
@@ -65,10 +91,10 @@ function weave(ledger: Ledger, splices: readonly Splice[], lines: readonly Line[
   const cells = ledger.lines;
   const form = ledger.forms.findLast((cell) => isVisible(cell));
   const positions = visiblePositions(cells);
-  const woven: Cell[] = [];
+  const stretches: Cell[][] = [];
   let copied = 0;
   const copyTo = (end: number): void => {
-    for (const cell of cells.slice(copied, end)) woven.push(cell);
+    stretches.push(cells.slice(copied, end));
     copied = end;
   };
   for (const { fromA, toA, fromB, toB } of splices) {
@@ -81,10 +107,15 @@ function weave(ledger: Ledger, splices: readonly Splice[], lines: readonly Line[
     touch(edit, edit.inside);
     copyTo(at);
     // A copy, since a slice of a string would keep that whole version of the file in memory.
-    for (const cell of addCells(edit, structuredClone(lines.slice(fromB, toB)))) woven.push(cell);
+    stretches.push(addCells(edit, fromB < toB ? structuredClone(lines.slice(fromB, toB)) : []));
   }
   copyTo(cells.length);
-  ledger.lines = woven;
+  ledger.lines = concatenated(stretches);
+}
+
+/** `concat` is many times as fast as `flat`, but takes only so many arguments. */
+function concatenated(stretches: Cell[][]): Cell[] {
+  return stretches.length < 10_000 ? ([] as Cell[]).concat(...stretches) : stretches.flat();
 }
 
 export function visiblePositions(cells: readonly Cell[]): number[] {

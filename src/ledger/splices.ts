@@ -28,6 +28,28 @@ export function turnsInto(a: readonly Line[], b: readonly Line[], splices: reado
   return isCommonUpTo(a.length, b.length);
 }
 
+/** The same of two texts, which need not be split into lines for it. */
+export function turnsTextInto(a: string, b: string, splices: readonly Splice[]): boolean {
+  let [i, j, inA, inB] = [0, 0, 0, 0];
+  for (const { fromA, toA, fromB, toB } of splices) {
+    const isSound = fromA <= toA && fromB <= toB && (fromA < toA || fromB < toB);
+    if (!isSound || fromA < i || fromA - i !== fromB - j) return false;
+    const [startA, startB] = [afterLines(a, inA, fromA - i), afterLines(b, inB, fromB - j)];
+    if (a.slice(inA, startA) !== b.slice(inB, startB)) return false;
+    [i, j, inA, inB] = [toA, toB, afterLines(a, startA, toA - fromA), afterLines(b, startB, toB - fromB)];
+  }
+  return inA <= a.length && inB <= b.length && a.slice(inA) === b.slice(inB);
+}
+
+/** The offset that is so many lines on. Infinity if there are fewer. */
+function afterLines(text: string, offset: number, count: number): number {
+  for (; count > 0; count--) {
+    if (offset >= text.length) return Infinity;
+    offset = text.indexOf("\n", offset) + 1 || text.length;
+  }
+  return offset;
+}
+
 /** Whether two ranges of one sequence share an item, or one is empty and lies inside the other, or both are the same gap. */
 export function clash(from: number, to: number, otherFrom: number, otherTo: number): boolean {
   return (from < otherTo && otherFrom < to) || (from === to && otherFrom === from && otherTo === to);

@@ -18,11 +18,21 @@ export const MAX_TEXT_BYTES: number = 16 * 1024 * 1024;
 
 /** The lines of a file, or nothing if it is binary. Law: `textBytes(readText(bytes))` equals `bytes`. */
 export function readText(bytes: Buffer): Text | undefined {
+  const encoding = encodingIn(bytes);
+  return encoding && { encoding, lines: splitLines(spelt(bytes, encoding)) };
+}
+
+/** Nothing if the file is binary. */
+export function encodingIn(bytes: Buffer): Encoding | undefined {
   if (bytes.length > MAX_TEXT_BYTES) return undefined;
   const encoding = detectEncoding(bytes);
-  const whole =
-    encoding === "bytes" ? bytes.toString("latin1") : ordered(bytes, encoding).toString("utf16le");
-  return whole.includes("\0") ? undefined : { encoding, lines: splitLines(whole) };
+  const hasNul = encoding === "bytes" ? bytes.includes(0) : spelt(bytes, encoding).includes("\0");
+  return hasNul ? undefined : encoding;
+}
+
+/** All the lines of a file, joined. */
+export function spelt(bytes: Buffer, encoding: Encoding): string {
+  return encoding === "bytes" ? bytes.toString("latin1") : ordered(bytes, encoding).toString("utf16le");
 }
 
 export function textBytes({ encoding, lines }: Text): Buffer {

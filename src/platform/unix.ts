@@ -10,6 +10,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  unlinkSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
@@ -113,13 +114,18 @@ export async function copyWithCp(
   inMemory?: string,
 ): Promise<void> {
   let cwd: string | undefined;
+  const links: string[] = [];
+  const link = (target: NativePath, name: string): void => {
+    symlinkSync(target, name);
+    links.push(name);
+  };
   try {
     const folderIn = (parent: string): string => mkdtempSync(join(parent, "keepundo-"));
     cwd = (inMemory && ifReadable(() => folderIn(inMemory))) ?? folderIn(tmpdir());
     mkdirSync(join(cwd, "to"));
     for (const [index, [from, to]] of pairs.entries()) {
-      symlinkSync(from, join(cwd, `${index}`));
-      symlinkSync(to, join(cwd, "to", `${index}`));
+      link(from, `${cwd}/${index}`);
+      link(to, `${cwd}/to/${index}`);
     }
     const words = [...options, ...Object.keys(pairs), "to"];
     await new Promise((ended) => execFile("/bin/cp", words, { cwd, env: {}, timeout: 10_000 }, ended));
@@ -127,6 +133,8 @@ export async function copyWithCp(
     // A file's bytes matter more: with no `cp` that can do this, or no room for the links, they are still written.
     if (!systemCode(error)) throw error;
   } finally {
+    // By name, since `rm` would first look at each.
+    for (const name of links) ifReadable(() => unlinkSync(name));
     if (cwd) rmSync(cwd, { recursive: true, force: true });
   }
 }

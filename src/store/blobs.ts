@@ -1,7 +1,6 @@
-import { brotliDecompressSync } from "node:zlib";
 import { Fault } from "../fault.ts";
 import { applyDelta, createDelta } from "./delta.ts";
-import { compress, plainIdOf } from "./plain-blob.ts";
+import { compress, decompress, plainIdOf } from "./plain-blob.ts";
 import type { Seal } from "./seal.ts";
 import { LARGEST_SECRET_FILE, type SecretValues, secretValuesOf } from "./secret-values.ts";
 import { Secrets } from "./secrets.ts";
@@ -16,6 +15,8 @@ type Codec = "loose" | "brotli" | "delta" | "sealed" | "encrypted" | "borrowed";
 export interface BlobName {
   blob: string;
   sealed?: true;
+  /** Where it is known, the bytes are unpacked in one piece. */
+  size?: number;
 }
 
 export interface PutOptions {
@@ -38,6 +39,8 @@ export class Blobs {
   readonly #seal: Seal;
   readonly #cache = new Map<string, Buffer>();
   readonly #lender: () => Blobs | undefined;
+  /** The ids that the store has given back since `doubt`. */
+  readonly #proven = new Set<string>();
   #cached = 0;
   #secrets = new Secrets(new Map());
   #secretsAreCurrent = false;
@@ -74,7 +77,7 @@ export class Blobs {
     if (!sealed && !this.secrets.areIn(bytes)) return false;
     const data = this.#seal.close(sealed ? bytes : compress(bytes));
     this.#write(blob, sealed ? "sealed" : "encrypted", undefined, 0, data);
-    if (sealed) this.doubtSecrets();
+    if (sealed) this.#secretsAreCurrent = false;
     return true;
   }
 
@@ -96,9 +99,10 @@ export class Blobs {
     return this.#secrets;
   }
 
-  /** Call it when another process may have sealed a version. */
-  doubtSecrets(): void {
+  /** Call it when another process may have had the store: a version may have been sealed or damaged since. */
+  doubt(): void {
     this.#secretsAreCurrent = false;
+    this.#proven.clear();
   }
 
   /** Rows are numbered in the order in which they were written. */
@@ -130,8 +134,8 @@ export class Blobs {
   }
 
   /** The caller must not change the bytes. */
-  read({ blob, sealed }: BlobName): Buffer {
-    const bytes = this.#cache.get(blob) ?? this.#load(blob, MAX_CHAIN);
+  read({ blob, sealed, size }: BlobName): Buffer {
+    const bytes = this.#cache.get(blob) ?? this.#load(blob, MAX_CHAIN, size);
     if (bytes) return bytes;
     const cause = sealed ? "is missing, damaged or sealed with another key" : "is missing or damaged";
     throw new Fault(
@@ -142,14 +146,14 @@ export class Blobs {
   }
 
   /** Whether the store itself, not the cache, can give the bytes back. */
-  isWhole({ blob }: BlobName): boolean {
-    return this.#load(blob, MAX_CHAIN) !== undefined;
+  isWhole({ blob, size }: BlobName): boolean {
+    return this.#proven.has(blob) || this.#load(blob, MAX_CHAIN, size) !== undefined;
   }
 
   forgetCache(): void {
     this.#cache.clear();
     this.#cached = 0;
-    this.doubtSecrets();
+    this.doubt();
   }
 
   /** The ids whose bytes are in the lender's store. */
@@ -242,7 +246,7 @@ export class Blobs {
     this.#db.run(sql, id, codec, base ?? null, depth, data);
   }
 
-  #load(id: string, links: number): Buffer | undefined {
+  #load(id: string, links: number, size?: number): Buffer | undefined {
     const row = this.#db.get<[Codec, string | null, Uint8Array]>(
       "SELECT codec, base, data FROM blobs WHERE id = ?",
       id,
@@ -250,22 +254,23 @@ export class Blobs {
     if (!row) return undefined;
     const [codec, base, data] = row;
     const lender = codec === "borrowed" ? this.#lender() : undefined;
-    if (lender) return lender.#load(id, MAX_CHAIN);
+    if (lender) return lender.#load(id, MAX_CHAIN, size);
     const source =
       codec === "delta" && base && links > 0
         ? (this.#cache.get(base) ?? this.#load(base, links - 1))
         : undefined;
-    const bytes = this.#decode(codec, asBuffer(data), source);
+    const bytes = this.#decode(codec, asBuffer(data), source, size);
     if (!bytes || this.nameOf(bytes, codec === "sealed").blob !== id) return undefined;
     if (codec !== "sealed") this.#remember(id, bytes);
+    this.#proven.add(id);
     return bytes;
   }
 
-  #decode(codec: Codec, data: Buffer, source: Buffer | undefined): Buffer | undefined {
+  #decode(codec: Codec, data: Buffer, source: Buffer | undefined, size?: number): Buffer | undefined {
     try {
       if (codec === "delta") return source && applyDelta(source, data);
       const open = codec === "sealed" || codec === "encrypted" ? this.#seal.open(data) : data;
-      return codec === "brotli" || codec === "encrypted" ? brotliDecompressSync(open) : open;
+      return codec === "brotli" || codec === "encrypted" ? decompress(open, size) : open;
     } catch {
       // Bytes that do not decode are damage like any other, and `read` reports them as that.
       return undefined;

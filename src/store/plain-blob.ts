@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { brotliCompressSync, constants } from "node:zlib";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
 /** The id of a blob that is not sealed. */
 export function plainIdOf(bytes: Buffer): string {
@@ -9,4 +9,10 @@ export function plainIdOf(bytes: Buffer): string {
 export function compress(bytes: Buffer): Buffer {
   const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
   return brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, Math.ceil(bytes.length / 2.5)) });
+}
+
+/** `size` is what the bytes are expected to come to. */
+export function decompress(data: Buffer, size = 4 * data.length): Buffer {
+  // A smaller buffer would be a slice of Node's pool, and stay in memory as long as its neighbours do.
+  return brotliDecompressSync(data, { chunkSize: Math.max(Buffer.poolSize / 2, size + 1) });
 }

@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import { advance, emptyHistory } from "../../src/history/advance.ts";
 import { describeAuthor } from "../../src/history/author.ts";
 import type { Base } from "../../src/history/commit.ts";
-import { bytesOf, contentOf, type Target } from "../../src/history/content.ts";
+import { bytesOf, contentOf, textOf, type Target } from "../../src/history/content.ts";
 import type { Draft } from "../../src/history/draft.ts";
 import type { Entry } from "../../src/history/entry.ts";
 import { fitIntoTree } from "../../src/history/folders.ts";
@@ -72,6 +72,25 @@ export function aRecord(first: Files) {
     return { thread: found, turns: turns?.map((number) => found.turns[number - 1]!), paths, hunks, lines };
   };
 
+  let returns = 0;
+  /** A file that returns to a stored version must come out as its ledger would have it. */
+  function agreeing(byLedgers: Draft, draft: Draft) {
+    const outline = ({ files, blocked, left }: Draft) => ({
+      blocked,
+      left,
+      files: files.map(({ path, switches, write }) => ({
+        path,
+        // Pending edits that cancel out are in no hunk, and only a return switches them too.
+        switches: draft.wanted && !draft.wanted.turns ? undefined : switches,
+        contents: write?.contents && [write.contents.before, write.contents.after].map(textOf),
+        rest: write && [write.before, write.closeCall, write.loses, write.remarks, write.partner, write.tied],
+      })),
+    });
+    deepStrictEqual(outline(draft), outline(byLedgers));
+    returns += draft.files.filter(({ write }) => write?.returned).length;
+    return draft;
+  }
+
   /** Carries a draft out, close calls included, unless it is blocked. */
   function applied(unfitted: Draft, partial = false) {
     const draft = fitIntoTree(planning(), unfitted);
@@ -110,18 +129,21 @@ export function aRecord(first: Files) {
     },
     person: (files: Files) =>
       void append({ kind: "step", cause: { kind: "outside" }, changes: changed(files) }),
-    undo: (aim: Aim = {}) =>
-      applied(
-        draftUndo(
-          planning(),
-          selectionOf(aim),
-          { verb: "undo", subject: "", thread: aim.thread ?? "agent" },
-          aim,
-        ),
-        aim.partial,
-      ),
+    undo(aim: Aim = {}) {
+      const action = { verb: "undo", subject: "", thread: aim.thread ?? "agent" } as const;
+      // A selection that may leave out some edits has to read them from their ledgers.
+      const byLedgers = draftUndo(planning(), { ...selectionOf(aim), only: () => true }, action, aim);
+      return applied(agreeing(byLedgers, draftUndo(planning(), selectionOf(aim), action, aim)), aim.partial);
+    },
     keep: (aim: Aim = {}) => applied(draftKeep(ledgers, selectionOf(aim))),
-    redo: (action?: number) => applied(draftRedo(planning(), findAction(history, action, undefined), false)),
+    redo(id?: number) {
+      const action = findAction(history, id, undefined);
+      // A copy is not the latest event of any path, so no file returns.
+      const byLedgers = draftRedo(planning(), { ...action }, false);
+      return applied(agreeing(byLedgers, draftRedo(planning(), action, false)));
+    },
+    /** How many writes have needed no ledger. */
+    returns: () => returns,
     /** Git gets the kept lines, or one turn's, unless any are blocked. It began with the first files, and gives what it has. */
     commit(turn?: number) {
       const { thread, turns } = selectionOf({ turns: turn ? [turn] : undefined });

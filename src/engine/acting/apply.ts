@@ -82,7 +82,7 @@ async function carriedOut(core: Core, { plan, draft, unstaging }: Planned): Prom
   if (unstaging) await unstage(core, unstaging);
   const intent = intentOf(core, draft, missed(left));
   if (freshWrites(core, intent).length > 0) core.commit({ notes: { intent }, durable: true });
-  const finished = await finish(core, intent, request);
+  const finished = await finish(core, intent, draft, request);
   left.push(...finished.left);
   return { result: missed(left) ? "partial" : "done", plan, ...finished, left };
 }
@@ -107,7 +107,7 @@ export async function writeAsTurn(
     { kind: "call", thread: thread.id, id: intent.token, tool: "apply", paths },
   ];
   core.commit({ entries, notes: { ...notesFor(core.history.seq + 1), intent }, durable: true });
-  const { written, left } = await finish(core, intent);
+  const { written, left } = await finish(core, intent, draft);
   return { turn: findTurn(thread, thread.turns.length), written, left };
 }
 
@@ -152,7 +152,7 @@ function intentOf(core: Core, draft: Draft, partial: boolean): Intent {
       const after = versionOf(core, target);
       if (after.kind === "file") {
         if (target.kind === "new-file") blobs.mend(after, target.bytes);
-        else blobs.read(after);
+        else if (!blobs.isWhole(after)) blobs.mend(after, blobs.read(after));
       }
       return { ...file, write: { before, after }, partner };
     }),
@@ -164,22 +164,25 @@ function intentOf(core: Core, draft: Draft, partial: boolean): Intent {
   };
 }
 
-function writesOf({ files }: Intent): Write[] {
-  return files.flatMap(({ path, write, partner }) =>
-    write && !sameVersion(write.before, write.after) ? { path, ...write, partner } : [],
-  );
+function writesOf({ files }: Intent, draft?: Draft): Write[] {
+  return files.flatMap(({ path, write, partner }, index) => {
+    if (!write || sameVersion(write.before, write.after)) return [];
+    const target = draft?.files[index]?.write?.target;
+    return { path, ...write, partner, bytes: target?.kind === "new-file" ? target.bytes : undefined };
+  });
 }
 
+/** Without its draft, the intent is one that a crash has left. */
 async function finish(
   core: Core,
   intent: Intent,
+  draft?: Draft,
   request?: ActionRequest,
 ): Promise<Pick<Outcome, "action" | "written" | "left" | "narrowed">> {
-  const results = await carryOut(
-    { root: core.root, blobs: core.store.blobs },
-    writesOf(intent),
-    intent.token,
-  );
+  const results = await carryOut({ root: core.root, blobs: core.store.blobs }, writesOf(intent, draft), {
+    token: intent.token,
+    isResumed: !draft,
+  });
   const files: ActionFile[] = [];
   const nodes = new Map<string, TreeNode | undefined>();
   const [written, left]: [string[], Left[]] = [[], []];

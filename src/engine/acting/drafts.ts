@@ -1,10 +1,11 @@
 import { Fault } from "../../fault.ts";
 import { describeTurn } from "../../history/author.ts";
+import type { Inspector } from "../../history/batches.ts";
 import { type Draft, newDraft } from "../../history/draft.ts";
 import type { ActionFile } from "../../history/entry.ts";
 import { fitIntoTree } from "../../history/folders.ts";
 import { draftFork, forkOf } from "../../history/forks.ts";
-import { namesOf, ownersOf } from "../../history/group.ts";
+import { namesOf, Owners } from "../../history/group.ts";
 import { type Thread, threadIdsOf } from "../../history/history.ts";
 import type { Ledgers } from "../../history/ledgers.ts";
 import { findCheckpoint, findThread, findTurn } from "../../history/lookup.ts";
@@ -14,15 +15,17 @@ import { draftRedo, findAction } from "../../history/redo.ts";
 import { draftRestore } from "../../history/restore.ts";
 import { select, type Selection } from "../../history/select.ts";
 import type { Planning } from "../../history/switching.ts";
-import { draftUndo, isStanding, latestStanding, undoneIn, type UndoOptions } from "../../history/undo.ts";
+import { draftUndo, isStanding, latestStanding, type UndoOptions } from "../../history/undo.ts";
 import type { Edit } from "../../ledger/ledger.ts";
 import type { Core } from "../core/core.ts";
 import { recordedPath } from "../core/recorded-path.ts";
 import { sparingUnsaved } from "../recording/editors/spare.ts";
+import { markedFiles } from "./marked-files.ts";
 import { notePersonalWork } from "./personal-work.ts";
 import type { ActionRequest } from "../views/action-requests.ts";
 import { hasSelector, lastDiffSelection, selectionOf } from "./selection.ts";
 import { listed, subjectOf, takenOf } from "./subject.ts";
+import { beginningOf } from "./undoing.ts";
 
 type Request<Verb> = Extract<ActionRequest, { verb: Verb }>;
 
@@ -30,12 +33,16 @@ const BY_AGENT = ", at the agent's request";
 
 /** Works out what a request would do to the workspace as it was last captured. An undo or a rewind takes `also` too. */
 export function draftOf(core: Core, request: ActionRequest, also: Edit[] = []): Draft {
-  const planning = { ledgers: core.ledgers, disk: core.tree };
-  const draft = fitIntoTree(planning, sparingUnsaved(core, unfitted(core, planning, request, also)));
-  mindLosses(core.history, draft, "all" in request && request.all === true && request.turn === undefined);
   const restored =
     request.verb === "restore" ? findCheckpoint(core.history, request.checkpoint, request.thread) : undefined;
-  notePersonalWork(core.ledgers, draft, restored?.seq);
+  const inspect: Inspector = (files) => {
+    notePersonalWork(core.ledgers, files, restored?.seq);
+    for (const file of files) if (file.write) beginningOf(core, file);
+    markedFiles(core, files);
+  };
+  const planning = { ledgers: core.ledgers, disk: core.tree, inspect };
+  const draft = fitIntoTree(planning, sparingUnsaved(core, unfitted(core, planning, request, also)));
+  mindLosses(core.history, draft, "all" in request && request.all === true && request.turn === undefined);
   if ("why" in request) draft.action.why = request.why;
   return draft;
 }
@@ -52,7 +59,7 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest, also: 
   const { history } = core;
   switch (request.verb) {
     case "keep":
-      return keep(core, request);
+      return keep(core, request, planning);
     case "undo":
       return undo(planning, selectionOf(core, request), { ...request, also });
     case "rewind":
@@ -78,10 +85,10 @@ function unfitted(core: Core, planning: Planning, request: ActionRequest, also: 
   }
 }
 
-function keep(core: Core, request: Request<"keep">): Draft {
+function keep(core: Core, request: Request<"keep">, { inspect }: Planning): Draft {
   const { ledgers } = core;
   const drafted = (selection: Selection): Draft =>
-    withSubject(ledgers, selection, draftKeep(ledgers, selection));
+    withSubject(ledgers, selection, draftKeep(ledgers, selection, inspect));
   const last = request.lastDiff && !hasSelector(request) ? lastDiffSelection(core, request) : undefined;
   const shown = last && drafted(last.selection);
   if (shown && shown.files.length > 0) return { ...shown, notes: last.notes };
@@ -97,7 +104,7 @@ function withSubject(ledgers: Ledgers, selection: Selection, draft: Draft, bulk?
   return { ...draft, action: { ...draft.action, subject: subject + (draft.action.own ? BY_AGENT : "") } };
 }
 
-function namesOfOwners({ history }: Ledgers, owners: ReturnType<typeof ownersOf>): string | undefined {
+function namesOfOwners({ history }: Ledgers, owners: Owners["fields"]): string | undefined {
   return namesOf(threadIdsOf(owners).flatMap((id) => history.threads.get(id) ?? [])) || undefined;
 }
 
@@ -120,7 +127,7 @@ function undo(planning: Planning, selection: Selection, request: Request<"undo">
   const turn = latestStanding(planning, thread);
   if (!turn) {
     const notes = [`Every turn of ${thread.name} has been undone.`];
-    return { ...newDraft(action(thread.name)), undone: undoneIn(planning.ledgers, { thread }), notes };
+    return { ...newDraft(action(thread.name)), wanted: { thread }, notes };
   }
   const own = thread.members ? turn.thread : thread;
   const draft = draftUndo(planning, { thread: own, turns: [turn] }, action(describeTurn(turn)), request);
@@ -167,11 +174,7 @@ function assign(core: Core, request: Request<"assign">): Draft {
     request.mine && to !== "person"
       ? personalEdits(ledgers, to, selection.paths ?? [])
       : select(ledgers, selection, "undo");
-  const owners = ownersOf(
-    ledgers,
-    selection.thread,
-    picked.flatMap(({ edits }) => edits),
-  );
+  const owners = new Owners(ledgers, selection.thread).add(picked).fields;
   const what = request.mine
     ? `your edits in ${listed(selection.paths ?? [], "files")}`
     : subjectOf(ledgers, selection, false, namesOfOwners(ledgers, owners));

@@ -10,8 +10,19 @@ import type { Core } from "../core/core.ts";
 import { fileChange, guarded } from "../reading/change.ts";
 import type { PlannedFile } from "../views/actions.ts";
 
+/** A draft's files are looked at once, while their ledgers are at hand. */
+const known = new WeakMap<DraftFile, PlannedFile[]>();
+
 /** How a plan shows the edits that it only marks, by the path that has the marks. Tidied edits are shown where they now stand. */
 export function markedFiles(core: Core, files: DraftFile[]): Map<string, PlannedFile[]> {
+  const marked = files.filter(({ write }) => !write);
+  const fresh = marked.filter((file) => !known.has(file));
+  const views = viewsOf(core, fresh);
+  for (const file of fresh) known.set(file, views.get(file.path) ?? []);
+  return new Map(marked.map((file) => [file.path, known.get(file) ?? []]));
+}
+
+function viewsOf(core: Core, files: DraftFile[]): Map<string, PlannedFile[]> {
   const { ledgers } = core;
   const waiting = new Map(files.map((file) => [file.path, markedIn(core, file)]));
   const shown = new Map<string, PlannedFile[]>();

@@ -17,10 +17,10 @@ const MAY_BE_YOURS = "may be your own work";
  * Law: a write that takes out an edit of the person's says so, whatever the verb. An undo names those that are in its
  * way, but taking back a redo switches them off directly. `restoredTo` is the moment that a restore returns to.
  */
-export function notePersonalWork(ledgers: Ledgers, { files }: Draft, restoredTo?: number): void {
+export function notePersonalWork(ledgers: Ledgers, files: DraftFile[], restoredTo?: number): void {
   for (const file of files) {
     const { write } = file;
-    if (!write) continue;
+    if (!write || write.returned) continue;
     const { going, coming } =
       restoredTo === undefined ? switchedBy(ledgers, file) : restoredAt(ledgers, file.path, restoredTo);
     // Lines that were merged or followed come back as other edits of the same origin.

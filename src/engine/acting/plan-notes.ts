@@ -76,8 +76,9 @@ async function stillCommitted(
       return edit && markOf(edit).discards;
     });
   const asked = files
-    .filter((file) => file.write?.contents && before(file.path) && !isDiscard(file))
-    .slice(0, MAX_ASKED);
+    .filter((file) => file.write?.contents && before(file.path))
+    .slice(0, MAX_ASKED)
+    .filter((file) => !isDiscard(file));
   const folders = asked.length > 0 ? gitFoldersAt(root) : undefined;
   if (!folders) return [];
   const formerName = (path: string): string => `${headBeforeLastTurn(history, path) ?? "HEAD"}:${path}`;

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { Fault } from "../../fault.ts";
-import { NOTHING } from "../../history/content.ts";
+import { inLines, type Joined } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftLeft, DraftWrite } from "../../history/draft.ts";
 import { withoutFiles } from "../../history/folders.ts";
 import { threadNameOf } from "../../history/lookup.ts";
@@ -155,10 +155,7 @@ function idOf(core: Core, { files, action }: Draft): string {
 
 function plannedFiles(core: Core, files: DraftFile[], show: Previewer): PlannedFile[] {
   const writes = new Map(files.map(({ path, write }) => [path, write]));
-  const marked = markedFiles(
-    core,
-    files.filter(({ write }) => !write),
-  );
+  const marked = markedFiles(core, files);
   return files.flatMap(({ path, write }) => {
     if (!write) return marked.get(path) ?? [];
     if (!write.closeCall && sameVersion(write.before, versionOf(core, write.target))) return [];
@@ -186,9 +183,10 @@ function writtenFile(
   show: Previewer,
 ): PlannedFile {
   const { contents, closeCall, loses = [], remarks } = write;
-  const folder = ({ kind }: { kind: string }): typeof NOTHING => ({ ...NOTHING, form: kind });
-  const before = old?.[1].contents?.before ?? contents?.before ?? folder(write.before);
-  const after = contents?.after ?? folder(write.target);
-  const change = show({ path, oldPath: old?.[0], before, after, remarks }, Boolean(closeCall));
+  const folder = ({ kind }: { kind: string }): Joined => ({ form: kind, mode: "", bytes: undefined });
+  const before = inLines(old?.[1].contents?.before ?? contents?.before ?? folder(write.before));
+  const after = inLines(contents?.after ?? folder(write.target));
+  const splices = old ? undefined : contents?.splices;
+  const change = show({ path, oldPath: old?.[0], before, after, remarks, splices }, Boolean(closeCall));
   return { ...change, closeCall, loses: [...new Set([...loses, ...(old?.[1].loses ?? [])])] };
 }

@@ -1,5 +1,5 @@
 import { faultData } from "../../fault.ts";
-import { encodingOf, kindOf, type Target } from "../../history/content.ts";
+import { encodingOf, inLines, type Joined, type Target } from "../../history/content.ts";
 import type { Draft, DraftFile, DraftWrite } from "../../history/draft.ts";
 import { type EditName, idsIn } from "../../history/entry.ts";
 import { byLedger } from "../../history/mark.ts";
@@ -9,7 +9,6 @@ import { contentKey } from "../../history/version.ts";
 import { brokenLines } from "../../syntax/thread.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import type { Rewrite, Source } from "../../syntax/parse.ts";
-import type { Content } from "../../ledger/ledger.ts";
 import { readable } from "../../ledger/text.ts";
 import type { Core } from "../core/core.ts";
 import { versionOf } from "../core/versions.ts";
@@ -105,9 +104,11 @@ function hasHeld(core: Core, paths: string[], target: Target): boolean {
     .some((version) => version?.kind === "file" && version.blob === blob);
 }
 
-function sourceOf(path: string, content: Content | undefined): Source | undefined {
+function sourceOf(path: string, content: Joined | undefined): Source | undefined {
   const language = languageOf(path);
-  if (!language || !content || kindOf(content) !== "text") return undefined;
-  const text = content.lines.map((line) => readable(line, encodingOf(content))).join("");
+  if (!language || !content?.bytes) return undefined;
+  const text = inLines(content)
+    .lines.map((line) => readable(line, encodingOf(content)))
+    .join("");
   return { language, text: text.replace(/^\ufeff/, "") };
 }

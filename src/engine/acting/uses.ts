@@ -58,10 +58,9 @@ export async function mindingUses(
 
 async function lostBy(core: Core, draft: Draft): Promise<Lost[]> {
   if (!draft.files.some(({ write }) => write?.contents)) return [];
-  let isCut = false;
   try {
-    const { lost, isComplete } = await lostReferences(undoingOf(core, draft, () => (isCut = true)));
-    if (isCut || !isComplete) draft.notes.push(INCOMPLETE);
+    const { lost, isComplete } = await lostReferences(undoingOf(core, draft));
+    if (!isComplete) draft.notes.push(INCOMPLETE);
     return lost;
   } catch (error) {
     draft.notes.push(`Uses of what goes were not looked for: ${faultData(error).message}.`);

@@ -11,7 +11,7 @@ import {
 import { commitOf } from "../../git/refs.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import type { Draft } from "../../history/draft.ts";
-import type { Picked } from "../../history/pick-lines.ts";
+import { undoneIn } from "../../history/undo.ts";
 import { type InGit, unstaged, unstagedSinceUndo } from "../../history/unstage.ts";
 import type { Content } from "../../ledger/ledger.ts";
 import type { Core } from "../core/core.ts";
@@ -28,10 +28,9 @@ export interface StillStaged {
 /** Nothing if there are none, or if git cannot be asked: an undo needs no git. */
 export async function stillStaged(core: Core, draft: Draft): Promise<StillStaged | undefined> {
   const files = draft.files.filter(({ write }) => write?.contents);
-  const { undone = [] } = draft;
-  if (files.length + undone.length === 0 || !gitFoldersAt(core.root)) return undefined;
+  if ((files.length === 0 && !draft.wanted) || !gitFoldersAt(core.root)) return undefined;
   try {
-    return await stagedAmong(core, files, undone);
+    return await stagedAmong(core, files, draft.wanted);
   } catch (error) {
     if (error instanceof Fault && (error.code === "no-git" || error.code === "git-failed")) return undefined;
     throw error;
@@ -46,11 +45,15 @@ export function unstage(core: Core, { without, entries }: StillStaged): Promise<
 async function stagedAmong(
   core: Core,
   files: Draft["files"],
-  undone: Picked[],
+  wanted: Draft["wanted"],
 ): Promise<StillStaged | undefined> {
   const place = { env: core.env, cwd: core.root };
+  const staged = await stagedPaths(place);
+  if (staged?.length === 0) return undefined;
+  const stagedSet = staged && new Set(staged);
+  const undone = wanted ? undoneIn(core.ledgers, wanted, (path) => stagedSet?.has(path) ?? true) : [];
   const named = new Set([...files, ...undone.map(({ ledger }) => ledger)].map(({ path }) => path));
-  const all = (await stagedPaths(place))?.filter((path) => named.has(path)) ?? [...named];
+  const all = staged?.filter((path) => named.has(path)) ?? [...named];
   if (all.length === 0) return undefined;
   const [entries, committed] = await Promise.all([
     stagedEntries(place, all),

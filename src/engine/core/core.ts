@@ -217,7 +217,7 @@ export class Core {
 
   #catchUp(): void {
     this.#configChecked = false;
-    this.store.blobs.doubtSecrets();
+    this.store.blobs.doubt();
     const foreignWrites = this.store.foreignWrites();
     if (foreignWrites === this.#foreignWrites) return;
     this.#read();

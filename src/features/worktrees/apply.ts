@@ -5,8 +5,8 @@ import { capture } from "../../engine/recording/capture.ts";
 import { sparingUnsaved } from "../../engine/recording/editors/spare.ts";
 import { ensureThread } from "../../engine/recording/threads.ts";
 import { asLeft, type Left, leftView } from "../../engine/views/reasons.ts";
-import { isFile, NOTHING, targetOf } from "../../history/content.ts";
-import { type Draft, type DraftFile, newDraft } from "../../history/draft.ts";
+import { isFile, joined, NOTHING, targetOf } from "../../history/content.ts";
+import { type Draft, type DraftFile, linesOfBoth, newDraft, rewriting } from "../../history/draft.ts";
 import { fitIntoTree } from "../../history/folders.ts";
 import { threadNameOf } from "../../history/lookup.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
@@ -30,7 +30,7 @@ export const applyWay: Way = async (work, { partial, preview }) => {
   const { draft, conflicts, left } = draftOf(work, bases);
   const show = previewer(main, preview);
   const files = draft.files.flatMap(({ path, write }) =>
-    write?.contents ? show({ path, ...write.contents }) : [],
+    write?.contents ? show({ path, ...linesOfBoth(write.contents) }) : [],
   );
   const isBlocked = conflicts.length > 0 && !(partial && files.length > 0);
   const choice = files.length > 0 ? ", or pass --partial to apply the clear files" : "";
@@ -80,7 +80,10 @@ function draftOf(
     else if (!sameContent(ours, after)) {
       const there = worktree.tree.versionAt(path);
       const target = !isFile(after) && there.kind === "folder" ? there : targetOf(after);
-      files.push({ path, write: { before, target, contents: { before: ours, after } } });
+      files.push({
+        path,
+        write: { before, target, contents: { before: joined(ours), after: joined(after, target) } },
+      });
     }
   }
   files.push(...emptyFolders(work));
@@ -100,7 +103,7 @@ function emptyFolders({ from: { core }, to }: Work): DraftFile[] {
     const [before, target] = [to.core.tree.versionAt(path), core.tree.versionAt(path)];
     const isNew = before.kind === "absent" && target.kind === "folder";
     if (!isNew || core.tree.childrenOf(path).length > 0 || nestedTop(core, path) !== undefined) return [];
-    return { path, write: { before, target, contents: { before: NOTHING, after: contentIn(core, target) } } };
+    return { path, write: { before, ...rewriting(joined(NOTHING), contentIn(core, target)) } };
   });
 }
 

@@ -98,11 +98,10 @@ async function seed(core: Core, worktree: Core, moment: number): Promise<Left[]>
     }
   }
   worktree.store.transaction(() => writes.forEach(({ after }) => copyBlob(core, worktree, after)));
-  const results = await carryOut(
-    { root: worktree.root, blobs: worktree.store.blobs },
-    writes,
-    randomBytes(4).toString("hex"),
-  );
+  const results = await carryOut({ root: worktree.root, blobs: worktree.store.blobs }, writes, {
+    token: randomBytes(4).toString("hex"),
+    isResumed: false,
+  });
   const nodes = new Map(
     Array.from(results, ([path, result]) => {
       if ("reason" in result) throw new Fault("failed", `${path} ${result.reason}.`, "No worktree was made.");

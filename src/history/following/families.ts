@@ -39,13 +39,21 @@ export class Families {
     return [...family].sort();
   }
 
+  /** A path, and every other that it has ever traded lines with, directly or not. */
+  linkedTo(path: string): Set<string> {
+    const linked = new Set([path]);
+    for (const member of linked) for (const { from, to } of this.movesOf(member)) linked.add(from).add(to);
+    return linked;
+  }
+
   /** The moves to and from a path, in order. */
   movesOf(path: string): Move[] {
     const { changers, paths } = this.#history;
     const known = this.#byPath.get(path) ?? { moves: [], entries: 0 };
+    if (known.entries === changers.length) return known.moves;
     let next = known.entries;
     const since = changers[Math.max(0, next - MOVE_REACH)]?.seq ?? 0;
-    const events = next < changers.length ? (paths.get(path) ?? []) : [];
+    const events = paths.get(path) ?? [];
     const moves = [...known.moves];
     for (const event of events.slice(events.findLastIndex((each) => seqOf(each) < since) + 1)) {
       const index = this.#indexAt(seqOf(event));

@@ -21,14 +21,21 @@ import { resolve } from "../../ledger/resolve.ts";
 import { LAYOUT } from "../../ledger/tidying/judge.ts";
 import { listOf } from "../../text.ts";
 import { describeAuthor } from "../author.ts";
-import { isFile, NOTHING, targetOf } from "../content.ts";
-import { type DraftBlocked, type Draft, type DraftFile, type DraftWrite, notCovered } from "../draft.ts";
+import { isFile, NOTHING } from "../content.ts";
+import {
+  type DraftBlocked,
+  type Draft,
+  type DraftFile,
+  type DraftWrite,
+  notCovered,
+  rewriting,
+} from "../draft.ts";
 import type { Revival } from "../entry.ts";
 import type { Thread } from "../history.ts";
 import type { Ledgers } from "../ledgers.ts";
 import { byLedger, markOf, nameOfEdit } from "../mark.ts";
 import type { Picked } from "../pick-lines.ts";
-import { requireRendering } from "../replay.ts";
+import { checkedRendering } from "../replay.ts";
 import { KEPT, type Planning } from "../switching.ts";
 import type { Followed } from "./follow.ts";
 import { cascadedIn, conflictsIn, overlapsIn } from "./overlaps.ts";
@@ -122,8 +129,7 @@ function writeOf(
   const [before, ledger] = [disk.versionAt(path), ledgers.of(path)];
   if (before.kind === "uncovered")
     return void draft.left.push({ path, reason: notCovered(path, before.why).reason });
-  requireRendering(ledger, before, ledgers.sources.readBlob);
-  return { before, target: targetOf(after), contents: { before: render(ledger), after } };
+  return { before, ...rewriting(checkedRendering(ledger, before, ledgers.sources.readBlob), after) };
 }
 
 /** Whether plain switches are allowed and give the same files, as when the tidying was elsewhere. */

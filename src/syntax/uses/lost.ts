@@ -19,13 +19,16 @@ const MAX_PARSED = 2 * 1024 * 1024;
 
 /** Rejects if the parsers fail. */
 export async function lostReferences(undoing: Undoing): Promise<{ lost: Lost[]; isComplete: boolean }> {
-  const { before, after, written } = undoing;
+  const { before, after, written, recent } = undoing;
   const budget = new ParseBudget(MAX_PARSED);
   const lost: Lost[] = [];
+  let isCut = false;
   for (const kin of ALL_KINS) {
+    if (!recent.isCut && !recent.paths.some((path) => kinOf(path) === kin)) continue;
     const suspects = suspectsIn(undoing, kin);
     const reachesOut = suspects.names.size + suspects.members.size + suspects.files.size > 0;
-    const paths = new Set([...written, ...(reachesOut ? undoing.changedSince() : [])]);
+    isCut ||= reachesOut && recent.isCut;
+    const paths = new Set([...written, ...(reachesOut ? recent.paths : [])]);
     const around = { kin, changed: [...paths].filter((path) => kinOf(path) === kin), written, budget };
     const worlds = {
       before: worldOf(before, { ...around, isThorough: false }),
@@ -34,7 +37,7 @@ export async function lostReferences(undoing: Undoing): Promise<{ lost: Lost[]; 
     for (const user of usersAmong(around.changed, undoing, kin, suspects))
       lost.push(...(await lostIn({ kin, ...worlds, ...user })));
   }
-  return { lost, isComplete: !budget.isSpent };
+  return { lost, isComplete: !isCut && !budget.isSpent };
 }
 
 interface Inquiry extends User {

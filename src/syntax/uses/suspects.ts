@@ -27,8 +27,11 @@ export interface Undoing {
   merged: ReadonlySet<string>;
   /** What a written file held before the undone work began. */
   originalOf(path: string): string | undefined;
-  /** The other files that may use that work. */
-  changedSince(): string[];
+  /**
+   * The files that may use that work, since they will not be as they were before the turn ahead of it. With `isCut`
+   * there are more.
+   */
+  recent: { paths: string[]; isCut: boolean };
 }
 
 /** What the undo may take from the files of one kin. */

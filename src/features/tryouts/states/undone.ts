@@ -6,7 +6,7 @@ import { aimOf } from "../../../engine/reading/scope-of.ts";
 import type { ActionRequest } from "../../../engine/views/action-requests.ts";
 import { asLeft, blockedView, leftView } from "../../../engine/views/reasons.ts";
 import { targetOf } from "../../../history/content.ts";
-import type { Draft } from "../../../history/draft.ts";
+import { type Draft, linesOfBoth } from "../../../history/draft.ts";
 import { fitIntoTree } from "../../../history/folders.ts";
 import { ALL_THREADS } from "../../../history/ids.ts";
 import { scoped } from "../../../history/scope.ts";
@@ -60,7 +60,7 @@ function withoutLaterWork(core: Core, cut: HistoryCut, { files }: Draft, built: 
   const targets = new Map([...then, ...built.targets]);
   for (const { path, write } of files) {
     if (!write?.contents || !then.has(path)) continue;
-    const { before: base, after: theirs } = write.contents;
+    const { before: base, after: theirs } = linesOfBoth(write.contents);
     const merged = mergeContents({ base, ours: contentIn(core, cut, path), theirs });
     if (typeof merged !== "string") targets.set(path, targetOf(merged));
   }
