@@ -1,5 +1,5 @@
 import { Fault, faultData, stalePlan } from "../fault.ts";
-import { blobIds, conversionsOf } from "./conversion.ts";
+import { blobIds, type Conversions, conversionsOf } from "./conversion.ts";
 import { committedEntries, type GitEntries, MODES, sameEntry, stagedEntries } from "./entries.ts";
 import {
   follow,
@@ -59,6 +59,8 @@ export interface CommitOptions {
   watcher?: CommitWatcher;
   /** What `head` has at the paths, if the caller has asked git already. */
   entries?: GitEntries;
+  /** The same for how git reads them. */
+  conversions?: Conversions;
 }
 
 /**
@@ -73,12 +75,15 @@ export async function commitContents(
   head: Head,
   contents: Contents,
   message: string,
-  { watcher, entries }: CommitOptions = {},
+  { watcher, entries, conversions }: CommitOptions = {},
 ): Promise<Committed> {
   const paths = [...contents.keys()];
   const before = entries ?? (await committedEntries(place, head.commit, paths));
-  const updates = await stored(place, contents, before);
+  const storing = stored(place, contents, before, conversions);
+  // It is awaited below, unless the index cannot be had. That is then the failure to report.
+  storing.catch(() => {});
   return withIndexAt(place, head.commit, async (index) => {
+    const updates = await storing;
     await updateIndex(place, updates, index);
     const tree = await gitText(place, ["write-tree"], { index });
     await unmoved(place, head);
@@ -193,12 +198,19 @@ export async function stageContents(place: GitPlace, contents: Contents, before:
   await updateIndex(place, updates);
 }
 
-async function stored(place: GitPlace, contents: Contents, before: GitEntries): Promise<Updates> {
+async function stored(
+  place: GitPlace,
+  contents: Contents,
+  before: GitEntries,
+  known?: Conversions,
+): Promise<Updates> {
   const files = [...contents].flatMap(([path, content]) => (content ? { path, ...content } : []));
-  const conversions = await conversionsOf(
-    place,
-    files.map(({ path }) => path),
-  );
+  const { byPath: conversions } =
+    known ??
+    (await conversionsOf(
+      place,
+      files.map(({ path }) => path),
+    ));
   const updates: Updates = new Map(Array.from(contents.keys(), (path) => [path, undefined]));
   const objects = new Objects(place.env, repositoryAt(place));
   const raw: typeof files = [];

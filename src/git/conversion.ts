@@ -21,16 +21,24 @@ const FILTER_TIMEOUT = 120_000;
 /** Git itself leaves this many new objects loose. */
 const FEW = 100;
 
-export async function conversionsOf(place: GitPlace, paths: string[]): Promise<Map<string, Conversion>> {
-  if (paths.length === 0) return new Map();
+/** How git reads the files at some paths. */
+export interface Conversions {
+  byPath: Map<string, Conversion>;
+  /** Where git has been told that the disk's modes mean nothing, it keeps its own. */
+  hasModes: boolean;
+}
+
+export async function conversionsOf(place: GitPlace, paths: string[]): Promise<Conversions> {
+  if (paths.length === 0) return { byPath: new Map(), hasModes: true };
   const input = Buffer.concat(paths.map((path) => encodeName(`${path}\0`)));
-  const [output, autocrlf] = await Promise.all([
+  const [output, settings] = await Promise.all([
     runGit(place, ["check-attr", "-z", "--stdin", "text", "eol", ...FILTERS], { input }),
-    isOn(place, "core.autocrlf", false),
+    coreSettings(place),
   ]);
+  const autocrlf = settings.get("autocrlf") ?? false;
   const values = fieldsOf(output).filter((_, at) => at % 3 === 2);
   const each = 2 + FILTERS.length;
-  return new Map(
+  const byPath = new Map<string, Conversion>(
     paths.map((path, at) => {
       const [text, eol = "", ...filters] = values.slice(at * each, (at + 1) * each);
       const always = text === "set" || (text === "unspecified" && isGiven(eol));
@@ -41,12 +49,23 @@ export async function conversionsOf(place: GitPlace, paths: string[]): Promise<M
       ];
     }),
   );
+  return { byPath, hasModes: settings.get("filemode") ?? true };
 }
 
-/** Whether one of git's settings is anything but false. */
-export async function isOn(place: GitPlace, setting: string, unset: boolean): Promise<boolean> {
-  const { code, stdout } = await tryGit(place, ["config", "--get", setting]);
-  return code === 0 ? !/^(false|no|off|0)$/i.test(stdout.toString().trim()) : unset;
+/** Of those that are set, whether each is anything but false. */
+async function coreSettings(place: GitPlace): Promise<Map<string, boolean>> {
+  const { stdout } = await tryGit(place, [
+    "config",
+    "-z",
+    "--get-regexp",
+    String.raw`^core\.(autocrlf|filemode)$`,
+  ]);
+  return new Map(
+    fieldsOf(stdout).map((setting) => {
+      const [name = "", value = ""] = setting.slice("core.".length).split("\n");
+      return [name, !/^(false|no|off|0)$/i.test(value.trim())];
+    }),
+  );
 }
 
 /** The ids of the blobs that each of `versions` would make: with a path, through its filters. `write` stores them. */
@@ -73,7 +92,7 @@ async function packed(place: GitPlace, versions: Buffer[]): Promise<string[]> {
     bytes,
     Buffer.from("\nget-mark :1\n"),
   ]);
-  const options = { input: Buffer.concat(commands), timeout: FILTER_TIMEOUT };
+  const options = { input: commands, timeout: FILTER_TIMEOUT };
   // As fast as git compresses loose objects. Packs are by default worth three times that work.
   const args = ["-c", "pack.compression=1", "fast-import", "--quiet", "--depth=0"];
   return (await gitText(place, args, options)).split("\n");

@@ -113,6 +113,11 @@ export class Objects {
     );
   }
 
+  /** The id of the blob that has just these bytes. */
+  idOf(bytes: Buffer): string {
+    return this.#id("blob", bytes);
+  }
+
   async #ask(...args: string[]): Promise<string | undefined> {
     return (await readGit(this.#env, this.folders, args))?.toString().trim() || undefined;
   }

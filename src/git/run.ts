@@ -12,7 +12,8 @@ export interface GitPlace {
 }
 
 export interface GitOptions {
-  input?: string | Uint8Array;
+  /** Whole, or in pieces. */
+  input?: string | Uint8Array | Uint8Array[];
   /** An index file to use in place of the repository's own. */
   index?: string;
   /** Variables to set as they are, over the user's. */
@@ -67,7 +68,9 @@ export function tryGit(place: GitPlace, args: string[], options: GitOptions = {}
   child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
   // Git may leave without reading its input; how it ended is what counts.
-  child.stdin.on("error", () => {}).end(options.input);
+  child.stdin.on("error", () => {}).cork();
+  for (const piece of [options.input ?? []].flat()) child.stdin.write(piece);
+  child.stdin.end();
 
   const limit = options.timeout ?? GIT_TIMEOUT;
   let late = false;

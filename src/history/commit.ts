@@ -1,3 +1,4 @@
+import type { Splice } from "../ledger/diff.ts";
 import { editsIn, isInDoubt, type TracedFile } from "../ledger/following/traces.ts";
 import {
   asOf,
@@ -45,6 +46,10 @@ export interface Offered {
   path: WorkspacePath;
   before: Content;
   after: Content;
+  /** `after`, if it is a file that the store has. */
+  stored?: { blob: string; bytes: Buffer };
+  /** Between the two, if they are known. */
+  splices?: Splice[];
   /** The thread's edits that are in `after`, and are not yet kept. */
   unkept: Edit[];
   turns: Turn[];
@@ -89,15 +94,31 @@ export function hasDoubtfulAuthor(ledgers: Ledgers, thread: Thread, edit: Edit):
   return certainty === "unsure" || certainty === "shared";
 }
 
-/** The usual case after a commit: git's version is one that the file first had with all the offered edits in it. */
-export function isPlainlyInGit(ledgers: Ledgers, offer: Offer, path: string, { heldAt }: Base): boolean {
-  if (!heldAt) return false;
-  const ledger = ledgers.of(path);
-  const own = offeredEdits(ledgers, ledger, offer);
+/** The usual case after a commit: git has a family's files as they first were with all the offered edits in them. */
+export function isPlainlyInGit(
+  ledgers: Ledgers,
+  offer: Offer,
+  family: string[],
+  baseOf: (path: string) => Base | undefined,
+): boolean {
+  const moment = Math.max(...family.map((path) => baseOf(path)?.heldAt ?? 0));
   return (
-    own.every((edit) => edit.on && edit.kind !== "mode" && lastFlip(edit) <= heldAt) &&
-    ![...ledger.edits.values()].filter(asOf(heldAt)).some(newerThanGit(ledgers, offer)) &&
-    amendmentsTo(ledgers, ledger, own).size === 0
+    moment > 0 &&
+    family.every((path) => {
+      const [ledger, base] = [ledgers.of(path), baseOf(path)];
+      const own = offeredEdits(ledgers, ledger, offer);
+      const isAsThen = ({ content, heldAt }: Base): boolean => {
+        const then = heldAt === moment ? content : render(ledger, asOf(moment));
+        return sameForm(then, content) && sameLines(then.lines, content.lines);
+      };
+      return (
+        base !== undefined &&
+        own.every((edit) => edit.on && edit.kind !== "mode" && lastFlip(edit) <= moment) &&
+        ![...ledger.edits.values()].filter(asOf(moment)).some(newerThanGit(ledgers, offer)) &&
+        amendmentsTo(ledgers, ledger, own).size === 0 &&
+        isAsThen(base)
+      );
+    })
   );
 }
 

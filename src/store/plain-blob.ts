@@ -13,6 +13,5 @@ export function compress(bytes: Buffer): Buffer {
 
 /** `size` is what the bytes are expected to come to. */
 export function decompress(data: Buffer, size = 4 * data.length): Buffer {
-  // A smaller buffer would be a slice of Node's pool, and stay in memory as long as its neighbours do.
-  return brotliDecompressSync(data, { chunkSize: Math.max(Buffer.poolSize / 2, size + 1) });
+  return brotliDecompressSync(data, { chunkSize: Math.max(constants.Z_MIN_CHUNK, size + 1) });
 }

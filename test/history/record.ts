@@ -10,6 +10,7 @@ import type { Entry } from "../../src/history/entry.ts";
 import { fitIntoTree } from "../../src/history/folders.ts";
 import { offersIn } from "../../src/history/following/offers.ts";
 import { firstHeldAt } from "../../src/history/history.ts";
+import { offerKeptTail } from "../../src/history/kept-tail.ts";
 import { Ledgers } from "../../src/history/ledgers.ts";
 import { Lineage } from "../../src/history/following/lineage.ts";
 import { draftKeep } from "../../src/history/marks.ts";
@@ -172,6 +173,17 @@ export function aRecord(first: Files) {
         "after" in each ? each.after : each.reason,
       ];
       deepStrictEqual(results.map(outline), offered(searched).map(outline));
+      for (const path of thread.paths) {
+        const modeInGit = (version: Version) =>
+          sameVersion(version, inGit.get(path) ?? ABSENT)
+            ? version.kind === "file"
+              ? "644"
+              : ""
+            : undefined;
+        const tail = offerKeptTail(ledgers, { thread, turns }, path, modeInGit);
+        const same = results.find((each) => each.path === path);
+        if (tail) deepStrictEqual([path, { ...tail.after }], same && outline(same));
+      }
       const blocked = results.filter((each) => "reason" in each);
       for (const each of blocked.length > 0 ? [] : results) {
         const bytes = "after" in each && bytesOf(each.after, store.readBlob);

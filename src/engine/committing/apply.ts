@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { Fault, faultData, type FaultData, stalePlan } from "../../fault.ts";
-import { commitContents, type Committed, type Contents, stageContents } from "../../git/commit.ts";
-import type { GitEntries } from "../../git/entries.ts";
+import {
+  commitContents,
+  type CommitOptions,
+  type Committed,
+  type Contents,
+  stageContents,
+} from "../../git/commit.ts";
 import { repositoryAt } from "../../git/head.ts";
 import { Objects } from "../../git/objects.ts";
 import type { Offered } from "../../history/commit.ts";
@@ -66,7 +71,7 @@ export const applyCommit = declareCall({
       keeps: { thread: plan.thread.id, files: keepsOf(unkept) },
       message: chosen[index] ?? plan.message,
     }));
-    const { entries } = gathered.survey;
+    const { entries, conversions } = gathered.survey;
     const lock = hasCommitIntent(core) ? undefined : commitLock(core);
     if (!lock) throw new Fault("busy", "Another commit is under way.", "Wait for its hooks to end.");
     return new Unlocked<CommitOutcome>(async (locked) => {
@@ -78,7 +83,13 @@ export const applyCommit = declareCall({
           }
           return { result: missed ? "partial" : "done", plan, notes: [] };
         }
-        const { commits, notes, failure } = await commitEach(core, locked, to, entries, parcels);
+        const { commits, notes, failure } = await commitEach(
+          core,
+          locked,
+          to,
+          { entries, conversions },
+          parcels,
+        );
         const result = missed || failure ? "partial" : "done";
         const outcome = { result, plan, commit: commits.at(-1), notes } as const;
         if (!plan.series) return outcome;
@@ -96,8 +107,8 @@ export const applyCommit = declareCall({
 
 function contentsOf(core: Core, files: Offered[]): Contents {
   return new Map(
-    files.map(({ path, after, mine }) => {
-      const content = fileContent(core, after);
+    files.map(({ path, after, stored, mine }) => {
+      const content = fileContent(core, after, stored?.bytes);
       return [path, content && { ...content, supersedesStaged: mine === "taken" }];
     }),
   );
@@ -123,7 +134,7 @@ async function commitEach(
   core: Core,
   locked: Locked,
   { place, head }: Destination,
-  entries: GitEntries,
+  known: CommitOptions,
   parcels: Parcel[],
 ): Promise<{ commits: string[]; notes: string[]; failure?: FaultData }> {
   const [commits, notes] = [[] as string[], new Set<string>()];
@@ -132,7 +143,7 @@ async function commitEach(
     try {
       const making = commitContents(place, parent, contents, message, {
         watcher: intentWriter(core, locked, keeps),
-        entries: commits.length === 0 ? entries : undefined,
+        ...(commits.length === 0 && known),
       });
       const made = await concluded(core, locked, making);
       commits.push(made.commit);

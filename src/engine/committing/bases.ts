@@ -1,15 +1,22 @@
 import { decodeName, encodeName } from "../../disk/names.ts";
 import { isPrivateKey } from "../../disk/secrets.ts";
 import type { FileContent } from "../../git/commit.ts";
-import { blobIds, checkedOut, type Conversion, conversionsOf } from "../../git/conversion.ts";
+import {
+  blobIds,
+  checkedOut,
+  type Conversion,
+  type Conversions,
+  conversionsOf,
+} from "../../git/conversion.ts";
 import { type GitEntries, type GitEntry, MODES } from "../../git/entries.ts";
 import { repositoryAt } from "../../git/head.ts";
 import { likeDisk, Objects } from "../../git/objects.ts";
 import type { GitPlace } from "../../git/run.ts";
 import { missingContent } from "../../git/trees.ts";
 import type { Base } from "../../history/commit.ts";
-import { bytesOf, contentOf, NOTHING, targetOf } from "../../history/content.ts";
+import { bytesOf, contentOf, kindOf, NOTHING, targetOf } from "../../history/content.ts";
 import { firstHeldAt, seqOf } from "../../history/history.ts";
+import type { ModeInGit } from "../../history/kept-tail.ts";
 import { markOf } from "../../history/mark.ts";
 import { asOf, type Content, type Edit, render, type State } from "../../ledger/ledger.ts";
 import { withLf } from "../../ledger/missing.ts";
@@ -27,10 +34,11 @@ export async function basesOf(
   place: GitPlace,
   paths: string[],
   entries: GitEntries,
+  known?: Conversions,
 ): Promise<Map<string, Base>> {
   const tracked = paths.filter((path) => entries.has(path));
-  const [conversions, blobs] = await Promise.all([
-    conversionsOf(place, tracked),
+  const [{ byPath: conversions }, blobs] = await Promise.all([
+    known ?? conversionsOf(place, tracked),
     new Objects(place.env, repositoryAt(place)).read(tracked.map((path) => entries.get(path)?.id)),
   ]);
   const bases = new Map<string, Base>();
@@ -47,11 +55,29 @@ export async function basesOf(
   return bases;
 }
 
+/** Tells whether a version is what git has at a path, without asking git for that. */
+export function modeInGit(
+  { store }: Core,
+  objects: Objects,
+  entry?: GitEntry,
+  conversion?: Conversion,
+): ModeInGit {
+  return (version) => {
+    if (!entry || version.kind !== "file") return !entry && version.kind === "absent" ? "" : undefined;
+    const mode = entry.mode === MODES.executable ? "755" : entry.mode === MODES.file ? "644" : undefined;
+    if (!mode || !conversion || conversion.filtered) return undefined;
+    const bytes = store.blobs.read(version);
+    const isSame =
+      conversion.lineEnds === "kept" ? objects.idOf(bytes) === entry.id : objects.isBlob(bytes, entry.id);
+    return isSame ? mode : undefined;
+  };
+}
+
 /** The other way: what git is to be given for a content. Nothing stands for a deletion. */
-export function fileContent(core: Core, content: Content): FileContent | undefined {
-  const target = targetOf(content);
-  if (target.kind === "link") return { mode: MODES.link, bytes: encodeName(target.target) };
-  const bytes = bytesOf(content, core.ledgers.sources.readBlob);
+export function fileContent(core: Core, content: Content, known?: Buffer): FileContent | undefined {
+  const link = kindOf(content) === "link" ? targetOf(content) : undefined;
+  if (link?.kind === "link") return { mode: MODES.link, bytes: encodeName(link.target) };
+  const bytes = known ?? bytesOf(content, core.ledgers.sources.readBlob);
   return bytes && { mode: content.mode === "755" ? MODES.executable : MODES.file, bytes };
 }
 
@@ -71,9 +97,9 @@ async function baseOf(
     (core.coverage.isSecret(path) || isPrivateKey(blob));
   // A sealed file has no lines by which to tell its line ends.
   const seen = filtered || (sealed && converts) ? await seenAs(core, place, path, id) : undefined;
-  const firstLine = Buffer.from(render(ledger).lines[0] ?? "", "latin1");
+  const firstLine = (): Buffer => Buffer.from(render(ledger).lines[0] ?? "", "latin1");
   const bytes =
-    seen ?? (filtered ? await checkedOut(place, path, id) : converts ? likeDisk(blob, firstLine) : blob);
+    seen ?? (filtered ? await checkedOut(place, path, id) : converts ? likeDisk(blob, firstLine()) : blob);
   const name = core.store.blobs.nameOf(bytes, sealed);
   const version = {
     kind: "file",

@@ -1,7 +1,8 @@
 import { unaddable } from "../../git/addable.ts";
-import { isOn } from "../../git/conversion.ts";
+import { type Conversions, conversionsOf } from "../../git/conversion.ts";
 import { committedEntries, type GitEntries, MODES, stagedEntries } from "../../git/entries.ts";
-import type { Head } from "../../git/head.ts";
+import { type Head, repositoryAt } from "../../git/head.ts";
+import { Objects } from "../../git/objects.ts";
 import type { GitPlace } from "../../git/run.ts";
 import {
   type Base,
@@ -11,18 +12,20 @@ import {
   offeredEdits,
   offeredUnderAllNames,
 } from "../../history/commit.ts";
-import { isFile, kindOf } from "../../history/content.ts";
+import { isFile } from "../../history/content.ts";
 import type { DraftBlocked, DraftLeft } from "../../history/draft.ts";
 import { type FamilyOffer, offersAsMade, offersIn } from "../../history/following/offers.ts";
 import { offersWithMine } from "../../history/following/with-mine.ts";
-import { hasKeep, type Turn } from "../../history/history.ts";
+import { changeOf, hasKeep, type Turn } from "../../history/history.ts";
+import { offerKeptTail } from "../../history/kept-tail.ts";
 import { markOf } from "../../history/mark.ts";
 import { ancestorsOf, byPath } from "../../history/path.ts";
 import { editsOf, familyIn } from "../../history/scope.ts";
 import { render, sameContent } from "../../ledger/ledger.ts";
 import type { Core } from "../core/core.ts";
-import { basesOf } from "./bases.ts";
+import { basesOf, modeInGit } from "./bases.ts";
 import { earlierNamesOf } from "./earlier-names.ts";
+import { Settled } from "./settled.ts";
 
 /** Where the lines go. */
 export interface Destination {
@@ -37,20 +40,22 @@ export interface Gathered {
   blocked: DraftBlocked[];
   left: DraftLeft[];
   survey: Survey;
+  /** The paths in which git has all that came before the offered edits, whoever wrote it. */
+  tailPaths: Set<string>;
 }
 
 /** All that git is asked about an offer. */
 export interface Survey {
   offer: Offer;
   asked: Set<string>;
+  /** Those whose ledgers must tell what git gets. */
   families: string[][];
   /** What the destination has at the families' paths now. */
   entries: GitEntries;
   /** The same as contents, for the paths that git may be given. */
   bases: Map<string, Base>;
   earlierNames: Map<string, string>;
-  /** Where git has been told that the disk's modes mean nothing, it keeps its own. */
-  hasModes: boolean;
+  conversions: Conversions;
 }
 
 /** The paths in which an offer may have edits. It reads no ledger. */
@@ -64,9 +69,28 @@ export function offeredPaths(
   );
 }
 
-export async function gather(core: Core, to: Destination, offer: Offer, asked: string[]): Promise<Gathered> {
-  const { survey, barred, left } = await surveyed(core, to, offer, asked);
-  const results = survey.families.flatMap((family) => offeredIn(core, survey, family));
+export interface GatherOptions {
+  /** Every family is to be in the survey, as a series needs. */
+  isThorough?: boolean;
+  /** What the destination has at the families' paths, if git has been asked already. */
+  entries?: GitEntries;
+}
+
+export async function gather(
+  core: Core,
+  to: Destination,
+  offer: Offer,
+  asked: string[],
+  options: GatherOptions = {},
+): Promise<Gathered> {
+  const { survey, tails, settled, barred, left } = await surveyed(core, to, offer, asked, options);
+  const byLedgers = survey.families.flatMap((family) => {
+    const offered = offeredIn(core, survey, family);
+    const isWhole = family.every((path) => survey.asked.has(path) && !barred.has(path));
+    if (offered.length === 0 && isWhole) settled.add(family);
+    return offered;
+  });
+  const results = [...withGitsModes(survey, tails), ...byLedgers];
   const blocked = results.flatMap((each) =>
     "reason" in each ? { path: each.path, reason: each.reason, conflicts: each.conflicts } : [],
   );
@@ -83,16 +107,31 @@ export async function gather(core: Core, to: Destination, offer: Offer, asked: s
     });
     return false;
   });
-  return { files, blocked, left: [...left, ...inDoubt(core, offer, asked)].sort(byPath), survey };
+  const tailPaths = new Set(tails.map(({ path }) => path));
+  return {
+    files,
+    blocked,
+    left: [
+      ...left,
+      ...inDoubt(
+        core,
+        offer,
+        asked.filter((path) => !tailPaths.has(path)),
+      ),
+    ].sort(byPath),
+    survey,
+    tailPaths,
+  };
 }
 
 /** What git would have in one family, without the lines of the `later` turns. It asks git nothing. */
 export function offeredIn(
   { ledgers }: Core,
-  { offer, asked, bases, earlierNames, hasModes }: Survey,
+  survey: Survey,
   family: string[],
   { later, isAsMade }: { later?: ReadonlySet<Turn>; isAsMade?: boolean } = {},
 ): (Offered | DraftBlocked)[] {
+  const { offer, asked, bases, earlierNames } = survey;
   const request: FamilyOffer = {
     offer: { ...offer, later },
     family,
@@ -104,53 +143,110 @@ export function offeredIn(
     : offer.withMine
       ? offersWithMine(ledgers, request, earlierNames)
       : offersIn(ledgers, request);
-  return hasModes
-    ? results
-    : results.flatMap((each) => ("reason" in each ? each : (withGitsMode(each) ?? [])));
+  return withGitsModes(survey, results);
 }
 
-/** With it come the paths that git may not be given, and what to say of them. */
+interface Surveyed {
+  survey: Survey;
+  /** The files that need no ledger. */
+  tails: Offered[];
+  settled: Settled;
+  /** The paths that git may not be given, and what to say of them. */
+  barred: Map<string, string>;
+  left: DraftLeft[];
+}
+
 async function surveyed(
   core: Core,
   { verb, place, head }: Destination,
   offer: Offer,
   asked: string[],
-): Promise<{ survey: Survey; barred: Map<string, string>; left: DraftLeft[] }> {
+  options: GatherOptions,
+): Promise<Surveyed> {
   const { ledgers } = core;
   const entriesAt = (paths: string[]): Promise<GitEntries> =>
     verb === "stage" ? stagedEntries(place, paths) : committedEntries(place, head.commit, paths);
+  const hasEdits = (family: string[]): boolean =>
+    family.some((path) => offeredEdits(ledgers, ledgers.of(path), offer).length > 0);
   const recorded = familiesOf(core, offer, asked);
-  const earlierNames = await earlierNamesOf(core, place, offer.withMine ? recorded.flat() : [], entriesAt);
-  const families = recorded.map((family) => [
+  const renamed = offer.withMine ? recorded.filter(hasEdits).flat() : [];
+  const earlierNames = await earlierNamesOf(core, place, renamed, entriesAt);
+  const all = recorded.map((family) => [
     ...family,
     ...family.flatMap((path) => earlierNames.get(path) ?? []),
   ]);
-  const paths = [...new Set(families.flat())].sort();
-  const offered = offeredUnderAllNames(ledgers, offer, asked);
-  const entries = await entriesAt(paths);
+  const entries = options.entries ?? (await entriesAt(pathsIn(all)));
+  const settled = new Settled(core, offer, entries);
+  const open = all.filter((family) => !settled.has(family));
+  const paths = pathsIn(open);
   const committed = verb === "stage" ? await committedEntries(place, head.commit, paths) : entries;
-  const barred = await unaddable(place, paths, committed, (path) => isSealed(core, path));
-  const left: DraftLeft[] = [...barred]
-    .filter(([path]) => offered.has(path) && isFile(render(ledgers.of(path))))
-    .map(([path, message]) => ({ path, reason: { why: "refused", message }, expected: true }));
-  for (const path of paths) {
-    const { unmerged, mode } = entries.get(path) ?? {};
-    if (barred.has(path) || !(unmerged || mode === MODES.submodule)) continue;
-    const why = unmerged ? "unmerged" : "submodule";
-    barred.set(path, why);
-    left.push({ path, reason: { why } });
-  }
-  const open = paths.filter((path) => !barred.has(path));
-  const [bases, hasModes] = await Promise.all([
-    basesOf(core, place, open, entries),
-    open.length === 0 || isOn(place, "core.fileMode", true),
+  const [refused, conversions] = await Promise.all([
+    unaddable(place, paths, committed, (path) => isSealed(core, path)),
+    conversionsOf(place, paths),
   ]);
-  const survey = { offer, asked: new Set(asked), families, entries, bases, earlierNames, hasModes };
-  return { survey, barred, left };
+
+  const objects = new Objects(place.env, repositoryAt(place));
+  const tails: Offered[] = [];
+  const families = open.filter((family) => {
+    const [path = "", ...others] = family;
+    ledgers.giveWay();
+    const [entry, conversion] = [entries.get(path), conversions.byPath.get(path)];
+    const mayBeTail =
+      !options.isThorough && !offer.withMine && others.length === 0 && !refused.has(path) && !entry?.unmerged;
+    const tail =
+      mayBeTail && offerKeptTail(ledgers, offer, path, modeInGit(core, objects, entry, conversion));
+    if (tail) tails.push(tail);
+    if (tail || hasEdits(family)) return !tail;
+    settled.add(family);
+    return false;
+  });
+
+  const rest = pathsIn(families);
+  const { barred, left } = barredAmong(core, offer, rest, { asked: new Set(asked), entries, refused });
+  const bases = await basesOf(
+    core,
+    place,
+    rest.filter((path) => !barred.has(path)),
+    entries,
+    conversions,
+  );
+  const survey = { offer, asked: new Set(asked), families, entries, bases, earlierNames, conversions };
+  return { survey, tails, settled, barred, left };
 }
 
-/** The families of the asked paths that have offered edits. No path is in two. */
-function familiesOf({ ledgers }: Core, offer: Offer, asked: string[]): string[][] {
+function barredAmong(
+  { ledgers }: Core,
+  offer: Offer,
+  paths: string[],
+  { asked, entries, refused }: { asked: Set<string>; entries: GitEntries; refused: Map<string, string> },
+): Pick<Surveyed, "barred" | "left"> {
+  const offered = offeredUnderAllNames(
+    ledgers,
+    offer,
+    refused.size > 0 ? paths.filter((path) => asked.has(path)) : [],
+  );
+  const [barred, left] = [new Map<string, string>(), [] as DraftLeft[]];
+  for (const path of paths) {
+    const [message, { unmerged, mode } = {}] = [refused.get(path), entries.get(path)];
+    if (message !== undefined) {
+      barred.set(path, message);
+      if (offered.has(path) && isFile(render(ledgers.of(path))))
+        left.push({ path, reason: { why: "refused", message }, expected: true });
+    } else if (unmerged || mode === MODES.submodule) {
+      const why = unmerged ? "unmerged" : "submodule";
+      barred.set(path, why);
+      left.push({ path, reason: { why } });
+    }
+  }
+  return { barred, left };
+}
+
+export function pathsIn(families: string[][]): string[] {
+  return [...new Set(families.flat())].sort();
+}
+
+/** The families of the asked paths. No path is in two. It reads no ledger. */
+export function familiesOf({ ledgers }: Core, offer: Offer, asked: string[]): string[][] {
   const taken = new Set<string>();
   // The person may have renamed a file before the thread began.
   const kinOf = (path: string): string[] =>
@@ -158,17 +254,24 @@ function familiesOf({ ledgers }: Core, offer: Offer, asked: string[]): string[][
   return asked.flatMap((path) => {
     const family = taken.has(path) ? [] : kinOf(path).filter((each) => !taken.has(each));
     for (const each of family) taken.add(each);
-    return family.some((each) => offeredEdits(ledgers, ledgers.of(each), offer).length > 0) ? [family] : [];
+    return family.length > 0 ? [family] : [];
   });
 }
 
 /** A file that has ever been sealed counts, since an offer may be of any of its versions. */
-function isSealed({ coverage, ledgers }: Core, path: string): boolean {
-  const { forms } = ledgers.of(path);
-  return (
-    coverage.isSecret(path) ||
-    forms.some(({ text }) => kindOf({ form: text, mode: "", lines: [] }) === "sealed")
-  );
+function isSealed({ coverage, history }: Core, path: string): boolean {
+  const changes = (history.paths.get(path) ?? []).flatMap((event) => changeOf(event) ?? []);
+  const versions = changes.flatMap(({ before, after }) => [before, after]);
+  return coverage.isSecret(path) || versions.some((version) => version.kind === "file" && version.sealed);
+}
+
+function withGitsModes(
+  { conversions }: Survey,
+  results: (Offered | DraftBlocked)[],
+): (Offered | DraftBlocked)[] {
+  return conversions.hasModes
+    ? results
+    : results.flatMap((each) => ("reason" in each ? each : (withGitsMode(each) ?? [])));
 }
 
 /** Nothing if only its mode differed. */

@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
 import { Fault } from "../../fault.ts";
+import { committedEntries, type GitEntries } from "../../git/entries.ts";
 import { hasIdentity, headOf } from "../../git/head.ts";
 import { gitFoldersAt } from "../../git/repository.ts";
 import { grouped } from "../../grouped.ts";
 import { describeTurns } from "../../history/author.ts";
-import type { Offer, Offered } from "../../history/commit.ts";
+import type { Offered } from "../../history/commit.ts";
 import { isFile } from "../../history/content.ts";
 import { findThreads } from "../../history/group.ts";
 import { membersOf, type Thread } from "../../history/history.ts";
@@ -22,7 +23,7 @@ import { type CommitRequest, forGit } from "../views/commit-requests.ts";
 import type { CommitPlan, PlannedCommit, Uncommitted } from "../views/commits.ts";
 import * as field from "../views/fields.ts";
 import { blockedView, leftView } from "../views/reasons.ts";
-import { type Destination, gather, type Gathered, offeredPaths } from "./gather.ts";
+import { type Destination, familiesOf, gather, type Gathered, offeredPaths, pathsIn } from "./gather.ts";
 import { draftMessage } from "./message.ts";
 import { type Instalment, seriesOf } from "./series.ts";
 
@@ -78,7 +79,10 @@ async function planned(core: Core, to: Destination, request: Request, only?: str
   const { thread, turns, paths: given } = aimOf(core, request);
   const offer = { thread, turns, withMine: request.withMine };
   const paths = only ?? pathsOf(core.ledgers, { thread, turns, paths: given });
-  const gathered = await gather(core, to, offer, offeredPaths(core, offer, paths));
+  const [gathered, isKnown] = await Promise.all([
+    gather(core, to, offer, offeredPaths(core, offer, paths), { isThorough: request.eachTurn }),
+    to.verb !== "commit" || hasIdentity(to.place),
+  ]);
   const { files, blocked, left } = gathered;
   const series = request.eachTurn ? seriesOf(core, gathered) : undefined;
   const needsMine = offer.withMine ? [] : await clearedByMine(core, to, gathered);
@@ -97,8 +101,8 @@ async function planned(core: Core, to: Destination, request: Request, only?: str
     blocked: blocked.map(blockedView),
     left: left.map(leftView),
     notes: files.length > 0 ? notesOn(to) : [],
-    others: turns || (given && files.length > 0) ? [] : await othersWithKept(core, to, thread),
-    refusal: await refusalOf(to, gathered, request, needsMine),
+    others: turns || (given && files.length > 0) ? [] : await othersWithKept(core, to, thread, gathered),
+    refusal: refusalOf(to, gathered, request, { needsMine, isKnown }),
   };
   return { plan, to, gathered, series };
 }
@@ -141,8 +145,9 @@ export const uncommitted = declareCall({
     const place = { env: core.env, cwd: core.root };
     try {
       const head = await headOf(place);
+      const paths = offeredPaths(core, { thread }, thread.paths);
       return {
-        files: await countUncommitted(core, { verb: "commit", place, head }, thread),
+        files: await countUncommitted(core, { verb: "commit", place, head }, thread, paths),
         branch: head.branch,
       };
     } catch (error) {
@@ -152,31 +157,45 @@ export const uncommitted = declareCall({
   },
 });
 
-async function countUncommitted(core: Core, to: Destination, thread: Thread): Promise<number> {
-  const offer: Offer = { thread };
-  const paths = offeredPaths(core, offer, thread.paths);
+async function countUncommitted(
+  core: Core,
+  to: Destination,
+  thread: Thread,
+  paths: string[],
+  entries?: GitEntries,
+): Promise<number> {
   if (paths.length === 0) return 0;
-  const stamp = hash(
-    "sha256",
-    [to.head.commit, ...paths.map((path) => core.ledgers.revisionOf(path))].join(),
-  );
+  const revisions = paths.map((path) => `${path} ${core.ledgers.revisionOf(path)}`);
+  const stamp = hash("sha256", [to.head.commit, ...revisions].join());
   const known = counted.get(thread);
   if (known?.stamp === stamp) return known.files;
-  const { files, blocked } = await gather(core, to, offer, paths);
+  const { files, blocked } = await gather(core, to, { thread }, paths, { entries });
   const count = withoutOldNames(files).length + blocked.length;
   counted.set(thread, { stamp, files: count });
   return count;
 }
 
 /** A fork has its parent's kept lines, which are not other work. */
-async function othersWithKept(core: Core, to: Destination, own: Thread): Promise<ThreadName[]> {
+async function othersWithKept(
+  core: Core,
+  to: Destination,
+  own: Thread,
+  { tailPaths }: Gathered,
+): Promise<ThreadName[]> {
   const firstTurns = new Set(membersOf(own).map(({ turns }) => turns[0]));
   const threads = [...core.history.threads.values()].filter(
     ({ shelf, turns }) => !shelf && !firstTurns.has(turns[0]),
   );
+  const latest = to.verb === "commit" ? threads.slice(-OTHER_THREADS).reverse() : [];
+  const asked = latest.map((thread) => {
+    const paths = offeredPaths(core, { thread }, thread.paths).filter((path) => !tailPaths.has(path));
+    return { thread, paths };
+  });
+  const families = asked.flatMap(({ thread, paths }) => familiesOf(core, { thread }, paths));
+  const entries = await committedEntries(to.place, to.head.commit, pathsIn(families));
   const found: ThreadName[] = [];
-  for (const thread of to.verb === "commit" ? threads.slice(-OTHER_THREADS).reverse() : [])
-    if ((await countUncommitted(core, to, thread)) > 0) found.push(threadNameOf(thread));
+  for (const { thread, paths } of asked)
+    if ((await countUncommitted(core, to, thread, paths, entries)) > 0) found.push(threadNameOf(thread));
   return found;
 }
 
@@ -188,12 +207,13 @@ function notesOn({ verb, head }: Destination): string[] {
     : ["HEAD is detached, so the commit is on no branch. `git switch -c NAME` gives it one."];
 }
 
-async function refusalOf(
-  { verb, place, head }: Destination,
+/** `isKnown` if git knows who the user is. */
+function refusalOf(
+  { verb, head }: Destination,
   { files, blocked }: Gathered,
   { partial, withMine }: Request,
-  needsMine: string[],
-): Promise<CommitPlan["refusal"]> {
+  { needsMine, isKnown }: { needsMine: string[]; isKnown: boolean },
+): CommitPlan["refusal"] {
   if (files.length + blocked.length === 0) return undefined;
   if (verb === "commit" && head.operation)
     return {
@@ -201,7 +221,7 @@ async function refusalOf(
       message: `A git ${head.operation} is under way, and a commit now would be part of it.`,
       hint: "Finish or abort it first. `keepundo stage` puts the lines in it.",
     };
-  if (verb === "commit" && !(await hasIdentity(place)))
+  if (!isKnown)
     return {
       why: "no-identity",
       message: "Git does not know who you are.",
@@ -232,12 +252,12 @@ function wayPast(verb: Destination["verb"], withMine: boolean | undefined, isRes
 /** Two plans with one id put the same bytes on top of the same ones, on the same branch. */
 function idOf({ verb, head }: Destination, { files, survey }: Gathered, series?: Instalment[]): string {
   const facts = (series ?? [{ files }]).map((commit) =>
-    commit.files.map(({ path, after }) => [
+    commit.files.map(({ path, after, stored }) => [
       path,
       survey.entries.get(path),
       after.form,
       after.mode,
-      hash("sha256", after.lines.join("")),
+      stored?.blob ?? hash("sha256", after.lines.join("")),
     ]),
   );
   return hash("sha256", JSON.stringify([verb, head.commit, head.branch, facts])).slice(0, 16);
@@ -245,12 +265,13 @@ function idOf({ verb, head }: Destination, { files, survey }: Gathered, series?:
 
 function changesOf(core: Core, files: Offered[], preview: boolean | undefined): FileChange[] {
   const show = previewer(core, preview);
-  return withoutOldNames(files).map(({ file: { path, before, after, remarks, mine }, old }) =>
+  return withoutOldNames(files).map(({ file: { path, before, after, splices, remarks, mine }, old }) =>
     show({
       path,
       oldPath: old?.path,
       before: old?.before ?? before,
       after,
+      splices,
       remarks: mine ? [MINE_WORDS[mine], ...remarks] : remarks,
     }),
   );

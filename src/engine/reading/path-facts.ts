@@ -67,8 +67,8 @@ export class PathFacts<T extends Fact> {
     return sheet.facts.get(path);
   }
 
-  /** About how many events a new process would have to replay for a thread's facts. */
-  replaysOwed(core: Core, thread: Thread): number {
+  /** About how many events a new process would have to replay for a thread's facts. It stops counting at `most`. */
+  replaysOwed(core: Core, thread: Thread, most: number): number {
     const { paths, revisedAt } = core.history;
     const since = this.#storedPlace(core, thread)?.seq ?? 0;
     let owed = 0;
@@ -76,6 +76,7 @@ export class PathFacts<T extends Fact> {
       const events = paths.get(path) ?? [];
       const last = events.at(-1);
       if (Math.max(last ? seqOf(last) : 0, revisedAt.get(path) ?? 0) > since) owed += events.length;
+      if (owed >= most) break;
     }
     return owed;
   }

@@ -18,7 +18,11 @@ export function saveFactsFurther(core: Core): boolean {
   const isAtWork = threads.some(({ turns }) => turns.slice(-1).some(isRunning));
   if (isAtWork || !core.tree.root || !hasRoom(core)) return false;
   const debts = threads.flatMap((thread) =>
-    [WAITING, DECISIONS].map((facts) => ({ thread, facts, owed: facts.replaysOwed(core, thread) })),
+    [WAITING, DECISIONS].map((facts) => ({
+      thread,
+      facts,
+      owed: facts.replaysOwed(core, thread, WORTH_SAVING),
+    })),
   );
   if (debts.reduce((sum, { owed }) => sum + owed, 0) < WORTH_SAVING) return false;
   const deadline = performance.now() + SLICE;

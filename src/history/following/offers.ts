@@ -50,9 +50,7 @@ interface TracedOffer {
 
 /** What git would have in a family's paths. Law: an offered edit that git lacks is in the result, or its path is blocked. */
 export function offersIn(ledgers: Ledgers, asked: FamilyOffer): (Offered | DraftBlocked)[] {
-  const [path = "", ...others] = asked.family;
-  const base = asked.baseOf(path);
-  if (others.length === 0 && base && isPlainlyInGit(ledgers, asked.offer, path, base)) return [];
+  if (isPlainlyInGit(ledgers, asked.offer, asked.family, asked.baseOf)) return [];
 
   const tidied = traceOffer(ledgers, asked, { isAlways: false });
   const grafted = tidied && graftOffer(ledgers, asked, tidied, { isLastResort: false });
