@@ -20,7 +20,7 @@ const LEAN_FLAGS = ["--max-semi-space-size=8", "--heap-growing-percent=20"];
 const LEAN_MALLOC = {
   MALLOC_ARENA_MAX: "1",
   MALLOC_TRIM_THRESHOLD_: "1000000",
-  MALLOC_MMAP_THRESHOLD_: "32768",
+  MALLOC_MMAP_THRESHOLD_: "262144",
 };
 
 /** Changes whenever the package is installed or built anew, even at the same version. */

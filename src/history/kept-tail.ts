@@ -11,7 +11,7 @@ export type ModeInGit = (version: Version) => string | undefined;
 
 /**
  * The usual offer: git has the version at which a tail begins, and all of that tail is kept. Git then gets the version at
- * which it ends. Law: that is what `offersIn` would give.
+ * which it ends. Law: if `offersIn` would give anything, it is that.
  */
 export function offerKeptTail(
   ledgers: Ledgers,
@@ -24,13 +24,14 @@ export function offerKeptTail(
   const kept = new Set(all.flatMap((event) => ("action" in event ? (event.file.keep ?? []) : [])));
   const events = all.filter((event) => !onlyKeeps(event));
   const work = { thread, turns: turns && new Set(turns) };
-  const turnsAt = events.map((event) => turnOf(history, event, work));
+  const isMeant = (event: PathEvent): boolean => turnOf(history, event, work) !== undefined;
   // All the work in the path, or what has come of it since the last commit.
-  const first = turnsAt.findIndex(Boolean);
-  const latest = events.findIndex((event, at) => turnsAt[at] && seqOf(event) > history.lastCommit);
+  const first = events.findIndex(isMeant);
+  const latest = events.findIndex((event) => seqOf(event) > history.lastCommit && isMeant(event));
   for (const start of new Set([latest, first])) {
     const tail = start < 0 ? undefined : tailOf(ledgers, path, events.slice(start));
-    if (!tail || !turnsAt.slice(start).every(Boolean)) continue;
+    const own = tail?.steps.flatMap((step) => turnOf(history, step, work) ?? []) ?? [];
+    if (!tail || own.length < tail.steps.length) continue;
     const { from, to } = tail;
     // Had the file held git's version before, git might lack a kept edit that a later one has reversed.
     const previous = events.slice(0, start).findLast(changeOf);
@@ -54,7 +55,7 @@ export function offerKeptTail(
       stored: to.kind === "file" ? { blob: to.blob, bytes: sources.readBlob(to) } : undefined,
       splices: edits.splices,
       unkept: [],
-      turns: [...new Set(turnsAt.slice(start).flatMap((turn) => turn ?? []))],
+      turns: [...new Set(own)],
       remarks: [],
     };
   }

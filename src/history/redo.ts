@@ -49,11 +49,11 @@ export function draftRedo(planning: Planning, action: Action, cascade: boolean):
   if (action.pruned) draft.left.push({ path: "", reason: { why: "action-pruned", subject } });
   const files = new Map(action.files.map((file) => [file.path, file]));
   draftInBatches(draft, batchesOf(ledgers, [...files.keys()]), planning.inspect, (part, paths) => {
+    const [only] = paths.length === 1 ? paths : [];
+    const returned = only === undefined ? undefined : redoByReturn(planning, action, only);
+    if (returned) return void part.files.push(returned);
     const batch = paths.flatMap((path) => files.get(path) ?? []);
-    const [only] = batch.length === 1 ? batch : [];
-    const file = only && redoByReturn(planning, action, only);
-    if (file) part.files.push(file);
-    else takeBack(planning, part, action, batch, { cascade, thread });
+    takeBack(planning, part, action, batch, { cascade, thread });
   });
   return redoThreadChange(ledgers.history, action, draft);
 }

@@ -1,11 +1,11 @@
 import { inverse } from "../ledger/splices.ts";
 import type { DraftFile } from "./draft.ts";
-import { type ActionFile, idsIn } from "./entry.ts";
-import type { Action, PathEvent } from "./history.ts";
+import { idsIn } from "./entry.ts";
+import { type Action, entryOf, type PathEvent, seqOf } from "./history.ts";
 import type { WorkspacePath } from "./ids.ts";
 import { momentOf } from "./replay.ts";
 import type { Planning } from "./switching.ts";
-import { editsOfTail, type Tail, tailOf, turnOf, type Work } from "./tail.ts";
+import { editsOfTail, onlySwitched, type Tail, tailOf, turnOf, type Work } from "./tail.ts";
 import { sameVersion } from "./version.ts";
 
 // A file *returns* to a stored version when the edits that are switched are its whole tail.
@@ -22,19 +22,17 @@ export function undoByReturn(planning: Planning, path: WorkspacePath, work: Work
 }
 
 /** Takes back an undo that was a return, or could have been. */
-export function redoByReturn(planning: Planning, action: Action, file: ActionFile): DraftFile | undefined {
-  const { path, write, switches = {}, ...others } = file;
+export function redoByReturn(planning: Planning, action: Action, path: WorkspacePath): DraftFile | undefined {
   const events = planning.ledgers.history.paths.get(path) ?? [];
-  const [last, ids] = [events.at(-1), idsIn(switches)];
-  const isPlain = ids.every((id) => !switches[id]) && Object.values(others).every((other) => !other);
-  if (!write || !isPlain || !last || !("action" in last) || last.action !== action) return undefined;
-  const since = ids.reduce((first, id) => Math.min(first, momentOf(id)), Infinity);
-  const start = events.findIndex((event) => "step" in event && event.step.seq === since);
+  const last = events.at(-1);
+  const undone = last && entryOf(last) === action ? onlySwitched(last, false) : undefined;
+  if (!undone) return undefined;
+  const since = undone.ids.reduce((first, id) => Math.min(first, momentOf(id)), Infinity);
+  const start = events.findIndex((event) => seqOf(event) === since);
   const tail = start < 0 ? undefined : tailOf(planning.ledgers, path, events.slice(start, -1));
-  if (!tail || !sameVersion(tail.from, write.after) || !sameVersion(tail.to, write.before)) return undefined;
+  if (!tail || !sameVersion(tail.from, undone.after)) return undefined;
   const redone = switchTail(planning, tail, true);
-  const again = idsIn(redone?.switches);
-  return again.length === ids.length && again.every((id) => id in switches) ? redone : undefined;
+  return String(idsIn(redone?.switches).sort()) === String(undone.ids) ? redone : undefined;
 }
 
 function switchTail({ ledgers, disk }: Planning, tail: Tail, on: boolean): DraftFile | undefined {

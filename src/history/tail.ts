@@ -4,9 +4,11 @@ import { editIdsOf } from "../ledger/record.ts";
 import { turnsTextInto } from "../ledger/splices.ts";
 import { authorOf, turnIn } from "./author.ts";
 import { type Joined, joinedOf, textOf } from "./content.ts";
-import type { History, PathEvent, Step, Thread, Turn } from "./history.ts";
+import { idsIn } from "./entry.ts";
+import { type History, type PathEvent, seqOf, type Step, type Thread, type Turn } from "./history.ts";
 import type { WorkspacePath } from "./ids.ts";
 import type { Ledgers } from "./ledgers.ts";
+import { momentOf } from "./replay.ts";
 import { type Change, sameVersion, type Version } from "./version.ts";
 
 // Mostly nobody has touched a file since an agent did. Without that agent's work it is then a version that the store has,
@@ -50,9 +52,10 @@ export function tailOf(
   path: WorkspacePath,
   events: PathEvent[],
 ): Tail | undefined {
-  const steps = events.filter((event): event is StepEvent => "step" in event);
+  const standing = withoutRedone(events);
+  const steps = standing.filter((event): event is StepEvent => "step" in event);
   const [first, last] = [steps[0], steps.at(-1)];
-  if (!first || !last || steps.length < events.length || history.operation) return undefined;
+  if (!first || !last || steps.length < standing.length || history.operation) return undefined;
   const isSound = ({ step, change }: StepEvent, at: number): boolean => {
     const author = authorOf(history, step);
     const isSure = author.kind === "agent" && ["exact", "observed"].includes(author.certainty);
@@ -64,6 +67,32 @@ export function tailOf(
   const [from, to] = [first.change.before, last.change.after];
   if (isAssigned || sameVersion(from, to) || !steps.every(isSound)) return undefined;
   return families.movesOf(path).length === 0 ? { path, steps, from, to } : undefined;
+}
+
+/** An undo of some of the events, and the redo that comes straight after it, leave everything as it was. */
+function withoutRedone(events: PathEvent[]): PathEvent[] {
+  const since = events[0] ? seqOf(events[0]) : 0;
+  const standing: PathEvent[] = [];
+  for (const event of events) {
+    const last = standing.at(-1);
+    const [off, on] = [last && onlySwitched(last, false), onlySwitched(event, true)];
+    const isRedo = off && on && String(off.ids) === String(on.ids) && sameVersion(off.before, on.after);
+    if (isRedo && off.ids.every((id) => momentOf(id) >= since)) standing.pop();
+    else standing.push(event);
+  }
+  return standing;
+}
+
+/** The edits and the write of an action that has done nothing in a path but switch some edits one way. */
+export function onlySwitched(
+  event: PathEvent,
+  on: boolean,
+): (Pick<Change, "before" | "after"> & { ids: EditId[] }) | undefined {
+  if (!("action" in event)) return undefined;
+  const { path: _, write, switches = {}, ...others } = event.file;
+  const ids = idsIn(switches).sort();
+  const isPlain = ids.every((id) => switches[id] === on) && Object.values(others).every((other) => !other);
+  return write && ids.length > 0 && isPlain ? { ...write, ids } : undefined;
 }
 
 function isOrdinary({ before, after, discards, movedIn }: Change): boolean {

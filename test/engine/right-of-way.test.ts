@@ -64,3 +64,22 @@ test("a call gives the same answer wherever it has given way", async () => {
     expect(attempts).toBeGreaterThan(3);
   }
 });
+
+test("a long diff gets through though hooks keep coming, and none waits for it", async () => {
+  const project = await aProject();
+  const first = await project.open();
+  await first.beginTurn({ thread: "agent" });
+  for (let file = 0; file < 60; file++) project.write(`${file}.js`, `file ${file}\n`);
+  await first.endTurn();
+  await first.close();
+  // A hook comes before even a third of the files can be rendered.
+  let [chances, hooks] = [0, 0];
+  const workspace = await openRoot(places(project.data), project.root, () => {
+    if (++chances % 20 > 0) return false;
+    if (++hooks > 200) throw new Error("It makes no headway.");
+    return true;
+  });
+  onTestFinished(() => workspace.close());
+  expect((await workspace.diff({ turn: 1, context: 3 })).files).toHaveLength(60);
+  expect(hooks).toBeGreaterThan(3);
+});

@@ -73,7 +73,7 @@ export function aRecord(first: Files) {
     return { thread: found, turns: turns?.map((number) => found.turns[number - 1]!), paths, hunks, lines };
   };
 
-  let returns = 0;
+  const spared = { returns: 0, keptTails: 0 };
   /** A file that returns to a stored version must come out as its ledger would have it. */
   function agreeing(byLedgers: Draft, draft: Draft) {
     const outline = ({ files, blocked, left }: Draft) => ({
@@ -88,7 +88,7 @@ export function aRecord(first: Files) {
       })),
     });
     deepStrictEqual(outline(draft), outline(byLedgers));
-    returns += draft.files.filter(({ write }) => write?.returned).length;
+    spared.returns += draft.files.filter(({ write }) => write?.returned).length;
     return draft;
   }
 
@@ -143,10 +143,12 @@ export function aRecord(first: Files) {
       const byLedgers = draftRedo(planning(), { ...action }, false);
       return applied(agreeing(byLedgers, draftRedo(planning(), action, false)));
     },
-    /** How many writes have needed no ledger. */
-    returns: () => returns,
+    canRedo: () =>
+      [...history.actions.values()].some(({ verb, seq }) => verb === "undo" && !history.takenBack.has(seq)),
+    /** How many files have needed no ledger. */
+    spared,
     /** Git gets the kept lines, or one turn's, unless any are blocked. It began with the first files, and gives what it has. */
-    commit(turn?: number) {
+    commit(turn?: number, { isSearchedToo = true } = {}) {
       const { thread, turns } = selectionOf({ turns: turn ? [turn] : undefined });
       const searched = (path: string): Base => ({
         content: contentOf(inGit.get(path) ?? ABSENT, store.readBlob),
@@ -172,7 +174,7 @@ export function aRecord(first: Files) {
         each.path,
         "after" in each ? each.after : each.reason,
       ];
-      deepStrictEqual(results.map(outline), offered(searched).map(outline));
+      if (isSearchedToo) deepStrictEqual(results.map(outline), offered(searched).map(outline));
       for (const path of thread.paths) {
         const modeInGit = (version: Version) =>
           sameVersion(version, inGit.get(path) ?? ABSENT)
@@ -182,7 +184,10 @@ export function aRecord(first: Files) {
             : undefined;
         const tail = offerKeptTail(ledgers, { thread, turns }, path, modeInGit);
         const same = results.find((each) => each.path === path);
-        if (tail) deepStrictEqual([path, { ...tail.after }], same && outline(same));
+        // A ledger may stop at earlier edits that have cancelled out.
+        if (!tail || (same && "reason" in same)) continue;
+        deepStrictEqual([path, { ...tail.after }], same && outline(same));
+        spared.keptTails++;
       }
       const blocked = results.filter((each) => "reason" in each);
       for (const each of blocked.length > 0 ? [] : results) {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diff, type Splice } from "../../src/ledger/diff.ts";
 import { mergeLines, mergeWords } from "../../src/ledger/merge.ts";
-import { inverse } from "../../src/ledger/splices.ts";
+import { inverse, turnsInto, turnsTextInto } from "../../src/ledger/splices.ts";
 import { readText, splitLines, textBytes } from "../../src/ledger/text.ts";
 
 const RUNS = { seed: 1, numRuns: 2000 };
@@ -17,6 +17,21 @@ test("a diff's splices are ordered and apart, and turn one side into the other",
         patched.splice(fromA, toA - fromA, ...b.slice(fromB, toB));
       expect(patched).toEqual(b);
       expect(splices.every(({ fromA }, index) => fromA > (splices[index - 1]?.toA ?? -1))).toBe(true);
+    }),
+    RUNS,
+  );
+});
+
+test("splices are checked against whole texts as they are against lines", () => {
+  const last = fc.constantFrom([], ["a"]);
+  fc.assert(
+    fc.property(lines, lines, lines, last, last, (a, b, c, endA, endB) => {
+      const [before, after] = [a.concat(endA), b.concat(endB)];
+      expect(turnsTextInto(before.join(""), after.join(""), diff(before, after))).toBe(true);
+      // These are mostly false. One that reaches past an end is false, even where the lines cannot tell.
+      const others = diff(before, c);
+      const fits = others.every(({ toB }) => toB <= after.length) && turnsInto(before, after, others);
+      expect(turnsTextInto(before.join(""), after.join(""), others)).toBe(fits);
     }),
     RUNS,
   );

@@ -17,6 +17,8 @@ const PATIENCE = 30_000;
 export class RightOfWay {
   /** Whether another thread has sent this one a hook's call, which cannot arrive in the middle of synchronous work. */
   isHookOnItsWay: () => boolean = () => false;
+  /** Stands for the call under way, if it has given way and begun again. What is remembered under it goes with the call. */
+  resumed: object | undefined;
   #hooksInLine = 0;
   #isReading = false;
   #hasGivenWay = false;
@@ -36,13 +38,18 @@ export class RightOfWay {
   /** Takes the lock for `work` as often as it needs to get through. */
   async #afterHooks<T>(locked: Locked, work: () => Promise<T>): Promise<T> {
     const deadline = performance.now() + PATIENCE;
-    while (performance.now() < deadline) {
-      const result = await locked(() => this.reading(work));
+    const call = {};
+    const again = (): Promise<T> => {
+      this.resumed = call;
+      return work().finally(() => (this.resumed = undefined));
+    };
+    for (let attempt = work; performance.now() < deadline; attempt = again) {
+      const result = await locked(() => this.reading(attempt));
       if (result !== GAVE_WAY) return result;
       // The hook's call reaches this thread only when it is idle. It then has the next place in line.
       await sleep(1);
     }
-    return locked(work);
+    return locked(again);
   }
 
   /** Runs work that can be dropped halfway and begun again. The caller holds the lock. */

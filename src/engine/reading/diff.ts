@@ -154,11 +154,19 @@ async function reviewAll<T>(
       rendered.push(recalled);
       continue;
     }
-    const { file, partner, parked: isParked } = review(core, scope, path, request);
-    const visible = file && request.ignoreSpace ? ignoringSpace(file) : file;
-    if (visible) rendered.push(render(visible, scope));
-    else if (!file && partner) paths.add(partner);
-    if (file && changedLines(visible) < changedLines(file)) spaceIgnored.push(path);
+    const { shown, partner, hasSpaceIgnored, isParked } = resuming(core, path, () => {
+      const { file, partner: other, parked: hasParked } = review(core, scope, path, request);
+      const visible = file && request.ignoreSpace ? ignoringSpace(file) : file;
+      return {
+        shown: visible && render(visible, scope),
+        partner: file ? undefined : other,
+        hasSpaceIgnored: changedLines(visible) < changedLines(file),
+        isParked: hasParked,
+      };
+    });
+    if (shown) rendered.push(shown);
+    if (partner) paths.add(partner);
+    if (hasSpaceIgnored) spaceIgnored.push(path);
     if (isParked) parked.push(path);
   }
   return {
@@ -169,6 +177,12 @@ async function reviewAll<T>(
     ...(spaceIgnored.length > 0 && { spaceIgnored }),
     others: otherThreads(core, thread),
   };
+}
+
+/** A call that keeps giving way to hooks would never end if it rendered each file anew. */
+function resuming<T>({ rightOfWay: { resumed }, memo, store }: Core, path: string, work: () => T): T {
+  const key = `${store.blobs.secrets.versions.size} ${path}`;
+  return resumed ? memo.get(resumed, key, () => ({ value: work(), paths: [path] })) : work();
 }
 
 function changedLines(file: Reviewed["file"]): number {

@@ -149,8 +149,9 @@ export const actions = declareCall({
 export function turnFile(core: Core, turn: Turn, path: string): Unjudged<TurnFile> | undefined {
   const shape = shapeOf(core, turn, path);
   if (!shape) return undefined;
-  return core.memo.get(shape, path, () => {
-    const { ledgers } = core;
+  const { ledgers } = core;
+  const revision = ledgers.revisionOf(path);
+  if (shape.revision !== revision) {
     const standings = shape.edits.map((names) =>
       turnHunkStanding(
         core,
@@ -158,14 +159,17 @@ export function turnFile(core: Core, turn: Turn, path: string): Unjudged<TurnFil
         names.flatMap(([holder, id]) => ledgers.of(holder).edits.get(id) ?? []),
       ),
     );
-    const file = { ...shape.file, standing: agreed(standings) ?? "undone" };
-    return { value: { file, signs: shape.signs }, paths: [path] };
-  });
+    [shape.standing, shape.revision] = [agreed(standings) ?? "undone", revision];
+  }
+  return { file: { ...shape.file, standing: shape.standing }, signs: shape.signs };
 }
 
 /** What a turn did to a file, and the names of each hunk's edits. Unlike their standing, no later step changes that. */
 interface Shape extends Unjudged<Omit<TurnFile, "standing">> {
   edits: EditName[][];
+  /** As of that revision of the path. */
+  standing: TurnFile["standing"];
+  revision: string;
 }
 
 const shapes = new WeakMap<Turn, Map<string, { version: string; shape: Shape | undefined }>>();
@@ -177,7 +181,7 @@ function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
   const known = files.get(path);
   if (known?.version === version) return known.shape;
   const { file } = review(core, { thread: turn.thread, turn }, path, { undone: true });
-  const shape = file && {
+  const shape: Shape | undefined = file && {
     file: {
       ...fileChange(file.shown),
       flags: file.flags,
@@ -185,6 +189,8 @@ function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
     },
     signs: core.flagger.signsIn(file.shown),
     edits: file.edits,
+    standing: agreed(file.hunks.map(({ standing }) => standing)) ?? "undone",
+    revision: core.ledgers.revisionOf(path),
   };
   files.set(path, { version, shape });
   return shape;

@@ -22,8 +22,9 @@ export function turnHunkStanding(core: Core, thread: Thread, edits: Edit[]): Sta
 }
 
 function pendingAt(core: Core, thread: Thread, path: string): { shown: Set<string>; isParked: boolean } {
-  return core.memo.get(pendingAt, `${thread.id} ${path}`, () => {
-    const { hunks, parked } = scoped(core.ledgers, core.ledgers.of(path), { thread });
+  const ledger = core.ledgers.of(path);
+  return core.memo.get(ledger, `pending ${thread.id}`, () => {
+    const { hunks, parked } = scoped(core.ledgers, ledger, { thread });
     const shown = new Set(hunks.flatMap(({ edits }) => edits.map((edit) => keyOf(nameOfEdit(edit)))));
     return { value: { shown, isParked: parked > 0 }, paths: [path] };
   });

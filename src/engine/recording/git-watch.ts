@@ -195,7 +195,7 @@ export class GitWatch {
   async keepRecorded(when: "before" | "after"): Promise<void> {
     for (const [top, activity] of this.#activities) {
       const { last, now, moves } = activity;
-      if (last === now) continue;
+      if (last.head === now.head && last.indexStamp === now.indexStamp && moves.length === 0) continue;
       const isAfter = when === "after";
       const keeps = this.#byPerson && (isAfter || moves.some(({ kind }) => kind !== "commit"));
       // A stash empties the index and parks the edits, so what it unstages must be judged while those are in the files.
