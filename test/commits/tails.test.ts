@@ -43,9 +43,9 @@ test("lines that git was found to have are offered again once it has lost them",
 });
 
 test("a kept line that a pending one has reversed still goes in with what was kept after it", async () => {
-  const { workspace, person, keptTurn, write } = await aKeptTurn("echo kept >> a.txt");
+  const { workspace, person, keptTurn } = await aKeptTurn("echo kept >> a.txt");
   await workspace.beginTurn({ thread: "other" });
-  write("a.txt", TEXT);
+  await person("git show HEAD:a.txt > a.txt");
   await workspace.endTurn({ thread: "other" });
   await workspace.beginTurn({ thread: "agent" });
   await workspace.endTurn({ thread: "agent" });
