@@ -150,6 +150,8 @@ export function describeAuthor(author: Author): string {
       return `git ${author.what}`;
     case "neighbour":
       return author.name;
+    case "folded":
+      return "authors whose history has left the store";
     case "action":
       return `your ${author.action.verb} of ${author.action.subject}`;
   }

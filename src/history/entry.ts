@@ -158,7 +158,9 @@ export type Cause =
   /** `during` lists the windows that were open. */
   | { kind: "git"; what: string; during?: number[] }
   /** An author in a workspace that holds this one or lies in it. */
-  | { kind: "neighbour"; name: string };
+  | { kind: "neighbour"; name: string }
+  /** Retention put this step in the place of several. Each of its changes has a `fold`. */
+  | { kind: "folded" };
 
 export interface StepEntry {
   kind: "step";

@@ -142,8 +142,9 @@ export class Ledgers {
   }
 }
 
-function weight(ledger: MarkedLedger): number {
-  return 30 + ledger.lines.length;
+/** The memory that a ledger takes, in cells. An edit, with its mark and its overlaps, takes that of about twelve. */
+function weight({ lines, edits }: MarkedLedger): number {
+  return 18 + lines.length + 12 * edits.size;
 }
 
 function impliedFolders({ changes }: Step): Set<string> {

@@ -23,6 +23,8 @@ export interface Mark {
   /** The edit threw away uncommitted work. */
   discards?: true;
   movedIn?: true;
+  /** The edit stands for many that have left the store, and that were not made together. */
+  folded?: true;
   assignee?: Assignee;
   /** The assignee that each `assign` action replaced. */
   earlier?: ReadonlyMap<number, Assignee | undefined>;

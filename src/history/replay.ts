@@ -23,7 +23,7 @@ import { type ActionFile, idsIn, type Revival } from "./entry.ts";
 import type { Moves } from "./following/moves.ts";
 import { type Action, changeOf, type PathEvent, type Step } from "./history.ts";
 import { type Mark, type MarkedLedger, markOf, setMark } from "./mark.ts";
-import { type Change, contentKey, sameVersion, type Version } from "./version.ts";
+import { type Change, contentKey, type Fold, sameVersion, type Version } from "./version.ts";
 
 /** How one change was understood. It is stored when first worked out, so that edit ids never change. */
 export interface Reading {
@@ -94,10 +94,23 @@ export function replay(ledger: MarkedLedger, events: readonly PathEvent[], sourc
 }
 
 function replayStep(ledger: MarkedLedger, step: Step, change: Change, after: Stored, sources: Sources): void {
+  // Only a mended journal can lack the version that a fold starts from. The change is then read like any other.
+  if (change.fold && leadsTo(ledger, change.fold, after.content))
+    return replayFold(ledger, step, change.fold, after);
   // A change made while the path was not covered has no known author, so it counts as the person's.
   const origin: Step = change.before.kind === "uncovered" ? { ...step, cause: { kind: "outside" } } : step;
   for (const edit of replayChange(ledger, origin, after, undefined, sources))
     Object.assign(markOf(edit), { discards: change.discards, movedIn: change.movedIn });
+}
+
+/** A fold holds its own reading, and switches nothing. */
+function replayFold(ledger: MarkedLedger, step: Step, fold: Fold, { version, content }: Stored): void {
+  const personal = new Set(fold.personal);
+  const byPerson: Step = { ...step, cause: { kind: "outside" } };
+  const byOthers: Step = { ...step, cause: { kind: "folded" } };
+  for (const [index, edit] of record(ledger, content, splicesOf(fold), step.seq).entries())
+    setMark(edit, { ledger, origin: personal.has(index) ? byPerson : byOthers, kept: false, folded: true });
+  ledger.seen.set(contentKey(version), step.seq);
 }
 
 /** Parts a hunk. Gives the edits of each of its sections. */

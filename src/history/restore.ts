@@ -65,7 +65,7 @@ function restorePath({ ledgers, disk }: Planning, draft: Draft, checkpoint: Chec
       : { before: joinedOf(before, sources.readBlob), after: joinedOf(target, sources.readBlob) };
     const loses = [
       ...new Set(authors.filter(({ kind }) => kind !== "action").map(describeAuthor)),
-      ...(saved ? ["authors whose history has left the store"] : []),
+      ...(saved ? [describeAuthor({ kind: "folded" })] : []),
     ];
     draft.files.push({ path, write: { before, target, contents, loses } });
   }

@@ -39,6 +39,15 @@ export interface Change {
   discards?: true;
   /** The file is new here but older than the turn: it came from outside, or from an ignored folder. */
   movedIn?: true;
+  /** It stands for a stretch of changes that have left the store. */
+  fold?: Fold;
+}
+
+/** What a stretch of changes came to. A line that is in none of its splices stayed in the file all along, or came back. */
+export interface Fold {
+  splices: [fromA: number, toA: number, fromB: number, toB: number][];
+  /** The places, among the splices, of those that were the person's work alone. */
+  personal: number[];
 }
 
 export const ABSENT: Version = { kind: "absent" };

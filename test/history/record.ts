@@ -6,7 +6,7 @@ import { describeAuthor } from "../../src/history/author.ts";
 import type { Base } from "../../src/history/commit.ts";
 import { bytesOf, contentOf, textOf, type Target } from "../../src/history/content.ts";
 import type { Draft } from "../../src/history/draft.ts";
-import type { Entry } from "../../src/history/entry.ts";
+import type { Entry, Recorded } from "../../src/history/entry.ts";
 import { fitIntoTree } from "../../src/history/folders.ts";
 import { offersIn } from "../../src/history/following/offers.ts";
 import { firstHeldAt } from "../../src/history/history.ts";
@@ -15,6 +15,9 @@ import { Ledgers } from "../../src/history/ledgers.ts";
 import { Lineage } from "../../src/history/following/lineage.ts";
 import { draftKeep } from "../../src/history/marks.ts";
 import { draftRedo, findAction } from "../../src/history/redo.ts";
+import { cutoffsOf, pinsOf } from "../../src/history/retention/cutoffs.ts";
+import { Pruner } from "../../src/history/retention/prune.ts";
+import { rehearsed } from "../../src/history/retention/rehearsal.ts";
 import { editsOf, scoped } from "../../src/history/scope.ts";
 import { reachOf, type Selection } from "../../src/history/select.ts";
 import { hunkStanding } from "../../src/history/standing.ts";
@@ -30,7 +33,8 @@ type Aim = Partial<Pick<Selection, "paths" | "hunks" | "lines">> &
 
 /** A history and its files, with no disk and no store: `src/history/` by itself. */
 export function aRecord(first: Files) {
-  const history = emptyHistory();
+  let history = emptyHistory();
+  let journal: Recorded[] = [];
   const blobs = new Map<string, Buffer>();
   const readings = new Map<string, never>();
   const disk = new Map<string, Version>();
@@ -58,7 +62,8 @@ export function aRecord(first: Files) {
   const put = (path: string, version: Version) =>
     version.kind === "file" ? disk.set(path, version) : disk.delete(path);
   const append = (entry: Entry) => {
-    advance(history, { ...entry, seq: history.seq + 1, at: 0 });
+    journal.push({ ...entry, seq: history.seq + 1, at: 0 });
+    advance(history, journal.at(-1)!);
     return history.seq;
   };
   const changed = (files: Files) =>
@@ -130,6 +135,15 @@ export function aRecord(first: Files) {
     },
     person: (files: Files) =>
       void append({ kind: "step", cause: { kind: "outside" }, changes: changed(files) }),
+    git: (files: Files) =>
+      void append({ kind: "step", cause: { kind: "git", what: "checkout" }, changes: changed(files) }),
+    planUndo: (aim: Aim = {}) =>
+      draftUndo(
+        planning(),
+        selectionOf(aim),
+        { verb: "undo", subject: "", thread: aim.thread ?? "agent" },
+        aim,
+      ),
     undo(aim: Aim = {}) {
       const action = { verb: "undo", subject: "", thread: aim.thread ?? "agent" } as const;
       // A selection that may leave out some edits has to read them from their ledgers.
@@ -148,8 +162,8 @@ export function aRecord(first: Files) {
     /** How many files have needed no ledger. */
     spared,
     /** Git gets the kept lines, or one turn's, unless any are blocked. It began with the first files, and gives what it has. */
-    commit(turn?: number, { isSearchedToo = true } = {}) {
-      const { thread, turns } = selectionOf({ turns: turn ? [turn] : undefined });
+    commit(turn?: number, { thread: name = "agent", isSearchedToo = true } = {}) {
+      const { thread, turns } = selectionOf({ thread: name, turns: turn ? [turn] : undefined });
       const searched = (path: string): Base => ({
         content: contentOf(inGit.get(path) ?? ABSENT, store.readBlob),
         key: (line) => line,
@@ -221,13 +235,41 @@ export function aRecord(first: Files) {
         [...thread.paths].flatMap((path) => editsOf(ledgers, ledgers.of(path), thread, new Set(turns))),
       );
     },
-    /** Each line's author. */
-    blame(path: string) {
+    /** Each line's author or, with `isLiteral`, whoever last wrote it, though they only tidied it. */
+    blame(path: string, { isLiteral = false } = {}) {
       const lineage = new Lineage(ledgers);
       const writers = ledgers
         .of(path)
-        .lines.flatMap((cell) => (isVisible(cell) ? [lineage.writerOf(cell)] : []));
+        .lines.flatMap((cell) =>
+          isVisible(cell) ? [isLiteral ? cell.addedBy : lineage.writerOf(cell)] : [],
+        );
       return writers.map((edit) => (edit ? describeAuthor(ledgers.authorOf(edit)) : ""));
+    },
+    threads: () => [...history.threads.keys()],
+    /** All but the `spared` latest entries are too old. Gives how many changes were folded away. */
+    gc(spared = 0, { mayFold = true } = {}) {
+      const horizon = Math.max(0, history.seq - spared);
+      const entriesAfter = (last: number) => journal.filter(({ seq }) => seq > last);
+      const pins = pinsOf(ledgers, history.threads.values(), horizon);
+      const cut = { horizon, cutoffs: cutoffsOf(ledgers, pins, () => horizon), comments: new Set<number>() };
+      const pinning = { pins: mayFold ? pins : new Map(), since: horizon };
+      const pruning = rehearsed({ ...planning(), entriesAfter }, cut, pinning);
+      const pruner = new Pruner(history, pruning, entriesAfter(horizon));
+      for (const key of readings.keys()) {
+        const [seq, path] = key.split(" ");
+        if (!pruner.keepsReading(Number(seq), path === "/" ? undefined : path)) readings.delete(key);
+      }
+      const last: Recorded = { kind: "pruned", horizon, forgotten: [], seq: history.seq + 1, at: 0 };
+      journal = journal.flatMap((entry) => {
+        const kept = pruner.prune(entry);
+        return kept ? { ...kept, seq: entry.seq, at: 0 } : [];
+      });
+      journal.push(last);
+      history = emptyHistory();
+      for (const entry of journal) advance(history, entry);
+      record.restart();
+      const folds = [...(pruning.folds?.values() ?? [])];
+      return folds.reduce((sum, { gone, changes }) => sum + gone.size - changes.size, 0);
     },
     /** Drops all that was worked out and is not stored, as a new process would. */
     restart: () => void (ledgers = new Ledgers(history, store)),

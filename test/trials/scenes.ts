@@ -92,6 +92,23 @@ class Stage {
     return before as [Files, Files];
   }
 
+  /** Another thread adds a first line to a file, and a person then adds three last ones. */
+  async savesAfterAnEdit(path: string) {
+    const workspace = await this.workspace();
+    const edit = (before: string, after: string) => {
+      const { bytes } = this.files.get(path) as { bytes: Buffer };
+      const edited = { bytes: Buffer.from(before + bytes.toString() + after), mode: 0o644 };
+      this.become(new Map(this.files).set(path, edited));
+    };
+    await workspace.beginTurn({ thread: "older" });
+    edit("older\n", "");
+    await workspace.endTurn({ thread: "older" });
+    for (const save of [1, 2, 3]) {
+      edit("", `save ${save}\n`);
+      await workspace.capture();
+    }
+  }
+
   async scene(method: string, request: unknown, wanted = this.files): Promise<Scene> {
     await this.#workspace?.close();
     const { root, home, files: old, seen } = this;
@@ -165,8 +182,9 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
       },
     };
   },
-  /** It drops the first turn, which is kept, from under the second, which is pending and stored as its deltas. */
+  /** It drops the first turn, which is kept, from under the second, which is pending and stored as its deltas. It folds the saves after an older edit. */
   async gc(stage) {
+    await stage.savesAfterAnEdit("untouched.txt");
     const [, beforeSecond] = await stage.twoTurns();
     const workspace = await stage.workspace();
     await workspace.apply({ request: { verb: "keep", thread, turn: 1 } });
@@ -178,6 +196,8 @@ const SCENES: Record<string, (stage: Stage) => Promise<Scene>> = {
       async takeBack(call) {
         await call("gc");
         expect((await call("check")).versions, "the first turn has gone").toBeLessThan(versions);
+        const saves = (await call("events")).filter(({ paths }) => paths?.includes("untouched.txt"));
+        expect(saves, "the older edit and one fold are left").toHaveLength(2);
         await expectUndoable(call, stage.root, beforeSecond);
       },
     };

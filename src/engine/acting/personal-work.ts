@@ -28,7 +28,7 @@ export function notePersonalWork(ledgers: Ledgers, files: DraftFile[], restoredT
     const lost = going.filter((edit) => !returning.has(markOf(edit).origin.seq));
     if (lost.some((edit) => ledgers.isPersonal(edit)) || coming.some((edit) => discards(ledgers, edit)))
       write.loses = [...new Set(write.loses).add(THE_PERSON)];
-    if (lost.some((edit) => isUnsure(ledgers, edit)))
+    if (lost.some((edit) => mayBePersonal(ledgers, edit)))
       write.remarks = [...(write.remarks ?? []), MAY_BE_YOURS];
   }
 }
@@ -78,7 +78,7 @@ function discards(ledgers: Ledgers, edit: Edit): boolean {
   return markOf(edit).discards === true && !ledgers.isPersonal(edit);
 }
 
-function isUnsure(ledgers: Ledgers, edit: Edit): boolean {
+function mayBePersonal(ledgers: Ledgers, edit: Edit): boolean {
   const author = ledgers.authorOf(edit);
-  return author.kind === "agent" && author.certainty === "unsure";
+  return author.kind === "folded" || (author.kind === "agent" && author.certainty === "unsure");
 }

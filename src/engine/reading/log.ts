@@ -172,11 +172,15 @@ interface Shape extends Unjudged<Omit<TurnFile, "standing">> {
   revision: string;
 }
 
+/** Each turn is reported as it ends. Unless it is asked for again, that is remembered for this many turns. */
+const REMEMBERED_TURNS = 50;
 const shapes = new WeakMap<Turn, Map<string, { version: string; shape: Shape | undefined }>>();
 
 function shapeOf(core: Core, turn: Turn, path: string): Shape | undefined {
   const version = `${core.ledgers.revisedAt(core.ledgers.families.of(path))} ${turn.steps.length}`;
   const files = shapes.get(turn) ?? new Map<string, { version: string; shape: Shape | undefined }>();
+  const outdated = turn === turn.thread.turns.at(-1) && turn.thread.turns.at(-1 - REMEMBERED_TURNS);
+  if (outdated && !shapes.has(turn)) shapes.delete(outdated);
   shapes.set(turn, files);
   const known = files.get(path);
   if (known?.version === version) return known.shape;

@@ -136,11 +136,9 @@ export function howFarSeen(core: Core, thread: Thread): Pick<Bookmark, "seen" | 
 }
 
 /** For a pruning: forgets the edits that leave the store, and with the last of them the path's name. */
-export function dropSeen(store: Store, cutoffs: ReadonlyMap<string, number>): void {
-  for (const [path, cutoff] of cutoffs) {
-    const left = [...seenIn(store, path)].filter((id) => momentOf(id) > cutoff);
-    store.putNote(noteOf(path), left.length > 0 ? left : undefined);
-  }
+export function dropSeen(store: Store, path: string, stays: (moment: number) => boolean): void {
+  const left = [...seenIn(store, path)].filter((id) => stays(momentOf(id)));
+  store.putNote(noteOf(path), left.length > 0 ? left : undefined);
 }
 
 /** A fork goes on with its parent's review, as it does with its parent's pending hunks. */

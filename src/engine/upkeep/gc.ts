@@ -8,7 +8,9 @@ import {
   pinsOf,
   withComments,
 } from "../../history/retention/cutoffs.ts";
+import { foldingOf, goneIn } from "../../history/retention/folding/folds.ts";
 import type { Pruning } from "../../history/retention/prune.ts";
+import { rehearsed } from "../../history/retention/rehearsal.ts";
 import { sweep } from "../../store/sweep.ts";
 import { declareCall } from "../core/call.ts";
 import type { Core } from "../core/core.ts";
@@ -43,7 +45,7 @@ export const gc = declareCall({
   async run(core, { dryRun }): Promise<Unlocked<GcReport>> {
     const { store, places } = core;
     const before = store.size();
-    const dropped = await applyLimits(core, Date.now(), dryRun);
+    const dropped = await applyLimits(core, Date.now(), { dryRun });
     if (!dryRun && core.tree.root) {
       store.facts.dropAll();
       sweep(store, places.key);
@@ -84,7 +86,7 @@ export async function gcIfDue(core: Core): Promise<void> {
   if (!last || last.at > now) store.putNote("gc", { bytes: 0, ...last, at: now } satisfies LastRun);
   const isQuiet = [...history.open].every(({ outcome }) => outcome !== undefined);
   if (isOver || (last && now - last.at > interval && isQuiet))
-    await applyLimits(core, Math.min(now, last?.at ?? now));
+    await applyLimits(core, Math.min(now, last?.at ?? now), { givesWay: true });
 }
 
 /** Whether the store may hold what can be worked out again. History must never leave for the sake of that. */
@@ -96,7 +98,11 @@ export function storeStatus({ store }: Core): StoreStatus {
   return { folder: store.folder, bytes: store.size(), overLimit: store.note<LastRun>("gc")?.over };
 }
 
-async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dropped & { kept: number }> {
+async function applyLimits(
+  core: Core,
+  now: number,
+  { dryRun = false, givesWay = false },
+): Promise<Dropped & { kept: number }> {
   const { store } = core;
   const total = { entries: 0, turns: 0, threads: 0, kept: 0 };
   if (!core.tree.root) return total;
@@ -119,11 +125,19 @@ async function applyLimits(core: Core, now: number, dryRun = false): Promise<Dro
     const next = Math.max(aged, horizonFreeing(core, pins, excess, horizon, aged));
     if (next <= horizon) break;
     horizon = next;
-    const pruning = { ...pruningTo(core, pins, horizon, aged), ageing };
+    const rehearse = (): Pruning =>
+      rehearsed(
+        { ledgers: core.ledgers, disk: core.tree, entriesAfter: (seq) => store.journal.after(seq) },
+        { ...pruningTo(core, pins, horizon, aged), ageing },
+        { pins, since: aged },
+      );
+    const pruning = givesWay ? await core.rightOfWay.reading(rehearse) : rehearse();
+    // A hook went first. The limits are still due when the workspace is next idle.
+    if (typeof pruning === "symbol") return total;
     const dropped = droppedBy(core, pruning);
     for (const key of ["entries", "turns", "threads"] as const) total[key] += dropped[key];
     if (dryRun) return total;
-    if (dropped.entries > 0 || pruning.cutoffs.size > 0) prune(core, pruning);
+    if (dropped.entries > 0 || pruning.cutoffs.size > 0 || pruning.folds?.size) prune(core, pruning);
   }
   const [bytes, limit] = [store.size(), sizeLimit(core)];
   if (!dryRun)
@@ -143,21 +157,26 @@ function pruningTo({ history, ledgers }: Core, pins: Pins, horizon: number, aged
 /** The first moment after `tried` by which the changes that may go replaced about `bytes` of versions. */
 function horizonFreeing(core: Core, pins: Pins, bytes: number, tried: number, aged: number): number {
   if (bytes === 0) return 0;
-  const { history, store } = core;
+  const { history, ledgers, store } = core;
   const sizes = store.blobs.sizes();
-  const gains = [...history.paths].flatMap(([path, events]) =>
-    events.flatMap((event) => {
+  const settled = lastSettled(history, aged);
+  const most = pruningTo(core, pins, settled, aged);
+  const gains = [...history.paths].flatMap(([path, events]) => {
+    const folding = foldingOf(ledgers, most, { pins, since: aged }, { path, isCautious: false });
+    const folded = folding && goneIn(folding);
+    return events.flatMap((event) => {
       const [seq, before] = [seqOf(event), changeOf(event)?.before];
       const size = before?.kind === "file" ? (sizes.get(before.blob) ?? 0) : 0;
-      return seq > tried && seq < (pins.get(path) ?? Infinity) ? { seq, size: size + CHANGE_BYTES } : [];
-    }),
-  );
+      const mayGo = seq < (pins.get(path) ?? Infinity) || folded?.has(seq);
+      return seq > tried && mayGo ? { seq, size: size + CHANGE_BYTES } : [];
+    });
+  });
   let freed = 0;
   const enough = gains.sort((a, b) => a.seq - b.seq).find(({ size }) => (freed += size) >= bytes);
   // Where what must stay is over the limit by itself, all recent history would go for next to no room.
   const [staying, limit] = [[...sizes.values()].reduce((sum, size) => sum + size, -freed), sizeLimit(core)];
   if (!enough && staying > limit && freed < limit * (1 - HEADROOM)) return 0;
-  return Math.min(enough?.seq ?? Infinity, lastSettled(history, aged));
+  return Math.min(enough?.seq ?? Infinity, settled);
 }
 
 /** The size limit never reaches into a turn that is under way. */

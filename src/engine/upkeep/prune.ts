@@ -1,8 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Entry, PrunedEntry } from "../../history/entry.ts";
 import { changeOf, type History, seqOf } from "../../history/history.ts";
-import { isReviewed } from "../../history/retention/cutoffs.ts";
-import { Pruner, type Pruning } from "../../history/retention/prune.ts";
+import { Pruner, type Pruning, stays } from "../../history/retention/prune.ts";
 import { writeThreads } from "../../store/registry.ts";
 import { MOVES } from "../../store/store.ts";
 import { sweep } from "../../store/sweep.ts";
@@ -34,11 +33,10 @@ export function droppedBy({ history, store }: Core, pruning: Pruning): Dropped {
   const pruner = new Pruner(history, pruning, store.journal.after(pruning.horizon));
   let entries = 0;
   for (const entry of store.journal.after(0)) if (!pruner.prune(entry) && entry.kind !== "pruned") entries++;
-  const loses = (path: string, seq: number): boolean => seq <= (pruning.cutoffs.get(path) ?? 0);
   const turns = [...history.turns.values()].filter(
     ({ thread, steps }) =>
       !pruner.threads.has(thread) ||
-      steps.some(({ seq, changes }) => changes.some(({ path }) => loses(path, seq))),
+      steps.some(({ seq, changes }) => changes.some(({ path }) => !stays(pruning, path, seq))),
   );
   return { entries, turns: turns.length, threads: history.threads.size - pruner.threads.size };
 }
@@ -61,12 +59,6 @@ export function prune(core: Core, pruning: Pruning, erasing?: Erasing): void {
     if (thread && !pruner.threads.has(thread)) return true;
     return turn !== undefined && !pruner.turns.has(turn) && !outlivesDetails;
   };
-  const readingsUpTo = new Map(
-    Array.from(pruning.cutoffs, ([path, cutoff]) => {
-      const events = history.paths.get(path)?.filter((event) => seqOf(event) > cutoff) ?? [];
-      return [path, isReviewed(events) ? cutoff : Infinity];
-    }),
-  );
   const staying = new Set<number>();
   core.rewrite(() => {
     store.journal.rewrite(
@@ -78,11 +70,12 @@ export function prune(core: Core, pruning: Pruning, erasing?: Erasing): void {
       prunedEntry(history, pruning, erasing),
     );
     store.dropReadings((seq, path) =>
-      path === MOVES ? !staying.has(seq) : seq <= (readingsUpTo.get(path) ?? 0),
+      path === MOVES ? !staying.has(seq) || !pruner.keepsReading(seq) : !pruner.keepsReading(seq, path),
     );
     for (const name of store.noteNames())
       if (isOwnerGone(name) || erasing?.dropsNote?.(name)) store.putNote(name, undefined);
-    dropSeen(store, pruning.cutoffs);
+    for (const path of new Set([...pruning.cutoffs.keys(), ...(pruning.folds?.keys() ?? [])]))
+      dropSeen(store, path, (seq) => stays(pruning, path, seq));
     erasing?.also?.();
     store.dropGoneNodes();
     store.putNote("sweep", erasing ? "erase" : "free");
@@ -101,12 +94,18 @@ export function finishSweep({ store, places }: Core): void {
   store.putNote("sweep", undefined);
 }
 
-function prunedEntry(history: History, { cutoffs }: Pruning, erasing: Erasing | undefined): PrunedEntry {
+function prunedEntry(
+  history: History,
+  { cutoffs, folds }: Pruning,
+  erasing: Erasing | undefined,
+): PrunedEntry {
   let { horizon } = history.pruned;
   for (const [path, cutoff] of erasing ? [] : cutoffs) {
     const last = history.paths.get(path)?.findLast((event) => seqOf(event) <= cutoff && changeOf(event));
     horizon = Math.max(horizon, last ? seqOf(last) : 0);
   }
+  for (const { gone, changes } of folds?.values() ?? [])
+    for (const seq of [...gone, ...changes.keys()]) horizon = Math.max(horizon, seq);
   const oldest = Math.min(horizon, history.checkpoints[0]?.seq ?? Infinity);
   const forgotten = new Map([...history.pruned.forgotten, ...(erasing?.forgotten ?? [])]);
   return { kind: "pruned", horizon, forgotten: [...forgotten].filter(([, moment]) => moment > oldest) };

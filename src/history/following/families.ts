@@ -16,6 +16,8 @@ export interface Move {
 
 /** Edits are followed among at most this many paths. Those of the latest moves come first. */
 const MAX_FAMILY = 40;
+/** Most entries have none, and an empty map for each would add up. */
+const NO_MOVES = new Map<string, Move[]>();
 
 /** Between which paths lines have moved. Such paths are a family, and an edit in one may now stand in another. */
 export class Families {
@@ -143,7 +145,7 @@ export class Families {
       for (const [from, to] of pairs)
         for (const path of [from, to])
           byPath.set(path, [...(byPath.get(path) ?? []), { from, to, seq, isRename }]);
-    this.#byEntry.set(entry, byPath);
+    this.#byEntry.set(entry, byPath.size > 0 ? byPath : NO_MOVES);
     return byPath;
   }
 

@@ -31,9 +31,11 @@ export class Lineage {
   }
 
   /** The cells that a line was before every tidying of it, or those that `isFound` stops at. */
-  originsOf(cell: Cell, isFound: (cell: Cell) => boolean = () => false): Cell[] {
+  originsOf(cell: Cell, isFound: (cell: Cell) => boolean = isFolded): Cell[] {
     const earlier = cell.addedBy && !isFound(cell) ? this.#tidiedBy(cell.addedBy).get(cell) : undefined;
-    return earlier
+    // Where lines were pasted first and cut later, the other file may have had some from this one meanwhile.
+    const isOlder = (each: Cell): boolean => each === cell || birthOf(each) < birthOf(cell);
+    return earlier?.every(isOlder)
       ? earlier.flatMap((each) => (each === cell ? each : this.originsOf(each, isFound)))
       : [cell];
   }
@@ -109,6 +111,15 @@ export function successorsOf(
   );
   const isWhole = successors.size > 0 && cells.every((cell) => reached.has(cell) || !/\w/.test(cell.text));
   return home && isWhole ? { ledger: home, cells: [...successors] } : undefined;
+}
+
+/** Many real edits at once may look like a tidying, so a search for a line's author ends at a fold. */
+function isFolded({ addedBy }: Cell): boolean {
+  return addedBy !== undefined && markOf(addedBy).folded === true;
+}
+
+function birthOf({ addedBy }: Cell): number {
+  return addedBy ? bornAt(addedBy) : 0;
 }
 
 function tagged({ path, lines }: MarkedLedger, state: State): TaggedLines<Cell> {

@@ -46,6 +46,8 @@ export function movesIn(
 
 /** What git brings is a whole other version of each file, so only its renames count. */
 export function churnIn(entry: Step | Action, read: ReadBlob): Churn {
+  // The changes of a folded step were not made together.
+  if (entry.kind === "step" && entry.cause.kind === "folded") return { renames: new Map(), files: [] };
   const renames = renamesIn(changesIn(entry), read);
   const befores = new Map(changesIn(entry).map(({ path, before }) => [path, before]));
   const oldNames = new Map(Array.from(renames, ([from, to]) => [to, from]));

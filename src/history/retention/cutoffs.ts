@@ -1,5 +1,5 @@
 import { Fault } from "../../fault.ts";
-import { bornAt, type Edit } from "../../ledger/ledger.ts";
+import { bornAt, type Edit, type EditId } from "../../ledger/ledger.ts";
 import { idsIn } from "../entry.ts";
 import { changeOf, type Comment, type History, type PathEvent, seqOf, type Thread } from "../history.ts";
 import type { Ledgers } from "../ledgers.ts";
@@ -8,8 +8,9 @@ import { ancestorsOf } from "../path.ts";
 import { momentOf } from "../replay.ts";
 import { pickPending, reachOf } from "../select.ts";
 
-// A path's history is only ever shortened from its old end. Its cutoff is the last moment that goes, and its ledger
-// then starts from the version that follows. Law: what stays is read as it was before, edit ids included.
+// A path's history is shortened from its old end. Its cutoff is the last moment that goes, and its ledger then starts
+// from the version that follows. Law: what stays is read as it was before, edit ids included.
+// What comes after a pin can only be folded: see folding/folds.ts.
 
 /** For each path that has any, the first moment that must stay. */
 export type Pins = Map<string, number>;
@@ -42,8 +43,8 @@ export function pinsOf(
     }
   }
   for (const [path, events] of ledgers.history.paths) {
-    const removal = events.find((event) => seqOf(event) > since && isRemoval(event));
-    if (removal) pin(path, seqOf(removal));
+    const removal = firstRemoval(events, since);
+    if (removal < Infinity) pin(path, removal);
   }
   return pins;
 }
@@ -135,21 +136,18 @@ export function livingComments(history: History, pins: Pins, horizon: number, si
 function spansOf(ledgers: Ledgers, path: string): [from: number, to: number][] {
   const ledger = soundLedger(ledgers, path);
   if (!ledger) return [[0, Infinity]];
-  const isOpen = (edit: Edit): boolean => !markOf(edit).kept && ledgers.authorOf(edit).kind === "agent";
   const edits = [...ledger.edits.values()].flatMap((edit) => {
     const { origin } = markOf(edit);
     // Two pending edits that cancel out must go together. If only the earlier went, the later would show as a change.
-    const cancelling = edit.on && isOpen(edit) ? [...edit.touchedBy].filter(isOpen) : [];
+    const cancelling =
+      edit.on && isOpen(ledgers, edit) ? [...edit.touchedBy].filter((later) => isOpen(ledgers, later)) : [];
     const uses = [...edit.flips, ...cancelling.map(({ id }) => momentOf(id))];
     return uses.map((use): [number, number] => [origin.seq, use]);
   });
   const events = ledgers.history.paths.get(path) ?? [];
-  const actions = events.flatMap((event) => {
-    const { cuts = [], partings = [], switches = {}, carried = [] } = "action" in event ? event.file : {};
-    const parted = [...cuts, ...partings.flat(2)].map(({ edit }) => edit);
-    const named = [...parted, ...idsIn(switches), ...carried];
-    return named.map((id): [number, number] => [momentOf(id), seqOf(event)]);
-  });
+  const actions = events.flatMap((event) =>
+    idsNeededBy(event).map((id): [number, number] => [momentOf(id), seqOf(event)]),
+  );
   // After a time out of coverage, a change is read against the last version that was seen.
   const changes = events.filter(changeOf);
   const absences = changes.flatMap((event, index): [number, number][] => {
@@ -159,12 +157,27 @@ function spansOf(ledgers: Ledgers, path: string): [from: number, to: number][] {
   return [...edits, ...actions, ...absences];
 }
 
-function isRemoval(event: PathEvent): boolean {
-  return "action" in event ? changeOf(event) !== undefined : event.change.discards === true;
+/** The first moment after `since` at which an action or a discard took something off the disk. */
+export function firstRemoval(events: PathEvent[], since: number): number {
+  const isRemoval = (event: PathEvent): boolean =>
+    "action" in event ? changeOf(event) !== undefined : event.change.discards === true;
+  const removal = events.find((event) => seqOf(event) > since && isRemoval(event));
+  return removal ? seqOf(removal) : Infinity;
+}
+
+/** Whether an edit is an agent's that nobody has kept. */
+export function isOpen(ledgers: Ledgers, edit: Edit): boolean {
+  return !markOf(edit).kept && ledgers.authorOf(edit).kind === "agent";
+}
+
+/** The edits without which an event cannot be replayed, beyond those that it is seen to switch. */
+export function idsNeededBy(event: PathEvent): EditId[] {
+  const { cuts = [], partings = [], switches = {}, carried = [] } = "action" in event ? event.file : {};
+  return [...[...cuts, ...partings.flat(2)].map(({ edit }) => edit), ...idsIn(switches), ...carried];
 }
 
 /** What cannot be read may be pending, so it stays until the user forgets it. */
-function soundLedger(ledgers: Ledgers, path: string): MarkedLedger | undefined {
+export function soundLedger(ledgers: Ledgers, path: string): MarkedLedger | undefined {
   try {
     return ledgers.of(path);
   } catch (error) {

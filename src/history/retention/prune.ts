@@ -10,9 +10,19 @@ import {
   type StepEntry,
   type TurnEntry,
 } from "../entry.ts";
-import { changeAfter, changeOf, type History, seqOf, type Thread, type Turn } from "../history.ts";
+import {
+  changeAfter,
+  changeOf,
+  type Action,
+  type History,
+  seqOf,
+  type Step,
+  type Thread,
+  type Turn,
+} from "../history.ts";
 import { momentOf } from "../replay.ts";
-import type { Version } from "../version.ts";
+import type { Change, Version } from "../version.ts";
+import { isReviewed } from "./cutoffs.ts";
 
 /** What is to leave a journal. */
 export interface Pruning {
@@ -20,6 +30,8 @@ export interface Pruning {
   horizon: number;
   /** For each path, the last moment that goes. */
   cutoffs: ReadonlyMap<string, number>;
+  /** What goes of some paths after their cutoffs. */
+  folds?: ReadonlyMap<string, PathFolds>;
   /** The entries of the comments that stay. */
   comments: ReadonlySet<number>;
   /** Ignored paths whose copies go even while pending. Their turns remember the loss. */
@@ -30,6 +42,17 @@ export interface Pruning {
   checkpoint?: number;
   /** Paths that named checkpoints lose too. */
   isErased?: (path: string) => boolean;
+}
+
+/** The events of a path that go though older ones stay, and the changes that take their place, by their moments. */
+export interface PathFolds {
+  gone: ReadonlySet<number>;
+  changes: ReadonlyMap<number, Change>;
+}
+
+/** Whether a path's event at a moment stays, and with it the edits that it made. */
+export function stays({ cutoffs, folds }: Pruning, path: string, seq: number): boolean {
+  return seq > (cutoffs.get(path) ?? 0) && !folds?.get(path)?.gone.has(seq);
 }
 
 const STUB_PROMPT = 200;
@@ -44,10 +67,23 @@ export class Pruner {
   readonly #pruning: Pruning;
   /** The turn that each thread is in, as the entries go by. */
   readonly #current = new Map<string, Turn>();
+  /** The changes of each folded step, by the moment of the entry whose place it takes. */
+  readonly #folded = new Map<number, Change[]>();
+  /** Paths that are cut, and of which nothing stays that names an edit. They are read anew. */
+  readonly #unreviewed = new Set<string>();
 
   constructor(history: History, pruning: Pruning, recent: Iterable<Recorded>) {
     this.#history = history;
     this.#pruning = pruning;
+    for (const { changes } of pruning.folds?.values() ?? [])
+      for (const [seq, change] of changes) {
+        if (!this.#folded.has(seq)) this.#folded.set(seq, []);
+        this.#folded.get(seq)?.push(change);
+      }
+    for (const [path, cutoff] of pruning.cutoffs) {
+      const later = history.paths.get(path)?.filter((event) => seqOf(event) > cutoff) ?? [];
+      if (!isReviewed(later)) this.#unreviewed.add(path);
+    }
     const named = new Set(
       Array.from(recent, (entry) => (entry.kind === "thread" ? entry.id : threadIn(entry))),
     );
@@ -63,17 +99,33 @@ export class Pruner {
     for (const { entry } of history.comments.values())
       if (pruning.comments.has(entry.seq)) named.add(entry.thread);
     for (const thread of history.threads.values()) {
-      const stays =
+      const isNeeded =
         named.has(thread.id) ||
         (thread.fork?.seq ?? 0) > pruning.horizon ||
         thread.turns.some((turn) => this.turns.has(turn));
-      if (!stays || pruning.threads?.has(thread)) continue;
+      if (!isNeeded || pruning.threads?.has(thread)) continue;
       for (let each: Thread | undefined = thread; each; each = each.fork?.parent) this.threads.add(each);
     }
   }
 
   /** The entry as it stays, or nothing. Call it for every entry, in order. */
   prune(entry: Recorded): Entry | undefined {
+    const changes = this.#folded.get(entry.seq);
+    return changes ? { kind: "step", cause: { kind: "folded" }, changes } : this.#rest(entry);
+  }
+
+  /** Whether nothing stays of a step or an action. Only then may a folded step take its place. */
+  frees(entry: Step | Action): boolean {
+    return this.#rest(entry) === undefined;
+  }
+
+  /** Whether what was worked out of an entry still holds: how it changed a path or, without one, what it moved. */
+  keepsReading(seq: number, path?: string): boolean {
+    if (path === undefined) return !this.#folded.has(seq);
+    return this.#stays(path, seq) && !this.#unreviewed.has(path);
+  }
+
+  #rest(entry: Recorded): Entry | undefined {
     const { horizon, comments } = this.#pruning;
     const isRecent = entry.seq > horizon;
     const owner = threadIn(entry);
@@ -170,12 +222,12 @@ export class Pruner {
   #file(file: ActionFile, seq: number): ActionFile | undefined {
     const { path } = file;
     if (!this.#stays(path, seq)) return undefined;
-    const stays = (id: EditId): boolean => this.#stays(path, momentOf(id));
-    const [keep, unkeep] = [file.keep?.filter(stays), file.unkeep?.filter(stays)];
+    const isLeft = (id: EditId): boolean => this.#stays(path, momentOf(id));
+    const [keep, unkeep] = [file.keep?.filter(isLeft), file.unkeep?.filter(isLeft)];
     const assigned = idsIn(file.assign).flatMap((id) => {
       const to = file.assign?.[id] ?? null;
       const turn = typeof to === "number" ? this.#history.turns.get(to) : undefined;
-      return stays(id) ? [[id, turn && !this.turns.has(turn) ? "person" : to] as const] : [];
+      return isLeft(id) ? [[id, turn && !this.turns.has(turn) ? "person" : to] as const] : [];
     });
     if (
       !file.write &&
@@ -215,7 +267,7 @@ export class Pruner {
   }
 
   #stays(path: string, seq: number): boolean {
-    return seq > (this.#pruning.cutoffs.get(path) ?? 0);
+    return stays(this.#pruning, path, seq);
   }
 
   #hasThread(id: string): boolean {
