@@ -17,7 +17,6 @@ export interface Followed {
   deleted: TracedFile[];
 }
 
-const MANY_LINES = 1000;
 const cache = new FollowingCache<Followed>();
 
 /** Replays a family's history without some edits. Nothing if nobody else has touched it since, and they renamed nothing. */
@@ -31,9 +30,6 @@ export function follow(ledgers: Ledgers, following: Following): Followed | undef
     return undefined;
 
   const history = { ledgers, family, timeline };
-  const isCostly =
-    !isUntouched &&
-    (family.length > 1 || runs.length > 4 || family.some(({ lines }) => lines.length > MANY_LINES));
   // A parting changes the lines of edits that earlier runs were worked out from.
   const partings = family.map(({ formerOrders }) => formerOrders.length);
   const key = String([
@@ -42,7 +38,7 @@ export function follow(ledgers: Ledgers, following: Following): Followed | undef
     following.family,
     partings,
   ]);
-  return cache.resumed(isCostly ? family[0] : undefined, key, runs, (last, run) =>
+  return cache.resumed(isUntouched ? undefined : family[0], key, runs, (last, run) =>
     afterRun(history, last, run),
   );
 }
