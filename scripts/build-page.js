@@ -14,6 +14,10 @@ export async function buildPage(folder) {
     output: { dir: folder, minify: true, chunkFileNames: "[name]-[hash].js" },
   });
   cpSync(`${SOURCE}/public`, folder, { recursive: true });
+  // Otherwise the browser learns of these only once it has the page's own script.
+  const preloads = output[0].imports.map((name) => `<link rel="modulepreload" href="/${name}" />`);
+  const html = readFileSync(join(folder, "index.html"), "utf8");
+  writeFileSync(join(folder, "index.html"), html.replace("</head>", `${preloads.join("")}</head>`));
   const sheets = readdirSync(SOURCE, { recursive: true }).filter((path) => path.endsWith(".css"));
   const css = sheets.sort((a, b) => (a < b ? -1 : 1)).map((path) => readFileSync(join(SOURCE, path), "utf8"));
   writeFileSync(join(folder, "page.css"), css.join("\n"));

@@ -22,6 +22,8 @@ interface ShownExtras {
 
 /** Beyond this many lines, those of the files that have been out of view longest are let go. */
 const MAX_LINES = 20_000;
+/** The changed lines that are fetched before the view has said which it wants. */
+const FIRST_LINES = 100;
 const WHOLE_FILE = 1e9;
 
 /** The changes of one scope, or between two commits: a list of every file, and the lines of those near the view. */
@@ -65,7 +67,8 @@ export class LoadedDiff {
     const renamed = list.files.filter((file) =>
       formerNames(file).some((name) => this.#wanted.includes(name)),
     );
-    const wanted = new Set([...this.#wanted, ...renamed.map(({ path }) => path)]);
+    const ahead = this.#list ? renamed : firstFew(list.files);
+    const wanted = new Set([...this.#wanted, ...ahead.map(({ path }) => path)]);
     const fresh = await this.#fetch([...wanted].filter((path) => listed.has(path) && isStale(path)));
     // Of two refreshes that overlap, the earlier can end last.
     if (source !== this.source || list.seq < (this.#list?.seq ?? 0)) return;
@@ -142,6 +145,12 @@ export class LoadedDiff {
     );
     this.shown.set({ ...this.#list, files });
   }
+}
+
+/** A review mostly opens on these, so the first frame has their lines. */
+function firstFew(files: FileDiff[]): FileDiff[] {
+  let lines = 0;
+  return files.filter(({ added, removed }) => (lines += Math.max(5, added + removed)) <= FIRST_LINES);
 }
 
 /** The hunks of a file can change while the file does not, as when a thread joins those on show or is archived. */

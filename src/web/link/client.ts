@@ -3,6 +3,7 @@ import type { Answers, Message, Requests } from "../../api/protocol.ts";
 import type { ServiceCaller, Services } from "../../api/services.ts";
 import { Fault, faultFrom } from "../../fault.ts";
 import { Signal } from "../signal.ts";
+import { diffFirst } from "./diff-first.ts";
 
 export type ConnectionState = "open" | "lost" | "refused";
 
@@ -27,7 +28,7 @@ export function call<M extends PageMethod>(
   method: M,
   request: Requests[M],
 ): Promise<Answers[M]> {
-  return post(`/api/${method}`, { root, request });
+  return diffFirst(method, () => post(`/api/${method}`, { root, request }));
 }
 
 export function service<Name extends keyof Services>(name: Name): ServiceCaller<Name, [root: string]> {
