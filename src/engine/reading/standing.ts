@@ -1,8 +1,9 @@
-import { keyOf, type Thread } from "../../history/history.ts";
-import { nameOfEdit, pathOf } from "../../history/mark.ts";
+import { keyOf, seqOf, type Thread } from "../../history/history.ts";
+import { markOf, nameOfEdit, pathOf } from "../../history/mark.ts";
 import { familyIn, scoped } from "../../history/scope.ts";
 import { holdersOf, hunkStanding, type Standing } from "../../history/standing.ts";
-import type { Edit } from "../../ledger/ledger.ts";
+import { bornAt, type Edit } from "../../ledger/ledger.ts";
+import { withoutLayout } from "../../ledger/text.ts";
 import type { Core } from "../core/core.ts";
 
 /**
@@ -11,7 +12,7 @@ import type { Core } from "../core/core.ts";
  */
 export function turnHunkStanding(core: Core, thread: Thread, edits: Edit[]): Standing {
   const standing = hunkStanding(core.ledgers, edits);
-  if (standing !== "pending") return standing;
+  if (standing !== "pending" || edits.some((edit) => isPlainlyNew(core, edit))) return standing;
   const holders = edits.flatMap((edit) => holdersOf(core.ledgers, edit));
   const paths = new Set(holders.map(pathOf));
   const family = new Set([...paths].flatMap((path) => familyIn(core.ledgers, path, { thread })));
@@ -19,6 +20,22 @@ export function turnHunkStanding(core: Core, thread: Thread, edits: Edit[]): Sta
   const keys = holders.map((edit) => keyOf(nameOfEdit(edit)));
   if (diffs.some(({ shown }) => keys.some((key) => shown.has(key)))) return "pending";
   return diffs.some(({ isParked }) => isParked) ? "parked" : "superseded";
+}
+
+/**
+ * Whether an edit is the latest in its file and brings a line that was never there, so that nothing can have cancelled it.
+ * That is usual as a turn ends, when an agent waits, and working out the pending diff may take seconds.
+ */
+function isPlainlyNew({ history, ledgers, memo }: Core, edit: Edit): boolean {
+  const { ledger, kept } = markOf(edit);
+  const last = history.paths.get(ledger.path)?.at(-1);
+  const isLatest = last && seqOf(last) === bornAt(edit) && ledgers.families.movesOf(ledger.path).length === 0;
+  if (!isLatest || kept || edit.kind !== "lines") return false;
+  const gone = memo.get(ledger, "gone", () => {
+    const removed = [...ledger.edits.values()].flatMap((each) => each.removed);
+    return { value: new Set(["", ...removed.map(({ text }) => withoutLayout(text))]), paths: [ledger.path] };
+  });
+  return edit.added.some(({ text }) => !gone.has(withoutLayout(text)));
 }
 
 function pendingAt(core: Core, thread: Thread, path: string): { shown: Set<string>; isParked: boolean } {
