@@ -135,7 +135,7 @@ async function measure(name) {
       route("diff", { thread: "agent", context: 0 }, "diff, all lines, with a tool call every 0.25 s"),
     );
 
-    await command("keep -t agent", "keep");
+    await command("keep -t agent --all", "keep");
     await command("commit -t agent --yes -m all", "commit");
     await command("run -t agent -- true", "run");
     const id = { thread: "agent", id: "last" };

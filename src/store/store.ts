@@ -197,9 +197,7 @@ export class Store {
       throw new Fault("damaged-store", `The store in ${this.folder} has been emptied.`, hint);
     }
     if (version === 0) this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
-    this.#db.exec(
-      "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000",
-    );
+    this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -4000");
     if (version === 0) this.transaction(() => this.#db.exec(SCHEMA));
     // Version 2 only adds fields and rows to version 1. Raising the number keeps out a keepundo that would misread them.
     else if (version < FORMAT_VERSION) this.#db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);

@@ -134,3 +134,17 @@ test.each(["a b x c", "a x c", "a c"])(
     expect(record.files()).toEqual({ "a.js": textOf("a b c", '("q");') });
   },
 );
+
+test.each([1500, 20_000])(
+  "an edit in a minified line of %i statements is undone beside a later one",
+  (length) => {
+    const statements = Array.from({ length }, (_, at) => `var v${at}=f(${at});`);
+    const text = (changes: Record<number, string>) =>
+      `${statements.map((each, at) => changes[at] ?? each).join("")}\n`;
+    const record = aRecord({ "a.js": text({}) });
+    record.turn({ "a.js": text({ 500: "agent();" }) });
+    record.person({ "a.js": text({ 500: "agent();", 1400: "mine();" }) });
+    record.undo({ turns: [1] });
+    expect(record.files()).toEqual({ "a.js": text({ 1400: "mine();" }) });
+  },
+);

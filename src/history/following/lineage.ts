@@ -1,3 +1,4 @@
+import { alignedSize, MAX_ALIGNED } from "../../ledger/following/signs.ts";
 import {
   asOf,
   bornAt,
@@ -8,6 +9,7 @@ import {
   render,
   type State,
   visibleCells,
+  visibleText,
 } from "../../ledger/ledger.ts";
 import { sourcesOf, type TaggedLines } from "../../ledger/tidying/sources.ts";
 import { NOTHING } from "../content.ts";
@@ -18,8 +20,8 @@ import { type MarkedLedger, markOf } from "../mark.ts";
 // To a ledger, a formatted or moved line is a new cell. Lineage links it to the cells that it was before. Blame follows those
 // links back to a line's author, and a comment follows them forward to where its line stands now.
 
-/** Lines that one `Lineage` may align. Past that, a line is its last writer's. */
-const WORK_LIMIT = 200_000;
+/** Characters that one `Lineage` may align. Past that, a line is its last writer's. */
+const WORK_LIMIT = 2 * MAX_ALIGNED;
 
 export class Lineage {
   readonly #ledgers: Ledgers;
@@ -62,8 +64,10 @@ export class Lineage {
     const removes = [...ledger.edits.values()].some(
       (edit) => bornAt(edit) === moment && edit.removed.length > 0,
     );
-    if ((moves.length === 0 && !removes) || (this.#work += ledger.lines.length) > WORK_LIMIT)
-      return new Map();
+    if ((moves.length === 0 && !removes) || this.#work > WORK_LIMIT) return new Map();
+    const size = Math.max(sizeOf(ledger, asOf(moment - 1)), sizeOf(ledger, asOf(moment)));
+    if (size > MAX_ALIGNED || (this.#work += size) > WORK_LIMIT) return new Map();
+    this.#ledgers.giveWay();
     const others = moves.map(({ from, seq, isRename }) => {
       const left = history.paths.get(from)?.findLast((event) => seqOf(event) <= seq && changeOf(event));
       const [source, at] = [this.#ledgers.of(from), left ? seqOf(left) : seq];
@@ -88,7 +92,7 @@ export function successorsOf(
   const family = ledgers.families
     .of(ledger.path, moment)
     .map((path) => (path === ledger.path ? ledger : ledgers.of(path)));
-  if (family.reduce((sum, { lines }) => sum + lines.length, 0) > WORK_LIMIT) return undefined;
+  if (family.reduce((sum, each) => sum + sizeOf(each, now), 0) > MAX_ALIGNED) return undefined;
   const contents = (state: State): Map<string, Content> =>
     new Map(family.map((each) => [each.path, render(each, state)]));
   const [was, is] = [contents(asOf(moment)), contents(now)];
@@ -116,6 +120,10 @@ export function successorsOf(
 /** Many real edits at once may look like a tidying, so a search for a line's author ends at a fold. */
 function isFolded({ addedBy }: Cell): boolean {
   return addedBy !== undefined && markOf(addedBy).folded === true;
+}
+
+function sizeOf({ lines }: MarkedLedger, state: State): number {
+  return alignedSize(visibleText(lines, state));
 }
 
 function birthOf({ addedBy }: Cell): number {

@@ -1,3 +1,4 @@
+import { alignedSize, MAX_ALIGNED } from "../../ledger/following/signs.ts";
 import { differsInMode, editsIn, isInDoubt, type TracedFile } from "../../ledger/following/traces.ts";
 import { bornAt, type Content, type Edit, firstBornAt, lastFlip, sameContent } from "../../ledger/ledger.ts";
 import { lackedBy, sameForm } from "../../ledger/missing.ts";
@@ -59,10 +60,15 @@ export function offersIn(ledgers: Ledgers, asked: FamilyOffer): (Offered | Draft
   const asMade = offersAsMade(ledgers, asked);
   // The lines that git lacks, and on which the edits rest, may be a mere tidying of its own.
   const isBlocked = asMade.some((each) => "reason" in each && each.conflicts.length > 0);
-  const traced = isBlocked && (tidied ?? traceOffer(ledgers, asked, { isAlways: true }));
+  const traced =
+    isBlocked && !isTooLarge(asked) && (tidied ?? traceOffer(ledgers, asked, { isAlways: true }));
   const lastResort = traced && graftOffer(ledgers, asked, traced, { isLastResort: true });
   if (lastResort) return lastResort;
   return tidied ? withStranded(ledgers, asked, tidied, asMade) : asMade;
+}
+
+function isTooLarge({ family, baseOf }: FamilyOffer): boolean {
+  return alignedSize(family.flatMap((path) => baseOf(path)?.content.lines ?? [])) > MAX_ALIGNED;
 }
 
 /** The same, with each edit as it was made and in the path that it was made in. */

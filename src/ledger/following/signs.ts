@@ -17,14 +17,20 @@ export interface FileUpdate {
 }
 
 /** Past this many characters in the files that one step changed, edits are followed by their lines alone. */
-const MAX_ALIGNED = 4_000_000;
+export const MAX_ALIGNED = 4_000_000;
+/** So they are in a file with a longer line. No formatter has written that. */
+const LONGEST_LINE = 100_000;
+
+/** What it takes to align some lines, to be held against `MAX_ALIGNED`. */
+export function alignedSize(lines: readonly Line[]): number {
+  return lines.reduce((sum, { length }) => sum + (length > LONGEST_LINE ? Infinity : length), 0);
+}
 
 export function tooLargeToAlign(updates: readonly FileUpdate[]): boolean {
-  const size = (lines: readonly Line[]): number => lines.reduce((sum, line) => sum + line.length, 0);
-  return (
-    updates.reduce((sum, { file, content }) => sum + Math.max(size(file.now.lines), size(content.lines)), 0) >
-    MAX_ALIGNED
+  const sizes = updates.map(({ file, content }) =>
+    Math.max(alignedSize(file.now.lines), alignedSize(content.lines)),
   );
+  return sizes.reduce((sum, size) => sum + size, 0) > MAX_ALIGNED;
 }
 
 /** Whether the others' work comes near a trace, or may change the style or the names of what a trace would bring back. */

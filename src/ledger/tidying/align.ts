@@ -14,6 +14,8 @@ import { common, join, joinRows, keysOf, type FilePair, rowKey } from "./twins.t
 
 /** A row with fewer tokens, such as `});`, is matched only by what is around it. */
 const TELLING_TOKENS = 4;
+/** A row with more, as in a minified file, is matched in parts. Each attempt at all of it would read it anew. */
+const LONG_ROW = 1000;
 
 /**
  * Gives each token that both versions have its twin, through any change of layout, of names and of order.
@@ -79,7 +81,8 @@ function grow(
     const next = beside(a, direction);
     const isParagraph = next?.row !== a.row && endsParagraph(a, direction);
     const isWhole = depth === undefined || (isParagraph && depthOf(direction === 1 ? next : a) <= depth);
-    if (isMet || (next?.row !== a.row && endsRow(b, direction) && isWhole)) {
+    const isPart = next?.row === a.row && a.row.tokens.length > LONG_ROW;
+    if (isMet || isPart || (next?.row !== a.row && endsRow(b, direction) && isWhole)) {
       for (const [token, twin] of waiting) join(token, twin, from?.moved ?? false);
       waiting = [];
       if (isParagraph) depth = depthOf(direction === 1 ? next : a);
