@@ -21,9 +21,9 @@ import { tryCapture } from "../recording/capture.ts";
 import { keptByGit, newlyHeld } from "../recording/git-keeps.ts";
 import type { CommitOutcome, CommitPlan } from "../views/commits.ts";
 import { fileContent } from "./bases.ts";
-import type { Destination } from "./gather.ts";
 import { closeIntent, commitLock, hasCommitIntent, intentWriter, type Keeps } from "./intent.ts";
 import { asStaging, plannedCommit } from "./plan.ts";
+import type { Destination } from "./survey.ts";
 import { forGit } from "../views/commit-requests.ts";
 
 /** What one commit, or a staging, gives to git. */

@@ -23,9 +23,10 @@ import { type CommitRequest, forGit } from "../views/commit-requests.ts";
 import type { CommitPlan, PlannedCommit, Uncommitted } from "../views/commits.ts";
 import * as field from "../views/fields.ts";
 import { blockedView, leftView } from "../views/reasons.ts";
-import { type Destination, familiesOf, gather, type Gathered, offeredPaths, pathsIn } from "./gather.ts";
+import { gather, type Gathered, offeredPaths } from "./gather.ts";
 import { draftMessage } from "./message.ts";
 import { type Instalment, seriesOf } from "./series.ts";
+import { type Destination, familiesOf, pathsIn } from "./survey.ts";
 
 type Request = CommitRequest;
 
