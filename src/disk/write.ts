@@ -23,10 +23,10 @@ import { ancestorsOf, byPath, childOf, parentOf } from "../history/path.ts";
 import { contentKey, type FileVersion, sameVersion, type Version } from "../history/version.ts";
 import { platform } from "../platform/index.ts";
 import { Attributes } from "./attributes.ts";
+import { look, lookInFolder, notAFolder, type Scene, sceneOf } from "./look.ts";
 import { folded, located, native } from "./names.ts";
-import { bytesAt, modeIn, SCRATCH, statAt, versionUnlessFile } from "./read.ts";
+import { modeIn, statAt } from "./read.ts";
 import { addName, CHANGED, type Replaced, settle, type Site } from "./replace.ts";
-import { Spelling } from "./spelling.ts";
 
 /** Only `carryOut` writes the user's files. Both versions of every write are in the store before it starts. */
 export interface Write {
@@ -49,9 +49,6 @@ export interface Run {
 
 /** For each path: the version that is now there, or why it was left. */
 export type Results = Map<string, { version: Version } | { reason: string; code?: string }>;
-
-/** A site, as one set of writes sees it. */
-type Scene = Site & { spelling: Spelling; isFolder: (path: string) => boolean };
 
 const { patiently, rename } = platform.files;
 
@@ -174,17 +171,6 @@ function* batchesOf(files: Write[]): Generator<[index: number, write: Write][]> 
     yield batch;
     [batch, bytes] = [[], 0];
   }
-}
-
-function sceneOf(site: Site, writes: readonly Write[]): Scene {
-  return {
-    ...site,
-    isFolder: (path) => statAt(site.root, path)?.isDirectory() === true,
-    spelling: new Spelling(
-      site.root,
-      writes.map(({ path }) => path),
-    ),
-  };
 }
 
 function isPassing(error: unknown): boolean {
@@ -355,42 +341,6 @@ function isTorn({ blobs }: Site, bytes: Buffer, before: FileVersion, after: File
   let written = 0;
   while (written < wanted.length && bytes[written] === wanted[written]) written++;
   return bytes.length >= old.length && bytes.subarray(written).equals(old.subarray(written));
-}
-
-interface Found {
-  version: Version;
-  stats?: Stats;
-  /** They last only until the next file is read. */
-  bytes?: Buffer;
-  spelt?: string;
-}
-
-/** What is at a path now. Below a link nothing is ours, so nothing is there. */
-function look(scene: Scene, path: string, expected: Version): Found {
-  return notAFolder(scene, path) === undefined
-    ? lookInFolder(scene, path, expected, expected)
-    : { version: { kind: "absent" } };
-}
-
-/** A file is named as `like` is. One that is `spelt` otherwise is not there. */
-function lookInFolder(
-  { root, blobs, spelling }: Scene,
-  path: string,
-  expected: Version,
-  like: Version,
-): Found {
-  const stats = statAt(root, path);
-  const spelt = stats && spelling.otherThan(path, expected.kind === "absent");
-  if (spelt !== undefined) return { version: { kind: "absent" }, spelt };
-  const version = versionUnlessFile(root, path, stats);
-  if (version || !stats) return { version: version ?? { kind: "absent" }, stats };
-  const bytes = bytesAt(root, path, stats.size < SCRATCH.length ? SCRATCH : undefined);
-  const name = blobs.nameOf(bytes, like.kind === "file" && like.sealed === true);
-  return { version: { kind: "file", ...name, size: bytes.length, mode: modeIn(stats) }, stats, bytes };
-}
-
-function notAFolder({ isFolder }: Scene, path: string): string | undefined {
-  return ancestorsOf(path).findLast((folder) => !isFolder(folder));
 }
 
 function expectFolders(scene: Scene, path: string): void {

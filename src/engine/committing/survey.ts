@@ -15,7 +15,6 @@ import { isFile } from "../../history/content.ts";
 import type { DraftLeft } from "../../history/draft.ts";
 import { changeOf } from "../../history/history.ts";
 import { offerKeptTail } from "../../history/kept-tail.ts";
-import { byPath } from "../../history/path.ts";
 import { familyIn } from "../../history/scope.ts";
 import { render } from "../../ledger/ledger.ts";
 import type { Core } from "../core/core.ts";
