@@ -23,6 +23,19 @@ test("a new file that a person renames is still pending, and goes under its new 
   expect([record.files(), record.standing(1)]).toEqual([{ "a.js": COUNT, "basket.js": TOTAL }, "pending"]);
 });
 
+test("a new file that a person renames and renames back is still pending, and still the agent's", () => {
+  const record = aRecord({ "a.js": COUNT });
+  record.turn({ "cart.js": TOTAL });
+  record.person({ "cart.js": undefined, "basket.js": TOTAL });
+  record.person({ "basket.js": undefined, "cart.js": TOTAL });
+  expect([record.hunks().map(({ path }) => path), record.standing(1)]).toEqual([["cart.js"], "pending"]);
+  expect(new Set(record.blame("cart.js"))).toEqual(new Set(["turn 1 of agent"]));
+  record.undo({ turns: [1] });
+  expect([record.files(), record.standing(1)]).toEqual([{ "a.js": COUNT }, "undone"]);
+  record.redo();
+  expect(record.files()).toEqual({ "a.js": COUNT, "cart.js": TOTAL });
+});
+
 test("a new file that a person has formatted goes, and one that holds their line does not", () => {
   const record = aRecord({});
   record.turn({ "a.js": CART, "b.js": CART });

@@ -98,10 +98,18 @@ function traceOffer(
       .filter(({ path }) => isFile(inGit(path)))
       .flatMap((file) => [...editsIn(file)].filter((edit) => pathOf(edit) !== file.path)),
   );
+  // An edit made a.js, someone renamed that to b.js, and git has b.js. Only the later edits can be lacking there.
+  const committedAs = [...(tidied?.files.values() ?? [])].filter(
+    ({ path, without }) => !isFile(without) && isFile(inGit(path)),
+  );
+  const creations = new Set(
+    committedAs.flatMap(({ path, wholes }) => [...wholes].filter((edit) => pathOf(edit) !== path)),
+  );
   const isNewer = newerThanGit(ledgers, offer);
   const lacking = family.flatMap((path) => {
     const [here, base] = [own.filter((edit) => pathOf(edit) === path), baseOf(path)];
-    if (!base || here.length === 0 || !isFile(base.content)) return here;
+    if (!base || here.length === 0 || !isFile(base.content))
+      return here.filter((edit) => !creations.has(edit));
     const lacks = lackedBy(ledgers.of(path), { ...base, isNewer });
     return here.filter((edit) => !edit.on || edit.kind === "mode" || movedOut.has(edit) || lacks(edit));
   });

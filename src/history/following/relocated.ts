@@ -42,9 +42,12 @@ function relocatedIn(ledgers: Ledgers, ledger: MarkedLedger): Set<Edit> {
       ? follow(ledgers, { edits, family })
       : undefined;
     const isGone = formAndMode(ledger, asOf(moment)).form === "absent";
+    const isRenamedBack = ledgers.families
+      .movesOf(ledger.path)
+      .some(({ to, seq, isRename }) => isRename && to === ledger.path && seq > moment);
     return [...(followed?.files.values() ?? [])].flatMap((file) => {
       // Lines that come back later where they stood have been typed again, and are the person's.
-      const isMoved = file.path !== ledger.path || file.tidyings.has(MOVE);
+      const isMoved = file.path !== ledger.path || isRenamedBack || file.tidyings.has(MOVE);
       const inserted = insertionsIn(ledgers, file, (born) => (isMoved ? born > since : born === moment));
       // Nothing was reversed in a file that left as a whole, so all the lines that show elsewhere have gone with it.
       return isGone && isMoved
