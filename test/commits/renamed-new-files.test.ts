@@ -42,6 +42,15 @@ test("so are the edits from before the rename, if only the rename was committed"
   expect(await inGit("moved.txt")).toBe(`${TEXT}earlier\n`);
 });
 
+test("while the person's rename is not committed, later edits go in under the name that git has", async () => {
+  const { keptTurn, person, commit, inGit } = await aKeptFile();
+  await commit();
+  await person("mv new.txt moved.txt");
+  await keptTurn("echo later >> moved.txt");
+  expect(await commit()).toBe("done");
+  expect(await inGit("new.txt")).toBe(`${TEXT}later\n`);
+});
+
 test("a thread's file that a person has renamed and renamed back is committed", async () => {
   const { person, commit, inGit } = await aKeptFile();
   await person("mv new.txt moved.txt");

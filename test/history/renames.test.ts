@@ -36,6 +36,20 @@ test("a new file that a person renames and renames back is still pending, and st
   expect(record.files()).toEqual({ "a.js": COUNT, "cart.js": TOTAL });
 });
 
+test.each([
+  ["makes another under its old name", { "cart.js": MINE }],
+  ["renames one of their own to its old name", { "a.js": undefined, "cart.js": COUNT }],
+])("a new file that a person renames is followed, though the person then %s", (_, later) => {
+  const record = aRecord({ "a.js": COUNT });
+  record.turn({ "cart.js": TOTAL });
+  record.person({ "cart.js": undefined, "basket.js": TOTAL });
+  record.person(later);
+  const { "basket.js": _gone, ...theirs } = record.files();
+  expect(record.hunks().map(({ path }) => path)).toEqual(["basket.js"]);
+  record.undo({ turns: [1], cascade: true });
+  expect(record.files()).toEqual(theirs);
+});
+
 test("a new file that a person has formatted goes, and one that holds their line does not", () => {
   const record = aRecord({});
   record.turn({ "a.js": CART, "b.js": CART });

@@ -98,18 +98,18 @@ function traceOffer(
       .filter(({ path }) => isFile(inGit(path)))
       .flatMap((file) => [...editsIn(file)].filter((edit) => pathOf(edit) !== file.path)),
   );
-  // An edit made a.js, someone renamed that to b.js, and git has b.js. Only the later edits can be lacking there.
-  const committedAs = [...(tidied?.files.values() ?? [])].filter(
-    ({ path, without }) => !isFile(without) && isFile(inGit(path)),
-  );
+  // An edit made a.js, someone renamed that to b.js, and git has it under either name. Only the later edits can be lacking.
   const creations = new Set(
-    committedAs.flatMap(({ path, wholes }) => [...wholes].filter((edit) => pathOf(edit) !== path)),
+    [...(tidied?.files.values() ?? [])].flatMap(({ path, without, wholes }) =>
+      [...wholes].filter(
+        (edit) => !isFile(without) && pathOf(edit) !== path && [path, pathOf(edit)].map(inGit).some(isFile),
+      ),
+    ),
   );
   const isNewer = newerThanGit(ledgers, offer);
   const lacking = family.flatMap((path) => {
-    const [here, base] = [own.filter((edit) => pathOf(edit) === path), baseOf(path)];
-    if (!base || here.length === 0 || !isFile(base.content))
-      return here.filter((edit) => !creations.has(edit));
+    const [here, base] = [own.filter((edit) => pathOf(edit) === path && !creations.has(edit)), baseOf(path)];
+    if (!base || here.length === 0 || !isFile(base.content)) return here;
     const lacks = lackedBy(ledgers.of(path), { ...base, isNewer });
     return here.filter((edit) => !edit.on || edit.kind === "mode" || movedOut.has(edit) || lacks(edit));
   });

@@ -95,10 +95,21 @@ function runsOf(
       isOurs && (reverters.has(edit) || isRename(edit, at)) ? at : [],
     ),
   );
+  // If others rename a.js and then make a new a.js, one run would look like a change to a.js.
+  const isNameReused = (edit: Edit, at: number): boolean => {
+    const rename = family.length > 1 ? ledgers.families.renameAt(pathOf(edit), at) : undefined;
+    const forms = family.find(({ path }) => path === rename?.from)?.forms ?? [];
+    return forms.some(({ addedBy }) => addedBy && bornAt(addedBy) > at && state(addedBy));
+  };
+  const lastOfRun = new Set(
+    events.flatMap(({ edit, isOurs, at }) => (!isOurs && isNameReused(edit, at) ? at : [])),
+  );
   let run: Run = { isOurs: false, since: 0, until: 0, edits: [] };
   const runs = [run];
   for (const { edit, isOurs, at } of events) {
-    const isApart = isOurs && run.until !== at && (apart.has(at) || apart.has(run.until));
+    const isApart =
+      run.until !== at &&
+      (isOurs ? apart.has(at) || apart.has(run.until) : runs.length > 1 && lastOfRun.has(run.until));
     if (run.isOurs !== isOurs || isApart) runs.push((run = { isOurs, since: at, until: at, edits: [] }));
     run.edits.push(edit);
     run.until = at;
