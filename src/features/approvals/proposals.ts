@@ -319,5 +319,7 @@ function withWhy(text: string, why: string | undefined): string {
 }
 
 function logFault(error: unknown): void {
-  console.error(`A decision went unrecorded: ${faultData(error).message}`);
+  const { code, message } = faultData(error);
+  // A call whose payload names no thread that could be recorded has no history to hold the decision.
+  if (code !== "usage") console.error(`A decision went unrecorded: ${message}`);
 }
